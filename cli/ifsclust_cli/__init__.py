@@ -1,0 +1,1 @@
+"""The `ifsclust` command: options and printing over the library."""

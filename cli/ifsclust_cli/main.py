@@ -1,0 +1,50 @@
+"""The entry point: finds the command, and turns bad input into one clear message."""
+
+import sys
+from importlib import import_module
+from typing import Any
+
+import click
+
+from ifsclust import InputError, __version__
+from ifsclust_cli.printing import show_notes
+
+# Each is a module here that holds a command of the same name, loaded only when it is called.
+COMMANDS = ("cluster", "inspect", "weights", "rank", "compare", "assign", "matrix")
+
+
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = getattr(import_module(f"ifsclust_cli.{cmd_name}"), cmd_name)
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except InputError as error:
+            show_notes([str(error)], label="Error")
+            ctx.exit(1)
+        except KeyboardInterrupt:
+            click.echo("Interrupted.", err=True)
+            ctx.exit(130)
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="ifsclust", message="%(prog)s %(version)s")
+def main() -> None:
+    """Group, rank and explain items rated in numbers, words or intuitionistic fuzzy numbers.
+
+    \b
+    Examples:
+      ifsclust inspect examples/cars.csv
+      ifsclust cluster examples/cars.csv --c 3
+      ifsclust rank examples/suppliers.csv --cost price
+    """
+    # A name that the terminal's encoding lacks must not end the run.
+    if hasattr(sys.stdout, "reconfigure"):
+        sys.stdout.reconfigure(errors="backslashreplace")

@@ -1,0 +1,3 @@
+"""Fuzzy sets, IF numbers, their matrices, and the measures between them."""
+
+__all__: list[str] = []

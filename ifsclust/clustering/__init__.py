@@ -1,0 +1,3 @@
+"""Groups of rows in one Euclidean space."""
+
+__all__: list[str] = []

@@ -1,0 +1,3 @@
+"""Tables of rated items, and the decisions drawn from them."""
+
+__all__: list[str] = []

@@ -1,0 +1,41 @@
+"""The one error that bad input raises, and the phrases that its messages share."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from difflib import get_close_matches
+from typing import TypeVar
+
+T = TypeVar("T")
+
+
+class InputError(ValueError):
+    """Input that cannot be used. The message names the cell or argument, and the fix."""
+
+
+def listed(words: Sequence[str], most: int = 6, total: int | None = None) -> str:
+    """Join words as "a, b, c and 4 more". `total` counts words that the caller left off too."""
+    count = len(words) if total is None else total
+    shown = list(words[:most])
+    if count > len(shown):
+        return f"{', '.join(shown)} and {count - len(shown):,} more"
+    return ", ".join(shown)
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    """Return "1 item" or "2,000 items"."""
+    return f"1 {noun}" if count == 1 else f"{count:,} {plural or noun + 's'}"
+
+
+def suggestion(name: str, known: Iterable[str]) -> str:
+    """A sentence that offers the known name nearest to a misspelt one, or else lists them."""
+    by_folded = {word.casefold(): word for word in known}
+    close = get_close_matches(name.strip().casefold(), by_folded, n=1)
+    if close:
+        return f"Did you mean {by_folded[close[0]]!r}?"
+    return f"Choose from: {listed(list(by_folded.values()), most=15)}."
+
+
+def choose(what: str, name: object, choices: Mapping[str, T]) -> T:
+    """Look a name up in a table of choices, or say which names exist."""
+    if isinstance(name, str) and name in choices:
+        return choices[name]
+    raise InputError(f"Unknown {what} {name!r}. {suggestion(str(name), choices)}")

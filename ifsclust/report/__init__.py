@@ -1,0 +1,3 @@
+"""Results as text, plots and pages."""
+
+__all__: list[str] = []

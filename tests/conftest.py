@@ -1,0 +1,42 @@
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+from hypothesis import HealthCheck, settings
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=40,
+    suppress_health_check=[HealthCheck.too_slow],
+)
+settings.load_profile("seeded")
+
+ROOT = Path(__file__).parent.parent
+PUBLIC_DATA = ROOT.parent / "shared" / "data"
+
+
+@pytest.fixture(scope="session")
+def examples():
+    return ROOT / "examples"
+
+
+@pytest.fixture(scope="session")
+def public_data():
+    """The folder of public data sets, which their licences keep out of this repository."""
+    if not PUBLIC_DATA.is_dir():
+        pytest.skip("the public data sets are not beside this checkout")
+    return PUBLIC_DATA
+
+
+@pytest.fixture
+def run():
+    """Run the command in this process. The result has exit_code, stdout and stderr."""
+    from ifsclust_cli.main import main
+
+    def invoke(*arguments, stdin=None):
+        return CliRunner().invoke(main, list(map(str, arguments)), stdin, catch_exceptions=False)
+
+    return invoke
