@@ -1,0 +1,52 @@
+"""The entropy of each IF number <mu, nu>, from 0 to 1. NaN, a blank, passes through."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from ifsclust.algebra.grades import hesitancy
+from ifsclust.values import Floats
+
+
+def _default(mu: Floats, nu: Floats) -> Floats:
+    return (1 - (mu - nu) ** 2 + hesitancy(mu, nu) ** 2) / 2
+
+
+def _szmidt_kacprzyk(mu: Floats, nu: Floats) -> Floats:
+    pi = hesitancy(mu, nu)
+    return (np.minimum(mu, nu) + pi) / (np.maximum(mu, nu) + pi)
+
+
+def _ye(mu: Floats, nu: Floats) -> Floats:
+    # Dividing by sqrt 2 turns it into cos(PI / 4), so that both ends come out exact.
+    lowest = np.cos(np.pi / 4)
+    return _unit((np.cos(np.pi / 4 * np.abs(mu - nu)) - lowest) / (1 - lowest))
+
+
+def _vlachos_sergiadis(mu: Floats, nu: Floats) -> Floats:
+    return _unit(hesitancy(mu, nu) + (_bits(mu) + _bits(nu)) - _bits(mu + nu))
+
+
+def _de_luca_termini(mu: Floats, nu: Floats) -> Floats:
+    # Defined on ordinary grades. Sharing any hesitancy evenly turns an IF number into one.
+    half = hesitancy(mu, nu) / 2
+    return _unit(_bits(mu + half) + _bits(nu + half))
+
+
+def _bits(x: Floats) -> Floats:
+    """-x log2 x, which is 0 at 0."""
+    return -x * np.log2(np.where(x > 0, x, 1))
+
+
+def _unit(x: Floats) -> Floats:
+    return np.clip(x, 0, 1) + 0.0
+
+
+ENTROPIES: dict[str, Callable[[Floats, Floats], Floats]] = {
+    "default": _default,
+    "burillo-bustince": hesitancy,
+    "szmidt-kacprzyk": _szmidt_kacprzyk,
+    "ye": _ye,
+    "vlachos-sergiadis": _vlachos_sergiadis,
+    "de-luca-termini": _de_luca_termini,
+}

@@ -1,0 +1,108 @@
+"""Weights that sum to 1, and those that follow from entropy."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from functools import partial
+from typing import Any, Self
+
+import attrs
+import numpy as np
+import polars as pl
+from numpy.typing import ArrayLike, DTypeLike
+
+from ifsclust.algebra.grades import as_floats, checked_grades
+from ifsclust.algebra.matrices import FuzzyMatrix, IFMatrix
+from ifsclust.algebra.names import Axis, Names, as_names, order_of, place
+from ifsclust.errors import InputError, counted
+from ifsclust.values import Floats, Tabular, Value, seal
+
+
+@attrs.frozen(eq=False, init=False)
+class Weights(Value, Tabular):
+    """One weight for each criterion, scaled to sum to 1.
+
+    Attributes:
+        values: (s,) weights.
+        entropies: (s,) entropies that they came from, or None.
+        names: The criteria's names, or None.
+    """
+
+    values: Floats
+    entropies: Floats | None
+    names: Names
+
+    def __init__(
+        self,
+        values: ArrayLike,
+        entropies: ArrayLike | None = None,
+        names: Iterable[str] | None = None,
+    ) -> None:
+        shares = as_floats(values, "Weights", 1)
+        named = as_names(names, len(shares), "names")
+        bad = np.flatnonzero(~np.isfinite(shares) | (shares < 0))
+        if bad.size:
+            where = f"at index {bad[0]}" if named is None else f"of {named[bad[0]]!r}"
+            raise InputError(
+                f"The weight {where} is {shares[bad[0]]}: it must be finite and at least 0."
+            )
+        if not shares.any():
+            raise InputError("At least one weight must be above 0.")
+        if entropies is not None:
+            entropies = seal(as_floats(entropies, "Entropies", 1))
+            if len(entropies) != len(shares):
+                raise InputError(f"Give one entropy for each of {counted(len(shares), 'weight')}.")
+        # Scaling by a power of two first is exact, and keeps the sum from overflowing.
+        shares = np.ldexp(shares, -np.frexp(shares.max())[1])
+        self.__attrs_init__(seal(shares / shares.sum()), entropies, named)
+
+    @classmethod
+    def from_entropies(cls, entropies: ArrayLike, names: Iterable[str] | None = None) -> Self:
+        """w = (1 - E) / sum (1 - E) from (s,) entropies, or equal weights if every E is 1."""
+        found = as_floats(entropies, "Entropies", 1)
+        named = as_names(names, len(found), "names")
+        checked_grades(found, partial(place, (named,)), "The entropy")
+        # An entropy that misses 1 by rounding alone must not win all the weight.
+        information = np.where(found > 1 - 1e-12, 0, 1 - found)
+        return cls(information if information.any() else np.ones(len(found)), found, named)
+
+    def to_frame(self) -> pl.DataFrame:
+        """One row for each criterion."""
+        columns = {"criterion": self.names, "entropy": self.entropies, "weight": self.values}
+        return pl.DataFrame({name: part for name, part in columns.items() if part is not None})
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    def __iter__(self) -> Iterator[float]:
+        return iter(self.values.tolist())
+
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> Floats:
+        return np.array(self.values, dtype=dtype, copy=copy)
+
+
+WeightsLike = Weights | Mapping[Any, float] | ArrayLike | None
+
+
+def entropy_weights(matrix: IFMatrix | FuzzyMatrix, formula: str = "default") -> Weights:
+    """Weigh the s columns of an n x s matrix by how decisive their ratings are."""
+    if not isinstance(matrix, IFMatrix | FuzzyMatrix):
+        raise InputError(
+            f"entropy_weights needs an IFMatrix or a FuzzyMatrix, not {type(matrix).__name__}."
+        )
+    return Weights.from_entropies(matrix.entropies(formula).mean(axis=0), matrix.columns)
+
+
+def weights_along(weights: WeightsLike, count: int, names: Axis) -> Floats:
+    """(count,) weights that sum to 1, equal by default. Named weights are matched by name."""
+    if weights is None:
+        return np.full(count, 1 / count)
+    if isinstance(weights, Mapping):
+        if names is None:
+            raise InputError("Weights by name need named values. Give a list of weights.")
+        weights = Weights(list(weights.values()), names=weights)
+    elif not isinstance(weights, Weights):
+        weights = Weights(weights)
+    wanted = as_names(names, count, "names")
+    values = weights.values[order_of(wanted, weights.names, "The values' names and the weights'")]
+    if len(values) != count:
+        raise InputError(f"Got {counted(len(values), 'weight')}, but need {count:,}.")
+    return values
