@@ -1,3 +1,5 @@
 """Groups of rows in one Euclidean space."""
 
-__all__: list[str] = []
+from ifsclust.clustering.methods import *  # noqa: F403
+from ifsclust.clustering.partition import Partition as Partition
+from ifsclust.clustering.settings import Progress as Progress

@@ -1,0 +1,77 @@
+"""A whole c-means job: sample, start, choose m, search, then iterate on all rows."""
+
+from collections.abc import Callable
+
+import attrs
+
+from ifsclust.clustering.dataset import Dataset
+from ifsclust.clustering.engine.rows import MemoryRows
+from ifsclust.clustering.fuzzifier import FUZZIFIERS, fuzziest, stay_apart
+from ifsclust.clustering.loop import Run, iterate
+from ifsclust.clustering.prototypes import P, Prototypes
+from ifsclust.clustering.sampling import draw_sample, sample_size
+from ifsclust.clustering.search import improve, trial_settings
+from ifsclust.clustering.settings import Settings, check_count
+from ifsclust.clustering.starts import STARTS
+from ifsclust.errors import InputError, choose
+from ifsclust.values import Floats
+
+Family = Callable[[Floats, float], P]
+
+
+def fit_cmeans(
+    data: Dataset, c: int, settings: Settings, family: Family[P]
+) -> tuple[Run[P], tuple[str, ...]]:
+    """Run the c-means method whose prototypes `family(centers, m)` makes, with any warnings."""
+    c = check_count(c, len(data.rows))
+    sample = draw_sample(data.rows, c, settings.generator())
+    start = first_centers(data, sample, c, settings)
+    quick, unit = trial_settings(settings), data.space.unit
+    sampled = len(data.rows) > sample_size(c)
+
+    def searched(run: Run[P]) -> Run[P]:
+        return improve(run, sample, settings) if settings.search else run
+
+    if settings.m == "auto":
+        hard = searched(iterate(family(start, 1.0), sample, quick)).prototypes
+        origin = hard.centers if settings.search else start
+        lead = fuzziest(lambda m: iterate(family(origin, m), sample, quick), searched, hard, sample)
+        m = lead.prototypes.m
+    else:
+        lead, m = None, float(settings.m)
+
+    if settings.search or (sampled and settings.accelerate):
+        lead = lead or searched(iterate(family(start, m), sample, quick))
+        run = iterate(lead.prototypes, data.rows, settings, unit)
+        if not sampled:
+            run = attrs.evolve(run, history=lead.history + run.history)
+    else:
+        run = iterate(family(start, m), data.rows, settings, unit)
+    return run, () if settings.m == "auto" else _merge_warning(run, sample, quick, family)
+
+
+def first_centers(data: Dataset, sample: MemoryRows, c: int, settings: Settings) -> Floats:
+    if isinstance(settings.init, str):
+        return choose("start", settings.init, STARTS)(sample, c, settings.generator())
+    given = data.place(settings.init, "centers in init")
+    if len(given) != c:
+        raise InputError(f"init holds {len(given)} centers, but c is {c}.")
+    return given.whole.points
+
+
+def _merge_warning(
+    run: Run[Prototypes], sample: MemoryRows, quick: Settings, family: Family[Prototypes]
+) -> tuple[str, ...]:
+    m = run.prototypes.m
+    if m <= FUZZIFIERS[-1]:
+        return ()
+    hard = iterate(family(run.prototypes.centers, 1.0), sample, quick).prototypes
+    if stay_apart(run.prototypes, hard, sample):
+        return ()
+    better = fuzziest(
+        lambda m: iterate(family(hard.centers, m), sample, quick), lambda r: r, hard, sample, m
+    )
+    return (
+        f"Centers merge at m = {m:g}, so the memberships say little. "
+        f"Use m = {better.prototypes.m:.3g}, or leave m at auto.",
+    )

@@ -1,0 +1,219 @@
+"""The result of every method."""
+
+from functools import cached_property
+from typing import Self
+
+import attrs
+import numpy as np
+import polars as pl
+
+from ifsclust.algebra import FuzzyMatrix, FuzzySet, IFMatrix, Weights
+from ifsclust.clustering.dataset import Dataset
+from ifsclust.clustering.engine.rows import NO_GROUP, Rows
+from ifsclust.clustering.features import Data
+from ifsclust.clustering.loop import Run
+from ifsclust.clustering.prototypes import Prototypes
+from ifsclust.clustering.settings import Settings, check_whole
+from ifsclust.clustering.tree import Tree
+from ifsclust.errors import InputError, counted, listed
+from ifsclust.values import Floats, Ints, Tabular, Value, seal
+
+
+def group_names(c: int) -> tuple[str, ...]:
+    return tuple(f"G{number}" for number in range(1, c + 1))
+
+
+@attrs.frozen
+class Assignment:
+    """How memberships become labels: see `assign` and `threshold` in Settings."""
+
+    rule: str = "membership"
+    threshold: float | None = None
+
+    def labels(self, prototypes: Prototypes, rows: Rows) -> Ints:
+        nearest = self.rule == "nearest"
+        labels = rows.nearest(prototypes.centers) if nearest else prototypes.labels(rows)
+        if self.threshold is None:
+            return labels
+        largest = rows.each(lambda b: prototypes.grade(b).max(axis=1), len(prototypes.centers))
+        return np.where(largest >= self.threshold, labels, NO_GROUP)
+
+
+@attrs.frozen(eq=False, repr=False)
+class Partition(Value, Tabular):
+    """n items in c groups, numbered by their first member (given centers keep their order).
+
+    Attributes:
+        method: The method's name.
+        labels: (n,) each item's group from 0, or -1 if it has none.
+        history: J after each center update of the run that won.
+        converged: Whether the stopping rule held before `max_iter`.
+        warnings: What the user should know about this result.
+        tree: The merges, for a tree method.
+        data: The items in their space.
+        prototypes: The centers in that space, with the rule that grades items.
+    """
+
+    method: str
+    labels: Ints
+    history: Floats
+    converged: bool
+    warnings: tuple[str, ...]
+    data: Dataset
+    prototypes: Prototypes
+    assignment: Assignment
+    tree: Tree | None = None
+
+    @classmethod
+    def of(
+        cls,
+        method: str,
+        data: Dataset,
+        settings: Settings,
+        run: Run[Prototypes],
+        warnings: tuple[str, ...] = (),
+        cut: tuple[Tree, Ints] | None = None,
+    ) -> Self:
+        """Label the items and number the groups. A tree method gives its own labels in `cut`."""
+        prototypes, c = run.prototypes, len(run.prototypes.centers)
+        assignment = Assignment(settings.assign, settings.threshold)
+        tree, labels = cut or (None, assignment.labels(prototypes, data.rows))
+        firsts = _first_members(labels, c)
+        if isinstance(settings.init, str):
+            order = np.argsort(firsts, kind="stable")
+            prototypes, firsts = prototypes.reordered(order), firsts[order]
+            labels = np.append(np.argsort(order), NO_GROUP)[labels]
+        if empty := [group_names(c)[k] for k in np.flatnonzero(firsts == len(labels))]:
+            warnings += (f"No item is assigned to {listed(empty)}.",)
+        if not run.converged:
+            updates = counted(len(run.history), "iteration")
+            warnings += (f"Stopped after {updates} without converging; raise max_iter.",)
+        history = seal(
+            np.array([prototypes.true_objective(j, data.space.unit) for j in run.history])
+        )
+        return cls(
+            method,
+            seal(labels),
+            history,
+            run.converged,
+            warnings,
+            data,
+            prototypes,
+            assignment,
+            tree,
+        )
+
+    @property
+    def c(self) -> int:
+        return len(self.prototypes.centers)
+
+    @property
+    def m(self) -> float:
+        return self.prototypes.m
+
+    @property
+    def objective(self) -> float:
+        """J at the final centers."""
+        return float(self.history[-1])
+
+    @property
+    def iterations(self) -> int:
+        return len(self.history) if self.tree is None else 0
+
+    @property
+    def weights(self) -> Weights | None:
+        """The criteria's weights, if any were used."""
+        return self.data.weights
+
+    @property
+    def sizes(self) -> Ints:
+        """(c,) how many items each group has."""
+        return np.bincount(self.labels + 1, minlength=self.c + 1)[1:]
+
+    @cached_property
+    def memberships(self) -> Floats:
+        """(n, c), worked out on first use; NaN for an item with no known cell."""
+        if self.tree is None:
+            return seal(self.prototypes.memberships(self.data.rows))
+        return seal(np.vstack([np.eye(self.c), np.full(self.c, np.nan)])[self.labels])
+
+    @property
+    def centers(self) -> Floats | IFMatrix:
+        """(c, s) in the data's own units; an IFMatrix if the data held IF numbers."""
+        values = self.data.space.restore(self.prototypes.centers)
+        if self.data.space.layout.is_all("pair"):
+            names = group_names(self.c)
+            return IFMatrix(values[:, ::2], values[:, 1::2], names, self.data.criteria)
+        return seal(values)
+
+    @property
+    def matrix(self) -> FuzzyMatrix:
+        """The memberships as a fuzzy relation. An item with no known cell is in no group."""
+        items = self.data.items
+        names = None if items is None else tuple(_distinct(items))
+        return FuzzyMatrix(np.nan_to_num(self.memberships), names, group_names(self.c))
+
+    def fuzzy_set(self, group: int) -> FuzzySet:
+        """One group, counted from 0, as a fuzzy set over the items' names or row indices."""
+        grades = np.nan_to_num(self.memberships[:, check_whole("group", group, 0, self.c - 1)])
+        return FuzzySet(dict(zip(_distinct(self._names()), grades.tolist(), strict=True)))
+
+    def predict(self, new: Data) -> Ints:
+        """(n,) labels for new items, given in the form of the data."""
+        return self.assignment.labels(self.prototypes, self._placed(new))
+
+    def predict_memberships(self, new: Data) -> Floats:
+        """(n, c) memberships for new items."""
+        return self.prototypes.memberships(self._placed(new))
+
+    def to_frame(self) -> pl.DataFrame:
+        """A row per item: `item`, `group`, and a membership column per group."""
+        return membership_frame(self._names(), self.labels, self.memberships)
+
+    def __repr__(self) -> str:
+        state = "converged" if self.converged else "not converged"
+        return (
+            f"Partition({self.method}, {len(self.labels):,} items, c={self.c}, m={self.m:.3g}, "
+            f"J={self.objective:.6g}, {state})"
+        )
+
+    def _names(self) -> pl.Series:
+        if self.data.items is not None:
+            return self.data.items
+        return pl.int_range(len(self.labels), eager=True).cast(pl.String)
+
+    def _placed(self, new: Data) -> Rows:
+        if self.tree is not None:
+            raise InputError(f"{self.method} has no centers to place new items by; use fcm.")
+        return self.data.place(new, "new items")
+
+
+def membership_frame(names: pl.Series, labels: Ints, memberships: Floats) -> pl.DataFrame:
+    """`item`, `group` (G1, G2, ... or null) and one membership column per group."""
+    groups = group_names(memberships.shape[1])
+    return pl.DataFrame(
+        [
+            names.alias("item"),
+            pl.Series("group", [None, *groups]).gather(labels + 1),
+            *(pl.Series(g, memberships[:, k], nan_to_null=True) for k, g in enumerate(groups)),
+        ]
+    )
+
+
+def _first_members(labels: Ints, c: int) -> Ints:
+    """Each group's first row, or n if it has none. Most groups show up early."""
+    firsts = np.full(c + 1, len(labels))
+    for start in range(0, len(labels), 2**14):
+        block = labels[start : start + 2**14]
+        np.minimum.at(firsts, block, np.arange(start, start + len(block)))
+        if firsts[:c].max() < len(labels):
+            break
+    return firsts[:c]
+
+
+def _distinct(names: pl.Series) -> pl.Series:
+    """Number repeated names, as "Civic", "Civic (2)", since a universe cannot repeat one."""
+    name = pl.col("name")
+    repeat = pl.int_range(1, pl.len() + 1).over(name)
+    numbered = pl.when(repeat > 1).then(pl.format("{} ({})", name, repeat)).otherwise(name)
+    return names.to_frame("name").select(numbered).to_series()

@@ -1,0 +1,95 @@
+"""What a method has learned: centers, and the rule that grades items against them."""
+
+from typing import Any, Generic, Self, TypeVar
+
+import attrs
+import numpy as np
+
+from ifsclust.clustering.engine.block import Block, Sums, memberships
+from ifsclust.clustering.engine.rows import Rows
+from ifsclust.values import Floats, Ints, Value, sealed_floats
+
+P = TypeVar("P", bound="Prototypes")
+P_co = TypeVar("P_co", bound="Prototypes", covariant=True)
+
+
+@attrs.frozen
+class Step(Generic[P_co]):
+    """The outcome of one pass.
+
+    Attributes:
+        updated: The prototypes after the textbook update.
+        objective: J before it.
+        spread: A typical distance from an item to its center, which tolerances are relative to.
+    """
+
+    updated: P_co
+    objective: float
+    spread: float
+
+
+@attrs.frozen(eq=False)
+class Prototypes(Value):
+    """Hard (m = 1) or fuzzy c-means, in the coordinates of a space.
+
+    A variant subclasses this and overrides what differs. Its extra fields hold one row per group
+    or one number, so that they can be reordered and saved without knowing the variant.
+    """
+
+    centers: Floats = attrs.field(converter=sealed_floats)
+    m: float
+
+    def step(self, rows: Rows) -> Step[Self]:
+        """One pass and one update."""
+        sums = rows.sums(self.centers, self.m)
+        spread = float(np.sqrt(sums.objective / sums.weight))
+        return Step(self.moved(self.means(sums, rows)), sums.objective, spread)
+
+    def dissimilarities(self, block: Block) -> Floats:
+        """(b, c) what stands in J where c-means has d^2."""
+        return block.squared_distances(self.centers)
+
+    def grade(self, block: Block) -> Floats:
+        """(b, c) memberships of one block."""
+        return memberships(self.dissimilarities(block), self.m)
+
+    def memberships(self, rows: Rows) -> Floats:
+        """(n, c) memberships, NaN for a row with no known cell."""
+        return rows.memberships(self.centers, self.m)
+
+    def labels(self, rows: Rows) -> Ints:
+        """(n,) each row's group of largest membership, NO_GROUP if it has no known cell."""
+        return rows.nearest(self.centers)
+
+    def true_objective(self, objective: float, unit: float) -> float:
+        """J in the data's own units, given the length of one coordinate step."""
+        return objective * unit * unit
+
+    def moved(self, centers: Floats) -> Self:
+        return attrs.evolve(self, centers=centers)
+
+    def reordered(self, order: Ints) -> Self:
+        fields = attrs.asdict(self, recurse=False).items()
+        per_group: dict[str, Any] = {
+            name: part[order] for name, part in fields if isinstance(part, np.ndarray)
+        }
+        return attrs.evolve(self, **per_group)
+
+    def means(self, sums: Sums, rows: Rows) -> Floats:
+        """Weighted means. A group that nothing pulls on restarts at the worst-served item."""
+        centers: Floats = np.divide(
+            sums.totals, sums.masses, out=self.centers.copy(), where=sums.masses > 0
+        )
+        for group in np.flatnonzero(~sums.masses.any(axis=1)):
+            gap, point = _farthest(rows, centers)
+            if gap > 0:
+                centers[group] = point
+        return centers
+
+
+def _farthest(rows: Rows, centers: Floats) -> tuple[float, Floats]:
+    def within(block: Block) -> tuple[float, Floats]:
+        gaps = block.squared_distances(centers).min(axis=1) * (block.weights > 0)
+        return float(gaps.max()), block.points[gaps.argmax()].copy()
+
+    return max(rows.map(within, len(centers)), key=lambda found: found[0])

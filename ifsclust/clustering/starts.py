@@ -1,0 +1,110 @@
+"""Ways to place the first centers. Each takes the sample, c and a random generator."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from ifsclust.clustering.engine.block import Block
+from ifsclust.clustering.engine.rows import MemoryRows
+from ifsclust.values import Floats, Ints
+
+Start = Callable[[MemoryRows, int, np.random.Generator], Floats]
+
+_DENSITY_ROWS = 1024
+
+
+def density(sample: MemoryRows, c: int, rng: np.random.Generator) -> Floats:
+    """The densest item, then the farthest ones among the densest nine in ten."""
+    sample = _thinned(sample, max(_DENSITY_ROWS, 8 * c), rng)
+    n = len(sample)
+    holding = min(n, 1 + int(np.clip(n // (2 * c), 1, 20)))
+    return _densest_and_farthest(sample, c, holding, keep=max(c, int(np.ceil(0.9 * n))))
+
+
+def li_yu_density(sample: MemoryRows, c: int, rng: np.random.Generator) -> Floats:
+    """Li and Yu's start, where (n + c) / 2 is both the items in a ball and the items kept."""
+    half = (len(sample) + c + 1) // 2
+    return _densest_and_farthest(sample, c, holding=half, keep=half)
+
+
+def _densest_and_farthest(sample: MemoryRows, c: int, holding: int, keep: int) -> Floats:
+    """Rank items by the radius of the ball that holds `holding` items, and keep the first `keep`.
+
+    The first center is the densest item. Each next one is the kept item farthest from those chosen.
+    """
+    points = sample.whole.points
+
+    def radius(block: Block) -> Floats:
+        squares = np.ascontiguousarray(block.squared_distances(points))
+        return np.partition(squares, holding - 1, axis=1)[:, holding - 1].copy()
+
+    by_density = np.argsort(_without_rounding(sample.each(radius, len(points))), kind="stable")
+    ranked = sample.take(by_density).whole
+    chosen = [0]
+    gaps = np.full(len(points), np.inf)
+    while len(chosen) < c:
+        gaps = np.minimum(gaps, ranked.squared_distances(ranked.points[chosen[-1:]])[:, 0])
+        # Where the kept items are copies of the chosen ones, the sparse ones must serve.
+        pool = gaps[:keep] if gaps[:keep].any() else gaps
+        chosen.append(int(_without_rounding(pool).argmax()))
+    return ranked.points[chosen]
+
+
+def kmeans_plus_plus(sample: MemoryRows, c: int, rng: np.random.Generator) -> Floats:
+    """Greedy k-means++: of a few items drawn by squared distance, the one that lowers J most."""
+    block = sample.whole
+    chosen = list(_draw(block.weights, 1, rng))
+    gaps = block.squared_distances(block.points[chosen])[:, 0]
+    while len(chosen) < c:
+        drawn = _draw(gaps * block.weights, 2 + int(np.log(c)), rng)
+        after = np.minimum(gaps[:, None], block.squared_distances(block.points[drawn]))
+        best = int(_without_rounding(block.weights @ after).argmin())
+        chosen.append(drawn[best])
+        gaps = after[:, best]
+    return block.points[chosen]
+
+
+def random_items(sample: MemoryRows, c: int, rng: np.random.Generator) -> Floats:
+    """c items that differ from each other."""
+    shuffled = sample.whole.points[rng.permutation(len(sample))]
+    firsts = np.sort(np.unique(shuffled, axis=0, return_index=True)[1])
+    return shuffled[np.resize(firsts, c)]
+
+
+def uniform(sample: MemoryRows, c: int, rng: np.random.Generator) -> Floats:
+    """Points drawn evenly from the box that holds the data."""
+    points = sample.whole.points
+    return rng.uniform(points.min(axis=0), points.max(axis=0), (c, points.shape[1]))
+
+
+def random_memberships(sample: MemoryRows, c: int, rng: np.random.Generator) -> Floats:
+    """The centers of a random fuzzy partition, as in Bezdek's algorithm."""
+    sums = sample.whole.sums(rng.dirichlet(np.ones(c), len(sample)) ** 2, 0.0)
+    return sums.totals / np.where(sums.masses > 0, sums.masses, 1)
+
+
+STARTS: dict[str, Start] = {
+    "density": density,
+    "li-yu": li_yu_density,
+    "kmeans++": kmeans_plus_plus,
+    "random": random_items,
+    "uniform": uniform,
+    "memberships": random_memberships,
+}
+
+
+def _thinned(sample: MemoryRows, size: int, rng: np.random.Generator) -> MemoryRows:
+    if len(sample) <= size:
+        return sample
+    return sample.take(np.sort(rng.choice(len(sample), size, replace=False)))
+
+
+def _draw(odds: Floats, count: int, rng: np.random.Generator) -> Ints:
+    edges = np.cumsum(odds)
+    drawn: Ints = np.searchsorted(edges[:-1], rng.random(count) * edges[-1], "right")
+    return drawn
+
+
+def _without_rounding(values: Floats) -> Floats:
+    """Make near ties exact, so that the canonical row order breaks them and not rounding error."""
+    return values.astype(np.float32)
