@@ -1,0 +1,129 @@
+"""How far groups agree with known classes, or with other groups."""
+
+import attrs
+import numpy as np
+import polars as pl
+
+from ifsclust.clustering.engine.rows import NO_GROUP
+from ifsclust.clustering.features import Data
+from ifsclust.clustering.partition import group_names
+from ifsclust.clustering.settings import MAX_GROUPS
+from ifsclust.errors import InputError, counted
+from ifsclust.values import Ints, Tabular, Value, seal
+
+MAX_CLASSES = 1000
+
+
+@attrs.frozen(eq=False)
+class Agreement(Value, Tabular):
+    """Groups against known classes, over the items whose class is known.
+
+    Attributes:
+        accuracy: The share of items that are right when each group stands for a different class,
+            matched in the best way. An item with no group counts as wrong.
+        ari: The adjusted Rand index: 1 for the same split, near 0 for a chance one. An item with
+            no group counts as a group of its own.
+        classes: The classes' names, sorted.
+        confusion: (groups, classes) counts of items.
+    """
+
+    accuracy: float
+    ari: float
+    classes: tuple[str, ...]
+    confusion: Ints
+
+    def to_frame(self) -> pl.DataFrame:
+        """The confusion table: a row per group, and a column per class."""
+        header = "group"
+        while header in self.classes:
+            header += "_"
+        counts = dict(zip(self.classes, self.confusion.T, strict=True))
+        return pl.DataFrame({header: group_names(len(self.confusion)), **counts})
+
+
+def agreement(labels: Data, truth: Data) -> Agreement:
+    """Score (n,) labels, counted from 0 with -1 for no group, against (n,) known classes.
+
+    A class may be text or a number. Items whose class is null or NaN are left out.
+    """
+    groups, classes = _labels(labels), _classes(truth)
+    if len(classes) != len(groups):
+        raise InputError(
+            f"truth has {counted(len(classes), 'value')} for {counted(len(groups), 'item')}."
+        )
+    known = classes.drop_nulls()
+    names = known.unique().sort()
+    if not 0 < len(names) <= MAX_CLASSES:
+        raise InputError(
+            f"The known classes must have from 1 to {MAX_CLASSES:,} different values, but have "
+            f"{len(names):,}. Give the column that holds each item's class."
+        )
+    codes = known.replace_strict(names, range(len(names)), return_dtype=pl.Int64).to_numpy()
+    c = int(groups.max()) + 1
+    counts = _crossed(groups[classes.is_not_null().to_numpy()], codes, c, len(names))
+    confusion = counts[1:]
+    return Agreement(
+        _best_matching(confusion) / len(known),
+        _adjusted_rand(confusion, confusion.sum(axis=1), counts.sum(axis=0)),
+        tuple(names.cast(pl.String)),
+        seal(confusion),
+    )
+
+
+def adjusted_rand(first: Ints, second: Ints) -> float:
+    """The ARI between two (n,) labelings, in which an item with no group is a group of its own."""
+    counts = _crossed(first, second - NO_GROUP, int(first.max()) + 1, int(second.max()) + 2)
+    sizes = counts[1:].sum(axis=1), counts[:, 1:].sum(axis=0)
+    return _adjusted_rand(counts[1:, 1:], *sizes, len(first))
+
+
+def _crossed(labels: Ints, codes: Ints, c: int, width: int) -> Ints:
+    """(1 + c, width) counts, with the items of no group in the first row."""
+    cells = (labels.astype(np.int64) - NO_GROUP) * width + codes
+    return np.bincount(cells, minlength=(c + 1) * width).reshape(c + 1, width)
+
+
+def _adjusted_rand(both: Ints, first: Ints, second: Ints, n: int | None = None) -> float:
+    # Python's integers, since products of pair counts pass 2^63 from about 80,000 items.
+    together, left, right = (int((part * (part - 1) // 2).sum()) for part in (both, first, second))
+    n = n or int(second.sum())
+    pairs = n * (n - 1) // 2
+    room = (left + right) * pairs - 2 * left * right
+    return 2 * (together * pairs - left * right) / room if room else 1.0
+
+
+def _labels(given: Data) -> Ints:
+    labels = np.asarray(given)
+    whole = labels.ndim == 1 and labels.size > 0 and labels.dtype.kind in "iu"
+    if not whole or labels.min() < NO_GROUP or labels.max() >= MAX_GROUPS:
+        raise InputError(
+            f"labels must hold one whole number for each item, from 0 to {MAX_GROUPS - 1} or -1 "
+            "for no group, as partition.labels does."
+        )
+    return labels
+
+
+def _classes(given: Data) -> pl.Series:
+    if hasattr(given, "isna"):
+        given = given.to_numpy(dtype=object, na_value=None)
+    if isinstance(given, str) or not hasattr(given, "__len__") or getattr(given, "ndim", 1) != 1:
+        raise InputError("truth must be a list, array or series with one class for each item.")
+    if isinstance(given, np.ndarray) and given.dtype.kind == "O":
+        given = given.tolist()
+    if isinstance(given, list | tuple):
+        given = [None if value != value else value for value in given]
+    classes = pl.Series(values=given, strict=False)
+    if classes.dtype.is_nested() or classes.dtype == pl.Object:
+        raise InputError("truth must hold one name or number for each item.")
+    if classes.dtype.is_float():
+        classes = classes.fill_nan(None)
+        whole = classes.cast(pl.Int64, strict=False)
+        return whole if whole.eq_missing(classes).all() else classes
+    return classes if classes.dtype.is_integer() else classes.cast(pl.String)
+
+
+def _best_matching(confusion: Ints) -> int:
+    """The most items that a one-to-one matching of groups to classes gets right."""
+    from scipy.optimize import linear_sum_assignment
+
+    return int(confusion[linear_sum_assignment(confusion, maximize=True)].sum())

@@ -1,0 +1,189 @@
+"""Indices of how compact and how far apart the groups of a partition are."""
+
+import math
+
+import attrs
+import numpy as np
+
+from ifsclust.clustering.engine.block import Block
+from ifsclust.clustering.engine.rows import NO_GROUP, MemoryRows
+from ifsclust.clustering.fuzzifier import closest_gap
+from ifsclust.clustering.partition import Partition
+from ifsclust.clustering.settings import check_whole
+from ifsclust.clustering.silhouette import silhouettes
+from ifsclust.clustering.subsets import by_group, shuffled_rows
+from ifsclust.values import Floats, Ints
+
+# Up to these many items the indices are exact. Beyond, they come from samples of these sizes.
+_EXACT_ITEMS, _SAMPLE = 50_000, 20_000
+_EXACT_PAIRS, _PAIR_SAMPLE = 5000, 2000
+_BLOCK_CELLS = 2**16
+
+
+def _finite(value: float | None) -> float | None:
+    # Adding zero turns -0.0 into 0.0.
+    return float(value) + 0.0 if value is not None and math.isfinite(value) else None
+
+
+@attrs.frozen
+class Validity:
+    """The validity indices of one partition; None where an index is undefined.
+
+    Attributes:
+        partition_coefficient: From 1/c to 1; higher is crisper.
+        modified_partition_coefficient: The same, stretched to run from 0 to 1 at any c.
+        partition_entropy: In nats, from 0 to ln c; lower is crisper.
+        xie_beni: Spread within groups over the gap between the closest centers; lower is better.
+        fukuyama_sugeno: Spread within less spread between, in squared units; lower is better.
+        davies_bouldin: Each group's overlap with its worst neighbor; lower is better.
+        silhouette: From -1 to 1; higher is better.
+        fuzzy_silhouette: The same, with items between two groups counting less.
+        xu_tang: Xu and Tang's F, in the data's units; lower is better.
+    """
+
+    partition_coefficient: float | None = attrs.field(converter=_finite)
+    modified_partition_coefficient: float | None = attrs.field(converter=_finite)
+    partition_entropy: float | None = attrs.field(converter=_finite)
+    xie_beni: float | None = attrs.field(converter=_finite)
+    fukuyama_sugeno: float | None = attrs.field(converter=_finite)
+    davies_bouldin: float | None = attrs.field(converter=_finite)
+    silhouette: float | None = attrs.field(converter=_finite)
+    fuzzy_silhouette: float | None = attrs.field(converter=_finite)
+    xu_tang: float | None = attrs.field(converter=_finite)
+
+    def to_dict(self) -> dict[str, float | None]:
+        return attrs.asdict(self)
+
+
+@attrs.frozen(eq=False)
+class _Items:
+    """The rows that an index is taken over, with their labels and the items each stands for."""
+
+    rows: MemoryRows
+    labels: Ints
+    counts: Floats
+
+    def where(self, kept: Ints) -> "_Items":
+        if len(kept) == len(self.rows):
+            return self
+        return _Items(self.rows.take(kept), self.labels[kept], self.counts[kept])
+
+    def grouped(self) -> "_Items":
+        return self.where(np.flatnonzero(self.labels != NO_GROUP))
+
+    def parts(self, c: int) -> list[slice]:
+        size = max(256, _BLOCK_CELLS // max(c, len(self.rows.shares)))
+        return [slice(start, start + size) for start in range(0, len(self.rows), size)]
+
+    def block(self, part: slice) -> Block:
+        return Block.of(self.rows.points[part], self.counts[part], self.rows.shares)
+
+
+def validity(partition: Partition, seed: int = 0) -> Validity:
+    """Every index of a partition, in the distance of its space, with each item counted once.
+
+    The silhouettes are exact up to 5,000 items and the others up to 50,000. Beyond that they come
+    from a sample of every group, drawn with `seed`.
+    """
+    rng = np.random.default_rng(check_whole("seed", seed, 0))
+    rows, labels = partition.data.rows, partition.labels
+    shuffled = shuffled_rows(rows, 2 * _SAMPLE, rng) if len(rows) > _EXACT_PAIRS else None
+
+    def items(exact: int, size: int) -> _Items:
+        if shuffled is None or len(rows) <= exact:
+            return _Items(rows.take(np.arange(len(rows))), labels, np.ones(len(rows)))
+        chosen, counts = by_group(labels, shuffled, size)
+        return _Items(rows.take(chosen), labels[chosen], counts)
+
+    many, few = items(_EXACT_ITEMS, _SAMPLE), items(_EXACT_PAIRS, _PAIR_SAMPLE)
+    crisp, fuzzy = _silhouettes(partition, few.grouped())
+    return Validity(
+        **_from_memberships(partition, many if partition.tree is None else many.grouped()),
+        davies_bouldin=_davies_bouldin(many.grouped()),
+        silhouette=crisp,
+        fuzzy_silhouette=fuzzy,
+    )
+
+
+def _grades(partition: Partition, block: Block, labels: Ints) -> Floats:
+    """(b, c) memberships that sum to 1, which typicalities do not."""
+    if partition.tree is not None:
+        return _one_hot(labels, partition.c)
+    grades = partition.prototypes.grade(block)
+    totals = grades.sum(axis=1, keepdims=True)
+    shared: Floats = np.divide(
+        grades, totals, out=np.full_like(grades, 1 / partition.c), where=totals > 0
+    )
+    return shared
+
+
+def _one_hot(labels: Ints, c: int) -> Floats:
+    return (labels[:, None] == np.arange(c)).astype(np.float64)
+
+
+def _means(items: _Items, labels: Ints, c: int) -> Floats:
+    """(c, d) each group's mean over its known cells."""
+    sums = [items.block(part).sums(_one_hot(labels[part], c), 0.0) for part in items.parts(c)]
+    whole = sum(sums[1:], sums[0])
+    means: Floats = whole.totals / np.where(whole.masses > 0, whole.masses, 1)
+    return means
+
+
+def _from_memberships(partition: Partition, items: _Items) -> dict[str, float | None]:
+    c, centers, unit = partition.c, partition.prototypes.centers, partition.data.space.unit
+    offsets = ((centers - _means(items, np.zeros_like(items.labels), 1)) ** 2).sum(axis=1)
+
+    def totals(part: slice) -> Floats:
+        block = items.block(part)
+        grades = _grades(partition, block, items.labels[part])
+        squares, pulls = block.squared_distances(centers), grades**partition.m
+        logs = np.log(grades.clip(min=np.finfo(float).tiny))
+        terms = (grades**2, -grades * logs, pulls * squares, pulls * offsets)
+        sums = [(block.weights @ term).sum() for term in (*terms, grades * np.sqrt(squares))]
+        return np.array([block.weights.sum(), *sums])
+
+    n, squared, entropy, within, between, distance = np.sum(
+        [totals(part) for part in items.parts(c)], axis=0
+    ).tolist()
+    gap = closest_gap(centers)
+    return {
+        "partition_coefficient": squared / n,
+        "modified_partition_coefficient": 1 - c * (1 - squared / n) / (c - 1) if c > 1 else None,
+        "partition_entropy": entropy / n,
+        "xie_beni": within / n / gap / gap if c > 1 and gap > 0 else None,
+        "fukuyama_sugeno": (within - between) * unit * unit,
+        "xu_tang": (float(np.sqrt(offsets).sum()) + distance / n) * unit,
+    }
+
+
+def _davies_bouldin(items: _Items) -> float | None:
+    groups, labels = np.unique(items.labels, return_inverse=True)
+    c = len(groups)
+    if c < 2:
+        return None
+    means = _means(items, labels, c)
+    own = [
+        np.take_along_axis(items.block(part).squared_distances(means), labels[part, None], axis=1)
+        for part in items.parts(c)
+    ]
+    scatter = np.bincount(labels, np.sqrt(np.concatenate(own)[:, 0])) / np.bincount(labels)
+    gaps = np.sqrt(Block.of(means, None, items.rows.shares).squared_distances(means))
+    np.fill_diagonal(gaps, np.inf)
+    if not gaps.all():
+        return None
+    return float(((scatter[:, None] + scatter) / gaps).max(axis=1).mean())
+
+
+def _silhouettes(partition: Partition, items: _Items) -> tuple[float | None, float | None]:
+    if not 1 < len(np.unique(items.labels)) < items.counts.sum():
+        return None, None
+    widths = silhouettes(items.rows, items.labels)
+    top = np.concatenate(
+        [
+            np.sort(_grades(partition, items.block(part), items.labels[part]))[:, -2:]
+            for part in items.parts(partition.c)
+        ]
+    )
+    margins = (top[:, 1] - top[:, 0]) * items.counts
+    fuzzy = float(np.average(widths, weights=margins)) if margins.any() else None
+    return float(np.average(widths, weights=items.counts)), fuzzy
