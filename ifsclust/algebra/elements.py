@@ -5,7 +5,7 @@ from typing import Self
 import numpy as np
 
 from ifsclust.algebra.graded import Graded, Grades, Intuitionistic
-from ifsclust.algebra.grades import hesitancy, parameter, settled
+from ifsclust.algebra.grades import at_least_zero, hesitancy, parameter, settled
 from ifsclust.algebra.number import ranks
 from ifsclust.errors import InputError
 from ifsclust.values import Bools, Floats, Ints
@@ -24,6 +24,10 @@ class FuzzyElements(Graded):
         """The sum of the grades."""
         return float(self._grades[0].sum())
 
+    def elementwise_power(self, k: float) -> Self:
+        """x^k of each grade, for k >= 0: 2 is the hedge "very", and 0.5 "more or less"."""
+        return self._build((self._grades[0] ** at_least_zero("An exponent", k),), self._axes)
+
     def _with_nu(self, sugeno: float | None, yager: float | None) -> Grades:
         (mu,) = self._grades
         if sugeno is not None and yager is not None:
@@ -31,7 +35,7 @@ class FuzzyElements(Graded):
         if yager is not None:
             a = parameter("yager", yager, "above 0 and at most 1", lambda a: 0 < a <= 1)
             return settled(mu, (1 - mu**a) ** (1 / a))
-        lam = parameter("sugeno", sugeno or 0, "at least 0", lambda lam: lam >= 0)
+        lam = at_least_zero("sugeno", sugeno or 0)
         return mu, (1 - mu) / (1 + lam * mu)
 
 
@@ -56,7 +60,7 @@ class IFElements(Intuitionistic):
         return mu + nu
 
     def ranks(self) -> Ints:
-        """Ranks by score and then accuracy, in a matrix within each column. 1 is best; ties share."""
+        """Ranks by score, then accuracy; in a matrix within each column. 1 is best; ties share."""
         return ranks(*self._grades)
 
     def elementwise_power(self, k: float) -> Self:

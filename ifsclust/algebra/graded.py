@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from ifsclust.algebra.entropy import ENTROPIES
-from ifsclust.algebra.grades import parameter, settled
+from ifsclust.algebra.grades import at_least_zero, settled
 from ifsclust.algebra.names import Axis, order_of
 from ifsclust.algebra.norms import NORMS, Norm
 from ifsclust.errors import InputError, choose
@@ -56,7 +56,7 @@ class Graded(Value):
 
     def isclose(self, other: Self, tolerance: float = 1e-9) -> bool:
         """Whether all grades agree within `tolerance`. `==` is exact."""
-        tolerance = parameter("tolerance", tolerance, "at least 0", lambda x: x >= 0)
+        tolerance = at_least_zero("tolerance", tolerance)
         mine, theirs, _ = aligned(self, other)
         return all(np.abs(a - b).max() <= tolerance for a, b in zip(mine, theirs, strict=True))
 
@@ -111,26 +111,24 @@ class Intuitionistic(Graded):
 
     __slots__ = ()
 
-    def __add__(self, other: Self | Any) -> Self:
+    def __add__(self, other: "Intuitionistic") -> Self:
         if _is_wider(other, self):
             return NotImplemented
         return self.union(self._spread(other), "product")
 
-    def __mul__(self, other: Self | float | Any) -> Self:
+    def __mul__(self, other: "Intuitionistic | float") -> Self:
         if _is_wider(other, self):
             return NotImplemented
         if isinstance(other, Graded):
             return self.intersection(self._spread(other), "product")
         return ~(~self)._raised(other, "A multiple")
 
-    def __radd__(self, other: Any) -> Self:
-        return self + other
-
-    def __rmul__(self, other: float | Any) -> Self:
-        return self * other
+    # Both commute.
+    __radd__ = __add__
+    __rmul__ = __mul__
 
     def _raised(self, k: object, what: str = "An exponent") -> Self:
-        k = parameter(what, k, "at least 0", lambda k: k >= 0)
+        k = at_least_zero(what, k)
         mu, nu = self._grades
         # A small k magnifies rounding, as in <1e-17, 1>, far past what a constructor accepts.
         return self if k == 1 else self._build(settled(mu**k, 1 - (1 - nu) ** k), self._axes)

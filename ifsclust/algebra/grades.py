@@ -40,7 +40,7 @@ def settled(mu: Floats, nu: Floats) -> tuple[Floats, Floats]:
 
 def as_floats(values: Any, what: str, ndim: int | None = None) -> Floats:
     """A new float64 array of the numbers in `values`. Text is refused, not parsed."""
-    form = {0: "a number", 1: "a list of numbers", 2: "rows of numbers"}.get(ndim, "numbers")  # type: ignore[arg-type]
+    form = {None: "numbers", 0: "a number", 1: "a list of numbers", 2: "rows of numbers"}[ndim]
     if isinstance(values, np.ma.MaskedArray):
         values = np.where(np.ma.getmaskarray(values), np.nan, values.data)
     try:
@@ -65,6 +65,10 @@ def parameter(
     if not (isinstance(value, Real) and math.isfinite(value) and holds(float(value))):
         raise InputError(f"{name} must be a finite number{rule and ', '}{rule}; got {value!r:.60}.")
     return float(value)
+
+
+def at_least_zero(name: str, value: object) -> float:
+    return parameter(name, value, "at least 0", lambda x: x >= 0)
 
 
 def checked_grades(values: Floats, place: Place, what: str = "The grade") -> Floats:

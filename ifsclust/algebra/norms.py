@@ -16,11 +16,11 @@ class Norm(NamedTuple):
 # These two are arranged to commute, and to treat 0 and 1, without rounding.
 def _probabilistic_sum(a: Floats, b: Floats) -> Floats:
     larger = np.maximum(a, b)
-    return larger + np.minimum(a, b) * (1 - larger)
+    return np.asarray(larger + np.minimum(a, b) * (1 - larger))
 
 
 def _bounded_difference(a: Floats, b: Floats) -> Floats:
-    return np.maximum(np.minimum(a, b) - (1 - np.maximum(a, b)), 0)
+    return np.asarray(np.maximum(np.minimum(a, b) - (1 - np.maximum(a, b)), 0))
 
 
 def _bounded_sum(a: Floats, b: Floats) -> Floats:

@@ -77,7 +77,7 @@ class FuzzySet(_Set, FuzzyElements):
     """A grade in [0, 1] for each element of a universe. Two sets align by name.
 
     Give a mapping from elements (text or numbers) to grades, or n grades and their `universe`.
-    `| & ~ <=` are union, intersection, complement and inclusion.
+    `| & ~ <=` are union, intersection, complement and inclusion; `** k` raises each grade.
     """
 
     universe: tuple[Element, ...]
@@ -113,6 +113,9 @@ class FuzzySet(_Set, FuzzyElements):
     def to_if(self, *, sugeno: float | None = None, yager: float | None = None) -> "IFSet":
         """Add nu: 1 - mu, or Sugeno's (1 - mu) / (1 + L mu), or Yager's (1 - mu^a)^(1/a)."""
         return IFSet._build(self._with_nu(sugeno, yager), self._axes)
+
+    def __pow__(self, k: float) -> Self:
+        return self.elementwise_power(k)
 
     def __getitem__(self, element: Element) -> float:
         return float(self.values[self._index(element)])

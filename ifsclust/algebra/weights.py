@@ -10,7 +10,7 @@ import polars as pl
 from numpy.typing import ArrayLike, DTypeLike
 
 from ifsclust.algebra.grades import as_floats, checked_grades
-from ifsclust.algebra.matrices import FuzzyMatrix, IFMatrix
+from ifsclust.algebra.matrices import FuzzyMatrix, IFMatrix, check_matrix
 from ifsclust.algebra.names import Axis, Names, as_names, order_of, place
 from ifsclust.errors import InputError, counted
 from ifsclust.values import Floats, Tabular, Value, seal
@@ -73,7 +73,7 @@ class Weights(Value, Tabular):
         return len(self.values)
 
     def __iter__(self) -> Iterator[float]:
-        return iter(self.values.tolist())
+        return map(float, self.values)
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> Floats:
         return np.array(self.values, dtype=dtype, copy=copy)
@@ -84,10 +84,7 @@ WeightsLike = Weights | Mapping[Any, float] | ArrayLike | None
 
 def entropy_weights(matrix: IFMatrix | FuzzyMatrix, formula: str = "default") -> Weights:
     """Weigh the s columns of an n x s matrix by how decisive their ratings are."""
-    if not isinstance(matrix, IFMatrix | FuzzyMatrix):
-        raise InputError(
-            f"entropy_weights needs an IFMatrix or a FuzzyMatrix, not {type(matrix).__name__}."
-        )
+    check_matrix(matrix, "entropy_weights")
     return Weights.from_entropies(matrix.entropies(formula).mean(axis=0), matrix.columns)
 
 

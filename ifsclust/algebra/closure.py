@@ -1,0 +1,73 @@
+"""The max-min transitive closure, and the spanning tree that gives a symmetric one in O(n^2)."""
+
+from collections.abc import Callable
+
+import attrs
+import numpy as np
+
+from ifsclust.algebra.composition import max_of
+from ifsclust.values import Floats, Ints, Value, seal
+
+
+@attrs.frozen(eq=False)
+class SpanningTree(Value):
+    """A maximum spanning tree, in the order in which Prim's algorithm grew it.
+
+    Prim's algorithm finishes a group before it leaves it, so at every level each group is one
+    run of `order`, and the closure of two items is the weakest link between their places.
+
+    Attributes:
+        order: (n,) the items, from item 0.
+        links: (n - 1,) the strength of the link by which order[k + 1] joined the tree.
+    """
+
+    order: Ints
+    links: Floats
+
+    def labels(self, alpha: float) -> Ints:
+        """(n,) each item's class in the closure's cut at alpha, numbered by first member."""
+        runs = np.empty_like(self.order)
+        runs[self.order] = np.concatenate([[0], np.cumsum(self.links < alpha)])
+        _, first_members = np.unique(runs, return_index=True)
+        return np.argsort(np.argsort(first_members))[runs]
+
+    def closure(self, diagonal: Floats | float = 1.0) -> Floats:
+        """(n, n) the strength of the best path between each two items."""
+        count = len(self.order)
+        places = np.argsort(self.order)
+        out, line = np.empty((count, count)), np.zeros(count)
+        for at, item in enumerate(self.order):
+            np.minimum.accumulate(self.links[at:], out=line[at + 1 :])
+            np.minimum.accumulate(self.links[:at][::-1], out=line[:at][::-1])
+            out[item] = line[places]
+        np.fill_diagonal(out, diagonal)
+        return out
+
+
+def maximum_spanning_tree(count: int, row: Callable[[int], Floats]) -> SpanningTree:
+    """The tree of a symmetric relation, of which `row(i)` gives one (n,) row at a time.
+
+    Each row is asked for at most once, so the n x n matrix need never exist.
+    """
+    order, links = np.zeros(count, dtype=np.intp), np.empty(count - 1)
+    best, outside = np.full(count, -np.inf), np.ones(count, dtype=bool)
+    item = 0
+    for step in range(count - 1):
+        outside[item], best[item] = False, -np.inf
+        best = np.where(outside, np.maximum(best, row(item)), best)
+        item = int(best.argmax())
+        order[step + 1], links[step] = item, best[item]
+    return SpanningTree(seal(order), seal(links))
+
+
+def max_min_closure(relation: Floats, threads: int) -> Floats:
+    """The least max-min transitive n x n array that is nowhere below `relation`."""
+    if np.array_equal(relation, relation.T):
+        tree = maximum_spanning_tree(len(relation), relation.__getitem__)
+        # An item reaches itself directly, or out and back along its strongest link.
+        return tree.closure(diagonal=relation.max(axis=1))
+    while True:  # Each round doubles the length of the paths covered.
+        longer = np.maximum(relation, max_of(relation, relation, False, threads))
+        if np.array_equal(longer, relation):
+            return longer
+        relation = longer
