@@ -1,0 +1,21 @@
+"""The options that say how criteria are weighted and scaled."""
+
+import click
+
+from ifsclust.algebra.entropy import ENTROPIES
+from ifsclust.decision.scaling import SCALINGS
+
+weights_option = click.option(
+    "--weights",
+    metavar="HOW",
+    help="entropy, equal, critic, or your own, as in 'price=3,quality=very important'.",
+)
+entropy_option = click.option(
+    "--entropy", type=click.Choice(list(ENTROPIES)), help="The formula behind entropy weights."
+)
+scale_option = click.option(
+    "--scale",
+    type=click.Choice(list(SCALINGS)),
+    default="auto",
+    help="How numbers are scaled. Default: auto, min-max guarded against odd values.",
+)

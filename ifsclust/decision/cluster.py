@@ -1,0 +1,115 @@
+"""The main job: from a table to a Grouping."""
+
+import re
+from typing import Any
+
+from ifsclust.clustering.agreement import agreement
+from ifsclust.clustering.clarity import clear_groups
+from ifsclust.clustering.count import CountChoice, choose_count
+from ifsclust.clustering.features import Data
+from ifsclust.clustering.partition import Partition
+from ifsclust.clustering.settings import check_count
+from ifsclust.clustering.validity import validity
+from ifsclust.decision.cautions import cautions
+from ifsclust.decision.explanation import explain
+from ifsclust.decision.grouping import Grouping
+from ifsclust.decision.recipe import Prepared, Recipe
+from ifsclust.decision.scaling import is_constant
+from ifsclust.decision.table import DecisionTable
+from ifsclust.errors import InputError
+
+Count = int | str | range
+
+
+def cluster(
+    table: DecisionTable,
+    c: Count = "auto",
+    *,
+    method: str = "ifs-fcm",
+    weights: Data = None,
+    entropy: str | None = None,
+    scale: str = "auto",
+    **options: Any,
+) -> Grouping:
+    """Scale, weigh and group a table's items, and explain the result.
+
+    Args:
+        table: From `read_table` or `DecisionTable.from_frame`.
+        c: The number of groups; or "auto", "2..6" or a range to choose it.
+        method: A name in `METHODS`.
+        weights: As for `weigh`. By default entropy weights for "ifs-fcm" and "li-yu", else equal.
+        entropy: The name of the entropy formula.
+        scale: For numbers: "auto" (guarded min-max), "minmax", "zscore" or "none".
+        **options: The method's keywords, such as `m` and `seed`. `init` may list item names.
+    """
+    if not isinstance(table, DecisionTable):
+        raise InputError(
+            f"cluster takes a DecisionTable, not {type(table).__name__}. Pass read_table(path) or "
+            "DecisionTable.from_frame(frame); for an array, call fcm."
+        )
+    recipe = Recipe(method, weights, entropy, scale, options)
+    prepared = recipe.prepare(table)
+    count, choice = settle_count(table, recipe, prepared, c)
+    return describe(table, recipe, prepared, recipe.run(prepared, count), choice)
+
+
+def settle_count(
+    table: DecisionTable, recipe: Recipe, prepared: Prepared, c: Count
+) -> tuple[int | None, CountChoice | None]:
+    """The c to run with (None where the method's options fix it), and how it was chosen."""
+    if all(map(is_constant, table.columns)):
+        raise InputError("Too few distinct items: all items are equal on every criterion.")
+    counts = _parsed(c)
+    if counts is not None and not isinstance(counts, range):
+        return check_count(counts, len(table)), None
+    if counts is None and recipe.row.count_set_by & recipe.options.keys():
+        return None, None
+    if not isinstance(start := recipe.options.get("init", ""), str):
+        if counts is not None:
+            raise InputError("--init lists the first centers, so --c cannot be a range.")
+        return len(start), None
+    keywords, method = recipe.keywords(prepared), recipe.method
+    if recipe.row.finds_count:
+        shared = Recipe().row.options
+        keywords, method = {k: v for k, v in keywords.items() if k in shared}, Recipe().method
+    choice = choose_count(prepared.features, counts, method=method, **keywords)
+    return choice.c, choice
+
+
+def describe(
+    table: DecisionTable,
+    recipe: Recipe,
+    prepared: Prepared,
+    partition: Partition,
+    choice: CountChoice | None,
+) -> Grouping:
+    """Judge and explain a partition of the table."""
+    clear = clear_groups(partition, recipe.seed)
+    doubt = ("No clear groups: a table with no structure would split about as well.",)
+    return Grouping(
+        table=table,
+        recipe=recipe,
+        encoding=prepared.encoding,
+        weights=prepared.weights,
+        partition=partition,
+        explanation=explain(table, prepared, partition),
+        choice=choice,
+        validity=validity(partition, recipe.seed),
+        clear_groups=clear,
+        truth=None if table.truth is None else agreement(partition.labels, table.truth),
+        warnings=(doubt if clear is False else ()) + cautions(table, prepared, partition),
+    )
+
+
+def _parsed(c: Count | None) -> int | range | None:
+    if not isinstance(c, str):
+        return c
+    if c.strip().lower() == "auto":
+        return None
+    if not (found := re.fullmatch(r"\s*(-?\d{1,18})(?:\s*\.\.\s*(\d{1,18}))?\s*", c)):
+        raise InputError(f"c must be a whole number, a range such as 2..6, or auto; got {c!r}.")
+    if found[2] is None:
+        return int(found[1])
+    if int(found[1]) > int(found[2]):
+        raise InputError(f"A range for c runs from low to high, such as 2..6; got {c!r}.")
+    return range(int(found[1]), int(found[2]) + 1)

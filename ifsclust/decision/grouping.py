@@ -1,0 +1,90 @@
+"""The answer to the main job: which items belong together, why, and how sure that is."""
+
+from typing import Any
+
+import attrs
+import numpy as np
+import polars as pl
+
+from ifsclust.algebra import Weights
+from ifsclust.clustering.agreement import Agreement
+from ifsclust.clustering.count import CountChoice
+from ifsclust.clustering.partition import Partition
+from ifsclust.clustering.validity import Validity
+from ifsclust.decision.encoding import Encoding
+from ifsclust.decision.explanation import Explanation, Group
+from ifsclust.decision.recipe import Recipe
+from ifsclust.decision.table import DecisionTable
+from ifsclust.errors import counted, listed
+from ifsclust.values import Floats, Ints, Tabular, Value
+
+
+@attrs.frozen(eq=False, repr=False, kw_only=True)
+class Grouping(Value, Tabular):
+    """A table's items in groups.
+
+    Attributes:
+        table: What was grouped.
+        recipe: How.
+        encoding: The scales measured on the table.
+        weights: The criteria's weights and entropies.
+        partition: Labels, memberships and the run itself.
+        explanation: What sets the groups apart, and which items sit between them.
+        choice: The counts tried, if c was chosen.
+        validity: The indices.
+        clear_groups: Whether the groups stand out from chance; None if the table is too small.
+        truth: The agreement with known classes, if the table has them.
+        warnings: What the user should know about this result.
+    """
+
+    table: DecisionTable
+    recipe: Recipe = attrs.field(eq=False)
+    encoding: Encoding
+    weights: Weights
+    partition: Partition
+    explanation: Explanation
+    choice: CountChoice | None
+    validity: Validity
+    clear_groups: bool | None
+    truth: Agreement | None
+    warnings: tuple[str, ...]
+
+    @property
+    def c(self) -> int:
+        return self.partition.c
+
+    @property
+    def labels(self) -> Ints:
+        """(n,) each item's index into `groups`, or -1."""
+        return self.partition.labels
+
+    @property
+    def memberships(self) -> Floats:
+        """(n, c), NaN for an item with no known cell."""
+        return self.partition.memberships
+
+    @property
+    def groups(self) -> tuple[Group, ...]:
+        return self.explanation.groups
+
+    def members(self, group: int, most: int | None = None) -> list[str]:
+        """The names in a group, counted from 0, in file order."""
+        return self.table.names.gather(np.flatnonzero(self.labels == group)[:most]).to_list()
+
+    def to_frame(self) -> pl.DataFrame:
+        """A row per item: `item`, `group`, and a membership column per group."""
+        return self.partition.to_frame()
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `cluster --json` prints."""
+        from ifsclust.decision.record import record
+
+        return record(self)
+
+    def __repr__(self) -> str:
+        lines = [f"Grouping of {counted(len(self.table), 'item')} by {self.partition.method}"]
+        for k, group in enumerate(self.groups):
+            lines.append(
+                f"  {group.name}: {listed(list(map(repr, self.members(k, 8))), 8, group.size)}"
+            )
+        return "\n".join(lines)

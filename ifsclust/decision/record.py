@@ -1,0 +1,78 @@
+"""A grouping as plain JSON values."""
+
+from typing import TYPE_CHECKING, Any
+
+import attrs
+import numpy as np
+
+if TYPE_CHECKING:
+    from ifsclust.decision.grouping import Grouping
+
+
+def record(grouping: "Grouping") -> dict[str, Any]:
+    partition, table = grouping.partition, grouping.table
+    memberships = grouping.memberships.tolist()
+    for row in np.flatnonzero(np.isnan(grouping.memberships[:, 0])):
+        memberships[row] = None
+    result = {
+        "method": partition.method,
+        "c": partition.c,
+        "m": partition.m,
+        "converged": partition.converged,
+        "iterations": partition.iterations,
+        "objective": partition.objective if np.isfinite(partition.objective) else None,
+        "items": table.names.to_list(),
+        "labels": [None if label < 0 else label for label in grouping.labels.tolist()],
+        "memberships": memberships,
+        "groups": [_group(grouping, k) for k in range(grouping.c)],
+        "between": [
+            {"item": table.names[each.row], **attrs.asdict(each)}
+            for each in grouping.explanation.borderline
+        ],
+        "criteria": _criteria(grouping),
+        "ignored": [attrs.asdict(column) for column in table.ignored],
+        "validity": {**grouping.validity.to_dict(), "clear_groups": grouping.clear_groups},
+        "clear_groups": grouping.clear_groups,
+        "warnings": list(grouping.warnings),
+        "notes": list(table.notes),
+    }
+    if grouping.choice is not None:
+        result["counts"] = grouping.choice.to_frame().fill_nan(None).to_dicts()
+    if (truth := grouping.truth) is not None:
+        result["truth"] = {
+            "accuracy": truth.accuracy,
+            "ari": truth.ari,
+            "classes": list(truth.classes),
+            "confusion": truth.confusion.tolist(),
+        }
+    return result
+
+
+def _group(grouping: "Grouping", k: int) -> dict[str, Any]:
+    group = grouping.groups[k]
+    return {
+        "name": group.name,
+        "size": group.size,
+        "members": grouping.members(k),
+        "center": group.center,
+        "traits": [attrs.asdict(trait) for trait in group.traits],
+        "mostly": [dict(zip(("column", "value", "share"), m, strict=True)) for m in group.mostly],
+        "typical": None if group.typical is None else grouping.table.names[group.typical],
+        "certainty": group.certainty,
+    }
+
+
+def _criteria(grouping: "Grouping") -> list[dict[str, Any]]:
+    entropies = grouping.weights.entropies
+    return [
+        {
+            "name": criterion.name,
+            "kind": criterion.kind,
+            "weight": float(grouping.weights.values[j]),
+            "entropy": None if entropies is None else float(entropies[j]),
+            "separation": float(grouping.explanation.separation[j]),
+            "direction": criterion.direction,
+            "unit": criterion.unit,
+        }
+        for j, criterion in enumerate(grouping.table.criteria)
+    ]

@@ -1,0 +1,159 @@
+"""Putting criteria on one footing: min-max, guarded against far-out values and swamping."""
+
+from collections.abc import Callable, Sequence
+
+import attrs
+import numpy as np
+
+from ifsclust.decision.criterion import Criterion
+from ifsclust.errors import choose
+from ifsclust.values import Bools, Floats
+
+_FENCE = 3.0
+_WIDE_FENCES_FROM = 1000
+_COMPRESSION = 10.0
+_NUMBER_ALLOWANCE = 1.5
+# Keeps a value that lies on a fence inside it, in whatever unit it was typed.
+_SLACK = 1e-9
+
+
+@attrs.frozen
+class Scale:
+    """How one criterion's cells become features. The defaults change nothing.
+
+    Attributes:
+        low: The value that becomes 0.
+        span: The distance from there to the value that becomes 1.
+        fences: Values beyond these are far out. Where they are set, an excess e over [0, 1] is
+            compressed to 0.1 ln(1 + 10 e).
+        shrink: The factor that keeps this criterion from swamping the others.
+    """
+
+    low: float = 0.0
+    span: float = 1.0
+    fences: tuple[float, float] | None = None
+    shrink: float = 1.0
+
+    def unit(self, cells: Floats) -> Floats:
+        """Numbers on the unit interval, before any shrinking."""
+        return self._bent((cells - self.low) / self.span, np.log1p)
+
+    def apply(self, cells: Floats) -> Floats:
+        values = self.unit(cells)
+        return values if self.shrink == 1 else 0.5 + self.shrink * (values - 0.5)
+
+    def restore(self, features: Floats) -> Floats:
+        values = features.copy() if self.shrink == 1 else 0.5 + (features - 0.5) / self.shrink
+        return self.low + self.span * self._bent(values, np.expm1)
+
+    def far_out(self, cells: Floats) -> Bools:
+        low, high = self.fences or (-np.inf, np.inf)
+        return (cells < low) | (cells > high)
+
+    def _bent(self, values: Floats, bend: Callable[[Floats], Floats]) -> Floats:
+        if self.fences is not None:
+            outside = np.flatnonzero((values < 0) | (values > 1))
+            edge = values[outside].clip(0, 1)
+            excess = values[outside] - edge
+            bent = bend(_COMPRESSION * np.abs(excess)) / _COMPRESSION
+            values[outside] = edge + np.sign(excess) * bent
+        return values
+
+
+def known_cells(cells: Floats) -> Floats:
+    blank = np.isnan(cells if cells.ndim == 1 else cells[:, 0])
+    return cells[~blank] if blank.any() else cells
+
+
+def is_constant(cells: Floats) -> bool:
+    """Whether the known cells are all equal, but for the rounding that merging experts leaves."""
+    known = known_cells(cells)
+    return len(known) == 0 or bool(np.ptp(known, axis=0).max() <= 1e-15 * np.abs(known).max())
+
+
+def guarded(cells: Floats) -> Scale:
+    """Min-max over the values inside the fences."""
+    known = known_cells(cells)
+    if is_constant(known):
+        return min_max(known)
+    lowest, first, third, highest = np.quantile(known, [0.01, 0.25, 0.75, 0.99])
+    low, high = first - _FENCE * (third - first), third + _FENCE * (third - first)
+    if len(known) >= _WIDE_FENCES_FROM:
+        low, high = min(low, lowest), max(high, highest)
+    fences = float(low - _SLACK * (high - low)), float(high + _SLACK * (high - low))
+    inside = known[(known >= fences[0]) & (known <= fences[1])]
+    return min_max(known) if is_constant(inside) else attrs.evolve(min_max(inside), fences=fences)
+
+
+def min_max(cells: Floats) -> Scale:
+    known = known_cells(cells)
+    if is_constant(known):
+        return Scale(float(known[0]) if len(known) else 0.0, float(np.abs(known).sum()) or 1.0)
+    return Scale(float(known.min()), float(np.ptp(known)))
+
+
+def z_score(cells: Floats) -> Scale:
+    known, plain = known_cells(cells), min_max(cells)
+    if is_constant(known):
+        return plain
+    # Measured on the unit interval, where no square can overflow.
+    return Scale(float(known.mean()), float(plain.unit(known).std()) * plain.span)
+
+
+SCALINGS: dict[str, Callable[[Floats], Scale]] = {
+    "auto": guarded,
+    "minmax": min_max,
+    "zscore": z_score,
+    "none": lambda cells: Scale(),
+}
+
+
+def fit_scales(
+    criteria: Sequence[Criterion], columns: Sequence[Floats], scaling: str
+) -> tuple[Scale, ...]:
+    """One scale for each criterion. IF criteria are never rescaled."""
+    fit = choose("scale", scaling, SCALINGS)
+    scales = [
+        fit(cells) if criterion.kind == "number" else Scale()
+        for criterion, cells in zip(criteria, columns, strict=True)
+    ]
+    return _without_swamping(criteria, columns, scales) if scaling == "auto" else tuple(scales)
+
+
+def _without_swamping(
+    criteria: Sequence[Criterion], columns: Sequence[Floats], scales: list[Scale]
+) -> tuple[Scale, ...]:
+    """Min-max stretches even a trivial column over the whole axis; cap it near the typical one."""
+    variances = np.array(list(map(_variance, criteria, columns, scales)))
+    rated = np.array([criterion.kind == "if" for criterion in criteria])
+    varied = variances > 0
+    if not varied.any():
+        return tuple(scales)
+    typical = np.median(variances[rated & varied if (rated & varied).any() else varied])
+    for index in np.flatnonzero(varied & ~rated):
+        graded = criteria[index].kind == "number" and not _two_valued(columns[index])
+        cap = typical * (_NUMBER_ALLOWANCE if graded else 1.0)
+        if variances[index] > cap:
+            scales[index] = attrs.evolve(
+                scales[index], shrink=float((cap / variances[index]) ** 0.5)
+            )
+    return tuple(scales)
+
+
+def _variance(criterion: Criterion, cells: Floats, scale: Scale) -> float:
+    """The criterion's variance in the space, at weight 1 and without its far-out values."""
+    known = known_cells(cells)
+    if is_constant(known):
+        return 0.0
+    if criterion.kind == "if":
+        mu, nu = known.T
+        return float((mu - nu).var() / 4 + 3 * (mu + nu).var() / 4)
+    if criterion.kind == "category":
+        shares = np.bincount(known.astype(np.intp)) / len(known)
+        return float(1 - shares @ shares) / 2
+    return float(scale.unit(known[~scale.far_out(known)]).var())
+
+
+def _two_valued(cells: Floats) -> bool:
+    known = known_cells(cells)
+    return bool(((known == known.min()) | (known == known.max())).all())

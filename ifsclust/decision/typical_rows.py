@@ -1,0 +1,37 @@
+"""The rows from which a long table's scales and weights are measured."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ifsclust.values import Floats, Ints
+
+SAMPLE_ROWS = 100_000
+
+
+def sampled_rows(count: int) -> Ints:
+    """Every row of a short table; of a long one, a draw that depends on its length alone."""
+    if count <= SAMPLE_ROWS:
+        return np.arange(count)
+    return np.unique(np.random.default_rng(0).integers(count, size=SAMPLE_ROWS))
+
+
+def extreme_rows(columns: Sequence[Floats]) -> Ints:
+    """The first rows that hold each column's least and greatest value."""
+    rows = [
+        int((values == extreme.reduce(values)).argmax())
+        for cells in columns
+        if len(cells)
+        for values in cells.reshape(len(cells), -1).T
+        for extreme in (np.fmin, np.fmax)
+    ]
+    return np.unique(np.array(rows, dtype=np.intp))
+
+
+def typical_cells(columns: Sequence[Floats]) -> Sequence[Floats]:
+    """The sampled rows with the extreme ones, so that no rare value makes a column look flat."""
+    count = len(columns[0])
+    if count <= SAMPLE_ROWS:
+        return columns
+    rows = np.union1d(sampled_rows(count), extreme_rows(columns))
+    return [cells[rows] for cells in columns]

@@ -1,0 +1,155 @@
+"""A grouping on one screen of a terminal."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+import polars as pl
+from rich.console import Group, RenderableType
+from rich.table import Table
+
+from ifsclust.decision.grouping import Grouping
+from ifsclust.decision.steps import steps
+from ifsclust.decision.wording import short_number
+from ifsclust.errors import counted, listed
+from ifsclust.report import phrases
+from ifsclust.report.terminal import plain, table
+
+# Up to this many items, every name is shown.
+_SHORT_TABLE = 40
+_GROUPS_IN_FULL = 6
+_GROUPS_SHOWN = 40
+_WEIGHTS_SHOWN = 12
+_BORDERLINE_SHOWN = 3
+_EXPLAINED_ITEMS = 200
+_EXPLAINED_COLUMNS = 5
+
+
+def grouping_text(grouping: Grouping, saved: bool = False) -> RenderableType:
+    """`saved` says that the items went to a file, so that the text need not point to --out."""
+    title = plain(phrases.headline(grouping), "bold") + plain(
+        f"  ({phrases.method(grouping)})", "dim"
+    )
+    groups = _in_full(grouping) if grouping.c <= _GROUPS_IN_FULL else [_in_brief(grouping), ""]
+    parts = [title, "", *groups, _labelled(list(_findings(grouping, saved)))]
+    if grouping.choice is not None:
+        parts += ["", *_choice(grouping)]
+    if grouping.truth is not None:
+        parts += ["", *_truth(grouping)]
+    return Group(*parts)
+
+
+def steps_text(grouping: Grouping) -> RenderableType:
+    """The intermediate tables, numbered and captioned."""
+    parts: list[RenderableType] = []
+    if len(grouping.table) > _EXPLAINED_ITEMS:
+        parts += [plain(f"Tables of items show the first {_EXPLAINED_ITEMS}."), ""]
+    for number, (caption, frame) in enumerate(steps(grouping, _EXPLAINED_ITEMS), start=1):
+        parts.append(plain(f"Table {number}. {caption}", "bold"))
+        wide = any(isinstance(dtype, pl.Array) for dtype in frame.dtypes)
+        size = _EXPLAINED_COLUMNS + (1 if wide else 2)
+        for start in range(1, frame.width, size):
+            parts += [_frame(frame[:, [0, *range(start, min(start + size, frame.width))]]), ""]
+    return Group(*parts)
+
+
+def _in_full(grouping: Grouping) -> Iterator[RenderableType]:
+    for k, group in enumerate(grouping.groups):
+        lines = [("", _members(grouping, k))] if group.size else []
+        lines += [("Stands out" if not j else "", str(t)) for j, t in enumerate(group.traits)]
+        if group.mostly:
+            lines.append(("Also", phrases.mostly(group)))
+        head = plain(group.name, "bold cyan") + plain(f"  {counted(group.size, 'item')}", "bold")
+        if group.size > 1 and group.typical is not None:
+            head += plain(f", most typical {grouping.table.names[group.typical]}")
+        if group.size and grouping.partition.m > 1:
+            head += plain(f", {'mean ' * (group.size > 1)}membership {group.certainty:.2f}")
+        lines[:1] = [("Members", text) for _, text in lines[:1]]
+        yield from (head, _labelled(lines, indent=2), "")
+
+
+def _in_brief(grouping: Grouping) -> RenderableType:
+    short = len(grouping.table) <= _SHORT_TABLE
+    rows = []
+    for k, group in enumerate(grouping.groups[:_GROUPS_SHOWN]):
+        typical = "" if group.typical is None else grouping.table.names[group.typical]
+        traits = [str(trait).partition(" against ")[0] for trait in group.traits[:2]]
+        traits += [f"mostly {value}" for _, value, _ in group.mostly[:1]]
+        items = _members(grouping, k) if short else typical
+        rows.append([group.name, f"{group.size:,}", items, "; ".join(traits)])
+    if grouping.c > _GROUPS_SHOWN:
+        rows.append(["...", "", "", f"and {grouping.c - _GROUPS_SHOWN} more groups"])
+    return table(
+        ["Group", "Items", "Members" if short else "Most typical", "Stands out"], rows, "lr"
+    )
+
+
+def _members(grouping: Grouping, k: int) -> str:
+    most = _SHORT_TABLE if len(grouping.table) <= _SHORT_TABLE else 5
+    return listed(grouping.members(k, most), most, grouping.groups[k].size)
+
+
+def _findings(grouping: Grouping, saved: bool) -> Iterator[tuple[str, str]]:
+    between, shown = grouping.explanation.between, grouping.explanation.borderline
+    torn = [phrases.borderline(grouping, item) for item in shown[:_BORDERLINE_SHOWN]]
+    if len(between) > len(torn):
+        torn.append(f"and {counted(len(between) - len(torn), 'more item')}")
+    if grouping.partition.m > 1 and grouping.c > 1:
+        yield from _under("Between", torn or ["no item sits between groups"])
+    yield "How sure", phrases.certainty(grouping)
+    yield "Weights", _shares(grouping, grouping.weights.values, "{:.3f}", _WEIGHTS_SHOWN)
+    if grouping.c > 1:
+        yield "Separation", _shares(grouping, grouping.explanation.separation, "{:.0%}", 6)
+    yield from _under("Left out", phrases.left_out(grouping))
+    said = [warning for warning in grouping.warnings if not warning.startswith("No clear groups")]
+    yield from _under("Warning", said)
+    if len(grouping.table) > _SHORT_TABLE and not saved:
+        yield "All items", "--out groups.csv writes each item's group and memberships."
+
+
+def _under(label: str, lines: Sequence[str]) -> Iterator[tuple[str, str]]:
+    return ((label if not number else "", line) for number, line in enumerate(lines))
+
+
+def _shares(grouping: Grouping, shares: Any, form: str, most: int) -> str:
+    order = np.argsort(-shares.round(9), kind="stable")[:most]
+    named = [f"{grouping.table.criteria[j].name} {form.format(shares[j])}" for j in order]
+    return listed(named, most, len(shares))
+
+
+def _choice(grouping: Grouping) -> Iterator[RenderableType]:
+    assert grouping.choice is not None
+    yield plain(phrases.choice(grouping), "bold")
+    yield _frame(grouping.choice.to_frame().rename(phrases.INDEX_NAMES), digits=3)
+
+
+def _truth(grouping: Grouping) -> Iterator[RenderableType]:
+    truth = grouping.truth
+    assert truth is not None
+    scores = f"accuracy {truth.accuracy:.1%}, ARI {truth.ari:.3f}"
+    yield plain(f"Against the known classes: {scores}", "bold")
+    if len(truth.classes) <= 12 and grouping.c <= _GROUPS_SHOWN:
+        yield _frame(truth.to_frame())
+
+
+def _labelled(lines: Sequence[tuple[str, str]], indent: int = 0) -> Table:
+    grid = Table.grid(padding=(0, 2))
+    grid.add_column(no_wrap=True)
+    grid.add_column(overflow="fold")
+    for label, text in lines:
+        grid.add_row(plain(" " * indent + label.ljust(12 - indent), "dim"), plain(text))
+    return grid
+
+
+def _frame(frame: pl.DataFrame, digits: int = 4) -> Table:
+    def cell(value: Any) -> str:
+        if isinstance(value, list):
+            return "" if np.isnan(value[0]) else f"({value[0]:.3f}, {value[1]:.3f})"
+        if isinstance(value, float):
+            small = 0.001 <= abs(value) < 1
+            return f"{value:.{digits}f}" if small else short_number(value, digits + 1)
+        return "" if value is None else str(value)
+
+    align = "".join("r" if dtype.is_numeric() else "l" for dtype in frame.dtypes)
+    headers = frame.columns
+    return table(headers, ([cell(value) for value in row] for row in frame.iter_rows()), align)
