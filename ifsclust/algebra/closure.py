@@ -6,6 +6,8 @@ import attrs
 import numpy as np
 
 from ifsclust.algebra.composition import max_of
+from ifsclust.algebra.graded import Grades
+from ifsclust.compiling import allowed_threads
 from ifsclust.values import Floats, Ints, Value, seal
 
 
@@ -60,7 +62,13 @@ def maximum_spanning_tree(count: int, row: Callable[[int], Floats]) -> SpanningT
     return SpanningTree(seal(order), seal(links))
 
 
-def max_min_closure(relation: Floats, threads: int) -> Floats:
+def close(square: Grades, threads: int | None) -> Grades:
+    """The closure of n x n grades: max-min on mu, and through negation min-max on nu."""
+    cores = allowed_threads(threads)
+    return _max_min_closure(square[0], cores), *(-_max_min_closure(-x, cores) for x in square[1:])
+
+
+def _max_min_closure(relation: Floats, threads: int) -> Floats:
     """The least max-min transitive n x n array that is nowhere below `relation`."""
     if np.array_equal(relation, relation.T):
         tree = maximum_spanning_tree(len(relation), relation.__getitem__)

@@ -55,7 +55,10 @@ def as_floats(values: Any, what: str, ndim: int | None = None) -> Floats:
                 raise InputError(f"{what} must be {form}, but got {cell!r:.60}{where}.")
     if ndim is not None and array.ndim != ndim:
         raise InputError(f"{what} must be {form}, but got the shape {array.shape}.")
-    return np.array(array, dtype=np.float64, order="C")
+    try:
+        return np.array(array, dtype=np.float64, order="C")
+    except OverflowError:
+        raise InputError(f"{what} holds a number too large for a float.") from None
 
 
 def parameter(

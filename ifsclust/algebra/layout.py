@@ -46,7 +46,7 @@ def from_frame(frame: pl.DataFrame, parts: int) -> tuple[Grades, tuple[Axis, ...
     names = tuple(x.removesuffix(endings[0]) for x in frame.columns if x.endswith(endings[0]))
     paired = {name + ending for name in names for ending in endings}
     if odd := paired.symmetric_difference(frame.columns):
-        raise InputError(f"Column {min(odd)!r} is not half of a pair NAME_mu and NAME_nu.")
+        raise InputError(f"Columns must come in pairs NAME_mu and NAME_nu. Check {min(odd)!r}.")
     if not names:
         raise InputError("The frame holds names but no grades.")
     grades = tuple(

@@ -6,13 +6,12 @@ import numpy as np
 import polars as pl
 
 from ifsclust.algebra import layout
-from ifsclust.algebra.closure import max_min_closure
+from ifsclust.algebra.closure import close
 from ifsclust.algebra.composition import compose
 from ifsclust.algebra.elements import cut
 from ifsclust.algebra.graded import Graded, Grades, check_same_kind, pairs
 from ifsclust.algebra.names import Axis, Names, as_names, order_of, position
 from ifsclust.algebra.sets import FuzzySet, IFSet
-from ifsclust.compiling import allowed_threads
 from ifsclust.errors import InputError
 from ifsclust.values import Tabular
 
@@ -86,10 +85,8 @@ class Relation(Graded, Tabular, Generic[S]):
 
     def transitive_closure(self, *, threads: int | None = None) -> Self:
         """The least max-min transitive relation that includes this one. O(n^2) if symmetric."""
-        (mu, *nu), axes = self._square("A closure")
-        cores = allowed_threads(threads)
-        closed = (max_min_closure(mu, cores), *(-max_min_closure(-x, cores) for x in nu))
-        return self._build(closed, axes)
+        square, axes = self._square("A closure")
+        return self._build(close(square, threads), axes)
 
     def is_reflexive(self) -> bool:
         """Whether each element is fully related to itself."""
