@@ -1,0 +1,63 @@
+"""Refusing a job that cannot fit in memory, before it starts rather than halfway."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from ifsclust.errors import InputError
+
+# A smaller job is not worth the look.
+_SMALL = 2**26
+# For each version of control groups: its folder, and its names for the limit and the heap in use.
+_CGROUPS = {
+    "": ("sys/fs/cgroup", "memory.max", "anon"),
+    "memory": ("sys/fs/cgroup/memory", "memory.limit_in_bytes", "total_rss"),
+}
+
+
+def require_memory(bytes_needed: float, what: str) -> None:
+    """Refuse `what`, such as "Reading parts.csv", if it needs more memory than is left."""
+    available = available_memory() if bytes_needed > _SMALL else None
+    if available is not None and bytes_needed > available:
+        raise InputError(
+            f"{what} needs about {_size(bytes_needed)} of memory, but only {_size(available)} is "
+            "available. Work on it in parts: give the command Parquet files and --dask local, or "
+            "give fcm or kmeans a Dask array."
+        )
+
+
+def available_memory(root: Path = Path("/")) -> int | None:
+    """Bytes that this process can still take, within any container's limit.
+
+    None on a system other than Linux: those swap or raise MemoryError, and do not kill.
+    """
+    try:
+        machine = _numbers(root / "proc/meminfo")
+        free = 1024 * (machine["MemAvailable:"] + machine["SwapFree:"])
+    except (OSError, KeyError):
+        return None
+    return max(0, min([free, *_room_in_cgroups(root)]))
+
+
+def _room_in_cgroups(root: Path) -> Iterator[int]:
+    """The room under the limit of this process's control group, and of each one above it."""
+    listing = root / "proc/self/cgroup"
+    for line in listing.read_text().splitlines() if listing.exists() else ():
+        _, controller, path = line.split(":", 2)
+        if controller not in _CGROUPS:
+            continue
+        mount, limit, heap = _CGROUPS[controller]
+        own = Path(path.lstrip("/"))
+        for folder in (root / mount / group for group in (own, *own.parents)):
+            try:
+                # File cache counts against the limit too, but gives way when memory is needed.
+                yield int((folder / limit).read_text()) - _numbers(folder / "memory.stat")[heap]
+            except (OSError, KeyError, ValueError):  # Not mounted here, or the limit is "max".
+                continue
+
+
+def _numbers(file: Path) -> dict[str, int]:
+    return {name: int(value) for name, value, *_ in map(str.split, file.read_text().splitlines())}
+
+
+def _size(count: float) -> str:
+    return f"{count / 1e9:,.1f} GB" if count >= 1e9 else f"{count / 1e6:,.0f} MB"
