@@ -1,0 +1,126 @@
+"""Results as CSV, Parquet or a workbook, beside the columns that they came from."""
+
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+import polars as pl
+
+from ifsclust.atomic import PathLike, replacing
+from ifsclust.decision.grouping import Grouping
+from ifsclust.decision.table import DecisionTable
+from ifsclust.errors import InputError
+from ifsclust.io.formats import write_csv, write_workbook
+from ifsclust.io.sheets import item_results, summary_sheets
+
+TABLE_SUFFIXES = (".csv", ".xlsx", ".parquet")
+
+_EXCEL_ROWS = 1_048_575
+_EXCEL_COLUMNS = 16_384
+# Not 007, and no more digits than a spreadsheet keeps.
+_NUMBER = r"^-?(0|[1-9][0-9]{0,14})(\.[0-9]+)?$"
+# As a number, the name 1.10 would be shown as 1.1.
+_EXACT_NUMBER = r"^-?(0|[1-9][0-9]{0,14})(\.[0-9]*[1-9])?$"
+_MAYBE_THOUSANDS = r"^-?[1-9][0-9]{0,2}\.[0-9]{3}$"
+
+
+def write_table(grouping: Grouping, path: PathLike) -> None:
+    """Write each item's own columns, group and memberships to a .csv, .xlsx or .parquet file.
+
+    A workbook also gets sheets for the groups, the weights and the settings.
+    """
+    write_beside(grouping.table, item_results(grouping), path, summary_sheets(grouping))
+
+
+def write_beside(
+    table: DecisionTable,
+    results: pl.DataFrame,
+    path: PathLike,
+    more: Mapping[str, pl.DataFrame] | None = None,
+) -> None:
+    """Write a row of results beside each item, and `more` sheets, sparing the table's own file."""
+    items = beside_original(table, results)
+    if Path(path).suffix.lower() != ".csv":
+        items = items.with_columns(_numbers_as_read(table, items.columns))
+    write_sheets({"items": items, **(more or {})}, path, keep=[table.source])
+
+
+def beside_original(table: DecisionTable, results: pl.DataFrame) -> pl.DataFrame:
+    """The table's own columns, then those of `results` other than `item`.
+
+    Scripts rely on the results' names, so on a clash the table's `group` becomes `group_input`.
+    """
+    original = table.original if table.original.width else table.names.to_frame("item")
+    results = results.drop("item", strict=False)
+    taken, renamed = {*original.columns, *results.columns}, {}
+    for name in sorted(set(original.columns) & set(results.columns)):
+        free = name
+        while free in taken:
+            free += "_input"
+        renamed[name] = free
+        taken.add(free)
+    return original.rename(renamed).hstack(results)
+
+
+def check_fits(path: PathLike, rows: int, columns: int = 1) -> None:
+    """Refuse a workbook for more rows or columns than Excel opens."""
+    if Path(path).suffix.lower() != ".xlsx":
+        return
+    for count, limit, what in ((rows, _EXCEL_ROWS, "rows"), (columns, _EXCEL_COLUMNS, "columns")):
+        if count > limit:
+            raise InputError(
+                f"Cannot write {path}: a sheet holds {limit:,} {what}, and this needs {count:,}. "
+                "Write a .csv or .parquet file."
+            )
+
+
+def write_sheets(
+    sheets: Mapping[str, pl.DataFrame], path: PathLike, keep: Iterable[PathLike] = ()
+) -> None:
+    """Write named frames as a workbook, or the first as CSV or Parquet, never over `keep`."""
+    suffix, first = Path(path).suffix.lower(), next(iter(sheets.values()))
+    for frame in sheets.values():
+        check_fits(path, *frame.shape)
+    with replacing(path, TABLE_SUFFIXES, keep) as draft:
+        if suffix == ".csv":
+            write_csv(first, draft)
+        elif suffix == ".parquet":
+            _typed(first).write_parquet(draft)
+        else:
+            write_workbook({name: _typed(frame) for name, frame in sheets.items()}, draft)
+
+
+def _typed(frame: pl.DataFrame) -> pl.DataFrame:
+    return pl.DataFrame([_as_numbers(column, _EXACT_NUMBER) for column in frame])
+
+
+def _numbers_as_read(table: DecisionTable, headers: list[str]) -> Iterable[pl.Series]:
+    """The table's text columns that hold numbers. Only the reader knows what 1.234,5 or ? was."""
+    read = {
+        criterion.name: cells
+        for criterion, cells in zip(table.criteria, table.columns, strict=True)
+        if criterion.kind == "number" and not criterion.unit
+    }
+    for column, header in zip(table.original, headers, strict=False):
+        if column.dtype != pl.String or column.equals(table.names):
+            continue
+        if column.name in read and not column.str.contains(r"^\s*0[0-9]").any():
+            numbers = pl.Series(header, read[column.name], nan_to_null=True)
+            whole = numbers.cast(pl.Int64, strict=False)
+            yield whole if whole.cast(numbers.dtype).equals(numbers) else numbers
+        else:
+            yield _as_numbers(column, _NUMBER).alias(header)
+
+
+def _as_numbers(column: pl.Series, pattern: str) -> pl.Series:
+    """Text as numbers if every cell matches `pattern` and can be read only one way."""
+    if column.dtype != pl.String:
+        return column
+    known = column.filter(column != "")
+    if known.is_empty() or not known.str.contains(pattern).all():
+        return column
+    decimals = known.filter(known.str.contains(".", literal=True))
+    if decimals.is_empty():
+        return column.cast(pl.Int64, strict=False)
+    if decimals.str.contains(_MAYBE_THOUSANDS).all():
+        return column
+    return column.cast(pl.Float64, strict=False)

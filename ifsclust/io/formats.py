@@ -1,0 +1,118 @@
+"""Frames as CSV files and workbooks in which a spreadsheet takes no text for a formula."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from ifsclust.errors import InputError
+
+_FORMULA = r"^\s*[=@+-]"
+# A blank such as "-", or one signed number with its currency or unit.
+_HARMLESS = r"^\s*(?:[+-]+|[+-] ?\p{Sc}?[0-9.,' ]*[0-9]\.?(?:[eE][+-]?[0-9]+)? ?[\pL\p{Sc}%°]*)\s*$"
+_CELL_CHARACTERS = 32_767
+_WIDTH_ROWS = 200
+
+
+def write_csv(frame: pl.DataFrame, path: Path) -> None:
+    """Text that would run as a formula gets a leading apostrophe, the spreadsheets' own mark."""
+    columns = [_as_text(column) if _is_compound(column) else column for column in frame]
+    texts = [pl.Series(frame.columns), *(each for each in columns if each.dtype == pl.String)]
+    headers = _defused(texts[0])
+    cells = [_defused(each) if each.dtype == pl.String else each for each in columns]
+    # Excel reads UTF-8 only after a byte order mark, which other programs are better without.
+    beyond_ascii = any(not each.str.len_bytes().equals(each.str.len_chars()) for each in texts)
+    with path.open("wb") as file:
+        pl.DataFrame([[header] for header in headers]).write_csv(
+            file, include_header=False, include_bom=beyond_ascii
+        )
+        pl.DataFrame(cells).write_csv(file, include_header=False)
+
+
+def write_workbook(sheets: Mapping[str, pl.DataFrame], path: Path) -> None:
+    """A sheet for each frame, with its header frozen and filters on."""
+    import xlsxwriter
+
+    cells = {name: [_for_cells(column) for column in frame] for name, frame in sheets.items()}
+    with path.open("wb") as file, xlsxwriter.Workbook(file, {"constant_memory": True}) as book:
+        book.use_zip64()
+        for name, columns in cells.items():
+            _fill(book, book.add_worksheet(name), pl.DataFrame(columns))
+
+
+def _defused(texts: pl.Series) -> pl.Series:
+    rows = texts.str.contains(_FORMULA).arg_true()
+    rows = rows.filter(~texts.gather(rows).str.contains(_HARMLESS))
+    return texts.clone().scatter(rows, "'" + texts.gather(rows)) if len(rows) else texts
+
+
+def _is_compound(column: pl.Series) -> bool:
+    dtype = column.dtype
+    return not (dtype.is_numeric() or dtype in (pl.String, pl.Boolean, pl.Date, pl.Datetime))
+
+
+def _as_text(column: pl.Series) -> pl.Series:
+    if column.dtype.is_nested():
+        encoded = column.to_frame("v").to_struct().struct.json_encode()
+        return encoded.str.strip_prefix('{"v":').str.strip_suffix("}").alias(column.name)
+    if column.dtype == pl.Binary:
+        return column.bin.encode("hex")
+    return column.dt.to_string("polars") if column.dtype == pl.Duration else column.cast(pl.String)
+
+
+def _for_cells(column: pl.Series) -> pl.Series:
+    """A column as what a cell can hold without loss: a number, a truth value, a date or text."""
+    if column.dtype.is_float():
+        column = column.fill_nan(None)
+        fits = not column.is_infinite().any()
+    elif column.dtype.is_numeric():
+        fits = not (column.cast(pl.Float64).abs() >= 1e15).any()
+    elif column.dtype in (pl.Date, pl.Datetime):
+        fits = not (getattr(column.dtype, "time_zone", None) or (column.dt.year() < 1900).any())
+    else:
+        fits = column.dtype == pl.Boolean
+    if fits:
+        return column
+    column = _as_text(column)
+    if (row := (column.str.len_chars() > _CELL_CHARACTERS).arg_true().first()) is not None:
+        raise InputError(
+            f"Item {int(str(row)) + 1:,} has more text in the column {column.name!r} than the "
+            f"{_CELL_CHARACTERS:,} characters that a cell holds. Write a .csv or .parquet file."
+        )
+    return column
+
+
+def _fill(book: Any, sheet: Any, frame: pl.DataFrame) -> None:
+    def write_text(row: int, place: int, text: str, style: Any = None) -> None:
+        if text.startswith("<r>") and text.endswith("</r>"):
+            # XlsxWriter would copy this into the file as XML.
+            sheet.write_rich_string(row, place, text[0], text[1], text[2:])
+        elif text:
+            sheet.write_string(row, place, text, style)
+
+    bold = book.add_format({"bold": True, "bottom": 1})
+    writers = []
+    for place, column in enumerate(frame):
+        shown = pl.concat([pl.Series([column.name]), column.head(_WIDTH_ROWS).cast(pl.String)])
+        longest = (
+            len(column.name) if column.dtype.is_float() else max(shown.str.len_bytes().fill_null(0))
+        )
+        style = _number_format(column)
+        sheet.set_column(
+            place, place, min(max(longest + 3, 9), 50), book.add_format({"num_format": style})
+        )
+        write_text(0, place, column.name, bold)
+        writers.append(write_text if column.dtype == pl.String else sheet.write)
+    for row, values in enumerate(frame.iter_rows(), start=1):
+        for place, value in enumerate(values):
+            if value is not None:
+                writers[place](row, place, value)
+    sheet.freeze_panes(1, 0)
+    sheet.autofilter(0, 0, frame.height, frame.width - 1)
+
+
+def _number_format(column: pl.Series) -> str:
+    if column.dtype.is_temporal():
+        return "yyyy-mm-dd" if column.dtype == pl.Date else "yyyy-mm-dd hh:mm:ss"
+    return "@" if column.dtype == pl.String else "General"

@@ -1,0 +1,92 @@
+"""A grouping as the frames that are written out."""
+
+from importlib.metadata import version
+from pathlib import Path
+
+import polars as pl
+
+from ifsclust.decision.criterion import Criterion
+from ifsclust.decision.explanation import Center
+from ifsclust.decision.grouping import Grouping
+
+
+def item_results(grouping: Grouping) -> pl.DataFrame:
+    return grouping.to_frame()
+
+
+def summary_sheets(grouping: Grouping) -> dict[str, pl.DataFrame]:
+    return {
+        "groups": _groups(grouping),
+        "weights": _weights(grouping),
+        "settings": _settings(grouping),
+    }
+
+
+def _groups(grouping: Grouping) -> pl.DataFrame:
+    names = grouping.table.names
+    rows = [
+        {
+            "group": group.name,
+            "items": group.size,
+            "most typical": None if group.typical is None else names[group.typical],
+            "mean membership": group.certainty,
+            "stands out": "; ".join(map(str, group.traits)),
+            **{
+                f"center: {label}": value
+                for criterion in grouping.table.criteria
+                for label, value in _center_cells(criterion, group.center[criterion.name]).items()
+            },
+        }
+        for group in grouping.groups
+    ]
+    return pl.DataFrame(rows, infer_schema_length=None)
+
+
+def _center_cells(criterion: Criterion, center: Center) -> dict[str, float]:
+    name = criterion.name
+    if isinstance(center, dict):
+        return {f"{name} (share of {level})": share for level, share in center.items()}
+    if isinstance(center, list):
+        return {f"{name} (mu)": center[0], f"{name} (nu)": center[1]}
+    unit = "share of yes" if criterion.kind == "yes/no" else criterion.unit
+    return {} if center is None else {f"{name} ({unit})" if unit else name: center}
+
+
+def _weights(grouping: Grouping) -> pl.DataFrame:
+    criteria, entropies = grouping.table.criteria, grouping.weights.entropies
+    return pl.DataFrame(
+        {
+            "criterion": [criterion.name for criterion in criteria],
+            "kind": [criterion.kind for criterion in criteria],
+            "direction": [criterion.direction or "" for criterion in criteria],
+            **({} if entropies is None else {"entropy": entropies}),
+            "weight": grouping.weights.values,
+            "separation": grouping.explanation.separation,
+        }
+    )
+
+
+def _settings(grouping: Grouping) -> pl.DataFrame:
+    partition, recipe, table = grouping.partition, grouping.recipe, grouping.table
+    settings = {
+        "ifsclust": version("ifsclust"),
+        "input": Path(table.source).name,
+        **recipe.options,
+        "method": partition.method,
+        "c": partition.c,
+        "m": partition.m,
+        "weights": recipe.weighting,
+        "entropy": recipe.entropy,
+        "scale": recipe.scale,
+        "seed": recipe.seed,
+        "converged": partition.converged,
+        "iterations": partition.iterations,
+        "objective": partition.objective,
+        "clear_groups": grouping.clear_groups,
+        **grouping.validity.to_dict(),
+    }
+    rows = [(k, str(v)) for k, v in settings.items() if v is not None and not callable(v)]
+    rows += [("left out", f"{column.name}: {column.reason}") for column in table.ignored]
+    rows += [("note", note) for note in table.notes]
+    rows += [("warning", warning) for warning in grouping.warnings]
+    return pl.DataFrame(rows, schema=["setting", "value"], orient="row")
