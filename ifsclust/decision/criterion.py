@@ -1,8 +1,11 @@
 """What a column means, apart from the cells in it."""
 
-from typing import Literal
+from typing import Literal, get_args
 
 import attrs
+
+from ifsclust.algebra.grades import ROUNDING
+from ifsclust.errors import InputError, choose
 
 Kind = Literal["if", "number", "yes/no", "category"]
 Direction = Literal["benefit", "cost"]
@@ -16,6 +19,15 @@ class Term:
     mu: float
     nu: float
 
+    def __attrs_post_init__(self) -> None:
+        if not self.word.strip():
+            raise InputError("A term needs a word.")
+        if not (0 <= self.mu <= 1 and 0 <= self.nu <= 1 and self.mu + self.nu <= 1 + ROUNDING):
+            raise InputError(
+                f"The term {self.word!r} is <{self.mu:g}, {self.nu:g}>, which is no IF number: "
+                "mu and nu must be at least 0 and add up to at most 1."
+            )
+
 
 @attrs.frozen
 class Criterion:
@@ -27,7 +39,8 @@ class Criterion:
         direction: Whether more is better or worse; None until someone says.
         unit: The unit or currency that a number column was typed with.
         levels: A category's labels, which its cells index.
-        terms: The scale that a column of rating words was read with, one word for each grade.
+        terms: The scale that a column of rating words was read with. Where several words
+            share a grade, the first is the one to show.
     """
 
     name: str
@@ -37,6 +50,11 @@ class Criterion:
     levels: tuple[str, ...] = ()
     terms: tuple[Term, ...] = ()
 
+    def __attrs_post_init__(self) -> None:
+        choose("kind of criterion", self.kind, dict.fromkeys(get_args(Kind)))
+        if self.direction is not None:
+            choose("direction", self.direction, dict.fromkeys(get_args(Direction)))
+
 
 @attrs.frozen
 class Ignored:
@@ -45,3 +63,26 @@ class Ignored:
     name: str
     reason: str
     remedy: str = ""
+
+
+@attrs.frozen
+class Role:
+    """What the reader made of one column, or of a pair that holds mu and nu.
+
+    Attributes:
+        name: The header, without its direction mark or pair suffix.
+        positions: Where it stands among the table's columns, from 1.
+        job: What it is used for.
+        kind: What its cells are: a criterion's kind, or "text", "date" or "blank".
+        blanks: How many of its cells are blank.
+        reason: Why it has that job.
+        marked: The direction that its header gives, if any.
+    """
+
+    name: str
+    positions: tuple[int, ...]
+    job: Literal["criterion", "names", "experts", "truth", "ignored"]
+    kind: str
+    blanks: int
+    reason: str
+    marked: Direction | None = None

@@ -1,10 +1,33 @@
 """The decision table: named items rated on typed criteria."""
 
-import attrs
-import polars as pl
+from collections import Counter
+from collections.abc import Iterable
+from typing import Any, Self
 
-from ifsclust.decision.criterion import Criterion, Ignored
-from ifsclust.values import Floats, Ints, Tabular, Value
+import attrs
+import numpy as np
+import polars as pl
+from numpy.typing import ArrayLike
+
+from ifsclust.algebra.grades import as_floats, invalid_pairs
+from ifsclust.decision.criterion import Criterion, Direction, Ignored, Kind, Role
+from ifsclust.decision.lookup import Col, Cols, find_column, find_role, fold, split_names
+from ifsclust.errors import InputError, counted
+from ifsclust.values import Floats, Ints, Tabular, Value, seal
+
+
+def _read_only(columns: Iterable[Any]) -> tuple[Floats, ...]:
+    """Copy the columns that their owner could still change."""
+    return tuple(
+        cells
+        if isinstance(cells, np.ndarray) and cells.dtype == np.float64 and not cells.flags.writeable
+        else seal(as_floats(cells, "A column"))
+        for cells in columns
+    )
+
+
+def _as_names(names: Iterable[Any]) -> pl.Series:
+    return (names if isinstance(names, pl.Series) else pl.Series(list(names))).cast(pl.String)
 
 
 @attrs.frozen(eq=False)
@@ -18,6 +41,7 @@ class Panel(Value):
         expert_of: For each rating row, its index into `experts`.
         item_of: For each rating row, its index into the table's items.
         columns: For each criterion, the cells of the rating rows.
+        kinds: For each criterion its kind, which says how its cells merge.
     """
 
     experts: tuple[str, ...]
@@ -25,7 +49,22 @@ class Panel(Value):
     merge: str
     expert_of: Ints
     item_of: Ints
-    columns: tuple[Floats, ...]
+    columns: tuple[Floats, ...] = attrs.field(converter=_read_only)
+    kinds: tuple[Kind, ...]
+
+    def take(self, items: Ints) -> Self:
+        """The ratings of the items at these indices, which become items 0, 1, and so on."""
+        order = np.argsort(self.item_of, kind="stable")
+        counts = np.bincount(self.item_of)
+        starts, sizes = (np.cumsum(counts) - counts)[items], counts[items]
+        item_of = np.repeat(np.arange(len(items)), sizes)
+        rows = order[(starts - np.cumsum(sizes) + sizes)[item_of] + np.arange(len(item_of))]
+        return attrs.evolve(
+            self,
+            expert_of=seal(self.expert_of[rows]),
+            item_of=seal(item_of),
+            columns=[seal(cells[rows]) for cells in self.columns],
+        )
 
 
 @attrs.frozen(eq=False)
@@ -37,7 +76,8 @@ class DecisionTable(Value, Tabular):
         criteria: What each column means.
         columns: For each criterion its read-only cells, NaN where blank: (n, 2) holding mu and
             nu for the kind "if", else (n,) holding the number, 1 or 0 for yes or no, or the
-            index into a category's levels.
+            index into a category's levels. Where experts split on a yes or no, it is the
+            share of their weight that said yes.
         ignored: The columns left out, apart from those that gave names, experts or classes.
         descriptions: Unused text columns, which describe the groups.
         truth: Known classes as text, null where blank; scored against and never used.
@@ -45,11 +85,12 @@ class DecisionTable(Value, Tabular):
         original: The table's own columns, one row for each item, for writing results beside.
         source: The file's name, for messages.
         notes: Choices made in reading that the user should hear of.
+        roles: What the reader made of each of the table's columns, in file order.
     """
 
-    names: pl.Series
-    criteria: tuple[Criterion, ...]
-    columns: tuple[Floats, ...]
+    names: pl.Series = attrs.field(converter=_as_names)
+    criteria: tuple[Criterion, ...] = attrs.field(converter=tuple[Criterion, ...])
+    columns: tuple[Floats, ...] = attrs.field(converter=_read_only)
     ignored: tuple[Ignored, ...] = attrs.field(default=(), eq=False)
     descriptions: pl.DataFrame = attrs.field(factory=pl.DataFrame, eq=False)
     truth: pl.Series | None = None
@@ -57,6 +98,32 @@ class DecisionTable(Value, Tabular):
     original: pl.DataFrame = attrs.field(factory=pl.DataFrame, eq=False)
     source: str = attrs.field(default="", eq=False)
     notes: tuple[str, ...] = attrs.field(default=(), eq=False)
+    roles: tuple[Role, ...] = attrs.field(default=(), eq=False)
+
+    def __attrs_post_init__(self) -> None:
+        if not (len(self) and self.criteria):
+            raise InputError("A table needs at least one item and one criterion.")
+        if len(self.columns) != len(self.criteria):
+            have = counted(len(self.criteria), "criterion", "criteria")
+            raise InputError(f"Got {counted(len(self.columns), 'column')} for {have}.")
+        name, uses = Counter(criterion.name for criterion in self.criteria).most_common(1)[0]
+        if uses > 1:
+            raise InputError(f"Two criteria are named {name!r}. Rename one.")
+        if self.truth is not None and len(self.truth) != len(self):
+            raise InputError(f"truth must hold a class for each of {counted(len(self), 'item')}.")
+        for criterion, cells in zip(self.criteria, self.columns, strict=True):
+            _check_cells(criterion, cells, self.names)
+
+    @staticmethod
+    def from_frame(frame: Any, **options: Any) -> "DecisionTable":
+        """Read a polars or pandas frame by the rules, and with the keywords, of `read_table`."""
+        from ifsclust.decision.frames import table_from_frame  # It builds on this module.
+
+        return table_from_frame(frame, options)
+
+    def __repr__(self) -> str:
+        criteria = counted(len(self.criteria), "criterion", "criteria")
+        return f"<DecisionTable: {counted(len(self), 'item')}, {criteria}>"
 
     def __len__(self) -> int:
         return len(self.names)
@@ -65,3 +132,104 @@ class DecisionTable(Value, Tabular):
     def items(self) -> tuple[str, ...]:
         """The items' names, in file order."""
         return tuple(self.names)
+
+    def find_criterion(self, wanted: Col) -> int:
+        """The index of a criterion, by its name or header, or its position in the file from 1."""
+        names = [criterion.name for criterion in self.criteria]
+        if not self.roles:
+            return find_column(wanted, names, "criterion")
+        role = self.roles[find_role(wanted, self.roles, self.original.columns)]
+        if role.job != "criterion":
+            raise InputError(f"The column {role.name!r} is not a criterion: {role.reason}.")
+        return names.index(role.name)
+
+    def with_costs(self, cost: Cols) -> Self:
+        """The table with these criteria as costs and the rest as benefits; "none" for no costs.
+
+        A criterion whose header marks it as a cost stays one, unless `cost` is "none".
+        """
+        wanted = split_names(cost, [*self.original.columns, *(c.name for c in self.criteria)])
+        marked = {role.name for role in self.roles if role.marked == "cost"}
+        if [fold(str(name)) for name in wanted] == ["none"]:
+            costs = set()
+        else:
+            costs = marked | {self.criteria[self.find_criterion(name)].name for name in wanted}
+
+        def directed(criterion: Criterion) -> Criterion:
+            if criterion.kind == "category":
+                if criterion.name in costs - marked:
+                    raise InputError(f"{criterion.name!r} is a category, which has no direction.")
+                return criterion
+            direction: Direction = "cost" if criterion.name in costs else "benefit"
+            return attrs.evolve(criterion, direction=direction)
+
+        return attrs.evolve(self, criteria=tuple(map(directed, self.criteria)))
+
+    def take(self, rows: ArrayLike) -> Self:
+        """The items at these indices from 0, which may repeat, or where a mask is true."""
+        try:
+            at = np.arange(len(self))[np.atleast_1d(np.asarray(rows))]
+        except IndexError:
+            raise InputError(
+                f"rows must be indices from 0 to {len(self) - 1}, or one true or false an item."
+            ) from None
+        return attrs.evolve(
+            self,
+            names=self.names.gather(at),
+            columns=[seal(cells[at]) for cells in self.columns],
+            descriptions=self.descriptions[at] if self.descriptions.width else self.descriptions,
+            truth=None if self.truth is None else self.truth.gather(at),
+            panel=None if self.panel is None else self.panel.take(at),
+            original=self.original[at] if self.original.width else self.original,
+        )
+
+    def to_frame(self) -> pl.DataFrame:
+        """The names and the cells as read, null where blank. An IF criterion is X_mu and X_nu."""
+        parts = [("name", self.names)]
+        for criterion, cells in zip(self.criteria, self.columns, strict=True):
+            if criterion.kind == "if":
+                parts.append((f"{criterion.name}_mu", pl.Series(cells[:, 0], nan_to_null=True)))
+                parts.append((f"{criterion.name}_nu", pl.Series(cells[:, 1], nan_to_null=True)))
+                continue
+            values = pl.Series(cells, nan_to_null=True)
+            if criterion.kind == "category":
+                values = pl.Series(criterion.levels, dtype=pl.String).gather(values.cast(pl.Int64))
+            elif criterion.kind == "yes/no" and not (cells % 1 > 0).any():
+                values = values.cast(pl.Boolean)
+            parts.append((criterion.name, values))
+        headers = distinct(name for name, _ in parts)
+        return pl.DataFrame([part.alias(h) for h, (_, part) in zip(headers, parts, strict=True)])
+
+
+def distinct(names: Iterable[str]) -> list[str]:
+    """The names, with repeats numbered: price, price (2)."""
+    result: dict[str, None] = {}
+    uses: Counter[str] = Counter()
+    for name in names:
+        numbered = name
+        while numbered in result:
+            uses[name] += 1
+            numbered = f"{name} ({uses[name] + 1})"
+        result[numbered] = None
+    return list(result)
+
+
+def _check_cells(criterion: Criterion, cells: Floats, names: pl.Series) -> None:
+    shape = (len(names), 2) if criterion.kind == "if" else (len(names),)
+    if cells.shape != shape:
+        raise InputError(f"{criterion.name!r} needs cells of shape {shape}, not {cells.shape}.")
+    if criterion.kind == "if":
+        mu, nu = cells.T
+        bad, rule = invalid_pairs(mu, nu) | (np.isnan(mu) != np.isnan(nu)), "an IF number"
+    elif criterion.kind == "number":
+        bad, rule = np.isinf(cells), "finite"
+    elif criterion.kind == "yes/no":
+        bad, rule = (cells < 0) | (cells > 1), "from 0 to 1"
+    else:
+        bad = (cells < 0) | (cells >= len(criterion.levels)) | (cells > np.floor(cells))
+        rule = "the index of a level"
+    if bad.any():
+        row = int(bad.argmax())
+        raise InputError(
+            f"{criterion.name!r} of {names[row]!r} is {cells[row]}: it must be {rule}, or NaN."
+        )

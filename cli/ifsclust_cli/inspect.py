@@ -1,0 +1,28 @@
+"""`ifsclust inspect`"""
+
+import click
+
+from ifsclust.report.inspection import inspection, inspection_text
+from ifsclust_cli.printing import json_option, show, show_json
+from ifsclust_cli.reading import TableSource, table_input
+
+
+@click.command()
+@table_input
+@json_option
+def inspect(source: TableSource, as_json: bool) -> None:
+    """Show how each column was read, and why any is left out.
+
+    FILE is CSV, a workbook, Parquet, or - for standard input. COL is a column's name or its
+    position from 1, and COLS is a comma-separated list.
+
+    \b
+    Examples:
+      ifsclust inspect examples/cars.csv
+      ifsclust inspect examples/grades.csv --terms examples/terms.csv --json
+    """
+    table = source.read()
+    if as_json:
+        show_json(inspection(table))
+    else:
+        show(inspection_text(table))

@@ -1,0 +1,138 @@
+"""Numbers as people type them: with separators, signs, units and currencies."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+import attrs
+import numpy as np
+import polars as pl
+
+from ifsclust.decision.cells import CURRENCY, DIGITS, number_pattern, tidy
+from ifsclust.decision.sheet import WORKBOOK, Sheet
+from ifsclust.values import Bools, Floats
+
+_MARK_SAMPLE = 20_000
+
+
+class Marks(NamedTuple):
+    """Which cells can only have a decimal point, only a decimal comma, or could have either."""
+
+    point: Bools
+    comma: Bools
+    either: Bools
+
+
+def marks(cells: pl.Series) -> Marks:
+    text = tidy(cells).fill_null("")
+    marked = text.str.contains("[.,][0-9]").to_numpy()
+    point, comma = (
+        text.str.contains(number_pattern(DIGITS[mark])).to_numpy() & marked for mark in ".,"
+    )
+    return Marks(point & ~comma, comma & ~point, point & comma)
+
+
+@attrs.frozen(eq=False, slots=False)
+class DecimalMark:
+    """Settles whether 1,234 and 1.234 are about one or about a thousand.
+
+    Attributes:
+        sheet: The table.
+        numbers: Its columns of numbers, whose other cells may show which mark it uses.
+        given: The user's own answer, if any.
+    """
+
+    sheet: Sheet
+    numbers: Sequence[pl.Series]
+    given: str | None = None
+
+    def of(self, cells: pl.Series, plain: bool) -> str:
+        """The decimal mark of a column. `plain` says that all its cells read as Python floats."""
+        separator = self.sheet.separator
+        if plain and separator == WORKBOOK:
+            return "."
+        if self.given:
+            return self.given
+        if plain and (separator not in ";\t" or not separator or self._shown == {"."}):
+            return "."
+        marked = cells.filter(cells.str.contains("[.,．，]"))
+        own = marks(marked.gather_every(1 + len(marked) // _MARK_SAMPLE))
+        if own.point.any() or own.comma.any():
+            return "," if own.comma.sum() > own.point.sum() else "."
+        if not own.either.any():
+            return "."
+        if len(self._shown) == 1:
+            return next(iter(self._shown))
+        commas = marked.str.contains(",").any()
+        dollars = marked.str.contains("^ *-?[$£]").any()
+        if dollars or (not self._shown and (separator == "," if commas else separator != ";")):
+            return "."
+        raise self.sheet.fault(
+            [cells],
+            marks(cells).either,
+            "That mark could start decimals or part thousands. "
+            "Say which mark starts decimals: --decimal . or --decimal ,",
+        )
+
+    @cached_property
+    def _shown(self) -> set[str]:
+        """The decimal marks that some cell of the table leaves in no doubt."""
+        text = [cells for cells in self.numbers if cells.dtype == pl.String]
+        step = 1 + sum(map(len, text)) // _MARK_SAMPLE
+        found = marks(pl.concat([cells.gather_every(step) for cells in text], rechunk=True))
+        return {mark for mark, seen in zip(".,", found[:2], strict=True) if seen.any()}
+
+
+def parse_numbers(cells: pl.Series, decimal: str = ".") -> tuple[Floats, pl.DataFrame]:
+    """(n,) values of text cells, NaN where one is no number; and the `row` and `unit` of some."""
+    plain = cells.str.strip_chars(" ")
+    if decimal == ",":
+        plain = plain.str.replace_many([",", "."], [".", "x"])
+    values = plain.cast(pl.Float64, strict=False).to_numpy(writable=True)
+    rest = np.flatnonzero(np.isnan(values) & cells.is_not_null().to_numpy())
+    if not rest.size:
+        return values, pl.DataFrame(schema={"row": pl.Int64, "unit": pl.String})
+    text = pl.DataFrame({"row": rest, "text": cells.gather(rest)})
+    spellings = text["text"].unique()
+    parts = tidy(spellings).str.extract_groups(number_pattern(DIGITS[decimal])).struct.unnest()
+    thousands = "[, ']" if decimal == "." else "[. ']"
+    digits = pl.col("digits").str.replace_all(thousands, "").str.replace(",", ".", literal=True)
+    bracketed = pl.col("open").is_not_null()
+    signs = pl.concat_str("open", "sign", "late", ignore_nulls=True)
+    well_formed = (bracketed == pl.col("close").is_not_null()) & (signs.str.len_bytes() <= 1)
+    sign = pl.when(signs.is_in(["-", "("])).then(-1.0).otherwise(1.0)
+    parsed = parts.select(
+        text=spellings,
+        value=pl.when(well_formed).then(sign * digits.cast(pl.Float64, strict=False)),
+        unit=pl.concat_str("currency", "unit", separator=" ", ignore_nulls=True),
+    )
+    found = text.join(parsed, on="text", how="left", maintain_order="left")
+    values[rest] = found["value"].to_numpy()
+    with_unit = pl.col("value").is_not_null() & (pl.col("unit") != "")
+    return values, found.filter(with_unit).select("row", "unit")
+
+
+def unit_key(units: pl.Series) -> pl.Series:
+    """Units without their letter case, full stop or plural, so that "Days" is "day"."""
+    return units.str.to_lowercase().str.replace(r"([a-z]{2})s?\.?$", "${1}")
+
+
+def main_unit(values: Floats, units: pl.DataFrame) -> tuple[str, Bools]:
+    """The unit that most numbers of a column have, and which numbers do not share it."""
+    bare = ~np.isnan(values)
+    odd = np.zeros(len(values), dtype=bool)
+    if units.is_empty():
+        return "", odd
+    rows = units["row"].to_numpy()
+    bare[rows] = False
+    spellings = units["unit"].value_counts().sort("count", "unit", descending=[True, False])
+    unit = str(spellings["unit"][0])
+    same = spellings["unit"].filter(unit_key(spellings["unit"]) == unit_key(spellings["unit"])[0])
+    odd[rows] = ~units["unit"].is_in(same.implode()).to_numpy()
+    if pl.Series([unit]).str.contains(f"^{CURRENCY}$")[0]:
+        return unit, odd  # Accounts often show the currency on the first row alone.
+    bare &= values != 0  # Zero is zero in any unit.
+    if bare.sum() > len(rows):
+        odd[rows] = True
+        return "", odd
+    return unit, odd | bare

@@ -1,0 +1,183 @@
+"""The job of each column: a criterion, the names, the experts, the known classes, or none."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import attrs
+
+from ifsclust.decision.criterion import Criterion, Role
+from ifsclust.decision.headers import fields, part_of
+from ifsclust.decision.kinds import Column
+from ifsclust.decision.lookup import Cols, find_column, find_role, flag, split_names
+from ifsclust.decision.naming import heads_experts, identifiers, labels_of, name_column
+from ifsclust.decision.options import Options
+from ifsclust.decision.sheet import Sheet
+from ifsclust.errors import InputError, listed, suggestion
+
+REMEDIES = {
+    "it holds text": "category",
+    "it holds dates": "category",
+    "it is an identifier": "use",
+    "it has no header": "use",
+}
+_HOLDS = {"number": "numbers", "if": "ratings", "yes/no": "yes or no"}
+_JOBS = {"id": "names", "expert": "experts", "truth": "truth", "ignore": "ignored"}
+
+
+def assign_roles(sheet: Sheet, columns: Sequence[Column], options: Options) -> list[Role]:
+    """A role for each column or pair of columns: what the user said, else what the rules say."""
+    headers = sheet.cells.columns
+    roles = [
+        Role(name, tuple(i + 1 for i in at), "criterion", _kind(columns, at), 0, "", direction)
+        for name, at, direction in fields(headers, [c.kind in ("number", "blank") for c in columns])
+    ]
+    said = _said(roles, headers, options)
+    if options.like is not None:
+        said |= dict.fromkeys(_match_known(sheet, roles, options.like, said), "like")
+
+    def change(at: int, **changes: Any) -> None:
+        roles[at] = attrs.evolve(roles[at], **changes)
+
+    for at, option in said.items():
+        if option in _JOBS:
+            change(at, job=_JOBS[option], reason=f"--{option} names it")
+        elif option == "category":
+            change(at, kind="category", reason="--category names it")
+        elif option == "like":
+            change(at, reason="it is a known criterion")
+        elif roles[at].kind not in _HOLDS:
+            raise InputError(
+                f"{sheet.source}: the column {roles[at].name!r} holds no numbers or ratings. "
+                f"Pass {flag('category', roles[at].name)}, or a --terms file for its words."
+            )
+        else:
+            change(at, reason="--use names it")
+
+    free = {r.positions[0] - 1: at for at, r in enumerate(roles) if at not in said}
+    singles = {i: columns[i] for i, at in free.items() if len(roles[at].positions) == 1}
+    labels = identifiers(sheet, dict(enumerate(columns)))
+    labels = {index: reason for index, reason in labels.items() if index in singles}
+    given = {role.job: columns[role.positions[0] - 1] for role in roles}
+    if "experts" not in given:
+        for index in singles:
+            if _lists_experts(index, singles, labels, given.get("names")):
+                change(free[index], job="experts", reason="its header says so")
+                given["experts"] = singles.pop(index)
+                break
+    if "names" not in given:
+        experts = labels_of(given["experts"].cells).forward_fill() if "experts" in given else None
+        if found := name_column(singles, labels, experts):
+            change(free[found[0]], job="names", reason=found[1])
+
+    for index, at in free.items():
+        if roles[at].job == "criterion":
+            reason = _left_out(sheet, roles[at], columns[index], index in labels, options)
+            job = "ignored" if reason else "criterion"
+            change(at, job=job, reason=reason or f"it holds {_HOLDS[roles[at].kind]}")
+    _refuse_half_pairs(sheet, [roles[at] for at in free.values()])
+    return roles
+
+
+def _kind(columns: Sequence[Column], at: tuple[int, ...]) -> str:
+    kinds = {columns[index].kind for index in at}
+    return kinds.pop() if len(at) == 1 or kinds == {"blank"} else "if"
+
+
+def _said(roles: Sequence[Role], headers: Sequence[str], options: Options) -> dict[int, str]:
+    """For each role that the user named, the option that named it."""
+    said: dict[int, str] = {}
+    names = [*headers, *(role.name for role in roles)]
+    for option in ("id", "expert", "truth", "ignore", "use", "category"):
+        value: Cols | None = getattr(options, option)
+        wanted = [] if value is None else split_names(value, names)
+        if option in ("id", "expert", "truth") and len(wanted) > 1:
+            raise InputError(f"--{option} takes one column, not {listed(list(map(str, wanted)))}.")
+        for name in wanted:
+            try:
+                at = find_role(name, roles, headers)
+            except InputError as error:
+                raise InputError(f"--{option}: {error}") from None
+            earlier = said.setdefault(at, option)
+            if (earlier, option) == ("use", "category"):
+                said[at] = option
+            elif earlier != option and option != "ignore":
+                raise InputError(
+                    f"The column {roles[at].name!r} is named by both --{earlier} and --{option}. "
+                    "Keep one."
+                )
+    return said
+
+
+def _match_known(
+    sheet: Sheet, roles: list[Role], known: Sequence[Criterion], said: dict[int, str]
+) -> list[int]:
+    """Give each known criterion's column its name and kind, and return where they are."""
+    free = [at for at in range(len(roles)) if at not in said]
+    names = [roles[at].name for at in free]
+    matched: dict[int, Criterion] = {}
+    absent = []
+    for criterion in known:
+        try:
+            at = free[find_column(criterion.name, names, by_position=False)]
+        except InputError:
+            absent.append(criterion.name)
+            continue
+        if at in matched:
+            absent.append(criterion.name)
+        matched[at] = criterion
+    if absent:
+        spare = [roles[at].name for at in free if at not in matched]
+        near = suggestion(absent[0], spare)
+        fix = (
+            f"{near} If so, rename it." if near.startswith("Did") else "Add it; cells may be blank."
+        )
+        raise InputError(f"{sheet.source} has no column {listed(list(map(repr, absent)))}. {fix}")
+    for at, criterion in matched.items():
+        roles[at] = attrs.evolve(roles[at], name=criterion.name, kind=criterion.kind)
+    return list(matched)
+
+
+def _lists_experts(
+    index: int, columns: dict[int, Column], labels: dict[int, str], names: Column | None
+) -> bool:
+    """Whether a column is headed like one of experts, and some item has a row from two of them."""
+    column = columns[index]
+    if not heads_experts(column.cells.name) or column.kind not in ("text", "number"):
+        return False
+    others = {at: other for at, other in columns.items() if at != index}
+    if names is not None:
+        others, labels = {0: names}, {0: "given"}
+    experts = labels_of(column.cells).forward_fill()
+    return name_column(others, labels, experts) is not None and experts.n_unique() > 1
+
+
+def _left_out(sheet: Sheet, role: Role, column: Column, labels: bool, options: Options) -> str:
+    """Why a column that the user did not name is no criterion, or "" if it is one."""
+    if role.kind == "blank":
+        return "it is blank"
+    if options.like is not None:
+        return "it is not among the known criteria"
+    if sheet.headed and role.positions[0] - 1 in sheet.unnamed and not options.use:
+        if role.kind in _HOLDS and not labels and 2 * column.cells.count() > len(column.cells):
+            raise InputError(
+                f"{sheet.source}: column {role.positions[0]} holds {_HOLDS[role.kind]} but has no "
+                "header. Give it one (for a pair: price_mu, price_nu), or pass "
+                f"--ignore {role.positions[0]}."
+            )
+        return "it has no header"
+    if role.kind in ("text", "date"):
+        return "it holds text" if role.kind == "text" else "it holds dates"
+    if labels:
+        return "it is an identifier"
+    return "--use does not name it" if options.use else ""
+
+
+def _refuse_half_pairs(sheet: Sheet, roles: Sequence[Role]) -> None:
+    """A mu and a nu column whose names differ are a slip, not two numbers."""
+    numbers = (role.name for role in roles if role.job == "criterion" and role.kind == "number")
+    halves = {part_of(name): name for name in numbers}
+    if "mu" in halves and "nu" in halves:
+        raise InputError(
+            f"{sheet.source}: the columns {halves['mu']!r} and {halves['nu']!r} look like "
+            "halves of IF pairs, but their names differ. Rename them, as in price_mu and price_nu."
+        )

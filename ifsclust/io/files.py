@@ -1,0 +1,91 @@
+"""A file or standard input to bytes, and bytes to text."""
+
+import gzip
+import os
+import re
+import sys
+import zlib
+from pathlib import Path
+from typing import IO, Any
+
+from ifsclust.errors import InputError, suggestion
+
+Source = str | os.PathLike[str] | IO[Any]
+
+# A short list reads a short file right far more often than chardet's full one does.
+_ENCODINGS = (
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("cp1252", "gb18030", "cp1251", "cp932", "cp949", "big5"),
+)
+
+
+def read_bytes(source: Source) -> tuple[bytes, str]:
+    """The unzipped content of a path, an open file or "-", and what messages call it."""
+    if isinstance(source, str) and source == "-":
+        raw, name = sys.stdin.buffer.read(), "standard input"
+    elif isinstance(source, str | os.PathLike):
+        raw, name = _read_path(Path(source)), os.fspath(source)
+    elif hasattr(source, "read"):
+        raw, name = source.read(), str(getattr(source, "name", "The file"))
+        raw = raw.encode() if isinstance(raw, str) else raw
+    else:
+        raise InputError(
+            f"Expected a file name or an open file, not {type(source).__name__}. "
+            "For a data frame, call DecisionTable.from_frame."
+        )
+    if raw.startswith(b"\x1f\x8b"):
+        try:
+            raw = gzip.decompress(raw)
+        except (OSError, EOFError, zlib.error):
+            raise InputError(f"{name} is a damaged gzip file. Compress the table again.") from None
+    if not raw or raw.isspace():
+        raise InputError(f"{name} is empty. Give a table with one row for each item.")
+    return raw, name
+
+
+def to_utf8(raw: bytes, name: str, encoding: str | None = None) -> tuple[bytes, tuple[str, ...]]:
+    """Text as UTF-8 with LF line ends, and a note if a legacy encoding was guessed."""
+    notes = []
+    if encoding is not None or not raw.isascii() or b"\0" in raw:
+        codec = encoding or _detect(raw, name)
+        try:
+            raw = raw.decode(codec).removeprefix("\ufeff").encode()
+        except LookupError:
+            raise InputError(f"Unknown encoding {codec!r}. Try utf-8, cp1252 or gbk.") from None
+        except UnicodeError as error:
+            line = raw.count(b"\n", 0, getattr(error, "start", 0)) + 1
+            raise InputError(
+                f"{name}, row {line}: the text is not {codec}. "
+                "Name its encoding with --encoding, or save it as UTF-8."
+            ) from None
+        if encoding is None and not codec.lower().startswith("utf"):
+            notes.append(f"Read {name} as {codec}. If its text looks wrong, pass --encoding.")
+    if b"\r" in raw:
+        raw = raw.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    return raw, tuple(notes)
+
+
+def _detect(raw: bytes, name: str) -> str:
+    import chardet
+
+    # Plain ASCII says nothing, so start at the first line that holds anything else.
+    telling = re.search(rb"[\x00\x80-\xff]", raw)
+    start = raw.rfind(b"\n", 0, telling.start()) + 1 if telling else 0
+    codec = chardet.detect(raw[start:], include_encodings=_ENCODINGS)["encoding"]
+    if codec is None:
+        raise InputError(f"{name} is not text, a workbook or Parquet. Save the table as CSV.")
+    return codec
+
+
+def _read_path(path: Path) -> bytes:
+    try:
+        return path.read_bytes()
+    except IsADirectoryError:
+        raise InputError(f"{path} is a folder. Name a table file in it.") from None
+    except FileNotFoundError:
+        near = suggestion(path.name, (file.name for file in path.parent.glob("*")))
+        hint = near if near.startswith("Did") else "Check its name and folder."
+        raise InputError(f"There is no file {path}. {hint}") from None
+    except (OSError, ValueError) as error:
+        reason = getattr(error, "strerror", error)
+        raise InputError(f"Cannot read {path!s:.200}: {reason}.") from None

@@ -1,0 +1,147 @@
+"""Text to a grid of cells, as an editor would show it."""
+
+import re
+from collections import Counter
+
+import attrs
+import numpy as np
+import polars as pl
+
+from ifsclust.decision.cells import CLOSING, OPENING
+from ifsclust.decision.sheet import check_width
+from ifsclust.errors import InputError
+from ifsclust.io.files import to_utf8
+from ifsclust.values import Ints
+
+_SAMPLE_LINES = 100
+_SMALL = 50_000
+_BRACKETED = rf"[{re.escape(OPENING)}（][-+0-9.,;/eE ，；]+[{re.escape(CLOSING)}）]".replace(
+    "\\{", "{"
+)
+
+
+@attrs.frozen(eq=False)
+class Grid:
+    """Cells of text, before any row is taken for a header.
+
+    Attributes:
+        cells: Text, null where empty.
+        rows: The number that the user's editor gives each row.
+        widths: How many cells each row was typed with.
+        source: The file's name, for messages.
+        separator: What stood between the cells.
+        notes: Choices made so far that the user should hear of.
+    """
+
+    cells: pl.DataFrame
+    rows: Ints
+    widths: Ints
+    source: str
+    separator: str
+    notes: tuple[str, ...] = ()
+
+
+def text_grid(raw: bytes, source: str, encoding: str | None = None) -> Grid:
+    """Split delimited text into cells."""
+    data, notes = to_utf8(raw, source, encoding)
+    data = data if data.endswith(b"\n") else data + b"\n"
+    separator = _separator(data)
+    cells = _regular(data, separator, source) if len(data) > _SMALL else None
+    if cells is None:
+        return Grid(*_irregular(data, separator, source), source, separator, notes)
+    rows = np.arange(1, cells.height + 1)
+    return Grid(cells, rows, np.full(cells.height, cells.width), source, separator, notes)
+
+
+def _separator(data: bytes) -> str:
+    """The separator that cuts the most lines into the same number of cells."""
+    sample = data[: data.find(b"\n", 200_000) + 1 or None].decode()
+    sample = "\n".join(sample.lstrip().split("\n", _SAMPLE_LINES)[:_SAMPLE_LINES])
+    lines = [line for line in re.sub(rf'"[^"\n]*"|{_BRACKETED}', "x", sample).split("\n") if line]
+
+    def agreement(widths: list[int]) -> tuple[int, int]:
+        counts = Counter(width for width in widths if width > 1)
+        return max(((count, width) for width, count in counts.items()), default=(0, 0))
+
+    # Of equals the first wins: the comma may be a decimal mark, but the others never are.
+    scores = {mark: agreement([line.count(mark) + 1 for line in lines]) for mark in "\t;|,"}
+    best = max(scores, key=lambda mark: scores[mark][0])
+    count, width = scores[best]
+    spaced, words = agreement([len(re.sub(r"([,;|]) +", r"\1", line).split()) for line in lines])
+    aligned = best == "\t" and all(
+        re.search(r"[0-9]  +[-0-9]", line) for line in lines[1:] or lines
+    )
+    if 2 * spaced > len(lines) and words >= width and (spaced > count or aligned):
+        tabbed = best == "\t" and words == width
+        return "\t" if tabbed else " "
+    return best if count else ","
+
+
+def _regular(data: bytes, separator: str, source: str) -> pl.DataFrame | None:
+    """The cells if every line is one row of strict CSV, which polars reads many times faster."""
+    first = data[: data.index(b"\n")].decode()
+    width = re.sub('"[^"]*"', "", first).count(separator) + 1
+    check_width(width, source)
+    quoted = data[: data.index(b"\n", data.rfind(b'"') + 1) + 1] if b'"' in data else b""
+    mark = rf"\x{ord(separator):02x}"
+    strict = rf'^(?:(?:"(?:[^"\n]|"")*"|[^"\n{mark}]*)[{mark}\n])*$'
+    if not _as_series(quoted).str.contains(strict)[0] or re.search(_BRACKETED, _bare(data)):
+        return None
+    codes = np.frombuffer(data, np.uint8)
+    lines, marks = (np.count_nonzero(codes == ord(code)) for code in ("\n", separator))
+    if marks < lines * (width - 1) or (separator == " " and b"\t" in data):
+        return None
+    try:
+        cells = pl.read_csv(data, has_header=False, separator=separator, infer_schema=False)
+    except pl.exceptions.PolarsError:
+        return None
+    if cells.shape != (lines, width) or (separator == " " and any(c.has_nulls() for c in cells)):
+        return None
+    if marks > lines * (width - 1) and cells.to_series(-1).has_nulls():
+        # The extra separators may all be inside quotes, or some may make up for a short row.
+        inside = cells.select(pl.all().str.count_matches(separator, literal=True).sum()).row(0)
+        if marks - sum(inside) != lines * (width - 1):
+            return None
+    return cells.select(pl.all().replace("", None)) if b'""' in quoted else cells
+
+
+def _bare(data: bytes) -> str:
+    """The first lines without their quoted cells."""
+    return re.sub('"[^"]*"', "", data[:_SMALL].decode(errors="ignore"))
+
+
+def _as_series(data: bytes) -> pl.Series:
+    return pl.Series([data], dtype=pl.Binary).cast(pl.String)
+
+
+def _irregular(data: bytes, separator: str, source: str) -> tuple[pl.DataFrame, Ints, Ints]:
+    """Cells, row numbers and widths of any text: ragged, padded, or with unquoted IF numbers."""
+    mark = rf"\x{ord(separator):02x}"
+    pad, end = " *", rf" *[{mark}\n]"
+    if separator == " ":
+        mark, pad, end = r" \t", r"[ \t]*", r"(?:[ \t]*\n|[ \t]+)"
+    quoted = '"(?:[^"]|"")*"'
+    cell = rf"{pad}(?:{quoted}|{_BRACKETED}|[^{mark}\n]*){end}"
+    tokens = _as_series(data).str.extract_all(cell).explode()
+    ends = np.flatnonzero(tokens.str.ends_with("\n").to_numpy())
+    widths = np.diff(ends, prepend=-1)
+    starts, width = ends - widths + 1, int(widths.max())
+    breaks = tokens.str.count_matches("\n", literal=True).cum_sum().to_numpy().astype(np.int64)
+    rows = np.concatenate([[0], breaks[ends[:-1]]]) + 1
+    check_width(width, source)
+    if width * len(rows) > max(20 * len(tokens), 5_000_000):
+        raise InputError(
+            f"{source}, row {rows[widths.argmax()]}: it has {width:,} values, far more than the "
+            "other rows. Remove the extra ones."
+        )
+    token = pl.col("token")
+    text = token.str.strip_chars() if separator == " " else token.str.head(-1)
+    inside = text.str.strip_chars(" ").str.slice(1).str.head(-1).str.replace_all('""', '"')
+    unquoted = pl.when(text.str.contains(f"^ *{quoted} *$")).then(inside).otherwise(text)
+    values = tokens.to_frame("token").select(unquoted.replace("", None)).to_series()
+    padded = values.extend_constant(None, 1).rechunk()
+    columns = {
+        str(index): padded.gather(np.where(index < widths, starts + index, len(values)))
+        for index in range(width)
+    }
+    return pl.DataFrame(columns), rows, widths

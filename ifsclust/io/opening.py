@@ -1,0 +1,138 @@
+"""Any table file to a sheet: text, Parquet, one worksheet, or one worksheet for each expert."""
+
+import io
+import re
+from collections.abc import Iterator
+
+import attrs
+import numpy as np
+import polars as pl
+
+from ifsclust.decision.cells import Vocabulary, folded
+from ifsclust.decision.frames import frame_sheet
+from ifsclust.decision.kinds import classify
+from ifsclust.decision.lookup import Col, find_column, fold
+from ifsclust.decision.naming import EXPERT, heads_experts
+from ifsclust.decision.sheet import Sheet, check_width
+from ifsclust.decision.table import distinct
+from ifsclust.errors import InputError, listed
+from ifsclust.io.files import Source, read_bytes
+from ifsclust.io.grid import text_grid
+from ifsclust.io.layout import to_sheet
+from ifsclust.io.workbook import SIGNATURES, Workbook
+
+
+def read_sheet(
+    source: Source,
+    vocabulary: Vocabulary,
+    sheet: Col | None = None,
+    encoding: str | None = None,
+    header: int | None = None,
+    stack: bool | None = False,
+) -> Sheet:
+    """The header and body of a file, whose format is told by its content.
+
+    `stack` says whether a workbook has one sheet for each expert, or is None to find out.
+    Stacked sheets gain a last column, which holds their names.
+    """
+    if header is not None and not (isinstance(header, int) and header >= 0):
+        raise InputError(f"header must be a row number, or 0 for none; got {header!r}.")
+    raw, name = read_bytes(source)
+    if raw.startswith(SIGNATURES):
+        book = Workbook(raw, name)
+        if sheet is None:
+            return _choose(book, vocabulary, header, stack)
+        if stack:
+            raise InputError("--expert sheets reads every sheet. Leave out --sheet.")
+        title = book.names[find_column(sheet, book.names, "sheet")]
+        return to_sheet(book.grid(title), vocabulary, header)
+    if sheet is not None:
+        raise InputError(f"{name} is not a workbook, so it has no sheets. Leave out --sheet.")
+    if raw.startswith(b"PAR1") and b"\0" in raw:
+        return _parquet(raw, name)
+    return to_sheet(text_grid(raw, name, encoding), vocabulary, header)
+
+
+def _parquet(raw: bytes, name: str) -> Sheet:
+    try:
+        check_width(len(pl.read_parquet_schema(io.BytesIO(raw))), name)
+        frame = pl.read_parquet(io.BytesIO(raw))
+    except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError):
+        raise InputError(f"{name} is a damaged Parquet file. Export it again.") from None
+    return frame_sheet(frame.get_columns(), name)
+
+
+def _choose(
+    book: Workbook, vocabulary: Vocabulary, header: int | None, stack: bool | None
+) -> Sheet:
+    """The first sheet that holds a table, or all those that experts filled in alike."""
+    sheets, faults = {}, []
+    for title, grid in book.visible():
+        try:
+            sheets[title] = to_sheet(grid, vocabulary, header)
+        except InputError as error:
+            faults.append(error)
+    if not sheets:
+        raise faults[0] if faults else InputError(f"{book.source} has no visible sheet.")
+    kinds = {t: [c.kind for c in classify(s.cells, vocabulary)] for t, s in sheets.items()}
+    tables = [t for t in sheets if len(kinds[t]) > 1 and {"number", "if", "yes/no"} & {*kinds[t]}]
+    # A cover or a legend is small beside the table that it belongs to.
+    sizes = {title: sheets[title].cells.height * sheets[title].cells.width for title in sheets}
+    tables = tables or list(sheets)
+    first = next(t for t in tables if 4 * sizes[t] > max(sizes[other] for other in tables))
+    alike = {title: sheets[title] for title in _alike(sheets, first)}
+    if (
+        stack is None
+        and len(alike) > 1
+        and not any(map(heads_experts, sheets[first].cells.columns))
+    ):
+        titled = all(re.fullmatch(rf"({EXPERT}|e) ?[0-9a-z]?[0-9]?", fold(t)) for t in alike)
+        stack = titled or all(
+            "if" in kinds[t] and _share_items(sheets[first], sheets[t]) for t in alike
+        )
+    chosen = _stacked(alike, book.source) if stack else sheets[first]
+    others = [repr(title) for title in book.names if title not in (alike if stack else [first])]
+    if stack:
+        note = "Read each sheet as one expert's ratings. For a single sheet, pass --sheet."
+        note += f" Passed over {listed(others)}, whose columns differ." if others else ""
+    elif others:
+        note = f"Read the sheet {first!r}, not {listed(others)}. Choose another with --sheet."
+        note += " If each is one expert's, pass --expert sheets." if len(alike) > 1 else ""
+    else:
+        return chosen
+    return attrs.evolve(chosen, notes=(note, *chosen.notes))
+
+
+def _alike(sheets: dict[str, Sheet], first: str) -> Iterator[str]:
+    """The sheets that share most of their headers with the first."""
+    wanted = set(map(fold, sheets[first].cells.columns))
+    for title, sheet in sheets.items():
+        headers = set(map(fold, sheet.cells.columns))
+        if 2 * len(headers & wanted) > min(len(headers), len(wanted)):
+            yield title
+
+
+def _share_items(one: Sheet, other: Sheet) -> bool:
+    """Whether most of another sheet's rows bear a label from the first column of this one."""
+    labels = folded(one.cells.to_series(0)).drop_nulls().implode()
+    return any(2 * folded(cells).is_in(labels).sum() > len(cells) for cells in other.cells)
+
+
+def _stacked(sheets: dict[str, Sheet], source: str) -> Sheet:
+    first = next(iter(sheets.values()))
+    spelled = {fold(name): name for name in reversed(first.cells.columns)}
+    frames = []
+    for sheet in sheets.values():
+        own = sheet.cells.columns
+        names = [n if n in first.cells else spelled.setdefault(fold(n), n) for n in own]
+        frames.append(sheet.cells.rename(dict(zip(own, distinct(names), strict=True))))
+    cells = pl.concat(frames, how="diagonal", rechunk=True)
+    tabs = pl.Series(list(sheets)).gather(np.repeat(range(len(frames)), list(map(len, frames))))
+    return attrs.evolve(
+        first,
+        cells=cells.with_columns(tabs.alias(distinct([*cells.columns, "expert"])[-1])),
+        rows=np.concatenate([sheet.rows for sheet in sheets.values()]),
+        source=source,
+        tabs=tabs,
+        notes=tuple(f"{title}: {note}" for title, sheet in sheets.items() for note in sheet.notes),
+    )

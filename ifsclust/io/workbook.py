@@ -1,0 +1,106 @@
+"""The sheets of a workbook as grids of text."""
+
+import io
+import re
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import numpy as np
+import polars as pl
+
+from ifsclust.decision.sheet import WORKBOOK, check_width
+from ifsclust.errors import InputError
+from ifsclust.io.grid import Grid
+
+SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+MOST_BYTES = 2**30
+MOST_CELLS = 50_000_000
+
+
+class Workbook:
+    """An open .xlsx, .xls or .ods file, whose sheets are read when they are asked for."""
+
+    def __init__(self, raw: bytes, source: str) -> None:
+        import fastexcel
+
+        self.source = source
+        with self._reading():
+            if raw.startswith(SIGNATURES[0]):
+                _check_size(raw, source)
+            self._reader = fastexcel.read_excel(raw)
+        self.names: list[str] = self._reader.sheet_names
+
+    def visible(self) -> Iterator[tuple[str, Grid]]:
+        """The name and cells of each sheet that is not hidden."""
+        for name in self.names:
+            with self._reading():
+                shown = self._reader.load_sheet(name, n_rows=0).visible == "visible"
+            if shown:
+                yield name, self.grid(name)
+
+    def grid(self, name: str) -> Grid:
+        """The cells of one sheet."""
+        source = self.source if len(self.names) == 1 else f"{self.source}, sheet {name!r}"
+        with self._reading():
+            sheet = self._reader.load_sheet(name, header_row=None, skip_rows=0, dtypes="string")
+            check_width(sheet.width, source)
+            texts = sheet.to_polars()
+            floats = self._reader.load_sheet(name, header_row=None, skip_rows=0, dtypes="float")
+            cells = pl.DataFrame(list(map(_unrounded, texts, floats.to_polars())))
+        rows = np.arange(1, cells.height + 1)
+        return Grid(cells, rows, np.full(cells.height, cells.width), source, WORKBOOK)
+
+    @contextmanager
+    def _reading(self) -> Iterator[None]:
+        from fastexcel import FastExcelError
+
+        try:
+            yield
+        except BaseException as error:
+            damage = FastExcelError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError
+            # A panic in the Rust reader has no class that can be imported.
+            if not (isinstance(error, damage) or type(error).__name__ == "PanicException"):
+                raise
+            raise InputError(
+                f"{self.source} is damaged, locked with a password, or not a workbook. "
+                "Open it and save it again, as .xlsx or CSV."
+            ) from None
+
+
+def _unrounded(text: pl.Series, number: pl.Series) -> pl.Series:
+    """The reader's text rounds to nine decimals, so take those cells from its floats."""
+    shown = text.cast(pl.Float64, strict=False)
+    rounded = (shown != number) | (text.str.contains(r"\.[0-9]{9}$") & (shown == number))
+    return number.cast(pl.String).zip_with(rounded.fill_null(False), text).replace("", None)
+
+
+def _check_size(raw: bytes, source: str) -> None:
+    with zipfile.ZipFile(io.BytesIO(raw)) as archive:
+        size = sum(member.file_size for member in archive.infolist())
+        if size > MOST_BYTES:
+            raise InputError(
+                f"{source} unpacks to {size / MOST_BYTES:.1f} GB, and the limit for a workbook is "
+                "1 GB. Save the table as CSV or Parquet."
+            )
+        for member in archive.namelist():
+            if re.fullmatch(r"xl/worksheets/[^/]*\.xml", member):
+                _check_extent(archive.read(member), source)
+
+
+def _check_extent(xml: bytes, source: str) -> None:
+    """A sheet is loaded as one rectangle, so a lone cell far out would exhaust the memory."""
+    text = pl.Series([xml.decode(errors="ignore")])
+    filled = text.str.extract_all(r'<c r="[A-Z]{1,3}[0-9]{1,9}"(?:[^>]*[^/>])?>').explode()
+    parts = filled.str.extract_groups("([A-Z]+)([0-9]+)").struct.unnest().drop_nulls()
+    if parts.is_empty():
+        return
+    letters = max(parts.to_series(0).unique(), key=lambda name: (len(name), name))
+    width = sum((ord(letter) - 64) * 26**place for place, letter in enumerate(letters[::-1]))
+    height = int(parts.to_series(1).cast(pl.Int64).to_numpy().max())
+    if width * height > MOST_CELLS:
+        raise InputError(
+            f"{source} has a sheet that reaches to column {letters} and row {height:,}, and the "
+            f"limit is {MOST_CELLS:,} cells. Delete stray cells far from the table."
+        )
