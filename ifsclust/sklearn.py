@@ -1,0 +1,226 @@
+"""`fcm` and `ifs_fcm` as scikit-learn estimators."""
+
+import warnings
+from typing import Any, Self
+
+import attrs
+import numpy as np
+
+from ifsclust.algebra import IFMatrix
+from ifsclust.clustering import fcm, ifs_fcm
+from ifsclust.clustering.engine.block import Block
+from ifsclust.clustering.engine.rows import MemoryRows
+from ifsclust.clustering.features import Data
+from ifsclust.clustering.settings import check_whole
+from ifsclust.errors import InputError
+from ifsclust.values import Floats, Ints
+
+try:
+    from sklearn.base import (
+        BaseEstimator,
+        ClassNamePrefixFeaturesOutMixin,
+        ClusterMixin,
+        TransformerMixin,
+    )
+    from sklearn.exceptions import ConvergenceWarning
+    from sklearn.utils import check_random_state
+    from sklearn.utils.validation import _check_sample_weight, check_is_fitted, validate_data
+except ImportError as error:
+    raise ImportError(
+        "ifsclust.sklearn needs scikit-learn 1.6 or later. In ifsclust's folder, run: "
+        'pip install ".[sklearn]"'
+    ) from error
+
+__all__ = ["FuzzyCMeans", "IFSFuzzyCMeans"]
+
+# Up to this many rows, the methods do not depend on the order of the rows.
+_MOST_REPEATED = 50_000
+
+
+class FuzzyCMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, BaseEstimator):  # type: ignore[misc]
+    """Textbook fuzzy c-means. The parameters are those of `ifsclust.fcm`.
+
+    Attributes:
+        cluster_centers_: (c, s) in the data's units.
+        labels_: (n,) each training row's group.
+        weights_: (s,) the criteria's weights, or None.
+        m_: The fuzzifier that was used.
+        objective_: J at the centers.
+        n_iter_: The number of center updates.
+    """
+
+    _method = staticmethod(fcm)
+
+    def __init__(
+        self,
+        n_clusters: int = 3,
+        *,
+        m: float | str = "auto",
+        weights: Data = None,
+        init: Data = "density",
+        tol: float | None = None,
+        max_iter: int = 500,
+        search: bool = True,
+        accelerate: bool = True,
+        random_state: Any = 0,
+    ) -> None:
+        self.n_clusters = n_clusters
+        self.m = m
+        self.weights = weights
+        self.init = init
+        self.tol = tol
+        self.max_iter = max_iter
+        self.search = search
+        self.accelerate = accelerate
+        self.random_state = random_state
+
+    def fit(self, X: Data, y: Data = None, sample_weight: Data = None) -> Self:
+        """Find the groups of (n, s) rows, in which NaN is a blank. `y` is ignored."""
+        rows = self._rows(X, reset=True)
+        c = check_whole("n_clusters", self.n_clusters, 1, len(rows), f" (n_samples={len(rows)})")
+        counted, item_weights = _counted(rows, sample_weight)
+        options = {name: getattr(self, name) for name in ("m", "weights", "tol", "max_iter")}
+        init = self.init if isinstance(self.init, str) else self._shaped(np.asarray(self.init))
+        found = self._method(
+            counted,
+            c,
+            init=init,
+            item_weights=item_weights,
+            seed=_seed(self.random_state),
+            search=self.search,
+            accelerate=self.accelerate,
+            **options,
+        )
+        centers = np.asarray(found.centers).reshape(c, -1)
+        # Numbering by center, not by first member, makes labels the same in any order of rows.
+        order = np.lexsort(centers.T[::-1]) if isinstance(init, str) else np.arange(c)
+        self._prototypes = found.prototypes.reordered(order)
+        # A fitted estimator is pickled and passed around, so it keeps none of the rows.
+        self._data = attrs.evolve(found.data, rows=found.data.rows.take(np.arange(0)))
+        self._n_features_out = c
+        self.cluster_centers_ = centers[order].astype(rows.dtype)
+        self.labels_ = self._prototypes.labels(self._data.place(rows, "samples"))
+        self.weights_ = None if found.weights is None else found.weights.values
+        self.m_, self.objective_, self.n_iter_ = found.m, found.objective, found.iterations
+        for message in found.warnings:
+            warnings.warn(message, ConvergenceWarning, stacklevel=2)
+        return self
+
+    def predict(self, X: Data) -> Ints:
+        """(n,) each row's group from 0, or -1 for a row with no known cell."""
+        rows = self._placed(X)
+        return self._prototypes.labels(rows)
+
+    def predict_proba(self, X: Data) -> Floats:
+        """(n, c) memberships. They sum to 1, and are grades rather than probabilities."""
+        rows = self._placed(X)
+        return self._prototypes.memberships(rows)
+
+    def transform(self, X: Data) -> Floats:
+        """(n, c) distances to the centers, in the weighted distance that the fit used."""
+        rows = self._placed(X)
+
+        def distances(block: Block) -> Floats:
+            squares = block.squared_distances(self._prototypes.centers)
+            return np.where(block.stretch[:, None] > 0, np.sqrt(squares), np.nan)
+
+        found: Floats = rows.each(distances, self._n_features_out) * self._data.space.unit
+        return found.astype(rows.points.dtype, copy=False)
+
+    def score(self, X: Data, y: Data = None, sample_weight: Data = None) -> float:
+        """Minus J on these rows. J falls as c or m rises, so it cannot choose either."""
+        rows = self._placed(X)
+        weighted = attrs.evolve(rows, weights=_check_sample_weight(sample_weight, rows.points))
+        objective = weighted.sums(self._prototypes.centers, self.m_).objective
+        return -self._prototypes.true_objective(objective, self._data.space.unit)
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = True
+        tags.transformer_tags.preserves_dtype = ["float64", "float32"]
+        return tags
+
+    def _placed(self, X: Data) -> MemoryRows:
+        check_is_fitted(self)
+        return self._data.place(self._rows(X, reset=False), "samples")
+
+    def _rows(self, X: Data, reset: bool) -> Floats:
+        dtypes = [np.float64, np.float32]
+        return self._shaped(
+            validate_data(self, X, reset=reset, dtype=dtypes, ensure_all_finite="allow-nan")
+        )
+
+    def _shaped(self, columns: Floats) -> Floats:
+        return columns
+
+
+class IFSFuzzyCMeans(FuzzyCMeans):
+    """Entropy-weighted fuzzy c-means, as `ifsclust.ifs_fcm`; the attributes are FuzzyCMeans's.
+
+    With `pairs=True` the 2s columns are IF numbers: mu and nu of one criterion, then of the next.
+    """
+
+    _method = staticmethod(ifs_fcm)
+
+    def __init__(
+        self,
+        n_clusters: int = 3,
+        *,
+        pairs: bool = False,
+        m: float | str = "auto",
+        weights: Data = "entropy",
+        init: Data = "density",
+        tol: float | None = None,
+        max_iter: int = 500,
+        search: bool = True,
+        accelerate: bool = True,
+        random_state: Any = 0,
+    ) -> None:
+        super().__init__(
+            n_clusters,
+            m=m,
+            weights=weights,
+            init=init,
+            tol=tol,
+            max_iter=max_iter,
+            search=search,
+            accelerate=accelerate,
+            random_state=random_state,
+        )
+        self.pairs = pairs
+
+    def _rows(self, X: Data, reset: bool) -> Floats:
+        if isinstance(X, IFMatrix) or getattr(X, "ndim", 2) == 3:
+            cells = np.asarray(X)
+            if not self.pairs or cells.shape[2] != 2:
+                raise InputError("For IF numbers, set pairs=True and give n x s x 2 or n x 2s.")
+            X = cells.reshape(len(cells), -1)
+        return super()._rows(X, reset)
+
+    def _shaped(self, columns: Floats) -> Floats:
+        if not self.pairs or columns.ndim != 2:
+            return columns
+        if columns.shape[1] % 2:
+            raise InputError(
+                f"With pairs=True each criterion takes two columns, mu and nu; got "
+                f"{columns.shape[1]}."
+            )
+        return columns.reshape(len(columns), -1, 2)
+
+
+def _counted(rows: Floats, sample_weight: Data) -> tuple[Floats, Floats | None]:
+    """Whole weights as repeated rows, so that the start and the entropies count them too."""
+    if sample_weight is None:
+        return rows, None
+    weights = _check_sample_weight(sample_weight, rows[:, 0], ensure_non_negative=True)
+    if not weights.any():
+        raise InputError("Every sample_weight is zero; at least one row must count.")
+    if weights.sum() <= _MOST_REPEATED and not (weights % 1).any():
+        return rows.repeat(weights.astype(np.intp), axis=0), None
+    return rows[weights > 0], weights[weights > 0]
+
+
+def _seed(random_state: Any) -> Any:
+    if isinstance(random_state, int | np.integer):
+        return random_state
+    return int(check_random_state(random_state).randint(2**31))
