@@ -6,6 +6,10 @@ from typing import Any
 
 import click
 
+from ifsclust.algebra.formulas import DISTANCES, SIMILARITIES
+from ifsclust.clustering.density import DENSITIES
+from ifsclust.clustering.methods.hierarchical import LINKAGES
+from ifsclust.clustering.norms import NORMS
 from ifsclust.clustering.settings import ASSIGNMENTS, STOPS
 from ifsclust.clustering.starts import STARTS
 
@@ -39,6 +43,38 @@ _OPTIONS: dict[str, dict[str, Any]] = {
     "assign": {"type": click.Choice(ASSIGNMENTS), "help": "Label by membership or nearest center."},
     "threshold": {"type": float, "help": "Give no group where all memberships are below this."},
     "threads": {"type": int, "help": "Most threads for a large job. Default: all allowed cores."},
+    "norm": {"type": click.Choice(NORMS), "help": "fcm: the distance. Default: euclidean."},
+    "density": {
+        "type": click.Choice(list(DENSITIES)),
+        "help": "weighted-fcm, smoothed-fcm: what a neighbor adds. Default: gaussian.",
+    },
+    "radius": {"type": float, "help": "weighted-fcm, smoothed-fcm: how far a neighbor may be."},
+    "smoothing": {"type": int, "help": "smoothed-fcm: the first exponent; 1 is none. Default: 4."},
+    "width": {"type": float, "help": "kernel-fcm, pcm: how far a center reaches."},
+    "min_size": {"type": int, "help": "isodata: drop a group of fewer items."},
+    "split_above": {
+        "type": float,
+        "help": "isodata: split a group wider than this share of the data. Default: 0.5.",
+    },
+    "merge_below": {
+        "type": float,
+        "help": "isodata: merge groups nearer than this many summed spreads. Default: 1.8.",
+    },
+    "regularization": {"type": float, "help": "gk: more makes groups rounder. Default: 0.001."},
+    "linkage": {
+        "type": click.Choice(LINKAGES),
+        "help": "hierarchical: how to join. Default: ward.",
+    },
+    "distance": {
+        "type": click.Choice(list(DISTANCES)),
+        "help": "hierarchical: the distance between items. Default: euclidean.",
+    },
+    "height": {"type": float, "help": "hierarchical: cut the tree here, in place of --c."},
+    "similarity": {
+        "type": click.Choice(list(SIMILARITIES)),
+        "help": "equivalence: how alike two items are. Default: euclidean.",
+    },
+    "level": {"type": float, "help": "equivalence: cut at this similarity, in place of --c."},
 }
 
 

@@ -4,14 +4,40 @@ from collections.abc import Callable
 
 import attrs
 
-from ifsclust.clustering.methods.fcm import fcm
+from ifsclust.clustering.methods.equivalence import EQUIVALENCE_KEYWORDS, equivalence
+from ifsclust.clustering.methods.fcm import FCM_KEYWORDS, fcm
+from ifsclust.clustering.methods.gk import GK_KEYWORDS, Ellipsoids, gk
+from ifsclust.clustering.methods.hierarchical import HIERARCHICAL_KEYWORDS, hierarchical
 from ifsclust.clustering.methods.ifs_fcm import ifs_fcm
+from ifsclust.clustering.methods.isodata import ISODATA_KEYWORDS, isodata
+from ifsclust.clustering.methods.kernel_fcm import KERNEL_KEYWORDS, Kernels, kernel_fcm
+from ifsclust.clustering.methods.keywords import FUZZY, HARD
 from ifsclust.clustering.methods.kmeans import kmeans
+from ifsclust.clustering.methods.kmedians import Medians, kmedians
 from ifsclust.clustering.methods.li_yu import li_yu
+from ifsclust.clustering.methods.pcm import PCM_KEYWORDS, Possibilities, pcm
+from ifsclust.clustering.methods.smoothed_fcm import SMOOTHED_KEYWORDS, smoothed_fcm
+from ifsclust.clustering.methods.weighted_fcm import WEIGHTED_KEYWORDS, weighted_fcm
 from ifsclust.clustering.partition import Partition
-from ifsclust.clustering.settings import Options
+from ifsclust.clustering.prototypes import Prototypes
 
-__all__ = ["METHODS", "Method", "fcm", "ifs_fcm", "kmeans", "li_yu"]
+__all__ = [
+    "METHODS",
+    "Method",
+    "equivalence",
+    "fcm",
+    "gk",
+    "hierarchical",
+    "ifs_fcm",
+    "isodata",
+    "kernel_fcm",
+    "kmeans",
+    "kmedians",
+    "li_yu",
+    "pcm",
+    "smoothed_fcm",
+    "weighted_fcm",
+]
 
 
 @attrs.frozen
@@ -35,12 +61,37 @@ class Method:
     finds_count: bool = False
 
 
-_FUZZY = frozenset(Options.__annotations__)
-_HARD = _FUZZY - {"m", "accelerate", "assign", "threshold"}
-
 METHODS: dict[str, Method] = {
-    "ifs-fcm": Method(ifs_fcm, "entropy-weighted IF fuzzy c-means", _FUZZY, "entropy"),
-    "li-yu": Method(li_yu, "Li and Yu's IF fuzzy c-means", _FUZZY, "entropy"),
-    "fcm": Method(fcm, "fuzzy c-means", _FUZZY),
-    "kmeans": Method(kmeans, "hard c-means", _HARD),
+    "ifs-fcm": Method(ifs_fcm, "entropy-weighted IF fuzzy c-means", FUZZY, "entropy"),
+    "li-yu": Method(li_yu, "Li and Yu's IF fuzzy c-means", FUZZY, "entropy"),
+    "fcm": Method(fcm, "fuzzy c-means", FCM_KEYWORDS),
+    "kmeans": Method(kmeans, "hard c-means", HARD),
+    "kmedians": Method(kmedians, "hard c-medians", HARD),
+    "weighted-fcm": Method(weighted_fcm, "density-weighted fuzzy c-means", WEIGHTED_KEYWORDS),
+    "kernel-fcm": Method(kernel_fcm, "Gaussian kernel fuzzy c-means", KERNEL_KEYWORDS),
+    "smoothed-fcm": Method(smoothed_fcm, "Xu and Tang's smoothed fuzzy c-means", SMOOTHED_KEYWORDS),
+    "isodata": Method(isodata, "fuzzy ISODATA", ISODATA_KEYWORDS, finds_count=True),
+    "hierarchical": Method(
+        hierarchical,
+        "hierarchical linkage",
+        HIERARCHICAL_KEYWORDS,
+        count_set_by=frozenset({"height"}),
+    ),
+    "equivalence": Method(
+        equivalence,
+        "cut of a fuzzy equivalence",
+        EQUIVALENCE_KEYWORDS,
+        count_set_by=frozenset({"level"}),
+    ),
+    "gk": Method(gk, "Gustafson-Kessel fuzzy c-means", GK_KEYWORDS),
+    "pcm": Method(pcm, "possibilistic c-means", PCM_KEYWORDS),
+}
+
+# Saved models hold these names, so they never change.
+PROTOTYPES: dict[str, type[Prototypes]] = {
+    "means": Prototypes,
+    "medians": Medians,
+    "kernels": Kernels,
+    "ellipsoids": Ellipsoids,
+    "possibilities": Possibilities,
 }

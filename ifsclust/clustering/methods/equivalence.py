@@ -1,0 +1,88 @@
+"""Groups as the classes of a fuzzy equivalence: a similarity, its transitive closure, a cut."""
+
+import numpy as np
+
+from ifsclust.algebra.closure import SpanningTree, maximum_spanning_tree
+from ifsclust.algebra.formulas import DISTANCES, SIMILARITIES
+from ifsclust.clustering.all_pairs import TreeJob
+from ifsclust.clustering.features import Data
+from ifsclust.clustering.methods.keywords import settings_for
+from ifsclust.clustering.partition import Partition
+from ifsclust.clustering.settings import check_number
+from ifsclust.clustering.tree import Tree
+from ifsclust.errors import InputError, choose
+from ifsclust.values import Floats, seal
+
+EQUIVALENCE_KEYWORDS = frozenset({"weights", "similarity", "level"})
+# Similarities keep 12 places, which would not tell apart numbers of a narrower range.
+_NARROW = 1e-6
+
+
+def equivalence(
+    data: Data,
+    c: int | None = None,
+    *,
+    similarity: str = "euclidean",
+    level: float | None = None,
+    **options: Data,
+) -> Partition:
+    """Put two items together if a chain of similar enough items links them.
+
+    The result's `tree` holds every cut level with its groups.
+
+    Args:
+        data: As for `fcm`, without blanks, and of at most 20,000 items. If its numbers are not
+            grades in [0, 1], they are all divided by the widest range among them.
+        c: The number of groups, which some level must give.
+        similarity: "euclidean", "hamming" or "hausdorff" for 1 minus that distance; or "cosine",
+            "association" or "zhang".
+        level: In place of c, the least similarity that links two items, from 0 to 1.
+        **options: `weights`, the only shared keyword that it acts on.
+    """
+    settings = settings_for("equivalence", options, EQUIVALENCE_KEYWORDS)
+    formula = choose("similarity", similarity, SIMILARITIES)
+    level = None if level is None else check_number("level", level, 0, 1)
+    job = TreeJob.of("equivalence", data, settings)
+    job.check_cut(c, "level", level)
+    block = formula(*_grades(job, similarity))
+    spanning = maximum_spanning_tree(
+        len(job.leaves), lambda item: block(slice(item, item + 1), slice(None))[0][0]
+    )
+    leaves = seal(job.leaves[spanning.order])
+    tree = Tree(seal(_merges(spanning)), leaves, f"1 - {similarity} similarity", of_similarity=True)
+    c = c or tree.count_at(level or 0.0)
+    tree.require_level(c)
+    return job.cut(tree, c)
+
+
+def _grades(job: TreeJob, similarity: str) -> tuple[Floats, Floats]:
+    """The terms and weights for a similarity, with each number as the IF number <x, 1 - x>."""
+    terms, weights, numbers = job.terms()
+    layout = job.features.layout
+    if similarity not in DISTANCES and job.data.space.shares[layout.first_columns("levels")].any():
+        raise InputError(f"The {similarity} similarity cannot compare categories; use euclidean.")
+    if similarity == "zhang" and np.ptp(weights) > 1e-9 * weights.max():
+        raise InputError("Zhang's similarity takes no weights. Use equal ones, or association.")
+    if numbers.any():
+        values = terms[0, numbers]
+        widest = float(np.ptp(values, axis=1).max())
+        if np.abs(values - 0.5).max() > 0.5 + 1e-9 or (numbers.all() and widest < _NARROW):
+            values = (values - values.min(axis=1, keepdims=True)) / (widest or 1.0)
+            if similarity in DISTANCES:  # IF criteria shrink with the numbers, to keep their say.
+                terms /= widest or 1.0
+        terms[0, numbers], terms[1, numbers] = values, 1 - values
+    return terms, weights / job.data.space.shares.sum()
+
+
+def _merges(spanning: SpanningTree) -> Floats:
+    """The linkage over the places of `order`, in which every group is one run of places."""
+    n = len(spanning.order)
+    # At both ends of each run: the place of its other end, and its number in the linkage.
+    other_end, cluster = list(range(n)), list(range(n))
+    merges = np.empty((n - 1, 4))
+    for step, link in enumerate(np.argsort(-spanning.links, kind="stable").tolist()):
+        first, last = other_end[link], other_end[link + 1]
+        merges[step] = cluster[link], cluster[link + 1], 1 - spanning.links[link], last - first + 1
+        other_end[first], other_end[last] = last, first
+        cluster[first] = cluster[last] = n + step
+    return merges

@@ -1,0 +1,169 @@
+"""Gustafson and Kessel's c-means, in which each group learns its own A-norm."""
+
+from functools import reduce
+from operator import add
+from typing import Self, Unpack
+
+import attrs
+import numpy as np
+
+from ifsclust.clustering.dataset import Dataset
+from ifsclust.clustering.engine.block import Block, Sums, pulls_and_costs
+from ifsclust.clustering.engine.rows import MemoryRows, Rows
+from ifsclust.clustering.features import Data, as_features
+from ifsclust.clustering.fitting import first_centers
+from ifsclust.clustering.fuzzifier import FUZZIFIERS
+from ifsclust.clustering.loop import iterate
+from ifsclust.clustering.methods.keywords import FUZZY, settings_for
+from ifsclust.clustering.norms import covariance, refuse_blanks, require_narrow, variances
+from ifsclust.clustering.own_grading import OwnGrading
+from ifsclust.clustering.partition import Partition
+from ifsclust.clustering.prototypes import Prototypes, Step
+from ifsclust.clustering.robust import sample_for
+from ifsclust.clustering.search import improve, trial_settings
+from ifsclust.clustering.settings import Options, Settings, check_number
+from ifsclust.errors import InputError
+from ifsclust.values import Floats, sealed_floats
+
+GK_KEYWORDS = FUZZY | {"regularization"}
+# Each pass factors a matrix of this size for every group.
+MOST_COORDINATES = 200
+_CLEAR_MARGIN = 0.25
+
+
+@attrs.frozen(eq=False)
+class Ellipsoids(OwnGrading):
+    """Centers, each with an A-norm of determinant 1.
+
+    J = sum u^m d^2 + sum (trace(A R) - its least value), with R a small diagonal ridge. The best A
+    then follows from a group's scatter plus R, which is never singular, and J still never rises.
+
+    Attributes:
+        factors: (c, k, k) L with A = L L'.
+        ridges: (c, k) the diagonal of R; 0 on a coordinate that does not count or vary.
+    """
+
+    factors: Floats = attrs.field(converter=sealed_floats)
+    ridges: Floats = attrs.field(converter=sealed_floats)
+
+    def dissimilarities(self, block: Block) -> Floats:
+        if block.known is not None and not block.known[:, self.ridges[0] > 0].all():
+            raise InputError("gk cannot take blanks. Fill them in, or use ifs-fcm, which can.")
+        squares = np.empty((len(self.centers), len(block.points)))
+        for center, factor, out in zip(self.centers, self.factors, squares, strict=True):
+            offsets = (block.points - center) @ factor
+            np.einsum("ij,ij->i", offsets, offsets, out=out)
+        return squares.T
+
+    def step(self, rows: Rows) -> Step[Self]:
+        def add_up(block: Block) -> tuple[Sums, Floats]:
+            pulls, costs = pulls_and_costs(self.dissimilarities(block), self.m)
+            scatters = np.empty_like(self.factors)
+            for center, pull, out in zip(self.centers, pulls.T, scatters, strict=True):
+                offsets = block.points - center
+                np.matmul(offsets.T * (pull * block.weights), offsets, out=out)
+            return block.sums(pulls, float(costs @ block.weights)), scatters
+
+        parts = rows.map(add_up, len(self.centers))
+        sums, scatters = (reduce(add, each) for each in zip(*parts, strict=True))
+        centers = self.means(sums, rows)
+        # The scatter was taken about the old centers, and is wanted about the new ones.
+        shifts = (centers - self.centers) * np.sqrt(sums.masses)
+        scatters -= shifts[:, :, None] * shifts[:, None, :]
+        updated = self.moved(centers).shaped(scatters)
+        spread = float(np.sqrt(sums.objective / sums.weight))
+        return Step(updated, sums.objective + self._penalty(), spread)
+
+    def shaped(self, scatters: Floats) -> Self:
+        """With the best norms for these (c, k, k) scatter matrices."""
+        live = np.flatnonzero(self.ridges[0])
+        factors = np.zeros_like(self.factors)
+        if len(live):
+            scales = self.ridges[0, live] ** -0.5
+            ridged = scatters[:, live[:, None], live] * scales * scales[:, None] + np.eye(len(live))
+            lower = np.linalg.cholesky(ridged)
+            sizes = np.exp(np.log(lower.diagonal(axis1=1, axis2=2) / scales).mean(axis=1))
+            inverse = np.linalg.inv(lower).swapaxes(1, 2)
+            factors[:, live[:, None], live] = sizes[:, None, None] * scales[:, None] * inverse
+        return attrs.evolve(self, factors=factors)
+
+    def _penalty(self) -> float:
+        ridge = self.ridges[0][self.ridges[0] > 0]
+        least = len(ridge) * np.exp(np.log(ridge).mean()) if len(ridge) else 0.0
+        traces = ((self.factors**2).sum(axis=2) * self.ridges).sum(axis=1)
+        return float((traces - least).clip(min=0).sum())
+
+
+def gk(
+    data: Data, c: int, *, regularization: float = 1e-3, **options: Unpack[Options]
+) -> Partition:
+    """Find c groups shaped as ellipsoids of equal volume, such as long parallel bands.
+
+    `data` is as for `fcm`, without blanks. `regularization` is the share of each column's variance
+    that is added to the covariance of a group of average size; more makes the groups rounder.
+    """
+    settings = settings_for("gk", options, GK_KEYWORDS)
+    check_number("regularization", regularization, 1e-9, 1000)
+    features = as_features(data)
+    require_narrow(features, MOST_COORDINATES, "gk")
+    dataset = Dataset.of(features, settings)
+    refuse_blanks(features, dataset.space.shares, "gk")
+    sample = sample_for(dataset, c, settings)
+    ridge = regularization * sample.whole.weights.sum() / c * variances(dataset)
+    spheres = Ellipsoids(
+        first_centers(dataset, sample, c, settings),
+        FUZZIFIERS[0] if settings.m == "auto" else settings.m,
+        np.tile(np.diag(ridge > 0), (c, 1, 1)),
+        np.tile(ridge, (c, 1)),
+    )
+    lead = spheres
+    if settings.m == "auto" or settings.search:
+        lead = _lead(spheres, dataset, sample, settings)
+    run = iterate(lead, dataset.rows, settings, dataset.space.unit)
+    merged = settings.m != "auto" and not _decisive(run.prototypes, sample)
+    warning = f"The groups blur together at m = {lead.m:g}. Use a lower m, or leave m at auto."
+    return Partition.of("gk", dataset, settings, run, (warning,) if merged else ())
+
+
+def _lead(spheres: Ellipsoids, data: Dataset, sample: MemoryRows, settings: Settings) -> Ellipsoids:
+    """Where the last run starts, at the user's m or the fuzziest that gives decisive groups."""
+    c, quick = len(spheres.centers), trial_settings(settings)
+    starts = [spheres]
+    if settings.search:
+        # Round groups cut across parallel bands. Under the norm of the whole data, the gap
+        # between the bands is as long as they are.
+        scatter = covariance(data) * sample.whole.weights.sum() / c
+        whitened = spheres.shaped(np.broadcast_to(scatter, spheres.factors.shape))
+        starts = [_by_kmeans(each, sample, settings) for each in (spheres, whitened)]
+    for m in FUZZIFIERS if settings.m == "auto" else (settings.m,):
+        runs = [iterate(attrs.evolve(start, m=m), sample, quick) for start in starts]
+        best = min(runs, key=lambda run: run.objective)
+        if settings.search and _decisive(best.prototypes, sample):
+            best = improve(best, sample, settings)
+        if _decisive(best.prototypes, sample):
+            break
+    return best.prototypes if settings.search else attrs.evolve(spheres, m=m)
+
+
+def _by_kmeans(start: Ellipsoids, sample: MemoryRows, settings: Settings) -> Ellipsoids:
+    """Move the centers to those of the best hard groups under the norm that they all share."""
+    factor, quick = start.factors[0], trial_settings(settings)
+    moved = attrs.evolve(sample, points=sample.whole.points @ factor)
+    run = iterate(Prototypes(start.centers @ factor, 1.0), moved, quick)
+    labels = improve(run, moved, settings).prototypes.labels(moved)
+    sums = sample.whole.sums(np.eye(len(start.centers))[labels], 0.0)
+    return start.moved(start.means(sums, sample))
+
+
+def _decisive(found: Ellipsoids, sample: MemoryRows) -> bool:
+    """Whether each group has members that, on average, clearly prefer it to their next best.
+
+    Groups that cross may share a center, so the distance between centers says nothing here.
+    """
+    c = len(found.centers)
+    if c == 1:
+        return True
+    grades = found.memberships(sample)
+    labels, ranked = grades.argmax(axis=1), np.sort(grades, axis=1)
+    margins = np.bincount(labels, ranked[:, -1] - ranked[:, -2], minlength=c)
+    return bool((margins > _CLEAR_MARGIN * np.bincount(labels, minlength=c)).all())

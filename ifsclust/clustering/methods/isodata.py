@@ -1,0 +1,105 @@
+"""Fuzzy ISODATA: c-means that drops, splits and merges groups until nothing changes."""
+
+from collections.abc import Callable
+from typing import Unpack
+
+import attrs
+import numpy as np
+
+from ifsclust.clustering.dataset import Dataset
+from ifsclust.clustering.engine.rows import MemoryRows
+from ifsclust.clustering.features import Data, Features
+from ifsclust.clustering.fitting import first_centers, fit_cmeans
+from ifsclust.clustering.fuzzifier import FUZZIFIERS
+from ifsclust.clustering.loop import iterate
+from ifsclust.clustering.methods.keywords import FUZZY, settings_for
+from ifsclust.clustering.partition import Partition
+from ifsclust.clustering.prototypes import Prototypes
+from ifsclust.clustering.regrouping import Group, Rules, groups_around
+from ifsclust.clustering.robust import sample_for
+from ifsclust.clustering.search import trial_settings
+from ifsclust.clustering.settings import (
+    MAX_GROUPS,
+    Options,
+    Progress,
+    Settings,
+    check_number,
+    check_whole,
+)
+from ifsclust.clustering.spread import counting
+from ifsclust.values import Floats
+
+ISODATA_KEYWORDS = FUZZY | {"min_size", "split_above", "merge_below"}
+_ROUNDS = 10
+
+
+def isodata(
+    data: Data,
+    c: int,
+    *,
+    min_size: int | None = None,
+    split_above: float = 0.5,
+    merge_below: float = 1.8,
+    **options: Unpack[Options],
+) -> Partition:
+    """Fuzzy c-means that finds its own number of groups, starting from c.
+
+    A spread is the standard deviation along the main axis.
+
+    Args:
+        data: As for `fcm`.
+        c: The number of groups to start from.
+        min_size: Drop a group of fewer items. By default sqrt(n) / 4, and at least 2.
+        split_above: Split a group whose spread is above this share of the data's.
+        merge_below: Merge two groups whose centers are nearer than this many times the sum of
+            their spreads, and split a group whose parts are not.
+        **options: The shared keywords.
+    """
+    settings = settings_for("isodata", options, ISODATA_KEYWORDS)
+    check_number("split_above", split_above, 0)
+    check_number("merge_below", merge_below, 0)
+    dataset = Dataset.of(data, settings)
+    n, sample = len(dataset.rows), sample_for(dataset, c, settings)
+    if min_size is None:
+        min_size = min(n, max(2, round(n**0.5 / 4)))
+    check_whole("min_size", min_size, 1, n, also=" (the number of items)")
+    start = first_centers(dataset, sample, c, settings)
+    sample = counting(sample)
+    (whole,) = groups_around(np.zeros_like(start[:1]), sample)
+    rules = Rules(min_size * whole.size / n, split_above * whole.spread, merge_below)
+    centers, warnings = _settle(start, sample, rules, settings)
+    given = Features(dataset.space.restore(centers), dataset.space.layout)
+    run, merged = fit_cmeans(dataset, len(centers), attrs.evolve(settings, init=given), Prototypes)
+    # Given centers keep their order, which means nothing once groups have come and gone.
+    numbered = attrs.evolve(settings, init="density")
+    return Partition.of("isodata", dataset, numbered, run, warnings + merged)
+
+
+def _settle(
+    centers: Floats, sample: MemoryRows, rules: Rules, settings: Settings
+) -> tuple[Floats, tuple[str, ...]]:
+    """Apply each rule until it has no more to do, in rounds, until one ends as an earlier did."""
+    quick = trial_settings(settings)
+    # A fuzzier m can merge centers by itself, which would hide the groups from the rules.
+    m = FUZZIFIERS[-2] if settings.m == "auto" else settings.m
+
+    def refit(centers: Floats) -> list[Group]:
+        settings.tell(Progress("regrouping", len(centers)))
+        return groups_around(
+            iterate(Prototypes(centers, m), sample, quick).prototypes.centers, sample
+        )
+
+    def exhaust(rule: Callable[[list[Group]], list[Floats]], groups: list[Group]) -> list[Group]:
+        while len(groups) != len(changed := rule(groups)) <= MAX_GROUPS:
+            groups = refit(np.array(changed))
+        return groups
+
+    groups, seen = refit(centers), []
+    for _ in range(_ROUNDS):
+        for rule in (rules.drop, rules.split, rules.drop, rules.merge, rules.drop):
+            groups = exhaust(rule, groups)
+        centers = np.array([group.center for group in groups])
+        if (sizes := sorted(len(group.points) for group in groups)) in seen:
+            return centers, ()
+        seen.append(sizes)
+    return centers, (f"The groups still changed after {_ROUNDS} rounds of splits and merges.",)

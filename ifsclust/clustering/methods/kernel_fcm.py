@@ -1,0 +1,73 @@
+"""Fuzzy c-means under a Gaussian kernel, whose cost for a far item is bounded."""
+
+from functools import partial, reduce
+from operator import add
+from typing import Self, Unpack
+
+import attrs
+import numpy as np
+
+from ifsclust.clustering.dataset import Dataset
+from ifsclust.clustering.engine.block import Block, Sums, memberships, pulls_and_costs
+from ifsclust.clustering.engine.rows import Rows
+from ifsclust.clustering.features import Data
+from ifsclust.clustering.methods.keywords import FUZZY, settings_for
+from ifsclust.clustering.own_grading import OwnGrading
+from ifsclust.clustering.partition import Partition
+from ifsclust.clustering.prototypes import Step
+from ifsclust.clustering.robust import fit_robustly, sample_for
+from ifsclust.clustering.settings import Options
+from ifsclust.clustering.spread import bulk, in_coordinates
+from ifsclust.values import Floats
+
+KERNEL_KEYWORDS = FUZZY | {"width"}
+
+
+@attrs.frozen(eq=False)
+class Kernels(OwnGrading):
+    """Centers with K = exp(-d^2 / width^2), and 2 (1 - K) in place of d^2."""
+
+    width: float
+
+    def dissimilarities(self, block: Block) -> Floats:
+        return -2 * np.expm1(-self.remoteness(block))
+
+    def remoteness(self, block: Block) -> Floats:
+        return block.squared_distances(self.centers) / self.width**2
+
+    def grade(self, block: Block) -> Floats:
+        # Far from every center 1 - K rounds to 1, which would leave a hard grade to chance.
+        costs = self.remoteness(block) if self.m == 1 else self.dissimilarities(block)
+        return memberships(costs, self.m)
+
+    def step(self, rows: Rows) -> Step[Self]:
+        def add_up(block: Block) -> Sums:
+            gaps = self.dissimilarities(block)
+            pulls, costs = pulls_and_costs(gaps, self.m)
+            return block.sums(pulls * (1 - gaps / 2), float(costs @ block.weights))
+
+        sums = reduce(add, rows.map(add_up, len(self.centers)))
+        spread = self.width * float(np.sqrt(sums.objective / sums.weight / 2))
+        return Step(self.moved(self.means(sums, rows)), sums.objective, spread)
+
+    def true_objective(self, objective: float, unit: float) -> float:
+        return objective
+
+
+def kernel_fcm(
+    data: Data, c: int, *, width: float | None = None, **options: Unpack[Options]
+) -> Partition:
+    """Minimize J = 2 sum u^m (1 - K), in which items far from a center have no pull on it.
+
+    `data` is as for `fcm`. `width` is b in K = exp(-d^2 / b^2), in the data's own units. By default
+    it is sqrt(2) times the median distance of an item from the data's median.
+    """
+    settings = settings_for("kernel_fcm", options, KERNEL_KEYWORDS)
+    dataset = Dataset.of(data, settings)
+    sample = sample_for(dataset, c, settings)
+    if width is None:
+        reach = 2**0.5 * bulk(sample)[1]
+    else:
+        reach = in_coordinates("width", width, dataset.space.unit)
+    fit = fit_robustly(dataset, sample, c, settings, partial(Kernels, width=reach))
+    return Partition.of("kernel-fcm", dataset, settings, *fit)

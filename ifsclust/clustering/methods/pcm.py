@@ -1,0 +1,119 @@
+"""Possibilistic c-means of Krishnapuram and Keller, started from fuzzy c-means."""
+
+from functools import reduce
+from operator import add
+from typing import Self, Unpack
+
+import attrs
+import numpy as np
+
+from ifsclust.clustering.dataset import Dataset
+from ifsclust.clustering.engine.block import Block, Sums
+from ifsclust.clustering.engine.rows import MemoryRows, Rows
+from ifsclust.clustering.features import Data
+from ifsclust.clustering.fitting import fit_cmeans
+from ifsclust.clustering.fuzzifier import closest_gap
+from ifsclust.clustering.loop import iterate
+from ifsclust.clustering.methods.keywords import FUZZY, settings_for
+from ifsclust.clustering.own_grading import OwnGrading
+from ifsclust.clustering.partition import Partition, group_names
+from ifsclust.clustering.prototypes import Prototypes, Step
+from ifsclust.clustering.robust import discounted, sample_for
+from ifsclust.clustering.settings import Options
+from ifsclust.clustering.spread import in_coordinates, typical
+from ifsclust.errors import InputError, listed
+from ifsclust.values import Bools, Floats, sealed_floats
+
+PCM_KEYWORDS = FUZZY | {"width"}
+
+
+@attrs.frozen(eq=False)
+class Possibilities(OwnGrading):
+    """Centers whose typicalities do not depend on each other.
+
+    Attributes:
+        widths: (c,) the distance at which typicality is 1/2; eta is its square.
+        held: (c,) 1 for a center that stays where it is, else 0.
+    """
+
+    widths: Floats = attrs.field(converter=sealed_floats)
+    held: Floats = attrs.field(converter=sealed_floats)
+
+    def remoteness(self, block: Block) -> Floats:
+        return block.squared_distances(self.centers) / self.widths**2
+
+    def grade(self, block: Block) -> Floats:
+        # Near m = 1 the power may overflow, and the typicality is then rightly 0.
+        with np.errstate(over="ignore"):
+            return 1 / (1 + self.remoteness(block) ** (1 / (self.m - 1)))
+
+    def step(self, rows: Rows) -> Step[Self]:
+        def add_up(block: Block) -> Sums:
+            grades = self.grade(block)
+            pulls = grades**self.m
+            costs = (pulls * self.remoteness(block) + (1 - grades) ** self.m) @ self.widths**2
+            return block.sums(pulls, float(costs @ block.weights))
+
+        sums = reduce(add, rows.map(add_up, len(self.centers)))
+        moves = (sums.masses > 0) & (self.held == 0)[:, None]
+        centers = np.divide(sums.totals, sums.masses, out=self.centers.copy(), where=moves)
+        return Step(self.moved(centers), sums.objective, float(self.widths.mean()))
+
+
+def pcm(data: Data, c: int, *, width: float | None = None, **options: Unpack[Options]) -> Partition:
+    """Grade how typical each item is of each group. An outlier is typical of none.
+
+    The memberships are typicalities, which need not sum to 1. `data` is as for `fcm`. `width` is
+    the distance at which typicality is 1/2, in the data's own units; by default it is each
+    group's median distance from its center. Centers that would drift together are held at their
+    fuzzy c-means places, with a warning.
+    """
+    settings = settings_for("pcm", options, PCM_KEYWORDS)
+    if settings.m == 1:
+        raise InputError("pcm needs m above 1. For hard groups, use kmeans.")
+    dataset = Dataset.of(data, settings)
+    unit, sample = dataset.space.unit, sample_for(dataset, c, settings)
+    given = None if width is None else np.full(c, in_coordinates("width", width, unit))
+    lead, warnings = fit_cmeans(discounted(dataset, sample), c, settings, Prototypes)
+    start = lead.prototypes
+    widths = _widths(start, sample) if given is None else given
+    held = np.zeros(c, dtype=bool)
+    while True:
+        first = Possibilities(start.centers, start.m, widths, held)
+        run = iterate(first, dataset.rows, settings, unit)
+        twins = _twins(start.centers, run.prototypes.centers) & ~held
+        if not twins.any():
+            break
+        held = held | twins
+    return _noting_held(Partition.of("pcm", dataset, settings, run, warnings))
+
+
+def _widths(start: Prototypes, sample: MemoryRows) -> Floats:
+    """Each group's median distance, where the paper's mean square would grow with each outlier."""
+    labels, weights = start.labels(sample), sample.whole.weights
+    gaps = np.sqrt(sample.each(lambda block: block.squared_distances(start.centers).min(axis=1)))
+    widths = np.array([typical(gaps, weights * (labels == k)) for k in range(len(start.centers))])
+    # A group of one item, or of copies, has no spread of its own.
+    room = 1e-6 * closest_gap(start.centers) if len(widths) > 1 else 0.0
+    return np.asarray(widths.clip(min=max(typical(gaps, weights) / 4, room) or 1.0))
+
+
+def _twins(before: Floats, after: Floats) -> Bools:
+    """(c,) whether a center has lost more than half its distance to some other."""
+    first, last = (
+        Block.of(centers, None, np.ones(centers.shape[1])).squared_distances(centers)
+        for centers in (before, after)
+    )
+    return np.asarray((last < first / 4).any(axis=1))
+
+
+def _noting_held(partition: Partition) -> Partition:
+    assert isinstance(partition.prototypes, Possibilities)
+    held = [group_names(partition.c)[k] for k in np.flatnonzero(partition.prototypes.held)]
+    if not held:
+        return partition
+    note = (
+        f"The centers of {listed(held)} would drift together as twins, so they stay where fuzzy "
+        "c-means put them. These groups overlap; a smaller c or width may suit the data."
+    )
+    return attrs.evolve(partition, warnings=(*partition.warnings, note))

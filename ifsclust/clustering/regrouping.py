@@ -1,0 +1,124 @@
+"""ISODATA's rules for dropping, splitting and merging groups. Each returns the next centers."""
+
+from functools import cached_property
+
+import attrs
+import numpy as np
+
+from ifsclust.clustering.engine.block import Block
+from ifsclust.clustering.engine.rows import MemoryRows
+from ifsclust.clustering.search import best_split
+from ifsclust.values import Floats
+
+# Many groups side by side look like one even cloud until it has been halved this often.
+_LOOKAHEAD = 3
+_NEIGHBORS = 3
+
+
+@attrs.frozen(eq=False)
+class Group:
+    """The (b, d) items nearest to a (d,) center, with their (b,) weights."""
+
+    center: Floats
+    points: Floats
+    weights: Floats
+
+    @property
+    def size(self) -> float:
+        return float(self.weights.sum())
+
+    @cached_property
+    def mean(self) -> Floats:
+        return self.weights @ self.points / self.size if self.size else self.center
+
+    @cached_property
+    def spread(self) -> float:
+        """The standard deviation along the main axis."""
+        if len(self.points) < 2 or not (self.points != self.points[0]).any():
+            return 0.0
+        offsets = (self.points - self.mean) * np.sqrt(self.weights / self.size)[:, None]
+        return float(np.linalg.norm(offsets, 2))
+
+    def halves(self) -> tuple["Group", ...]:
+        """The two sides of the best cut across the main axis, or none if all items are equal."""
+        gain, (left, right) = best_split(self.points - self.mean, self.weights)
+        side = (self.points - self.mean - (left + right) / 2) @ (right - left) > 0
+        if gain == 0 or side.all() or not side.any():
+            return ()
+        return (
+            Group(self.mean + left, self.points[~side], self.weights[~side]),
+            Group(self.mean + right, self.points[side], self.weights[side]),
+        )
+
+    def joined(self, other: "Group") -> "Group":
+        points = np.concatenate([self.points, other.points])
+        weights = np.concatenate([self.weights, other.weights])
+        return Group(weights @ points / weights.sum(), points, weights)
+
+
+def groups_around(centers: Floats, sample: MemoryRows) -> list[Group]:
+    """The sample by nearest center, with a blank at its center's value."""
+    labels, weights = sample.nearest(centers), sample.whole.weights
+    points = np.where(np.isnan(sample.points), centers[labels], sample.points)
+    return [
+        Group(center, points[labels == k], weights[labels == k]) for k, center in enumerate(centers)
+    ]
+
+
+@attrs.frozen
+class Rules:
+    """The thresholds, for a sample in coordinates.
+
+    Attributes:
+        least: The least weight of a group.
+        widest: The largest spread of a group.
+        apart: The least distance between two centers, in sums of their groups' spreads.
+    """
+
+    least: float
+    widest: float
+    apart: float
+
+    def drop(self, groups: list[Group]) -> list[Floats]:
+        """Drop the smaller half of the groups that are too small; their items may save the rest."""
+        small = sorted((g for g in groups if self._is_small(g)), key=lambda group: group.size)
+        dropped = small[: min((len(small) + 1) // 2, len(groups) - 1)]
+        return [group.center for group in groups if group not in dropped]
+
+    def split(self, groups: list[Group]) -> list[Floats]:
+        return [part.center for group in groups for part in self._parts(group, _LOOKAHEAD)]
+
+    def merge(self, groups: list[Group]) -> list[Floats]:
+        """Merge the pairs that overlap most, each group at most once."""
+        means = np.array([group.mean for group in groups])
+        squares = Block.of(means, None, np.ones(means.shape[1])).squared_distances(means)
+        np.fill_diagonal(squares, np.inf)
+        nearest = np.argsort(squares, axis=1)[:, : min(_NEIGHBORS, len(groups) - 1)]
+        pairs = [(groups[k], groups[j]) for k, row in enumerate(nearest) for j in row]
+        merged, taken = [], set[Group]()
+        for pair in sorted(pairs, key=lambda pair: _separation(*pair)):
+            if taken.isdisjoint(pair) and self._belong_together(*pair):
+                merged.append(pair[0].joined(pair[1]).center)
+                taken.update(pair)
+        return merged + [group.center for group in groups if group not in taken]
+
+    def _is_small(self, group: Group) -> bool:
+        return group.size < self.least * (1 - 1e-9)
+
+    def _belong_together(self, first: Group, second: Group) -> bool:
+        close = _separation(first, second) < self.apart
+        return close and first.joined(second).spread <= self.widest
+
+    def _parts(self, group: Group, depth: int) -> list[Group]:
+        """The group whole, unless its halves do not belong together or hold parts that do not."""
+        halves = [half for half in (group.halves() if depth else ()) if not self._is_small(half)]
+        parts = [part for half in halves for part in self._parts(half, depth - 1)]
+        if len(parts) > len(halves) or (len(halves) == 2 and not self._belong_together(*halves)):
+            return parts
+        return [group]
+
+
+def _separation(first: Group, second: Group) -> float:
+    """The distance between the means in sums of spreads. A few items may be close by chance."""
+    room = sum(group.spread * (1 + 2 / len(group.points)) for group in (first, second))
+    return float(np.linalg.norm(first.mean - second.mean)) / room if room else np.inf
