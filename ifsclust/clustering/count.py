@@ -1,22 +1,36 @@
 """Choosing the number of groups: fit many counts on a sample, and let three indices vote."""
 
-from collections.abc import Sequence
+import math
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from itertools import pairwise
 from typing import Any
 
 import attrs
 import numpy as np
 import polars as pl
 
-from ifsclust.clustering.features import Data, as_features
+from ifsclust.clustering.dataset import Dataset
+from ifsclust.clustering.features import Data, Features, as_features
 from ifsclust.clustering.methods import METHODS
-from ifsclust.clustering.settings import Progress
+from ifsclust.clustering.partition import Partition
+from ifsclust.clustering.settings import Options, Progress, Settings, check_count, check_whole
+from ifsclust.clustering.silhouette import silhouettes
+from ifsclust.clustering.subsets import shuffled_rows
 from ifsclust.clustering.validity import Validity, validity
 from ifsclust.errors import InputError, choose
-from ifsclust.values import Tabular, Value
+from ifsclust.values import Ints, Tabular, Value
 
 # The indices that vote, in the order in which they break ties, and the sign of a better value.
 VOTERS = {"modified_partition_coefficient": 1, "silhouette": 1, "xie_beni": -1}
-_SAMPLE = 2000
+_EVERY_COUNT = range(2, 13)
+_COARSE_COUNTS = (14, 17, 20, 24, 29, 35, 42, 50)
+_SAMPLE, _SAMPLE_PER_GROUP = 2000, 20
+# The indices need about three digits.
+_QUICK = {"stop": "centers", "tol": 1e-3}
+# Kaufman and Rousseeuw's bar for a reasonable structure.
+_REASONABLE_SILHOUETTE = 0.5
+_PROMISING_SHARE = 0.85
 
 
 @attrs.frozen(eq=False)
@@ -28,6 +42,7 @@ class CountChoice(Value, Tabular):
         m: The fuzzifier at which the counts were compared.
         indices: The validity indices at each count that was tried, by rising count.
         votes: The count that each voting index found best.
+        too_fine: The counts that were passed over, since their groups are small and not tight.
         sample: How many items the counts were compared on.
     """
 
@@ -35,35 +50,161 @@ class CountChoice(Value, Tabular):
     m: float
     indices: dict[int, Validity]
     votes: dict[str, int]
+    too_fine: tuple[int, ...]
     sample: int
 
     def to_frame(self) -> pl.DataFrame:
-        """A row per count tried: `c` and the voting indices."""
+        """A row per count tried: `c`, the voting indices, and `votes`, null if it was too fine."""
         columns = {name: [getattr(row, name) for row in self.indices.values()] for name in VOTERS}
-        schema = {"c": pl.Int64, **dict.fromkeys(VOTERS, pl.Float64)}
-        return pl.DataFrame({"c": list(self.indices), **columns}, schema)
+        tally = Counter(self.votes.values())
+        votes = [None if c in self.too_fine else tally[c] for c in self.indices]
+        schema = {"c": pl.Int64, **dict.fromkeys(VOTERS, pl.Float64), "votes": pl.Int64}
+        return pl.DataFrame({"c": list(self.indices), **columns, "votes": votes}, schema)
 
 
 def choose_count(
-    data: Data, counts: Sequence[int] | None = None, *, method: str = "ifs-fcm", **options: Any
+    data: Data, counts: Iterable[int] | None = None, *, method: str = "ifs-fcm", **options: Any
 ) -> CountChoice:
-    """Choose c from `counts`, such as range(2, 9), or by default from 2 to min(n / 2, 50)."""
-    run = choose("method", method, METHODS).run
+    """Choose c from `counts`, such as range(2, 9), or by default from 2 to min(n / 2, 50).
+
+    `data` and `options` are as for the method's own function. Counts that the method cannot give
+    are skipped. Beyond 2,000 items the counts are compared on a sample.
+    """
+    row = choose("method", method, METHODS)
     features = as_features(data)
-    tell = options.pop("progress", None) or (lambda _: None)
-    rng = np.random.default_rng(options.get("seed", 0))
-    if len(features) > _SAMPLE:
-        features = features.take(rng.choice(len(features), _SAMPLE, replace=False))
-    counts = counts or range(2, max(2, min(len(features) // 2, 8)) + 1)
-    indices, m = {}, 1.0
-    for done, c in enumerate(counts):
-        tell(Progress("choosing c", done, len(counts)))
-        try:
-            partition = run(features, c, **options)
-        except InputError:
-            if not indices and c == counts[-1]:
-                raise
-            continue
-        indices[c], m = validity(partition), partition.m
-    best = max(indices, key=lambda c: indices[c].silhouette or 0)
-    return CountChoice(best, m, indices, {"silhouette": best}, len(features))
+    asked = None if counts is None else _checked(counts, len(features))
+    shared = {name: v for name, v in options.items() if name in Options.__annotations__}
+    settings = Settings.of(shared)
+    size = max(_SAMPLE, _SAMPLE_PER_GROUP * max(asked or [0]))
+    sample, keywords, distinct = _sampled(features, settings, size)
+    # A threshold would hide the doubtful items, which are what the indices look for.
+    keywords |= {k: v for k, v in options.items() if k not in {*keywords, "progress", "threshold"}}
+    if _QUICK.keys() <= row.options - options.keys():
+        keywords |= _QUICK
+
+    def fit(c: int, m: float | None) -> Partition:
+        chosen = {"m": m} if m is not None and "m" in row.options else {}
+        return row.run(sample, c, **keywords | chosen)
+
+    scan = _Scan(fit, distinct, len(sample), settings.tell)
+    scan.run(asked)
+    # m came from the least count. If the best one needs a harder m, compare them all at that.
+    if settings.m == "auto" and scan.m > 1 and (m := fit(scan.best("silhouette"), None).m) < scan.m:
+        scan = _Scan(fit, distinct, len(sample), settings.tell, m)
+        scan.run(asked)
+    return scan.choice()
+
+
+def _checked(counts: Iterable[int], items: int) -> list[int]:
+    """The counts asked for, without those above the number of items."""
+    if isinstance(counts, range) and counts.step > 0:
+        counts = counts[: items + 1]
+    if isinstance(counts, str) or not isinstance(counts, Iterable) or not (given := list(counts)):
+        raise InputError(f"counts must list the counts to try, as range(2, 9) does; got {counts}.")
+    rising = sorted({check_whole("c", c, 1) for c in given})
+    return [check_count(c, items) for c in rising if c <= items or c == rising[0]]
+
+
+def _sampled(
+    features: Features, settings: Settings, size: int
+) -> tuple[Features, dict[str, Any], Ints]:
+    """A sample, the keywords that must follow it, and the first row of each distinct item."""
+    whole = Dataset.of(features, settings)
+    drawn = shuffled_rows(whole.rows, size, settings.generator())
+    rows = whole.rows.take(drawn)
+    usable = np.flatnonzero(rows.whole.weights > 0)
+    if not len(usable):
+        raise InputError("No item has a known value on a criterion that counts.")
+    rows = rows.take(usable)
+    keywords: dict[str, Any] = {} if settings.weights is None else {"weights": whole.weights}
+    if rows.weights is not None:
+        keywords["item_weights"] = rows.weights
+    points = np.nan_to_num(rows.points[:, rows.shares > 0], nan=np.inf) + 0.0
+    return features.take(drawn[usable]), keywords, np.unique(points, return_index=True, axis=0)[1]
+
+
+@attrs.define
+class _Scan:
+    """The counts tried so far at one m, which the first fit settles unless it is given."""
+
+    fit: Callable[[int, float | None], Partition]
+    distinct: Ints
+    items: int
+    tell: Callable[[Progress], None]
+    m: float = 0.0
+    indices: dict[int, Validity] = attrs.field(factory=dict)
+    too_fine: set[int] = attrs.field(factory=set)
+    refusals: dict[int, InputError] = attrs.field(factory=dict)
+    tried: set[int] = attrs.field(factory=set)
+
+    def run(self, asked: Sequence[int] | None) -> None:
+        most = max(2, min(self.items // 2, len(self.distinct), _COARSE_COUNTS[-1]))
+        self._try(asked or sorted({min(c, most) for c in (*_EVERY_COUNT, *_COARSE_COUNTS)}))
+        if not self.indices:
+            raise self.refusals[min(self.refusals)]
+        while not asked and (closer := self._around_peaks()):
+            self._try(closer)
+
+    def best(self, index: str) -> int:
+        """The least count at which an index is best, among those that are not too fine."""
+        return max(self._standing(), key=lambda c: self._score(index, c))
+
+    def choice(self) -> CountChoice:
+        standing = self._standing()
+        # A hard method's coefficient is 1 at every count, which says nothing.
+        voters = [name for name in VOTERS if self.m > 1 or "coefficient" not in name]
+        votes = {name: self.best(name) for name in voters}
+        votes = {name: c for name, c in votes.items() if math.isfinite(self._score(name, c))}
+        c = Counter(votes.values()).most_common(1)[0][0] if votes else standing[-1]
+        too_fine = tuple(sorted(self.indices.keys() - standing))
+        return CountChoice(
+            c, self.m, dict(sorted(self.indices.items())), votes, too_fine, self.items
+        )
+
+    def _try(self, counts: Sequence[int]) -> None:
+        total = len(self.tried) + len(counts)
+        for c in counts:
+            self.tell(Progress("choosing c", len(self.tried), total))
+            self.tried.add(c)
+            try:
+                partition = self.fit(c, self.m or None)
+            except InputError as refusal:
+                self.refusals[c] = refusal
+                continue
+            self.m = partition.m
+            self.indices[partition.c] = validity(partition)
+            if self._is_too_fine(partition):
+                self.too_fine.add(partition.c)
+        self.tell(Progress("choosing c", total, total))
+
+    def _is_too_fine(self, partition: Partition) -> bool:
+        """Every index turns perfect as groups shrink to single items, or to copies of one."""
+        c, distinct = partition.c, len(self.distinct)
+        if c <= math.ceil(math.sqrt(distinct)):
+            return False
+        if c == distinct:
+            return c not in _EVERY_COUNT or partition.sizes.min() < 2
+        width = self.indices[c].silhouette or 0
+        if distinct < self.items and width > _REASONABLE_SILHOUETTE:
+            rows, labels = partition.data.rows.take(self.distinct), partition.labels[self.distinct]
+            width = float(silhouettes(rows, labels).mean())
+        return width <= _REASONABLE_SILHOUETTE
+
+    def _standing(self) -> list[int]:
+        return sorted(self.indices.keys() - self.too_fine or self.indices)
+
+    def _score(self, index: str, c: int) -> float:
+        value: float | None = getattr(self.indices[c], index)
+        # Rounded, so that a tie goes to the lower count and not to rounding error.
+        return -math.inf if value is None else VOTERS[index] * float(np.float32(value))
+
+    def _around_peaks(self) -> list[int]:
+        """The untried counts halfway from each well-scoring count to its tried neighbors."""
+        peaks = {self.best(name) for name in VOTERS}
+        # The indices dip before they peak where there are many groups, so look at a runner-up too.
+        bar = _PROMISING_SHARE * self._score("silhouette", self.best("silhouette"))
+        if coarse := [c for c in self._standing() if c not in _EVERY_COUNT]:
+            runner_up = max(coarse, key=lambda c: self._score("silhouette", c))
+            peaks |= {runner_up} if self._score("silhouette", runner_up) >= bar else set()
+        gaps = pairwise(sorted(self.tried))
+        return sorted({(low + high) // 2 for low, high in gaps if peaks & {low, high}} - self.tried)
