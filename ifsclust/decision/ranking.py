@@ -1,0 +1,220 @@
+"""Which item is best, and which group."""
+
+from collections.abc import Iterator
+from functools import reduce
+from typing import Any
+
+import attrs
+import numpy as np
+import polars as pl
+
+from ifsclust.algebra import Weights
+from ifsclust.clustering.features import Data
+from ifsclust.decision.if_weights import if_weights
+from ifsclust.decision.lookup import Cols
+from ifsclust.decision.scoring import GENERAL, ROUNDING, Contest, Totals, topsis_boran
+from ifsclust.decision.table import DecisionTable
+from ifsclust.decision.weighting import constant_criteria, weigh
+from ifsclust.errors import InputError, choose, listed
+from ifsclust.values import Bools, Floats, Ints, Tabular, Value, seal
+
+RANKINGS = (*GENERAL, "topsis-boran")
+NO_RANK = 0
+
+
+@attrs.frozen(eq=False, repr=False)
+class Ranking(Value, Tabular):
+    """A table's items from best to worst. The arrays are in file order.
+
+    Attributes:
+        table: What was ranked, with its directions.
+        method: A name in `RANKINGS`.
+        weights: The criteria's weights; a category's is 0.
+        scores: (n,) higher is better; NaN for an item with no known cell.
+        ranks: (n,) 1 is best, and ties share the better rank; 0 where there is no score.
+        winners: The names that topsis, mean and vikor each rank first.
+        warnings: What the user should know, such as that those winners differ.
+    """
+
+    table: DecisionTable
+    method: str
+    weights: Weights
+    scores: Floats
+    ranks: Ints
+    winners: dict[str, tuple[str, ...]]
+    warnings: tuple[str, ...]
+
+    @property
+    def order(self) -> Ints:
+        """The rows of the ranked items, best first."""
+        return np.argsort(self.ranks, kind="stable")[np.count_nonzero(self.ranks == NO_RANK) :]
+
+    def to_frame(self) -> pl.DataFrame:
+        """A row per item, in file order: `item`, `rank`, `score`."""
+        ranks = pl.Series("rank", self.ranks).replace(NO_RANK, None)
+        scores = pl.Series("score", self.scores, nan_to_null=True)
+        return pl.DataFrame([self.table.names.alias("item"), ranks, scores])
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `rank --json` prints."""
+        frame = self.to_frame()
+        return {
+            "method": self.method,
+            "items": frame["item"].to_list(),
+            "scores": frame["score"].to_list(),
+            "ranks": frame["rank"].to_list(),
+            "winners": {method: list(names) for method, names in self.winners.items()},
+            "criteria": [
+                {"name": each.name, "kind": each.kind, "direction": each.direction, "weight": w}
+                for each, w in zip(self.table.criteria, self.weights, strict=True)
+            ],
+            "ignored": [attrs.asdict(column) for column in self.table.ignored],
+            "warnings": list(self.warnings),
+            "notes": list(self.table.notes),
+        }
+
+    def __repr__(self) -> str:
+        order = self.order
+        names = list(map(repr, self.table.names.gather(order[:8])))
+        return f"Ranking by {self.method}: {listed(names, 8, len(order))}"
+
+
+@attrs.frozen(eq=False)
+class GroupRanking(Value):
+    """Groups from best to worst.
+
+    Attributes:
+        scores: (c,) the mean score of the members; NaN if none has a score.
+        ranks: (c,) 1 is best; 0 where there is no score.
+        best: The row of each group's best item, or None.
+    """
+
+    scores: Floats
+    ranks: Ints
+    best: tuple[int | None, ...]
+
+
+def rank(
+    table: DecisionTable,
+    method: str = "topsis",
+    *,
+    weights: Data = "entropy",
+    entropy: str | None = None,
+    cost: Cols | None = None,
+) -> Ranking:
+    """Rank a table's items. A number or a yes/no is never ranked on a guessed direction.
+
+    Args:
+        table: From `read_table` or `DecisionTable.from_frame`.
+        method: "topsis", "mean", "vikor" or "topsis-boran".
+        weights: As for `weigh`. "topsis-boran" uses IF numbers and importance words as they are.
+        entropy: The name of the entropy formula.
+        cost: The criteria on which less is better, or "none". The rest are then benefits.
+    """
+    if not isinstance(table, DecisionTable):
+        raise InputError(
+            f"rank takes a DecisionTable, not {type(table).__name__}. Pass read_table(path) or "
+            "DecisionTable.from_frame(frame)."
+        )
+    choose("ranking method", method, dict.fromkeys(RANKINGS))
+    table = table if cost is None else table.with_costs(cost)
+    given = weigh(table, weights, entropy)
+    used = _without_categories(table, given)
+    contest = Contest.of(table.criteria, table.columns, used.values)
+    totals, unknown = Totals.of(contest), contest.known == 0
+    scores = {name: formula(totals) for name, formula in GENERAL.items()}
+    if method not in GENERAL:
+        importances = if_weights(weights, used)[list(contest.places)]
+        scores[method] = topsis_boran(contest, importances)
+    for each in scores.values():
+        each[unknown] = np.nan
+    first = {name: each >= np.fmax.reduce(each) - ROUNDING for name, each in scores.items()}
+    winners = {name: tuple(table.names.filter(pl.Series(first[name]))) for name in GENERAL}
+    warnings = (*_dispute(table, first), *_cautions(table, given, contest))
+    return Ranking(table, method, used, *standings(scores[method]), winners, warnings)
+
+
+def undirected(table: DecisionTable, weights: Weights) -> tuple[str, ...]:
+    """The criteria that would count in a ranking, but have no direction."""
+    return tuple(
+        criterion.name
+        for criterion, weight in zip(table.criteria, weights, strict=True)
+        if weight > 0 and criterion.kind != "category" and criterion.direction is None
+    )
+
+
+def rankable(table: DecisionTable, weights: Weights) -> bool:
+    """Whether `rank` has a criterion to go by, and the direction of each."""
+    return bool(weights.values[_ordered(table)].any()) and not undirected(table, weights)
+
+
+def rank_groups(ranking: Ranking, labels: Ints, c: int) -> GroupRanking:
+    """Rank c groups by the mean score of their members, given (n,) labels."""
+    scored = (labels >= 0) & (ranking.ranks != NO_RANK)
+    rows, n = np.flatnonzero(scored), len(labels)
+    # One number that orders by rank and then by row.
+    places = np.full(c, np.iinfo(np.int64).max)
+    np.minimum.at(places, labels[rows], ranking.ranks[rows] * n + rows)
+    scores, ranks = standings(group_means(ranking.scores[rows], labels[rows], c))
+    best = (None if r == NO_RANK else int(p % n) for r, p in zip(ranks, places, strict=True))
+    return GroupRanking(scores, ranks, tuple(best))
+
+
+def group_means(scores: Floats, labels: Ints, c: int) -> Floats:
+    """(c,) mean scores, NaN for an empty group."""
+    sizes = np.bincount(labels, minlength=c)
+    return np.bincount(labels, scores, minlength=c) / np.where(sizes > 0, sizes, np.nan)
+
+
+def standings(scores: Floats) -> tuple[Floats, Ints]:
+    """The scores with those that differ by rounding alone made equal, and their ranks."""
+    order = np.argsort(-scores)[: np.count_nonzero(~np.isnan(scores))]
+    ordered = scores[order]
+    falls = np.diff(ordered, prepend=np.inf) < -ROUNDING
+    leaders = np.maximum.accumulate(np.arange(len(order)) * falls)
+    settled, ranks = np.full(len(scores), np.nan), np.full(len(scores), NO_RANK)
+    settled[order], ranks[order] = ordered[leaders], leaders + 1
+    return seal(settled), seal(ranks)
+
+
+def _ordered(table: DecisionTable) -> Bools:
+    return np.array([criterion.kind != "category" for criterion in table.criteria])
+
+
+def _without_categories(table: DecisionTable, weights: Weights) -> Weights:
+    if names := undirected(table, weights):
+        raise InputError(
+            f"Cannot rank without knowing whether more or less is better on: "
+            f"{listed(names, most=20)}. Name those on which less is better with --cost COLS, or "
+            "give --cost none if more is better on all; or end each header in (cost) or (benefit)."
+        )
+    if not rankable(table, weights):
+        raise InputError("Nothing to rank on: only categories have weight, and they have no order.")
+    return Weights(weights.values * _ordered(table), weights.entropies, weights.names)
+
+
+def _dispute(table: DecisionTable, first: dict[str, Bools]) -> Iterator[str]:
+    if not reduce(np.logical_and, first.values()).any():
+        picks = [f"{method} {_named(table, rows, 3)}" for method, rows in first.items()]
+        yield f"The methods disagree on the winner: {'; '.join(picks)}."
+
+
+def _cautions(table: DecisionTable, weights: Weights, contest: Contest) -> Iterator[str]:
+    if constant := constant_criteria(table, weights):
+        yield f"Weight 0, since all items are equal there: {listed(constant)}."
+    if len(places := np.flatnonzero(~_ordered(table) & (weights.values > 0))):
+        names = listed([table.criteria[j].name for j in places])
+        yield f"Not ranked on, since a category has no order: {names}."
+    known, thin = contest.known, contest.thin
+    for rows, treatment in (
+        (~thin & (known < 1 - ROUNDING), "A blank counts as the worst of its column in ranking"),
+        (thin & (known > 0), "Ranked last, since most of what counts is blank"),
+        (known == 0, "Not ranked, since no cell that counts is known"),
+    ):
+        if rows.any():
+            yield f"{treatment}: {_named(table, rows, 6)}."
+
+
+def _named(table: DecisionTable, chosen: Bools, most: int) -> str:
+    rows = np.flatnonzero(chosen)
+    return listed(table.names.gather(rows[:most]).to_list(), most, len(rows))

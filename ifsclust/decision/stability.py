@@ -1,0 +1,188 @@
+"""How often the groups survive other items, other experts and other weights."""
+
+from typing import Any
+
+import attrs
+import numpy as np
+
+from ifsclust.algebra import Weights
+from ifsclust.clustering.engine.rows import NO_GROUP
+from ifsclust.clustering.partition import Partition
+from ifsclust.clustering.settings import Progress, check_whole
+from ifsclust.decision.experts import merge_panel
+from ifsclust.decision.ranking import group_means, standings
+from ifsclust.decision.recipe import Prepared, Recipe
+from ifsclust.decision.scoring import Contest, Totals, topsis
+from ifsclust.decision.table import DecisionTable
+from ifsclust.errors import InputError
+from ifsclust.values import Bools, Floats, Ints, Value, seal
+
+# Each weight is multiplied by exp(z / 4): in 19 of 20 draws, by between 0.6 and 1.6.
+_WEIGHT_SPREAD = 0.25
+_FITTED_ROWS = 2000
+_LEAST_PER_GROUP = 20
+_MOST_RESAMPLES, _FEWEST_RESAMPLES = 100, 20
+# Resamples x items x groups x coordinates that take a second or two.
+_BUDGET = 2_000_000
+# Labels settle long before the centers do.
+_TOLERANCE = 1e-3
+
+
+@attrs.frozen(eq=False)
+class Stability(Value):
+    """Shares of resamples. They are not memberships: those hold for this one table alone.
+
+    Attributes:
+        items: (n,) how often each item kept its group; NaN for an item with no group.
+        groups: (c,) the mean over each group's members; NaN for an empty group.
+        best_group: How often the best group stayed the best; None if nothing was ranked.
+        resamples: How many resamples the shares are of.
+    """
+
+    items: Floats
+    groups: Floats
+    best_group: float | None
+    resamples: int
+
+    def to_dict(self) -> dict[str, Any]:
+        """Plain JSON values, with null for NaN."""
+        items, groups = (np.where(np.isnan(s), None, s).tolist() for s in (self.items, self.groups))  # type: ignore[call-overload]
+        return {
+            "items": items,
+            "groups": groups,
+            "best_group": self.best_group,
+            "resamples": self.resamples,
+        }
+
+
+def stability(
+    table: DecisionTable,
+    recipe: Recipe,
+    partition: Partition,
+    *,
+    resamples: int | None = None,
+    ranked: bool,
+) -> Stability:
+    """Group the table again and again, and count how often the result holds.
+
+    Each resample weighs the experts at random, shakes the criteria's weights, and draws each
+    group's items with replacement. The method starts afresh on those, and then places every item.
+
+    Args:
+        table: What was grouped.
+        recipe: How.
+        partition: The result.
+        resamples: By default 100, and down to 20 as the table grows.
+        ranked: Whether to follow the best group too, which needs every direction.
+    """
+    prepared, labels, c = recipe.prepare(table), partition.labels, partition.c
+    if resamples is None:
+        affordable = _BUDGET // (prepared.features.values.size * c)
+        resamples = int(np.clip(affordable, _FEWEST_RESAMPLES, _MOST_RESAMPLES))
+    check_whole("resamples", resamples, 1)
+    trial, rng = _Trial(table, recipe, prepared, partition), np.random.default_rng(recipe.seed)
+    best = _best(table, table.columns, prepared.weights, labels, c) if ranked else None
+    kept, best_kept, done = np.zeros(len(labels)), 0, 0
+    for number in range(resamples):
+        if progress := recipe.options.get("progress"):
+            progress(Progress("resampling", number, resamples))
+        columns, weights, rows = trial.draw(rng)
+        try:
+            found = trial.regroup(columns, weights, rows)
+        except InputError as error:
+            # Such as too few distinct items, or no cut level with c groups.
+            if not done and number == resamples - 1:
+                raise InputError(f"No resample of this table can be grouped. {error}") from None
+            continue
+        done += 1
+        origins = _origins(labels, found, c)
+        kept += origins[found] == labels
+        if best is not None:
+            drawn = tuple(cells[rows] for cells in columns)
+            leaders = origins[:-1][_best(table, drawn, weights, found[rows], len(origins) - 1)]
+            best_kept += bool(best[leaders[leaders != NO_GROUP]].any())
+    grouped = labels != NO_GROUP
+    items = np.where(grouped, kept / done, np.nan)
+    groups = group_means(items[grouped], labels[grouped], c)
+    return Stability(seal(items), seal(groups), None if best is None else best_kept / done, done)
+
+
+@attrs.define(eq=False)
+class _Trial:
+    """What all resamples share. The scales and the fuzzifier stay as they were."""
+
+    table: DecisionTable
+    recipe: Recipe
+    prepared: Prepared
+    partition: Partition
+    by_group: Ints = attrs.field(init=False)
+    sizes: Ints = attrs.field(init=False)
+
+    def __attrs_post_init__(self) -> None:
+        self.by_group = np.argsort(self.partition.labels, kind="stable")
+        self.sizes = np.bincount(self.partition.labels - NO_GROUP)
+
+    def draw(self, rng: np.random.Generator) -> tuple[tuple[Floats, ...], Weights, Ints]:
+        """All items' cells under other experts' weights, other weights, and the rows to fit."""
+        columns, panel, weights = self.table.columns, self.table.panel, self.prepared.weights
+        if panel is not None:
+            # The Bayesian bootstrap. Drawing whole experts would blank what only one of them rated.
+            columns = merge_panel(panel, panel.weights * rng.exponential(size=len(panel.weights)))
+        if self.recipe.options.get("similarity") != "zhang":  # That one takes no weights.
+            shaken = weights.values * rng.lognormal(0, _WEIGHT_SPREAD, len(weights))
+            weights = Weights(shaken, names=weights.names)
+        # Drawing group by group keeps a small group from vanishing by the draw alone.
+        sizes = self.sizes
+        quotas = np.minimum(
+            sizes, np.maximum(sizes * _FITTED_ROWS // sizes.sum(), _LEAST_PER_GROUP)
+        )
+        places = np.repeat(np.cumsum(sizes) - sizes, quotas) + rng.integers(
+            np.repeat(sizes, quotas)
+        )
+        return columns, weights, np.sort(self.by_group[places])
+
+    def regroup(self, columns: tuple[Floats, ...], weights: Weights, rows: Ints) -> Ints:
+        """(n,) labels of all items, from a fit to some rows."""
+        method, features = self.recipe.row, self.prepared.features
+        if columns is not self.table.columns:
+            features = attrs.evolve(features, values=self.prepared.encoding.encode(columns))
+        keywords = self.recipe.keywords(Prepared(self.prepared.encoding, features, weights))
+        fixed = {"m": self.partition.m, "progress": None}
+        if keywords.get("stop", "centers") == "centers" and self.recipe.method != "li-yu":
+            fixed["tol"] = _TOLERANCE
+        keywords |= {name: value for name, value in fixed.items() if name in method.options}
+        if keywords.get("item_weights") is not None:
+            keywords["item_weights"] = np.asarray(keywords["item_weights"])[rows]
+        start = keywords.get("init", "")
+        c = self.partition.c if isinstance(start, str) else len(start)
+        cut = any(keywords.get(name) is not None for name in method.count_set_by)
+        found = method.run(features.take(rows), None if cut else c, **keywords)
+        if found.tree is None:
+            return found.predict(features)
+        # A tree has no centers, so an item goes with the drawn item that is nearest to it.
+        leaves = found.tree.leaves
+        nearest = found.data.place(features, "items").nearest(found.data.rows.whole.points[leaves])
+        return np.append(found.labels[leaves], NO_GROUP)[nearest]
+
+
+def _origins(labels: Ints, found: Ints, c: int) -> Ints:
+    """For each group found, and last for no group, the first group that it is matched with."""
+    from scipy.optimize import linear_sum_assignment
+
+    width = int(found.max()) - NO_GROUP + 1
+    cells = (labels - NO_GROUP).astype(np.intp) * width + (found - NO_GROUP)
+    shared = np.bincount(cells, minlength=(c + 1) * width).reshape(-1, width)[1:, 1:]
+    first, later = linear_sum_assignment(shared, maximize=True)
+    origins = np.full(width, NO_GROUP)
+    origins[later] = first
+    return origins
+
+
+def _best(
+    table: DecisionTable, columns: tuple[Floats, ...], weights: Weights, labels: Ints, c: int
+) -> Bools:
+    """(c,) whether each group ranks first by its members' mean TOPSIS score."""
+    contest = Contest.of(table.criteria, columns, weights.values)
+    scored = (labels != NO_GROUP) & (contest.known > 0)
+    means = group_means(topsis(Totals.of(contest))[scored], labels[scored], c)
+    return np.asarray(standings(means)[1] == 1)
