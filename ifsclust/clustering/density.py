@@ -16,6 +16,7 @@ from ifsclust.values import Floats, Ints
 
 # Density is exact up to this many items, and beyond it is taken against this many of them.
 _NEIGHBORS = 1024
+_FEWEST = 5
 # A neighbor nearer than this share of the radius counts as if it were that near.
 _NEAREST = 0.01
 # An item with no neighbor keeps this weight, so that it can still be a group of its own.
@@ -73,7 +74,9 @@ def _neighbors(rows: MemoryRows, rng: np.random.Generator) -> Ints:
 def _usual_radius(neighbors: Block, c: int) -> float:
     """The typical radius of the ball around an item that holds half an average group."""
     squares = np.sort(neighbors.squared_distances(neighbors.points), axis=1)
+    # In a tiny table a smaller ball would make an outlier of every other item.
+    held = max(len(squares) // (2 * c), min(2 * len(squares) // 3, _FEWEST))
     # Where that ball holds only copies, it grows to the nearest item that differs.
-    squares = np.where(squares > 0, squares, np.inf)[:, len(squares) // (2 * c) :]
+    squares = np.where(squares > 0, squares, np.inf)[:, held:]
     radii = np.sqrt(squares.min(axis=1))
     return typical(radii, np.isfinite(radii) * 1.0) or 1.0

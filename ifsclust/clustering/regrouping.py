@@ -106,8 +106,11 @@ class Rules:
         return group.size < self.least * (1 - 1e-9)
 
     def _belong_together(self, first: Group, second: Group) -> bool:
-        close = _separation(first, second) < self.apart
-        return close and first.joined(second).spread <= self.widest
+        separation = _separation(first, second)
+        if separation >= self.apart:
+            return False
+        # The halves of a round cloud are as wide as the whole, so no split would ever be enough.
+        return separation < 1 or first.joined(second).spread <= self.widest
 
     def _parts(self, group: Group, depth: int) -> list[Group]:
         """The group whole, unless its halves do not belong together or hold parts that do not."""

@@ -14,12 +14,16 @@ from ifsclust.clustering.fitting import Family, fit_cmeans
 from ifsclust.clustering.loop import Run, iterate
 from ifsclust.clustering.prototypes import P
 from ifsclust.clustering.sampling import draw_sample
+from ifsclust.clustering.search import improve, trial_settings
 from ifsclust.clustering.settings import Settings, check_count
 from ifsclust.clustering.spread import bulk
 from ifsclust.values import Floats, seal
 
 # An item is far out beyond this many typical distances from the median point.
-_FAR = 3.0
+_FAR = 2.0
+# Under this power of the discount, the farther out an item is, the less it adds to any J.
+_STEEP = 4
+_LEAST = 1e-20
 
 
 def sample_for(data: Dataset, c: int, settings: Settings) -> MemoryRows:
@@ -31,27 +35,46 @@ def reweighted(data: Dataset, weights: Floats) -> Dataset:
     return attrs.evolve(data, rows=attrs.evolve(data.rows, weights=seal(weights)))
 
 
-def discounted(data: Dataset, sample: MemoryRows) -> Dataset:
-    """The data with each far-out item weighed so that it adds no more to J than one at the edge."""
-    middle, spread = bulk(sample)
-    edge = (_FAR * spread) ** 2
-
-    def discount(block: Block) -> Floats:
-        return edge / np.maximum(block.squared_distances(middle)[:, 0], edge)
-
-    discounts = data.rows.each(discount)
-    if discounts.min() == 1:
-        return data
-    given = data.rows.weights
-    return reweighted(data, discounts if given is None else discounts * given)
-
-
 def fit_robustly(
-    data: Dataset, sample: MemoryRows, c: int, settings: Settings, family: Family[P]
+    data: Dataset, sample: MemoryRows, c: int, settings: Settings, family: Family[P], power: float
 ) -> tuple[Run[P], tuple[str, ...]]:
     """As `fit_cmeans`, but far-out items have their full say only in the last run."""
-    lead = discounted(data, sample) if settings.search else data
-    run, warnings = fit_cmeans(lead, c, settings, family)
-    if lead is not data:
-        run = iterate(run.prototypes, data.rows, settings, data.space.unit)
-    return run, warnings
+    discounts = _discounts(data, sample) if settings.search else None
+    if discounts is None or discounts.min() == 1:
+        return fit_cmeans(data, c, settings, family)
+    lead, warnings = _search(data, discounts, c, settings, family, power)
+    return iterate(lead, data.rows, settings, data.space.unit), warnings
+
+
+def robust_centers(
+    data: Dataset, sample: MemoryRows, c: int, settings: Settings, family: Family[P], power: float
+) -> tuple[P, tuple[str, ...]]:
+    """The same without the last run, as a start for another method."""
+    return _search(data, _discounts(data, sample), c, settings, family, power)
+
+
+def _search(
+    data: Dataset, discounts: Floats, c: int, settings: Settings, family: Family[P], power: float
+) -> tuple[P, tuple[str, ...]]:
+    """Fit the bulk, then let far-out items win a center where that pays at their discounted cost.
+
+    An item's cost grows as the `power` of its distance, which the discount cancels beyond the edge.
+    """
+    given = 1.0 if data.rows.weights is None else data.rows.weights
+    run, warnings = fit_cmeans(reweighted(data, given * discounts**_STEEP), c, settings, family)
+    if settings.search and discounts.min() < 1:
+        sample = sample_for(reweighted(data, given * discounts**power), c, settings)
+        run = improve(iterate(run.prototypes, sample, trial_settings(settings)), sample, settings)
+    return run.prototypes, warnings
+
+
+def _discounts(data: Dataset, sample: MemoryRows) -> Floats:
+    """(n,) 1 for an item of the bulk, and beyond its edge the edge's distance over the item's."""
+    middle, spread = bulk(sample)
+    edge = _FAR * spread
+
+    def discount(block: Block) -> Floats:
+        distances = np.sqrt(block.squared_distances(middle)[:, 0])
+        return (edge / distances.clip(min=edge)).clip(min=_LEAST)
+
+    return data.rows.each(discount)

@@ -1,3 +1,1 @@
 """Tables of rated items, and the decisions drawn from them."""
-
-__all__: list[str] = []

@@ -1,3 +1,1 @@
 """Files in and out."""
-
-__all__: list[str] = []

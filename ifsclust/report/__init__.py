@@ -1,3 +1,1 @@
 """Results as text, plots and pages."""
-
-__all__: list[str] = []

@@ -95,7 +95,7 @@ class Ellipsoids(OwnGrading):
 
 
 def gk(
-    data: Data, c: int, *, regularization: float = 1e-3, **options: Unpack[Options]
+    data: Data, c: int, *, regularization: float = 1e-4, **options: Unpack[Options]
 ) -> Partition:
     """Find c groups shaped as ellipsoids of equal volume, such as long parallel bands.
 

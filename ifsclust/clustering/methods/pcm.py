@@ -11,14 +11,13 @@ from ifsclust.clustering.dataset import Dataset
 from ifsclust.clustering.engine.block import Block, Sums
 from ifsclust.clustering.engine.rows import MemoryRows, Rows
 from ifsclust.clustering.features import Data
-from ifsclust.clustering.fitting import fit_cmeans
 from ifsclust.clustering.fuzzifier import closest_gap
 from ifsclust.clustering.loop import iterate
 from ifsclust.clustering.methods.keywords import FUZZY, settings_for
 from ifsclust.clustering.own_grading import OwnGrading
 from ifsclust.clustering.partition import Partition, group_names
 from ifsclust.clustering.prototypes import Prototypes, Step
-from ifsclust.clustering.robust import discounted, sample_for
+from ifsclust.clustering.robust import robust_centers, sample_for
 from ifsclust.clustering.settings import Options
 from ifsclust.clustering.spread import in_coordinates, typical
 from ifsclust.errors import InputError, listed
@@ -74,8 +73,7 @@ def pcm(data: Data, c: int, *, width: float | None = None, **options: Unpack[Opt
     dataset = Dataset.of(data, settings)
     unit, sample = dataset.space.unit, sample_for(dataset, c, settings)
     given = None if width is None else np.full(c, in_coordinates("width", width, unit))
-    lead, warnings = fit_cmeans(discounted(dataset, sample), c, settings, Prototypes)
-    start = lead.prototypes
+    start, warnings = robust_centers(dataset, sample, c, settings, Prototypes, power=2)
     widths = _widths(start, sample) if given is None else given
     held = np.zeros(c, dtype=bool)
     while True:

@@ -45,7 +45,7 @@ def smoothed_fcm(
     if smoothing > 1:
         centers = dataset.space.restore(_through_stages(dataset, c, settings, smoothing))
         last = attrs.evolve(settings, init=Features(centers, dataset.space.layout))
-    fit = fit_robustly(dataset, sample, c, last, Prototypes)
+    fit = fit_robustly(dataset, sample, c, last, Prototypes, power=2)
     return Partition.of("smoothed-fcm", dataset, settings, *fit)
 
 
