@@ -45,7 +45,7 @@ def _sampled_criteria(data: Dataset, rng: np.random.Generator) -> list[Floats]:
     space = data.space
     size = int(np.clip(_CELLS // len(space.shares), _REFERENCE_ITEMS, _VALLEY_ITEMS))
     sample = data.rows.take(shuffled_rows(data.rows, size, rng))
-    points = sample.points[sample.whole.stretch > 0].astype(np.float64)
+    points: Floats = sample.points[sample.whole.stretch > 0].astype(np.float64)
     if space.norm is not None:
         points = np.linalg.solve(space.norm.T, points.T).T
     starts = space.layout.starts

@@ -10,10 +10,13 @@ import attrs
 import numpy as np
 import polars as pl
 
+from ifsclust.clustering.all_pairs import TreeJob
 from ifsclust.clustering.dataset import Dataset
+from ifsclust.clustering.engine.rows import MemoryRows
 from ifsclust.clustering.features import Data, Features, as_features
-from ifsclust.clustering.methods import METHODS
+from ifsclust.clustering.methods import METHODS, Method
 from ifsclust.clustering.partition import Partition
+from ifsclust.clustering.sampling import require_distinct
 from ifsclust.clustering.settings import Options, Progress, Settings, check_count, check_whole
 from ifsclust.clustering.silhouette import silhouettes
 from ifsclust.clustering.subsets import shuffled_rows
@@ -31,6 +34,9 @@ _QUICK = {"stop": "centers", "tol": 1e-3}
 # Kaufman and Rousseeuw's bar for a reasonable structure.
 _REASONABLE_SILHOUETTE = 0.5
 _PROMISING_SHARE = 0.85
+
+# Called with c and m, where m = 0 leaves it to the method and its options.
+Fit = Callable[[int, float], Partition]
 
 
 @attrs.frozen(eq=False)
@@ -68,31 +74,37 @@ def choose_count(
     """Choose c from `counts`, such as range(2, 9), or by default from 2 to min(n / 2, 50).
 
     `data` and `options` are as for the method's own function. Counts that the method cannot give
-    are skipped. Beyond 2,000 items the counts are compared on a sample.
+    are skipped. Beyond 2,000 items, a c-means method's counts are compared on a sample.
     """
     row = choose("method", method, METHODS)
     features = as_features(data)
     asked = None if counts is None else _checked(counts, len(features))
     shared = {name: v for name, v in options.items() if name in Options.__annotations__}
     settings = Settings.of(shared)
-    size = max(_SAMPLE, _SAMPLE_PER_GROUP * max(asked or [0]))
-    sample, keywords, distinct = _sampled(features, settings, size)
-    # A threshold would hide the doubtful items, which are what the indices look for.
-    keywords |= {k: v for k, v in options.items() if k not in {*keywords, "progress", "threshold"}}
-    if _QUICK.keys() <= row.options - options.keys():
-        keywords |= _QUICK
+    if row.count_set_by:
+        fit, rows = _cutting(method, features, settings, options)
+    else:
+        size = max(_SAMPLE, _SAMPLE_PER_GROUP * max(asked or [0]))
+        fit, rows = _fitting(row, features, settings, options, size)
+    points = np.nan_to_num(rows.points[:, rows.shares > 0], nan=np.inf) + 0.0
+    distinct = np.unique(points, return_index=True, axis=0)[1]
 
-    def fit(c: int, m: float | None) -> Partition:
-        chosen = {"m": m} if m is not None and "m" in row.options else {}
-        return row.run(sample, c, **keywords | chosen)
-
-    scan = _Scan(fit, distinct, len(sample), settings.tell)
+    settings.tell(Progress("choosing c", 0, len(asked or _EVERY_COUNT)))
+    m = _common_fuzzifier(fit, asked or _EVERY_COUNT, len(distinct)) if "m" in row.options else 1.0
+    scan = _Scan(fit, m, distinct, len(rows), settings.tell)
     scan.run(asked)
-    # m came from the least count. If the best one needs a harder m, compare them all at that.
-    if settings.m == "auto" and scan.m > 1 and (m := fit(scan.best("silhouette"), None).m) < scan.m:
-        scan = _Scan(fit, distinct, len(sample), settings.tell, m)
-        scan.run(asked)
     return scan.choice()
+
+
+def _common_fuzzifier(fit: Fit, counts: Sequence[int], distinct: int) -> float:
+    """The least m that the method takes for the fewest groups, for a few, and for many."""
+    usual = [c for c in counts if 1 < c <= min(_usual_limit(distinct), _EVERY_COUNT[-1])]
+    usual = usual or [next((c for c in counts if c > 1), 1)]
+    return min(fit(min(c, distinct), 0.0).m for c in {usual[0], usual[len(usual) // 3], usual[-1]})
+
+
+def _usual_limit(distinct: int) -> int:
+    return math.ceil(math.sqrt(distinct))
 
 
 def _checked(counts: Iterable[int], items: int) -> list[int]:
@@ -105,33 +117,56 @@ def _checked(counts: Iterable[int], items: int) -> list[int]:
     return [check_count(c, items) for c in rising if c <= items or c == rising[0]]
 
 
-def _sampled(
-    features: Features, settings: Settings, size: int
-) -> tuple[Features, dict[str, Any], Ints]:
-    """A sample, the keywords that must follow it, and the first row of each distinct item."""
+def _fitting(
+    row: Method, features: Features, settings: Settings, options: dict[str, Any], size: int
+) -> tuple[Fit, MemoryRows]:
+    """A way to run a c-means method on one sample, and that sample's rows."""
     whole = Dataset.of(features, settings)
     drawn = shuffled_rows(whole.rows, size, settings.generator())
-    rows = whole.rows.take(drawn)
-    usable = np.flatnonzero(rows.whole.weights > 0)
-    if not len(usable):
+    drawn = drawn[whole.rows.take(drawn).whole.weights > 0]
+    if not len(drawn):
         raise InputError("No item has a known value on a criterion that counts.")
-    rows = rows.take(usable)
-    keywords: dict[str, Any] = {} if settings.weights is None else {"weights": whole.weights}
+    sample, rows = features.take(drawn), whole.rows.take(drawn)
+    # A threshold would hide the doubtful items, which are what the indices look for.
+    keywords = {name: v for name, v in options.items() if name not in ("progress", "threshold")}
     if rows.weights is not None:
         keywords["item_weights"] = rows.weights
-    points = np.nan_to_num(rows.points[:, rows.shares > 0], nan=np.inf) + 0.0
-    return features.take(drawn[usable]), keywords, np.unique(points, return_index=True, axis=0)[1]
+    if _QUICK.keys() <= row.options - options.keys():
+        keywords |= _QUICK
+
+    def fit(c: int, m: float) -> Partition:
+        return row.run(sample, c, **keywords | ({"m": m} if m and "m" in row.options else {}))
+
+    return fit, rows
+
+
+def _cutting(
+    method: str, features: Features, settings: Settings, options: dict[str, Any]
+) -> tuple[Fit, MemoryRows]:
+    """A way to cut one tree of all the items, since a sample's tree has other levels."""
+    keywords = {name: v for name, v in options.items() if name not in ("progress", "seed")}
+    tree = METHODS[method].run(features, 1, **keywords).tree
+    job = TreeJob.of(method, features, settings)
+
+    def fit(c: int, m: float) -> Partition:
+        assert tree is not None
+        require_distinct(job.data.rows, check_count(c, len(features)))
+        if tree.of_similarity:
+            tree.require_level(c)
+        return job.cut(tree, c)
+
+    return fit, job.data.rows
 
 
 @attrs.define
 class _Scan:
-    """The counts tried so far at one m, which the first fit settles unless it is given."""
+    """The counts tried so far at one m."""
 
-    fit: Callable[[int, float | None], Partition]
+    fit: Fit
+    m: float
     distinct: Ints
     items: int
     tell: Callable[[Progress], None]
-    m: float = 0.0
     indices: dict[int, Validity] = attrs.field(factory=dict)
     too_fine: set[int] = attrs.field(factory=set)
     refusals: dict[int, InputError] = attrs.field(factory=dict)
@@ -167,11 +202,10 @@ class _Scan:
             self.tell(Progress("choosing c", len(self.tried), total))
             self.tried.add(c)
             try:
-                partition = self.fit(c, self.m or None)
+                partition = self.fit(c, self.m)
             except InputError as refusal:
                 self.refusals[c] = refusal
                 continue
-            self.m = partition.m
             self.indices[partition.c] = validity(partition)
             if self._is_too_fine(partition):
                 self.too_fine.add(partition.c)
@@ -180,7 +214,7 @@ class _Scan:
     def _is_too_fine(self, partition: Partition) -> bool:
         """Every index turns perfect as groups shrink to single items, or to copies of one."""
         c, distinct = partition.c, len(self.distinct)
-        if c <= math.ceil(math.sqrt(distinct)):
+        if c <= _usual_limit(distinct):
             return False
         if c == distinct:
             return c not in _EVERY_COUNT or partition.sizes.min() < 2

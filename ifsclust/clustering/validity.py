@@ -5,6 +5,7 @@ import math
 import attrs
 import numpy as np
 
+from ifsclust.clustering.dataset import Dataset
 from ifsclust.clustering.engine.block import Block
 from ifsclust.clustering.engine.rows import NO_GROUP, MemoryRows
 from ifsclust.clustering.fuzzifier import closest_gap
@@ -63,13 +64,11 @@ class _Items:
     labels: Ints
     counts: Floats
 
-    def where(self, kept: Ints) -> "_Items":
+    def grouped(self) -> "_Items":
+        kept = np.flatnonzero(self.labels != NO_GROUP)
         if len(kept) == len(self.rows):
             return self
         return _Items(self.rows.take(kept), self.labels[kept], self.counts[kept])
-
-    def grouped(self) -> "_Items":
-        return self.where(np.flatnonzero(self.labels != NO_GROUP))
 
     def parts(self, c: int) -> list[slice]:
         size = max(256, _BLOCK_CELLS // max(c, len(self.rows.shares)))
@@ -85,21 +84,31 @@ def validity(partition: Partition, seed: int = 0) -> Validity:
     The silhouettes are exact up to 5,000 items and the others up to 50,000. Beyond that they come
     from a sample of every group, drawn with `seed`.
     """
+    return validity_in(partition.data, partition, seed)
+
+
+def validity_in(data: Dataset, partition: Partition, seed: int) -> Validity:
+    """The same, with the silhouettes and Davies-Bouldin measured in another space of the items."""
     rng = np.random.default_rng(check_whole("seed", seed, 0))
-    rows, labels = partition.data.rows, partition.labels
-    shuffled = shuffled_rows(rows, 2 * _SAMPLE, rng) if len(rows) > _EXACT_PAIRS else None
+    labels, n = partition.labels, len(partition.labels)
+    shuffled = shuffled_rows(data.rows, 2 * _SAMPLE, rng) if n > _EXACT_PAIRS else None
 
-    def items(exact: int, size: int) -> _Items:
-        if shuffled is None or len(rows) <= exact:
-            return _Items(rows.take(np.arange(len(rows))), labels, np.ones(len(rows)))
-        chosen, counts = by_group(labels, shuffled, size)
-        return _Items(rows.take(chosen), labels[chosen], counts)
+    def drawn(exact: int, size: int) -> tuple[Ints, Floats]:
+        if shuffled is None or n <= exact:
+            return np.arange(n), np.ones(n)
+        return by_group(labels, shuffled, size)
 
-    many, few = items(_EXACT_ITEMS, _SAMPLE), items(_EXACT_PAIRS, _PAIR_SAMPLE)
-    crisp, fuzzy = _silhouettes(partition, few.grouped())
+    def items(source: Dataset, chosen: Ints, counts: Floats) -> _Items:
+        return _Items(source.rows.take(chosen), labels[chosen], counts)
+
+    many, few = drawn(_EXACT_ITEMS, _SAMPLE), drawn(_EXACT_PAIRS, _PAIR_SAMPLE)
+    own = items(partition.data, *many)
+    measured = own if data is partition.data else items(data, *many)
+    margins = _margins(partition, items(partition.data, *few).grouped())
+    crisp, fuzzy = _silhouettes(items(data, *few).grouped(), margins)
     return Validity(
-        **_from_memberships(partition, many if partition.tree is None else many.grouped()),
-        davies_bouldin=_davies_bouldin(many.grouped()),
+        **_from_memberships(partition, own),
+        davies_bouldin=_davies_bouldin(measured.grouped()),
         silhouette=crisp,
         fuzzy_silhouette=fuzzy,
     )
@@ -118,7 +127,7 @@ def _grades(partition: Partition, block: Block, labels: Ints) -> Floats:
 
 
 def _one_hot(labels: Ints, c: int) -> Floats:
-    return (labels[:, None] == np.arange(c)).astype(np.float64)
+    return np.asarray(labels[:, None] == np.arange(c), dtype=np.float64)
 
 
 def _means(items: _Items, labels: Ints, c: int) -> Floats:
@@ -174,16 +183,15 @@ def _davies_bouldin(items: _Items) -> float | None:
     return float(((scatter[:, None] + scatter) / gaps).max(axis=1).mean())
 
 
-def _silhouettes(partition: Partition, items: _Items) -> tuple[float | None, float | None]:
+def _margins(partition: Partition, items: _Items) -> Floats:
+    """(n,) each item's largest membership less its second largest."""
+    parts = (_grades(partition, items.block(p), items.labels[p]) for p in items.parts(partition.c))
+    return np.concatenate([[], *(np.ptp(np.sort(grades)[:, -2:], axis=1) for grades in parts)])
+
+
+def _silhouettes(items: _Items, margins: Floats) -> tuple[float | None, float | None]:
     if not 1 < len(np.unique(items.labels)) < items.counts.sum():
         return None, None
     widths = silhouettes(items.rows, items.labels)
-    top = np.concatenate(
-        [
-            np.sort(_grades(partition, items.block(part), items.labels[part]))[:, -2:]
-            for part in items.parts(partition.c)
-        ]
-    )
-    margins = (top[:, 1] - top[:, 0]) * items.counts
-    fuzzy = float(np.average(widths, weights=margins)) if margins.any() else None
+    fuzzy = float(np.average(widths, weights=margins * items.counts)) if margins.any() else None
     return float(np.average(widths, weights=items.counts)), fuzzy

@@ -45,9 +45,9 @@ def _main_axes(points: Floats) -> Floats:
         return points
     points = points - points.mean(axis=0)
     if points.shape[1] < len(points):
-        return points @ np.linalg.eigh(points.T @ points)[1][:, -most:]
+        return np.asarray(points @ np.linalg.eigh(points.T @ points)[1][:, -most:])
     variances, directions = np.linalg.eigh(points @ points.T)
-    return directions[:, -most:] * np.sqrt(variances[-most:].clip(min=0))
+    return np.asarray(directions[:, -most:] * np.sqrt(variances[-most:].clip(min=0)))
 
 
 def _level_blur(points: Floats) -> Floats:
@@ -63,7 +63,7 @@ def _depths(profiles: Floats) -> Floats:
     below = np.pad(profiles.cumsum(axis=1), ((0, 0), (1, 0)))
 
     def between(start: Ints, end: Ints) -> Floats:
-        return below[:, end + _MARGIN] - below[:, start + _MARGIN]
+        return np.asarray(below[:, end + _MARGIN] - below[:, start + _MARGIN])
 
     reach, start, end = _WINDOWS.T
     peak = np.minimum(between(-reach, reach), between(_STEPS - reach, _STEPS + reach))
@@ -103,7 +103,7 @@ def _shortfall(valley: Floats, peak: Floats, odds: Floats) -> Floats:
 
     def term(seen: Floats, due: Floats) -> Floats:
         ratios = np.divide(seen, due, out=np.ones_like(seen), where=seen > 0)
-        return np.multiply(seen, np.log(ratios))
+        return np.asarray(seen * np.log(ratios))
 
     g = 2 * (term(valley, expected * odds) + term(peak, expected))
     return np.copysign(np.sqrt(g.clip(min=0)), odds * peak - valley)

@@ -1,0 +1,202 @@
+"""Several methods on one table, side by side."""
+
+from collections.abc import Iterable
+from itertools import combinations
+from typing import Any
+
+import attrs
+import numpy as np
+import polars as pl
+
+from ifsclust.clustering.agreement import Agreement, adjusted_rand, agreement
+from ifsclust.clustering.count import CountChoice
+from ifsclust.clustering.dataset import Dataset
+from ifsclust.clustering.features import Data
+from ifsclust.clustering.methods import METHODS
+from ifsclust.clustering.partition import Partition
+from ifsclust.clustering.settings import Progress, Settings
+from ifsclust.clustering.validity import Validity, validity_in
+from ifsclust.decision.cluster import Count, settle_count
+from ifsclust.decision.recipe import Prepared, Recipe
+from ifsclust.decision.table import DecisionTable
+from ifsclust.decision.weighting import weigh
+from ifsclust.errors import InputError, choose
+from ifsclust.values import Floats, Ints, Tabular, Value, seal
+
+
+@attrs.frozen(eq=False)
+class Outcome(Value):
+    """What one method made of the table: a summary of its Partition, without a copy of the data.
+
+    Attributes:
+        labels: (n,) each item's group from 0, or -1.
+        sizes: (c,) how many items each group has.
+        validity: Its indices. The silhouettes and Davies-Bouldin are in one distance for all.
+        truth: The agreement with known classes, if the table has them.
+    """
+
+    method: str
+    labels: Ints
+    sizes: Ints
+    m: float
+    iterations: int
+    converged: bool
+    validity: Validity
+    truth: Agreement | None
+    warnings: tuple[str, ...]
+
+    def summary(self) -> dict[str, Any]:
+        """The method's name and its run, as plain values."""
+        run = {"m": self.m, "iterations": self.iterations, "converged": self.converged}
+        return {"method": self.method, "sizes": self.sizes.tolist(), **run}
+
+    def scores(self) -> dict[str, float]:
+        """Accuracy and ARI against the known classes, if there are any."""
+        truth = self.truth
+        return {} if truth is None else {"accuracy": truth.accuracy, "ari": truth.ari}
+
+
+@attrs.frozen(eq=False, repr=False)
+class Comparison(Value, Tabular):
+    """Methods side by side.
+
+    Attributes:
+        items: The items' names.
+        c: The number of groups that each method was asked for.
+        choice: The counts tried, if c was chosen.
+        outcomes: One for each method that ran.
+        agreement: (methods, methods) the ARI between each two outcomes.
+        skipped: Each method that could not take the table, with the reason.
+    """
+
+    items: pl.Series
+    c: int
+    choice: CountChoice | None
+    outcomes: tuple[Outcome, ...]
+    agreement: Floats
+    skipped: dict[str, str]
+
+    def to_frame(self) -> pl.DataFrame:
+        """A row per method that ran: its sizes, run, indices and scores against known classes."""
+        rows = [o.summary() | o.validity.to_dict() | o.scores() for o in self.outcomes]
+        floats = dict.fromkeys(attrs.fields_dict(Validity), pl.Float64)
+        return pl.DataFrame(rows, schema_overrides=floats)
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `compare --json` prints."""
+        names = [outcome.method for outcome in self.outcomes]
+        methods = [
+            {
+                **outcome.summary(),
+                "labels": [None if label < 0 else label for label in outcome.labels.tolist()],
+                "validity": outcome.validity.to_dict(),
+                **({"truth": outcome.scores()} if outcome.truth else {}),
+                "agreement": dict(zip(names, row, strict=True)),
+                "warnings": list(outcome.warnings),
+            }
+            for outcome, row in zip(self.outcomes, self.agreement.tolist(), strict=True)
+        ]
+        skipped = [{"method": name, "reason": why} for name, why in self.skipped.items()]
+        return {"c": self.c, "items": self.items.to_list(), "methods": methods, "skipped": skipped}
+
+    def __repr__(self) -> str:
+        return f"Comparison(c={self.c}: {', '.join(outcome.method for outcome in self.outcomes)})"
+
+
+def compare(
+    table: DecisionTable,
+    c: Count = "auto",
+    methods: str | Iterable[str] | None = None,
+    *,
+    weights: Data = None,
+    scale: str = "auto",
+    **options: Any,
+) -> Comparison:
+    """Group a table with each method as `cluster` would, and measure how far they agree.
+
+    Args:
+        table: From `read_table` or `DecisionTable.from_frame`.
+        c: As for `cluster`. A count that is to be chosen is chosen once, by "ifs-fcm".
+        methods: Names in `METHODS`, as a sequence or comma-separated text. By default all.
+        weights: As for `cluster`. By default each method uses its own.
+        scale: As for `cluster`.
+        **options: Keywords such as `m` and `seed`. Each goes to the methods that act on it.
+    """
+    if not isinstance(table, DecisionTable):
+        raise InputError(f"compare takes a DecisionTable, not {type(table).__name__}.")
+    progress = options.pop("progress", None)
+    recipes = _recipes(_names(methods), weights, scale, options)
+    main = Recipe(weights=weights, scale=scale)
+    shared = {name: value for name, value in options.items() if name in main.row.options}
+    settings = Settings.of(shared, progress=progress)
+    main = attrs.evolve(main, options={**shared, "progress": progress})
+    prepared = main.prepare(table)
+    count, choice = settle_count(table, main, prepared, c)
+    assert count is not None
+    # Methods weigh and warp the criteria differently, and silhouettes compare only in one space.
+    common = Dataset.of(prepared.features, Settings(weights=prepared.weights))
+
+    outcomes, skipped = [], {}
+    for done, recipe in enumerate(recipes):
+        settings.tell(Progress(f"running {recipe.method}", done, len(recipes)))
+        try:
+            partition = recipe.run(_reweighed(prepared, table, recipe), count)
+        except InputError as refusal:
+            skipped[recipe.method] = str(refusal)
+        else:
+            outcomes.append(_outcome(partition, table, common, settings.seed))
+    if not outcomes:
+        raise InputError(skipped[recipes[0].method])
+    return Comparison(table.names, count, choice, tuple(outcomes), _agreement(outcomes), skipped)
+
+
+def _names(methods: str | Iterable[str] | None) -> list[str]:
+    if methods is None:
+        return list(METHODS)
+    texts = [methods] if isinstance(methods, str) else methods
+    names = list(dict.fromkeys(name.strip() for text in texts for name in str(text).split(",")))
+    for name in names or [""]:
+        choose("method", name, METHODS)
+    return names
+
+
+def _recipes(names: list[str], weights: Data, scale: str, options: dict[str, Any]) -> list[Recipe]:
+    # An option that no method acts on goes to them all, so that a recipe refuses it by name.
+    unused = options.keys() - {keyword for name in names for keyword in METHODS[name].options}
+    return [
+        Recipe(
+            name,
+            weights,
+            scale=scale,
+            options={k: v for k, v in options.items() if k in METHODS[name].options | unused},
+        )
+        for name in names
+    ]
+
+
+def _reweighed(prepared: Prepared, table: DecisionTable, recipe: Recipe) -> Prepared:
+    """The table under a method's default weights, without scaling it again."""
+    if recipe.weights is not None:
+        return prepared
+    return attrs.evolve(prepared, weights=weigh(table, recipe.row.weights))
+
+
+def _outcome(partition: Partition, table: DecisionTable, common: Dataset, seed: int) -> Outcome:
+    return Outcome(
+        partition.method,
+        partition.labels,
+        seal(partition.sizes),
+        partition.m,
+        partition.iterations,
+        partition.converged,
+        validity_in(common, partition, seed),
+        None if table.truth is None else agreement(partition.labels, table.truth),
+        partition.warnings,
+    )
+
+
+def _agreement(outcomes: list[Outcome]) -> Floats:
+    scores = np.eye(len(outcomes))
+    for i, j in combinations(range(len(outcomes)), 2):
+        scores[i, j] = scores[j, i] = adjusted_rand(outcomes[i].labels, outcomes[j].labels)
+    return seal(scores)
