@@ -21,6 +21,7 @@ from ifsclust_cli.reading import table_input
 @entropy_option
 @scale_option
 @method_options
+@click.option("--stability", is_flag=True, help="Resample.")
 @json_option
 @click.option("--explain", is_flag=True, help="Print every intermediate table.")
 def cluster(

@@ -9,7 +9,7 @@ from ifsclust.decision.weighting import constant_criteria
 from ifsclust.decision.wording import with_unit
 from ifsclust.errors import counted, listed
 
-_NAMED = 3
+_NAMED = 4
 
 
 def cautions(table: DecisionTable, prepared: Prepared, partition: Partition) -> tuple[str, ...]:
@@ -32,7 +32,7 @@ def cautions(table: DecisionTable, prepared: Prepared, partition: Partition) -> 
 
 def _far_out(table: DecisionTable, prepared: Prepared) -> str:
     """Name the cells that lie farthest beyond the fences."""
-    worst: list[tuple[float, str]] = []
+    worst: list[tuple[float, str, str]] = []
     total = 0
     for criterion, scale, cells, weight in zip(
         table.criteria, prepared.encoding.scales, table.columns, prepared.weights, strict=True
@@ -45,8 +45,11 @@ def _far_out(table: DecisionTable, prepared: Prepared) -> str:
         for place in np.argsort(-excess, kind="stable")[:_NAMED]:
             name, value = table.names[int(rows[place])], f"{cells[rows[place]]:.10g}"
             cell = f"{name} ({criterion.name} {with_unit(value, criterion.unit)})"
-            worst.append((-excess[place], cell))
+            worst.append((excess[place], name, cell))
     if not total:
         return ""
-    cells_named = listed([cell for _, cell in sorted(worst)], most=_NAMED, total=total)
+    worst_of_item: dict[str, str] = {}
+    for _, name, cell in sorted(worst, reverse=True):
+        worst_of_item.setdefault(name, cell)
+    cells_named = listed(list(worst_of_item.values()), most=_NAMED, total=total)
     return f"{counted(total, 'far-out value')} counted for less: {cells_named}."

@@ -3,6 +3,8 @@
 import re
 from typing import Any
 
+import attrs
+
 from ifsclust.clustering.agreement import agreement
 from ifsclust.clustering.clarity import clear_groups
 from ifsclust.clustering.count import CountChoice, choose_count
@@ -11,10 +13,13 @@ from ifsclust.clustering.partition import Partition
 from ifsclust.clustering.settings import check_count
 from ifsclust.clustering.validity import validity
 from ifsclust.decision.cautions import cautions
+from ifsclust.decision.experts import disagreements
 from ifsclust.decision.explanation import explain
 from ifsclust.decision.grouping import Grouping
+from ifsclust.decision.ranking import rank, rank_groups, rankable
 from ifsclust.decision.recipe import Prepared, Recipe
 from ifsclust.decision.scaling import is_constant
+from ifsclust.decision.stability import stability as resample
 from ifsclust.decision.table import DecisionTable
 from ifsclust.errors import InputError
 
@@ -29,6 +34,7 @@ def cluster(
     weights: Data = None,
     entropy: str | None = None,
     scale: str = "auto",
+    stability: bool = False,
     **options: Any,
 ) -> Grouping:
     """Scale, weigh and group a table's items, and explain the result.
@@ -40,6 +46,7 @@ def cluster(
         weights: As for `weigh`. By default entropy weights for "ifs-fcm" and "li-yu", else equal.
         entropy: The name of the entropy formula.
         scale: For numbers: "auto" (guarded min-max), "minmax", "zscore" or "none".
+        stability: Also count how often the result survives resampling.
         **options: The method's keywords, such as `m` and `seed`. `init` may list item names.
     """
     if not isinstance(table, DecisionTable):
@@ -50,7 +57,13 @@ def cluster(
     recipe = Recipe(method, weights, entropy, scale, options)
     prepared = recipe.prepare(table)
     count, choice = settle_count(table, recipe, prepared, c)
-    return describe(table, recipe, prepared, recipe.run(prepared, count), choice)
+    grouping = describe(table, recipe, prepared, recipe.run(prepared, count), choice)
+    if not stability:
+        return grouping
+    ranked = grouping.ranking is not None
+    return attrs.evolve(
+        grouping, stability=resample(table, recipe, grouping.partition, ranked=ranked)
+    )
 
 
 def settle_count(
@@ -86,6 +99,7 @@ def describe(
     """Judge and explain a partition of the table."""
     clear = clear_groups(partition, recipe.seed)
     doubt = ("No clear groups: a table with no structure would split about as well.",)
+    ranking = rank(table, weights=prepared.weights) if rankable(table, prepared.weights) else None
     return Grouping(
         table=table,
         recipe=recipe,
@@ -97,6 +111,9 @@ def describe(
         validity=validity(partition, recipe.seed),
         clear_groups=clear,
         truth=None if table.truth is None else agreement(partition.labels, table.truth),
+        ranking=ranking,
+        group_ranking=ranking and rank_groups(ranking, partition.labels, partition.c),
+        disagreements=disagreements(table),
         warnings=(doubt if clear is False else ()) + cautions(table, prepared, partition),
     )
 

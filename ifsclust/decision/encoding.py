@@ -9,10 +9,11 @@ import numpy as np
 from ifsclust.clustering.engine.memory import require_memory
 from ifsclust.clustering.features import MAX_CRITERIA, Features, Form, Layout
 from ifsclust.decision.criterion import Criterion
-from ifsclust.decision.scaling import Scale, fit_scales
+from ifsclust.decision.scaling import SCALINGS, Scale
+from ifsclust.decision.swamping import shrinks
 from ifsclust.decision.table import DecisionTable
 from ifsclust.decision.typical_rows import typical_cells
-from ifsclust.errors import InputError
+from ifsclust.errors import InputError, choose
 from ifsclust.values import Floats, seal
 
 _FORMS: dict[str, Form] = {"if": "pair", "category": "levels"}
@@ -33,7 +34,15 @@ class Encoding:
                     f"The category {criterion.name!r} has {len(criterion.levels):,} levels; "
                     f"the limit is {MAX_CRITERIA:,}. Leave it out of --category."
                 )
-        return cls(table.criteria, fit_scales(table.criteria, typical_cells(table.columns), scale))
+        fit, columns = choose("scale", scale, SCALINGS), typical_cells(table.columns)
+        scales = [
+            fit(cells) if criterion.kind == "number" else Scale()
+            for criterion, cells in zip(table.criteria, columns, strict=True)
+        ]
+        if scale == "auto":
+            factors = shrinks(table.criteria, columns, scales)
+            scales = [attrs.evolve(s, shrink=by) for s, by in zip(scales, factors, strict=True)]
+        return cls(table.criteria, tuple(scales))
 
     @property
     def layout(self) -> Layout:

@@ -13,7 +13,7 @@ from ifsclust.decision.recipe import Prepared
 from ifsclust.decision.table import DecisionTable
 from ifsclust.decision.typical_rows import sampled_rows
 from ifsclust.decision.wording import say
-from ifsclust.values import Floats, Ints, Value, seal
+from ifsclust.values import Bools, Floats, Ints, Value, seal
 
 Center = float | list[float] | dict[str, float] | None
 
@@ -32,7 +32,8 @@ class Trait:
 
     Attributes:
         criterion: Its name.
-        comparison: "higher", "lower", "better", "worse", "surer", "less sure", or "" for levels.
+        comparison: "higher", "lower", "better", "worse", "more doubt on", "less doubt on", or ""
+            for yes/no and categories.
         value: The group's center, in the table's units or words.
         others: The same for the other groups together.
         share: Its part of the squared distance between the two.
@@ -44,11 +45,14 @@ class Trait:
     others: str
     share: float
 
+    @property
+    def brief(self) -> str:
+        """As in "lower price: $120"."""
+        slightly = "slightly" if self.comparison and self.value == self.others else ""
+        return f"{slightly} {self.comparison} {self.criterion}: {self.value}".lstrip()
+
     def __str__(self) -> str:
-        lead = f"{self.comparison} {self.criterion}".lstrip()
-        if self.value == self.others:
-            return f"slightly {lead}" if self.comparison else f"{lead}: {self.value}"
-        return f"{lead}: {self.value} against {self.others}"
+        return self.brief if self.value == self.others else f"{self.brief}, others {self.others}"
 
 
 @attrs.frozen(eq=False)
@@ -156,9 +160,9 @@ class _Geometry:
         parts: Floats = np.add.reduceat(squares, self.space.layout.starts, axis=1)
         return parts
 
-    def known_criteria(self, rows: Ints) -> Floats:
+    def known_criteria(self, rows: Ints) -> Bools:
         cells = self.prepared.features.values[rows][:, self.space.layout.starts]
-        known: Floats = ~np.isnan(cells).all(axis=0)
+        known: Bools = ~np.isnan(cells).all(axis=0)
         return known
 
     def separation(self) -> Floats:
@@ -166,7 +170,7 @@ class _Geometry:
         totals: Floats = self.sizes @ self.gaps(self.centers, middle)
         return totals / totals.sum() if len(self.centers) > 1 and totals.any() else 0 * totals
 
-    def center(self, k: int, known: Floats) -> dict[str, Center]:
+    def center(self, k: int, known: Bools) -> dict[str, Center]:
         values = self.prepared.encoding.decode(self.centers[k : k + 1])
         center: dict[str, Center] = {}
         for criterion, (value,), is_known in zip(self.criteria, values, known, strict=True):
@@ -175,7 +179,7 @@ class _Geometry:
             center[criterion.name] = (by_level or plain) if is_known else None
         return center
 
-    def traits(self, k: int, known: Floats) -> tuple[Trait, ...]:
+    def traits(self, k: int, known: Bools) -> tuple[Trait, ...]:
         sizes = np.where(np.arange(len(self.sizes)) == k, 0, self.sizes)
         if not sizes.any():
             return ()
@@ -230,8 +234,8 @@ def _comparison(criterion: Criterion, value: Floats, others: Floats) -> str:
     if criterion.kind != "if":
         return ""
     mu, nu = value - others
-    if 3 * (mu + nu) ** 2 > (mu - nu) ** 2:
-        return "surer" if mu + nu > 0 else "less sure"
+    if abs(mu + nu) > 2 * abs(mu - nu):
+        return "less doubt on" if mu + nu > 0 else "more doubt on"
     more, less = ("better", "worse") if criterion.direction == "benefit" else ("higher", "lower")
     return more if mu > nu else less
 

@@ -12,8 +12,11 @@ from ifsclust.clustering.count import CountChoice
 from ifsclust.clustering.partition import Partition
 from ifsclust.clustering.validity import Validity
 from ifsclust.decision.encoding import Encoding
+from ifsclust.decision.experts import Disagreement
 from ifsclust.decision.explanation import Explanation, Group
+from ifsclust.decision.ranking import GroupRanking, Ranking
 from ifsclust.decision.recipe import Recipe
+from ifsclust.decision.stability import Stability
 from ifsclust.decision.table import DecisionTable
 from ifsclust.errors import counted, listed
 from ifsclust.values import Floats, Ints, Tabular, Value
@@ -34,6 +37,10 @@ class Grouping(Value, Tabular):
         validity: The indices.
         clear_groups: Whether the groups stand out from chance; None if the table is too small.
         truth: The agreement with known classes, if the table has them.
+        ranking: The items from best to worst, if every criterion has a direction.
+        group_ranking: The same for the groups, with the best item of each.
+        stability: How often the result survives resampling, if that was asked for.
+        disagreements: The cells on which the experts differ most.
         warnings: What the user should know about this result.
     """
 
@@ -47,6 +54,10 @@ class Grouping(Value, Tabular):
     validity: Validity
     clear_groups: bool | None
     truth: Agreement | None
+    ranking: Ranking | None
+    group_ranking: GroupRanking | None
+    stability: Stability | None = None
+    disagreements: tuple[Disagreement, ...]
     warnings: tuple[str, ...]
 
     @property

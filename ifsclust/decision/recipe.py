@@ -27,7 +27,7 @@ class Prepared:
 
 @attrs.frozen(eq=False)
 class Recipe:
-    """The arguments of `cluster`, other than the table and c. `weights=None` is the method's own."""
+    """The arguments of `cluster`, other than the table and c."""
 
     method: str = "ifs-fcm"
     weights: Data = None

@@ -38,6 +38,17 @@ def record(grouping: "Grouping") -> dict[str, Any]:
     }
     if grouping.choice is not None:
         result["counts"] = grouping.choice.to_frame().fill_nan(None).to_dicts()
+    if grouping.ranking is not None:
+        ranking = grouping.ranking.to_dict()
+        keys = "method", "scores", "ranks", "winners", "warnings"
+        result["ranking"] = {key: ranking[key] for key in keys}
+    if grouping.stability is not None:
+        result["stability"] = grouping.stability.to_dict()
+    if table.panel is not None:
+        result["experts"] = dict(
+            zip(table.panel.experts, table.panel.weights.tolist(), strict=True)
+        )
+        result["disagreements"] = [attrs.asdict(cell) for cell in grouping.disagreements]
     if (truth := grouping.truth) is not None:
         result["truth"] = {
             "accuracy": truth.accuracy,
@@ -49,7 +60,11 @@ def record(grouping: "Grouping") -> dict[str, Any]:
 
 
 def _group(grouping: "Grouping", k: int) -> dict[str, Any]:
-    group = grouping.groups[k]
+    group, standing = grouping.groups[k], grouping.group_ranking
+    ranked = {}
+    if standing is not None and (best := standing.best[k]) is not None:
+        rank, score = int(standing.ranks[k]), float(standing.scores[k])
+        ranked = {"rank": rank, "score": score, "best": grouping.table.names[best]}
     return {
         "name": group.name,
         "size": group.size,
@@ -59,6 +74,7 @@ def _group(grouping: "Grouping", k: int) -> dict[str, Any]:
         "mostly": [dict(zip(("column", "value", "share"), m, strict=True)) for m in group.mostly],
         "typical": None if group.typical is None else grouping.table.names[group.typical],
         "certainty": group.certainty,
+        **ranked,
     }
 
 

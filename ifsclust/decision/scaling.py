@@ -1,18 +1,15 @@
-"""Putting criteria on one footing: min-max, guarded against far-out values and swamping."""
+"""Putting criteria on one footing: min-max, guarded against far-out values."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 import attrs
 import numpy as np
 
-from ifsclust.decision.criterion import Criterion
-from ifsclust.errors import choose
 from ifsclust.values import Bools, Floats
 
 _FENCE = 3.0
 _WIDE_FENCES_FROM = 1000
 _COMPRESSION = 10.0
-_NUMBER_ALLOWANCE = 1.5
 # Keeps a value that lies on a fence inside it, in whatever unit it was typed.
 _SLACK = 1e-9
 
@@ -106,54 +103,3 @@ SCALINGS: dict[str, Callable[[Floats], Scale]] = {
     "zscore": z_score,
     "none": lambda cells: Scale(),
 }
-
-
-def fit_scales(
-    criteria: Sequence[Criterion], columns: Sequence[Floats], scaling: str
-) -> tuple[Scale, ...]:
-    """One scale for each criterion. IF criteria are never rescaled."""
-    fit = choose("scale", scaling, SCALINGS)
-    scales = [
-        fit(cells) if criterion.kind == "number" else Scale()
-        for criterion, cells in zip(criteria, columns, strict=True)
-    ]
-    return _without_swamping(criteria, columns, scales) if scaling == "auto" else tuple(scales)
-
-
-def _without_swamping(
-    criteria: Sequence[Criterion], columns: Sequence[Floats], scales: list[Scale]
-) -> tuple[Scale, ...]:
-    """Min-max stretches even a trivial column over the whole axis; cap it near the typical one."""
-    variances = np.array(list(map(_variance, criteria, columns, scales)))
-    rated = np.array([criterion.kind == "if" for criterion in criteria])
-    varied = variances > 0
-    if not varied.any():
-        return tuple(scales)
-    typical = np.median(variances[rated & varied if (rated & varied).any() else varied])
-    for index in np.flatnonzero(varied & ~rated):
-        graded = criteria[index].kind == "number" and not _two_valued(columns[index])
-        cap = typical * (_NUMBER_ALLOWANCE if graded else 1.0)
-        if variances[index] > cap:
-            scales[index] = attrs.evolve(
-                scales[index], shrink=float((cap / variances[index]) ** 0.5)
-            )
-    return tuple(scales)
-
-
-def _variance(criterion: Criterion, cells: Floats, scale: Scale) -> float:
-    """The criterion's variance in the space, at weight 1 and without its far-out values."""
-    known = known_cells(cells)
-    if is_constant(known):
-        return 0.0
-    if criterion.kind == "if":
-        mu, nu = known.T
-        return float((mu - nu).var() / 4 + 3 * (mu + nu).var() / 4)
-    if criterion.kind == "category":
-        shares = np.bincount(known.astype(np.intp)) / len(known)
-        return float(1 - shares @ shares) / 2
-    return float(scale.unit(known[~scale.far_out(known)]).var())
-
-
-def _two_valued(cells: Floats) -> bool:
-    known = known_cells(cells)
-    return bool(((known == known.min()) | (known == known.max())).all())

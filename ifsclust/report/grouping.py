@@ -14,10 +14,11 @@ from ifsclust.decision.wording import short_number
 from ifsclust.errors import counted, listed
 from ifsclust.report import phrases
 from ifsclust.report.terminal import plain, table
+from ifsclust.values import Floats
 
 # Up to this many items, every name is shown.
 _SHORT_TABLE = 40
-_GROUPS_IN_FULL = 6
+_GROUPS_IN_FULL = 4
 _GROUPS_SHOWN = 40
 _WEIGHTS_SHOWN = 12
 _BORDERLINE_SHOWN = 3
@@ -30,7 +31,11 @@ def grouping_text(grouping: Grouping, saved: bool = False) -> RenderableType:
     title = plain(phrases.headline(grouping), "bold") + plain(
         f"  ({phrases.method(grouping)})", "dim"
     )
-    groups = _in_full(grouping) if grouping.c <= _GROUPS_IN_FULL else [_in_brief(grouping), ""]
+    groups = (
+        _in_full(grouping)
+        if grouping.c <= _GROUPS_IN_FULL
+        else [_labelled(list(_in_brief(grouping)), width=3), ""]
+    )
     parts = [title, "", *groups, _labelled(list(_findings(grouping, saved)))]
     if grouping.choice is not None:
         parts += ["", *_choice(grouping)]
@@ -55,33 +60,29 @@ def steps_text(grouping: Grouping) -> RenderableType:
 
 def _in_full(grouping: Grouping) -> Iterator[RenderableType]:
     for k, group in enumerate(grouping.groups):
-        lines = [("", _members(grouping, k))] if group.size else []
-        lines += [("Stands out" if not j else "", str(t)) for j, t in enumerate(group.traits)]
-        if group.mostly:
-            lines.append(("Also", phrases.mostly(group)))
         head = plain(group.name, "bold cyan") + plain(f"  {counted(group.size, 'item')}", "bold")
         if group.size > 1 and group.typical is not None:
             head += plain(f", most typical {grouping.table.names[group.typical]}")
         if group.size and grouping.partition.m > 1:
             head += plain(f", {'mean ' * (group.size > 1)}membership {group.certainty:.2f}")
-        lines[:1] = [("Members", text) for _, text in lines[:1]]
-        yield from (head, _labelled(lines, indent=2), "")
+        traits = [*map(str, group.traits), *filter(None, [phrases.mostly(group)])]
+        lines = [("  Members", _members(grouping, k)), *_under("  Stands out", traits)]
+        yield from (head, _labelled(lines if group.size else []), "")
 
 
-def _in_brief(grouping: Grouping) -> RenderableType:
-    short = len(grouping.table) <= _SHORT_TABLE
-    rows = []
+def _in_brief(grouping: Grouping) -> Iterator[tuple[str, str]]:
+    """Two lines for each group, so that many still fit on a screen."""
     for k, group in enumerate(grouping.groups[:_GROUPS_SHOWN]):
-        typical = "" if group.typical is None else grouping.table.names[group.typical]
-        traits = [str(trait).partition(" against ")[0] for trait in group.traits[:2]]
-        traits += [f"mostly {value}" for _, value, _ in group.mostly[:1]]
-        items = _members(grouping, k) if short else typical
-        rows.append([group.name, f"{group.size:,}", items, "; ".join(traits)])
+        items = counted(group.size, "item")
+        if len(grouping.table) <= _SHORT_TABLE:
+            items += f": {_members(grouping, k)}"
+        elif group.typical is not None:
+            items += f", most typical {grouping.table.names[group.typical]}"
+        traits = [trait.brief for trait in group.traits[:2]]
+        traits += [f"{column} mostly {value}" for column, value, _ in group.mostly[:1]]
+        yield from _under(group.name, [items, "; ".join(traits)])
     if grouping.c > _GROUPS_SHOWN:
-        rows.append(["...", "", "", f"and {grouping.c - _GROUPS_SHOWN} more groups"])
-    return table(
-        ["Group", "Items", "Members" if short else "Most typical", "Stands out"], rows, "lr"
-    )
+        yield "", f"and {counted(grouping.c - _GROUPS_SHOWN, 'more group')}"
 
 
 def _members(grouping: Grouping, k: int) -> str:
@@ -96,13 +97,17 @@ def _findings(grouping: Grouping, saved: bool) -> Iterator[tuple[str, str]]:
         torn.append(f"and {counted(len(between) - len(torn), 'more item')}")
     if grouping.partition.m > 1 and grouping.c > 1:
         yield from _under("Between", torn or ["no item sits between groups"])
+    yield from _under("Ranking", phrases.best_groups(grouping))
     yield "How sure", phrases.certainty(grouping)
+    yield from _under("Stability", phrases.stability(grouping))
+    yield from _under("Disputed", list(map(phrases.disagreement, grouping.disagreements[:3])))
     yield "Weights", _shares(grouping, grouping.weights.values, "{:.3f}", _WEIGHTS_SHOWN)
     if grouping.c > 1:
         yield "Separation", _shares(grouping, grouping.explanation.separation, "{:.0%}", 6)
     yield from _under("Left out", phrases.left_out(grouping))
     said = [warning for warning in grouping.warnings if not warning.startswith("No clear groups")]
-    yield from _under("Warning", said)
+    said += grouping.ranking.warnings if grouping.ranking else ()
+    yield from _under("Warning", list(dict.fromkeys(said)))
     if len(grouping.table) > _SHORT_TABLE and not saved:
         yield "All items", "--out groups.csv writes each item's group and memberships."
 
@@ -111,7 +116,7 @@ def _under(label: str, lines: Sequence[str]) -> Iterator[tuple[str, str]]:
     return ((label if not number else "", line) for number, line in enumerate(lines))
 
 
-def _shares(grouping: Grouping, shares: Any, form: str, most: int) -> str:
+def _shares(grouping: Grouping, shares: Floats, form: str, most: int) -> str:
     order = np.argsort(-shares.round(9), kind="stable")[:most]
     named = [f"{grouping.table.criteria[j].name} {form.format(shares[j])}" for j in order]
     return listed(named, most, len(shares))
@@ -132,12 +137,12 @@ def _truth(grouping: Grouping) -> Iterator[RenderableType]:
         yield _frame(truth.to_frame())
 
 
-def _labelled(lines: Sequence[tuple[str, str]], indent: int = 0) -> Table:
+def _labelled(lines: Sequence[tuple[str, str]], width: int = 12) -> Table:
     grid = Table.grid(padding=(0, 2))
     grid.add_column(no_wrap=True)
     grid.add_column(overflow="fold")
     for label, text in lines:
-        grid.add_row(plain(" " * indent + label.ljust(12 - indent), "dim"), plain(text))
+        grid.add_row(plain(label.ljust(width), "dim" if label[:1] == " " else "bold"), plain(text))
     return grid
 
 

@@ -1,9 +1,14 @@
 """A grouping in plain sentences, shared by the terminal and the page."""
 
+import numpy as np
+
+from ifsclust.decision.experts import Disagreement
 from ifsclust.decision.explanation import Borderline, Group
 from ifsclust.decision.grouping import Grouping
+from ifsclust.decision.ranking import undirected
 from ifsclust.errors import counted, listed
 
+_STEADY = 0.8
 INDEX_NAMES = {
     "modified_partition_coefficient": "modified coefficient",
     "silhouette": "silhouette",
@@ -24,6 +29,8 @@ def method(grouping: Grouping) -> str:
     partition = grouping.partition
     parts = [partition.method, f"m = {partition.m:.3g}" if partition.m > 1 else ""]
     parts.append(f"{grouping.recipe.weighting} weights")
+    if (panel := grouping.table.panel) is not None:
+        parts.append(f"{counted(len(panel.experts), 'expert')} merged by {panel.merge}")
     return ", ".join(filter(None, parts))
 
 
@@ -45,24 +52,31 @@ def borderline(grouping: Grouping, item: Borderline) -> str:
 def certainty(grouping: Grouping) -> str:
     """How sure the grouping as a whole is."""
     verdict = {
-        True: "The groups are clear: tables with no structure split far worse.",
+        True: "The groups stand out from chance.",
         False: "Tables with no structure split about as well, so do not rely on these groups.",
         None: "Too few items or groups to test against chance.",
     }[grouping.clear_groups]
     silhouette = grouping.validity.silhouette
-    return verdict if silhouette is None else f"{verdict} Silhouette {silhouette:.2f} (1 is best)."
+    if silhouette is None:
+        return verdict
+    # The usual reading of Kaufman and Rousseeuw's scale.
+    gaps = "lie well apart" if silhouette > 0.5 else "touch" if silhouette > 0.25 else "overlap"
+    return f"{verdict} They {gaps} (silhouette {silhouette:.2f})."
 
 
 def left_out(grouping: Grouping) -> list[str]:
     """The unused columns, a line for each reason, with the option that brings them in."""
     alike: dict[tuple[str, str], list[str]] = {}
     for column in grouping.table.ignored:
-        option = column.remedy.split(" ")[0] if column.remedy.startswith("--") else column.remedy
+        option = column.remedy.partition(" ")[0]
         alike.setdefault((column.reason, option), []).append(column.name)
-    return [
-        f"{listed(names, most=12)} ({reason}{f'; to use: {option} COL' if option else ''})"
-        for (reason, option), names in alike.items()
-    ]
+    remedies = {column.name: column.remedy for column in grouping.table.ignored}
+    lines = []
+    for (reason, option), names in alike.items():
+        remedy = remedies[names[0]] + (" and so on" if len(names) > 1 else "")
+        advice = f"; to use: {remedy}" if option else ""
+        lines.append(f"{listed(names, most=12)} ({reason}{advice})")
+    return lines
 
 
 def choice(grouping: Grouping) -> str:
@@ -71,3 +85,42 @@ def choice(grouping: Grouping) -> str:
     votes = [f"{INDEX_NAMES[index]} {c}" for index, c in grouping.choice.votes.items()]
     chosen = f"Chose c = {grouping.choice.c}"
     return f"{chosen}. Best c by {', '.join(votes)}." if votes else f"{chosen}."
+
+
+def best_groups(grouping: Grouping, most: int = 6) -> list[str]:
+    """The groups from best to worst, each with its best item; or how to get a ranking."""
+    standing, names = grouping.group_ranking, grouping.table.names
+    if standing is None:
+        missing = listed(undirected(grouping.table, grouping.weights), most=3)
+        advice = f"Needs directions for {missing}: give --cost COLS or --cost none."
+        return [advice] if missing else []
+    return [
+        f"{standing.ranks[k]}. {grouping.groups[k].name}, mean score {standing.scores[k]:.2f}, "
+        f"best item {names[best]}"
+        for k in np.argsort(standing.ranks, kind="stable")
+        if (best := standing.best[k]) is not None
+    ][:most]
+
+
+def stability(grouping: Grouping) -> list[str]:
+    """How often the groups, the least steady items and the best group survive resampling."""
+    held = grouping.stability
+    if held is None:
+        return []
+    shares = zip(grouping.groups, held.groups, strict=True)
+    groups = listed([f"{group.name} {share:.0%}" for group, share in shares if group.size], most=8)
+    lines = [f"In {held.resamples} resamples, members kept their group: {groups}."]
+    shaky = np.flatnonzero(held.items < _STEADY)
+    if len(shaky):
+        rows = shaky[np.argsort(held.items[shaky], kind="stable")[:4]]
+        items = [f"{grouping.table.names[int(row)]} {held.items[row]:.0%}" for row in rows]
+        lines.append(f"Least steady: {listed(items, total=len(shaky))}.")
+    if held.best_group is not None:
+        lines.append(f"The best group stayed the best in {held.best_group:.0%}.")
+    return lines
+
+
+def disagreement(cell: Disagreement) -> str:
+    """As in "S4 on quality: Buyer very good, Engineer bad"."""
+    opinions = listed([f"{expert} {said}" for expert, said in cell.opinions], most=5)
+    return f"{cell.item} on {cell.criterion}: {opinions}"

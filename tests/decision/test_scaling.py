@@ -9,6 +9,7 @@ from sklearn.datasets import load_wine
 from sklearn.metrics import adjusted_rand_score
 
 import ifsclust as ic
+from ifsclust.decision.recipe import Recipe
 from ifsclust.decision.scaling import guarded
 
 
@@ -85,7 +86,18 @@ def test_a_column_of_almost_only_zeros_still_counts(rows):
     rare = np.zeros(rows)
     rare[[7, 300, 500, 700, 900]] = 5
     noise = np.random.default_rng(4).normal(size=rows)
-    prepared = ic.decision.recipe.Recipe().prepare(table(rare=rare, noise=noise))
+    prepared = Recipe().prepare(table(rare=rare, noise=noise))
     assert prepared.weights.values[0] > 0.3
     assert np.ptp(prepared.features.values[:, 0]) > 0.5
     assert np.isfinite(prepared.features.values).all()
+
+
+def test_a_price_in_tiers_keeps_its_say_beside_ratings_and_a_shapeless_one_does_not():
+    # The ratings' variance is 0.09, so the caps are 1.5 and 0.5 times that.
+    rated = ["(0.8,0.2)", "(0.2,0.8)", "(0.2,0.8)", "(0.8,0.2)"] * 10
+    prices = {
+        "tiers": np.repeat([100.0, 101, 150, 151], [8, 12, 12, 8]),
+        "even": np.arange(40.0)[::-1] * 3,
+    }
+    features = Recipe().prepare(table(rated=rated, **prices)).features
+    assert features.values[:, 2:].var(axis=0) == pytest.approx([0.135, 0.045])
