@@ -1,6 +1,7 @@
 """A user's data, weighted and placed in its space."""
 
 from collections.abc import Mapping
+from operator import add
 from typing import Self
 
 import attrs
@@ -9,59 +10,96 @@ import polars as pl
 
 from ifsclust.algebra import Weights
 from ifsclust.algebra.entropy import ENTROPIES
-from ifsclust.clustering.engine.rows import MemoryRows
-from ifsclust.clustering.features import Data, Features, as_features
+from ifsclust.clustering.engine.chunks import is_lazy, rows_of
+from ifsclust.clustering.engine.passes import block_rows
+from ifsclust.clustering.engine.rows import MemoryRows, Rows
+from ifsclust.clustering.features import Data, Features, as_features, require_room
 from ifsclust.clustering.settings import Settings
-from ifsclust.clustering.space import Space
+from ifsclust.clustering.space import Space, column_ranges
 from ifsclust.errors import InputError, choose, listed
 from ifsclust.values import Floats, Value, seal
 
 
 @attrs.frozen(eq=False)
 class Dataset(Value):
-    """The one copy of the data that a method works on, and the names that travel with it."""
+    """The one copy of the data that a method works on, and the names that travel with it.
+
+    `source` provides the passes, from memory or from a Dask array. Work that needs the rows at
+    hand asks for `rows`, and so refuses a Dask array.
+    """
 
     space: Space
-    rows: MemoryRows
+    source: Rows = attrs.field(alias="rows")
     weights: Weights | None = None
     items: pl.Series | None = None
     criteria: tuple[str, ...] | None = None
 
+    @property
+    def rows(self) -> MemoryRows:
+        return _in_memory(self.source)
+
     @classmethod
     def of(cls, data: Data, settings: Settings) -> Self:
         features = as_features(data)
-        weights = criterion_weights(features, settings.weights)
+        weights = criterion_weights(features, settings.weights, settings.threads)
         count = len(features.layout.forms)
         # Unweighted numbers keep their textbook distance; the IF distance is a mean over criteria.
         unweighted = np.full(count, 1.0 if features.layout.is_all("number") else 1 / count)
         space = Space.fit(
             features.values, features.layout, unweighted if weights is None else weights.values
         )
-        return cls.within(space, features, settings, weights)
+        values = features.values
+        # A copy that was made to convert the data becomes the one copy.
+        spare = features is not data and not is_lazy(values) and values.flags.carray
+        return cls.within(space, features, settings, weights, in_place=spare)
 
     @classmethod
     def within(
-        cls, space: Space, features: Features, settings: Settings, weights: Weights | None
+        cls,
+        space: Space,
+        features: Features,
+        settings: Settings,
+        weights: Weights | None,
+        in_place: bool = False,
     ) -> Self:
+        if not (in_place or is_lazy(features.values)):
+            require_room(features.values.shape, features.values.itemsize, "data")
         item_weights = _item_weights(settings.item_weights, len(features))
-        rows = MemoryRows(space.embed(features.values), space.shares, item_weights)
+        points = space.embed(features.values, settings.threads, in_place)
+        rows = rows_of(points, space.shares, item_weights, settings.threads)
         return cls(space, rows, weights, features.items, features.criteria)
 
     def place(self, data: Data, what: str) -> MemoryRows:
-        """Other items, such as new ones or given centers, in this space."""
+        """Other items, such as new ones or given centers, in this space and in memory."""
+        return _in_memory(self.embed(np.asarray(data) if is_lazy(data) else data, what))
+
+    def embed(self, data: Data, what: str) -> Rows:
+        """As `place`, but a Dask array stays one."""
         features = as_features(data, what).by_name(self.criteria)
         layout = self.space.layout
-        if np.ndim(data) == 1 and len(features) == len(layout.forms) and layout.is_all("number"):
+        if len(features) == len(layout.forms) and layout.is_all("number") and np.ndim(data) == 1:
             features = Features(features.values.T, layout)
         if features.layout != layout:
             cells = "IF numbers" if layout.is_all("pair") else "numbers"
             raise InputError(
                 f"The {what} must be rows of {len(layout.forms)} {cells}, as the data is."
             )
-        return MemoryRows(self.space.embed(features.values), self.space.shares)
+        threads = self.source.threads
+        return rows_of(self.space.embed(features.values, threads), self.space.shares, None, threads)
 
 
-def criterion_weights(features: Features, given: Data) -> Weights | None:
+def _in_memory(rows: Rows) -> MemoryRows:
+    if not isinstance(rows, MemoryRows):
+        raise InputError(
+            "This needs the data in memory. Only fcm (with the Euclidean norm), ifs_fcm and kmeans "
+            "run on a Dask array: use one of those, or pass array.compute() or a sample of rows."
+        )
+    return rows
+
+
+def criterion_weights(
+    features: Features, given: Data, threads: int | None = None
+) -> Weights | None:
     """Resolve the `weights` keyword of an array function."""
     names, count = features.criteria, len(features.layout.forms)
     if given is None:
@@ -69,7 +107,7 @@ def criterion_weights(features: Features, given: Data) -> Weights | None:
     if isinstance(given, str):
         by_entropy = choose("weighting", given, {"entropy": True, "equal": False})
         if by_entropy:
-            return Weights.from_entropies(_entropies(features), names)
+            return Weights.from_entropies(_entropies(features, threads), names)
         return Weights(np.ones(count), names=names)
     if isinstance(given, Mapping):
         weights = Weights(list(given.values()), names=tuple(given))
@@ -93,21 +131,32 @@ def mean_entropy(mu: Floats, nu: Floats, formula: str = "default") -> float:
     return float(known.mean()) if len(known) else 1.0
 
 
-def _entropies(features: Features) -> list[float]:
-    values, layout = features.values, features.layout
-    if layout.is_all("pair"):
-        return [mean_entropy(values[:, first], values[:, first + 1]) for first in layout.starts]
+def _entropies(features: Features, threads: int | None) -> Floats:
+    """(s,) each criterion's mean entropy over its known cells, a part of the rows at a time."""
+    values, paired = features.values, features.layout.is_all("pair")
+    low, spans = (0.0, 1.0) if paired else _grade_scales(values, threads)
+
+    def add_up(part: MemoryRows, _: int) -> Floats:
+        columns = np.array(part.points.T, np.float64, order="C")
+        mu = columns[::2] if paired else (columns - low) / spans
+        entropies = ENTROPIES["default"](mu, columns[1::2] if paired else 1 - mu)
+        known = np.count_nonzero(~np.isnan(entropies), axis=1)
+        return np.array([np.fmax(entropies, 0).sum(axis=1), known])
+
+    rows = rows_of(values, threads=threads)
+    sums, counts = rows.fold(add_up, add, block_rows(2 * values.shape[1]))
+    means: Floats = np.divide(sums, counts, out=np.ones_like(sums), where=counts > 0)
+    return means.clip(0, 1)
+
+
+def _grade_scales(values: Floats, threads: int | None) -> tuple[Floats, Floats]:
+    """(k, 1) where each column's grades start and what they span; NaN if it cannot be graded."""
+    low, high = column_ranges(values, threads)
     # Numbers within [0, 1] are grades already. Others are read on their column's range.
-    low, high = np.fmin.reduce(values), np.fmax.reduce(values)
-    if not np.isfinite(np.nan_to_num(high - low, posinf=np.inf)).all():
-        return [1.0] * len(low)
     if not ((low < 0) | (high > 1)).any():
         low, high = np.zeros_like(low), np.ones_like(high)
-    spans = np.where(high > low, high - low, np.nan)
-    grades = (
-        (column - start) / span for column, start, span in zip(values.T, low, spans, strict=True)
-    )
-    return [mean_entropy(grade, 1 - grade) for grade in grades]
+    low = np.where(np.isfinite(low) & np.isfinite(high) & (high > low), low, np.nan)
+    return low[:, None], (high - low)[:, None]
 
 
 def _item_weights(given: Data, count: int) -> Floats | None:
@@ -116,11 +165,17 @@ def _item_weights(given: Data, count: int) -> Floats | None:
     values = as_features(given, "item_weights").values
     if values.shape != (count, 1):
         raise InputError(f"item_weights must hold one number for each of the {count:,} items.")
-    weights = values[:, 0].astype(np.float64)
-    if len(bad := np.flatnonzero(~(np.isfinite(weights) & (weights >= 0)))):
-        raise InputError(
-            f"item_weights[{bad[0]}] is {weights[bad[0]]}; give a finite number of at least 0."
-        )
-    if not weights.any():
+
+    def any_counts(part: MemoryRows, start: int) -> bool:
+        weights = part.points[:, 0]
+        if len(bad := np.flatnonzero(~(np.isfinite(weights) & (weights >= 0)))):
+            raise InputError(
+                f"item_weights[{start + bad[0]}] is {weights[bad[0]]}; "
+                "give a finite number of at least 0."
+            )
+        return bool(weights.any())
+
+    if not rows_of(values).fold(any_counts, max, count):
         raise InputError("item_weights are all zero; at least one item must count.")
-    return seal(weights)
+    weights = values[:, 0].astype(np.float64)
+    return weights if is_lazy(weights) else seal(weights)

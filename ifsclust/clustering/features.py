@@ -1,5 +1,6 @@
 """What users hand to an array function, as one matrix and a layout of its columns."""
 
+import math
 import os
 from collections.abc import Sequence
 from typing import Any, Literal, Self
@@ -9,6 +10,11 @@ import numpy as np
 import polars as pl
 
 from ifsclust.algebra import FuzzyMatrix, IFMatrix
+from ifsclust.algebra.grades import checked_pairs, invalid_pairs
+from ifsclust.clustering.engine.chunks import in_whole_rows, is_lazy, rows_of
+from ifsclust.clustering.engine.memory import require_memory
+from ifsclust.clustering.engine.passes import block_rows
+from ifsclust.clustering.engine.rows import MemoryRows
 from ifsclust.errors import InputError, listed
 from ifsclust.values import Floats, Ints, Value, seal
 
@@ -45,18 +51,22 @@ class Layout:
         return set(self.forms) == {form}
 
 
+def _sized(values: Floats) -> Floats:
+    return in_whole_rows(values) if is_lazy(values) else values
+
+
 @attrs.frozen(eq=False)
 class Features(Value):
     """Items as rows of numbers. It borrows `values`, which nothing here writes to.
 
     Attributes:
-        values: (n, k) float32 or float64, NaN where blank.
+        values: (n, k) float32 or float64, NaN where blank; a NumPy or a Dask array.
         layout: Which columns make up each criterion.
         items: The rows' names, if they have any.
         criteria: The criteria's names, if they have any.
     """
 
-    values: Floats
+    values: Floats = attrs.field(converter=_sized)
     layout: Layout
     items: pl.Series | None = None
     criteria: tuple[str, ...] | None = None
@@ -86,13 +96,23 @@ class Features(Value):
 
 
 def as_features(data: Data, what: str = "data") -> Features:
-    """Accept n numbers, n x s numbers, n x s x 2 IF pairs, a data frame or a fuzzy matrix."""
+    """Accept n numbers, n x s numbers, n x s x 2 IF pairs, a data frame or a fuzzy matrix.
+
+    A Dask array stays one. Other values are read-only if they are the user's own, and writable
+    if they are a copy made here.
+    """
     if isinstance(data, Features):
         return data
     if isinstance(data, IFMatrix | FuzzyMatrix):
-        cells = np.stack([data.mu, data.nu], axis=2) if isinstance(data, IFMatrix) else data.values
         items = None if data.rows is None else pl.Series(data.rows, dtype=pl.String)
-        return _laid_out(cells, what, items, data.columns)
+        if isinstance(data, FuzzyMatrix):
+            return _laid_out(seal(data.values.view()), what, items, data.columns)
+        values = np.stack([data.mu, data.nu], axis=2).reshape(len(data.mu), -1)
+        return _within_limit(
+            Features(values, Layout.uniform("pair", data.mu.shape[1]), items, data.columns), what
+        )
+    if is_lazy(data):
+        return _laid_out(_lazy_cells(data, what), what)
     if isinstance(data, str | os.PathLike):
         raise InputError(
             f"The {what} must be numbers, not the file name {str(data)!r}. "
@@ -100,6 +120,8 @@ def as_features(data: Data, what: str = "data") -> Features:
         )
     if hasattr(data, "criteria"):
         raise InputError(f"The {what} is a table: call cluster(table, c, method=...) for it.")
+    if hasattr(data, "to_dask_array"):
+        raise InputError(f"The {what} is a Dask data frame: pass its .to_dask_array().")
     if hasattr(data, "dtypes") and hasattr(data, "columns"):
         return _laid_out(_frame_cells(data, what), what, _index(data), _names(data))
     return _laid_out(_array_cells(data, what), what)
@@ -130,22 +152,45 @@ def _frame_cells(frame: Data, what: str) -> Floats:
             "cluster(DecisionTable.from_frame(frame), c)."
         )
     single = all(str(dtype).lower() == "float32" for dtype in frame.dtypes)
-    cells: Floats
+    require_room(frame.shape, 4 if single else 8, what)
     if is_polars:
-        cells = frame.cast(pl.Float32 if single else pl.Float64).to_numpy()
-    else:
-        cells = frame.to_numpy(dtype=np.float32 if single else np.float64, na_value=np.nan)
+        floats = frame.cast(pl.Float32 if single else pl.Float64)
+        return np.asarray(floats.to_numpy(order="c", writable=True))
+    cells = frame.to_numpy(dtype=np.float32 if single else np.float64, na_value=np.nan)
+    return seal(np.asarray(cells).view())
+
+
+def require_room(shape: tuple[int, ...], cell_bytes: int, what: str) -> None:
+    """Refuse data if one copy of it, and a label for each row, cannot fit in memory."""
+    require_memory(math.prod(shape) * cell_bytes + 8 * shape[0], f"Working on the {what}")
+
+
+def _lazy_cells(data: Data, what: str) -> Floats:
+    if data.dtype.kind not in "biuf":
+        raise InputError(f"The {what} must be numbers, but its cells are of type {data.dtype}.")
+    array = in_whole_rows(data)
+    if isinstance(array._meta, np.ma.MaskedArray):
+        array = array.map_blocks(_unmasked, meta=np.empty((0,) * array.ndim))
+    cells: Floats = array if array.dtype == np.float32 else array.astype(np.float64)
     return cells
 
 
+def _unmasked(data: Data) -> Floats:
+    return np.asarray(np.ma.filled(data.astype(np.float64), np.nan))
+
+
 def _array_cells(data: Data, what: str) -> Floats:
+    if isinstance(data, np.ndarray) and data.ndim:
+        require_room(data.shape, 4 if data.dtype == np.float32 else 8, what)
     if isinstance(data, np.ma.MaskedArray):
-        data = np.ma.filled(data.astype(np.float64), np.nan)
+        data = _unmasked(data)
     try:
         cells = np.asarray(data)
         if cells.dtype.kind not in "biufO":
             raise TypeError(f"its cells are of type {cells.dtype.name}")
-        return cells if cells.dtype == np.float32 else cells.astype(np.float64, copy=False)
+        if cells.dtype in (np.float32, np.float64):
+            return seal(cells.view())
+        return cells.astype(np.float64, order="C")
     except (TypeError, ValueError) as error:
         raise InputError(
             f"The {what} must be rows of numbers or of (mu, nu) pairs, all of one length, with "
@@ -166,20 +211,36 @@ def _laid_out(
             f"The {what} must be items x criteria, or items x criteria x 2 for IF numbers, with "
             f"at least one of each; its shape is {cells.shape}."
         )
-    if cells.shape[1] > MAX_CRITERIA:
-        raise InputError(f"The {what} has {cells.shape[1]:,} columns; the limit is 10,000.")
+    layout = Layout.uniform("number" if cells.ndim == 2 else "pair", cells.shape[1])
     if cells.ndim == 2:
-        return Features(
-            seal(cells.view()), Layout.uniform("number", cells.shape[1]), items, criteria
-        )
-    cells = _checked_pairs(cells)
-    layout = Layout.uniform("pair", cells.shape[1])
-    return Features(seal(cells.reshape(len(cells), -1)), layout, items, criteria)
+        return _within_limit(Features(cells, layout, items, criteria), what)
+    features = _within_limit(Features(_side_by_side(cells), layout, items, criteria), what)
+    rows_of(features.values).fold(_check_pairs, lambda *_: None, block_rows(2 * cells.shape[1]))
+    return features
 
 
-def _checked_pairs(cells: Floats) -> Floats:
-    blank = np.isnan(cells).all(axis=2, keepdims=True)
-    # The algebra names the position of an invalid pair; a blank stands in as <0, 0> for that.
-    filled = np.where(blank, 0, cells)
-    IFMatrix(filled[..., 0], filled[..., 1])
-    return cells.view()
+def _within_limit(features: Features, what: str) -> Features:
+    if (count := len(features.layout.forms)) > MAX_CRITERIA:
+        raise InputError(f"The {what} has {count:,} columns; the limit is 10,000.")
+    return features
+
+
+def _side_by_side(cells: Data) -> Floats:
+    """(n, s, 2) pairs as (n, 2s)."""
+    width = 2 * cells.shape[1]
+    if not is_lazy(cells):
+        return np.asarray(cells).reshape(-1, width)
+    values: Floats = cells.map_blocks(
+        np.reshape, (-1, width), chunks=(cells.chunks[0], (width,)), drop_axis=2, dtype=cells.dtype
+    )
+    return values
+
+
+def _check_pairs(part: MemoryRows, start: int) -> None:
+    mu, nu = (part.points[:, half::2].astype(np.float64) for half in (0, 1))
+    blank = np.isnan(mu)
+    if invalid_pairs(mu, nu).any() or (blank != np.isnan(nu)).any():
+        # The algebra words the error; a blank stands in as <0, 0> for that.
+        blank &= np.isnan(nu)
+        mu[blank] = nu[blank] = 0
+        checked_pairs(mu, nu, lambda at: f" at row {start + at[0]}, column {at[1]}")

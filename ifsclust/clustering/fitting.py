@@ -5,6 +5,7 @@ from collections.abc import Callable
 import attrs
 
 from ifsclust.clustering.dataset import Dataset
+from ifsclust.clustering.engine.blas import one_blas_thread
 from ifsclust.clustering.engine.rows import MemoryRows
 from ifsclust.clustering.fuzzifier import FUZZIFIERS, fuzziest, stay_apart
 from ifsclust.clustering.loop import Run, iterate
@@ -23,11 +24,17 @@ def fit_cmeans(
     data: Dataset, c: int, settings: Settings, family: Family[P]
 ) -> tuple[Run[P], tuple[str, ...]]:
     """Run the c-means method whose prototypes `family(centers, m)` makes, with any warnings."""
-    c = check_count(c, len(data.rows))
-    sample = draw_sample(data.rows, c, settings.generator())
+    with one_blas_thread(len(data.source) * len(data.space.shares)):
+        return _fit(data, check_count(c, len(data.source)), settings, family)
+
+
+def _fit(
+    data: Dataset, c: int, settings: Settings, family: Family[P]
+) -> tuple[Run[P], tuple[str, ...]]:
+    sample = draw_sample(data.source, c, settings.generator())
     start = first_centers(data, sample, c, settings)
     quick, unit = trial_settings(settings), data.space.unit
-    sampled = len(data.rows) > sample_size(c)
+    sampled = len(data.source) > sample_size(c)
 
     def searched(run: Run[P]) -> Run[P]:
         return improve(run, sample, settings) if settings.search else run
@@ -42,11 +49,11 @@ def fit_cmeans(
 
     if settings.search or (sampled and settings.accelerate):
         lead = lead or searched(iterate(family(start, m), sample, quick))
-        run = iterate(lead.prototypes, data.rows, settings, unit)
+        run = iterate(lead.prototypes, data.source, settings, unit)
         if not sampled:
             run = attrs.evolve(run, history=lead.history + run.history)
     else:
-        run = iterate(family(start, m), data.rows, settings, unit)
+        run = iterate(family(start, m), data.source, settings, unit)
     return run, () if settings.m == "auto" else _merge_warning(run, sample, quick, family)
 
 

@@ -1,6 +1,7 @@
 """The result of every method."""
 
-from functools import cached_property
+from functools import cached_property, partial
+from operator import add
 from typing import Self
 
 import attrs
@@ -9,7 +10,9 @@ import polars as pl
 
 from ifsclust.algebra import FuzzyMatrix, FuzzySet, IFMatrix, Weights
 from ifsclust.clustering.dataset import Dataset
-from ifsclust.clustering.engine.rows import NO_GROUP, Rows
+from ifsclust.clustering.engine.chunks import DaskArray, is_lazy, rows_of
+from ifsclust.clustering.engine.memory import require_memory
+from ifsclust.clustering.engine.rows import NO_GROUP, MemoryRows, Rows
 from ifsclust.clustering.features import Data
 from ifsclust.clustering.loop import Run
 from ifsclust.clustering.prototypes import Prototypes
@@ -17,6 +20,8 @@ from ifsclust.clustering.settings import Settings, check_whole
 from ifsclust.clustering.tree import Tree
 from ifsclust.errors import InputError, counted, listed
 from ifsclust.values import Floats, Ints, Tabular, Value, seal
+
+_LABEL_ROWS = 2**16
 
 
 def group_names(c: int) -> tuple[str, ...]:
@@ -42,6 +47,8 @@ class Assignment:
 @attrs.frozen(eq=False, repr=False)
 class Partition(Value, Tabular):
     """n items in c groups, numbered by their first member (given centers keep their order).
+
+    If the data was a Dask array, `labels` and `memberships` are Dask arrays too.
 
     Attributes:
         method: The method's name.
@@ -77,12 +84,13 @@ class Partition(Value, Tabular):
         """Label the items and number the groups. A tree method gives its own labels in `cut`."""
         prototypes, c = run.prototypes, len(run.prototypes.centers)
         assignment = Assignment(settings.assign, settings.threshold)
-        tree, labels = cut or (None, assignment.labels(prototypes, data.rows))
+        tree, labels = cut or (None, assignment.labels(prototypes, data.source))
         firsts = _first_members(labels, c)
         if isinstance(settings.init, str):
             order = np.argsort(firsts, kind="stable")
             prototypes, firsts = prototypes.reordered(order), firsts[order]
-            labels = np.append(np.argsort(order), NO_GROUP)[labels]
+            numbers = np.append(np.argsort(order), NO_GROUP)
+            labels = _renumbered(labels, numbers) if cut is None else numbers[labels]
         if empty := [group_names(c)[k] for k in np.flatnonzero(firsts == len(labels))]:
             warnings += (f"No item is assigned to {listed(empty)}.",)
         if not run.converged:
@@ -93,7 +101,7 @@ class Partition(Value, Tabular):
         )
         return cls(
             method,
-            seal(labels),
+            labels if is_lazy(labels) else seal(labels),
             history,
             run.converged,
             warnings,
@@ -128,13 +136,22 @@ class Partition(Value, Tabular):
     @property
     def sizes(self) -> Ints:
         """(c,) how many items each group has."""
-        return np.bincount(self.labels + 1, minlength=self.c + 1)[1:]
+        bins = self.c + 1
+
+        def count(part: MemoryRows, _: int) -> Ints:
+            return np.bincount(part.points[:, 0].astype(np.intp) + 1, minlength=bins)
+
+        return _label_rows(self.labels).fold(count, add, _LABEL_ROWS)[1:]
 
     @cached_property
     def memberships(self) -> Floats:
         """(n, c), worked out on first use; NaN for an item with no known cell."""
+        if is_lazy(self.labels):
+            return self.prototypes.memberships(self.data.source)
+        cell_bytes = self.data.rows.points.itemsize
+        require_memory(len(self.labels) * self.c * cell_bytes, "The table of memberships")
         if self.tree is None:
-            return seal(self.prototypes.memberships(self.data.rows))
+            return seal(self.prototypes.memberships(self.data.source))
         return seal(np.vstack([np.eye(self.c), np.full(self.c, np.nan)])[self.labels])
 
     @property
@@ -151,11 +168,11 @@ class Partition(Value, Tabular):
         """The memberships as a fuzzy relation. An item with no known cell is in no group."""
         items = self.data.items
         names = None if items is None else tuple(_distinct(items))
-        return FuzzyMatrix(np.nan_to_num(self.memberships), names, group_names(self.c))
+        return FuzzyMatrix(np.nan_to_num(self._held()), names, group_names(self.c))
 
     def fuzzy_set(self, group: int) -> FuzzySet:
         """One group, counted from 0, as a fuzzy set over the items' names or row indices."""
-        grades = np.nan_to_num(self.memberships[:, check_whole("group", group, 0, self.c - 1)])
+        grades = np.nan_to_num(self._held()[:, check_whole("group", group, 0, self.c - 1)])
         return FuzzySet(dict(zip(_distinct(self._names()), grades.tolist(), strict=True)))
 
     def predict(self, new: Data) -> Ints:
@@ -168,7 +185,8 @@ class Partition(Value, Tabular):
 
     def to_frame(self) -> pl.DataFrame:
         """A row per item: `item`, `group`, and a membership column per group."""
-        return membership_frame(self._names(), self.labels, self.memberships)
+        memberships = self._held()
+        return membership_frame(self._names(), self.labels, memberships)
 
     def __repr__(self) -> str:
         state = "converged" if self.converged else "not converged"
@@ -176,6 +194,17 @@ class Partition(Value, Tabular):
             f"Partition({self.method}, {len(self.labels):,} items, c={self.c}, m={self.m:.3g}, "
             f"J={self.objective:.6g}, {state})"
         )
+
+    def _repr_html_(self) -> str:
+        return repr(self) if is_lazy(self.labels) else Tabular._repr_html_(self)
+
+    def _held(self) -> Floats:
+        if is_lazy(self.labels):
+            raise InputError(
+                "This would bring every row of a Dask array into memory. Use .labels and "
+                ".memberships, which are Dask arrays, and store or compute what you need."
+            )
+        return self.memberships
 
     def _names(self) -> pl.Series:
         if self.data.items is not None:
@@ -185,7 +214,7 @@ class Partition(Value, Tabular):
     def _placed(self, new: Data) -> Rows:
         if self.tree is not None:
             raise InputError(f"{self.method} has no centers to place new items by; use fcm.")
-        return self.data.place(new, "new items")
+        return self.data.embed(new, "new items")
 
 
 def membership_frame(names: pl.Series, labels: Ints, memberships: Floats) -> pl.DataFrame:
@@ -200,15 +229,37 @@ def membership_frame(names: pl.Series, labels: Ints, memberships: Floats) -> pl.
     )
 
 
+def _label_rows(labels: DaskArray) -> Rows:
+    return rows_of(labels[:, None], threads=1 if not is_lazy(labels) else None)
+
+
 def _first_members(labels: Ints, c: int) -> Ints:
     """Each group's first row, or n if it has none. Most groups show up early."""
-    firsts = np.full(c + 1, len(labels))
-    for start in range(0, len(labels), 2**14):
-        block = labels[start : start + 2**14]
-        np.minimum.at(firsts, block, np.arange(start, start + len(block)))
-        if firsts[:c].max() < len(labels):
+    count = len(labels)
+
+    def firsts_in(part: MemoryRows, start: int) -> Ints:
+        firsts = np.full(c + 1, count)
+        np.minimum.at(
+            firsts, part.points[:, 0].astype(np.intp), np.arange(start, start + len(part))
+        )
+        return firsts[:c]
+
+    for some in labels[: _LABEL_ROWS // 4], labels:
+        firsts = _label_rows(some).fold(firsts_in, np.minimum, _LABEL_ROWS)
+        if firsts.max() < count:
             break
-    return firsts[:c]
+    return firsts
+
+
+def _renumbered(labels: DaskArray, numbers: Ints) -> Ints:
+    """numbers[labels], lazily or else in place."""
+    if is_lazy(labels):
+        labels = labels.map_blocks(partial(np.take, numbers), dtype=labels.dtype)
+    else:
+        for start in range(0, len(labels), _LABEL_ROWS):
+            labels[start : start + _LABEL_ROWS] = numbers[labels[start : start + _LABEL_ROWS]]
+    renumbered: Ints = labels
+    return renumbered
 
 
 def _distinct(names: pl.Series) -> pl.Series:

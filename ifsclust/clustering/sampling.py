@@ -1,10 +1,11 @@
 """The rows on which starts, the search and the choice of m run."""
 
+from operator import add
+
 import attrs
 import numpy as np
 
-from ifsclust.clustering.engine.block import Block
-from ifsclust.clustering.engine.rows import MemoryRows
+from ifsclust.clustering.engine.rows import MemoryRows, Rows
 from ifsclust.clustering.starts import kmeans_plus_plus
 from ifsclust.errors import InputError, counted
 from ifsclust.values import Floats, Ints
@@ -12,19 +13,25 @@ from ifsclust.values import Floats, Ints
 CANONICAL_ROWS = 50_000
 _SAMPLE_ROWS = 8192
 _SORT_KEYS = 12
+_NO_ITEM = "No item has a known value on a criterion that counts."
 
 
 def sample_size(c: int) -> int:
     return max(_SAMPLE_ROWS, 32 * c)
 
 
-def draw_sample(rows: MemoryRows, c: int, rng: np.random.Generator) -> MemoryRows:
+def draw_sample(rows: Rows, c: int, rng: np.random.Generator) -> MemoryRows:
     """The usable rows in canonical order, or a weighted sample where they are many."""
+    compiled = rows.is_large(c)
     if len(rows) <= CANONICAL_ROWS:
-        rows = _usable(rows.take(canonical_order(rows)))
-    sample = rows if len(rows) <= sample_size(c) else _by_importance(rows, c, rng)
+        held = rows if isinstance(rows, MemoryRows) else rows.take(np.arange(len(rows)))
+        rows = _usable(held.take(canonical_order(held)))
+    if isinstance(rows, MemoryRows) and len(rows) <= sample_size(c):
+        sample = rows
+    else:
+        sample = _covering_sample(rows, c, rng)
     require_distinct(sample, c)
-    return sample
+    return attrs.evolve(sample, threads=rows.threads, compiled=compiled)
 
 
 def canonical_order(rows: MemoryRows) -> Ints:
@@ -41,38 +48,64 @@ def canonical_order(rows: MemoryRows) -> Ints:
 
 
 def require_distinct(rows: MemoryRows, c: int) -> None:
-    points = np.nan_to_num(rows.points[:, rows.shares > 0], nan=np.inf) + 0.0
-    spaced = points[:: max(1, len(points) // (4 * c))]
-    if len(np.unique(spaced, axis=0)) < c and (found := len(np.unique(points, axis=0))) < c:
+    if (found := len(_distinct(rows, c))) < c:
         raise InputError(
             f"Too few distinct items for c = {c}: the data has {counted(found, 'distinct item')}."
             + (f" Give c from 1 to {found}." if found > 1 else "")
         )
 
 
+def _distinct(rows: MemoryRows, enough: int) -> Ints:
+    """The numbers of rows that differ from each other: all of them, or at least `enough`."""
+    for step in max(1, len(rows) // (4 * enough)), 1:
+        points = np.nan_to_num(rows.points[::step, rows.shares > 0], nan=np.inf) + 0.0
+        found = np.unique(points, axis=0, return_index=True)[1] * step
+        if len(found) >= enough:
+            break
+    return found
+
+
 def _usable(rows: MemoryRows) -> MemoryRows:
     usable = rows.whole.weights > 0
     if not usable.any():
-        raise InputError("No item has a known value on a criterion that counts.")
+        raise InputError(_NO_ITEM)
     return rows if usable.all() else rows.take(np.flatnonzero(usable))
 
 
-def _by_importance(rows: MemoryRows, c: int, rng: np.random.Generator) -> MemoryRows:
+def _covering_sample(rows: Rows, c: int, rng: np.random.Generator) -> MemoryRows:
+    """A weighted sample that holds c distinct items, if the rows do."""
+    even = rows.take(np.sort(rng.choice(len(rows), sample_size(c) // 4, replace=False)))
+    sample = _by_importance(rows, kmeans_plus_plus(even, c, rng), sample_size(c), rng)
+    # Among many copies, a rare item close to them is missed. Seen from the items found so far,
+    # only the missing ones are any distance away, so they are drawn next.
+    while len(found := _distinct(sample, c)) < c:
+        more = _by_importance(rows, sample.whole.points[found], sample_size(c), rng)
+        halves = [attrs.evolve(part, weights=part.whole.weights / 2) for part in (sample, more)]
+        sample = MemoryRows.joined(halves)
+        if len(_distinct(sample, c)) == len(found):
+            break
+    return sample
+
+
+def _by_importance(rows: Rows, anchors: Floats, size: int, rng: np.random.Generator) -> MemoryRows:
     """Draw half by weight and half by distance from rough centers, and weigh by the odds.
 
     An even draw would miss a small, distant group. This one keeps it, and J stays unbiased.
     """
-    size = sample_size(c)
-    even = rows.take(np.sort(rng.choice(len(rows), size // 4, replace=False)))
-    anchors = kmeans_plus_plus(even, c, rng)
     sums = rows.sums(anchors, 1.0)
+    if not sums.weight:
+        raise InputError(_NO_ITEM)
+    run, seed = rows.pass_at(anchors, 1.0), int(rng.integers(2**63))
+    by_weight, by_gap = size / 2 / sums.weight, size / 2 / (sums.objective or 1.0)
 
-    def chance(block: Block) -> Floats:
-        gaps = block.squared_distances(anchors).min(axis=1)
-        odds: Floats = block.weights * (1 / sums.weight + gaps / (sums.objective or 1.0))
-        return (odds * size / 2).clip(max=1.0)
+    def draw(part: MemoryRows, start: int) -> list[MemoryRows]:
+        labels, gaps = run.nearest(part)
+        weights = np.ones(len(part)) if part.weights is None else part.weights
+        chances = (gaps * by_gap + by_weight) * weights
+        # Each row has its own place in one stream, so the draw does not depend on the parts.
+        luck = np.random.Generator(np.random.PCG64(seed).advance(start)).random(len(part))
+        drawn = np.flatnonzero((luck < chances) & (labels >= 0))
+        odds = chances[drawn].clip(max=1.0)
+        return [attrs.evolve(part.take(drawn), weights=weights[drawn] / odds)] if len(drawn) else []
 
-    chances = rows.each(chance, c)
-    drawn = np.flatnonzero(rng.random(len(rows)) < chances)
-    sample = rows.take(drawn)
-    return _usable(attrs.evolve(sample, weights=sample.whole.weights / chances[drawn]))
+    return MemoryRows.joined(rows.fold(draw, add, run.size))

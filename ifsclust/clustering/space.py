@@ -10,15 +10,19 @@ from typing import Self
 import attrs
 import numpy as np
 
+from ifsclust.clustering.engine.chunks import is_lazy, rows_of
+from ifsclust.clustering.engine.passes import block_rows
+from ifsclust.clustering.engine.rows import MemoryRows
 from ifsclust.clustering.features import Layout
 from ifsclust.errors import InputError
-from ifsclust.values import Floats, Value, seal, sealed_floats
+from ifsclust.values import Bools, Floats, Value, seal, sealed_floats
 
 # A criterion of weight 0 is carried at this share of the spread: too small to move any distance,
 # yet it gives each center its true mean there.
 _CARRIED = 2.0**-40
 _FIT_ROWS = 50_000
-_EMBED_CELLS = 2**16
+# Beyond this a coordinate's square, summed over rows and columns, may overflow.
+_FARTHEST = 1e140
 
 
 @attrs.frozen(eq=False)
@@ -52,9 +56,7 @@ class Space(Value):
         cls, values: Floats, layout: Layout, weights: Floats, multipliers: Floats | None = None
     ) -> Self:
         """The space for (n, k) features under (s,) criterion weights."""
-        values = values[:: 1 if len(values) <= _FIT_ROWS else len(values) // 4096].astype(
-            np.float64, copy=False
-        )
+        values = _survey(values)
         # `embed` refuses an infinite value, and can say in which row it is.
         values = np.where(np.isinf(values), np.nan, values)
         if multipliers is not None:
@@ -72,19 +74,37 @@ class Space(Value):
         factors = np.where(shares > 0, factors / unit, carried)
         return cls(layout, origin, factors, shares, unit, None, multipliers)
 
-    def embed(self, values: Floats) -> Floats:
-        """(n, k) features as new read-only coordinates of the same float type."""
-        points = np.empty(values.shape, values.dtype)
-        size = max(1, _EMBED_CELLS // values.shape[1])
-        for start in range(0, len(values), size):
-            block = values[start : start + size]
-            _refuse_infinite(block, self.layout, start)
+    def embed(self, values: Floats, threads: int | None = None, in_place: bool = False) -> Floats:
+        """(n, k) features as read-only coordinates of the same float type; lazy for a Dask array.
+
+        `in_place` writes them over `values`, which must be a NumPy array that the caller owns.
+        """
+        rows, size = rows_of(values, threads=threads), block_rows(2 * values.shape[1])
+        # NumPy is slow to repeat a short row, so a tall table has it repeated in advance.
+        repeats = (size if size < len(values) and not is_lazy(values) else 1, 1)
+        origin, factors = np.tile(self.origin, repeats), np.tile(self.factors, repeats)
+        farthest = min(_FARTHEST, float(np.finfo(values.dtype).max))
+
+        def place(part: MemoryRows, start: int) -> Floats:
+            block = part.points
+            _refuse(np.isinf(block), block, self.layout, start, "Give a finite number, or")
             if self.multipliers is not None:
                 block = _multiplied(block, self.layout, self.multipliers)
-            block = _rotated(block - self.origin, self.layout)
-            block *= self.factors
-            points[start : start + size] = block if self.norm is None else block @ self.norm
-        return seal(points)
+            with np.errstate(over="ignore"):
+                block = _rotated(np.subtract(block, origin[: len(block)], order="C"), self.layout)
+                block *= factors[: len(block)]
+            advice = "That is too far from the other values to compute with. Correct it, or give"
+            _refuse(np.abs(block) > farthest, part.points, self.layout, start, advice)
+            block = block if self.norm is None else block @ self.norm
+            return block.astype(part.points.dtype, copy=False)
+
+        def overwrite(part: MemoryRows, start: int) -> None:
+            part.points[:] = place(part, start)
+
+        if in_place:
+            rows.fold(overwrite, lambda *_: None, size)
+        points = values if in_place else rows.per_row(place, size)
+        return points if is_lazy(points) else seal(points)
 
     def restore(self, points: Floats) -> Floats:
         """Coordinates as features again, with every pair a valid IF number."""
@@ -102,14 +122,34 @@ class Space(Value):
         return values
 
 
-def _refuse_infinite(values: Floats, layout: Layout, first_row: int) -> None:
-    infinite = np.isinf(values)
-    if infinite.any():
-        row, column = np.argwhere(infinite)[0]
+def _survey(values: Floats) -> Floats:
+    """Enough of the rows, in memory, to show the data's middle and its size."""
+    rows = rows_of(values)
+    step = 1 if len(rows) <= _FIT_ROWS else len(rows) // 4096
+    seen = rows.take(np.arange(0, len(rows), step)).points.astype(np.float64, copy=False)
+    if step == 1 or (np.fmax.reduce(seen) > np.fmin.reduce(seen)).any():
+        return seen
+    return np.vstack([seen, *column_ranges(values)])
+
+
+def column_ranges(values: Floats, threads: int | None = None) -> tuple[Floats, Floats]:
+    """(k,) each column's least and greatest value, NaN if it has none."""
+
+    def extremes(part: MemoryRows, _: int) -> Floats:
+        columns = np.array(part.points.T, np.float64, order="C")
+        return np.array([-np.fmin.reduce(columns, axis=1), np.fmax.reduce(columns, axis=1)])
+
+    ends = rows_of(values, threads=threads).fold(extremes, np.fmax, block_rows(values.shape[1]))
+    return -ends[0], ends[1]
+
+
+def _refuse(bad: Bools, values: Floats, layout: Layout, first_row: int, advice: str) -> None:
+    if bad.any():
+        row, column = np.argwhere(bad)[0]
         criterion = np.searchsorted(layout.starts, column, side="right") - 1
         raise InputError(
             f"The value at row {first_row + row}, column {criterion} (counting from 0) is "
-            f"{values[row, column]}. Give a finite number, or NaN for a blank."
+            f"{values[row, column]!s}. {advice} NaN for a blank."
         )
 
 
@@ -122,7 +162,10 @@ def _form_factors(layout: Layout) -> Floats:
 
 def _rotated(values: Floats, layout: Layout) -> Floats:
     """Turn each (mu, nu) into (mu - nu, mu + nu), in place."""
-    if "pair" in layout.forms:
+    if layout.is_all("pair"):
+        mu, nu = values[:, ::2], values[:, 1::2]
+        values[:, ::2], values[:, 1::2] = mu - nu, mu + nu
+    elif "pair" in layout.forms:
         first = layout.first_columns("pair")
         mu, nu = values[:, first], values[:, first + 1]
         values[:, first], values[:, first + 1] = mu - nu, mu + nu
