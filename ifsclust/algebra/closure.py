@@ -26,14 +26,7 @@ class SpanningTree(Value):
     order: Ints
     links: Floats
 
-    def labels(self, alpha: float) -> Ints:
-        """(n,) each item's class in the closure's cut at alpha, numbered by first member."""
-        runs = np.empty_like(self.order)
-        runs[self.order] = np.concatenate([[0], np.cumsum(self.links < alpha)])
-        _, first_members = np.unique(runs, return_index=True)
-        return np.argsort(np.argsort(first_members))[runs]
-
-    def closure(self, diagonal: Floats | float = 1.0) -> Floats:
+    def closure(self, diagonal: Floats) -> Floats:
         """(n, n) the strength of the best path between each two items."""
         count = len(self.order)
         places = np.argsort(self.order)

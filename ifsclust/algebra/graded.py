@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from ifsclust.algebra.entropy import ENTROPIES
-from ifsclust.algebra.grades import at_least_zero, settled
+from ifsclust.algebra.grades import at_least_zero, opposite, settled
 from ifsclust.algebra.names import Axis, order_of
 from ifsclust.algebra.norms import NORMS, Norm
 from ifsclust.errors import InputError, choose
@@ -45,8 +45,8 @@ class Graded(Value):
 
     def complement(self) -> Self:
         """`~a`: 1 - x of a grade, <nu, mu> of an IF number."""
-        mu, nu = pairs(self._grades)
-        return self._build((nu, mu)[: len(self._grades)], self._axes)
+        mu, *nu = self._grades
+        return self._build((*nu, mu) if nu else (opposite(mu),), self._axes)
 
     def issubset(self, other: Self) -> bool:
         """Inclusion: no membership is above the other's, and no non-membership below."""

@@ -30,6 +30,12 @@ def hesitancy(mu: Floats, nu: Floats) -> Floats:
     return np.maximum(1 - (mu + nu), 0)
 
 
+def opposite(x: Floats) -> Floats:
+    """1 - x, in decimal for a grade of up to 15 places: 1 - 0.8 must be in the cut at 0.2."""
+    digits = np.rint(x * 1e15)
+    return np.where(digits / 1e15 == x, (1e15 - digits) / 1e15, 1 - x)
+
+
 def settled(mu: Floats, nu: Floats) -> tuple[Floats, Floats]:
     """Where rounding took mu + nu past 1, take the excess off the smaller of the two."""
     over = mu + nu > 1

@@ -4,7 +4,6 @@ from typing import Any
 
 import numpy as np
 
-from ifsclust.algebra.closure import SpanningTree, maximum_spanning_tree
 from ifsclust.algebra.formulas import DISTANCES, SIMILARITIES, Block, Formula, all_pairs, as_terms
 from ifsclust.algebra.graded import Graded, aligned, pairs
 from ifsclust.algebra.matrices import FuzzyMatrix, IFMatrix, check_matrix
@@ -85,20 +84,6 @@ def similarity_matrix(
     terms, shares = _rows(matrix, weights, hesitancy)
     grades = all_pairs(_similarity(measure, weights, hesitancy)(terms, shares), terms)
     return (IFMatrix if len(grades) == 2 else FuzzyMatrix)._build(grades, (matrix.rows,) * 2)
-
-
-def similarity_tree(
-    matrix: Matrix,
-    measure: str = "euclidean",
-    *,
-    weights: WeightsLike = None,
-    hesitancy: bool = True,
-) -> SpanningTree:
-    """Every cut of the closed `similarity_matrix` (of its mu, for "zhang"), in O(n s) memory."""
-    block = _similarity(measure, weights, hesitancy)(*_rows(matrix, weights, hesitancy))
-    return maximum_spanning_tree(
-        matrix.shape[0], lambda i: block(slice(i, i + 1), slice(None))[0][0]
-    )
 
 
 def _distances(terms: Floats, shares: Floats, measure: str, normalized: bool) -> Block:

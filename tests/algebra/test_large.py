@@ -10,10 +10,8 @@ import pytest
 from scipy.cluster.hierarchy import cophenet, linkage
 from scipy.spatial.distance import cdist, squareform
 
-from ifsclust import FuzzyMatrix, IFMatrix, distance_matrix, similarity_matrix
+from ifsclust import FuzzyMatrix, IFMatrix, distance_matrix
 from ifsclust.algebra import composition
-from ifsclust.algebra.formulas import SIMILARITIES
-from ifsclust.algebra.measures import similarity_tree
 
 
 def ratings(*shape):
@@ -74,16 +72,6 @@ def test_the_closure_is_single_linkage():
     apart = distance_matrix(ratings(150, 2)).round(2)
     closure = FuzzyMatrix(1 - apart).transitive_closure()
     assert np.array_equal(closure, 1 - squareform(cophenet(linkage(squareform(apart), "single"))))
-
-
-@pytest.mark.parametrize("measure", SIMILARITIES)
-def test_the_tree_gives_the_classes_of_the_closure_without_the_matrix(measure):
-    p = ratings(30, 3)
-    tree, closure = similarity_tree(p, measure), similarity_matrix(p, measure).transitive_closure()
-    for alpha in [0, *tree.links, 1]:
-        labels = tree.labels(alpha)
-        classes = [np.flatnonzero(labels == k).tolist() for k in range(labels.max() + 1)]
-        assert classes == closure.equivalence_classes(alpha)
 
 
 def test_small_jobs_never_load_numba():

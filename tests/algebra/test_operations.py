@@ -45,6 +45,11 @@ def test_sets_align_by_name():
     assert (WARM**2).values == approx([0.16, 1, 0])
 
 
+def test_the_complement_of_a_typed_grade_is_the_grade_one_would_type():
+    thousandths = FuzzyMatrix([np.arange(1001) / 1000])
+    assert np.array_equal(~thousandths, thousandths.values[:, ::-1])
+
+
 def test_parts_of_a_set():
     assert (WARM.support, WARM.core) == ({"may", "july"}, {"july"})
     assert (WARM.height, WARM.cardinality) == (1, 1.4)

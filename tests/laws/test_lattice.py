@@ -76,7 +76,7 @@ def test_distributivity(values):
 
 @given(alike(1, "fuzzy"), alike(1, "intuitionistic"))
 def test_involution(fuzzy, intuitionistic):
-    assert (~~fuzzy[0]).isclose(fuzzy[0], 1e-16)  # 1 - x rounds; swapping mu and nu does not.
+    assert (~~fuzzy[0]).isclose(fuzzy[0], 2e-16)  # 1 - x can round; swapping mu and nu cannot.
     assert ~~intuitionistic[0] == intuitionistic[0]
 
 
