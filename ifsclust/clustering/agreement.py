@@ -52,7 +52,9 @@ def agreement(labels: Data, truth: Data) -> Agreement:
             f"truth has {counted(len(classes), 'value')} for {counted(len(groups), 'item')}."
         )
     known = classes.drop_nulls()
-    names = known.unique().sort()
+    names = known.unique()
+    # Numbers by value even where they came as text, so that 2 stands before 10.
+    names = names.to_frame().sort(names.cast(pl.Float64, strict=False), names).to_series()
     if not 0 < len(names) <= MAX_CLASSES:
         raise InputError(
             f"The known classes must have from 1 to {MAX_CLASSES:,} different values, but have "
@@ -112,7 +114,7 @@ def _classes(given: Data) -> pl.Series:
         given = given.tolist()
     if isinstance(given, list | tuple):
         given = [None if value != value else value for value in given]
-    classes = pl.Series(values=given, strict=False)
+    classes = pl.Series(values=given, strict=False).alias("class")
     if classes.dtype.is_nested() or classes.dtype == pl.Object:
         raise InputError("truth must hold one name or number for each item.")
     if classes.dtype.is_float():

@@ -106,4 +106,4 @@ def _shortfall(valley: Floats, peak: Floats, odds: Floats) -> Floats:
         return np.asarray(seen * np.log(ratios))
 
     g = 2 * (term(valley, expected * odds) + term(peak, expected))
-    return np.copysign(np.sqrt(g.clip(min=0)), odds * peak - valley)
+    return np.asarray(np.copysign(np.sqrt(g.clip(min=0)), odds * peak - valley))

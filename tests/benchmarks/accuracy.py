@@ -1,0 +1,159 @@
+"""How often the defaults are right: the groups, their number, and whether there are any.
+
+Run: python tests/benchmarks/accuracy.py DATA_FOLDER [ari] [count] [clear]
+
+The folder holds the public sets named below. Tables of noise and of planted groups are synthetic.
+"""
+
+import sys
+import time
+from itertools import product
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+import ifsclust as ic
+
+LABELLED = {
+    "iris": ("labelled/iris.csv", {"truth": 5}),
+    "wine": ("labelled/wine.csv", {"truth": 14}),
+    "seeds": ("labelled/wheat-seeds.csv", {"truth": 8}),
+    "glass": ("labelled/glass.data", {"truth": 11}),
+    "ecoli": ("labelled/ecoli.data", {"truth": 9}),
+    "ionosphere": ("labelled/ionosphere.csv", {"truth": 35}),
+    "WDBC": ("labelled/wdbc.data", {"truth": 2}),
+    "Wisconsin": ("medical/breast-cancer-wisconsin.data", {"truth": 11}),
+    "penguins": ("products/penguins.csv", {"truth": "species", "ignore": "year"}),
+}
+SHAPES = {"unbalance": 8, "s1": 15, "s2": 15, "s3": 15, "s4": 15, "r15": 15}
+SHAPES |= {"a1": 20, "d31": 31, "a2": 35, "a3": 50}
+WORDS = np.array(["very bad", "bad", "fair", "good", "very good"])
+SEEDS = range(5)
+
+
+def correlated(rng, shape):
+    return rng.normal(size=shape) + rng.normal(size=(shape[0], 1))
+
+
+NOISE = {
+    "uniform": lambda rng, shape: rng.random(shape),
+    "Gaussian": lambda rng, shape: rng.normal(size=shape),
+    "lognormal": lambda rng, shape: rng.lognormal(size=shape),
+    "random words": lambda rng, shape: rng.choice(WORDS, shape),
+    "with yes/no": lambda rng, shape: np.c_[rng.normal(size=shape), rng.integers(2, size=shape[0])],
+    "correlated Gaussian": correlated,
+    "correlated words": lambda rng, shape: WORDS[
+        np.digitize(correlated(rng, shape), [-1.8, -0.7, 0.7, 1.8])
+    ],
+    "correlated lognormal": lambda rng, shape: np.exp(0.7 * correlated(rng, shape)),
+}
+
+
+def as_table(cells):
+    return ic.DecisionTable.from_frame(pl.DataFrame(cells, orient="row"))
+
+
+def read(folder, name):
+    if name in SHAPES:
+        return ic.read_table(folder / "benchmarks" / f"{name}.data.gz")
+    if name == "digits":
+        from sklearn.datasets import load_digits
+
+        pixels, digits = load_digits(return_X_y=True)
+        frame = pl.DataFrame(pixels).with_columns(digit=digits)
+        return ic.DecisionTable.from_frame(frame, truth="digit")
+    path, options = LABELLED[name]
+    return ic.read_table(folder / path, **options)
+
+
+def planted_numbers(rng, n, c, columns, spread):
+    return rng.uniform(-10, 10, (c, columns))[np.arange(n) % c] + rng.normal(
+        0, spread, (n, columns)
+    )
+
+
+def planted_words(rng, n, c, columns):
+    """Profiles at least 1.4 words apart on average, with three cells in ten a word off."""
+    while True:
+        profiles = rng.integers(len(WORDS), size=(c, columns))
+        gaps = ((profiles[:, None] - profiles) ** 2).mean(axis=2)
+        if gaps[np.triu_indices(c, 1)].min() >= 2:
+            slips = rng.choice([-1, 0, 1], (n, columns), p=[0.15, 0.7, 0.15])
+            return WORDS[(profiles[np.arange(n) % c] + slips).clip(0, len(WORDS) - 1)]
+
+
+def planted(rng):
+    """Each kind's name and its (table, count) pairs."""
+    numbers = [(12, 3, 4), (30, 4, 6), (100, 7, 8), (150, 5, 200), (300, 13, 10), (500, 25, 30)]
+    words = list(product((12, 20, 40, 200), (2, 3, 4), (4, 8)))
+    yield "planted numbers", [(as_table(planted_numbers(rng, *s, 1)), s[1]) for s in numbers * 2]
+    yield "planted words", [(as_table(planted_words(rng, *s)), s[1]) for s in words]
+
+
+def show(*cells):
+    texts = [f"{cell:.3f}" if isinstance(cell, float) else str(cell) for cell in cells]
+    print(f"| {' | '.join(texts)} |", flush=True)
+
+
+def ari(folder):
+    from skfuzzy import cmeans
+    from sklearn.cluster import KMeans
+    from sklearn.metrics import adjusted_rand_score
+
+    def fuzzy(x, c, seed):
+        return cmeans(x.T, c, 2, 1e-5, 1000, seed=seed)[1].argmax(axis=0)
+
+    def hard(x, c, seed):
+        return KMeans(c, n_init=10, random_state=seed).fit_predict(x)
+
+    peers = product(("scikit-fuzzy", "k-means"), ("raw", "z-scores"))
+    show("Set", "ifsclust", *(", ".join(peer) for peer in peers))
+    rows = []
+    for name in [*LABELLED, "digits"]:
+        table = read(folder, name)
+        truth, c = table.truth.to_list(), table.truth.n_unique()
+        raw = np.column_stack(table.columns)
+        raw = np.where(np.isnan(raw), np.nanmean(raw, axis=0), raw)
+        scored = (raw - raw.mean(axis=0)) / np.where(raw.std(axis=0) > 0, raw.std(axis=0), 1)
+        rows.append([adjusted_rand_score(truth, ic.cluster(table, c).labels)])
+        for run, x in product((fuzzy, hard), (raw, scored)):
+            rows[-1].append(np.mean([adjusted_rand_score(truth, run(x, c, s)) for s in SEEDS]))
+        show(name, *rows[-1])
+    show("Mean", *np.mean(rows, axis=0))
+
+
+def count(folder):
+    show("Set", "Classes", "Chosen", "Clear", "Seconds")
+    for name in [*LABELLED, "digits", *SHAPES]:
+        table, start = read(folder, name), time.perf_counter()
+        grouping = ic.cluster(table)
+        seconds = f"{time.perf_counter() - start:.1f}"
+        true = SHAPES.get(name) or table.truth.n_unique()
+        show(name, true, grouping.c, grouping.clear_groups, seconds)
+    for name, cases in planted(np.random.default_rng(0)):
+        show(name, f"{sum(ic.cluster(table).c == c for table, c in cases)} of {len(cases)} right")
+
+
+def clear(folder):
+    def verdicts(name, tables):
+        said = [ic.cluster(table, 2, method="kmeans").clear_groups for table in tables]
+        show(name, *map(said.count, (True, False, None)))
+
+    rng = np.random.default_rng(0)
+    show("Tables", "Clear", "No clear groups", "No verdict")
+    verdicts("public sets", (read(folder, name) for name in [*LABELLED, "digits", *SHAPES]))
+    for name, cases in planted(rng):
+        verdicts(name, (table for table, _ in cases))
+    shapes = list(product((20, 30, 60, 100, 300, 2000), (2, 3, 5, 8, 30))) * 2
+    for name, make in NOISE.items():
+        verdicts(name, (as_table(make(rng, shape)) for shape in shapes))
+
+
+if __name__ == "__main__":
+    if len(sys.argv) < 2:
+        sys.exit(__doc__)
+    parts = {"ari": ari, "count": count, "clear": clear}
+    for part in sys.argv[2:] or parts:
+        parts[part](Path(sys.argv[1]))
+        print()
