@@ -12,6 +12,8 @@ from ifsclust.algebra import Weights
 from ifsclust.clustering.features import Data
 from ifsclust.decision.if_weights import if_weights
 from ifsclust.decision.lookup import Cols
+from ifsclust.decision.mentions import named_items
+from ifsclust.decision.recipe import Recipe
 from ifsclust.decision.scoring import GENERAL, ROUNDING, Contest, Totals, topsis_boran
 from ifsclust.decision.table import DecisionTable
 from ifsclust.decision.weighting import constant_criteria, weigh
@@ -29,6 +31,7 @@ class Ranking(Value, Tabular):
     Attributes:
         table: What was ranked, with its directions.
         method: A name in `RANKINGS`.
+        weighting: "entropy", "equal", "critic" or "your own".
         weights: The criteria's weights; a category's is 0.
         scores: (n,) higher is better; NaN for an item with no known cell.
         ranks: (n,) 1 is best, and ties share the better rank; 0 where there is no score.
@@ -38,6 +41,7 @@ class Ranking(Value, Tabular):
 
     table: DecisionTable
     method: str
+    weighting: str
     weights: Weights
     scores: Floats
     ranks: Ints
@@ -118,6 +122,7 @@ def rank(
         )
     choose("ranking method", method, dict.fromkeys(RANKINGS))
     table = table if cost is None else table.with_costs(cost)
+    weighting = Recipe(weights=weights, entropy=entropy).weighting
     given = weigh(table, weights, entropy)
     used = _without_categories(table, given)
     contest = Contest.of(table.criteria, table.columns, used.values)
@@ -131,7 +136,7 @@ def rank(
     first = {name: each >= np.fmax.reduce(each) - ROUNDING for name, each in scores.items()}
     winners = {name: tuple(table.names.filter(pl.Series(first[name]))) for name in GENERAL}
     warnings = (*_dispute(table, first), *_cautions(table, given, contest))
-    return Ranking(table, method, used, *standings(scores[method]), winners, warnings)
+    return Ranking(table, method, weighting, used, *standings(scores[method]), winners, warnings)
 
 
 def undirected(table: DecisionTable, weights: Weights) -> tuple[str, ...]:
@@ -195,7 +200,7 @@ def _without_categories(table: DecisionTable, weights: Weights) -> Weights:
 
 def _dispute(table: DecisionTable, first: dict[str, Bools]) -> Iterator[str]:
     if not reduce(np.logical_and, first.values()).any():
-        picks = [f"{method} {_named(table, rows, 3)}" for method, rows in first.items()]
+        picks = [f"{method} {named_items(table, rows, 3)}" for method, rows in first.items()]
         yield f"The methods disagree on the winner: {'; '.join(picks)}."
 
 
@@ -212,9 +217,4 @@ def _cautions(table: DecisionTable, weights: Weights, contest: Contest) -> Itera
         (known == 0, "Not ranked, since no cell that counts is known"),
     ):
         if rows.any():
-            yield f"{treatment}: {_named(table, rows, 6)}."
-
-
-def _named(table: DecisionTable, chosen: Bools, most: int) -> str:
-    rows = np.flatnonzero(chosen)
-    return listed(table.names.gather(rows[:most]).to_list(), most, len(rows))
+            yield f"{treatment}: {named_items(table, rows)}."

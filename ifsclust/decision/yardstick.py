@@ -45,7 +45,7 @@ class Yardstick:
             scale = guarded(some if len(some) == len(cells) else np.append(some, ends))
             ends = scale.unit(ends[0])[None]
             # Over the range alone, a price of 100 against 101 would count as best against worst.
-            step = 1 / (max(np.ptp(ends), np.abs(scale.low / scale.span + ends).max()) or 1.0)
+            step = 1 / float(max(np.ptp(ends), np.abs(scale.low / scale.span + ends).max()) or 1)
         return cls(scale, step, ends[:, [side]], step * np.ptp(ends, axis=1, keepdims=True), 1.0)
 
     def shortfalls(self, cells: Floats) -> Floats:

@@ -1,0 +1,47 @@
+"""`ifsclust assign`: where do new items fit?"""
+
+import click
+
+from ifsclust.atomic import check_output
+from ifsclust.io import model as models
+from ifsclust.io.export import TABLE_SUFFIXES, write_beside
+from ifsclust_cli.printing import json_option, show, show_json, show_notes
+from ifsclust_cli.reading import TableSource, table_input
+
+
+@click.command()
+@click.argument("model")
+@table_input
+@json_option
+@click.option("--out", metavar="FILE", help="Write groups and flags: .csv, .xlsx or .parquet.")
+def assign(model: str, source: TableSource, as_json: bool, out: str | None) -> None:
+    """Place new items in saved groups.
+
+    MODEL comes from `cluster --save`, and holds the words, scales, weights and centers. The columns
+    of FILE match its criteria by name. An item far from every group is flagged.
+
+    \b
+    Examples:
+      ifsclust cluster examples/suppliers.csv --save model.json
+      ifsclust assign model.json examples/new_suppliers.csv
+      ifsclust assign model.json examples/new_suppliers.csv --out placed.csv
+    """
+    if out is not None:
+        check_output(out, TABLE_SUFFIXES, (model, *source.inputs))
+    placement = models.assign(model, source.path, **source.options)
+    show_notes(placement.table.notes)
+    if out is not None:
+        write_beside(placement.table, placement.to_frame(), out)
+        show_notes([f"Wrote {out}."])
+    if as_json:
+        show_json(placement.to_dict())
+    else:
+        from ifsclust.report.placement import placement_text
+
+        show(placement_text(placement, saved=out is not None))
+
+
+# The model has settled what these reading options say, so the help does not offer them.
+for option in assign.params:
+    if isinstance(option, click.Option):
+        option.hidden = option.name in ("use", "category", "terms", "cost", "truth")

@@ -1,0 +1,56 @@
+"""`ifsclust rank`: which item is best?"""
+
+import click
+
+from ifsclust.atomic import check_output
+from ifsclust.decision import ranking
+from ifsclust.io.export import TABLE_SUFFIXES, write_beside
+from ifsclust_cli.meaning import entropy_option, weights_option
+from ifsclust_cli.printing import json_option, show, show_json, show_notes
+from ifsclust_cli.reading import TableSource, table_input
+
+
+@click.command()
+@click.option(
+    "--method",
+    type=click.Choice(ranking.RANKINGS),
+    default="topsis",
+    help="The ranking formula. Default: topsis.",
+)
+@table_input
+@weights_option
+@entropy_option
+@json_option
+@click.option("--out", metavar="FILE", help="Write ranks and scores: .csv, .xlsx or .parquet.")
+def rank(
+    source: TableSource,
+    method: str,
+    weights: str | None,
+    entropy: str | None,
+    as_json: bool,
+    out: str | None,
+) -> None:
+    """Rank the items from best to worst.
+
+    IF numbers and good or bad words are benefits. Numbers need a direction: name the costs with
+    --cost, or end a header in (cost) or (benefit).
+
+    \b
+    Examples:
+      ifsclust rank examples/suppliers.csv
+      ifsclust rank examples/suppliers.csv --method vikor --weights critic --out ranks.xlsx
+      ifsclust rank laptops.csv --cost price,weight
+    """
+    if out is not None:
+        check_output(out, TABLE_SUFFIXES, source.inputs)
+    table, how = source.read(), "entropy" if weights is None else weights
+    result = ranking.rank(table, method, weights=how, entropy=entropy)
+    if out is not None:
+        write_beside(table, result.to_frame(), out)
+        show_notes([f"Wrote {out}."])
+    if as_json:
+        show_json(result.to_dict())
+    else:
+        from ifsclust.report.ranking import ranking_text
+
+        show(ranking_text(result, saved=out is not None))

@@ -1,0 +1,35 @@
+"""`ifsclust weights`: how much does each criterion count?"""
+
+import click
+
+from ifsclust.decision.recipe import Recipe
+from ifsclust.decision.weighting import weigh
+from ifsclust.report.weights import weights_record, weights_text
+from ifsclust_cli.meaning import entropy_option, weights_option
+from ifsclust_cli.printing import json_option, show, show_json
+from ifsclust_cli.reading import TableSource, table_input
+
+
+@click.command()
+@table_input
+@weights_option
+@entropy_option
+@json_option
+def weights(source: TableSource, weights: str | None, entropy: str | None, as_json: bool) -> None:
+    """Show the entropy and weight of each criterion.
+
+    Entropy weights, the default, favor criteria with decisive ratings. CRITIC weights favor those
+    that tell items apart and say something that the others do not.
+
+    \b
+    Examples:
+      ifsclust weights examples/cars.csv
+      ifsclust weights examples/cars.csv --entropy szmidt-kacprzyk
+      ifsclust weights examples/suppliers.csv --weights critic --json
+    """
+    table, how = source.read(), "entropy" if weights is None else weights
+    result = table, weigh(table, how, entropy), Recipe(weights=how).weighting
+    if as_json:
+        show_json(weights_record(*result))
+    else:
+        show(weights_text(*result))

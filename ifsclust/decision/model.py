@@ -1,0 +1,155 @@
+"""All that is needed to place new items in a grouping's groups, and none of its items."""
+
+from typing import Self
+
+import attrs
+import numpy as np
+
+from ifsclust.algebra import Weights
+from ifsclust.algebra.aggregation import AGGREGATES
+from ifsclust.clustering.methods import METHODS
+from ifsclust.clustering.partition import Assignment
+from ifsclust.clustering.prototypes import Prototypes
+from ifsclust.clustering.settings import Settings
+from ifsclust.clustering.space import Space
+from ifsclust.decision.criterion import Criterion
+from ifsclust.decision.encoding import Encoding
+from ifsclust.decision.grouping import Grouping
+from ifsclust.decision.table import DecisionTable
+from ifsclust.decision.territory import Territory
+from ifsclust.errors import InputError, choose, counted
+from ifsclust.values import Floats, Value
+
+
+@attrs.frozen
+class SavedGroup:
+    """What a model knows of a group.
+
+    Attributes:
+        size: How many items it had.
+        radius: An item beyond this distance from its center is far from it.
+        traits: What sets it apart, in words.
+        rank: Its place among the groups, if they were ranked.
+    """
+
+    size: int
+    radius: float = attrs.field(validator=attrs.validators.gt(0))
+    traits: tuple[str, ...]
+    rank: int | None
+
+
+@attrs.frozen
+class Reading:
+    """How the table was read, beyond its criteria, so that new items are read alike.
+
+    Attributes:
+        id: The header over the items' names, if any.
+        expert: The header over the experts' names, if any.
+        merge: How the experts' ratings were merged.
+        expert_weights: Each expert with that expert's weight; empty if all counted equally.
+    """
+
+    id: str | None = None
+    expert: str | None = None
+    merge: str = attrs.field(default="mean", validator=attrs.validators.in_(AGGREGATES))
+    expert_weights: tuple[tuple[str, float], ...] = ()
+
+    @classmethod
+    def of(cls, table: DecisionTable) -> Self:
+        headers, panel = {role.job: role.name for role in table.roles}, table.panel
+        if panel is None:
+            return cls(headers.get("names"))
+        shares = zip(panel.experts, panel.weights.tolist(), strict=True)
+        weights = tuple(shares) if np.ptp(panel.weights) > 0 else ()
+        return cls(headers.get("names"), headers.get("experts"), panel.merge, weights)
+
+
+@attrs.frozen(eq=False, repr=False, kw_only=True)
+class Model(Value):
+    """Saved groups.
+
+    Attributes:
+        method: The method that found them.
+        reading: How names and experts were read.
+        encoding: The criteria, with their words and scales.
+        ranges: For each number criterion its least and greatest value; None for any other.
+        weights: The criteria's weights.
+        space: The map from scaled cells to coordinates.
+        prototypes: The centers there, with the rule that grades items.
+        assignment: How memberships become labels.
+        groups: Each group's size, radius, traits and rank.
+    """
+
+    method: str
+    reading: Reading
+    encoding: Encoding
+    ranges: tuple[tuple[float, float] | None, ...]
+    weights: Floats
+    space: Space
+    prototypes: Prototypes
+    assignment: Assignment
+    groups: tuple[SavedGroup, ...]
+
+    def __attrs_post_init__(self) -> None:
+        space, width = self.space, sum(self.encoding.layout.widths)
+        Weights(self.weights, names=[criterion.name for criterion in self.criteria])
+        Settings(
+            m=self.prototypes.m, assign=self.assignment.rule, threshold=self.assignment.threshold
+        )
+        shapes = {part.shape for part in (space.origin, space.factors, space.shares)}
+        if shapes != {(width,)} or self.prototypes.centers.shape != (len(self.groups), width):
+            raise InputError("A model needs a center for each group, on all of its criteria.")
+
+    @classmethod
+    def of(cls, grouping: Grouping) -> Self:
+        """The model of a grouping, whose method must have centers."""
+        if not isinstance(grouping, Grouping):
+            raise InputError(
+                f"A model is made from what cluster returns, not from {type(grouping).__name__}. "
+                "For an array, call partition.predict."
+            )
+        require_centers(grouping.recipe.method)
+        table, partition, weights = grouping.table, grouping.partition, grouping.weights.values
+        space, standing = partition.data.space, grouping.group_ranking
+        centers = space.restore(partition.prototypes.centers)
+        territory = Territory.of(grouping.encoding, weights, centers)
+        radii = territory.radii(table.columns, partition.labels).tolist()
+        ranks = [0] * partition.c if standing is None else standing.ranks.tolist()
+        return cls(
+            method=partition.method,
+            reading=Reading.of(table),
+            encoding=grouping.encoding,
+            ranges=tuple(map(_range, table.criteria, table.columns)),
+            weights=weights,
+            space=space,
+            prototypes=partition.prototypes,
+            assignment=partition.assignment,
+            groups=tuple(
+                SavedGroup(group.size, radius, tuple(map(str, group.traits)), rank or None)
+                for group, radius, rank in zip(grouping.groups, radii, ranks, strict=True)
+            ),
+        )
+
+    @property
+    def criteria(self) -> tuple[Criterion, ...]:
+        """What new items are rated on; pass it as `like` when reading them."""
+        return self.encoding.criteria
+
+    def __repr__(self) -> str:
+        criteria = counted(len(self.criteria), "criterion", "criteria")
+        return f"<Model: {counted(len(self.groups), 'group')} on {criteria}, by {self.method}>"
+
+
+def require_centers(method: str) -> None:
+    """Refuse a method whose groups cannot be saved. Call it before the work starts."""
+    if "init" not in choose("method", method, METHODS).options:
+        raise InputError(
+            f"The method {method} has no centers to place new items by, so it cannot be saved "
+            "as a model. Leave out --save, or use another method, such as ifs-fcm."
+        )
+
+
+def _range(criterion: Criterion, cells: Floats) -> tuple[float, float] | None:
+    if criterion.kind != "number" or np.isnan(low := np.fmin.reduce(cells)):
+        return None
+    return float(low), float(np.fmax.reduce(cells))

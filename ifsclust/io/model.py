@@ -1,0 +1,125 @@
+"""Models to and from their JSON files, and new items from a file into their groups."""
+
+import hashlib
+import io
+import json
+import os
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+from ifsclust.atomic import PathLike, replacing
+from ifsclust.decision.grouping import Grouping
+from ifsclust.decision.lookup import fold
+from ifsclust.decision.model import Model, Reading
+from ifsclust.decision.placement import Placement, place
+from ifsclust.decision.table import DecisionTable
+from ifsclust.errors import InputError, listed
+from ifsclust.io.files import Source, read_bytes
+from ifsclust.io.model_format import FORMAT, VERSION, Document, from_document, to_document
+from ifsclust.io.reader import read_table
+
+MODEL_SUFFIXES = (".json",)
+_SAVE_AGAIN = "Make one with: ifsclust cluster FILE --save MODEL.json"
+
+
+def save_model(grouping: Grouping | Model, path: PathLike, keep: Iterable[PathLike] = ()) -> None:
+    """Write a .json file for `assign`, whole or not at all, and never over a file to `keep`."""
+    model = grouping if isinstance(grouping, Model) else Model.of(grouping)
+    sources = [] if isinstance(grouping, Model) else [grouping.table.source]
+    document = to_document(model)
+    document["checksum"] = _checksum(document)
+    with replacing(path, MODEL_SUFFIXES, [*sources, *keep]) as draft:
+        draft.write_text(json.dumps(document, indent=1, ensure_ascii=False) + "\n", "utf-8")
+
+
+def load_model(path: PathLike) -> Model:
+    """Open what `save_model` wrote, in this release or an earlier one."""
+    name = Path(path)
+    try:
+        raw = name.read_bytes()
+    except OSError as error:
+        raise InputError(f"Cannot read the model {name}: {error.strerror}.") from None
+    try:
+        document = json.loads(raw)
+    except (ValueError, RecursionError):
+        document = None
+    if not isinstance(document, dict) or document.get("format") != FORMAT:
+        raise InputError(f"{name} is damaged, or is not a model. {_SAVE_AGAIN}")
+    version = document.get("format_version")
+    if isinstance(version, int | float) and version > VERSION:
+        raise InputError(
+            f"The model {name} has format version {version}, from a newer ifsclust; this one "
+            f"reads up to version {VERSION}. Upgrade ifsclust, or save the model again with this."
+        )
+    try:
+        if document.pop("checksum") == _checksum(document):
+            return from_document(document)
+    except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError, RecursionError):
+        pass
+    raise InputError(f"The model {name} is damaged or was edited. {_SAVE_AGAIN}")
+
+
+def assign(
+    model: Model | Grouping | PathLike, new: DecisionTable | Source, **reading: Any
+) -> Placement:
+    """Place new items in saved groups, by the saved words, scales, weights and centers.
+
+    Args:
+        model: A Model, a Grouping, or the path of a model file.
+        new: A table, or a file. Columns match by name. A file's experts merge as the saved did.
+        **reading: For a file, keywords of `read_table`, such as `sheet` or `missing`.
+    """
+    if isinstance(model, str | os.PathLike):
+        model = load_model(model)
+    known = model if isinstance(model, Model) else Model.of(model)
+    if not isinstance(new, DecisionTable):
+        return place(known, _read_new(known, new, reading))
+    if reading:
+        raise InputError(f"The table is already read, so {listed(list(reading))} has no effect.")
+    return place(known, new)
+
+
+def _checksum(document: Document) -> str:
+    """Of the values alone, so that it survives other spacing, key order, or 2 for 2.0."""
+    values = json.loads(json.dumps(document, allow_nan=False), parse_int=float)
+    text = json.dumps(values, sort_keys=True, separators=(",", ":"))
+    return hashlib.sha256(text.encode()).hexdigest()
+
+
+def _read_new(model: Model, source: Source, given: dict[str, Any]) -> DecisionTable:
+    stream = None
+    if source == "-" or hasattr(source, "read"):  # These give their content only once.
+        raw, name = read_bytes(source)
+        source = stream = io.BytesIO(raw)
+        stream.name = name
+    # Which saved choices apply shows only once the file is read. Most files need none.
+    while True:
+        table = read_table(source, **given, like=model.criteria)
+        if not (missed := dict(_missed_choices(table, model.reading, given))):
+            return table
+        given = given | missed
+        if stream:
+            stream.seek(0)
+
+
+def _missed_choices(
+    table: DecisionTable, saved: Reading, given: dict[str, Any]
+) -> Iterator[tuple[str, object]]:
+    """The keywords that would read this table as the saved one was, where the user gave none."""
+    jobs = {fold(role.name): role.job for role in table.roles}
+    for keyword, header, job in (("id", saved.id, "names"), ("expert", saved.expert, "experts")):
+        if header and keyword not in given and jobs.get(fold(header), job) != job:
+            yield keyword, header
+    if table.panel is None or len(experts := table.panel.experts) == 1:
+        return
+    if "merge" not in given and saved.merge != table.panel.merge:
+        yield "merge", saved.merge
+    if "expert_weights" not in given and saved.expert_weights:
+        weights = {fold(expert): weight for expert, weight in saved.expert_weights}
+        if strangers := [expert for expert in experts if fold(expert) not in weights]:
+            raise InputError(
+                f"The model weighs its experts, and has no weight for {listed(strangers)}. "
+                "Give every expert one with --expert-weights."
+            )
+        yield "expert_weights", [weights[fold(expert)] for expert in experts]

@@ -1,0 +1,62 @@
+"""The weight and entropy of each criterion, as text and as JSON values."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import attrs
+from rich.console import Group, RenderableType
+
+from ifsclust.algebra import Weights
+from ifsclust.decision.table import DecisionTable
+from ifsclust.decision.weighting import constant_criteria
+from ifsclust.errors import listed
+from ifsclust.report import terminal
+from ifsclust.report.terminal import plain
+
+
+def weights_text(table: DecisionTable, weights: Weights, weighting: str) -> RenderableType:
+    """`weights` is what `weigh` gave for the table, and `weighting` says how."""
+    rows = (
+        [entry["name"], entry["kind"], f"{entry['entropy']:.4f}", f"{entry['weight']:.4f}"]
+        for entry in _criteria(table, weights)
+    )
+    title = plain(
+        f"{'CRITIC' if weighting == 'critic' else weighting.capitalize()} weights", "bold"
+    )
+    body = terminal.table(["Criterion", "Kind", "Entropy", "Weight"], rows, "llrr")
+    return Group(title, body, *closing(table, _warnings(table, weights)))
+
+
+def weights_record(table: DecisionTable, weights: Weights, weighting: str) -> dict[str, Any]:
+    """What `weights --json` prints."""
+    return {
+        "weighting": weighting,
+        "criteria": _criteria(table, weights),
+        "ignored": [attrs.asdict(column) for column in table.ignored],
+        "warnings": _warnings(table, weights),
+        "notes": list(table.notes),
+    }
+
+
+def closing(
+    table: DecisionTable, warnings: Sequence[str], lines: Sequence[str] = ()
+) -> Iterator[RenderableType]:
+    """What stands under a table: some lines, the columns left out, and the warnings."""
+    unused = listed([f"{column.name} ({column.reason})" for column in table.ignored])
+    said = [*lines, *([f"Left out: {unused}."] if unused else [])]
+    said += [f"Warning: {warning}" for warning in warnings]
+    if said:
+        yield from map(plain, ["", *said])
+
+
+def _criteria(table: DecisionTable, weights: Weights) -> list[dict[str, Any]]:
+    rows = weights.to_frame().drop("criterion").to_dicts()
+    return [
+        {"name": criterion.name, "kind": criterion.kind, **row}
+        for criterion, row in zip(table.criteria, rows, strict=True)
+    ]
+
+
+def _warnings(table: DecisionTable, weights: Weights) -> list[str]:
+    constant = constant_criteria(table, weights)
+    return [f"Weight 0, since all items are equal there: {listed(constant)}."] if constant else []
