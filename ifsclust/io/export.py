@@ -7,6 +7,7 @@ import polars as pl
 
 from ifsclust.atomic import PathLike, replacing
 from ifsclust.decision.grouping import Grouping
+from ifsclust.decision.origin import source_path
 from ifsclust.decision.table import DecisionTable
 from ifsclust.errors import InputError
 from ifsclust.io.formats import write_csv, write_workbook
@@ -41,7 +42,7 @@ def write_beside(
     items = beside_original(table, results)
     if Path(path).suffix.lower() != ".csv":
         items = items.with_columns(_numbers_as_read(table, items.columns))
-    write_sheets({"items": items, **(more or {})}, path, keep=[table.source])
+    write_sheets({"items": items, **(more or {})}, path, keep=[source_path(table)])
 
 
 def beside_original(table: DecisionTable, results: pl.DataFrame) -> pl.DataFrame:
@@ -95,10 +96,12 @@ def _typed(frame: pl.DataFrame) -> pl.DataFrame:
 
 def _numbers_as_read(table: DecisionTable, headers: list[str]) -> Iterable[pl.Series]:
     """The table's text columns that hold numbers. Only the reader knows what 1.234,5 or ? was."""
+    places = {criterion.name: at for at, criterion in enumerate(table.criteria)}
     read = {
-        criterion.name: cells
-        for criterion, cells in zip(table.criteria, table.columns, strict=True)
-        if criterion.kind == "number" and not criterion.unit
+        table.original.columns[role.positions[0] - 1]: table.columns[at]
+        for role in table.roles
+        if role.job == "criterion" and role.kind == "number"
+        if not table.criteria[at := places[role.name]].unit
     }
     for column, header in zip(table.original, headers, strict=False):
         if column.dtype != pl.String or column.equals(table.names):

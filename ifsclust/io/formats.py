@@ -8,7 +8,7 @@ import polars as pl
 
 from ifsclust.errors import InputError
 
-_FORMULA = r"^\s*[=@+-]"
+_SUSPECT = r"^\s*(?:[=@]|[+-][0-9.]*[^0-9.])"
 # A blank such as "-", or one signed number with its currency or unit.
 _HARMLESS = r"^\s*(?:[+-]+|[+-] ?\p{Sc}?[0-9.,' ]*[0-9]\.?(?:[eE][+-]?[0-9]+)? ?[\pL\p{Sc}%°]*)\s*$"
 _CELL_CHARACTERS = 32_767
@@ -17,17 +17,15 @@ _WIDTH_ROWS = 200
 
 def write_csv(frame: pl.DataFrame, path: Path) -> None:
     """Text that would run as a formula gets a leading apostrophe, the spreadsheets' own mark."""
-    columns = [_as_text(column) if _is_compound(column) else column for column in frame]
-    texts = [pl.Series(frame.columns), *(each for each in columns if each.dtype == pl.String)]
-    headers = _defused(texts[0])
-    cells = [_defused(each) if each.dtype == pl.String else each for each in columns]
+    header = pl.DataFrame([[name] for name in frame.columns])
+    body = pl.DataFrame([_as_text(column) if _is_compound(column) else column for column in frame])
+    texts = pl.col(pl.String)
+    wide = (texts.str.len_bytes() > texts.str.len_chars()).any()
     # Excel reads UTF-8 only after a byte order mark, which other programs are better without.
-    beyond_ascii = any(not each.str.len_bytes().equals(each.str.len_chars()) for each in texts)
+    marked = any(found.item() for part in (header, body) for found in part.select(wide))
     with path.open("wb") as file:
-        pl.DataFrame([[header] for header in headers]).write_csv(
-            file, include_header=False, include_bom=beyond_ascii
-        )
-        pl.DataFrame(cells).write_csv(file, include_header=False)
+        _defused(header).write_csv(file, include_header=False, include_bom=marked)
+        _defused(body).write_csv(file, include_header=False)
 
 
 def write_workbook(sheets: Mapping[str, pl.DataFrame], path: Path) -> None:
@@ -41,10 +39,14 @@ def write_workbook(sheets: Mapping[str, pl.DataFrame], path: Path) -> None:
             _fill(book, book.add_worksheet(name), pl.DataFrame(columns))
 
 
-def _defused(texts: pl.Series) -> pl.Series:
-    rows = texts.str.contains(_FORMULA).arg_true()
-    rows = rows.filter(~texts.gather(rows).str.contains(_HARMLESS))
-    return texts.clone().scatter(rows, "'" + texts.gather(rows)) if len(rows) else texts
+def _defused(frame: pl.DataFrame) -> pl.DataFrame:
+    changed = []
+    for suspects in frame.select(pl.col(pl.String).str.contains(_SUSPECT)):
+        texts, rows = frame[suspects.name], suspects.arg_true()
+        rows = rows.filter(~texts.gather(rows).str.contains(_HARMLESS))
+        if len(rows):
+            changed.append(texts.clone().scatter(rows, "'" + texts.gather(rows)))
+    return frame.with_columns(changed)
 
 
 def _is_compound(column: pl.Series) -> bool:

@@ -1,13 +1,13 @@
 """A grouping as the frames that are written out."""
 
 from importlib.metadata import version
-from pathlib import Path
 
 import polars as pl
 
 from ifsclust.decision.criterion import Criterion
 from ifsclust.decision.explanation import Center
 from ifsclust.decision.grouping import Grouping
+from ifsclust.decision.origin import source_path
 
 
 def item_results(grouping: Grouping) -> pl.DataFrame:
@@ -70,7 +70,7 @@ def _settings(grouping: Grouping) -> pl.DataFrame:
     partition, recipe, table = grouping.partition, grouping.recipe, grouping.table
     settings = {
         "ifsclust": version("ifsclust"),
-        "input": Path(table.source).name,
+        "input": source_path(table).name,
         **recipe.options,
         "method": partition.method,
         "c": partition.c,

@@ -1,0 +1,140 @@
+"""Axes in the house style, and text on them that is shown as it was typed."""
+
+import unicodedata
+from collections.abc import Sequence
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+from ifsclust.errors import InputError
+from ifsclust.report.plots.colors import FAINT, INK, MUTED
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.text import Text
+
+WIDTH = 7.0
+SMALL = 9
+_ROW_HEIGHT = 0.24
+
+
+def new_axes(width: float, height: float, dimensions: int = 2) -> "Axes":
+    """Axes on a figure of that many inches, which pyplot knows nothing of."""
+    from ifsclust.report.plots.artists import Picture
+
+    figure = Picture((width, height), layout="constrained")
+    return figure.add_subplot(projection="3d" if dimensions == 3 else None)
+
+
+def styled(ax: "Axes | None", height: float = 4.4, dimensions: int = 2) -> "Axes":
+    """The caller's axes or new ones, with light spines and ticks."""
+    if ax is None:
+        ax = new_axes(WIDTH, height, dimensions)
+    if (getattr(ax, "name", None) == "3d") != (dimensions == 3) or not hasattr(ax, "spines"):
+        wanted = "made with projection='3d'" if dimensions == 3 else "in two dimensions"
+        raise InputError(f"For this plot, ax must be matplotlib axes {wanted}, or None.")
+    ax.spines[["top", "right"]].set_visible(False)
+    ax.spines[:].set_color(FAINT)
+    ax.tick_params(color=FAINT, labelcolor=MUTED, labelsize=SMALL)
+    ax.set_axisbelow(True)
+    return ax
+
+
+def height_for(rows: int) -> float:
+    """Inches for a plot with a line for each row."""
+    return max(1.1 + _ROW_HEIGHT * rows, 2.2)
+
+
+def shortened(name: str, most: int = 26) -> str:
+    """A printable name of at most this width. It loses its middle, since ends tell names apart."""
+    from ifsclust.report.terminal import printable
+
+    text = printable(name if len(name) <= 2 * most else name[:most] + name[-most:])
+    if len(name) <= 2 * most and _width(text) <= most:
+        return text
+    keep = (most - 1) * len(text) // _width(text)
+    return f"{text[: keep - keep // 3]}…{text[len(text) - keep // 3 :]}"
+
+
+def literal(text: "Text") -> "Text":
+    """Keep $ from starting a formula, and use a font that has the letters."""
+    from matplotlib.font_manager import findfont
+
+    text.set_parse_math(False)
+    text.set_usetex(False)
+    letters = frozenset(text.get_text().replace("\n", ""))
+    font = text.get_fontproperties()
+    if not _covers(findfont(font), letters) and (path := _font_for(letters)):
+        font.set_file(path)
+    return text
+
+
+def caption(ax: "Axes", x: str = "", y: str = "", z: str = "") -> None:
+    for name, label in zip("xyz", (x, y, z), strict=True):
+        if label:
+            literal(getattr(ax, f"set_{name}label")(label, color=MUTED, fontsize=SMALL))
+
+
+def footnote(ax: "Axes", text: str) -> None:
+    """Say above the plot what it leaves out."""
+    literal(ax.set_title(text, loc="right", color=MUTED, fontsize=SMALL - 1))
+
+
+def name_ticks(axis: Any, places: Sequence[float], names: Sequence[str], **style: Any) -> None:
+    axis.set_ticks(places, names, **style)
+    for label in axis.get_ticklabels():
+        literal(label).set_color(INK)
+
+
+def name_rows(ax: "Axes", names: Sequence[str]) -> None:
+    """Name rows 0, 1, ... from the top down."""
+    name_ticks(ax.yaxis, range(len(names)), [shortened(name) for name in names])
+    ax.tick_params(axis="y", length=0)
+    ax.set_ylim(len(names) - 0.4, -0.6)
+
+
+def legend(ax: "Axes", handles: Sequence[Any], names: Sequence[str]) -> None:
+    """A key to the right of the plot."""
+    key = ax.legend(
+        handles,
+        ["-"] * len(names),  # Matplotlib would hide a name that starts with an underscore.
+        loc="upper left",
+        bbox_to_anchor=(1, 1),
+        frameon=False,
+        fontsize=SMALL,
+        handlelength=1.4,
+        handletextpad=0.5,
+    )
+    for text, name in zip(key.get_texts(), names, strict=True):
+        text.set_text(shortened(name))
+        literal(text).set_color(INK)
+
+
+def _width(text: str) -> int:
+    return sum(2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in text)
+
+
+def _font_for(letters: frozenset[str]) -> str | None:
+    return next((path for path in _installed_fonts() if _covers(path, letters)), None)
+
+
+@cache
+def _installed_fonts() -> tuple[str, ...]:
+    """Font files, plain ones first. Matplotlib's own list misses any installed after it."""
+    from matplotlib.font_manager import findSystemFonts
+
+    def fanciness(path: str) -> tuple[int, int, str]:
+        styles = ("bold", "italic", "oblique", "serif", "mono", "light", "thin", "black")
+        return sum(style in path.lower() for style in styles), len(path), path
+
+    # That font of macOS claims every letter and draws a box for each.
+    return tuple(sorted((p for p in findSystemFonts() if "LastResort" not in p), key=fanciness))
+
+
+def _covers(path: str, letters: frozenset[str]) -> bool:
+    from matplotlib.font_manager import get_font
+
+    try:
+        font = get_font(path)
+    except (OSError, RuntimeError):
+        return False
+    return all(font.get_char_index(ord(letter)) for letter in letters)

@@ -1,0 +1,170 @@
+"""The map: items and centers on chosen criteria, or on the principal components."""
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ifsclust.decision.lookup import Cols
+from ifsclust.errors import InputError, counted
+from ifsclust.report.plots.canvas import (
+    SMALL,
+    caption,
+    footnote,
+    name_ticks,
+    shortened,
+    styled,
+)
+from ifsclust.report.plots.colors import FAINT, INK, group_color, group_marker, ink_on
+from ifsclust.report.plots.scene import Line, Result, Scene, at_most
+from ifsclust.values import Floats
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+_NAMED_ITEMS = 60
+_NAMED_GROUPS = 100
+_MOST_TICKS = 12
+# Beyond this, an SVG or PDF file holds the dots as one image.
+_VECTOR_DOTS = 500
+
+
+def plot_map(
+    result: Result, criteria: Cols = (), *, dimensions: int | None = None, ax: "Axes | None" = None
+) -> "Axes":
+    """Items as dots and centers as rings, in their groups' colors.
+
+    Args:
+        result: A Grouping or a Partition.
+        criteria: Up to three, as names or positions from 1. Without any, the axes are the
+            principal components of the space in which the items were grouped.
+        dimensions: 2 or 3. By default 3 for three criteria or for 3D axes.
+        ax: Axes to draw on; for 3D, made with projection="3d".
+    """
+    scene = Scene.of(result)
+    chosen = scene.find(criteria)
+    if dimensions is None:
+        dimensions = 3 if len(chosen) == 3 or getattr(ax, "name", "") == "3d" else 2
+    check_map(chosen, dimensions)
+    if not chosen and _shows_as_it_is(scene, dimensions):
+        chosen = list(range(len(scene.criteria)))
+    lines = [scene.line(j) for j in chosen] or _components(scene, dimensions)
+    if len(lines) == 1:
+        lines.append(_strips(scene))
+    ax = styled(ax, 5.6 if dimensions == 3 else 4.8, dimensions)
+    items = np.column_stack([line.items for line in lines])
+    draw_groups(ax, scene, items, np.column_stack([line.centers for line in lines]))
+    caption(ax, *(line.label for line in lines))
+    for name, line in zip("xyz", lines, strict=False):
+        places = range(0, len(line.ticks), 1 + len(line.ticks) // (_MOST_TICKS + 1))
+        if line.ticks:
+            words = [shortened(line.ticks[at], 12) for at in places]
+            slanted: dict[str, Any] = {"rotation": 30, "ha": "right"}
+            crowded = name == "x" and len(words) > 5
+            name_ticks(getattr(ax, f"{name}axis"), places, words, **(slanted if crowded else {}))
+    if dimensions == 3:
+        reach = np.ptp([ax.get_xlim(), ax.get_ylim(), ax.get_zlim()], axis=1)  # type: ignore[attr-defined]
+        box = None if chosen else np.maximum(reach, 0.4 * reach.max())
+        ax.set_box_aspect(box, zoom=0.88)  # type: ignore[arg-type, call-arg]
+        ax.locator_params(nbins=4)
+    else:
+        ax.margins(0.1)
+        ax.grid(color=FAINT, linewidth=0.5)
+        if not chosen:
+            ax.set_aspect("equal", adjustable="datalim")
+    if not chosen:
+        # The components have no unit that a reader knows.
+        ax.tick_params(length=0)
+        for name in "xyz"[:dimensions]:
+            getattr(ax, f"{name}axis").set_major_formatter("")
+    return ax
+
+
+def check_map(chosen: list[int], dimensions: int) -> None:
+    if dimensions not in (2, 3):
+        raise InputError(f"dimensions must be 2 or 3; got {dimensions!r}.")
+    at_most(chosen, 3, "map")
+    if chosen and max(len(chosen), 2) != dimensions:
+        got = counted(len(chosen), "criterion", "criteria")
+        raise InputError(f"A {dimensions}D map takes {dimensions} criteria or none; got {got}.")
+
+
+def draw_groups(ax: "Axes", scene: Scene, items: Floats, centers: Floats) -> None:
+    """Draw (n, 2 or 3) items and (c, 2 or 3) centers, and name as many as there is room for."""
+    from ifsclust.report.plots.artists import Labels
+
+    known = np.isfinite(items).all(axis=1)
+    few, flat = len(items) <= _NAMED_ITEMS, items.shape[1] == 2
+    style: dict[str, Any] = {
+        "s": float(np.clip(300 / np.sqrt(len(items)), 6, 46)),
+        "alpha": 0.95 if few else 0.65,
+        "linewidths": 0.5 * few,
+        "edgecolors": "white",
+        "rasterized": flat and len(items) > _VECTOR_DOTS,
+        **({} if flat else {"depthshade": False}),
+    }
+    # Small groups go on top.
+    groups, sizes = np.unique(scene.labels[known], return_counts=True)
+    for k in groups[np.argsort(-sizes, kind="stable")]:
+        members = items[known & (scene.labels == k)]
+        name = scene.groups[k] if k >= 0 else "no group"
+        ax.scatter(*members.T, color=group_color(k), marker=group_marker(k), label=name, **style)
+    colors = [group_color(k) for k in range(len(centers))]
+    ring = 190 if len(centers) <= 12 else 70
+    rings: dict[str, Any] = {"s": ring, "facecolors": "none", "linewidths": 1.2, "zorder": 3}
+    if flat:
+        ax.scatter(*centers.T, edgecolors=colors if few else INK, **rings)
+    else:
+        size, rim = np.sqrt(ring), {"mfc": "none", "mec": INK, "zorder": 999}
+        ax.plot(*centers.T, "o", markersize=size, **rim)  # type: ignore[arg-type]
+
+    labels = Labels(ax, np.vstack([items[known], centers]))
+    for k, color in enumerate(colors[:_NAMED_GROUPS]):
+        labels.add(
+            [scene.groups[k]],
+            centers[k : k + 1],
+            gap=np.sqrt(ring) / 2 + 1,
+            insist=True,
+            color=ink_on(color),
+            fontsize=SMALL if len(centers) <= 12 else SMALL - 2,
+            fontweight="bold",
+            bbox={"boxstyle": "round,pad=0.2", "facecolor": color, "edgecolor": "none"},
+        )
+    if few:
+        labels.add(scene.names(scene.rows), items, gap=7.5)
+    blank = f"Not shown: {counted(int((~known).sum()), 'item')} with a blank" * (not known.all())
+    footnote(ax, ". ".join(filter(None, [scene.sampling, blank])))
+
+
+def _shows_as_it_is(scene: Scene, dimensions: int) -> bool:
+    """Whether the criteria themselves fit on the axes, with nothing lost."""
+    counts = (1, 2) if dimensions == 2 else (3,)
+    return len(scene.criteria) in counts and all(each.kind == "number" for each in scene.criteria)
+
+
+def _strips(scene: Scene) -> Line:
+    """A second axis for one criterion: a strip for each group, with its members spread out."""
+    spread = np.random.default_rng(0).uniform(-0.3, 0.3, len(scene.rows))
+    return Line("", scene.labels + spread, np.arange(len(scene.groups), dtype=float), scene.groups)
+
+
+def _components(scene: Scene, count: int) -> list[Line]:
+    space = scene.partition.data.space
+    middle = scene.points.mean(axis=0)
+    points = (scene.points - middle) * (space.shares > 0)
+    _, spreads, found = np.linalg.svd(points, full_matrices=False)
+    directions, shares = np.zeros((count, points.shape[1])), np.zeros(count)
+    real = int((spreads[:count] > 1e-7 * spreads[0]).sum())
+    directions[:real], shares[:real] = found[:real], spreads[:real] ** 2 / (spreads**2).sum()
+    blank = np.isnan(scene.partition.memberships[scene.rows, 0])
+    lines = []
+    for number, (direction, share) in enumerate(zip(directions, shares, strict=True), start=1):
+        direction = direction * np.sign(direction[np.abs(direction).round(9).argmax()])
+        loads = np.add.reduceat(direction**2, space.layout.starts)
+        leading = [j for j in np.argsort(-loads)[:2] if loads[j] > 0.4 * loads.max()]
+        names = " and ".join(shortened(scene.criteria[j].name, 18) for j in leading)
+        label = f"Component {number}: {share:.0%} of the spread"
+        if names and count == 2:
+            label += f"\nled by {names}"
+        centers = (scene.partition.prototypes.centers - middle) @ direction
+        lines.append(Line(label, np.where(blank, np.nan, points @ direction), centers))
+    return lines

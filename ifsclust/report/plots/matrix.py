@@ -1,0 +1,130 @@
+"""Heat maps."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ifsclust.algebra import FuzzyMatrix, IFMatrix
+from ifsclust.algebra.grades import as_floats
+from ifsclust.clustering.partition import Partition
+from ifsclust.decision.grouping import Grouping
+from ifsclust.report.plots.canvas import (
+    SMALL,
+    caption,
+    footnote,
+    height_for,
+    name_ticks,
+    shortened,
+    styled,
+)
+from ifsclust.report.plots.colors import MUTED, ink_on
+from ifsclust.report.plots.scene import Result, Scene
+from ifsclust.values import Floats
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+_MOST_NAMES = 36
+_WRITTEN_ROWS, _WRITTEN_COLUMNS = 20, 10
+_MOST_ITEMS = 300
+_MOST_PIXELS = 2000
+
+
+def plot_matrix(
+    matrix: FuzzyMatrix | IFMatrix | Result | ArrayLike, *, ax: "Axes | None" = None
+) -> "Axes":
+    """A matrix as a heat map, with its values written in if it is small.
+
+    An IFMatrix is colored by score. A Grouping or a Partition shows the distances between its
+    items, group by group, on a sample of 300.
+    """
+    note, texts, limits = "", None, None
+    rows: Sequence[str] | None = getattr(matrix, "rows", None)
+    columns: Sequence[str] | None = getattr(matrix, "columns", None)
+    if isinstance(matrix, Grouping | Partition):
+        scene = Scene.of(matrix, _MOST_ITEMS)
+        values, rows = _distances(scene)
+        columns, label, note = rows, "distance", scene.sampling
+    elif isinstance(matrix, IFMatrix):
+        values, label, limits = matrix.score, "score, μ − ν (cells: μ over ν)", (-1, 1)
+        texts = (matrix.mu, matrix.nu)
+    elif isinstance(matrix, FuzzyMatrix):
+        values, label, limits = matrix.values, "grade", (0, 1)
+    else:
+        values, label, rows, columns = as_floats(matrix, "A matrix", 2), "", None, None
+    height, width = values.shape
+    ax = styled(ax, min(height_for(2 * height) + 0.4, 6.4))
+    rows = rows or [str(at + 1) for at in range(height)]
+    heat_map(
+        ax, values, rows, columns or [str(at + 1) for at in range(width)], label, limits, texts
+    )
+    footnote(ax, note)
+    return ax
+
+
+def heat_map(
+    ax: "Axes",
+    values: Floats,
+    rows: Sequence[str],
+    columns: Sequence[str],
+    label: str,
+    limits: tuple[float, float] | None,
+    texts: tuple[Floats, ...] | None = None,
+) -> None:
+    """Draw (rows, columns) values. A small map shows `texts` in its cells, or else the values."""
+    from matplotlib.colors import to_hex
+
+    height, width = values.shape
+    low, high = limits or (None, None)
+    image = ax.imshow(
+        values[:: 1 + height // _MOST_PIXELS, :: 1 + width // _MOST_PIXELS],
+        extent=(-0.5, width - 0.5, height - 0.5, -0.5),
+        cmap="PuOr" if low == -1 else "Purples",
+        vmin=low,
+        vmax=high,
+        aspect="auto",
+        interpolation="nearest",
+    )
+    key = ax.figure.colorbar(image, ax=ax, fraction=0.05, pad=0.02)
+    key.outline.set_visible(False)  # type: ignore[operator]
+    key.ax.tick_params(length=0, labelsize=SMALL - 1, labelcolor=MUTED)
+    caption(key.ax, y=label)
+    for axis, names in ((ax.yaxis, rows), (ax.xaxis, columns)):
+        named = [at for at, name in enumerate(names) if name]
+        places = _spaced(named, len(names) / _MOST_NAMES)
+        shown = [shortened(names[at], 20) for at in places]
+        crowded = axis is ax.xaxis and max(map(len, shown), default=0) * len(shown) > 50
+        style: dict[str, Any] = {"rotation": 90} if crowded else {}
+        name_ticks(axis, places, shown, fontsize=SMALL - (len(shown) > 20), **style)
+    ax.tick_params(length=0)
+    ax.spines[:].set_visible(False)
+    if height <= _WRITTEN_ROWS // len(texts or [values]) + 2 and width <= _WRITTEN_COLUMNS:
+        for row, column in np.argwhere(np.isfinite(values)):
+            text = "\n".join(f"{part[row, column]:.2g}" for part in texts or [values])
+            ink = ink_on(to_hex(image.cmap(image.norm(values[row, column]))))
+            ax.text(column, row, text, ha="center", va="center", color=ink, fontsize=SMALL - 1)
+
+
+def _spaced(places: list[int], gap: float) -> list[int]:
+    kept: list[int] = []
+    for place in places:
+        if not kept or place - kept[-1] >= gap:
+            kept.append(place)
+    return kept
+
+
+def _distances(scene: Scene) -> tuple[Floats, list[str]]:
+    """The distances between the items that have a group, and a name for some of their rows."""
+    from scipy.spatial.distance import pdist, squareform
+
+    order = np.argsort(scene.labels, kind="stable")[(scene.labels < 0).sum() :]
+    values = squareform(pdist(scene.points[order])) * scene.partition.data.space.unit
+    if 0 < len(order) <= _MOST_NAMES:
+        return values, scene.names(scene.rows[order])
+    names = [""] * len(values)
+    groups, firsts, sizes = np.unique(scene.labels[order], return_index=True, return_counts=True)
+    for k, middle in zip(groups, firsts + sizes // 2, strict=True):
+        names[middle] = scene.groups[k]
+    return values, names

@@ -1,0 +1,114 @@
+"""Where each group's center lies on each criterion, between the low and the high items."""
+
+from typing import TYPE_CHECKING
+
+import attrs
+import numpy as np
+
+from ifsclust.decision.lookup import Cols
+from ifsclust.decision.wording import say
+from ifsclust.report.plots.canvas import (
+    SMALL,
+    caption,
+    footnote,
+    height_for,
+    legend,
+    literal,
+    name_rows,
+    name_ticks,
+    shortened,
+    styled,
+)
+from ifsclust.report.plots.colors import FAINT, MUTED, group_color, group_marker
+from ifsclust.report.plots.matrix import heat_map
+from ifsclust.report.plots.scene import Result, Scene
+from ifsclust.values import Floats
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+_MOST_CRITERIA = 16
+_MOST_DOTS = 8
+
+
+@attrs.frozen(eq=False)
+class Profile:
+    """The groups on one criterion.
+
+    Attributes:
+        name: The criterion, and for a category the level that is shown.
+        places: (c,) each center from 0 at the low end to 1 at the high end, or NaN.
+        words: Each center as a reader would say it.
+        ends: The same for the low and the high end.
+    """
+
+    name: str
+    places: Floats
+    words: tuple[str, ...]
+    ends: tuple[str, str]
+
+
+def profile(scene: Scene, j: int) -> Profile:
+    criterion, cells, centers = scene.criteria[j], scene.cells(j), scene.centers(j)
+    if criterion.kind == "category":
+        level = int(np.ptp(np.nan_to_num(centers), axis=0).argmax())
+        shares = centers[:, level]
+        words = tuple("blank" if np.isnan(share) else f"{share:.0%}" for share in shares)
+        return Profile(
+            f"{criterion.name}: {criterion.levels[level]}", shares, words, ("0%", "100%")
+        )
+    line = scene.line(j)
+    # The outer hundredths are left off, so that one far-out item does not flatten the rest.
+    order = np.argsort(line.items)[: np.isfinite(line.items).sum()]
+    trim = len(order) // 100 if criterion.kind != "yes/no" else 0
+    kept = order[trim : len(order) - trim]
+    numbers = np.concatenate([line.items[kept], line.centers])
+    values = np.concatenate([cells[kept], centers])
+    low = np.where(np.isnan(numbers), np.inf, numbers).argmin()
+    high = np.where(np.isnan(numbers), -np.inf, numbers).argmax()
+    span = numbers[high] - numbers[low]
+    flat = not span > 1e-12 * np.abs(numbers[[low, high]]).max()
+    places = 0 * line.centers + 0.5 if flat else (line.centers - numbers[low]) / span
+    ends = say(criterion, values[low]), say(criterion, values[high])
+    return Profile(criterion.name, places, tuple(say(criterion, each) for each in centers), ends)
+
+
+def plot_profiles(result: Result, criteria: Cols = (), *, ax: "Axes | None" = None) -> "Axes":
+    """Each group's center on the given criteria, or on the 16 that set the groups apart most.
+
+    Up to eight groups are dots on a line from low to high; more are a heat map.
+    """
+    scene = Scene.of(result)
+    chosen = scene.find(criteria)
+    profiles = [profile(scene, j) for j in chosen or scene.leading(_MOST_CRITERIA)]
+    places = np.array([each.places for each in profiles])
+    names = [each.name for each in profiles]
+    ax = styled(ax, height_for(len(profiles)) * 1.25)
+    if len(scene.groups) > _MOST_DOTS:
+        heat_map(ax, places, names, scene.groups, "center, from low (0) to high (1)", (0, 1))
+    else:
+        _dots(ax, profiles, places)
+        legend(ax, ax.lines[-len(scene.groups) :], scene.groups)
+    if not chosen and len(profiles) < len(scene.criteria):
+        footnote(ax, f"The {len(profiles)} of {len(scene.criteria):,} criteria that differ most")
+    return ax
+
+
+def _dots(ax: "Axes", profiles: list[Profile], places: Floats) -> None:
+    rows, count = np.arange(len(profiles)), places.shape[1]
+    ax.hlines(rows, 0, 1, color=FAINT, linewidth=2, zorder=1)
+    for k in range(count):
+        # A small step apart keeps groups with equal centers in sight.
+        shifted = rows + 0.4 * (k - (count - 1) / 2) / max(count, 4)
+        ax.plot(places[:, k], shifted, group_marker(k), color=group_color(k), ms=8, mec="white")
+    for row, each in enumerate(profiles):
+        for x, side, word in zip((-0.03, 1.03), ("right", "left"), each.ends, strict=True):
+            text = shortened(word, 14)
+            literal(ax.text(x, row, text, ha=side, va="center", color=MUTED, fontsize=SMALL - 1))
+    longest = max(len(shortened(word, 14)) for each in profiles for word in each.ends)
+    margin = 0.06 + 0.028 * longest
+    ax.set_xlim(-margin, 1 + margin)
+    name_rows(ax, [each.name for each in profiles])
+    name_ticks(ax.xaxis, [0, 1], ["low", "high"])
+    ax.spines[["left", "bottom"]].set_visible(False)
+    caption(ax, "each group's center, within the items' range")
