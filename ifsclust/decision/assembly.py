@@ -140,7 +140,8 @@ def _merged(
     """The table with one row for each item, from one with a row for each expert and item."""
     if items is None:
         raise InputError(
-            f"{sheet.source}: no column names items that several experts rated. Name it with --id."
+            f"{sheet.source}: no column names the items that the experts in {raters.name!r} "
+            f"rated. Name it with --id, or pass {flag('ignore', raters.name)} if it lists none."
         )
     (names, item_of), (experts, expert_of) = (_indexed(sheet, c) for c in (items, raters))
     again = pl.Series(item_of * len(experts) + expert_of).is_duplicated().to_numpy()

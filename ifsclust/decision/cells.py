@@ -1,5 +1,6 @@
 """What a typed cell looks like: a blank, a number, an IF number, a rating word, or yes or no."""
 
+import io
 from collections.abc import Iterable
 from typing import TypeVar
 
@@ -12,6 +13,8 @@ from ifsclust.decision.words import built_in
 from ifsclust.values import Bools, Floats
 
 Text = TypeVar("Text", pl.Series, pl.Expr)
+
+_MANY = 1_000
 
 BLANKS = ("", "?", "-", "--", "–", "—", "na", "n/a", "n.a.", "nan", "null", "#n/a", "not available")
 YES_NO = {
@@ -127,31 +130,50 @@ def shapes(cells: pl.Series, vocabulary: Vocabulary) -> pl.DataFrame:
 
 def parse_pairs(cells: pl.Series) -> Floats:
     """(n, 3) mu, nu and pi of text cells. All are NaN where a cell is no pair, pi where absent."""
-    values = _split(cells, ",")
+    values = np.full((len(cells), 3), np.nan, order="F")
+    if len(cells) > _MANY:
+        _read_plain_pairs(cells, values)
     rest = np.flatnonzero(np.isnan(values[:, 0]) & cells.is_not_null().to_numpy())
     if rest.size:
-        inner = pl.col("inner")
-        # A comma parts the numbers unless something else does; then it is a decimal mark.
-        parted = inner.str.contains("[;/]|[0-9] +[-+0-9.]|^[0-9]+,[0-9]+, |, [0-9]+,[0-9]+$")
-        gaps = inner.str.replace_all(" *[;/] *|,? +", ";").str.replace_all(",", ".", literal=True)
-        text = tidy(cells.gather(rest)).str.strip_chars(OPENING + CLOSING + " ")
-        plain = text.to_frame("inner").select(
-            pl.when(parted).then(gaps).otherwise(inner.str.replace_all(",", ";", literal=True))
+        text = cells.gather(rest).alias("text")
+        spellings = text.unique()
+        found = text.to_frame().join(
+            _any_pairs(spellings).with_columns(spellings), "text", "left", maintain_order="left"
         )
-        values[rest] = _split(plain.to_series(), ";")
+        values[rest] = found.drop("text").to_numpy()
     return values
 
 
-def _split(cells: pl.Series, separator: str) -> Floats:
-    parts = cells.str.strip_chars("()<>[] ").str.splitn(separator, 3).struct.unnest()
-    numbers = parts.select(pl.all().str.strip_chars(" ").cast(pl.Float64, strict=False))
-    values = numbers.to_numpy(writable=True)
-    finite = np.isfinite(values)
-    whole = finite[:, 0] & finite[:, 1] & (finite[:, 2] | parts.to_series(2).is_null().to_numpy())
-    if separator == ",":
-        # "0,3, 1" and "1, 0,0" hold decimal commas: a triple spaces both its gaps alike.
-        triples = np.flatnonzero(whole & finite[:, 2])
-        spaced = parts[triples].select(pl.all().str.starts_with(" ")).to_numpy()
-        whole[triples] = spaced[:, 1] == spaced[:, 2]
-    values[~whole] = np.nan
-    return values
+def _read_plain_pairs(cells: pl.Series, values: Floats) -> None:
+    """Fill in cells such as (0.3,0.5), by the CSV reader: it splits and parses in one pass."""
+    lines = io.BytesIO()
+    inner = cells.str.strip_chars("()<>[]").to_frame("mu,nu,more,yet more")
+    inner.write_csv(lines, quote_style="never")
+    schema = {"mu": pl.Float64, "nu": pl.Float64, "more": pl.String, "yet more": pl.String}
+    parts = pl.read_csv(
+        lines.getvalue(),
+        schema=schema,
+        quote_char=None,
+        ignore_errors=True,
+        truncate_ragged_lines=True,
+    )
+    if parts.height == len(cells):  # Else some cell holds a line break.
+        mu, nu = parts["mu"].to_numpy(), parts["nu"].to_numpy()
+        ended = (parts["more"].is_null() & parts["yet more"].is_null()).to_numpy()
+        plain = np.isfinite(mu) & np.isfinite(nu) & ended
+        np.copyto(values[:, 0], mu, where=plain)
+        np.copyto(values[:, 1], nu, where=plain)
+
+
+def _any_pairs(cells: pl.Series) -> pl.DataFrame:
+    inner = pl.col("inner")
+    # A comma parts the numbers unless something else does; then it is a decimal mark.
+    parted = inner.str.contains("[;/]|[0-9] +[-+0-9.]|^[0-9]+,[0-9]+, |, [0-9]+,[0-9]+$")
+    gaps = inner.str.replace_all(" *[;/] *|,? +", ";").str.replace_all(",", ".", literal=True)
+    plain = pl.when(parted).then(gaps).otherwise(inner.str.replace_all(",", ";", literal=True))
+    text = tidy(cells).str.strip_chars(OPENING + CLOSING + " ").to_frame("inner")
+    parts = text.select(plain.str.splitn(";", 3)).unnest("inner")
+    mu, nu, pi = (pl.nth(i).str.strip_chars().cast(pl.Float64, strict=False) for i in range(3))
+    whole = mu.is_finite() & nu.is_finite() & (pl.nth(2).is_null() | pi.is_finite())
+    grades = {"mu": mu, "nu": nu, "pi": pi}
+    return parts.select(**{name: pl.when(whole).then(grade) for name, grade in grades.items()})

@@ -100,16 +100,16 @@ def _winner(tally: dict[str, Any], letters: bool) -> str:
     words = max(tally["own"], tally["word"] if _rates(tally, letters) else 0)
     if tally["own"] == filled:
         return "if"
-    # One letter is not enough to go on: F stands beside M as often as beside T.
-    answered = tally["yes_no"] == filled or _spelled(answers) or len(answers) > 1
+    # Letters are little to go on: F stands beside M as often as beside T.
+    both = {"t", "f"} <= set(answers) or {"y", "n"} <= set(answers)
+    answered = _spelled(answers) or (both and 3 * tally["yes_no"] > 2 * filled)
+    answered = answered or tally["yes_no"] == filled
     votes = {
         "number": tally["number"],
         "if": words + tally["pair"],
         "yes/no": tally["yes_no"] if answered else 0,
         "date": tally["date"],
     }
-    if answers == ["f"] and not letters and tally["yes_no"] == filled:
-        return "yes/no"
     kind = max(votes, key=votes.__getitem__)
     return kind if 2 * votes[kind] >= filled else "text"
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from string import ascii_uppercase
 
 import numpy as np
 import polars as pl
@@ -23,6 +24,7 @@ _THING = (
 )
 EXPERT = r"(expert|rater|judge|evaluator|assessor|decision ?maker|dm|专家|评委)"
 _NEARLY_UNIQUE = 0.7
+_HEADED = "its header says so"
 
 
 def heads_names(header: str) -> bool:
@@ -46,25 +48,34 @@ def name_column(
     """The best column for the items' names, and why, given the `identifiers` among them."""
     choices = []
     for index, column in columns.items():
-        if column.kind != "text" and index not in labels:
-            continue
         header, text = column.cells.name, column.kind == "text"
-        unique = _tells_apart(column.cells, experts)
-        if experts is not None and not unique:
+        among_experts = experts is not None and heads_names(header) and not _has_fractions(column)
+        if not (text or index in labels or among_experts):
             continue
-        named = index in labels and (_says(f"(.* )?({_NAME}|{_ID})", header) or heads_names(header))
+        if experts is not None and not _shared(column.cells, experts):
+            continue
+        unique = _tells_apart(column.cells, experts)
+        if experts is not None and not (unique or among_experts):
+            continue
+        named = among_experts or (
+            index in labels and (_ends_in_name(header) or heads_names(header))
+        )
         counts = index in labels and not text and (not named or _says(_INDEX, header))
         if counts:
             rank = 5
         elif named:
-            rank = (0 if text else 2) if unique else (3 if heads_names(header) else 7)
+            rank = (
+                (0 if text else 2)
+                if unique
+                else (3 if heads_names(header) and experts is None else 7)
+            )
         elif unique and text and (index == 0 or index - 1 in labels):
             rank = 4
         elif unique:
             rank = 6
         else:
             continue
-        reason = labels.get(index, "it is the first text that tells the items apart")
+        reason = labels.get(index, _HEADED if named else "it tells the items apart")
         choices.append((rank, not _says(f"(.* )?({_NAME})", header), index, reason))
     return min(choices)[2:] if choices else None
 
@@ -85,17 +96,19 @@ def _identifies(sheet: Sheet, index: int, columns: Mapping[int, Column]) -> str:
     if column.kind == "blank":
         return ""
     if _says("name|id", header):
-        return "its header says so"
+        return _HEADED
+    if column.kind == "if" and index < 2 and _names_like_ratings(column.cells, index):
+        return "it holds names that only look like ratings"
     if column.kind in ("if", "yes/no", "date"):
         return ""
-    if _says(f"(.* )?({_NAME}|{_ID})", header) and (text or not _has_fractions(column)):
-        return "its header says so"
+    if _ends_in_name(header) and (text or not _has_fractions(column)):
+        return _HEADED
     if text:
-        return "its header says so" if heads_names(header) and _unique(column.cells) else ""
+        return _HEADED if heads_names(header) and _unique(column.cells) else ""
     if not (index == 0 or heads_names(header)) or (whole := _whole_numbers(column)) is None:
         return ""
     if _says(_INDEX, header) or (heads_names(header) and _unique(column.cells)):
-        return "its header says so"
+        return _HEADED
     if index or len(columns) < 2:
         return ""
     if sheet.headed and 0 in sheet.unnamed:
@@ -115,6 +128,18 @@ def _identifies(sheet: Sheet, index: int, columns: Mapping[int, Column]) -> str:
     return "" if alike else "it holds long, nearly unique integers"
 
 
+def _ends_in_name(header: str) -> bool:
+    return _says(f"(.* )?({_NAME}|{_ID})", header)
+
+
+def _names_like_ratings(cells: pl.Series, index: int) -> bool:
+    """Whether words stand under a header for names, or the first column runs A, B, C."""
+    words = labels_of(cells.head(100)).drop_nulls()
+    if _says(f"{_NAME}|{_THING}", cells.name):
+        return not words.str.contains("[0-9]").any()
+    return index == 0 and len(cells) > 2 and words.to_list() == list(ascii_uppercase[: len(cells)])
+
+
 def _has_fractions(column: Column) -> bool:
     return column.plain is not None and bool((column.plain.fill_nan(0) % 1 > 0).any())
 
@@ -132,9 +157,16 @@ def _unique(cells: pl.Series) -> bool:
 
 
 def _tells_apart(cells: pl.Series, experts: pl.Series | None) -> bool:
-    """Nearly unique; or, among experts, nearly unique for each expert and shared between them."""
+    """Nearly unique, or nearly so within each expert's rows."""
     if experts is None:
         return _unique(cells)
     rated = pl.DataFrame({"item": labels_of(cells).forward_fill(), "expert": experts})
-    shared = rated["item"].n_unique() < len(cells) or experts.n_unique() == 1
-    return shared and rated.drop_nulls().n_unique() >= _NEARLY_UNIQUE * len(cells)
+    return rated.drop_nulls().n_unique() >= _NEARLY_UNIQUE * len(cells)
+
+
+def _shared(cells: pl.Series, experts: pl.Series) -> bool:
+    """Whether a label comes back, as that of an item does when several experts rate it."""
+    return (
+        labels_of(cells).drop_nulls().str.to_lowercase().n_unique() < len(cells)
+        or experts.n_unique() == 1
+    )

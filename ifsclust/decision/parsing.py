@@ -59,13 +59,13 @@ class Parser:
         if self.vocabulary.missing:
             blank = self.vocabulary.missing_numbers(values) | self.vocabulary.blank(cells)
             values, odd = np.where(blank, np.nan, values), odd & ~blank
-        numbers = "finite numbers" if np.isinf(values).any() else "numbers"
+        numbers = "numbers"
         if mark == "," or self.decimal.given:
             numbers += f" with the decimal mark {mark!r}"
         self._refuse_strays(cells, ~np.isfinite(values), f"The column holds {numbers}.")
         if odd.any():
             usual = f"are in {unit}" if unit else "have no unit"
-            fix = f"Give them all one unit{self._ways_out(cells.name)}"
+            fix = self._ways_out(cells.name, "Give them all one unit")
             raise self.sheet.fault([cells], odd, f"The column's other numbers {usual}. {fix}")
         if not self.known:
             return attrs.evolve(criterion, unit=unit), values
@@ -200,17 +200,32 @@ class Parser:
         strays[unread] = ~self.vocabulary.blank(cells.filter(unread))
         if not strays.any():
             return
-        first = str(cells[int(strays.argmax())]).strip()
+        row = int(strays.argmax())
+        first = str(cells[row]).strip()
         if not hint:
             near = suggestion(first[:40], [term.word for term in terms])
             own = "" if self.known else " Words of your own go in a --terms file."
             hint = f"The column holds rating words. {near}{own}"
-        blank = f", or read it as blank with {flag('missing', first)}" if len(first) < 30 else ""
-        fix = f"Correct the cell{blank}{self._ways_out(cells.name)}"
+        blank = [f"read it as blank with {flag('missing', first)}"] if len(first) < 30 else []
+        fix = self._ways_out(cells.name, "Correct the cell", *blank)
+        if (
+            row < 20
+            and self.sheet.separator
+            and not terms
+            and _all_words(self.sheet.cells.row(row))
+        ):
+            fix += f" If that row is the header, pass --header {self.sheet.rows[row]}."
         raise self.sheet.fault([cells], strays, f"{hint} {fix}")
 
-    def _ways_out(self, name: str) -> str:
-        return "." if self.known else f", or pass {flag('ignore', name)} or --category."
+    def _ways_out(self, name: str, *ways: str) -> str:
+        if not self.known:
+            role = "id" if name == self.sheet.cells.columns[0] else "category"
+            ways += (f"pass {flag(role, name)} or {flag('ignore', name)}",)
+        return ", or ".join(ways) + "."
+
+
+def _all_words(row: Sequence[object]) -> bool:
+    return len(row) > 1 and all(str(cell or "").strip()[:1].isalpha() for cell in row)
 
 
 def unified(cells: pl.Series) -> pl.Series:

@@ -12,7 +12,7 @@ from ifsclust.decision.cells import CURRENCY, DIGITS, number_pattern, tidy
 from ifsclust.decision.sheet import WORKBOOK, Sheet
 from ifsclust.values import Bools, Floats
 
-_MARK_SAMPLE = 20_000
+_MARK_SAMPLE = 5_000
 
 
 class Marks(NamedTuple):
@@ -52,8 +52,8 @@ class DecimalMark:
         if plain and separator == WORKBOOK:
             return "."
         if self.given:
-            return self.given
-        if plain and (separator not in ";\t" or not separator or self._shown == {"."}):
+            return "." if plain and self.given == "," and marks(cells).point.any() else self.given
+        if plain and (self._shown == {"."} or (not self._shown and separator != ";")):
             return "."
         marked = cells.filter(cells.str.contains("[.,．，]"))
         own = marks(marked.gather_every(1 + len(marked) // _MARK_SAMPLE))
@@ -78,7 +78,9 @@ class DecimalMark:
     def _shown(self) -> set[str]:
         """The decimal marks that some cell of the table leaves in no doubt."""
         text = [cells for cells in self.numbers if cells.dtype == pl.String]
-        step = 1 + sum(map(len, text)) // _MARK_SAMPLE
+        if not text:
+            return set()
+        step = 1 + min(sum(map(len, text)) // _MARK_SAMPLE, len(text[0]) // 10)
         found = marks(pl.concat([cells.gather_every(step) for cells in text], rechunk=True))
         return {mark for mark, seen in zip(".,", found[:2], strict=True) if seen.any()}
 

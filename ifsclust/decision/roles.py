@@ -148,7 +148,13 @@ def _lists_experts(
     if names is not None:
         others, labels = {0: names}, {0: "given"}
     experts = labels_of(column.cells).forward_fill()
-    return name_column(others, labels, experts) is not None and experts.n_unique() > 1
+    if experts.n_unique() < 2:
+        return False
+    shared, alone = name_column(others, labels, experts), name_column(others, labels)
+    if shared is None:
+        return alone is None and column.kind == "text"
+    # Where each row has a name of its own before it, a label that comes back is only a category.
+    return alone is None or alone[0] >= shared[0] or others[alone[0]].kind != "text"
 
 
 def _left_out(sheet: Sheet, role: Role, column: Column, labels: bool, options: Options) -> str:

@@ -21,7 +21,8 @@ class Sheet:
         cells: The body as typed, under distinct column names.
         rows: The number that the user's editor gives each row.
         source: The file's name, for messages.
-        separator: What stood between the cells: a character, WORKBOOK, or "" in a frame.
+        separator: What stood between the cells: a character, or "" if none did. WORKBOOK
+            promises that every point in a plain number is a decimal point.
         unnamed: The columns, by index, whose names were made up for want of a header.
         tabs: Each row's worksheet, where several were stacked.
         notes: Choices made so far that the user should hear of.

@@ -26,7 +26,7 @@ def read_bytes(source: Source) -> tuple[bytes, str]:
     elif isinstance(source, str | os.PathLike):
         raw, name = _read_path(Path(source)), os.fspath(source)
     elif hasattr(source, "read"):
-        raw, name = source.read(), str(getattr(source, "name", "The file"))
+        raw, name = source.read(), str(getattr(source, "name", "input"))
         raw = raw.encode() if isinstance(raw, str) else raw
     else:
         raise InputError(

@@ -25,7 +25,7 @@ class Grid:
     """Cells of text, before any row is taken for a header.
 
     Attributes:
-        cells: Text, null where empty.
+        cells: Text; null or "" where empty.
         rows: The number that the user's editor gives each row.
         widths: How many cells each row was typed with.
         source: The file's name, for messages.
@@ -74,6 +74,9 @@ def _separator(data: bytes) -> str:
     if 2 * spaced > len(lines) and words >= width and (spaced > count or aligned):
         tabbed = best == "\t" and words == width
         return "\t" if tabbed else " "
+    lone_numbers = all(re.fullmatch(r"-?[0-9]+(,[0-9]+)? *", line) for line in lines[1:])
+    if count and best == "," and "," not in lines[0] and lone_numbers:
+        return ";"  # One column with decimal commas.
     return best if count else ","
 
 
@@ -82,13 +85,13 @@ def _regular(data: bytes, separator: str, source: str) -> pl.DataFrame | None:
     first = data[: data.index(b"\n")].decode()
     width = re.sub('"[^"]*"', "", first).count(separator) + 1
     check_width(width, source)
-    quoted = data[: data.index(b"\n", data.rfind(b'"') + 1) + 1] if b'"' in data else b""
+    sample = data[: data.index(b"\n", _SMALL - 1) + 1].decode()
     mark = rf"\x{ord(separator):02x}"
     strict = rf'^(?:(?:"(?:[^"\n]|"")*"|[^"\n{mark}]*)[{mark}\n])*$'
-    if not _as_series(quoted).str.contains(strict)[0] or re.search(_BRACKETED, _bare(data)):
+    bare = re.sub('"[^"]*"', "", sample)
+    if not pl.Series([sample]).str.contains(strict)[0] or re.search(_BRACKETED, bare):
         return None
-    codes = np.frombuffer(data, np.uint8)
-    lines, marks = (np.count_nonzero(codes == ord(code)) for code in ("\n", separator))
+    lines, marks = _count(data, "\n"), _count(data, separator)
     if marks < lines * (width - 1) or (separator == " " and b"\t" in data):
         return None
     try:
@@ -102,16 +105,14 @@ def _regular(data: bytes, separator: str, source: str) -> pl.DataFrame | None:
         inside = cells.select(pl.all().str.count_matches(separator, literal=True).sum()).row(0)
         if marks - sum(inside) != lines * (width - 1):
             return None
-    return cells.select(pl.all().replace("", None)) if b'""' in quoted else cells
+    return cells
 
 
-def _bare(data: bytes) -> str:
-    """The first lines without their quoted cells."""
-    return re.sub('"[^"]*"', "", data[:_SMALL].decode(errors="ignore"))
-
-
-def _as_series(data: bytes) -> pl.Series:
-    return pl.Series([data], dtype=pl.Binary).cast(pl.String)
+def _count(data: bytes, character: str) -> int:
+    # In pieces that fit the cache, this is several times faster than bytes.count.
+    codes = np.frombuffer(data, np.uint8)
+    pieces = np.array_split(codes, 1 + len(codes) // 2**18)
+    return sum(int(np.count_nonzero(piece == ord(character))) for piece in pieces)
 
 
 def _irregular(data: bytes, separator: str, source: str) -> tuple[pl.DataFrame, Ints, Ints]:
@@ -122,7 +123,7 @@ def _irregular(data: bytes, separator: str, source: str) -> tuple[pl.DataFrame, 
         mark, pad, end = r" \t", r"[ \t]*", r"(?:[ \t]*\n|[ \t]+)"
     quoted = '"(?:[^"]|"")*"'
     cell = rf"{pad}(?:{quoted}|{_BRACKETED}|[^{mark}\n]*){end}"
-    tokens = _as_series(data).str.extract_all(cell).explode()
+    tokens = pl.Series([data]).cast(pl.String).str.extract_all(cell).explode()
     ends = np.flatnonzero(tokens.str.ends_with("\n").to_numpy())
     widths = np.diff(ends, prepend=-1)
     starts, width = ends - widths + 1, int(widths.max())

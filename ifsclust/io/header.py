@@ -14,7 +14,7 @@ from ifsclust.decision.naming import heads_names
 from ifsclust.values import Bools, Ints
 
 TOP_ROWS = 50
-EMPTY, BLANK, TEXT, NUMBER, RATING = range(5)
+EMPTY, BLANK, TEXT, NUMBER, RATING, ANSWER, LETTER = range(7)
 
 
 class Top(NamedTuple):
@@ -47,34 +47,43 @@ def look_at(cells: pl.DataFrame, vocabulary: Vocabulary) -> Top:
         .then(BLANK)
         .when("number")
         .then(NUMBER)
-        .when(pl.any_horizontal("pair", "own", "word", "yes_no"))
+        .when(pl.any_horizontal("pair", "own"))
         .then(RATING)
+        .when(pl.any_horizontal("word", "yes_no") & (pl.col("key").str.len_bytes() == 1))
+        .then(LETTER)
+        .when("word")
+        .then(RATING)
+        .when("yes_no")
+        .then(ANSWER)
         .otherwise(TEXT)
     )
     found = shapes(pl.concat(head.get_columns(), rechunk=True), vocabulary).select(code)
     codes = found.to_series().to_numpy().reshape(head.width, head.height).T
     lower = codes[len(codes) // 2 :]
-    votes = np.array([(lower == kind).sum(axis=0) for kind in (NUMBER, RATING, TEXT)])
-    kinds = np.where(votes.any(axis=0), np.array([NUMBER, RATING, TEXT])[votes.argmax(0)], EMPTY)
+    choices = np.array([NUMBER, RATING, ANSWER, TEXT])
+    votes = (lower == choices[:, None, None]).sum(axis=1)
+    kinds = np.where(votes.any(axis=0), choices[votes.argmax(axis=0)], EMPTY)
+    # A letter such as G or T is a value only among longer ones.
+    kinds[(kinds == EMPTY) & (lower == LETTER).any(axis=0)] = TEXT
+    codes = np.where(
+        codes == LETTER, np.where(np.isin(kinds, (RATING, ANSWER)), kinds, TEXT), codes
+    )
     text = [[" ".join((cell or "").strip("\ufeff").split()) for cell in r] for r in head.rows()]
     return Top(text, codes, kinds)
 
 
-def find_header(top: Top) -> Header:
-    """The header among the first rows. Where there is none, `first` equals `body`."""
+def find_header(top: Top, rows: Ints) -> Header:
+    """The header among the rows with these numbers. Where there is none, `first` is `body`."""
     if found := _pair_header(top):
         return found
     filled = (top.codes != EMPTY).sum(axis=1)
-    usual = np.sort(filled[len(filled) // 2 :])[-((len(filled) + 1) // 2 + 1) // 2]
-    # A title fills few cells, and export details such as "Rows, 25" fill two.
-    full = (filled > usual / 2) & (filled >= min(usual, 3))
-    full |= (top.codes[:, 0] == EMPTY) & (filled >= usual - 1)
-    start = int(full.argmax())
+    usual = float(np.ceil(np.median(filled[len(filled) // 2 :])))
+    start = _first_full_row(top, rows, filled, usual)
     if not _is_header(top, start):
         above = [row for row in range(start) if filled[row] > 1 and _labels_values(top, row)]
         if above and above[-1] == start - 1 and filled[start - 1] >= usual / 2:
             return Header(start - 1, start, top.text[start - 1])
-        while start and filled[start - 1] > 1 and (top.codes[start - 1] >= NUMBER).any():
+        while start and (top.codes[start - 1] >= NUMBER).any():
             start -= 1
         return Header(start, start, [""] * len(top.kinds))
     if start + 2 < len(filled) and _labels_values(top, start + 1):
@@ -92,6 +101,21 @@ def find_header(top: Top) -> Header:
         if not names[0] and top.kinds[0] == TEXT and heads_names(top.text[start - 1][0]):
             return Header(start - 1, start + 1, [top.text[start - 1][0], *names[1:]])
     return Header(start, start + 1, names)
+
+
+def _first_full_row(top: Top, rows: Ints, filled: Ints, usual: float) -> int:
+    # A title fills few cells, and export details such as "Rows, 25" fill two.
+    full = (filled > usual / 2) & (filled >= min(usual, 3))
+    full |= (top.codes[:, 0] == EMPTY) & (filled >= usual - 1)
+    start = int(full.argmax())
+    # A title may also be wide, if a gap sets it off from a header that comes before any value.
+    values = top.codes[:, top.valued]
+    for row in range(start + 1, len(filled)):
+        if (values[row - 1] == top.kinds[top.valued]).any() or values.shape[1] < 2:
+            break
+        if rows[row] > rows[row - 1] + 1 and (values[row] == TEXT).all():
+            return row
+    return start
 
 
 def _labels_values(top: Top, row: int) -> bool:

@@ -18,7 +18,7 @@ from ifsclust.values import Bools, Ints
 
 _SUMMARY = (
     r"(?i)((grand|sub|overall|column) ?)?(totals?|sums?|averages?|avg\.?|means?|median"
-    r"|minimum|maximum|std\.?( ?dev\.?)?|weights?|合计|总计|平均值?|权重) ?:?"
+    r"|min(imum)?|max(imum)?|std\.?( ?dev\.?)?|weights?|合计|总计|平均值?|权重) ?:?"
 )
 _FOOT_ROWS = 20
 
@@ -36,7 +36,7 @@ def to_sheet(grid: Grid, vocabulary: Vocabulary, header: int | None = None) -> S
     grid = attrs.evolve(grid, cells=grid.cells[:, used], widths=np.searchsorted(used, grid.widths))
     top = look_at(grid.cells, vocabulary)
     if header is None:
-        first, start, names = find_header(top)
+        first, start, names = find_header(top, grid.rows)
     else:
         first, start, names = (
             Header(0, 1, top.text[0]) if header else Header(0, 0, [""] * len(used))
@@ -99,7 +99,7 @@ def _slice(grid: Grid, start: int, stop: int) -> Grid:
 
 
 def _empty(cells: pl.Series) -> Bools:
-    return (cells.str.strip_chars(SPACES) == "").fill_null(True).to_numpy()
+    return (cells.str.strip_chars_start(SPACES) == "").fill_null(True).to_numpy()
 
 
 def _holds_text(cells: pl.Series) -> bool:
@@ -109,9 +109,12 @@ def _holds_text(cells: pl.Series) -> bool:
 def _all_empty(columns: Sequence[pl.Series], height: int) -> Bools:
     """The rows that are empty in all these columns. Each column looks only at those left."""
     left = np.arange(height)
+    if columns:
+        # Every kind of space sorts outside printable ASCII, and comparing is the cheapest test.
+        left = left[((columns[0] < "!") | (columns[0] > "~")).fill_null(True).to_numpy()]
     for cells in columns:
         if left.size:
-            left = left[_empty(cells if left.size == height else cells.gather(left))]
+            left = left[_empty(cells.gather(left))]
     empty = np.zeros(height, dtype=bool)
     empty[left] = True
     return empty
@@ -141,9 +144,15 @@ def _without_foot(body: Grid, top: Top, notes: list[str]) -> Grid:
             notes.append(f"Passed over {_rows(body.rows[row:stop])}, below the table.")
             stop = row
             break
-    while stop > floor and (label := _summary_label(body, stop - 1, top)):
-        stop -= 1
-        notes.append(f"Passed over row {body.rows[stop]}: {quoted(label)} is not an item.")
+    labels: list[str] = []
+    while stop - len(labels) > floor and (
+        label := _summary_label(body, stop - len(labels) - 1, top)
+    ):
+        labels.insert(0, label)
+    if labels and labels not in (["Max"], ["Min"]):  # Alone, these are as likely to be people.
+        totals = _rows(body.rows[stop - len(labels) : stop])
+        notes.append(f"Passed over {totals} ({listed(list(map(quoted, labels)))}): not items.")
+        stop -= len(labels)
     return _slice(body, 0, stop)
 
 

@@ -6,6 +6,7 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 
 import numpy as np
 import polars as pl
@@ -43,14 +44,26 @@ class Workbook:
     def grid(self, name: str) -> Grid:
         """The cells of one sheet."""
         source = self.source if len(self.names) == 1 else f"{self.source}, sheet {name!r}"
+        load = partial(self._reader.load_sheet, name, header_row=None, skip_rows=0)
         with self._reading():
-            sheet = self._reader.load_sheet(name, header_row=None, skip_rows=0, dtypes="string")
+            sheet = load(dtypes="string")
             check_width(sheet.width, source)
-            texts = sheet.to_polars()
-            floats = self._reader.load_sheet(name, header_row=None, skip_rows=0, dtypes="float")
-            cells = pl.DataFrame(list(map(_unrounded, texts, floats.to_polars())))
+            texts, floats = sheet.to_polars(), load(dtypes="float").to_polars()
+            # Only a cell that is stored as a number has a truth value.
+            stored = load(dtypes="boolean").to_polars().select(pl.all().is_not_null())
+        columns = list(map(_unrounded, texts, floats, stored))
+        separator = WORKBOOK
+        if any(
+            c.filter(~s).str.contains("[0-9][.,][0-9]{3}").any()
+            for c, s in zip(columns, stored, strict=True)
+        ):
+            # Text such as 1.200 needs the rules of text files, which read 1.2340 in only one way.
+            separator = ""
+            padded = (c.str.replace(r"^(-?[1-9][0-9]{0,2}\.[0-9]{3})$", "${1}0") for c in columns)
+            columns = list(map(pl.Series.zip_with, padded, stored, columns))
+        cells = pl.DataFrame(columns)
         rows = np.arange(1, cells.height + 1)
-        return Grid(cells, rows, np.full(cells.height, cells.width), source, WORKBOOK)
+        return Grid(cells, rows, np.full(cells.height, cells.width), source, separator)
 
     @contextmanager
     def _reading(self) -> Iterator[None]:
@@ -69,11 +82,15 @@ class Workbook:
             ) from None
 
 
-def _unrounded(text: pl.Series, number: pl.Series) -> pl.Series:
+def _unrounded(text: pl.Series, number: pl.Series, stored: pl.Series) -> pl.Series:
     """The reader's text rounds to nine decimals, so take those cells from its floats."""
     shown = text.cast(pl.Float64, strict=False)
-    rounded = (shown != number) | (text.str.contains(r"\.[0-9]{9}$") & (shown == number))
-    return number.cast(pl.String).zip_with(rounded.fill_null(False), text).replace("", None)
+    rounded = (shown != number) | text.str.contains(r"\.[0-9]{9}$")
+    return (
+        number.cast(pl.String)
+        .zip_with(stored & (shown.is_not_null() & rounded).fill_null(False), text)
+        .replace("", None)
+    )
 
 
 def _check_size(raw: bytes, source: str) -> None:

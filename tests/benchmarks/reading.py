@@ -1,0 +1,62 @@
+"""Time read_table against polars.read_csv on the same synthetic files.
+
+Run: python tests/benchmarks/reading.py
+"""
+
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from ifsclust import read_table
+
+ROWS = (100_000, 1_000_000)
+REPEATS = 5
+
+
+def numbers(rows, rng):
+    return pl.DataFrame(rng.normal(50, 20, (rows, 12)).round(4))
+
+
+def if_cells(rows, rng):
+    def column(name):
+        mu = rng.random(rows)
+        parts = pl.DataFrame({"mu": mu, "nu": rng.random(rows) * (0.999 - mu).clip(0)})
+        return parts.select(
+            pl.format("({},{})", *(pl.col(p).round(4) for p in parts.columns)).alias(name)
+        )
+
+    return pl.DataFrame([column(f"c{index}").to_series() for index in range(6)])
+
+
+def seconds(read, path):
+    start = time.perf_counter()
+    read(path)
+    return time.perf_counter() - start
+
+
+def main():
+    print(f"{'table':<12}{'rows':>10}{'read_csv':>10}{'read_table':>12}{'ratio':>7}{'target':>8}")
+    for name, make, target in (("12 numbers", numbers, 4), ("6 IF cells", if_cells, 12)):
+        best = []
+        for rows in ROWS:
+            with tempfile.TemporaryDirectory() as folder:
+                path = Path(folder, "table.csv")
+                make(rows, np.random.default_rng(0)).write_csv(path)
+                assert len(read_table(path)) == rows
+                runs = [
+                    (seconds(pl.read_csv, path), seconds(read_table, path)) for _ in range(REPEATS)
+                ]
+            peer, ours = np.min(runs, axis=0)
+            best.append(ours)
+            goal = target if rows == ROWS[-1] else ""
+            print(f"{name:<12}{rows:>10,}{peer:>9.3f}s{ours:>11.3f}s{ours / peer:>7.1f}{goal:>8}")
+        print(
+            f"{name}: {ROWS[1] // ROWS[0]} times the rows took {best[1] / best[0]:.1f} times as long"
+        )
+
+
+if __name__ == "__main__":
+    main()
