@@ -2,17 +2,17 @@
 
 from collections.abc import Callable
 
+import attrs
 import numpy as np
 
 from ifsclust.clustering.dataset import Dataset
 from ifsclust.clustering.engine.block import Block
 from ifsclust.clustering.engine.rows import MemoryRows
-from ifsclust.clustering.robust import reweighted
 from ifsclust.clustering.sampling import CANONICAL_ROWS, canonical_order
 from ifsclust.clustering.settings import Settings, check_count
 from ifsclust.clustering.spread import counting, in_coordinates, typical
 from ifsclust.errors import InputError, choose
-from ifsclust.values import Floats, Ints
+from ifsclust.values import Floats, Ints, seal
 
 # Density is exact up to this many items, and beyond it is taken against this many of them.
 _NEIGHBORS = 1024
@@ -59,7 +59,8 @@ def weigh_by_density(
     sums = rows.each(crowding, len(drawn))
     sums[drawn] -= closeness(np.zeros(1))  # An item is not its own neighbor.
     if sums.max() > 0:
-        return reweighted(data, np.maximum(sums / sums.mean(), _LEAST))
+        weights = seal(np.maximum(sums / sums.mean(), _LEAST))
+        return attrs.evolve(data, rows=attrs.evolve(data.rows, weights=weights))
     if radius is not None and len(drawn) > 1:
         raise InputError(f"No item has a neighbor within radius = {radius:g}; give a larger one.")
     return data

@@ -18,21 +18,22 @@ MOST_COORDINATES = 2000
 _SINGULAR = 1e-10
 
 
-def under_norm(features: Features, settings: Settings, norm: Data) -> Dataset:
+def under_norm(given: Data, settings: Settings, norm: Data) -> Dataset:
     """The data in a space whose Euclidean distance is the named or given A-norm."""
     if isinstance(norm, str):
         choose("norm", norm, dict.fromkeys(NORMS))
+        if norm == "euclidean":
+            return Dataset.of(given, settings)
+    features = as_features(given)
     data = Dataset.of(features, settings)
     if not isinstance(norm, str):
-        _require_full_matrix(features, "A norm matrix")
+        _require_full_matrix(features, data, "A norm matrix")
         space = _given(data.space, norm)
     elif norm == "diagonal":
         space = _diagonal(data)
-    elif norm == "mahalanobis":
-        _require_full_matrix(features, "The Mahalanobis norm")
-        space = _mahalanobis(data)
     else:
-        return data
+        _require_full_matrix(features, data, "The Mahalanobis norm")
+        space = _mahalanobis(data)
     return Dataset.within(space, features, settings, data.weights)
 
 
@@ -94,9 +95,10 @@ def _are_pairs(space: Space) -> list[float]:
     return [float(form == "pair") for form in space.layout.forms]
 
 
-def _require_full_matrix(features: Features, who: str) -> None:
+def _require_full_matrix(features: Features, data: Dataset, who: str) -> None:
     require_narrow(features, MOST_COORDINATES, who)
-    refuse_blanks(features, np.ones(features.values.shape[1]), who)
+    # The matrix mixes all coordinates, so a blank would spread even from one that does not count.
+    refuse_blanks(features, np.ones_like(data.rows.shares), who)
 
 
 def _diagonal(data: Dataset) -> Space:

@@ -5,11 +5,13 @@ from functools import cached_property
 import attrs
 import numpy as np
 
-from ifsclust.clustering.engine.block import Block
 from ifsclust.clustering.engine.rows import MemoryRows
 from ifsclust.clustering.search import best_split
+from ifsclust.clustering.spread import squared_gaps
 from ifsclust.values import Floats
 
+# The halves of an even cloud are separated by sqrt(3), so more than that is a gap.
+APART = 1.8
 # Many groups side by side look like one even cloud until it has been halved this often.
 _LOOKAHEAD = 3
 _NEIGHBORS = 3
@@ -90,13 +92,8 @@ class Rules:
 
     def merge(self, groups: list[Group]) -> list[Floats]:
         """Merge the pairs that overlap most, each group at most once."""
-        means = np.array([group.mean for group in groups])
-        squares = Block.of(means, None, np.ones(means.shape[1])).squared_distances(means)
-        np.fill_diagonal(squares, np.inf)
-        nearest = np.argsort(squares, axis=1)[:, : min(_NEIGHBORS, len(groups) - 1)]
-        pairs = [(groups[k], groups[j]) for k, row in enumerate(nearest) for j in row]
         merged, taken = [], set[Group]()
-        for pair in sorted(pairs, key=lambda pair: _separation(*pair)):
+        for pair in sorted(_neighbors(groups), key=lambda pair: _separation(*pair)):
             if taken.isdisjoint(pair) and self._belong_together(*pair):
                 merged.append(pair[0].joined(pair[1]).center)
                 taken.update(pair)
@@ -119,6 +116,18 @@ class Rules:
         if len(parts) > len(halves) or (len(halves) == 2 and not self._belong_together(*halves)):
             return parts
         return [group]
+
+
+def least_separation(groups: list[Group]) -> float:
+    """How far apart the two groups that overlap most are, in sums of their spreads."""
+    return min((_separation(*pair) for pair in _neighbors(groups)), default=np.inf)
+
+
+def _neighbors(groups: list[Group]) -> list[tuple[Group, Group]]:
+    squares = squared_gaps(np.array([group.mean for group in groups]))
+    np.fill_diagonal(squares, np.inf)
+    nearest = np.argsort(squares, axis=1)[:, : min(_NEIGHBORS, len(groups) - 1)]
+    return [(groups[k], groups[j]) for k, row in enumerate(nearest) for j in row]
 
 
 def _separation(first: Group, second: Group) -> float:

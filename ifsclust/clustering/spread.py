@@ -1,5 +1,6 @@
 """Where the bulk of the items lies and how widely, measured so that outliers do not count."""
 
+import attrs
 import numpy as np
 
 from ifsclust.clustering.engine.block import Block
@@ -45,16 +46,24 @@ def counting(sample: MemoryRows) -> MemoryRows:
     """The sample with 0 on the coordinates that do not count, so that copies are 0 apart."""
     if sample.shares.all():
         return sample
-    return MemoryRows(
-        np.where(sample.shares > 0, sample.points, 0.0), sample.shares, sample.weights
-    )
+    return attrs.evolve(sample, points=np.where(sample.shares > 0, sample.points, 0.0))
+
+
+def gaps(block: Block, centers: Floats) -> Floats:
+    """(b,) each item's distance from its nearest center."""
+    return np.asarray(np.sqrt(block.squared_distances(centers).min(axis=1)))
+
+
+def squared_gaps(centers: Floats) -> Floats:
+    """(c, c) the squared distance between each two centers."""
+    return Block.of(centers, None, np.ones(centers.shape[1])).squared_distances(centers)
 
 
 def bulk(sample: MemoryRows) -> tuple[Floats, float]:
     """The (1, d) median point, and the typical distance from it (1 if all items are equal)."""
     block = counting(sample).whole
     middle = np.nan_to_num(weighted_medians(block.points, cell_weights(block)))[None]
-    return middle, typical(np.sqrt(block.squared_distances(middle)[:, 0]), block.weights) or 1.0
+    return middle, typical(gaps(block, middle), block.weights) or 1.0
 
 
 def in_coordinates(name: str, length: float, unit: float) -> float:

@@ -2,7 +2,7 @@
 
 from typing import Unpack
 
-from ifsclust.clustering.features import Data, as_features
+from ifsclust.clustering.features import Data
 from ifsclust.clustering.fitting import fit_cmeans
 from ifsclust.clustering.methods.keywords import FUZZY, settings_for
 from ifsclust.clustering.norms import under_norm
@@ -21,5 +21,5 @@ def fcm(data: Data, c: int, *, norm: Data = "euclidean", **options: Unpack[Optio
     positive definite s x s matrix A for d^2 = (x - v)' A (x - v). The last two take no blanks.
     """
     settings = settings_for("fcm", options, FCM_KEYWORDS)
-    dataset = under_norm(as_features(data), settings, norm)
+    dataset = under_norm(data, settings, norm)
     return Partition.of("fcm", dataset, settings, *fit_cmeans(dataset, c, settings, Prototypes))

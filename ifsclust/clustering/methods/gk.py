@@ -1,7 +1,5 @@
 """Gustafson and Kessel's c-means, in which each group learns its own A-norm."""
 
-from functools import reduce
-from operator import add
 from typing import Self, Unpack
 
 import attrs
@@ -9,6 +7,7 @@ import numpy as np
 
 from ifsclust.clustering.dataset import Dataset
 from ifsclust.clustering.engine.block import Block, Sums, pulls_and_costs
+from ifsclust.clustering.engine.passes import block_rows
 from ifsclust.clustering.engine.rows import MemoryRows, Rows
 from ifsclust.clustering.features import Data, as_features
 from ifsclust.clustering.fitting import first_centers
@@ -56,7 +55,8 @@ class Ellipsoids(OwnGrading):
         return squares.T
 
     def step(self, rows: Rows) -> Step[Self]:
-        def add_up(block: Block) -> tuple[Sums, Floats]:
+        def add_up(part: MemoryRows, _: int) -> tuple[Sums, Floats]:
+            block = part.whole
             pulls, costs = pulls_and_costs(self.dissimilarities(block), self.m)
             scatters = np.empty_like(self.factors)
             for center, pull, out in zip(self.centers, pulls.T, scatters, strict=True):
@@ -64,8 +64,8 @@ class Ellipsoids(OwnGrading):
                 np.matmul(offsets.T * (pull * block.weights), offsets, out=out)
             return block.sums(pulls, float(costs @ block.weights)), scatters
 
-        parts = rows.map(add_up, len(self.centers))
-        sums, scatters = (reduce(add, each) for each in zip(*parts, strict=True))
+        size = block_rows(*self.centers.shape)
+        sums, scatters = rows.fold(add_up, lambda a, b: (a[0] + b[0], a[1] + b[1]), size)
         centers = self.means(sums, rows)
         # The scatter was taken about the old centers, and is wanted about the new ones.
         shifts = (centers - self.centers) * np.sqrt(sums.masses)
@@ -107,7 +107,7 @@ def gk(
     features = as_features(data)
     require_narrow(features, MOST_COORDINATES, "gk")
     dataset = Dataset.of(features, settings)
-    refuse_blanks(features, dataset.space.shares, "gk")
+    refuse_blanks(features, dataset.rows.shares, "gk")
     sample = sample_for(dataset, c, settings)
     ridge = regularization * sample.whole.weights.sum() / c * variances(dataset)
     spheres = Ellipsoids(

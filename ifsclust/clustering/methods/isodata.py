@@ -8,15 +8,15 @@ import numpy as np
 
 from ifsclust.clustering.dataset import Dataset
 from ifsclust.clustering.engine.rows import MemoryRows
-from ifsclust.clustering.features import Data, Features
+from ifsclust.clustering.features import Data
 from ifsclust.clustering.fitting import first_centers, fit_cmeans
 from ifsclust.clustering.fuzzifier import FUZZIFIERS
 from ifsclust.clustering.loop import iterate
 from ifsclust.clustering.methods.keywords import FUZZY, settings_for
 from ifsclust.clustering.partition import Partition
 from ifsclust.clustering.prototypes import Prototypes
-from ifsclust.clustering.regrouping import Group, Rules, groups_around
-from ifsclust.clustering.robust import sample_for
+from ifsclust.clustering.regrouping import APART, Group, Rules, groups_around
+from ifsclust.clustering.robust import sample_for, starting_at
 from ifsclust.clustering.search import trial_settings
 from ifsclust.clustering.settings import (
     MAX_GROUPS,
@@ -39,7 +39,7 @@ def isodata(
     *,
     min_size: int | None = None,
     split_above: float = 0.5,
-    merge_below: float = 1.8,
+    merge_below: float = APART,
     **options: Unpack[Options],
 ) -> Partition:
     """Fuzzy c-means that finds its own number of groups, starting from c.
@@ -68,8 +68,9 @@ def isodata(
     (whole,) = groups_around(np.zeros_like(start[:1]), sample)
     rules = Rules(min_size * whole.size / n, split_above * whole.spread, merge_below)
     centers, warnings = _settle(start, sample, rules, settings)
-    given = Features(dataset.space.restore(centers), dataset.space.layout)
-    run, merged = fit_cmeans(dataset, len(centers), attrs.evolve(settings, init=given), Prototypes)
+    run, merged = fit_cmeans(
+        dataset, len(centers), starting_at(centers, dataset, settings), Prototypes
+    )
     # Given centers keep their order, which means nothing once groups have come and gone.
     numbered = attrs.evolve(settings, init="density")
     return Partition.of("isodata", dataset, numbered, run, warnings + merged)

@@ -69,5 +69,5 @@ def kernel_fcm(
         reach = 2**0.5 * bulk(sample)[1]
     else:
         reach = in_coordinates("width", width, dataset.space.unit)
-    fit = fit_robustly(dataset, sample, c, settings, partial(Kernels, width=reach), power=0)
+    fit = fit_robustly(dataset, sample, c, settings, partial(Kernels, width=reach))
     return Partition.of("kernel-fcm", dataset, settings, *fit)

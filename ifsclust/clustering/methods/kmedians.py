@@ -64,5 +64,5 @@ def kmedians(data: Data, c: int, **options: Unpack[Options]) -> Partition:
     """
     settings = settings_for("kmedians", options, HARD, m=1.0)
     dataset = Dataset.of(data, settings)
-    fit = fit_robustly(dataset, sample_for(dataset, c, settings), c, settings, Medians, power=1)
+    fit = fit_robustly(dataset, sample_for(dataset, c, settings), c, settings, Medians)
     return Partition.of("kmedians", dataset, settings, *fit)

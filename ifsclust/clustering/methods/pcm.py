@@ -17,9 +17,9 @@ from ifsclust.clustering.methods.keywords import FUZZY, settings_for
 from ifsclust.clustering.own_grading import OwnGrading
 from ifsclust.clustering.partition import Partition, group_names
 from ifsclust.clustering.prototypes import Prototypes, Step
-from ifsclust.clustering.robust import robust_centers, sample_for
+from ifsclust.clustering.robust import robust_start, sample_for
 from ifsclust.clustering.settings import Options
-from ifsclust.clustering.spread import in_coordinates, typical
+from ifsclust.clustering.spread import gaps, in_coordinates, squared_gaps, typical
 from ifsclust.errors import InputError, listed
 from ifsclust.values import Bools, Floats, sealed_floats
 
@@ -73,7 +73,7 @@ def pcm(data: Data, c: int, *, width: float | None = None, **options: Unpack[Opt
     dataset = Dataset.of(data, settings)
     unit, sample = dataset.space.unit, sample_for(dataset, c, settings)
     given = None if width is None else np.full(c, in_coordinates("width", width, unit))
-    start, warnings = robust_centers(dataset, sample, c, settings, Prototypes, power=2)
+    start, warnings = robust_start(dataset, sample, c, settings, Prototypes)
     widths = _widths(start, sample) if given is None else given
     held = np.zeros(c, dtype=bool)
     while True:
@@ -89,20 +89,18 @@ def pcm(data: Data, c: int, *, width: float | None = None, **options: Unpack[Opt
 def _widths(start: Prototypes, sample: MemoryRows) -> Floats:
     """Each group's median distance, where the paper's mean square would grow with each outlier."""
     labels, weights = start.labels(sample), sample.whole.weights
-    gaps = np.sqrt(sample.each(lambda block: block.squared_distances(start.centers).min(axis=1)))
-    widths = np.array([typical(gaps, weights * (labels == k)) for k in range(len(start.centers))])
+    lengths = gaps(sample.whole, start.centers)
+    widths = np.array(
+        [typical(lengths, weights * (labels == k)) for k in range(len(start.centers))]
+    )
     # A group of one item, or of copies, has no spread of its own.
     room = 1e-6 * closest_gap(start.centers) if len(widths) > 1 else 0.0
-    return np.asarray(widths.clip(min=max(typical(gaps, weights) / 4, room) or 1.0))
+    return np.asarray(widths.clip(min=max(typical(lengths, weights) / 4, room) or 1.0))
 
 
 def _twins(before: Floats, after: Floats) -> Bools:
     """(c,) whether a center has lost more than half its distance to some other."""
-    first, last = (
-        Block.of(centers, None, np.ones(centers.shape[1])).squared_distances(centers)
-        for centers in (before, after)
-    )
-    return np.asarray((last < first / 4).any(axis=1))
+    return np.asarray((squared_gaps(after) < squared_gaps(before) / 4).any(axis=1))
 
 
 def _noting_held(partition: Partition) -> Partition:

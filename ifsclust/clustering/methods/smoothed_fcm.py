@@ -8,16 +8,17 @@ import numpy as np
 from ifsclust.clustering.dataset import Dataset
 from ifsclust.clustering.density import weigh_by_density
 from ifsclust.clustering.engine.rows import MemoryRows
-from ifsclust.clustering.features import Data, Features
+from ifsclust.clustering.features import Data
 from ifsclust.clustering.fitting import first_centers, fit_cmeans
 from ifsclust.clustering.loop import iterate
 from ifsclust.clustering.methods.keywords import settings_for
 from ifsclust.clustering.methods.weighted_fcm import WEIGHTED_KEYWORDS
 from ifsclust.clustering.partition import Partition
 from ifsclust.clustering.prototypes import Prototypes
-from ifsclust.clustering.robust import fit_robustly, sample_for
+from ifsclust.clustering.robust import fit_robustly, sample_for, starting_at
 from ifsclust.clustering.search import trial_settings
 from ifsclust.clustering.settings import Options, Settings, check_whole
+from ifsclust.clustering.spread import gaps
 from ifsclust.values import Floats
 
 SMOOTHED_KEYWORDS = WEIGHTED_KEYWORDS | {"smoothing"}
@@ -43,9 +44,8 @@ def smoothed_fcm(
     dataset = weigh_by_density(plain, c, settings, density, radius)
     last = settings
     if smoothing > 1:
-        centers = dataset.space.restore(_through_stages(dataset, c, settings, smoothing))
-        last = attrs.evolve(settings, init=Features(centers, dataset.space.layout))
-    fit = fit_robustly(dataset, sample, c, last, Prototypes, power=2)
+        last = starting_at(_through_stages(dataset, c, settings, smoothing), dataset, settings)
+    fit = fit_robustly(dataset, sample, c, last, Prototypes)
     return Partition.of("smoothed-fcm", dataset, settings, *fit)
 
 
@@ -66,7 +66,7 @@ def smoothed(sample: MemoryRows, exponent: int) -> MemoryRows:
 
     q is its distance from the mean over the largest such distance, and q0 the average q.
     """
-    distances = np.sqrt(sample.whole.squared_distances(np.zeros((1, len(sample.shares))))[:, 0])
+    distances = gaps(sample.whole, np.zeros((1, len(sample.shares))))
     q = distances / (distances.max() or 1.0)
     moved = q.mean() + np.sign(q - q.mean()) * np.abs(q - q.mean()) ** exponent
     # An item that misses the mean by rounding alone has no ray.

@@ -36,5 +36,5 @@ def weighted_fcm(
     plain = Dataset.of(data, settings)
     sample = sample_for(plain, c, settings)
     dataset = weigh_by_density(plain, c, settings, density, radius)
-    fit = fit_robustly(dataset, sample, c, settings, Prototypes, power=2)
+    fit = fit_robustly(dataset, sample, c, settings, Prototypes)
     return Partition.of("weighted-fcm", dataset, settings, *fit)
