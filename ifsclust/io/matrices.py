@@ -200,6 +200,6 @@ def _names(cells: list[str]) -> list[str] | None:
 
 
 def _quoted(names: pl.Series) -> pl.Series:
-    safe = _defused(names)
+    safe = _defused(names.to_frame("name")).to_series()
     plain = safe.str.contains(r"^[\w.-]+$")
     return safe.zip_with(plain, '"' + safe.str.replace_all('"', '""') + '"')
