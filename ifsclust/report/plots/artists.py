@@ -16,7 +16,8 @@ from ifsclust.report.plots.colors import INK
 from ifsclust.values import Floats
 
 _SIDES = ((1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (-1, 1), (1, -1), (-1, -1))
-_MARKER_RADIUS = 3.5
+# How much farther than its gap, in points, a name may stand to get clear of a ring.
+_REACHES = (0, 3.5, 7)
 
 
 class Picture(Figure):
@@ -34,13 +35,17 @@ class Labels(Artist):
     They are placed as the axes are drawn, since only then is the layout known.
     """
 
-    def __init__(self, ax: Axes, obstacles: Floats) -> None:
-        """`obstacles` holds the (n, 2 or 3) points that a name should not cover."""
+    def __init__(self, ax: Axes, dots: Floats, radius: float = 3) -> None:
+        """No name may cover the (n, 2 or 3) `dots`, whose radius is in points."""
         super().__init__()
-        self._ax, self._obstacles = ax, obstacles
+        self._ax, self._dots, self._radii = ax, dots, np.full(len(dots), radius)
         self._labels: list[tuple[Annotation, Floats, float, bool]] = []
         self.set(zorder=-1, in_layout=False)
         ax.add_artist(self)
+
+    def avoid(self, dots: Floats, radius: float) -> None:
+        self._dots = np.vstack([self._dots, dots])
+        self._radii = np.append(self._radii, np.full(len(dots), radius))
 
     def add(
         self,
@@ -71,20 +76,22 @@ class Labels(Artist):
 
     def draw(self, renderer: Any) -> None:
         scale, frame = renderer.points_to_pixels(1), self._ax.bbox
-        dots = self._ax.transData.transform(self._flat(self._obstacles))
-        taken = np.empty((0, 4))
+        dots = self._ax.transData.transform(self._flat(self._dots))
+        taken, sides = np.empty((0, 4)), np.array(_SIDES)
+        outward = sides / np.hypot(*sides.T)[:, None]
         for text, point, gap, insist in self._labels:
             text.xy = tuple(self._flat(point[None])[0])
             text.set(visible=True, position=(0, 0))
             at = self._ax.transData.transform(text.xy)
-            half = text.get_window_extent(renderer).size / 2 + scale * (2 if insist else 0.5)
-            sides = np.array(_SIDES)
-            shifts = sides * (half + gap * scale / np.hypot(*sides.T)[:, None])
+            half = text.get_window_extent(renderer).size / 2 + scale * np.array(
+                (2, 2) if insist else (1.5, 0.5)
+            )
+            shifts = np.vstack([sides * half + outward * (gap + r) * scale for r in _REACHES])
             middles = at + shifts
             inside = ((middles - half >= frame.min) & (middles + half <= frame.max)).all(axis=1)
             apart = np.abs(middles[:, None] - taken[:, :2]) >= half + taken[:, 2:]
-            near = np.abs(middles[:, None] - dots) < half + _MARKER_RADIUS * scale
-            covered = near.all(axis=2).sum(axis=1)
+            gaps = np.maximum(np.abs(middles[:, None] - dots) - half, 0)
+            covered = (self._radii * scale > np.hypot(*gaps.T).T).sum(axis=1)
             free = inside & apart.any(axis=2).all(axis=1) & (insist | (covered == 0))
             text.set_visible(bool(free.any()))
             if free.any():

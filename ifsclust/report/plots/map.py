@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 _NAMED_ITEMS = 60
 _NAMED_GROUPS = 100
 _MOST_TICKS = 12
+_LOOKS_EQUAL = {"s": 0.85, "D": 0.7, "^": 1.3, "v": 1.3, "<": 1.3, "p": 1.2}
 # Beyond this, an SVG or PDF file holds the dots as one image.
 _VECTOR_DOTS = 500
 
@@ -68,6 +69,8 @@ def plot_map(
         ax.locator_params(nbins=4)
     else:
         ax.margins(0.1)
+        if len(chosen) == 1:
+            ax.set_ylim(len(scene.groups) - 0.4, -0.6)
         ax.grid(color=FAINT, linewidth=0.5)
         if not chosen:
             ax.set_aspect("equal", adjustable="datalim")
@@ -95,29 +98,35 @@ def draw_groups(ax: "Axes", scene: Scene, items: Floats, centers: Floats) -> Non
     known = np.isfinite(items).all(axis=1)
     few, flat = len(items) <= _NAMED_ITEMS, items.shape[1] == 2
     style: dict[str, Any] = {
-        "s": float(np.clip(300 / np.sqrt(len(items)), 6, 46)),
         "alpha": 0.95 if few else 0.65,
         "linewidths": 0.5 * few,
         "edgecolors": "white",
         "rasterized": flat and len(items) > _VECTOR_DOTS,
         **({} if flat else {"depthshade": False}),
     }
+    area = float(np.clip(360 / np.sqrt(len(items)), 7, 56))
     # Small groups go on top.
     groups, sizes = np.unique(scene.labels[known], return_counts=True)
     for k in groups[np.argsort(-sizes, kind="stable")]:
         members = items[known & (scene.labels == k)]
         name = scene.groups[k] if k >= 0 else "no group"
-        ax.scatter(*members.T, color=group_color(k), marker=group_marker(k), label=name, **style)
+        marker = group_marker(k)
+        size = area * _LOOKS_EQUAL.get(marker, 1)
+        ax.scatter(*members.T, s=size, color=group_color(k), marker=marker, label=name, **style)
+        if few and k >= 0:
+            hub = np.broadcast_to(centers[k], members.shape)
+            spokes = np.stack([members, hub], axis=1).reshape(-1, items.shape[1])
+            ax.plot(*spokes.T, color=group_color(k), alpha=0.25, linewidth=0.8, zorder=0.9)
     colors = [group_color(k) for k in range(len(centers))]
     ring = 190 if len(centers) <= 12 else 70
     rings: dict[str, Any] = {"s": ring, "facecolors": "none", "linewidths": 1.2, "zorder": 3}
     if flat:
         ax.scatter(*centers.T, edgecolors=colors if few else INK, **rings)
     else:
-        size, rim = np.sqrt(ring), {"mfc": "none", "mec": INK, "zorder": 999}
-        ax.plot(*centers.T, "o", markersize=size, **rim)  # type: ignore[arg-type]
+        ax.plot(*centers.T, "o", markersize=np.sqrt(ring), mfc="none", mec=INK, zorder=999)
 
-    labels = Labels(ax, np.vstack([items[known], centers]))
+    labels = Labels(ax, items[known], np.sqrt(area) / 2)
+    labels.avoid(centers, np.sqrt(ring) / 2)
     for k, color in enumerate(colors[:_NAMED_GROUPS]):
         labels.add(
             [scene.groups[k]],
@@ -130,7 +139,7 @@ def draw_groups(ax: "Axes", scene: Scene, items: Floats, centers: Floats) -> Non
             bbox={"boxstyle": "round,pad=0.2", "facecolor": color, "edgecolor": "none"},
         )
     if few:
-        labels.add(scene.names(scene.rows), items, gap=7.5)
+        labels.add(scene.names(scene.rows), items, gap=np.sqrt(area) / 2 + 2)
     blank = f"Not shown: {counted(int((~known).sum()), 'item')} with a blank" * (not known.all())
     footnote(ax, ". ".join(filter(None, [scene.sampling, blank])))
 
@@ -160,7 +169,7 @@ def _components(scene: Scene, count: int) -> list[Line]:
     for number, (direction, share) in enumerate(zip(directions, shares, strict=True), start=1):
         direction = direction * np.sign(direction[np.abs(direction).round(9).argmax()])
         loads = np.add.reduceat(direction**2, space.layout.starts)
-        leading = [j for j in np.argsort(-loads)[:2] if loads[j] > 0.4 * loads.max()]
+        leading = [j for j in np.argsort(-loads)[:2] if loads[j] > max(0.4 * loads.max(), 0.08)]
         names = " and ".join(shortened(scene.criteria[j].name, 18) for j in leading)
         label = f"Component {number}: {share:.0%} of the spread"
         if names and count == 2:

@@ -83,9 +83,9 @@ def plot_profiles(result: Result, criteria: Cols = (), *, ax: "Axes | None" = No
     profiles = [profile(scene, j) for j in chosen or scene.leading(_MOST_CRITERIA)]
     places = np.array([each.places for each in profiles])
     names = [each.name for each in profiles]
-    ax = styled(ax, height_for(len(profiles)) * 1.25)
+    ax = styled(ax, max(height_for(len(profiles)) * 1.25, 3))
     if len(scene.groups) > _MOST_DOTS:
-        heat_map(ax, places, names, scene.groups, "center, from low (0) to high (1)", (0, 1))
+        heat_map(ax, places, names, scene.groups, "center: 0 low, 1 high", (0, 1))
     else:
         _dots(ax, profiles, places)
         legend(ax, ax.lines[-len(scene.groups) :], scene.groups)

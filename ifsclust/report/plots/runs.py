@@ -28,7 +28,8 @@ NO_TREE = "Only a tree method has a dendrogram. Use --method hierarchical or equ
 NO_OBJECTIVE = "A tree method does not iterate, so it has no objective curve. Plot its dendrogram."
 NO_CHOICE = "The indices are plotted only when c is chosen. Give --c auto, or a range such as 2..8."
 
-_MOST_LEAVES = 40
+MOST_LEAVES = 40
+_ROUND_COUNTS = (1, 2, 3, 5, 7, 10, 15, 20, 30, 50, 100, 200, 500, 1000)
 _INDEX_STYLES = ((INK, "-", "o"), (MUTED, "--", "s"), (UNGROUPED, ":", "^"))
 
 
@@ -41,6 +42,7 @@ def plot_objective(result: Result, *, ax: "Axes | None" = None) -> "Axes":
     marker = "o" if len(history) <= 40 else ""
     ax.plot(np.arange(1, len(history) + 1), history, color=INK, marker=marker, markersize=3.5)
     ax.locator_params(axis="x", integer=True, min_n_ticks=1)
+    ax.locator_params(axis="y", nbins=5)
     ax.ticklabel_format(axis="y", useOffset=False)
     ax.grid(axis="y", color=FAINT, linewidth=0.5)
     caption(ax, "iteration", "objective J")
@@ -48,14 +50,19 @@ def plot_objective(result: Result, *, ax: "Axes | None" = None) -> "Axes":
 
 
 def plot_indices(result: Grouping | CountChoice, *, ax: "Axes | None" = None) -> "Axes":
-    """The voting indices against c, each with a ring at its best. Up is better for all three."""
+    """The voting indices against c, each with a ring at its best. Up is better for all three.
+
+    Counts that were passed over as too fine are left off.
+    """
     choice = result.choice if isinstance(result, Grouping) else result
     if not isinstance(choice, CountChoice):
         raise InputError(NO_CHOICE)
-    ax, frame = styled(ax, 3.6), choice.to_frame()
+    ax, frame = styled(ax, 3.6), choice.to_frame().drop_nulls("votes")
     counts, lines = frame["c"].to_numpy(), []
     ax.axvline(choice.c, color=FAINT, linewidth=8, zorder=0)
     for (index, sign), (color, dashes, marker) in zip(VOTERS.items(), _INDEX_STYLES, strict=True):
+        if index not in choice.votes:
+            continue
         values, on = frame[index].to_numpy(), ax
         if sign < 0:
             on = styled(ax.twinx())
@@ -63,14 +70,21 @@ def plot_indices(result: Grouping | CountChoice, *, ax: "Axes | None" = None) ->
             known = values[values > 0]
             on.set_ylim(1.1 * min(known.max(), 4 * np.median(known)) if len(known) else 1, 0)
             caption(on, y=f"{INDEX_NAMES[index]} (reversed)")
-        style = {"color": color, "marker": marker, "markersize": 4, "label": INDEX_NAMES[index]}
+        style = {"color": color, "marker": marker, "markersize": 4}
         lines += on.plot(counts, values, linestyle=dashes, **style)  # type: ignore[arg-type]
-        best = counts == choice.votes.get(index)
+        best = counts == choice.votes[index]
         on.plot(counts[best], values[best], "o", ms=11, mfc="none", mec=color, clip_on=False)
-    ax.locator_params(axis="x", integer=True, min_n_ticks=1)
+    if len(counts) > 12 and counts[-1] > 5 * counts[0]:
+        ax.set_xscale("log")
+        ticks = [c for c in _ROUND_COUNTS if counts[0] <= c <= counts[-1]]
+        ax.set_xticks(ticks, map(str, ticks))
+        ax.minorticks_off()
+    else:
+        ax.locator_params(axis="x", integer=True, min_n_ticks=1)
     caption(ax, f"number of groups (chosen: {choice.c})", "coefficient, silhouette")
     ax.legend(
-        handles=lines,
+        lines,
+        [INDEX_NAMES[index] for index in VOTERS if index in choice.votes],
         loc="lower center",
         bbox_to_anchor=(0.5, 1),
         ncols=3,
@@ -90,7 +104,7 @@ def plot_dendrogram(result: Result, *, ax: "Axes | None" = None) -> "Axes":
     if (tree := partition.tree) is None:
         raise InputError(NO_TREE)
     n, scene = len(tree.leaves), Scene(partition, None, tree.leaves)
-    first = max(n - _MOST_LEAVES, 0)
+    first = max(n - MOST_LEAVES, 0)
     pairs, heights = tree.linkage[first:, :2].astype(np.intp), tree.linkage[:, 2]
     leaf_of = _leaf_under(tree)
     tips = pairs[pairs < n + first] if n > 1 else np.zeros(1, np.intp)

@@ -16,7 +16,7 @@ from ifsclust.report.plots.canvas import (
     name_ticks,
     styled,
 )
-from ifsclust.report.plots.colors import MUTED, group_color, ink_on
+from ifsclust.report.plots.colors import FAINT, MUTED, group_color, ink_on
 from ifsclust.report.plots.scene import Result, Scene, partition_of
 from ifsclust.values import Floats, Ints
 
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 _NAMED_ITEMS = 40
-_COLUMNS = 1000
+_COLUMNS = 1500
 _KEYED_GROUPS = 10
 _MOST_WEIGHTS = 25
 
@@ -32,7 +32,7 @@ _MOST_WEIGHTS = 25
 def plot_memberships(result: Result, *, ax: "Axes | None" = None) -> "Axes":
     """Each item's memberships, stacked; by group, and the surest first.
 
-    Up to 40 items get a named bar each. More become thin columns, from a sample of 1,000.
+    Up to 40 items get a named bar each. More become thin columns, from a sample of 1,500.
     """
     scene = Scene.of(result, _COLUMNS)
     rows = by_membership(scene)
@@ -97,7 +97,9 @@ def _columns(ax: "Axes", scene: Scene, labels: Ints, grades: Floats) -> None:
     heights = (np.arange(200) + 0.5) / 200 * tallest
     layers = np.array([(tops <= height).sum(axis=1) for height in heights])
     groups = np.column_stack([order, np.full(count, c)])[np.arange(count), layers]
-    palette = np.array([*(to_rgb(group_color(k)) for k in range(c)), (1, 1, 1)])
+    if c > _KEYED_GROUPS:  # Colors repeat, so they could not tell the other groups apart.
+        groups[(layers > 0) & (groups < c)] = -1
+    palette = np.array([*(to_rgb(group_color(k)) for k in range(c)), (1, 1, 1), to_rgb(FAINT)])
     box = (0, count, 0, tallest)
     ax.imshow(palette[groups], origin="lower", extent=box, aspect="auto", interpolation="nearest")
     edges = np.flatnonzero(np.diff(labels, prepend=-2, append=-2))

@@ -1,0 +1,70 @@
+"""The page's plots, as inline SVG."""
+
+import io
+import re
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING
+
+from ifsclust.decision.grouping import Grouping
+from ifsclust.report.page.content import LISTED_IN_FULL
+from ifsclust.report.plots import (
+    plot_dendrogram,
+    plot_indices,
+    plot_map,
+    plot_memberships,
+    plot_objective,
+)
+from ifsclust.report.plots.canvas import height_for, new_axes
+from ifsclust.report.plots.files import render
+from ifsclust.report.plots.runs import MOST_LEAVES
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+_WIDE, _NARROW = 8.6, 3.9
+
+
+def charts(grouping: Grouping) -> dict[str, str]:
+    """Markup for each plot that this grouping has.
+
+    A wide plot is drawn again for phones, since shrinking it would leave its text unreadable.
+    """
+
+    def both(plot: Callable[..., "Axes"], about: str, wide: float, narrow: float) -> str:
+        first = _svg(plot(grouping, ax=new_axes(_WIDE, wide)), about, "wide")
+        return first + _svg(plot(grouping, ax=new_axes(_NARROW, narrow)), about, "narrow")
+
+    def small(plot: Callable[..., "Axes"], about: str) -> str:
+        return _svg(plot(grouping, ax=new_axes(_NARROW + 0.3, 2.9)), about, "small")
+
+    count, partition = len(grouping.table), grouping.partition
+    found = {"map": both(plot_map, "Map of the items", 4.2 if count <= 12 else 5.4, 4.2)}
+    if count > LISTED_IN_FULL and partition.m > 1 and partition.c > 1:
+        found["memberships"] = both(plot_memberships, "Memberships of the items", 2.8, 2.6)
+    if grouping.choice is not None and grouping.choice.votes:
+        found["indices"] = small(plot_indices, "Indices against the number of groups")
+    if partition.tree is None:
+        found["objective"] = small(plot_objective, "The objective at each iteration")
+    else:
+        height = height_for(min(count, MOST_LEAVES))
+        found["dendrogram"] = both(plot_dendrogram, "Tree of merges", height, height)
+    return found
+
+
+def verbatim(lines: Iterable[str]) -> str:
+    """Lines of code, escaped and never shortened."""
+    from markupsafe import Markup
+
+    return Markup("\n").join(lines)
+
+
+def _svg(ax: "Axes", about: str, size: str) -> str:
+    from markupsafe import Markup
+
+    drawing = io.StringIO()
+    render(ax, drawing, "svg", dpi=130, salt=about + size)
+    # Matplotlib escapes the text. Its prologue goes, and so do the ids that would repeat in a page.
+    head, _, body = drawing.getvalue().partition("</metadata>")
+    box = re.findall(r'viewBox="[^"]*"', head)[0]
+    body = re.sub(r'<g id="[^"]*"', "<g", body)
+    return Markup(f'<svg class="chart {size}" {box} role="img" aria-label="{about}">{body}')

@@ -1,0 +1,75 @@
+"""Filling the page's template, in which users' text is escaped by default."""
+
+from ifsclust.atomic import PathLike, replacing
+from ifsclust.decision.grouping import Grouping
+from ifsclust.decision.origin import source_path
+from ifsclust.errors import InputError, counted, listed
+from ifsclust.report.page import charts, content, settings
+from ifsclust.report.plots.canvas import shortened
+from ifsclust.report.plots.colors import group_color, ink_on
+from ifsclust.report.plots.scene import Scene
+
+PAGE_SUFFIXES = (".html", ".htm")
+
+# With the caps on rows, these hold the page's size whatever the cells hold.
+_NAME_WIDTH = 70
+_SENTENCE_WIDTH = 1000
+
+
+def write_report(grouping: Grouping, path: PathLike, command: str | None = None) -> None:
+    """Write the groups, their reasons and their charts as one self-contained .html page.
+
+    The page shows `command` as the way to reproduce it, or else the library calls that do.
+    """
+    if not isinstance(grouping, Grouping):
+        raise InputError(
+            f"A report needs a Grouping, not {type(grouping).__name__}. Pass what cluster returns."
+        )
+    with replacing(path, PAGE_SUFFIXES, [source_path(grouping.table)]) as draft:
+        draft.write_text(_html(grouping, command), encoding="utf-8", errors="backslashreplace")
+
+
+def _html(grouping: Grouping, command: str | None) -> str:
+    from jinja2 import Environment, PackageLoader, StrictUndefined
+
+    from ifsclust.report import phrases
+    from ifsclust.report.terminal import printable
+
+    def finalize(value: object) -> object:
+        return shortened(value, _SENTENCE_WIDTH) if type(value) is str else value
+
+    pages = Environment(
+        loader=PackageLoader(__package__ or "", "."),
+        autoescape=True,
+        undefined=StrictUndefined,
+        finalize=finalize,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    pages.filters.update(
+        name=lambda text: shortened(text, _NAME_WIDTH),
+        item=lambda text: "item " * text.isdigit() + shortened(text, _NAME_WIDTH),
+        fixed=content.fixed,
+        percent="{:.0%}".format,
+        counted=counted,
+        listed=listed,
+    )
+    scene = Scene.of(grouping)
+    colors = [group_color(k) for k in range(grouping.c)]
+    lines = [command] if command else settings.calls(grouping)
+    return pages.get_template("page.html").render(
+        grouping=grouping,
+        phrases=phrases,
+        colors=[(color, ink_on(color)) for color in colors],
+        file=source_path(grouping.table).name,
+        cards=content.cards(grouping),
+        deciding=content.deciding(scene),
+        warnings=content.warnings(grouping),
+        leaders=content.leaders(grouping),
+        profiles=content.profiles(scene),
+        items=content.items(scene),
+        criteria=content.criteria(grouping),
+        charts=charts.charts(grouping),
+        facts=settings.facts(grouping),
+        code=charts.verbatim(map(printable, lines)),
+    )

@@ -1,0 +1,86 @@
+"""What the page says of its input and settings, so that someone else can get the same result."""
+
+import hashlib
+from importlib.metadata import version
+from typing import Any
+
+import numpy as np
+
+from ifsclust.decision.grouping import Grouping
+from ifsclust.decision.origin import source_path
+from ifsclust.decision.recipe import Recipe
+from ifsclust.decision.table import DecisionTable
+from ifsclust.decision.words import is_built_in
+from ifsclust.errors import counted
+
+_NAMED_BY = ("id", "expert", "truth", "ignore", "use", "category")
+_MOST_WRITTEN = 2000
+
+
+def facts(grouping: Grouping) -> list[tuple[str, str]]:
+    table, recipe, path = grouping.table, grouping.recipe, source_path(grouping.table)
+    criteria = counted(len(table.criteria), "criterion", "criteria")
+    found = [("Table", f"{counted(len(table), 'item')}, {criteria}")]
+    if path.is_file():
+        sheet = table.source.rpartition(path.name)[2] if table.source.endswith(("'", '"')) else ""
+        with path.open("rb") as file:
+            digest = hashlib.file_digest(file, "sha256").hexdigest()
+        size = counted(path.stat().st_size, "byte")
+        found += [("File", f"{path.name}{sheet}, {size}"), ("SHA-256", digest)]
+    folder = table.source[: max(table.source.find(path.name), 0)]
+    found += [("Reading", note.replace(folder + path.name, path.name)) for note in table.notes]
+    fuzzifier = f", m\u00a0=\u00a0{grouping.partition.m:.3g}" * (grouping.partition.m > 1)
+    return [
+        *found,
+        ("Method", f"{recipe.method} ({recipe.row.title}){fuzzifier}"),
+        ("Settings", f"{recipe.weighting} weights, {recipe.scale} scaling, seed {recipe.seed}"),
+        ("Program", f"ifsclust {version('ifsclust')}"),
+    ]
+
+
+def calls(grouping: Grouping) -> list[str]:
+    """Lines of Python that read the table and group it again."""
+    path, recipe, reading = source_path(grouping.table), grouping.recipe, _reading(grouping.table)
+    read = f"read_table({path.name!r}" if path.is_file() else "DecisionTable.from_frame(frame"
+    names = ("method", "weights", "entropy", "scale")
+    chosen = {name: getattr(recipe, name) for name in names}
+    chosen = {k: v for k, v in chosen.items() if repr(v) != repr(getattr(Recipe(), k))}
+    if recipe.weighting == "your own":
+        chosen["weights"] = grouping.weights.values
+    if not recipe.row.count_set_by & recipe.options.keys() and not recipe.row.finds_count:
+        chosen = {"c": grouping.c, **chosen}
+    chosen |= {name: value for name, value in recipe.options.items() if not callable(value)}
+    if grouping.stability is not None:
+        chosen["stability"] = True
+    return [
+        "import ifsclust as ic",
+        "# Add sheet, header, missing, encoding or decimal if you gave them.",
+        f"table = ic.{read}{_keywords(reading)})",
+        f"grouping = ic.cluster(table{_keywords(chosen)})",
+    ]
+
+
+def _reading(table: DecisionTable) -> dict[str, Any]:
+    """The keywords of `read_table` that the table still shows."""
+    found: dict[str, Any] = {}
+    for option in _NAMED_BY:
+        if names := [role.name for role in table.roles if role.reason == f"--{option} names it"]:
+            found[option] = names[0] if option in _NAMED_BY[:3] else names
+    directions = {each.name: each.direction for each in table.criteria if each.kind != "category"}
+    if all(directions.values()):
+        found["cost"] = [name for name, way in directions.items() if way == "cost"] or "none"
+    scales = [each.terms for each in table.criteria if not is_built_in(each.terms)]
+    if terms := {term.word: (term.mu, term.nu) for scale in scales for term in scale}:
+        found["terms"] = terms
+    if (panel := table.panel) is not None:
+        if panel.merge != "mean":
+            found["merge"] = panel.merge
+        if np.ptp(panel.weights):
+            found["expert_weights"] = panel.weights
+    return found
+
+
+def _keywords(keywords: dict[str, Any]) -> str:
+    plain = {k: v.tolist() if hasattr(v, "tolist") else v for k, v in keywords.items()}
+    texts = {name: repr(value) for name, value in plain.items()}
+    return "".join(f", {k}={v if len(v) <= _MOST_WRITTEN else '...'}" for k, v in texts.items())
