@@ -23,7 +23,7 @@ _FITTED_ROWS = 2000
 _LEAST_PER_GROUP = 20
 _MOST_RESAMPLES, _FEWEST_RESAMPLES = 100, 20
 # Resamples x items x groups x coordinates that take a second or two.
-_BUDGET = 2_000_000
+_BUDGET = 4_000_000
 # Labels settle long before the centers do.
 _TOLERANCE = 1e-3
 

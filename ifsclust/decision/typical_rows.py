@@ -6,14 +6,16 @@ import numpy as np
 
 from ifsclust.values import Floats, Ints
 
-SAMPLE_ROWS = 100_000
+_SHORT_TABLE = 100_000
+# Fewer, so that a sample with its extreme rows is itself a short table.
+_DRAWS = 2**16
 
 
 def sampled_rows(count: int) -> Ints:
     """Every row of a short table; of a long one, a draw that depends on its length alone."""
-    if count <= SAMPLE_ROWS:
+    if count <= _SHORT_TABLE:
         return np.arange(count)
-    return np.unique(np.random.default_rng(0).integers(count, size=SAMPLE_ROWS))
+    return np.unique(np.random.default_rng(0).integers(count, size=_DRAWS))
 
 
 def extreme_rows(columns: Sequence[Floats]) -> Ints:
@@ -31,7 +33,7 @@ def extreme_rows(columns: Sequence[Floats]) -> Ints:
 def typical_cells(columns: Sequence[Floats]) -> Sequence[Floats]:
     """The sampled rows with the extreme ones, so that no rare value makes a column look flat."""
     count = len(columns[0])
-    if count <= SAMPLE_ROWS:
+    if count <= _SHORT_TABLE:
         return columns
     rows = np.union1d(sampled_rows(count), extreme_rows(columns))
     return [cells[rows] for cells in columns]

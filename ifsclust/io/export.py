@@ -18,9 +18,9 @@ TABLE_SUFFIXES = (".csv", ".xlsx", ".parquet")
 _EXCEL_ROWS = 1_048_575
 _EXCEL_COLUMNS = 16_384
 # Not 007, and no more digits than a spreadsheet keeps.
-_NUMBER = r"^-?(0|[1-9][0-9]{0,14})(\.[0-9]+)?$"
+_NUMBER = r"^-?(0|[1-9][0-9]{0,14})(\.[0-9]+)?([eE][+-]?[0-9]{1,2})?$"
 # As a number, the name 1.10 would be shown as 1.1.
-_EXACT_NUMBER = r"^-?(0|[1-9][0-9]{0,14})(\.[0-9]*[1-9])?$"
+_WHOLE = r"^(0|[1-9][0-9]{0,14})$"
 _MAYBE_THOUSANDS = r"^-?[1-9][0-9]{0,2}\.[0-9]{3}$"
 
 
@@ -85,13 +85,9 @@ def write_sheets(
         if suffix == ".csv":
             write_csv(first, draft)
         elif suffix == ".parquet":
-            _typed(first).write_parquet(draft)
+            first.write_parquet(draft)
         else:
-            write_workbook({name: _typed(frame) for name, frame in sheets.items()}, draft)
-
-
-def _typed(frame: pl.DataFrame) -> pl.DataFrame:
-    return pl.DataFrame([_as_numbers(column, _EXACT_NUMBER) for column in frame])
+            write_workbook(sheets, draft)
 
 
 def _numbers_as_read(table: DecisionTable, headers: list[str]) -> Iterable[pl.Series]:
@@ -103,25 +99,24 @@ def _numbers_as_read(table: DecisionTable, headers: list[str]) -> Iterable[pl.Se
         if role.job == "criterion" and role.kind == "number"
         if not table.criteria[at := places[role.name]].unit
     }
+    naming = [headers[role.positions[0] - 1] for role in table.roles if role.job == "names"]
     for column, header in zip(table.original, headers, strict=False):
-        if column.dtype != pl.String or column.equals(table.names):
+        if column.dtype != pl.String:
             continue
         if column.name in read and not column.str.contains(r"^\s*0[0-9]").any():
             numbers = pl.Series(header, read[column.name], nan_to_null=True)
             whole = numbers.cast(pl.Int64, strict=False)
             yield whole if whole.cast(numbers.dtype).equals(numbers) else numbers
         else:
-            yield _as_numbers(column, _NUMBER).alias(header)
+            yield _as_numbers(column, _WHOLE if header in naming else _NUMBER).alias(header)
 
 
 def _as_numbers(column: pl.Series, pattern: str) -> pl.Series:
     """Text as numbers if every cell matches `pattern` and can be read only one way."""
-    if column.dtype != pl.String:
-        return column
     known = column.filter(column != "")
     if known.is_empty() or not known.str.contains(pattern).all():
         return column
-    decimals = known.filter(known.str.contains(".", literal=True))
+    decimals = known.filter(known.str.contains("[.eE]"))
     if decimals.is_empty():
         return column.cast(pl.Int64, strict=False)
     if decimals.str.contains(_MAYBE_THOUSANDS).all():

@@ -11,7 +11,13 @@ from ifsclust.decision.origin import source_path
 
 
 def item_results(grouping: Grouping) -> pl.DataFrame:
-    return grouping.to_frame()
+    """`item`, `group` and the memberships; then score, rank and stability where there are any."""
+    columns = grouping.to_frame().get_columns()
+    if grouping.ranking is not None:
+        columns += grouping.ranking.to_frame().select("score", "rank").get_columns()
+    if grouping.stability is not None:
+        columns.append(pl.Series("stability", grouping.stability.items, nan_to_null=True))
+    return pl.DataFrame(columns)
 
 
 def summary_sheets(grouping: Grouping) -> dict[str, pl.DataFrame]:
@@ -30,6 +36,7 @@ def _groups(grouping: Grouping) -> pl.DataFrame:
             "items": group.size,
             "most typical": None if group.typical is None else names[group.typical],
             "mean membership": group.certainty,
+            **_standing(grouping, k),
             "stands out": "; ".join(map(str, group.traits)),
             **{
                 f"center: {label}": value
@@ -37,9 +44,19 @@ def _groups(grouping: Grouping) -> pl.DataFrame:
                 for label, value in _center_cells(criterion, group.center[criterion.name]).items()
             },
         }
-        for group in grouping.groups
+        for k, group in enumerate(grouping.groups)
     ]
     return pl.DataFrame(rows, infer_schema_length=None)
+
+
+def _standing(grouping: Grouping, k: int) -> dict[str, object]:
+    cells: dict[str, object] = {}
+    if (ranked := grouping.group_ranking) is not None and (best := ranked.best[k]) is not None:
+        cells["rank"], cells["mean score"] = int(ranked.ranks[k]), float(ranked.scores[k])
+        cells["best item"] = grouping.table.names[best]
+    if grouping.stability is not None:
+        cells["stability"] = float(grouping.stability.groups[k])
+    return cells
 
 
 def _center_cells(criterion: Criterion, center: Center) -> dict[str, float]:
