@@ -1,17 +1,160 @@
 """Group, rank and explain rated items with intuitionistic fuzzy c-means."""
 
-from ifsclust.algebra import *  # noqa: F403
-from ifsclust.clustering import *  # noqa: F403
-from ifsclust.decision.cluster import cluster as cluster
-from ifsclust.decision.criterion import Criterion as Criterion
-from ifsclust.decision.criterion import Term as Term
-from ifsclust.decision.grouping import Grouping as Grouping
-from ifsclust.decision.ranking import Ranking as Ranking
-from ifsclust.decision.ranking import rank as rank
-from ifsclust.decision.table import DecisionTable as DecisionTable
-from ifsclust.decision.weighting import weigh as weigh
-from ifsclust.errors import InputError as InputError
-from ifsclust.io.export import write_table as write_table
-from ifsclust.io.reader import read_table as read_table
+from ifsclust.algebra import (
+    IFN,
+    FuzzyMatrix,
+    FuzzySet,
+    IFMatrix,
+    IFSet,
+    Weights,
+    distance,
+    distance_matrix,
+    entropy_weights,
+    gaussian,
+    ifmean,
+    ifwa,
+    ifwg,
+    sigmoid,
+    similarity,
+    similarity_matrix,
+    trapezoidal,
+    triangular,
+)
+from ifsclust.clustering import (
+    METHODS,
+    Agreement,
+    CountChoice,
+    Method,
+    Partition,
+    Progress,
+    Validity,
+    agreement,
+    choose_count,
+    clear_groups,
+    equivalence,
+    fcm,
+    gk,
+    hierarchical,
+    ifs_fcm,
+    isodata,
+    kernel_fcm,
+    kmeans,
+    kmedians,
+    li_yu,
+    pcm,
+    smoothed_fcm,
+    validity,
+    weighted_fcm,
+)
+from ifsclust.decision.cluster import cluster
+from ifsclust.decision.comparison import Comparison, compare
+from ifsclust.decision.criterion import Criterion, Term
+from ifsclust.decision.grouping import Grouping
+from ifsclust.decision.model import Model
+from ifsclust.decision.placement import Placement
+from ifsclust.decision.ranking import Ranking, rank
+from ifsclust.decision.table import DecisionTable
+from ifsclust.decision.weighting import weigh
+from ifsclust.errors import InputError
+from ifsclust.io.export import write_table
+from ifsclust.io.matrices import matrix_to_csv, read_matrix, write_matrix
+from ifsclust.io.model import assign, load_model, save_model
+from ifsclust.io.reader import read_table, read_terms
+from ifsclust.report.page import write_report
+from ifsclust.report.plots import (
+    group_color,
+    plot_dendrogram,
+    plot_functions,
+    plot_indices,
+    plot_map,
+    plot_matrix,
+    plot_memberships,
+    plot_objective,
+    plot_profiles,
+    plot_triangle,
+    plot_weights,
+    save_plot,
+    write_plot,
+)
 
 __version__ = "0.1.0"
+__all__ = [
+    "IFN",
+    "METHODS",
+    "Agreement",
+    "Comparison",
+    "CountChoice",
+    "Criterion",
+    "DecisionTable",
+    "FuzzyMatrix",
+    "FuzzySet",
+    "Grouping",
+    "IFMatrix",
+    "IFSet",
+    "InputError",
+    "Method",
+    "Model",
+    "Partition",
+    "Placement",
+    "Progress",
+    "Ranking",
+    "Term",
+    "Validity",
+    "Weights",
+    "agreement",
+    "assign",
+    "choose_count",
+    "clear_groups",
+    "cluster",
+    "compare",
+    "distance",
+    "distance_matrix",
+    "entropy_weights",
+    "equivalence",
+    "fcm",
+    "gaussian",
+    "gk",
+    "group_color",
+    "hierarchical",
+    "ifmean",
+    "ifs_fcm",
+    "ifwa",
+    "ifwg",
+    "isodata",
+    "kernel_fcm",
+    "kmeans",
+    "kmedians",
+    "li_yu",
+    "load_model",
+    "matrix_to_csv",
+    "pcm",
+    "plot_dendrogram",
+    "plot_functions",
+    "plot_indices",
+    "plot_map",
+    "plot_matrix",
+    "plot_memberships",
+    "plot_objective",
+    "plot_profiles",
+    "plot_triangle",
+    "plot_weights",
+    "rank",
+    "read_matrix",
+    "read_table",
+    "read_terms",
+    "save_model",
+    "save_plot",
+    "sigmoid",
+    "similarity",
+    "similarity_matrix",
+    "smoothed_fcm",
+    "trapezoidal",
+    "triangular",
+    "validity",
+    "weigh",
+    "weighted_fcm",
+    "write_matrix",
+    "write_plot",
+    "write_report",
+    "write_table",
+]

@@ -5,37 +5,65 @@ from typing import Any
 import click
 
 import ifsclust as ic
-from ifsclust.clustering.methods import METHODS
 from ifsclust_cli.meaning import entropy_option, scale_option, weights_option
 from ifsclust_cli.method_options import method_options
+from ifsclust_cli.outputs import Outputs, output_options
 from ifsclust_cli.printing import json_option, show, show_json
 from ifsclust_cli.progress import progress_bar
-from ifsclust_cli.reading import table_input
+from ifsclust_cli.reading import TableSource, table_input
 
 
 @click.command()
-@click.option("--c", "c", default="auto", metavar="N|A..B|auto", help="How many groups.")
-@click.option("--method", type=click.Choice(list(METHODS)), default="ifs-fcm")
+@click.option("--c", default="auto", metavar="N|A..B|auto", help="How many groups. Default: auto.")
+@click.option(
+    "--method",
+    type=click.Choice(list(ic.METHODS)),
+    default="ifs-fcm",
+    metavar="NAME",
+    help=f"{', '.join(ic.METHODS)}. Default: ifs-fcm.",
+)
+@output_options
+@json_option
+@click.option("--explain", is_flag=True, help="Print every intermediate table.")
+@click.option("--stability", is_flag=True, help="Count how often the result survives resampling.")
 @table_input
 @weights_option
 @entropy_option
 @scale_option
 @method_options
-@click.option("--stability", is_flag=True, help="Resample.")
-@json_option
-@click.option("--explain", is_flag=True, help="Print every intermediate table.")
 def cluster(
-    source: Any, c: str, options: dict[str, Any], as_json: bool, explain: bool, **recipe: Any
+    source: TableSource,
+    outputs: Outputs,
+    c: str,
+    method: str,
+    options: dict[str, Any],
+    as_json: bool,
+    explain: bool,
+    **recipe: Any,
 ) -> None:
-    """Group the items of a table."""
+    """Group the items, and say why and how surely.
+
+    FILE has a row for each item and a column for each criterion: numbers, rating words, yes or no,
+    or IF numbers such as (0.6,0.3). It may be CSV, a workbook or Parquet, or - for standard input.
+
+    \b
+    Examples:
+      ifsclust cluster examples/cars.csv --c 3
+      ifsclust cluster examples/suppliers.csv --stability --report suppliers.html
+      ifsclust cluster laptops.xlsx --c 2..8 --cost price,weight --out groups.xlsx
+      ifsclust cluster 'parts/*.parquet' --c 8 --dask local --out groups/
+    """
     from ifsclust.report.grouping import grouping_text, steps_text
 
+    outputs.check_paths(source.inputs, method)
     table = source.read()
+    outputs.check_table(table, method, c)
     with progress_bar() as progress:
-        grouping = ic.cluster(table, c, progress=progress, **recipe, **options)
+        grouping = ic.cluster(table, c, method=method, progress=progress, **recipe, **options)
+    outputs.write(grouping)
     if as_json:
         show_json(grouping.to_dict())
     else:
         if explain:
             show(steps_text(grouping))
-        show(grouping_text(grouping))
+        show(grouping_text(grouping, saved=outputs.out is not None))

@@ -1,5 +1,6 @@
 """The entry point: finds the command, and turns bad input into one clear message."""
 
+import shlex
 import sys
 from importlib import import_module
 from typing import Any
@@ -23,6 +24,11 @@ class Commands(click.Group):
         command: click.Command = getattr(import_module(f"ifsclust_cli.{cmd_name}"), cmd_name)
         return command
 
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        # A report shows the command that reproduces it.
+        ctx.meta["typed"] = shlex.join(["ifsclust", *args])
+        return super().parse_args(ctx, args)
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
@@ -43,7 +49,7 @@ def main() -> None:
     Examples:
       ifsclust inspect examples/cars.csv
       ifsclust cluster examples/cars.csv --c 3
-      ifsclust rank examples/suppliers.csv --cost price
+      ifsclust rank examples/suppliers.csv
     """
     # A name that the terminal's encoding lacks must not end the run.
     if hasattr(sys.stdout, "reconfigure"):
