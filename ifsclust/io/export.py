@@ -46,11 +46,12 @@ def write_beside(
 
 
 def beside_original(table: DecisionTable, results: pl.DataFrame) -> pl.DataFrame:
-    """The table's own columns, then those of `results` other than `item`.
+    """The table's own columns, then those of `results` other than `item`."""
+    return beside(table.original if table.original.width else table.names.to_frame("item"), results)
 
-    Scripts rely on the results' names, so on a clash the table's `group` becomes `group_input`.
-    """
-    original = table.original if table.original.width else table.names.to_frame("item")
+
+def beside(original: pl.DataFrame, results: pl.DataFrame) -> pl.DataFrame:
+    """Scripts rely on the results' names, so on a clash the input's `group` is `group_input`."""
     results = results.drop("item", strict=False)
     taken, renamed = {*original.columns, *results.columns}, {}
     for name in sorted(set(original.columns) & set(results.columns)):
