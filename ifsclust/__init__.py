@@ -57,6 +57,7 @@ from ifsclust.decision.table import DecisionTable
 from ifsclust.decision.weighting import weigh
 from ifsclust.errors import InputError
 from ifsclust.io.export import write_table
+from ifsclust.io.in_parts import cluster_parts
 from ifsclust.io.matrices import matrix_to_csv, read_matrix, write_matrix
 from ifsclust.io.model import assign, load_model, save_model
 from ifsclust.io.reader import read_table, read_terms
@@ -106,6 +107,7 @@ __all__ = [
     "choose_count",
     "clear_groups",
     "cluster",
+    "cluster_parts",
     "compare",
     "distance",
     "distance_matrix",

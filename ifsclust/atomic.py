@@ -55,5 +55,33 @@ def replacing(
         draft.unlink(missing_ok=True)
 
 
+@contextmanager
+def new_folder(path: PathLike) -> Iterator[Path]:
+    """Yield a hidden folder to fill, which becomes `path` only if the block succeeds."""
+    target = Path(path).resolve()
+    try:
+        if target.exists() and (not target.is_dir() or any(target.iterdir())):
+            raise InputError(f"Cannot write {path}: give a new or an empty folder.")
+        if target.is_mount() or target == Path.cwd():
+            raise InputError(f"Cannot replace the folder {path}. Give a new folder inside it.")
+        draft = _draft_beside(target)
+        draft.mkdir()
+    except FileNotFoundError:
+        raise InputError(f"Cannot write {path}: there is no folder {Path(path).parent}.") from None
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror}.") from None
+    try:
+        if target.exists():
+            shutil.copymode(target, draft)
+        yield draft
+        if target.exists():
+            target.rmdir()
+        draft.rename(target)
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror or error}.") from None
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)
+
+
 def _draft_beside(target: Path) -> Path:
     return target.with_name(f".ifsclust-{secrets.token_hex(6)}.partial")

@@ -12,10 +12,10 @@ from ifsclust.errors import counted, listed
 _NAMED = 4
 
 
-def cautions(table: DecisionTable, prepared: Prepared, partition: Partition) -> tuple[str, ...]:
+def cautions(
+    table: DecisionTable, prepared: Prepared, partition: Partition, sampled: bool
+) -> tuple[str, ...]:
     found = []
-    if constant := constant_criteria(table, prepared.weights):
-        found.append(f"Weight 0, since all items are equal there: {listed(constant)}.")
     if far_out := _far_out(table, prepared):
         found.append(far_out)
     if len(ungrouped := np.flatnonzero(partition.labels < 0)):
@@ -27,6 +27,10 @@ def cautions(table: DecisionTable, prepared: Prepared, partition: Partition) -> 
             if len(rows):
                 names = listed(table.names.gather(rows[:6]).to_list(), total=len(rows))
                 found.append(f"In no group, since {reason}: {names}.")
+    if sampled:
+        found = [f"In a sample of {len(table):,}: {caution}" for caution in found]
+    if constant := constant_criteria(table, prepared.weights):
+        found.insert(0, f"Weight 0, since all items are equal there: {listed(constant)}.")
     return (*partition.warnings, *found)
 
 

@@ -95,11 +95,16 @@ def describe(
     prepared: Prepared,
     partition: Partition,
     choice: CountChoice | None,
+    sample_of: int | None = None,
 ) -> Grouping:
-    """Judge and explain a partition of the table."""
+    """Judge and explain a partition of the table, which may be a sample of that many rows."""
     clear = clear_groups(partition, recipe.seed)
     doubt = ("No clear groups: a table with no structure would split about as well.",)
-    ranking = rank(table, weights=prepared.weights) if rankable(table, prepared.weights) else None
+    ranking = standing = None
+    if sample_of is None and rankable(table, prepared.weights):
+        ranking = rank(table, weights=prepared.weights)
+        standing = rank_groups(ranking, partition.labels, partition.c)
+    said = cautions(table, prepared, partition, sampled=len(table) < (sample_of or 0))
     return Grouping(
         table=table,
         recipe=recipe,
@@ -112,9 +117,10 @@ def describe(
         clear_groups=clear,
         truth=None if table.truth is None else agreement(partition.labels, table.truth),
         ranking=ranking,
-        group_ranking=ranking and rank_groups(ranking, partition.labels, partition.c),
+        group_ranking=standing,
         disagreements=disagreements(table),
-        warnings=(doubt if clear is False else ()) + cautions(table, prepared, partition),
+        warnings=(doubt if clear is False else ()) + said,
+        sample_of=sample_of,
     )
 
 

@@ -42,6 +42,7 @@ class Grouping(Value, Tabular):
         stability: How often the result survives resampling, if that was asked for.
         disagreements: The cells on which the experts differ most.
         warnings: What the user should know about this result.
+        sample_of: From `cluster_parts`, the number of rows of which `table` is a sample.
     """
 
     table: DecisionTable
@@ -59,6 +60,7 @@ class Grouping(Value, Tabular):
     stability: Stability | None = None
     disagreements: tuple[Disagreement, ...]
     warnings: tuple[str, ...]
+    sample_of: int | None = None
 
     @property
     def c(self) -> int:

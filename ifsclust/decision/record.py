@@ -14,7 +14,7 @@ def record(grouping: "Grouping") -> dict[str, Any]:
     memberships = grouping.memberships.tolist()
     for row in np.flatnonzero(np.isnan(grouping.memberships[:, 0])):
         memberships[row] = None
-    result = {
+    result: dict[str, Any] = {
         "method": partition.method,
         "c": partition.c,
         "m": partition.m,
@@ -56,6 +56,13 @@ def record(grouping: "Grouping") -> dict[str, Any]:
             "classes": list(truth.classes),
             "confusion": truth.confusion.tolist(),
         }
+    if grouping.sample_of is not None:
+        # A sample's lists would pass for the whole's.
+        for key in ("items", "labels", "memberships"):
+            del result[key]
+        for group in result["groups"]:
+            del group["members"]
+        result |= {"rows": grouping.sample_of, "sample": len(table)}
     return result
 
 

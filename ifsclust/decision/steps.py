@@ -62,9 +62,8 @@ def steps(grouping: Grouping, most: int | None = None) -> Iterator[tuple[str, pl
 
 
 def _one_hot(criterion: Criterion, codes: Floats) -> Floats:
-    return np.where(np.isnan(codes), np.nan, 0)[:, None] + (
-        codes[:, None] == np.arange(len(criterion.levels))
-    )
+    hot = codes[:, None] == np.arange(len(criterion.levels))
+    return np.where(np.isnan(codes)[:, None], np.nan, hot)
 
 
 def _cells(

@@ -31,8 +31,8 @@ def shrinks(
     allowances = np.where(graded, _NUMBER, _TWO_VALUES)
     if rated.any() and graded.any():
         # Beside ratings, a number earns its say by having tiers or by moving with a rating.
-        scores = np.array([_standard(columns[j] @ [1, -1]) for j in np.flatnonzero(rated)])
-        for j in np.flatnonzero(graded):
+        scores = np.array([_standard(columns[j] @ [1, -1]) for j in np.flatnonzero(rated).tolist()])
+        for j in np.flatnonzero(graded).tolist():
             values = scales[j].unit(columns[j])
             shape = max(_tiers(values), float(np.abs(scores @ _standard(values)).max()) ** 2)
             allowances[j] = _SHAPELESS_NUMBER + shape * (_NUMBER - _SHAPELESS_NUMBER)
@@ -81,5 +81,5 @@ def _tiers(values: Floats) -> float:
 
 def _standard(values: Floats) -> Floats:
     """Centered and of length 1, with 0 for a blank, so that a dot product is a correlation."""
-    centered = np.nan_to_num(values - known_cells(values).mean())
+    centered: Floats = np.nan_to_num(values - known_cells(values).mean())
     return centered / max(float(np.linalg.norm(centered)), 1e-9)

@@ -1,6 +1,6 @@
 """A grouping on one screen of a terminal."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -31,12 +31,12 @@ def grouping_text(grouping: Grouping, saved: bool = False) -> RenderableType:
     title = plain(phrases.headline(grouping), "bold") + plain(
         f"  ({phrases.method(grouping)})", "dim"
     )
-    groups = (
+    groups: Iterable[RenderableType] = (
         _in_full(grouping)
         if grouping.c <= _GROUPS_IN_FULL
         else [_labelled(list(_in_brief(grouping)), width=3), ""]
     )
-    parts = [title, "", *groups, _labelled(list(_findings(grouping, saved)))]
+    parts: list[RenderableType] = [title, "", *groups, _labelled(list(_findings(grouping, saved)))]
     if grouping.choice is not None:
         parts += ["", *_choice(grouping)]
     if grouping.truth is not None:
@@ -91,10 +91,12 @@ def _members(grouping: Grouping, k: int) -> str:
 
 
 def _findings(grouping: Grouping, saved: bool) -> Iterator[tuple[str, str]]:
+    is_sample = len(grouping.table) < (grouping.sample_of or 0)
     between, shown = grouping.explanation.between, grouping.explanation.borderline
     torn = [phrases.borderline(grouping, item) for item in shown[:_BORDERLINE_SHOWN]]
     if len(between) > len(torn):
-        torn.append(f"and {counted(len(between) - len(torn), 'more item')}")
+        more = counted(len(between) - len(torn), "more item")
+        torn.append(f"and {more}" + " of the sample" * is_sample)
     if grouping.partition.m > 1 and grouping.c > 1:
         yield from _under("Between", torn or ["no item sits between groups"])
     yield from _under("Ranking", phrases.best_groups(grouping))
@@ -108,8 +110,12 @@ def _findings(grouping: Grouping, saved: bool) -> Iterator[tuple[str, str]]:
     said = [warning for warning in grouping.warnings if not warning.startswith("No clear groups")]
     said += grouping.ranking.warnings if grouping.ranking else ()
     yield from _under("Warning", list(dict.fromkeys(said)))
+    if is_sample:
+        source = f"Named items and the test against chance come from {len(grouping.table):,} rows."
+        yield "Sample", f"Sizes and centers cover all rows. {source}"
     if len(grouping.table) > _SHORT_TABLE and not saved:
-        yield "All items", "--out groups.csv writes each item's group and memberships."
+        out = "groups.csv" if grouping.sample_of is None else "groups/"
+        yield "All items", f"--out {out} writes each item's group and memberships."
 
 
 def _under(label: str, lines: Sequence[str]) -> Iterator[tuple[str, str]]:

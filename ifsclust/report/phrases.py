@@ -90,6 +90,8 @@ def choice(grouping: Grouping) -> str:
 def best_groups(grouping: Grouping, most: int = 6) -> list[str]:
     """The groups from best to worst, each with its best item; or how to get a ranking."""
     standing, names = grouping.group_ranking, grouping.table.names
+    if grouping.sample_of is not None:
+        return []
     if standing is None:
         missing = listed(undirected(grouping.table, grouping.weights), most=3)
         advice = f"Needs directions for {missing}: give --cost COLS or --cost none."

@@ -1,0 +1,23 @@
+"""The start of the process."""
+
+import gc
+import logging
+import sys
+
+
+def run() -> None:
+    # Imports leave no garbage, and looking for some is a fifth of a small job's time.
+    gc.disable()
+    try:
+        from ifsclust_cli.main import main
+    except KeyboardInterrupt:
+        sys.exit(130)
+    gc.freeze()
+    gc.enable()
+    # The command words its own errors, where Dask would log tracebacks.
+    logging.disable()
+    main(prog_name="ifsclust")
+
+
+if __name__ == "__main__":
+    run()

@@ -1,0 +1,109 @@
+"""The Dask cluster that a job in parts runs on."""
+
+import logging
+import signal
+import sys
+import threading
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import CancelledError
+from contextlib import ExitStack, contextmanager
+from functools import partial
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Any, TypeVar
+from uuid import uuid4
+
+import numpy as np
+
+from ifsclust.errors import InputError
+from ifsclust.values import Floats
+
+T = TypeVar("T")
+_CONNECT_SECONDS = 10
+
+
+def require_dask() -> None:
+    if not (find_spec("dask") and find_spec("distributed")):
+        raise InputError("--dask needs Dask. In the ifsclust folder, run: pip install '.[dask]'")
+
+
+@contextmanager
+def workers(dask: str | None, count: int) -> Iterator[None]:
+    """Make "local" or the cluster at an address Dask's default; None changes nothing."""
+    distributed: Any = import_module("distributed")
+    with ExitStack() as stack:
+        if dask == "local":
+            with _interrupts_held():
+                cluster = distributed.LocalCluster(
+                    n_workers=count,
+                    threads_per_worker=1,
+                    host="127.0.0.1",
+                    dashboard_address=None,
+                    # Without this the scheduler's status pages listen on every interface.
+                    scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
+                    silence_logs=logging.CRITICAL,
+                )
+                stack.enter_context(distributed.Client(stack.enter_context(cluster)))
+        elif dask is not None:
+            try:
+                stack.enter_context(distributed.Client(dask, timeout=_CONNECT_SECONDS))
+            except (OSError, ValueError):
+                raise InputError(
+                    f"No Dask scheduler answers at {dask}. Give its tcp://HOST:PORT, or local."
+                ) from None
+        try:
+            yield
+        except distributed.KilledWorker:
+            raise InputError(
+                "Workers keep dying on one part. Give each more memory, or run fewer of them."
+            ) from None
+        except CancelledError:
+            raise InputError("The Dask cluster went away before the job was done.") from None
+
+
+@contextmanager
+def _interrupts_held() -> Iterator[None]:
+    """Put off Ctrl-C until the block ends. Processes started in it never hear one.
+
+    A terminal interrupts every process of the job, but the client must stop its workers in order.
+    """
+    if sys.platform == "win32" or threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    from multiprocessing import resource_tracker
+
+    resource_tracker.ensure_running()  # Starting it later would lift the mask.
+    heard: list[int] = []
+    handler = signal.signal(signal.SIGINT, lambda number, _: heard.append(number))
+    mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+        signal.signal(signal.SIGINT, handler)
+    if heard:
+        signal.raise_signal(signal.SIGINT)
+
+
+def on_workers(function: Callable[..., T], jobs: Iterable[Any], *shared: Any) -> list[T]:
+    """function(job, *shared) for each job, in order."""
+    dask: Any = import_module("dask")
+    held = partial(dask.delayed, traverse=False)
+    common = list(map(held, shared))
+    return list(dask.compute(*(dask.delayed(function)(held(job), *common) for job in jobs)))
+
+
+def in_chunks(
+    make: Callable[[Any], Floats], jobs: Sequence[Any], rows: Sequence[int], width: int
+) -> Any:
+    """A Dask array whose chunks are make(job), each made anew by the task that needs it."""
+    held = np.empty((len(jobs), 1), object)
+    held[:, 0] = jobs
+    chunks, meta = (tuple(rows), (width,)), np.empty((0, 0))
+    return (
+        import_module("dask.array")
+        .from_array(held, chunks=1, name=False)
+        .map_blocks(
+            lambda block: make(block.item()), chunks=chunks, meta=meta, name=f"read-{uuid4().hex}"
+        )
+    )
