@@ -9,19 +9,17 @@ import polars as pl
 
 from ifsclust.decision.cells import Vocabulary
 from ifsclust.decision.criterion import Criterion, Ignored, Kind, Role
-from ifsclust.decision.experts import merge_panel, one_row_each
 from ifsclust.decision.kinds import Column, classify
 from ifsclust.decision.lookup import flag
 from ifsclust.decision.naming import labels_of
 from ifsclust.decision.options import Options
-from ifsclust.decision.parsing import Parsed, Parser, unified
+from ifsclust.decision.panels import merged, unmerged
+from ifsclust.decision.parsing import Parsed, Parser
 from ifsclust.decision.quantities import DecimalMark
 from ifsclust.decision.roles import REMEDIES, assign_roles
-from ifsclust.decision.sheet import Sheet
-from ifsclust.decision.table import DecisionTable, Panel
-from ifsclust.decision.words import parse_weights
-from ifsclust.errors import InputError, counted, listed
-from ifsclust.values import Ints, seal
+from ifsclust.decision.sheet import Sheet, quoted
+from ifsclust.decision.table import DecisionTable
+from ifsclust.errors import InputError, listed
 
 _MOST_FAULTS = 8
 
@@ -59,7 +57,7 @@ def build_table(sheet: Sheet, options: Options) -> DecisionTable:
         names=names.alias("name"),
         criteria=tuple(criterion for criterion, _ in parsed.values()),
         columns=[values for _, values in parsed.values()],
-        ignored=tuple(Ignored(role.name, role.reason, _remedy(role)) for role in left_out),
+        ignored=tuple(Ignored(role.name, role.reason, _remedy(role, roles)) for role in left_out),
         descriptions=pl.DataFrame([_text(cells_of(role), vocabulary) for role in describing]),
         truth=_text(cells_of(jobs["truth"]), vocabulary) if "truth" in jobs else None,
         original=sheet.cells,
@@ -68,13 +66,17 @@ def build_table(sheet: Sheet, options: Options) -> DecisionTable:
         roles=tuple(attrs.evolve(role, blanks=blanks(role)) for role in roles),
     )
     if "experts" in labels:
-        table = _merged(table, sheet, labels.get("names"), labels["experts"], options)
+        weights = cells_of(jobs["expert weights"]) if "expert weights" in jobs else None
+        table = merged(table, sheet, labels.get("names"), labels["experts"], weights, options)
     elif options.expert_weights is not None or options.merge != "mean":
         given = "--merge" if options.expert_weights is None else "--expert-weights"
         raise InputError(
             f"{given} needs experts, and {sheet.source} shows none. Name their column with "
             "--expert, or pass --expert sheets for one sheet each."
         )
+    else:
+        texts = [cells_of(role) for role in roles if role.kind == "text" and role.job != "truth"]
+        table = attrs.evolve(table, notes=(*table.notes, *unmerged(texts)))
     return table if options.cost is None else table.with_costs(options.cost)
 
 
@@ -84,6 +86,11 @@ def _parse_all(
     """Every criterion by name, or one error that lists the bad cells of all of them."""
     used = {role.name: role for role in roles if role.job == "criterion"}
     source = parser.sheet.source
+    if not used and len(roles) == 1:
+        raise InputError(
+            f"{source} reads as one column of text, {quoted(roles[0].name)}. Part the cells with "
+            "commas, semicolons or tabs."
+        )
     if not used:
         reasons = listed([f"{role.name!r} ({role.job}: {role.reason})" for role in roles], 4)
         raise InputError(
@@ -103,8 +110,20 @@ def _parse_all(
             faults.append("Later columns were not checked.")
             break
     if faults:
-        raise InputError("\n".join(faults))
+        raise InputError("\n".join([*faults, *_header_hint(parser.sheet)]))
     return parsed
+
+
+def _header_hint(sheet: Sheet) -> list[str]:
+    """Bad cells may all come of one row that was meant as the header."""
+    if not sheet.separator:
+        return []
+    for row, cells in enumerate(sheet.cells.head(5).rows()):
+        words = len(cells) > 1 and all((cell or "").strip()[:1].isalpha() for cell in cells)
+        numbers_below = any(c.str.contains("^[-0-9(<]").any() for c in sheet.cells[row + 1 :][:1])
+        if not sheet.headed or (words and numbers_below):
+            return [f"If row {sheet.rows[row]} is the header, pass --header {sheet.rows[row]}."]
+    return []
 
 
 def _describes(role: Role) -> bool:
@@ -112,11 +131,15 @@ def _describes(role: Role) -> bool:
     return unasked and role.kind in ("text", "date")
 
 
-def _remedy(role: Role) -> str:
+def _remedy(role: Role, roles: Sequence[Role]) -> str:
     if role.reason not in REMEDIES:
         return ""
-    option = "category" if role.kind in ("text", "date") else REMEDIES[role.reason]
-    return flag(option, role.name)
+    if role.kind in ("text", "date") or REMEDIES[role.reason] == "category":
+        return flag("category", role.name)
+    # --use drops what it does not name, so it must name today's criteria too.
+    used = (r for r in roles if r is role or (r.job == "criterion" and r.kind != "category"))
+    positions = [str(r.positions[0]) for r in used]
+    return f"--use {','.join(positions)}" if len(positions) <= 20 else "--use COLS"
 
 
 def _text(cells: pl.Series, vocabulary: Vocabulary) -> pl.Series:
@@ -132,48 +155,3 @@ def _minutes(sheet: Sheet, roles: Sequence[Role]) -> list[str]:
         for header in marked
         if header.lower().endswith("(min)")
     ]
-
-
-def _merged(
-    table: DecisionTable, sheet: Sheet, items: pl.Series | None, raters: pl.Series, options: Options
-) -> DecisionTable:
-    """The table with one row for each item, from one with a row for each expert and item."""
-    if items is None:
-        raise InputError(
-            f"{sheet.source}: no column names the items that the experts in {raters.name!r} "
-            f"rated. Name it with --id, or pass {flag('ignore', raters.name)} if it lists none."
-        )
-    (names, item_of), (experts, expert_of) = (_indexed(sheet, c) for c in (items, raters))
-    again = pl.Series(item_of * len(experts) + expert_of).is_duplicated().to_numpy()
-    if again.any():
-        problem = "An expert may rate an item once. Remove a row, or name the items with --id."
-        raise sheet.fault([raters.forward_fill(), items.forward_fill()], again, problem)
-    given = [1] * len(experts) if options.expert_weights is None else options.expert_weights
-    weights = parse_weights(given, experts.to_list(), "expert")
-    kinds = tuple(criterion.kind for criterion in table.criteria)
-    panel = Panel(tuple(experts), weights, options.merge, expert_of, item_of, table.columns, kinds)
-    note = (
-        f"Merged the ratings of {counted(len(experts), 'expert')} ({listed(panel.experts)}) "
-        f"on {counted(len(names), 'item')}, by {options.merge}."
-    )
-    truth = table.truth
-    return attrs.evolve(
-        table,
-        names=names.alias("name"),
-        columns=merge_panel(panel),
-        descriptions=one_row_each(table.descriptions, item_of),
-        truth=None if truth is None else one_row_each(truth.to_frame(), item_of).to_series(),
-        panel=panel,
-        original=one_row_each(table.original, item_of),
-        notes=(*table.notes, note),
-    )
-
-
-def _indexed(sheet: Sheet, labels: pl.Series) -> tuple[pl.Series, Ints]:
-    """The distinct labels in order, and each row's index. A merged cell labels the rows below."""
-    filled = unified(labels.forward_fill())
-    if filled.has_nulls():
-        raise sheet.fault([labels], filled.is_null().to_numpy(), "Fill in the name.")
-    names = filled.unique(maintain_order=True)
-    index = filled.replace_strict(names, pl.int_range(len(names), eager=True))
-    return names, seal(index.to_numpy())

@@ -17,10 +17,9 @@ Text = TypeVar("Text", pl.Series, pl.Expr)
 _MANY = 1_000
 
 BLANKS = ("", "?", "-", "--", "–", "—", "na", "n/a", "n.a.", "nan", "null", "#n/a", "not available")
-YES_NO = {
-    **dict.fromkeys(("yes", "true", "y", "t", "是"), 1.0),
-    **dict.fromkeys(("no", "false", "n", "f", "否"), 0.0),
-}
+_YES = "yes true y t 是 有 ✓ ✔ ✅ ja wahr oui vrai sí verdadero"
+_NO = "no false n f 否 无 ✗ ✘ ❌ nein falsch non faux falso"
+YES_NO = dict.fromkeys(_YES.split(), 1.0) | dict.fromkeys(_NO.split(), 0.0)
 OPENING, CLOSING = "(<[{〈⟨〈《【", ")>]}〉⟩〉》】"
 SPACES = " \t\n\r\xa0\u2009\u202f\u3000\u200b\ufeff"
 
@@ -39,7 +38,8 @@ _CODES = (
 )
 CURRENCY = rf"(?:[A-Za-z]{{0,2}}{_SIGN}|(?i-u:{_CODES}|Rs\.?|Rp))"
 _LETTER = r"[A-Za-z%$\x{a1}-\x{b1}\x{b5}\x{c0}-\x{2012}\x{2030}-\x{ffff}]"
-_UNIT = rf"""(?:{_LETTER}(?:{_LETTER}|[/.·²³])*(?:/100 ?km)?|[ck]?m[23]|["'])"""
+_WORD = rf"/?{_LETTER}(?:{_LETTER}|[/.·²³])*(?:/100 ?km)?"
+_UNIT = rf"""(?:{_WORD}|[ck]?m[23]|(?i-u:sq\.? (?:ft|m))|/ ?(?:5|10|100)|["'])"""
 DIGITS = {
     ".": r"(?:(?:[1-9][0-9]{0,2}(?:[, '][0-9]{3})+|[1-9][0-9]?(?:,[0-9]{2})+,[0-9]{3}|[0-9]+)"
     r"(?:\.[0-9]*)?|\.[0-9]+)",
@@ -66,6 +66,12 @@ def tidy(text: Text) -> Text:
     """Cells with plain digits, signs and spaces, and no space around them."""
     plain = text.str.replace_many(list(_PLAIN_FORMS), list(_PLAIN_FORMS.values()))
     return plain.str.strip_chars()
+
+
+def unaccounted(text: Text) -> Text:
+    """Tidy cells with the accounting format undone: $ - is $0, and $(45) is ($45)."""
+    zero = text.str.replace(f"^(?:({CURRENCY}) *-|- *({CURRENCY}))$", "${1}0${2}")
+    return zero.str.replace(rf"^({CURRENCY}) *\(", "(${1}").str.replace_all("  +", " ")
 
 
 def folded(text: Text) -> Text:
@@ -117,7 +123,7 @@ def shapes(cells: pl.Series, vocabulary: Vocabulary) -> pl.DataFrame:
     """For each text cell its folded `key`, and a true or false for each thing that it could be."""
     key = pl.col("key")
     bracketed = key.str.contains(f"^{BRACKETED}$")
-    number = key.str.contains(number_pattern(f"(?:{DIGITS['.']}|{DIGITS[',']})"))
+    number = unaccounted(key).str.contains(number_pattern(f"(?:{DIGITS['.']}|{DIGITS[',']})"))
     return pl.DataFrame({"key": folded(cells).fill_null("")}).with_columns(
         blank=key.is_in(vocabulary.blanks),
         number=number & ~bracketed,

@@ -81,7 +81,7 @@ class Role:
 
     name: str
     positions: tuple[int, ...]
-    job: Literal["criterion", "names", "experts", "truth", "ignored"]
+    job: Literal["criterion", "names", "experts", "expert weights", "truth", "ignored"]
     kind: str
     blanks: int
     reason: str

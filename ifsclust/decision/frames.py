@@ -11,6 +11,7 @@ from ifsclust.algebra import IFN
 from ifsclust.decision.assembly import build_table
 from ifsclust.decision.options import Options
 from ifsclust.decision.sheet import Sheet, check_width
+from ifsclust.decision.summaries import without_summaries
 from ifsclust.decision.table import DecisionTable, distinct
 from ifsclust.errors import InputError
 
@@ -20,7 +21,7 @@ def table_from_frame(frame: Any, keywords: Mapping[str, Any]) -> DecisionTable:
     if isinstance(frame, pl.LazyFrame):
         frame = frame.collect()
     if isinstance(frame, pl.DataFrame):
-        return build_table(frame_sheet(frame.get_columns(), "The frame"), options)
+        return _table(frame.get_columns(), options)
     if not (hasattr(frame, "iloc") and hasattr(frame, "columns")):
         raise InputError(
             f"from_frame takes a polars or pandas DataFrame, not {type(frame).__name__}. "
@@ -34,7 +35,14 @@ def table_from_frame(frame: Any, keywords: Mapping[str, Any]) -> DecisionTable:
     named = [options.expert, options.truth]
     if len(levels) == 1 and options.id is None and columns[0].name not in named:
         options = attrs.evolve(options, id=1)
-    return build_table(frame_sheet(columns, "The frame"), options)
+    return _table(columns, options)
+
+
+def _table(columns: list[pl.Series], options: Options) -> DecisionTable:
+    sheet = frame_sheet(columns, "The frame")
+    if options.like is None:  # Else the frame may be one part of a table, and keeps every row.
+        sheet = without_summaries(sheet, options.vocabulary())
+    return build_table(sheet, options)
 
 
 def frame_sheet(columns: list[pl.Series], source: str) -> Sheet:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from ifsclust.decision.criterion import Direction
@@ -15,16 +15,22 @@ PARTS = {
     **dict.fromkeys(("non", "非隶属度"), "nu"),
     **dict.fromkeys(("pi", "π", "hesitancy", "hesitation", "犹豫度"), "pi"),
 }
-_DIRECTIONS: dict[str, Direction] = {
+# These also stand for metres, memory or the wind, so they count only over grades from 0 to 1.
+SHORT_PARTS = {
+    **dict.fromkeys(("u", "m", "mem"), "mu"),
+    **dict.fromkeys(("n", "non mem", "nonmem"), "nu"),
+}
+DIRECTIONS: dict[str, Direction] = {
     **dict.fromkeys(("cost", "min", "成本型"), "cost"),
     **dict.fromkeys(("benefit", "max", "效益型"), "benefit"),
 }
-_MARK = rf"(?is)(.*[^\s_])[\s_]*[(\[（]\s*({'|'.join(_DIRECTIONS)})\s*[)\]）]"
-_PART = "|".join(part.replace(" ", "[ _-]") for part in PARTS)
+_MARK = rf"(?is)(.*[^\s_])[\s_]*[(\[（]\s*({'|'.join(DIRECTIONS)})\s*[)\]）]"
+_PART = "|".join(part.replace(" ", "[ _-]") for part in PARTS | SHORT_PARTS)
 _GAP = r"[\s_.:/(\[-]"
-# A Greek or Chinese part needs no gap before it, but "menu" is not the nu of "me".
-_SUFFIXED = rf"(?is)(?P<stem>.*?)(?:^|{_GAP}+|(?=[^\x00-\x7f]))(?P<part>{_PART})[)\]]?"
-_PREFIXED = rf"(?is)(?P<part>{_PART}){_GAP}+(?P<stem>.*?)[)\]]?"
+# A Greek, Chinese or capitalized part needs no gap before it, but "menu" is not the nu of "me".
+_BREAK = r"(?=[^\x00-\x7f])|(?-i:(?<=[a-z0-9])(?=[A-Z][a-z]))"
+_SUFFIXED = rf"(?is)(?P<stem>.*?)(?:^|{_GAP}+|{_BREAK})(?P<part>{_PART})[)\]]?"
+_PREFIXED = rf"(?is)(?P<part>{_PART})(?:{_GAP}+|(?=[0-9]))(?P<stem>.*?)[)\]]?"
 _LONGEST = 200
 
 
@@ -36,16 +42,25 @@ class Field(NamedTuple):
     direction: Direction | None = None
 
 
-def fields(headers: Sequence[str], numeric: Sequence[bool]) -> list[Field]:
-    """Group columns into fields, in file order. Only `numeric` columns can pair up."""
+def fields(
+    headers: Sequence[str],
+    numeric: Sequence[bool],
+    graded: Callable[[int], bool] = lambda index: False,
+) -> list[Field]:
+    """Group columns into fields, in file order. Only `numeric` columns can pair up.
+
+    `graded` says whether the column at an index holds only numbers from 0 to 1.
+    """
     marked = [_unmarked(header) for header in headers]
     free = {index: name for index, (name, _) in enumerate(marked) if numeric[index]}
     found = []
     for pattern in (_SUFFIXED, _PREFIXED):
-        for stem, columns in _pairs(free, pattern):
+        for stem, columns in _pairs(free, pattern, graded):
             name, direction = _unmarked(stem)
             directions = [direction, *(marked[index][1] for index in columns)]
-            found.append(Field(name or "rating", columns, next(filter(None, directions), None)))
+            # A criterion named 2 could be taken for the second column.
+            name = f"rating {name}".strip() if not name or name.isdecimal() else name
+            found.append(Field(name, columns, next(filter(None, directions), None)))
             for index in columns:
                 del free[index]
     paired = {index for field in found for index in field.columns}
@@ -70,18 +85,21 @@ def part_of(header: str) -> str | None:
 
 def _unmarked(header: str) -> tuple[str, Direction | None]:
     match = re.fullmatch(_MARK, header) if len(header) < _LONGEST else None
-    return (match[1], _DIRECTIONS.get(fold(match[2]))) if match else (header, None)
+    return (match[1], DIRECTIONS.get(fold(match[2]))) if match else (header, None)
 
 
-def _pairs(names: dict[int, str], pattern: str) -> list[tuple[str, tuple[int, ...]]]:
+def _pairs(
+    names: dict[int, str], pattern: str, graded: Callable[[int], bool]
+) -> list[tuple[str, tuple[int, ...]]]:
     stems: dict[str, tuple[str, dict[str, int]]] = {}
     bare = {fold(name): index for index, name in names.items()}
     for index, name in names.items():
         match = re.fullmatch(pattern, name) if len(name) < _LONGEST else None
-        if match and (word := fold(match["part"])) in PARTS:
+        word = fold(match["part"]) if match else ""
+        if match and (word in PARTS or (word in SHORT_PARTS and graded(index))):
             key = fold(match["stem"])
             parts = stems.setdefault(key, (match["stem"], {}))[1]
-            parts.setdefault(PARTS[word], index)
+            parts.setdefault((PARTS | SHORT_PARTS)[word], index)
             if word == "non" and key in bare and not part_of(match["stem"]):
                 parts.setdefault("mu", bare[key])
     return [

@@ -82,6 +82,8 @@ def _vote(voting: dict[int, pl.Series], vocabulary: Vocabulary) -> dict[int, str
         .agg(
             pl.col("number", "pair", "own", "word", "yes_no", "date").sum(),
             filled=pl.len(),
+            numbers=key.filter("number").n_unique(),
+            others=key.filter(~pl.col("number")).n_unique(),
             words=key.filter(word).unique(),
             answers=key.filter(pl.col("yes_no")).unique(),
         )
@@ -111,7 +113,10 @@ def _winner(tally: dict[str, Any], letters: bool) -> str:
         "date": tally["date"],
     }
     kind = max(votes, key=votes.__getitem__)
-    return kind if 2 * votes[kind] >= filled else "text"
+    if 2 * votes[kind] >= filled:
+        return kind
+    # One word among numbers, however often it stands there, is a way to write a blank.
+    return "number" if tally["others"] == 1 < tally["numbers"] else "text"
 
 
 def _rates(tally: dict[str, Any], letters: bool) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from enum import IntEnum, auto
 from string import ascii_uppercase
 
 import numpy as np
@@ -15,25 +16,52 @@ from ifsclust.values import Floats
 
 _NAME = "name|model|alternative|名称|姓名|名字|型号|方案"
 _ID = "id|uuid|identifier|sku|编号"
+_SAVED_INDEX = "unnamed: 0|index level 0"
+# Further along a row these may head a score, or the count of those who said no.
 _INDEX = r"#|no\.?|nr\.?|s/n|s\.? ?no\.?|index|idx|row|row (no\.?|number)|serial|序号"
-_INDEX += "|unnamed: 0|index level 0"
+_STEPS = "year|rank|ranking|年份|排名"
+_CODE = r"(?!.* of )(.* )?code|.*(代码|编码|学号|工号)"
+# These head a code only if the numbers are long: "phone" may also head a score or a count.
+_LONG_CODE = (
+    r"(.* )?(zip|zipcode|postcode|barcode|ean|upc|gtin|isbn|ssn|(tele)?phone( no\.?| number)?)"
+    "|(?!.* to )(.* )?(date|timestamp)|邮编|电话"
+)
+_NUMBERED = r"(no\.?|nr\.?|#|number|num|key|ref\.?|id)"
+_REMARKS = "(.* )?(comments?|notes?|remarks?|备注)"
 # These may also head a category or a count, so their cells must tell the items apart.
 _THING = (
     "item|product|option|candidate|supplier|vendor|object|sample|subject|patient|customer|"
     "project|car|title|code|供应商|产品"
 )
-EXPERT = r"(expert|rater|judge|evaluator|assessor|decision ?maker|dm|专家|评委)"
+_HAS_NUMBER = f"{_THING}|part|order|invoice|account|serial|employee|student|user|member|store|case"
+EXPERT = r"(expert|rater|judge|reviewer|evaluator|assessor|decision ?maker|dm|专家|评委)"
 _NEARLY_UNIQUE = 0.7
 _HEADED = "its header says so"
 
 
+class Standing(IntEnum):
+    """The claims that a column may have to name the items, strongest first."""
+
+    HEADED_TEXT = auto()
+    HEADED_NUMBER = auto()
+    HEADED_REPEATS = auto()
+    LEADING_TEXT = auto()
+    COUNTER = auto()
+    LATER_TEXT = auto()
+    LAST_RESORT = auto()
+
+
 def heads_names(header: str) -> bool:
     """Whether a header is one that stands over the items' names."""
-    return _says(f"{_NAME}|{_ID}|{_INDEX}|{_THING}", header)
+    return _says(f"{_NAME}|{_ID}|{_INDEX}|{_SAVED_INDEX}|{_THING}", header)
 
 
 def heads_experts(header: str) -> bool:
     return _says(f"{EXPERT}s?( ?(name|id|no))?", header)
+
+
+def heads_expert_weights(header: str) -> bool:
+    return _says(f"{EXPERT}('?s)? ?(weights?|importance|权重)", header)
 
 
 def identifiers(sheet: Sheet, columns: Mapping[int, Column]) -> dict[int, str]:
@@ -49,35 +77,35 @@ def name_column(
     choices = []
     for index, column in columns.items():
         header, text = column.cells.name, column.kind == "text"
-        among_experts = experts is not None and heads_names(header) and not _has_fractions(column)
-        if not (text or index in labels or among_experts):
+        headed = heads_names(header) and experts is not None and not _has_fractions(column)
+        if not (text or index in labels or headed) or _says(_REMARKS, header):
             continue
-        if experts is not None and not _shared(column.cells, experts):
+        apart = _distinct_share(column.cells, experts)
+        unique = apart >= _NEARLY_UNIQUE
+        if experts is not None and not (_shared(column.cells, experts) and (unique or headed)):
             continue
-        unique = _tells_apart(column.cells, experts)
-        if experts is not None and not (unique or among_experts):
-            continue
-        named = among_experts or (
-            index in labels and (_ends_in_name(header) or heads_names(header))
-        )
-        counts = index in labels and not text and (not named or _says(_INDEX, header))
-        if counts:
-            rank = 5
+        named = headed or (index in labels and (_ends_in_name(header) or heads_names(header)))
+        if index in labels and not text and (not named or _says(_INDEX, header)):
+            if not (unique or index == 0):
+                continue
+            standing = Standing.COUNTER if index == 0 else Standing.LAST_RESORT
+        elif named and unique:
+            standing = Standing.HEADED_TEXT if text else Standing.HEADED_NUMBER
         elif named:
-            rank = (
-                (0 if text else 2)
-                if unique
-                else (3 if heads_names(header) and experts is None else 7)
-            )
-        elif unique and text and (index == 0 or index - 1 in labels):
-            rank = 4
+            sure = heads_names(header) and experts is None
+            standing = Standing.HEADED_REPEATS if sure else Standing.LAST_RESORT
         elif unique:
-            rank = 6
+            leads = index == 0 or index - 1 in labels
+            standing = Standing.LEADING_TEXT if leads else Standing.LATER_TEXT
         else:
             continue
         reason = labels.get(index, _HEADED if named else "it tells the items apart")
-        choices.append((rank, not _says(f"(.* )?({_NAME})", header), index, reason))
-    return min(choices)[2:] if choices else None
+        # An expert rates an item once, so a column with no repeat at all is the better guess.
+        repeats = experts is not None and apart < 1
+        choices.append(
+            (repeats and not named, standing, not _says(f"(.* )?({_NAME})", header), index, reason)
+        )
+    return min(choices)[3:] if choices else None
 
 
 def labels_of(cells: pl.Series) -> pl.Series:
@@ -103,29 +131,58 @@ def _identifies(sheet: Sheet, index: int, columns: Mapping[int, Column]) -> str:
         return ""
     if _ends_in_name(header) and (text or not _has_fractions(column)):
         return _HEADED
-    if text:
-        return _HEADED if heads_names(header) and _unique(column.cells) else ""
-    if not (index == 0 or heads_names(header)) or (whole := _whole_numbers(column)) is None:
-        return ""
-    if _says(_INDEX, header) or (heads_names(header) and _unique(column.cells)):
+    if heads_names(header) and (text or _holds_names(column)) and _unique(column.cells):
         return _HEADED
+    return "" if text else _numbers_identify(sheet, index, columns)
+
+
+def _holds_names(column: Column) -> bool:
+    """Whether words stand among the numbers, as in 911, 718 and Macan."""
+    return column.plain is None and bool(column.cells.str.contains(r"^\pL[\pL\d]{2}").any())
+
+
+def _numbers_identify(sheet: Sheet, index: int, columns: Mapping[int, Column]) -> str:
+    column = columns[index]
+    header = column.cells.name
+    if _heads_code(column, index) and not _has_fractions(column):
+        return _HEADED
+    padded = as_text(column.cells.head(100)).str.contains("^0[0-9]{2,}$").any()
+    if not (index == 0 or padded or heads_names(header)):
+        return ""
+    if (whole := _whole_numbers(column)) is None:
+        return ""
+    if heads_names(header):
+        counts = 2 * (np.diff(whole) == 1).sum() >= len(whole) - 1
+        if index == 0 or (counts if _says(_INDEX, header) else _unique(column.cells)):
+            return _HEADED
+    if padded and len(columns) > 1:
+        return "it holds codes with leading zeros"
     if index or len(columns) < 2:
         return ""
     if sheet.headed and 0 in sheet.unnamed:
         return "it is an index without a header"
-    if (
-        len(whole) >= (10 if sheet.headed else 5)
-        and whole[0] in (0, 1)
-        and (np.diff(whole) == 1).all()
-    ):
+    long = len(whole) >= (10 if sheet.headed else 5) and whole[0] in (0, 1)
+    if (long or _says(_STEPS, header)) and (np.diff(whole) == 1).all():
         return "it counts the rows"
-    if as_text(column.cells.head(100)).str.contains("^0[0-9]{2}").any() and _unique(column.cells):
-        return "it holds codes with leading zeros"
     if sheet.headed or len(columns) < 3 or np.median(whole) < 10_000 or not _unique(column.cells):
         return ""
     others = (_whole_numbers(other) for at, other in columns.items() if at)
     alike = any(values is not None and np.median(values) >= 1_000 for values in others)
     return "" if alike else "it holds long, nearly unique integers"
+
+
+def _heads_code(column: Column, index: int) -> bool:
+    header = column.cells.name
+    if _says(f"{_CODE}|{_SAVED_INDEX}|({_HAS_NUMBER})id", header):
+        return True
+    if index == 0 and _says(f"({_HAS_NUMBER}) ?{_NUMBERED}", header):
+        return True
+    if not _says(f"{_LONG_CODE}|.* {_NUMBERED}", header):
+        return False
+    digits = labels_of(column.cells).str.extract("^[+]?([0-9]+)$").str.len_bytes().drop_nulls()
+    # "Employee number" may be a count, but counts differ in length.
+    alike = _says(_LONG_CODE, header) or digits.n_unique() == 1
+    return alike and len(digits) > 0 and bool((digits >= 4).all())
 
 
 def _ends_in_name(header: str) -> bool:
@@ -153,15 +210,15 @@ def _whole_numbers(column: Column) -> Floats | None:
 
 
 def _unique(cells: pl.Series) -> bool:
-    return cells.drop_nulls().n_unique() >= _NEARLY_UNIQUE * len(cells)
+    return _distinct_share(cells, None) >= _NEARLY_UNIQUE
 
 
-def _tells_apart(cells: pl.Series, experts: pl.Series | None) -> bool:
-    """Nearly unique, or nearly so within each expert's rows."""
+def _distinct_share(cells: pl.Series, experts: pl.Series | None) -> float:
+    """The share of rows with a label of their own, within each expert's rows if there are any."""
     if experts is None:
-        return _unique(cells)
+        return cells.drop_nulls().n_unique() / len(cells)
     rated = pl.DataFrame({"item": labels_of(cells).forward_fill(), "expert": experts})
-    return rated.drop_nulls().n_unique() >= _NEARLY_UNIQUE * len(cells)
+    return rated.drop_nulls().n_unique() / len(cells)
 
 
 def _shared(cells: pl.Series, experts: pl.Series) -> bool:

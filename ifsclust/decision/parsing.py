@@ -206,15 +206,8 @@ class Parser:
             near = suggestion(first[:40], [term.word for term in terms])
             own = "" if self.known else " Words of your own go in a --terms file."
             hint = f"The column holds rating words. {near}{own}"
-        blank = [f"read it as blank with {flag('missing', first)}"] if len(first) < 30 else []
+        blank = [f"read it as blank with {flag('missing', first)}"] if _is_word(first) else []
         fix = self._ways_out(cells.name, "Correct the cell", *blank)
-        if (
-            row < 20
-            and self.sheet.separator
-            and not terms
-            and _all_words(self.sheet.cells.row(row))
-        ):
-            fix += f" If that row is the header, pass --header {self.sheet.rows[row]}."
         raise self.sheet.fault([cells], strays, f"{hint} {fix}")
 
     def _ways_out(self, name: str, *ways: str) -> str:
@@ -224,8 +217,9 @@ class Parser:
         return ", or ".join(ways) + "."
 
 
-def _all_words(row: Sequence[object]) -> bool:
-    return len(row) > 1 and all(str(cell or "").strip()[:1].isalpha() for cell in row)
+def _is_word(cell: str) -> bool:
+    """Whether --missing could take this cell: a comma would part it in two."""
+    return len(cell) < 30 and "," not in cell
 
 
 def unified(cells: pl.Series) -> pl.Series:

@@ -8,7 +8,7 @@ import attrs
 import numpy as np
 import polars as pl
 
-from ifsclust.decision.cells import CURRENCY, DIGITS, number_pattern, tidy
+from ifsclust.decision.cells import CURRENCY, DIGITS, number_pattern, tidy, unaccounted
 from ifsclust.decision.sheet import WORKBOOK, Sheet
 from ifsclust.values import Bools, Floats
 
@@ -53,7 +53,7 @@ class DecimalMark:
             return "."
         if self.given:
             return "." if plain and self.given == "," and marks(cells).point.any() else self.given
-        if plain and (self._shown == {"."} or (not self._shown and separator != ";")):
+        if plain and (self._shown == {"."} or (not self._shown and separator not in (";", "\t"))):
             return "."
         marked = cells.filter(cells.str.contains("[.,．，]"))
         own = marks(marked.gather_every(1 + len(marked) // _MARK_SAMPLE))
@@ -63,9 +63,9 @@ class DecimalMark:
             return "."
         if len(self._shown) == 1:
             return next(iter(self._shown))
-        commas = marked.str.contains(",").any()
-        dollars = marked.str.contains("^ *-?[$£]").any()
-        if dollars or (not self._shown and (separator == "," if commas else separator != ";")):
+        if marked.str.contains("^ *-?[$£]").any():
+            return "."
+        if not (self._shown or self._doubtful(cells, marked)):
             return "."
         raise self.sheet.fault(
             [cells],
@@ -73,6 +73,16 @@ class DecimalMark:
             "That mark could start decimals or part thousands. "
             "Say which mark starts decimals: --decimal . or --decimal ,",
         )
+
+    def _doubtful(self, cells: pl.Series, marked: pl.Series) -> bool:
+        """With no other evidence, whether the file may come from where a comma starts decimals."""
+        separator = self.sheet.separator
+        if separator == ";" or marked.str.contains("€|EUR").any():
+            return True
+        if marked.str.contains(",").any():
+            return separator != ","
+        # Pasted from a spreadsheet, 1.299 beside 899 is more likely 1299.
+        return separator == "\t" and bool(cells.str.contains("^ *[1-9][0-9]{2} *$").any())
 
     @cached_property
     def _shown(self) -> set[str]:
@@ -96,7 +106,8 @@ def parse_numbers(cells: pl.Series, decimal: str = ".") -> tuple[Floats, pl.Data
         return values, pl.DataFrame(schema={"row": pl.Int64, "unit": pl.String})
     text = pl.DataFrame({"row": rest, "text": cells.gather(rest)})
     spellings = text["text"].unique()
-    parts = tidy(spellings).str.extract_groups(number_pattern(DIGITS[decimal])).struct.unnest()
+    pattern = number_pattern(DIGITS[decimal])
+    parts = unaccounted(tidy(spellings)).str.extract_groups(pattern).struct.unnest()
     thousands = "[, ']" if decimal == "." else "[. ']"
     digits = pl.col("digits").str.replace_all(thousands, "").str.replace(",", ".", literal=True)
     bracketed = pl.col("open").is_not_null()

@@ -4,12 +4,19 @@ from collections.abc import Sequence
 from typing import Any
 
 import attrs
+import polars as pl
 
 from ifsclust.decision.criterion import Criterion, Role
 from ifsclust.decision.headers import fields, part_of
-from ifsclust.decision.kinds import Column
-from ifsclust.decision.lookup import Cols, find_column, find_role, flag, split_names
-from ifsclust.decision.naming import heads_experts, identifiers, labels_of, name_column
+from ifsclust.decision.kinds import Column, as_text
+from ifsclust.decision.lookup import Cols, find_column, find_role, flag, fold, split_names
+from ifsclust.decision.naming import (
+    heads_expert_weights,
+    heads_experts,
+    identifiers,
+    labels_of,
+    name_column,
+)
 from ifsclust.decision.options import Options
 from ifsclust.decision.sheet import Sheet
 from ifsclust.errors import InputError, listed, suggestion
@@ -27,9 +34,18 @@ _JOBS = {"id": "names", "expert": "experts", "truth": "truth", "ignore": "ignore
 def assign_roles(sheet: Sheet, columns: Sequence[Column], options: Options) -> list[Role]:
     """A role for each column or pair of columns: what the user said, else what the rules say."""
     headers = sheet.cells.columns
+    known = {fold(criterion.name) for criterion in options.like or ()}
+
+    def graded(index: int) -> bool:
+        if known:
+            return fold(headers[index]) not in known
+        cells = as_text(columns[index].cells).str.replace(",", ".", literal=True)
+        return cells.cast(pl.Float64, strict=False).is_between(0, 1).all()
+
+    found = fields(headers, [column.kind in ("number", "blank") for column in columns], graded)
     roles = [
         Role(name, tuple(i + 1 for i in at), "criterion", _kind(columns, at), 0, "", direction)
-        for name, at, direction in fields(headers, [c.kind in ("number", "blank") for c in columns])
+        for name, at, direction in found
     ]
     said = _said(roles, headers, options)
     if options.like is not None:
@@ -39,7 +55,9 @@ def assign_roles(sheet: Sheet, columns: Sequence[Column], options: Options) -> l
         roles[at] = attrs.evolve(roles[at], **changes)
 
     for at, option in said.items():
-        if option in _JOBS:
+        if option == "expert" and sheet.tabs is not None:
+            change(at, job="experts", reason="each has a sheet")
+        elif option in _JOBS:
             change(at, job=_JOBS[option], reason=f"--{option} names it")
         elif option == "category":
             change(at, kind="category", reason="--category names it")
@@ -64,10 +82,14 @@ def assign_roles(sheet: Sheet, columns: Sequence[Column], options: Options) -> l
                 change(free[index], job="experts", reason="its header says so")
                 given["experts"] = singles.pop(index)
                 break
+    weighing = [index for index in singles if heads_expert_weights(headers[index])]
+    if "experts" in given and weighing:
+        change(free[weighing[0]], job="expert weights", reason="its header says so")
+        del singles[weighing[0]]
     if "names" not in given:
         experts = labels_of(given["experts"].cells).forward_fill() if "experts" in given else None
-        if found := name_column(singles, labels, experts):
-            change(free[found[0]], job="names", reason=found[1])
+        if best := name_column(singles, labels, experts):
+            change(free[best[0]], job="names", reason=best[1])
 
     for index, at in free.items():
         if roles[at].job == "criterion":
@@ -142,7 +164,7 @@ def _lists_experts(
 ) -> bool:
     """Whether a column is headed like one of experts, and some item has a row from two of them."""
     column = columns[index]
-    if not heads_experts(column.cells.name) or column.kind not in ("text", "number"):
+    if not heads_experts(column.cells.name) or column.kind in ("blank", "date"):
         return False
     others = {at: other for at, other in columns.items() if at != index}
     if names is not None:
@@ -152,7 +174,9 @@ def _lists_experts(
         return False
     shared, alone = name_column(others, labels, experts), name_column(others, labels)
     if shared is None:
-        return alone is None and column.kind == "text"
+        # Experts who rate no named item are an error, unless the column may be their scores.
+        counted = experts.unique(maintain_order=True).head(2).to_list() == ["1", "2"]
+        return alone is None and (column.kind == "text" or counted)
     # Where each row has a name of its own before it, a label that comes back is only a category.
     return alone is None or alone[0] >= shared[0] or others[alone[0]].kind != "text"
 

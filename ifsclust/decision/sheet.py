@@ -62,6 +62,12 @@ def quoted(cell: object) -> str:
     return repr(text if len(text) <= 40 else text[:39] + "…")
 
 
+def named_rows(numbers: Ints) -> str:
+    """Return "row 3" or "rows 3, 4"."""
+    shown = listed([str(number) for number in numbers[:6]], total=len(numbers))
+    return f"row {shown}" if len(numbers) == 1 else f"rows {shown}"
+
+
 def check_width(width: int, source: str) -> None:
     if width > MOST_COLUMNS:
         raise InputError(

@@ -1,6 +1,7 @@
 """A file or standard input to bytes, and bytes to text."""
 
 import gzip
+import io
 import os
 import re
 import sys
@@ -8,9 +9,12 @@ import zlib
 from pathlib import Path
 from typing import IO, Any
 
+from ifsclust.clustering.engine.memory import require_memory
 from ifsclust.errors import InputError, suggestion
 
 Source = str | os.PathLike[str] | IO[Any]
+
+_BLOCK = 2**26
 
 # A short list reads a short file right far more often than chardet's full one does.
 _ENCODINGS = (
@@ -22,7 +26,8 @@ _ENCODINGS = (
 def read_bytes(source: Source) -> tuple[bytes, str]:
     """The unzipped content of a path, an open file or "-", and what messages call it."""
     if isinstance(source, str) and source == "-":
-        raw, name = sys.stdin.buffer.read(), "standard input"
+        name = "standard input"
+        raw = _read_stream(sys.stdin.buffer, name)
     elif isinstance(source, str | os.PathLike):
         raw, name = _read_path(Path(source)), os.fspath(source)
     elif hasattr(source, "read"):
@@ -35,7 +40,7 @@ def read_bytes(source: Source) -> tuple[bytes, str]:
         )
     if raw.startswith(b"\x1f\x8b"):
         try:
-            raw = gzip.decompress(raw)
+            raw = _read_stream(gzip.GzipFile(fileobj=io.BytesIO(raw)), name)
         except (OSError, EOFError, zlib.error):
             raise InputError(f"{name} is a damaged gzip file. Compress the table again.") from None
     if not raw or raw.isspace():
@@ -77,9 +82,22 @@ def _detect(raw: bytes, name: str) -> str:
     return codec
 
 
+def _read_stream(stream: IO[bytes] | gzip.GzipFile, name: str) -> bytes:
+    """A stream does not tell its size, so check the memory as it grows."""
+    content = io.BytesIO()
+    while block := stream.read(_BLOCK):
+        content.write(block)
+        require_memory(2 * content.tell(), f"Reading the start of {name}")
+    return content.getvalue()
+
+
 def _read_path(path: Path) -> bytes:
     try:
+        # Its bytes and its cells are held together, and the cells take at least as much.
+        require_memory(2 * path.stat().st_size, f"Reading {path}")
         return path.read_bytes()
+    except InputError:
+        raise
     except IsADirectoryError:
         raise InputError(f"{path} is a folder. Name a table file in it.") from None
     except FileNotFoundError:

@@ -2,19 +2,24 @@
 
 import re
 from collections import Counter
+from typing import Self
 
 import attrs
 import numpy as np
 import polars as pl
 
-from ifsclust.decision.cells import CLOSING, OPENING
+from ifsclust.clustering.engine.memory import require_memory
+from ifsclust.decision.cells import CLOSING, OPENING, SPACES
 from ifsclust.decision.sheet import check_width
 from ifsclust.errors import InputError
 from ifsclust.io.files import to_utf8
-from ifsclust.values import Ints
+from ifsclust.values import Bools, Ints
 
 _SAMPLE_LINES = 100
 _SMALL = 50_000
+# The least that a cell takes: polars' view of its text, and the number that it becomes.
+CELL_BYTES = 24
+_MARKUP = rb'(?i)\s*(?:<(?:[?!]|html|table)|\[?\s*\{\s*"[^"\n]*"\s*:)'
 _BRACKETED = rf"[{re.escape(OPENING)}（][-+0-9.,;/eE ，；]+[{re.escape(CLOSING)}）]".replace(
     "\\{", "{"
 )
@@ -40,14 +45,49 @@ class Grid:
     separator: str
     notes: tuple[str, ...] = ()
 
+    def keep(self, rows: Bools) -> Self:
+        if rows.all():
+            return self
+        cells = self.cells.filter(rows)
+        return attrs.evolve(self, cells=cells, rows=self.rows[rows], widths=self.widths[rows])
+
+    def below(self, start: int) -> Self:
+        """The rows from this index on."""
+        cells, rows, widths = self.cells[start:], self.rows[start:], self.widths[start:]
+        return attrs.evolve(self, cells=cells, rows=rows, widths=widths)
+
+    def empty_in(self, which: slice | list[int]) -> Bools:
+        """The rows that are empty in all these columns. Each column looks only at those left."""
+        columns = self.cells[:, which].get_columns()
+        left = np.arange(len(self.rows))
+        if columns:
+            # Every space sorts outside printable ASCII, and comparing is the cheapest test.
+            left = left[((columns[0] < "!") | (columns[0] > "~")).fill_null(True).to_numpy()]
+        for cells in columns:
+            if left.size:
+                left = left[are_empty(cells.gather(left))]
+        empty = np.zeros(len(self.rows), dtype=bool)
+        empty[left] = True
+        return empty
+
+
+def are_empty(cells: pl.Series) -> Bools:
+    return (cells.str.strip_chars_start(SPACES) == "").fill_null(True).to_numpy()
+
 
 def text_grid(raw: bytes, source: str, encoding: str | None = None) -> Grid:
     """Split delimited text into cells."""
     data, notes = to_utf8(raw, source, encoding)
     data = data if data.endswith(b"\n") else data + b"\n"
+    if re.match(_MARKUP, data):
+        raise InputError(f"{source} is a web page, XML or JSON. Save the table as CSV or .xlsx.")
     separator = _separator(data)
-    cells = _regular(data, separator, source) if len(data) > _SMALL else None
+    lines, marks = _count(data, "\n"), _count(data, separator)
+    count = lines + (0 if separator == " " else marks)
+    require_memory(len(data) + CELL_BYTES * count, f"Reading {source}")
+    cells = _regular(data, separator, lines, marks, source) if len(data) > _SMALL else None
     if cells is None:
+        require_memory(2 * len(data) + 3 * CELL_BYTES * count, f"Reading {source}")
         return Grid(*_irregular(data, separator, source), source, separator, notes)
     rows = np.arange(1, cells.height + 1)
     return Grid(cells, rows, np.full(cells.height, cells.width), source, separator, notes)
@@ -80,7 +120,9 @@ def _separator(data: bytes) -> str:
     return best if count else ","
 
 
-def _regular(data: bytes, separator: str, source: str) -> pl.DataFrame | None:
+def _regular(
+    data: bytes, separator: str, lines: int, marks: int, source: str
+) -> pl.DataFrame | None:
     """The cells if every line is one row of strict CSV, which polars reads many times faster."""
     first = data[: data.index(b"\n")].decode()
     width = re.sub('"[^"]*"', "", first).count(separator) + 1
@@ -91,7 +133,6 @@ def _regular(data: bytes, separator: str, source: str) -> pl.DataFrame | None:
     bare = re.sub('"[^"]*"', "", sample)
     if not pl.Series([sample]).str.contains(strict)[0] or re.search(_BRACKETED, bare):
         return None
-    lines, marks = _count(data, "\n"), _count(data, separator)
     if marks < lines * (width - 1) or (separator == " " and b"\t" in data):
         return None
     try:

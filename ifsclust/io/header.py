@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from ifsclust.decision.cells import Vocabulary, shapes
-from ifsclust.decision.headers import PARTS
+from ifsclust.decision.headers import PARTS, SHORT_PARTS
 from ifsclust.decision.lookup import fold
 from ifsclust.decision.naming import heads_names
 from ifsclust.values import Bools, Ints
@@ -108,6 +108,10 @@ def _first_full_row(top: Top, rows: Ints, filled: Ints, usual: float) -> int:
     full = (filled > usual / 2) & (filled >= min(usual, 3))
     full |= (top.codes[:, 0] == EMPTY) & (filled >= usual - 1)
     start = int(full.argmax())
+    # Comment lines may hold separators too.
+    plain = next((row for row, cells in enumerate(top.text) if not cells[0].startswith("#")), 0)
+    if plain > start and full[plain] and _labels_values(top, plain):
+        return plain
     # A title may also be wide, if a gap sets it off from a header that comes before any value.
     values = top.codes[:, top.valued]
     for row in range(start + 1, len(filled)):
@@ -151,7 +155,7 @@ def _pair_header(top: Top) -> Header | None:
     for row in range(1, len(top.text)):
         if (top.codes[row] == NUMBER).any():
             continue
-        lower = ["mu" if cell == "u" else cell for cell in top.text[row]]
+        lower = [SHORT_PARTS.get(cell, cell) for cell in top.text[row]]
         parts = [PARTS.get(fold(cell)) for cell in lower]
         if "mu" in parts and "nu" in parts and top.text[row - 1][parts.index("mu")]:
             upper = top.text[row - 1]

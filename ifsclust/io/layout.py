@@ -1,7 +1,6 @@
-"""A grid to a header and a body, without the titles, gaps and totals around them."""
+"""A grid to a header and a body, without the titles, gaps and remarks around them."""
 
-import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import attrs
 import numpy as np
@@ -10,53 +9,43 @@ import polars as pl
 from ifsclust.decision.cells import SPACES, Vocabulary
 from ifsclust.decision.frames import column_names
 from ifsclust.decision.naming import heads_names
-from ifsclust.decision.sheet import Sheet, quoted
+from ifsclust.decision.sheet import Sheet, named_rows
 from ifsclust.errors import InputError, counted, listed
-from ifsclust.io.grid import Grid
-from ifsclust.io.header import RATING, Header, Top, find_header, look_at
-from ifsclust.values import Bools, Ints
-
-_SUMMARY = (
-    r"(?i)((grand|sub|overall|column) ?)?(totals?|sums?|averages?|avg\.?|means?|median"
-    r"|min(imum)?|max(imum)?|std\.?( ?dev\.?)?|weights?|合计|总计|平均值?|权重) ?:?"
-)
-_FOOT_ROWS = 20
+from ifsclust.io import margins
+from ifsclust.io.grid import Grid, are_empty
+from ifsclust.io.header import Header, find_header, look_at
+from ifsclust.values import Bools
 
 
 def to_sheet(grid: Grid, vocabulary: Vocabulary, header: int | None = None) -> Sheet:
     """Find the table in a grid. `header` is its header's row number, 0 for none, if known."""
-    grid = _keep(grid, ~_all_empty(grid.cells.get_columns(), len(grid.rows)))
+    grid = grid.keep(~grid.empty_in(slice(None)))
     if header:
         if header not in grid.rows:
             raise InputError(f"{grid.source}: --header is {header}, but that row is empty.")
-        grid = _keep(grid, grid.rows >= header)
+        grid = grid.keep(grid.rows >= header)
     if not len(grid.rows):
         raise InputError(f"{grid.source} is empty. Give a table with one row for each item.")
     used = [index for index, cells in enumerate(grid.cells) if _holds_text(cells)]
     grid = attrs.evolve(grid, cells=grid.cells[:, used], widths=np.searchsorted(used, grid.widths))
     top = look_at(grid.cells, vocabulary)
     if header is None:
-        first, start, names = find_header(top, grid.rows)
+        found = find_header(top, grid.rows)
     else:
-        first, start, names = (
-            Header(0, 1, top.text[0]) if header else Header(0, 0, [""] * len(used))
-        )
-    notes = list(grid.notes)
-    if first:
-        notes.append(f"Passed over {_rows(grid.rows[:first])}, above the table.")
-    if start - first > 1:
-        notes.append(f"Read {_rows(grid.rows[first:start])} as the header.")
-    if start == first and header is None:
-        notes.append(
-            f"Found no header in {grid.source}, so its columns are numbered. "
-            f"If row {grid.rows[start]} is one, pass --header {grid.rows[start]}."
-        )
-    body = _slice(grid, start, len(grid.rows))
+        found = Header(0, 1, top.text[0]) if header else Header(0, 0, [""] * len(used))
+    first, start, names = found
+    notes = [*grid.notes, *_header_notes(grid, found, guessed=header is None)]
+
+    body = grid.below(start)
     for row in range(first, start):
-        body = _keep(body, ~_repeats(body.cells, grid.cells.row(row)))
-    body = _without_foot(body, top, notes)
-    if not len(body.rows):
-        raise InputError(f"{grid.source} has a header and no items. Add one row for each item.")
+        body = body.keep(~_repeats(body.cells, grid.cells.row(row)))
+    _check_items(body)
+    if start > first:
+        body, names = margins.with_directions(grid, body, names, top, notes)
+        gaps = np.diff(used, prepend=used[0]) > 1
+        body, names = margins.without_side_table(body, names, gaps, top, notes)
+    body = margins.without_remarks(body, notes)
+    _check_items(body)
 
     if start > first:
         width = int(grid.widths[first:start].max())
@@ -65,59 +54,50 @@ def to_sheet(grid: Grid, vocabulary: Vocabulary, header: int | None = None) -> S
             notes.append("The header is one cell short, so the first column names the items.")
     else:
         width = int(np.bincount(body.widths).argmax())
-    _check_widths(body, width, names, notes)
+    named = max((index + 1 for index, name in enumerate(names) if name), default=width)
+    if start == first + 1 and first:
+        headers = _repeats(grid.cells, grid.cells.row(first))
+        body, names = margins.with_sections(grid, body, headers, names)
+    _check_widths(body, width, min(named, width), len(used), notes)
     if any(names):  # A remark beside the table may run on below it.
-        inside = [cells for i, cells in enumerate(body.cells) if names[i] or not i]
-        body = _keep(body, ~_all_empty(inside, len(body.rows)))
+        body = body.keep(~body.empty_in([i for i, name in enumerate(names) if name or not i]))
+    _check_items(body)
+    return _named(body, names, notes)
+
+
+def _header_notes(grid: Grid, header: Header, guessed: bool) -> Iterator[str]:
+    first, start, _ = header
+    if first:
+        yield f"Passed over {named_rows(grid.rows[:first])}, above the table."
+    if start - first > 1:
+        yield f"Read {named_rows(grid.rows[first:start])} as the header."
+    if start == first and guessed:
+        yield (
+            f"Found no header in {grid.source}, so its columns are numbered. "
+            f"If row {grid.rows[start]} is one, pass --header {grid.rows[start]}."
+        )
+
+
+def _check_items(body: Grid) -> None:
+    if not len(body.rows):
+        raise InputError(f"{body.source} has a header and no items. Add one row for each item.")
+
+
+def _named(body: Grid, names: list[str], notes: list[str]) -> Sheet:
     kept = [i for i, cells in enumerate(body.cells) if names[i] or _holds_text(cells)]
     names = [names[i] for i in kept]
-    if not (len(body.rows) and kept):
-        raise InputError(f"{grid.source} has no values under its header. Add a row for each item.")
     distinct = column_names(names)
-    if renamed := [
-        repr(new) for old, new in zip(names, distinct, strict=True) if old not in ("", new)
-    ]:
+    pairs = zip(names, distinct, strict=True)
+    if renamed := [repr(new) for old, new in pairs if old not in ("", new)]:
         notes.append(f"Numbered the repeated headers: {listed(renamed)}.")
     cells = body.cells[:, kept]
     cells.columns = distinct
     unnamed = frozenset(index for index, name in enumerate(names) if not name)
-    return Sheet(cells, body.rows, grid.source, grid.separator, unnamed, notes=tuple(notes))
-
-
-def _keep(grid: Grid, rows: Bools) -> Grid:
-    if rows.all():
-        return grid
-    cells = grid.cells.filter(rows)
-    return attrs.evolve(grid, cells=cells, rows=grid.rows[rows], widths=grid.widths[rows])
-
-
-def _slice(grid: Grid, start: int, stop: int) -> Grid:
-    rows = slice(start, stop)
-    return attrs.evolve(
-        grid, cells=grid.cells[rows], rows=grid.rows[rows], widths=grid.widths[rows]
-    )
-
-
-def _empty(cells: pl.Series) -> Bools:
-    return (cells.str.strip_chars_start(SPACES) == "").fill_null(True).to_numpy()
+    return Sheet(cells, body.rows, body.source, body.separator, unnamed, notes=tuple(notes))
 
 
 def _holds_text(cells: pl.Series) -> bool:
-    return any((cell or "").strip(SPACES) for cell in cells.head(2)) or not _empty(cells).all()
-
-
-def _all_empty(columns: Sequence[pl.Series], height: int) -> Bools:
-    """The rows that are empty in all these columns. Each column looks only at those left."""
-    left = np.arange(height)
-    if columns:
-        # Every kind of space sorts outside printable ASCII, and comparing is the cheapest test.
-        left = left[((columns[0] < "!") | (columns[0] > "~")).fill_null(True).to_numpy()]
-    for cells in columns:
-        if left.size:
-            left = left[_empty(cells.gather(left))]
-    empty = np.zeros(height, dtype=bool)
-    empty[left] = True
-    return empty
+    return any((cell or "").strip(SPACES) for cell in cells.head(2)) or not are_empty(cells).all()
 
 
 def _repeats(cells: pl.DataFrame, header: Sequence[str | None]) -> Bools:
@@ -131,48 +111,6 @@ def _repeats(cells: pl.DataFrame, header: Sequence[str | None]) -> Bools:
     return same
 
 
-def _without_foot(body: Grid, top: Top, notes: list[str]) -> Grid:
-    """Drop the totals and remarks that follow the last item."""
-    stop = len(body.rows)
-    floor = max(1, stop - _FOOT_ROWS)
-    lone = stop
-    while lone > floor and top.kinds.size > 1 and len(_filled(body, lone - 1)) == 1:
-        lone -= 1
-    # A lone cell is a remark if a gap sets it off or its row has no separator; else it is an item.
-    for row in range(lone, stop):
-        if body.rows[row] > body.rows[row - 1] + 1 or body.widths[row] == 1 < top.kinds.size - 1:
-            notes.append(f"Passed over {_rows(body.rows[row:stop])}, below the table.")
-            stop = row
-            break
-    labels: list[str] = []
-    while stop - len(labels) > floor and (
-        label := _summary_label(body, stop - len(labels) - 1, top)
-    ):
-        labels.insert(0, label)
-    if labels and labels not in (["Max"], ["Min"]):  # Alone, these are as likely to be people.
-        totals = _rows(body.rows[stop - len(labels) : stop])
-        notes.append(f"Passed over {totals} ({listed(list(map(quoted, labels)))}): not items.")
-        stop -= len(labels)
-    return _slice(body, 0, stop)
-
-
-def _filled(body: Grid, row: int) -> list[tuple[int, str]]:
-    cells = ((index, (cell or "").strip(SPACES)) for index, cell in enumerate(body.cells.row(row)))
-    return [(index, cell) for index, cell in cells if cell]
-
-
-def _summary_label(body: Grid, row: int, top: Top) -> str:
-    for index, cell in _filled(body, row):
-        if not any(map(str.isalpha, cell)):
-            continue
-        if not re.fullmatch(_SUMMARY, cell):
-            return ""
-        # "Average" is also a rating, and a word that its column has used before is a value.
-        rates = top.kinds[index] == RATING and cell.lower() == "average"
-        return "" if rates or (body.cells.to_series(index)[:row] == cell).any() else cell
-    return ""
-
-
 def _lacks_corner(names: list[str], width: int, body: Grid) -> bool:
     """Whether the header has no cell over the items' names, as R writes it."""
     if not (1 < width == len(names) - 1 and (body.widths == width + 1).all()):
@@ -181,12 +119,12 @@ def _lacks_corner(names: list[str], width: int, body: Grid) -> bool:
     return bool(names[0]) and not heads_names(names[0]) and first.n_unique() == len(first)
 
 
-def _check_widths(body: Grid, width: int, names: list[str], notes: list[str]) -> None:
-    named = max((index + 1 for index, name in enumerate(names) if name), default=width)
+def _check_widths(body: Grid, width: int, named: int, typed: int, notes: list[str]) -> None:
+    """Rows may have `width` cells, and should have `named`. Columns from `typed` on were added."""
     long = body.widths > width
     if long.any():
-        long &= ~_all_empty(body.cells.get_columns()[min(named, width) :], len(long))
-    short = body.widths < min(named, width)
+        long &= ~body.empty_in(slice(named, typed))
+    short = body.widths < named
     uneven = long | short if body.separator == " " else long
     if uneven.any():
         at = np.flatnonzero(uneven)
@@ -197,9 +135,5 @@ def _check_widths(body: Grid, width: int, names: list[str], notes: list[str]) ->
         have = counted(width, "column")
         raise InputError(f"{body.source} has {have}, but {listed(found, total=len(at))}. {fix}")
     if short.any():
-        notes.append(f"Read the cells missing from the end of {_rows(body.rows[short])} as blank.")
-
-
-def _rows(numbers: Ints) -> str:
-    shown = listed([str(number) for number in numbers[:6]], total=len(numbers))
-    return f"row {shown}" if len(numbers) == 1 else f"rows {shown}"
+        rows = named_rows(body.rows[short])
+        notes.append(f"Read the cells missing from the end of {rows} as blank.")

@@ -2,24 +2,29 @@
 
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import attrs
 import numpy as np
 import polars as pl
 
+from ifsclust.clustering.engine.memory import require_memory
 from ifsclust.decision.cells import Vocabulary, folded
 from ifsclust.decision.frames import frame_sheet
 from ifsclust.decision.kinds import classify
 from ifsclust.decision.lookup import Col, find_column, fold
 from ifsclust.decision.naming import EXPERT, heads_experts
 from ifsclust.decision.sheet import Sheet, check_width
+from ifsclust.decision.summaries import without_summaries
 from ifsclust.decision.table import distinct
 from ifsclust.errors import InputError, listed
 from ifsclust.io.files import Source, read_bytes
-from ifsclust.io.grid import text_grid
+from ifsclust.io.grid import Grid, text_grid
 from ifsclust.io.layout import to_sheet
 from ifsclust.io.workbook import SIGNATURES, Workbook
+
+_NO_EXPERT = r"(summary|totals?|average|mean|overall|merged|results?|template|example|汇总|平均)"
+_PERIOD = r".*\b((19|20)[0-9]{2}|q[1-4])\b.*"
 
 
 def read_sheet(
@@ -29,33 +34,47 @@ def read_sheet(
     encoding: str | None = None,
     header: int | None = None,
     stack: bool | None = False,
+    of_items: bool = True,
 ) -> Sheet:
     """The header and body of a file, whose format is told by its content.
 
     `stack` says whether a workbook has one sheet for each expert, or is None to find out.
-    Stacked sheets gain a last column, which holds their names.
+    Stacked sheets gain a last column, which holds their names. Only a table `of_items` may hold
+    totals.
     """
     if header is not None and not (isinstance(header, int) and header >= 0):
         raise InputError(f"header must be a row number, or 0 for none; got {header!r}.")
     raw, name = read_bytes(source)
+
+    def trimmed(found: Sheet) -> Sheet:
+        return without_summaries(found, vocabulary) if of_items else found
+
+    def lay_out(grid: Grid) -> Sheet:
+        return trimmed(to_sheet(grid, vocabulary, header))
+
     if raw.startswith(SIGNATURES):
         book = Workbook(raw, name)
         if sheet is None:
-            return _choose(book, vocabulary, header, stack)
-        if stack:
+            found = _choose(book, lay_out, vocabulary, stack)
+        elif stack:
             raise InputError("--expert sheets reads every sheet. Leave out --sheet.")
-        title = book.names[find_column(sheet, book.names, "sheet")]
-        return to_sheet(book.grid(title), vocabulary, header)
+        else:
+            found = lay_out(book.grid(book.names[find_column(sheet, book.names, "sheet")]))
+        return attrs.evolve(found, notes=(*found.notes, *book.notes))
     if sheet is not None:
         raise InputError(f"{name} is not a workbook, so it has no sheets. Leave out --sheet.")
     if raw.startswith(b"PAR1") and b"\0" in raw:
-        return _parquet(raw, name)
-    return to_sheet(text_grid(raw, name, encoding), vocabulary, header)
+        return trimmed(_parquet(raw, name))
+    return lay_out(text_grid(raw, name, encoding))
 
 
 def _parquet(raw: bytes, name: str) -> Sheet:
     try:
-        check_width(len(pl.read_parquet_schema(io.BytesIO(raw))), name)
+        width = len(pl.read_parquet_schema(io.BytesIO(raw)))
+        check_width(width, name)
+        # Each cell is held as stored and as a float, however well the file compresses.
+        height = pl.scan_parquet(raw).select(pl.len()).collect().item()
+        require_memory(12 * width * height, f"Reading {name}")
         frame = pl.read_parquet(io.BytesIO(raw))
     except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError):
         raise InputError(f"{name} is a damaged Parquet file. Export it again.") from None
@@ -63,13 +82,13 @@ def _parquet(raw: bytes, name: str) -> Sheet:
 
 
 def _choose(
-    book: Workbook, vocabulary: Vocabulary, header: int | None, stack: bool | None
+    book: Workbook, lay_out: Callable[[Grid], Sheet], vocabulary: Vocabulary, stack: bool | None
 ) -> Sheet:
     """The first sheet that holds a table, or all those that experts filled in alike."""
     sheets, faults = {}, []
     for title, grid in book.visible():
         try:
-            sheets[title] = to_sheet(grid, vocabulary, header)
+            sheets[title] = lay_out(grid)
         except InputError as error:
             faults.append(error)
     if not sheets:
@@ -80,21 +99,17 @@ def _choose(
     sizes = {title: sheets[title].cells.height * sheets[title].cells.width for title in sheets}
     tables = tables or list(sheets)
     first = next(t for t in tables if 4 * sizes[t] > max(sizes[other] for other in tables))
-    alike = {title: sheets[title] for title in _alike(sheets, first)}
-    if (
-        stack is None
-        and len(alike) > 1
-        and not any(map(heads_experts, sheets[first].cells.columns))
-    ):
-        titled = all(re.fullmatch(rf"({EXPERT}|e) ?[0-9a-z]?[0-9]?", fold(t)) for t in alike)
-        stack = titled or all(
-            "if" in kinds[t] and _share_items(sheets[first], sheets[t]) for t in alike
-        )
+    rated = {t: sheets[t] for t in tables if not re.fullmatch(_NO_EXPERT, fold(t))}
+    alike = {title: rated[title] for title in _alike(rated, sheets[first])}
+    if stack is None:
+        stack = _are_experts(alike, kinds)
+    elif stack and not alike:
+        alike = {first: sheets[first]}
     chosen = _stacked(alike, book.source) if stack else sheets[first]
     others = [repr(title) for title in book.names if title not in (alike if stack else [first])]
     if stack:
         note = "Read each sheet as one expert's ratings. For a single sheet, pass --sheet."
-        note += f" Passed over {listed(others)}, whose columns differ." if others else ""
+        note += f" Passed over {listed(others)}: no ratings like theirs." if others else ""
     elif others:
         note = f"Read the sheet {first!r}, not {listed(others)}. Choose another with --sheet."
         note += " If each is one expert's, pass --expert sheets." if len(alike) > 1 else ""
@@ -103,9 +118,20 @@ def _choose(
     return attrs.evolve(chosen, notes=(note, *chosen.notes))
 
 
-def _alike(sheets: dict[str, Sheet], first: str) -> Iterator[str]:
+def _are_experts(sheets: dict[str, Sheet], kinds: dict[str, list[str]]) -> bool:
+    """Whether like sheets are titled as experts', or hold ratings of the same items."""
+    if len(sheets) < 2 or any(re.fullmatch(_PERIOD, fold(title)) for title in sheets):
+        return False
+    first = next(iter(sheets.values()))
+    if any(map(heads_experts, first.cells.columns)):
+        return False
+    titled = all(re.fullmatch(rf"({EXPERT}|e) ?[0-9a-z]?[0-9]?", fold(t)) for t in sheets)
+    return titled or all("if" in kinds[t] and _share_items(first, sheets[t]) for t in sheets)
+
+
+def _alike(sheets: dict[str, Sheet], first: Sheet) -> Iterator[str]:
     """The sheets that share most of their headers with the first."""
-    wanted = set(map(fold, sheets[first].cells.columns))
+    wanted = set(map(fold, first.cells.columns))
     for title, sheet in sheets.items():
         headers = set(map(fold, sheet.cells.columns))
         if 2 * len(headers & wanted) > min(len(headers), len(wanted)):
@@ -127,6 +153,9 @@ def _stacked(sheets: dict[str, Sheet], source: str) -> Sheet:
         names = [n if n in first.cells else spelled.setdefault(fold(n), n) for n in own]
         frames.append(sheet.cells.rename(dict(zip(own, distinct(names), strict=True))))
     cells = pl.concat(frames, how="diagonal", rechunk=True)
+    notes = [f"{title}: {note}" for title, sheet in sheets.items() for note in sheet.notes]
+    if rare := [repr(name) for name in cells.columns if not all(name in f for f in frames)]:
+        notes.append(f"Only some sheets have {listed(rare)}. Check the headers' spelling.")
     tabs = pl.Series(list(sheets)).gather(np.repeat(range(len(frames)), list(map(len, frames))))
     return attrs.evolve(
         first,
@@ -134,5 +163,5 @@ def _stacked(sheets: dict[str, Sheet], source: str) -> Sheet:
         rows=np.concatenate([sheet.rows for sheet in sheets.values()]),
         source=source,
         tabs=tabs,
-        notes=tuple(f"{title}: {note}" for title, sheet in sheets.items() for note in sheet.notes),
+        notes=tuple(notes),
     )

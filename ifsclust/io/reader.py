@@ -90,7 +90,7 @@ def read_table(
 
 def read_terms(source: Source) -> tuple[Term, ...]:
     """A rating scale from a file whose rows give a word, then mu and nu or one IF cell."""
-    sheet = read_sheet(source, Vocabulary())
+    sheet = read_sheet(source, Vocabulary(), of_items=False)
     names = sheet.cells.columns
     shape = f"{sheet.source} must give a word, its mu and its nu on each row, as in: good,0.7,0.2"
     if len(names) < 2:

@@ -11,9 +11,10 @@ from functools import partial
 import numpy as np
 import polars as pl
 
+from ifsclust.clustering.engine.memory import require_memory
 from ifsclust.decision.sheet import WORKBOOK, check_width
-from ifsclust.errors import InputError
-from ifsclust.io.grid import Grid
+from ifsclust.errors import InputError, counted
+from ifsclust.io.grid import CELL_BYTES, Grid
 
 SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 MOST_BYTES = 2**30
@@ -28,10 +29,11 @@ class Workbook:
 
         self.source = source
         with self._reading():
-            if raw.startswith(SIGNATURES[0]):
-                _check_size(raw, source)
+            errors = _survey(raw, source) if raw.startswith(SIGNATURES[0]) else 0
             self._reader = fastexcel.read_excel(raw)
         self.names: list[str] = self._reader.sheet_names
+        failed = f"{source} has {counted(errors, 'formula error')} such as #DIV/0!, read as blank."
+        self.notes = (failed,) if errors else ()
 
     def visible(self) -> Iterator[tuple[str, Grid]]:
         """The name and cells of each sheet that is not hidden."""
@@ -93,7 +95,9 @@ def _unrounded(text: pl.Series, number: pl.Series, stored: pl.Series) -> pl.Seri
     )
 
 
-def _check_size(raw: bytes, source: str) -> None:
+def _survey(raw: bytes, source: str) -> int:
+    """Refuse a workbook that is too large, and count the formula errors that its reader hides."""
+    errors = 0
     with zipfile.ZipFile(io.BytesIO(raw)) as archive:
         size = sum(member.file_size for member in archive.infolist())
         if size > MOST_BYTES:
@@ -103,7 +107,10 @@ def _check_size(raw: bytes, source: str) -> None:
             )
         for member in archive.namelist():
             if re.fullmatch(r"xl/worksheets/[^/]*\.xml", member):
-                _check_extent(archive.read(member), source)
+                xml = archive.read(member)
+                _check_extent(xml, source)
+                errors += xml.count(b' t="e"') - xml.count(b"<v>#N/A</v>")
+    return max(errors, 0)
 
 
 def _check_extent(xml: bytes, source: str) -> None:
@@ -121,3 +128,5 @@ def _check_extent(xml: bytes, source: str) -> None:
             f"{source} has a sheet that reaches to column {letters} and row {height:,}, and the "
             f"limit is {MOST_CELLS:,} cells. Delete stray cells far from the table."
         )
+    # The sheet is loaded three times over.
+    require_memory(3 * CELL_BYTES * width * height, f"Reading {source}")

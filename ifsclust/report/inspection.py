@@ -12,7 +12,7 @@ from ifsclust.errors import counted, listed
 from ifsclust.report import terminal
 from ifsclust.values import Floats
 
-_JOBS = {"names": "item names", "experts": "experts", "truth": "known classes"}
+_JOBS = {"names": "item names", "truth": "known classes", "ignored": "left out"}
 
 
 def inspection(table: DecisionTable) -> dict[str, Any]:
@@ -105,7 +105,7 @@ def _range(criterion: Criterion, cells: Floats) -> list[Any] | None:
 
 
 def _row(column: dict[str, Any]) -> list[str]:
-    ends, use = column["range"] or [], _JOBS.get(column["role"], "left out")
+    ends, use = column["range"] or [], _JOBS.get(column["role"], column["role"])
     if column["kind"] == "category":
         extent = listed(ends, 3)
     else:

@@ -53,9 +53,8 @@ def main():
             best.append(ours)
             goal = target if rows == ROWS[-1] else ""
             print(f"{name:<12}{rows:>10,}{peer:>9.3f}s{ours:>11.3f}s{ours / peer:>7.1f}{goal:>8}")
-        print(
-            f"{name}: {ROWS[1] // ROWS[0]} times the rows took {best[1] / best[0]:.1f} times as long"
-        )
+        more, longer = ROWS[1] // ROWS[0], best[1] / best[0]
+        print(f"{name}: {more} times the rows took {longer:.1f} times as long")
 
 
 if __name__ == "__main__":

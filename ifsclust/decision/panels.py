@@ -1,0 +1,118 @@
+"""From a row for each expert and item to a table with one row for each item."""
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+
+import attrs
+import numpy as np
+import polars as pl
+
+from ifsclust.decision.experts import merge_panel, one_row_each
+from ifsclust.decision.lookup import flag
+from ifsclust.decision.mentions import named_items
+from ifsclust.decision.naming import labels_of
+from ifsclust.decision.options import Options
+from ifsclust.decision.parsing import unified
+from ifsclust.decision.sheet import Sheet
+from ifsclust.decision.table import DecisionTable, Panel
+from ifsclust.decision.words import parse_weights
+from ifsclust.errors import InputError, counted, listed
+from ifsclust.values import Ints, seal
+
+_TYPED_BY_HAND = 10_000
+
+
+def merged(
+    table: DecisionTable,
+    sheet: Sheet,
+    items: pl.Series | None,
+    raters: pl.Series,
+    weights: pl.Series | None,
+    options: Options,
+) -> DecisionTable:
+    """Merge the rows of `table`, given the columns of items, of experts and of their weights."""
+    if items is None:
+        raise InputError(
+            f"{sheet.source}: no column names the items that the experts in {raters.name!r} "
+            f"rated. Name it with --id, or pass {flag('ignore', raters.name)} if it lists none."
+        )
+    (names, item_of), (experts, expert_of) = (_indexed(sheet, c) for c in (items, raters))
+    again = pl.Series(item_of * len(experts) + expert_of).is_duplicated().to_numpy()
+    if again.any():
+        problem = (
+            "An expert has one row for an item, with a column for each criterion. "
+            "Remove a row, or name the items with --id."
+        )
+        raise sheet.fault([raters.forward_fill(), items.forward_fill()], again, problem)
+    given = options.expert_weights
+    if given is None:
+        given = [1] * len(experts) if weights is None else _typed(sheet, weights, expert_of)
+    shares = parse_weights(given, experts.to_list(), "expert")
+    kinds = tuple(criterion.kind for criterion in table.criteria)
+    panel = Panel(tuple(experts), shares, options.merge, expert_of, item_of, table.columns, kinds)
+    truth = table.truth
+    table = attrs.evolve(
+        table,
+        names=names.alias("name"),
+        columns=merge_panel(panel),
+        descriptions=one_row_each(table.descriptions, item_of),
+        truth=None if truth is None else one_row_each(truth.to_frame(), item_of).to_series(),
+        panel=panel,
+        original=one_row_each(table.original, item_of),
+    )
+    return attrs.evolve(table, notes=(*table.notes, *_notes(table, panel)))
+
+
+def unmerged(texts: Sequence[pl.Series]) -> Iterator[str]:
+    """A note if two text columns cross as experts and items do, though no header says so."""
+    for one, other in combinations(texts[:3], 2):
+        if not 4 <= len(one) <= _TYPED_BY_HAND:
+            return
+        few, many = sorted((one, other), key=pl.Series.n_unique)
+        crossed = 1 < few.n_unique() == len(one) / many.n_unique()
+        if crossed and pl.DataFrame([few, many]).is_unique().all():
+            yield (
+                f"There is one row for each {few.name!r} and {many.name!r}, and each row is an "
+                "item. If one of the two lists experts, name it with --expert."
+            )
+            return
+
+
+def _indexed(sheet: Sheet, labels: pl.Series) -> tuple[pl.Series, Ints]:
+    """The distinct labels in order, and each row's index. A merged cell labels the rows below."""
+    filled = unified(labels.forward_fill())
+    if filled.has_nulls():
+        raise sheet.fault([labels], filled.is_null().to_numpy(), "Fill in the name.")
+    names = filled.unique(maintain_order=True)
+    index = filled.replace_strict(names, pl.int_range(len(names), eager=True))
+    return names, seal(index.to_numpy())
+
+
+def _typed(sheet: Sheet, cells: pl.Series, expert_of: Ints) -> list[str]:
+    """Each expert's weight, from a column that gives it once or on each of that expert's rows."""
+    weight = unified(labels_of(cells)).str.replace(r"^([0-9]+),([0-9]+)$", "${1}.${2}")
+    rows = pl.DataFrame({"expert": expert_of, "weight": weight})
+    given = pl.col("weight").drop_nulls()
+    unsure = rows.select(given.n_unique().over("expert") != 1).to_series().to_numpy()
+    if unsure.any():
+        raise sheet.fault([cells], unsure, "Give each expert one weight.")
+    return rows.group_by("expert").agg(given.first()).sort("expert")["weight"].to_list()
+
+
+def _notes(table: DecisionTable, panel: Panel) -> Iterator[str]:
+    """What was merged, and the two slips that merging would hide."""
+    yield (
+        f"Merged the ratings of {counted(len(panel.experts), 'expert')} ({listed(panel.experts)}) "
+        f"on {counted(len(table), 'item')}, by {panel.merge}."
+    )
+    if (partial := np.bincount(panel.item_of) < len(panel.experts)).any():
+        yield f"Not every expert has a row for {named_items(table, partial)}."
+    for criterion, cells, mean in zip(table.criteria, panel.columns, table.columns, strict=True):
+        if criterion.kind == "number":
+            differs = np.bincount(panel.item_of, np.abs(cells - mean[panel.item_of]) > 0) > 0
+            # A number on which the experts nearly always agree is a fact, such as a price.
+            if 0 < 4 * differs.sum() <= len(table):
+                yield (
+                    f"Took the mean where {criterion.name!r} differs between the rows of "
+                    f"{named_items(table, differs)}."
+                )

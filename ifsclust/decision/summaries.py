@@ -1,0 +1,122 @@
+"""Rows that sum a table up or weight its criteria, and so are not items."""
+
+import re
+
+import attrs
+import numpy as np
+import polars as pl
+
+from ifsclust.decision.cells import Vocabulary
+from ifsclust.decision.kinds import as_text, classify
+from ifsclust.decision.naming import labels_of
+from ifsclust.decision.quantities import parse_numbers
+from ifsclust.decision.sheet import Sheet, named_rows, quoted
+from ifsclust.errors import listed
+from ifsclust.values import Bools, Floats
+
+_TOTAL = (
+    r"(?:sub-?)?totals?|sums?|averages?|avg|means?|summe|gesamt|mittelwert|moyenne|totale|promedio"
+)
+_CHINESE_TOTAL = "合计|总计|小计|平均值?"
+_WEIGHTS = r"(?:(?:criteri(?:on|a) )?weight(?:s|ings?)?|权重)"
+_SUMMARY = (
+    rf"(?i)(?:(?:grand|sub|overall|column) ?)?(?:{_TOTAL}|{_CHINESE_TOTAL}|{_WEIGHTS}|median"
+    r"|min(?:imum)?|max(?:imum)?|std\.?(?: ?dev)?)\.? ?:?"
+)
+_MENTION = rf"(?i-u:\b(?:{_TOTAL}|overall|all)\b)|{_CHINESE_TOTAL}"
+_FOOT_ROWS = 20
+_COLUMNS = 20
+# Totals and means are typed rounded.
+_ROUNDING = 0.005
+
+
+def without_summaries(sheet: Sheet, vocabulary: Vocabulary) -> Sheet:
+    """The sheet less such rows, with a note that names them.
+
+    At the foot a label such as "Total" is enough. Elsewhere, and for a label such as "Total Bran",
+    the row's numbers must also be the sums or the means of other rows.
+    """
+    skipped = np.zeros(sheet.cells.height, dtype=bool)
+    skipped[0] = len(skipped) > 1 and _are_weights(_label(sheet, 0)[1])
+    skipped |= _foot(sheet, vocabulary, skipped)
+    skipped |= _adding_up(sheet, skipped)
+    skipped |= _foot(sheet, vocabulary, skipped)
+    if not skipped.any():
+        return sheet
+    labels = [_label(sheet, row)[1] for row in np.flatnonzero(skipped)[:6].tolist()]
+    shown = listed([quoted(label) if label else "no label" for label in labels])
+    note = f"Passed over {named_rows(sheet.rows[skipped])} ({shown}): not items."
+    if any(map(_are_weights, labels)):
+        note += " To use those weights, give them to --weights."
+    cells, rows = sheet.cells.filter(~skipped), sheet.rows[~skipped]
+    return attrs.evolve(sheet, cells=cells, rows=rows, notes=(*sheet.notes, note))
+
+
+def _label(sheet: Sheet, row: int) -> tuple[int, str]:
+    """The first cell of a row that starts with a letter, and its column."""
+    for index, cell in enumerate(sheet.cells.row(row)):
+        if isinstance(cell, str) and cell.strip()[:1].isalpha():
+            return index, cell.strip()
+    return 0, ""
+
+
+def _are_weights(label: str) -> bool:
+    return bool(re.fullmatch(f"(?i){_WEIGHTS} ?:?", label))
+
+
+def _foot(sheet: Sheet, vocabulary: Vocabulary, skipped: Bools) -> Bools:
+    foot, labels = np.zeros(len(skipped), dtype=bool), []
+    for row in np.flatnonzero(~skipped)[:0:-1][:_FOOT_ROWS].tolist():
+        index, label = _label(sheet, row)
+        if not re.fullmatch(_SUMMARY, label):
+            break
+        # "Average" is also a rating, and a word that its column has used before is a value.
+        above = sheet.cells.to_series(index)[:row].filter(~skipped[:row])
+        rates = (
+            label.lower() == "average" and classify(above.to_frame(), vocabulary)[0].kind == "if"
+        )
+        if rates or (index and (above == label).any()):
+            break
+        foot[row] = True
+        labels.append(label)
+    return foot & (labels not in (["Max"], ["Min"]))  # Alone, these are as likely to be people.
+
+
+def _adding_up(sheet: Sheet, skipped: Bools) -> Bools:
+    """The rows that mention a total, or end the table unnamed, and whose numbers bear that out."""
+    found = np.zeros(len(skipped), dtype=bool)
+    index, label = _label(sheet, int(skipped.argmin()))
+    names = sheet.cells.to_series(index)
+    if not label or index > 1:
+        return found
+    suspect = names.str.contains(_MENTION).fill_null(False).to_numpy() & ~skipped
+    last = int(np.flatnonzero(~skipped)[-1])
+    unnamed = labels_of(names[last : last + 1]).has_nulls() and names.null_count() <= 1
+    suspect[last] |= unnamed
+    if not suspect.any() or 2 * suspect.sum() > len(suspect):
+        return found
+    values = np.column_stack([_numbers(cells) for cells in sheet.cells[:, :_COLUMNS]])
+    at = np.flatnonzero(suspect)
+    known = ~np.isnan(values) & ~(suspect | skipped)[:, None]
+    sums, counts = (_around(cells, at) for cells in (np.where(known, values, 0), known))
+    with np.errstate(all="ignore"):
+        equal = np.isclose(values[at], [sums, sums / counts], rtol=_ROUNDING, atol=0)
+    # Of the three stretches, the one that fits best. A share or a ratio need not add up.
+    fitting = (equal.any(axis=0) & (counts > 1)).sum(axis=2).max(axis=0)
+    filled = (~np.isnan(values[at])).sum(axis=1)
+    found[at] = (3 * fitting >= 2 * filled) & (fitting > (unnamed & (at == last)))
+    return found
+
+
+def _around(cells: Floats | Bools, at: np.ndarray) -> Floats:
+    """(3, rows, columns) sums: back to the last row of `at`, on to the next, and over all."""
+    running = np.cumsum(cells, axis=0, dtype=np.float64)
+    runs = np.diff(running[at], axis=0, prepend=0, append=running[-1:])
+    return np.stack([runs[:-1], runs[1:], np.broadcast_to(running[-1], runs[1:].shape)])
+
+
+def _numbers(cells: pl.Series) -> Floats:
+    """The cells under whichever decimal mark reads more of them, NaN where one is no number."""
+    readings = (parse_numbers(as_text(cells), mark)[0] for mark in ".,")
+    values = max(readings, key=lambda reading: np.isfinite(reading).sum())
+    return np.where(np.abs(values) < 1e300, values, np.nan)

@@ -1,0 +1,112 @@
+"""What people type around and between a table's items: directions, remarks, and other tables."""
+
+import re
+
+import attrs
+import numpy as np
+import polars as pl
+
+from ifsclust.decision.cells import SPACES
+from ifsclust.decision.headers import DIRECTIONS
+from ifsclust.decision.lookup import fold
+from ifsclust.decision.naming import EXPERT
+from ifsclust.decision.sheet import named_rows
+from ifsclust.errors import listed
+from ifsclust.io.grid import Grid
+from ifsclust.io.header import TEXT, Top
+from ifsclust.values import Bools
+
+_EDGE_ROWS = 3
+_FOOT_ROWS = 20
+_REMARK = r"(?is)((data )?sources?|notes?|legend|key|注|备注|(数据)?来源) ?[:：].*|\*.*"
+
+
+def with_directions(
+    grid: Grid, body: Grid, names: list[str], top: Top, notes: list[str]
+) -> tuple[Grid, list[str]]:
+    """Move a row such as "Type, max, min" into the header, and drop one of units or dashes."""
+    start, stop = int(grid.rows.searchsorted(body.rows[0])), len(grid.rows)
+    near = {*range(max(start - 1, 1), start + _EDGE_ROWS), *range(stop - _EDGE_ROWS, stop)}
+    keep = np.ones(len(body.rows), dtype=bool)
+    for row in sorted(near & set(range(max(start - 1, 1), stop))):
+        cells = _filled(grid, row)
+        said = {index: fold(cell) for index, cell in cells.items() if top.valued[index]}
+        if len(said) > 1 and set(said.values()) <= set(DIRECTIONS):
+            if any(fold(names[index]).endswith(word) for index, word in said.items()):
+                continue  # The header's own second row, as in "size" over "min" and "max".
+            names = [
+                f"{name} ({DIRECTIONS[said[index]]})" if index in said and name else name
+                for index, name in enumerate(names)
+            ]
+            notes.append(f"Took the directions from row {grid.rows[row]}.")
+        elif row == start and fold(cells.get(0, "")) in ("unit", "units", "单位"):
+            notes.append(f"Passed over row {grid.rows[row]}, which gives units.")
+        elif not all(re.fullmatch("[-=:+ ]{3,}", cell) for cell in cells.values()):
+            continue
+        keep &= body.rows != grid.rows[row]
+    return body.keep(keep), names
+
+
+def without_side_table(
+    body: Grid, names: list[str], gaps: Bools, top: Top, notes: list[str]
+) -> tuple[Grid, list[str]]:
+    """Blank out a smaller table on the right: past an empty column, with its own labels and end.
+
+    `gaps` says which columns follow an empty one.
+    """
+    for edge in np.flatnonzero(gaps)[-3:].tolist():
+        columns = body.cells.get_columns()
+        left, right = (~body.empty_in(part) for part in (slice(edge), slice(edge, None)))
+        length = int(right.sum())
+        labelled = top.codes[:, edge].max() == TEXT and edge + 1 < len(columns)
+        if names[edge] and labelled and right[:length].all() and 0 < length < left.sum() - 1:
+            beside = listed([repr(name) for name in names[edge:] if name])
+            notes.append(f"Passed over {beside}: another table, beside this one.")
+            blanks = (cells.clear(len(cells)) for cells in columns[edge:])
+            body = attrs.evolve(body, cells=pl.DataFrame([*columns[:edge], *blanks]))
+            return body, [*names[:edge], *[""] * len(columns[edge:])]
+    return body, names
+
+
+def without_remarks(body: Grid, notes: list[str]) -> Grid:
+    """Drop what follows the last item and fills too few cells to be one."""
+    stop, width = len(body.rows), body.cells.width
+    # Two cells are little only in a wide table, as where a rate or a weight is listed below it.
+    most = min(2, width // 2)
+    sparse = stop
+    while sparse > max(1, stop - _FOOT_ROWS) and len(_filled(body, sparse - 1)) <= most:
+        sparse -= 1
+    for row in range(sparse, stop):
+        first, *others = _filled(body, row).values()
+        gaps = np.diff(body.rows[: row + 1]) > 1
+        set_off = gaps[-1] and (not others or 2 * gaps.sum() < len(gaps))
+        if set_off or body.widths[row] == 1 < width - 1 or re.fullmatch(_REMARK, first):
+            notes.append(f"Passed over {named_rows(body.rows[row:])}, below the table.")
+            return body.keep(np.arange(stop) < row)
+    return body
+
+
+def with_sections(
+    grid: Grid, body: Grid, headers: Bools, names: list[str]
+) -> tuple[Grid, list[str]]:
+    """Where each copy of the header has a title over it, move the titles to a last column.
+
+    `headers` marks the grid's rows that hold the header. The titles are often experts' names.
+    """
+    above = np.flatnonzero(headers) - 1
+    if not 1 < len(above) <= 1_000 or above[0] < 0:
+        return body, names
+    cells = [list(_filled(grid, row).values()) for row in above.tolist()]
+    if any(len(filled) != 1 for filled in cells):
+        return body, names
+    titles = [filled[0] for filled in cells]
+    body = body.keep(~np.isin(body.rows, grid.rows[above]))
+    column = pl.Series("section", titles).gather(grid.rows[above].searchsorted(body.rows) - 1)
+    experts = all(re.match(rf"{EXPERT}(\b|[0-9])", fold(title)) for title in titles)
+    body = attrs.evolve(body, cells=body.cells.with_columns(column))
+    return body, [*names, "expert" if experts else "section"]
+
+
+def _filled(grid: Grid, row: int) -> dict[int, str]:
+    cells = ((index, (cell or "").strip(SPACES)) for index, cell in enumerate(grid.cells.row(row)))
+    return {index: cell for index, cell in cells if cell}
