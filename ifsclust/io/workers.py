@@ -44,6 +44,8 @@ def workers(dask: str | None, count: int) -> Iterator[None]:
                     silence_logs=logging.CRITICAL,
                 )
                 stack.enter_context(distributed.Client(stack.enter_context(cluster)))
+                # A Ctrl-C that lands in this garbage-collector callback would be lost.
+                distributed.gc.disable_gc_diagnosis()
         elif dask is not None:
             try:
                 stack.enter_context(distributed.Client(dask, timeout=_CONNECT_SECONDS))
