@@ -103,15 +103,8 @@ def _on_dask(
     folder, files = outputs.out, attrs.evolve(outputs, out=None)
     files.check_paths(source.inputs, method)
     with progress_bar() as progress:
-        grouping = ic.cluster_parts(
-            source.path,
-            c,
-            out=folder,
-            method=method,
-            progress=progress,
-            **source.options,
-            **options,
-        )
+        options = {**source.options, **options, "progress": progress}
+        grouping = ic.cluster_parts(source.path, c, out=folder, method=method, **options)
     show_notes(grouping.table.notes)
     if folder is not None:
         show_notes([f"Wrote {folder}."])

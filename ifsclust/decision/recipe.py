@@ -45,6 +45,8 @@ class Recipe:
                 f"--{name.replace('_', '-')} has no effect on the method {self.method}. "
                 f"Leave it out, or use --method {listed(takers)}."
             )
+        if self.method == "li-yu" and self.scale in ("zscore", "none"):
+            raise InputError("li-yu multiplies grades from 0 to 1: use --scale auto or minmax.")
         if self.entropy is not None and self.weighting != "entropy":
             raise InputError("--entropy has no effect unless --weights is entropy.")
 

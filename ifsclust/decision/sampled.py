@@ -53,11 +53,10 @@ def describe_sample(
 ) -> Grouping:
     """As `describe`, with the groups' true sizes. A sample cannot name the best, so none ranks."""
     grouping = describe(sample, recipe, prepared, partition, choice, sample_of=census.rows)
+    means = census.memberships / np.maximum(census.sizes, 1)
     groups = tuple(
-        attrs.evolve(group, size=int(size), certainty=float(total / max(size, 1)))
-        for group, size, total in zip(
-            grouping.groups, census.sizes, census.memberships, strict=True
-        )
+        attrs.evolve(group, size=int(size), certainty=float(mean))
+        for group, size, mean in zip(grouping.groups, census.sizes, means, strict=True)
     )
     warnings = grouping.warnings
     if ungrouped := census.rows - int(census.sizes.sum()):

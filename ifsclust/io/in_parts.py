@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,7 @@ from ifsclust.atomic import PathLike, new_folder
 from ifsclust.clustering.features import Data
 from ifsclust.compiling import allowed_threads
 from ifsclust.decision.cluster import Count, settle_count
+from ifsclust.decision.encoding import Encoding
 from ifsclust.decision.grouping import Grouping
 from ifsclust.decision.options import Options
 from ifsclust.decision.recipe import Recipe
@@ -19,10 +21,11 @@ from ifsclust.decision.sampled import describe_sample, on_sample
 from ifsclust.errors import InputError, listed
 from ifsclust.io.export import TABLE_SUFFIXES
 from ifsclust.io.labelling import label_parts
-from ifsclust.io.parts import Parts
+from ifsclust.io.parts import Parts, Piece
 from ifsclust.io.reader import read_terms
-from ifsclust.io.survey import survey
-from ifsclust.io.workers import require_dask, workers
+from ifsclust.io.survey import CellReader, survey
+from ifsclust.io.workers import in_chunks, require_dask, workers
+from ifsclust.values import Floats
 
 _METHODS = ("ifs-fcm", "fcm", "kmeans")
 _READING = ("id", "ignore", "use", "cost", "terms", "missing", "decimal")
@@ -69,14 +72,21 @@ def cluster_parts(
         files = Parts.find(parts)
         stack.enter_context(workers(dask, allowed_threads(options.get("threads"))))
 
-        known = survey(files, Options.from_keywords(reading))
-        prepared = recipe.prepare(known.sample)
-        count, choice = settle_count(known.sample, recipe, prepared, c)
-        reader = known.reader(prepared.encoding)
-        whole = attrs.evolve(prepared, features=reader.all_features(files))
-        partition = on_sample(recipe.run(whole, count), prepared.features)
-        census = label_parts(files, reader, partition, folder)
-        return describe_sample(known.sample, recipe, prepared, partition, choice, census)
+        sample, reader = survey(files, Options.from_keywords(reading))
+        prepared = recipe.prepare(sample)
+        count, choice = settle_count(sample, recipe, prepared, c)
+        scaled = partial(_scaled, reader, prepared.encoding)
+        rows, width = [piece.rows for piece in files.pieces], prepared.features.values.shape[1]
+        values = in_chunks(scaled, files.pieces, rows, width)
+        whole = attrs.evolve(prepared.features, values=values, items=None)
+        run = recipe.run(attrs.evolve(prepared, features=whole), count)
+        partition = on_sample(run, prepared.features)
+        census = label_parts(files, scaled, partition, folder)
+        return describe_sample(sample, recipe, prepared, partition, choice, census)
+
+
+def _scaled(reader: CellReader, encoding: Encoding, piece: Piece) -> Floats:
+    return encoding.encode(reader.cells(piece))
 
 
 def _check(method: str, out: PathLike | None, options: dict[str, Any]) -> None:
@@ -87,9 +97,7 @@ def _check(method: str, out: PathLike | None, options: dict[str, Any]) -> None:
         if name in _NOT_PARQUET:
             raise InputError(f"{flag} has no effect on Parquet parts. Leave it out.")
         if name in _IN_MEMORY_ONLY:
-            raise InputError(
-                f"{flag} needs the whole table in memory, so it cannot go with --dask."
-            )
+            raise InputError(f"{flag} needs all rows in memory, so it cannot go with --dask.")
     if not isinstance(options.get("init", ""), str):
         raise InputError("With --dask, --init is the name of a start, not a list of items.")
     if out is not None and Path(out).suffix.lower() in TABLE_SUFFIXES:

@@ -1,5 +1,6 @@
 """The last pass of a job in parts: count each group's items, and write each part beside them."""
 
+from collections.abc import Callable
 from functools import reduce
 from operator import add
 from pathlib import Path
@@ -8,18 +9,18 @@ import attrs
 import numpy as np
 import polars as pl
 
+from ifsclust.clustering.features import Features
 from ifsclust.clustering.partition import Partition, membership_frame
 from ifsclust.decision.sampled import Census
 from ifsclust.io.export import beside
 from ifsclust.io.parts import Parts, Piece, scan
-from ifsclust.io.survey import FeatureReader
 from ifsclust.io.workers import on_workers
 from ifsclust.values import Floats, Ints
 
+Scaled = Callable[[Piece], Floats]
 
-def label_parts(
-    parts: Parts, reader: FeatureReader, partition: Partition, folder: Path | None
-) -> Census:
+
+def label_parts(parts: Parts, scaled: Scaled, partition: Partition, folder: Path | None) -> Census:
     # The workers need the centers and the space, and none of the sample's rows.
     data = attrs.evolve(partition.data, rows=partition.data.rows.take(np.arange(0)), items=None)
     rule = attrs.evolve(partition, data=data, labels=partition.labels[:0])
@@ -36,7 +37,7 @@ def label_parts(
             drafts = [folder / f".{piece.first}.piece" for piece in pieces]
             joins.append((drafts, target))
         jobs += zip(pieces, drafts, strict=True)
-    census = reduce(add, on_workers(_label, jobs, reader, rule))
+    census = reduce(add, on_workers(_label, jobs, scaled, rule))
     on_workers(_join, joins)
     # Only now, since a worker that is lost has its finished joins done again.
     for drafts, _ in joins:
@@ -45,12 +46,12 @@ def label_parts(
     return census
 
 
-def _label(job: tuple[Piece, Path | None], reader: FeatureReader, rule: Partition) -> Census:
+def _label(job: tuple[Piece, Path | None], scaled: Scaled, rule: Partition) -> Census:
     piece, target = job
     labels: Ints = np.empty(0, np.intp)
     memberships: Floats = np.empty((0, rule.c))
     if piece.rows:
-        features = reader.features(piece)
+        features = Features(scaled(piece), rule.data.space.layout)
         labels, memberships = rule.predict(features), rule.predict_memberships(features)
     if target is not None:
         results = membership_frame(pl.Series(labels), labels, memberships)

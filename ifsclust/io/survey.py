@@ -1,92 +1,99 @@
 """Reading enough of a table in parts to fix its criteria, scales and weights."""
 
+from collections.abc import Sequence
 from itertools import chain
+from typing import Self
 
 import attrs
 import numpy as np
 import polars as pl
 
-from ifsclust.clustering.features import Features
-from ifsclust.decision.encoding import Encoding
 from ifsclust.decision.lookup import split_names
 from ifsclust.decision.options import Options
 from ifsclust.decision.table import DecisionTable
 from ifsclust.decision.typical_rows import extreme_rows, sampled_rows
 from ifsclust.errors import InputError
 from ifsclust.io.parts import Parts, Piece
-from ifsclust.io.workers import in_chunks, on_workers
+from ifsclust.io.workers import on_workers
 from ifsclust.values import Floats, Ints
 
 _HEAD_ROWS = 1000
 
 
 @attrs.frozen(eq=False)
-class FeatureReader:
-    """How a worker turns any piece into scaled features, reading only the criteria's columns."""
-
-    columns: tuple[str, ...]
-    options: Options
-    encoding: Encoding
-
-    def features(self, piece: Piece) -> Features:
-        return self.encoding.features(piece.table(piece.read(self.columns), self.options))
-
-    def all_features(self, parts: Parts) -> Features:
-        """Every row, as a Dask array with a chunk for each piece."""
-        layout, pieces = self.encoding.layout, parts.pieces
-        rows = [piece.rows for piece in pieces]
-        values = in_chunks(self._values, pieces, rows, sum(layout.widths))
-        return Features(values, layout, None, tuple(c.name for c in self.encoding.criteria))
-
-    def _values(self, piece: Piece) -> Floats:
-        return self.features(piece).values
-
-
-@attrs.frozen(eq=False)
-class Survey:
-    """What the client knows of the table.
+class CellReader:
+    """How a worker reads any piece as the criteria that a sample showed.
 
     Attributes:
-        sample: The same rows that an in-memory run measures its scales and weights on.
         columns: The files' columns that hold criteria.
-        options: How to read those as the sample's criteria.
+        options: The criteria, and the user's words for a blank.
+        sources: For each criterion its one or two columns; empty if they are nested.
+        plain: Whether every piece was seen to store its cells just as they parse.
     """
 
-    sample: DecisionTable
     columns: tuple[str, ...]
     options: Options
+    sources: tuple[tuple[str, ...], ...]
+    plain: bool = False
 
-    def reader(self, encoding: Encoding) -> FeatureReader:
-        return FeatureReader(self.columns, self.options, encoding)
+    @classmethod
+    def like(cls, sample: DecisionTable, columns: tuple[str, ...], options: Options) -> Self:
+        known = Options(like=sample.criteria, missing=options.missing, decimal=options.decimal)
+        if sample.original.width != len(columns):
+            return cls(columns, known, ())
+        places = {role.name: role.positions for role in sample.roles if role.job == "criterion"}
+        used = sorted(chain.from_iterable(places.values()))
+        sources = (tuple(columns[at - 1] for at in places[c.name][:2]) for c in sample.criteria)
+        return cls(tuple(columns[at - 1] for at in used), known, tuple(sources))
+
+    def cells(self, piece: Piece) -> Sequence[Floats]:
+        frame = piece.read(self.columns)
+        return self.stored(frame) if self.plain else piece.table(frame, self.options).columns
+
+    def stored(self, frame: pl.DataFrame) -> list[Floats]:
+        """The criteria's numbers as the file holds them, which takes no parsing."""
+
+        def numbers(name: str) -> Floats:
+            return frame[name].cast(pl.Float64).to_numpy()
+
+        return [
+            numbers(names[0]) if len(names) == 1 else np.array(list(map(numbers, names))).T
+            for names in self.sources
+        ]
+
+    def is_stored(self, frame: pl.DataFrame, parsed: Sequence[Floats]) -> bool:
+        if not (self.sources and all(frame[name].dtype.is_numeric() for name in self.columns)):
+            return False
+        return all(
+            np.array_equal(left, right, equal_nan=True)
+            for left, right in zip(self.stored(frame), parsed, strict=True)
+        )
 
 
-def survey(parts: Parts, options: Options) -> Survey:
-    """Two passes: one draws the sample, and one checks every cell and finds the extreme rows."""
+def survey(parts: Parts, options: Options) -> tuple[DecisionTable, CellReader]:
+    """The rows that an in-memory run measures its scales and weights on, and how to read the rest.
+
+    Two passes: one draws the sample, and one checks every cell and finds the extreme rows.
+    """
     pieces, rows = parts.pieces, sampled_rows(len(parts))
     options = _with_labels(parts, options)
     drawn = _joined(on_workers(_pick, [(p, p.own(rows)) for p in pieces], parts.columns))
     first = parts.table(drawn, rows, options)
     if first.panel is not None:
         raise InputError("--dask cannot merge experts. Merge them first, or --ignore their column.")
-    columns = _criterion_columns(first, parts.columns)
-    known = Options(like=first.criteria, missing=options.missing, decimal=options.decimal)
+    reader = CellReader.like(first, parts.columns, options)
 
-    found = on_workers(_extremes, pieces, parts.columns, columns, known)
-    candidates, places = _joined([f for f, _ in found]), np.concatenate([at for _, at in found])
-    extreme = extreme_rows(parts.table(candidates[list(columns)], places, known).columns)
+    frames, found, plain = zip(*on_workers(_check, pieces, parts.columns, reader), strict=True)
+    candidates, places = _joined(frames), np.concatenate(found)
+    cells = parts.table(candidates[list(reader.columns)], places, reader.options).columns
+    extreme = extreme_rows(cells)
     rows, order = np.unique(np.append(rows, places[extreme]), return_index=True)
     sample = parts.table(_joined([drawn, candidates[extreme]])[order], rows, options)
     if not any(role.job == "names" for role in sample.roles):
         sample = attrs.evolve(sample, names=pl.Series(rows + 1))
-    columns = _criterion_columns(sample, parts.columns)
-    return Survey(sample, columns, attrs.evolve(known, like=sample.criteria))
-
-
-def _criterion_columns(sample: DecisionTable, columns: tuple[str, ...]) -> tuple[str, ...]:
-    if sample.original.width != len(columns):  # A struct or a list became several columns.
-        return columns
-    used = (role.positions for role in sample.roles if role.job == "criterion")
-    return tuple(columns[position - 1] for position in sorted(chain.from_iterable(used)))
+    checked = reader.sources
+    reader = CellReader.like(sample, parts.columns, options)
+    return sample, attrs.evolve(reader, plain=all(plain) and reader.sources == checked)
 
 
 def _with_labels(parts: Parts, options: Options) -> Options:
@@ -109,13 +116,15 @@ def _pick(job: tuple[Piece, Ints], columns: tuple[str, ...]) -> pl.DataFrame:
     return piece.read(columns)[rows]
 
 
-def _extremes(
-    piece: Piece, columns: tuple[str, ...], criteria: tuple[str, ...], options: Options
-) -> tuple[pl.DataFrame, Ints]:
+def _check(
+    piece: Piece, columns: tuple[str, ...], reader: CellReader
+) -> tuple[pl.DataFrame, Ints, bool]:
+    """Parse a piece. Return its extreme rows, their numbers, and whether it is stored plain."""
     frame = piece.read(columns)
-    rows = extreme_rows(piece.table(frame[list(criteria)], options).columns)
-    return frame[rows], rows + piece.first
+    cells = piece.table(frame[list(reader.columns)], reader.options).columns
+    rows = extreme_rows(cells)
+    return frame[rows], rows + piece.first, reader.is_stored(frame, cells)
 
 
-def _joined(frames: list[pl.DataFrame]) -> pl.DataFrame:
+def _joined(frames: Sequence[pl.DataFrame]) -> pl.DataFrame:
     return pl.concat(frames, how="vertical_relaxed", rechunk=True)

@@ -216,3 +216,12 @@ def test_a_counting_column_is_no_criterion_in_a_sample_either(tmp_path):
     frame = catalogue(110_000).drop("sku").with_row_index("n")
     grouping = ic.cluster_parts(split(frame, tmp_path / "parts", [50_000]), 3)
     assert [criterion.name for criterion in grouping.table.criteria] == ["price", "fit", "look"]
+
+
+def test_words_and_a_code_for_blank_are_read_as_in_memory(tmp_path):
+    words = pl.col("line").replace({"x": "very good", "y": "fair", "z": "bad"}).alias("service")
+    frame = catalogue(300).with_columns(pl.col("price").fill_null(-999))
+    for name, table in ("numbers", frame), ("words", frame.with_columns(words)):
+        expected = ic.cluster(ic.DecisionTable.from_frame(table, missing=-999), 3)
+        found = ic.cluster_parts(split(table, tmp_path / name, [100]), 3, missing=-999)
+        assert centers(found) == pytest.approx(centers(expected), rel=1e-5)
