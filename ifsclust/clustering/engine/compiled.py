@@ -10,8 +10,10 @@ from ifsclust.values import Floats, Ints, seal
 # One cache line more than a tile, so that the rows of a tile do not compete for cache sets.
 _LINE = 8
 _STRIDE = TILE + _LINE
-# Rows x groups x coordinates in one call: well under a millisecond, and far above its overhead.
-_CALL = 2**23
+# Rows x groups x coordinates in one call: under a millisecond, yet far above its overhead.
+_CALL = 2**25
+# A part's labels and memberships should stay in the cache.
+_MOST_TILES = 128
 
 
 class CompiledPass:
@@ -22,7 +24,7 @@ class CompiledPass:
         self._centers = np.zeros((-(-self._c // 4) * 4, self._d))
         self._centers[: self._c] = centers
         self._shares = _fixed(shares)
-        tiles = _CALL // ((self._c + 4) * (self._d + 8) * TILE)
+        tiles = min(_CALL // ((self._c + 4) * (self._d + 8) * TILE), _MOST_TILES)
         self.size = TILE << max(0, tiles.bit_length() - 1)
         power = 1 / (m - 1) if m > 1 else 0.0
         # m = 1 + 1/3 does not give back exactly 3.

@@ -12,15 +12,16 @@ import numpy as np
 
 from ifsclust.clustering.engine.lanes import (
     WIDTH,
+    address,
     exponent,
     if_less,
     load,
-    load_down,
     prefetch,
     root,
     spread,
     store,
     total,
+    turn_four,
     two_to,
 )
 from ifsclust.compiling import jit
@@ -73,6 +74,7 @@ def sweep(
         grades: (n, c) for the memberships.
     """
     n, d = points.shape
+    tile_bytes = TILE * d * points.itemsize
     objective = weight = 0.0
     for start in range(0, n, TILE):
         count = min(TILE, n - start)
@@ -85,12 +87,15 @@ def sweep(
         for i in range(count, TILE):
             items[_WEIGHT, i] = 0.0
         _mark_known(tile, shares, blanks, items)
-        _distances(tile, centers, blanks, table, points, start + TILE)
-        cost, mass = _grade(table, c, power, len(sums) > 0, items)
+        # The next tile comes from memory while this one is worked on. Asking for it all at once
+        # would stall, so each stage asks for a part, a little in each round of its loop.
+        ahead, part = address(points, start + TILE), tile_bytes // (3 if len(sums) else 2)
+        _distances(tile, centers, blanks, table, ahead, part)
+        cost, mass = _grade(table, c, power, len(sums) > 0, items, ahead + part, part)
         objective += cost
         weight += mass
         if len(sums):
-            _add_up(tile, 2 * d + 1 if blanks else d + 1, table, sums)
+            _add_up(tile, 2 * d + 1 if blanks else d + 1, table, sums, ahead + 2 * part, part)
         if len(labels):
             for i in range(count):
                 labels[start + i] = items[_LABEL, i] if items[_STRETCH, i] > 0 else -1.0
@@ -105,15 +110,15 @@ def sweep(
 
 @_inner
 def _turn(points: Floats, start: int, count: int, tile: Floats) -> bool:
-    """Copy rows into the tile's columns, and say whether any cell is blank."""
-    d = points.shape[1]
-    whole = count - count % WIDTH
+    """Copy rows into the tile's columns, and say whether a cell may be blank."""
+    n, d = points.shape
+    # Four cells at a time can run into the next three rows. What that puts in the tile is
+    # overwritten, but the array's last rows must go one cell at a time.
+    whole = max(0, min(count, n - start - 3)) // WIDTH * WIDTH
     check = spread(0.0)
     for i in range(0, whole, WIDTH):
-        for j in range(d):
-            x = load_down(points, start + i, j)
-            store(tile, j, i, x)
-            check += x
+        for j in range(0, d, 4):
+            check += turn_four(points, start + i, j, tile, i)
     for i in range(whole, TILE):
         for j in range(d):
             tile[j, i] = points[start + min(i, count - 1), j]
@@ -146,15 +151,14 @@ def _mark_known(tile: Floats, shares: Floats, blanks: bool, items: Floats) -> No
 
 @_inner
 def _distances(
-    tile: Floats, centers: Floats, blanks: bool, table: Floats, points: Floats, ahead: int
+    tile: Floats, centers: Floats, blanks: bool, table: Floats, ahead: int, part: int
 ) -> None:
     """Squared distances over the known cells, to four centers at a time."""
     d = centers.shape[1]
+    little = part * 4 * WIDTH // (TILE * len(centers))
     for i in range(0, TILE, WIDTH):
-        # The next tile is fetched from memory while the arithmetic on this one goes on.
-        for j in range(0, WIDTH * d, 8):
-            prefetch(points, ahead + i, j)
         for k in range(0, len(centers), 4):
+            ahead = prefetch(ahead, little)
             s0 = s1 = s2 = s3 = spread(0.0)
             for j in range(d):
                 x = load(tile, j, i)
@@ -176,24 +180,30 @@ def _distances(
 
 
 @_inner
+def _series(x: Any, terms: Floats) -> Any:
+    """A polynomial, three terms at a time, so that few steps wait for the one before."""
+    square = x * x
+    value = terms[0] * square + (terms[1] * x + terms[2])
+    for at in range(3, len(terms), 3):
+        value = value * (square * x) + (terms[at] * square + (terms[at + 1] * x + terms[at + 2]))
+    return value
+
+
+@_inner
 def _power(x: Any, p: float) -> Any:
     """x^p for x >= 0, as 2^(p log2 x), to about 14 digits. It must not overflow."""
     e = exponent(x * _ROOT_TWO)
     f = x * two_to(0.0 - e)
     s = (f - 1.0) / (f + 1.0)
-    series = spread(_LOG2[0])
-    for term in range(1, len(_LOG2)):
-        series = series * (s * s) + _LOG2[term]
-    y = (e + s * series) * p
+    y = (e + s * _series(s * s, _LOG2)) * p
     k = (y + _ROUNDER) - _ROUNDER
-    series = spread(_EXP2[0])
-    for term in range(1, len(_EXP2)):
-        series = series * (y - k) + _EXP2[term]
-    return if_less(0.0, x, if_less(-1000.0, y, series * two_to(k), 0.0), 0.0)
+    return if_less(0.0, x, if_less(-1000.0, y, _series(y - k, _EXP2) * two_to(k), 0.0), 0.0)
 
 
 @_inner
-def _grade(table: Floats, c: int, power: float, pulls: bool, items: Floats) -> tuple[float, float]:
+def _grade(
+    table: Floats, c: int, power: float, pulls: bool, items: Floats, ahead: int, part: int
+) -> tuple[float, float]:
     """Turn squared distances into weighted pulls, or else into memberships over `_SCALE`.
 
     As in the NumPy pass, all goes through r = nearest / square, which lies in [0, 1]. With
@@ -202,6 +212,7 @@ def _grade(table: Floats, c: int, power: float, pulls: bool, items: Floats) -> t
     whole = int(power) if power <= 32 and power == int(power) else 0
     objective = weight = spread(0.0)
     for i in range(0, TILE, WIDTH):
+        ahead = prefetch(ahead, part * WIDTH // TILE)
         nearest, label = load(table, 0, i), spread(0.0)
         for k in range(1, c):
             square = load(table, k, i)
@@ -242,10 +253,12 @@ def _grade(table: Floats, c: int, power: float, pulls: bool, items: Floats) -> t
 
 
 @_inner
-def _add_up(tile: Floats, rows: int, table: Floats, sums: Floats) -> None:
+def _add_up(tile: Floats, rows: int, table: Floats, sums: Floats, ahead: int, part: int) -> None:
     """sums += table @ tile[:rows].T, four groups by two rows at a time."""
+    little = part * 8 // (len(sums) * rows)
     for k in range(0, len(sums), 4):
         for j in range(0, rows, 2):
+            ahead = prefetch(ahead, little)
             a0 = a1 = a2 = a3 = b0 = b1 = b2 = b3 = spread(0.0)
             for i in range(0, TILE, WIDTH):
                 x, y = load(tile, j, i), load(tile, j + 1, i)

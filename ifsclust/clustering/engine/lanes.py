@@ -9,6 +9,7 @@ numba's cache notices changes to kernel.py alone, so touch that file after editi
 
 import operator
 from collections.abc import Callable
+from functools import reduce
 from typing import Any
 
 from llvmlite import binding, ir  # type: ignore[import-untyped]
@@ -21,6 +22,7 @@ WIDTH = 16 if binding.get_host_cpu_features().get("avx512f") else 4
 _VECTOR = ir.VectorType(ir.DoubleType(), WIDTH)
 _BITS = ir.VectorType(ir.IntType(64), WIDTH)
 _INT = ir.IntType(32)
+_LINE_BYTES = 64
 _numba: Any = extending
 _cgutils: Any = cgutils
 
@@ -53,7 +55,7 @@ def _instruction(result: Any) -> Callable[[Callable[..., Any]], Callable[..., An
     """Turn `emit(builder, *arguments)` into a function that kernels call without the builder."""
 
     def register(emit: Callable[..., Any]) -> Callable[..., Any]:
-        def typer(a: Any, b: Any = None, c: Any = None, d: Any = None) -> Any:
+        def typer(a: Any, b: Any = None, c: Any = None, d: Any = None, e: Any = None) -> Any:
             return result
 
         def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
@@ -108,32 +110,72 @@ def spread(builder: Any, number: Any) -> Any:
 @_instruction(_LANES)
 def load(builder: Any, array: Any, row: Any, column: Any) -> Any:
     """array[row, column : column + WIDTH]"""
-    address = builder.bitcast(_cell(builder, array, row, column), _VECTOR.as_pointer())
-    return builder.load(address, align=8)
+    pointer = builder.bitcast(_cell(builder, array, row, column), _VECTOR.as_pointer())
+    return builder.load(pointer, align=8)
 
 
 @_instruction(types.void)
 def store(builder: Any, array: Any, row: Any, column: Any, lanes: Any) -> None:
     """array[row, column : column + WIDTH] = lanes"""
-    address = builder.bitcast(_cell(builder, array, row, column), _VECTOR.as_pointer())
-    builder.store(lanes, address, align=8)
+    pointer = builder.bitcast(_cell(builder, array, row, column), _VECTOR.as_pointer())
+    builder.store(lanes, pointer, align=8)
 
 
 @_instruction(_LANES)
-def load_down(builder: Any, array: Any, row: Any, column: Any) -> Any:
-    """array[row : row + WIDTH, column], from float32 or float64."""
-    lanes = _VECTOR(None)
-    for lane in range(WIDTH):
-        value = builder.load(_cell(builder, array, builder.add(row, row.type(lane)), column))
-        lanes = builder.insert_element(lanes, builder.fpext(value, ir.DoubleType()), _INT(lane))
-    return lanes
+def turn_four(builder: Any, array: Any, row: Any, column: Any, tile: Any, place: Any) -> Any:
+    """Copy WIDTH rows by four columns, of float32 or float64, to the tile on their side.
+
+    They land from tile[column, place] on. Returns the sum of the four vectors.
+    """
+
+    def shuffled(left: Any, right: Any, picks: list[int]) -> Any:
+        return builder.shuffle_vector(left, right, ir.VectorType(_INT, len(picks))(picks))
+
+    def every_fourth(first: int) -> Any:
+        cells = [
+            _cell(builder, array, builder.add(row, row.type(down)), column)
+            for down in range(first, WIDTH, 4)
+        ]
+        four = ir.VectorType(array.data.type.pointee, 4).as_pointer()
+        runs = [builder.load(builder.bitcast(cell, four), align=1) for cell in cells]
+        while len(runs) > 1:
+            both = list(range(2 * runs[0].type.count))
+            runs = [shuffled(*runs[at : at + 2], both) for at in range(0, len(runs), 2)]
+        return builder.fpext(runs[0], _VECTOR)
+
+    def mixed(left: Any, right: Any, *picks: int) -> Any:
+        return shuffled(left, right, [at + pick for at in range(0, WIDTH, 4) for pick in picks])
+
+    # Each four lanes of the four vectors hold a 4 x 4 square, which two rounds transpose.
+    a, b, c, d = map(every_fourth, range(4))
+    ab, cd = (
+        [mixed(*pair, k, WIDTH + k, k + 2, WIDTH + k + 2) for k in (0, 1)]
+        for pair in ((a, b), (c, d))
+    )
+    turned = [
+        mixed(ab[odd], cd[odd], k, k + 1, WIDTH + k, WIDTH + k + 1)
+        for k in (0, 2)
+        for odd in (0, 1)
+    ]
+    for across, lanes in enumerate(turned):
+        store(builder, tile, builder.add(column, column.type(across)), place, lanes)
+    return reduce(builder.fadd, turned)
 
 
-@_instruction(types.void)
-def prefetch(builder: Any, array: Any, row: Any, column: Any) -> None:
-    """Start bringing a cell into the cache. One past the array's end does no harm."""
-    address = builder.bitcast(_cell(builder, array, row, column), ir.IntType(8).as_pointer())
-    _call(builder, "llvm.prefetch.p0", ir.VoidType(), address, _INT(0), _INT(2), _INT(1))
+@_instruction(types.intp)
+def address(builder: Any, array: Any, row: Any) -> Any:
+    """Where a row starts in memory, or would if the array were long enough."""
+    return builder.ptrtoint(_cell(builder, array, row, row.type(0)), row.type)
+
+
+@_instruction(types.intp)
+def prefetch(builder: Any, start: Any, count: Any) -> Any:
+    """Start bringing `count` bytes into the cache, and return their end. No address can fault."""
+    end = builder.add(start, count)
+    with _cgutils.for_range_slice(builder, start, end, start.type(_LINE_BYTES)) as (line, _):
+        pointer = builder.inttoptr(line, ir.IntType(8).as_pointer())
+        _call(builder, "llvm.prefetch.p0", ir.VoidType(), pointer, _INT(0), _INT(2), _INT(1))
+    return end
 
 
 @_instruction(_LANES)
