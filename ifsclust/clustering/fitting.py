@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import attrs
 
+from ifsclust.clustering.acceleration import Curvature
 from ifsclust.clustering.dataset import Dataset
 from ifsclust.clustering.engine.blas import one_blas_thread
 from ifsclust.clustering.engine.rows import MemoryRows
@@ -49,7 +50,12 @@ def _fit(
 
     if settings.search or (sampled and settings.accelerate):
         lead = lead or searched(iterate(family(start, m), sample, quick))
-        run = iterate(lead.prototypes, data.source, settings, unit)
+        curvature = Curvature()
+        if sampled and settings.accelerate and m > 1:
+            # J curves on the sample much as on all rows, where a pass costs far more.
+            close = attrs.evolve(quick, tol=None)
+            lead = iterate(lead.prototypes, sample, close, curvature=curvature)
+        run = iterate(lead.prototypes, data.source, settings, unit, curvature)
         if not sampled:
             run = attrs.evolve(run, history=lead.history + run.history)
     else:

@@ -5,7 +5,7 @@ from typing import Generic
 import attrs
 import numpy as np
 
-from ifsclust.clustering.acceleration import Anderson
+from ifsclust.clustering.acceleration import Curvature, longest
 from ifsclust.clustering.engine.block import Block
 from ifsclust.clustering.engine.rows import Rows
 from ifsclust.clustering.prototypes import P, P_co, Prototypes, Step
@@ -14,6 +14,8 @@ from ifsclust.clustering.settings import Progress, Settings
 DEFAULT_TOLERANCE = 1e-7
 # Coordinates are near 1 in size, so a move below this is rounding error.
 _ROUNDING = 1e-14
+# On fewer rows, J of hard c-means is too jagged to leap on, and soon stops moving anyway.
+_SMOOTH_FROM = 4096
 
 
 @attrs.frozen
@@ -29,34 +31,67 @@ class Run(Generic[P_co]):
         return self.history[-1]
 
 
-def iterate(prototypes: P, rows: Rows, settings: Settings, unit: float = 1.0) -> Run[P]:
-    """Update until the stopping rule holds. `unit` turns J into the data's own units."""
-    anderson = Anderson() if settings.accelerate and prototypes.m > 1 else None
+def iterate(
+    prototypes: P,
+    rows: Rows,
+    settings: Settings,
+    unit: float = 1.0,
+    curvature: Curvature | None = None,
+) -> Run[P]:
+    """Update until the stopping rule holds.
+
+    `unit` turns J into the data's own units. `curvature` carries what one run learns into the
+    next, as from a sample to all rows.
+    """
+    if not settings.accelerate or (prototypes.m == 1 and len(rows) < _SMOOTH_FROM):
+        curvature = None
+    elif curvature is None:
+        curvature = Curvature()
     step = prototypes.step(rows)
     history: list[float] = []
+    settled = False
     for done in range(1, settings.max_iter + 1):
         before = step.objective
-        prototypes, step = _advance(prototypes, step, rows, anderson)
+        # A run ends on a textbook update: a leap is careless of columns that barely count in J.
+        may_leap = not settled and done < settings.max_iter
+        prototypes, step, leapt = _advance(prototypes, step, rows, curvature, may_leap)
         history.append(step.objective)
         objective = prototypes.true_objective(step.objective, unit)
         settings.tell(Progress("iterating", done, None, objective))
         drop = prototypes.true_objective(before - step.objective, unit)
-        if _settled(prototypes, step, drop, rows, settings):
+        settled = _settled(prototypes, step, drop, rows, settings)
+        if settled and not leapt:
             return Run(prototypes, tuple(history), converged=True)
+        if settled and _move(prototypes, step) <= DEFAULT_TOLERANCE * step.spread:
+            # So short an update changes J by rounding error only, and needs no pass.
+            return Run(step.updated, tuple(history), converged=True)
     return Run(prototypes, tuple(history), converged=False)
 
 
-def _advance(current: P, step: Step[P], rows: Rows, anderson: Anderson | None) -> tuple[P, Step[P]]:
-    """Take the extrapolated centers if they lower J, and else the textbook update."""
-    if anderson is not None:
-        guess = anderson.guess(current.centers, step.updated.centers)
-        if guess is not None:
-            leap = step.updated.moved(guess)
-            after = leap.step(rows)
-            if after.objective <= step.objective:
-                return leap, after
-            anderson.forget()
-    return step.updated, step.updated.step(rows)
+def _advance(
+    current: P, step: Step[P], rows: Rows, curvature: Curvature | None, may_leap: bool
+) -> tuple[P, Step[P], bool]:
+    """Take a leap if it lowers J, and else the textbook update. Says whether it leapt."""
+    plain = step.updated.centers - current.centers
+
+    def step_from(moved: P, share: float) -> Step[P]:
+        after = moved.step(rows)
+        if curvature is not None:
+            remaining = after.updated.centers - moved.centers
+            curvature.learn(moved.centers - current.centers, share * plain, plain - remaining)
+        return after
+
+    if not (curvature and may_leap and plain.any()):
+        return step.updated, step_from(step.updated, 1.0), False
+    move, share = curvature.leap(plain, step.spread)
+    leap = step.updated.moved(current.centers + move)
+    if (after := step_from(leap, share)).objective <= step.objective:
+        return leap, after, True
+    return step.updated, step.updated.step(rows), False
+
+
+def _move(current: Prototypes, step: Step[Prototypes]) -> float:
+    return longest(step.updated.centers - current.centers)
 
 
 def _settled(
@@ -71,5 +106,4 @@ def _settled(
             return float(np.abs(step.updated.grade(block) - current.grade(block)).max())
 
         return max(rows.map(change, len(current.centers))) <= tolerance
-    move = np.linalg.norm(step.updated.centers - current.centers, axis=1).max()
-    return bool(move <= max(tolerance * step.spread, _ROUNDING if tolerance else 0))
+    return _move(current, step) <= max(tolerance * step.spread, _ROUNDING if tolerance else 0)
