@@ -3,7 +3,8 @@
 import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from itertools import pairwise
+from functools import partial
+from itertools import chain, pairwise
 from typing import Any
 
 import attrs
@@ -34,9 +35,11 @@ _QUICK = {"stop": "centers", "tol": 1e-3}
 # Kaufman and Rousseeuw's bar for a reasonable structure.
 _REASONABLE_SILHOUETTE = 0.5
 _PROMISING_SHARE = 0.85
+# The search takes ten times as long as one run, so a count gets it only once it is a contender.
+_ROUGH = {"search": False, "init": "kmeans++"}
 
-# Called with c and m, where m = 0 leaves it to the method and its options.
-Fit = Callable[[int, float], Partition]
+# Called with c and any keywords that replace the caller's.
+Fit = Callable[..., Partition]
 
 
 @attrs.frozen(eq=False)
@@ -91,8 +94,13 @@ def choose_count(
 
     settings.tell(Progress("choosing c", 0, len(asked or _EVERY_COUNT)))
     m = _common_fuzzifier(fit, asked or _EVERY_COUNT, len(distinct)) if "m" in row.options else 1.0
+    if "m" in row.options:
+        fit = partial(fit, m=m)
     scan = _Scan(fit, m, distinct, len(rows), settings.tell)
-    scan.run(asked)
+    if asked:
+        scan.run(asked)
+    else:
+        scan.explore(roughly=_ROUGH.keys() <= row.options - options.keys() and not row.finds_count)
     return scan.choice()
 
 
@@ -100,7 +108,7 @@ def _common_fuzzifier(fit: Fit, counts: Sequence[int], distinct: int) -> float:
     """The least m that the method takes for the fewest groups, for a few, and for many."""
     usual = [c for c in counts if 1 < c <= min(_usual_limit(distinct), _EVERY_COUNT[-1])]
     usual = usual or [next((c for c in counts if c > 1), 1)]
-    return min(fit(min(c, distinct), 0.0).m for c in {usual[0], usual[len(usual) // 3], usual[-1]})
+    return min(fit(min(c, distinct)).m for c in {usual[0], usual[len(usual) // 3], usual[-1]})
 
 
 def _usual_limit(distinct: int) -> int:
@@ -134,10 +142,7 @@ def _fitting(
     if _QUICK.keys() <= row.options - options.keys():
         keywords |= _QUICK
 
-    def fit(c: int, m: float) -> Partition:
-        return row.run(sample, c, **keywords | ({"m": m} if m and "m" in row.options else {}))
-
-    return fit, rows
+    return partial(row.run, sample, **keywords), rows
 
 
 def _cutting(
@@ -148,7 +153,7 @@ def _cutting(
     tree = METHODS[method].run(features, 1, **keywords).tree
     job = TreeJob.of(method, features, settings)
 
-    def fit(c: int, m: float) -> Partition:
+    def fit(c: int) -> Partition:
         assert tree is not None
         require_distinct(job.data.rows, check_count(c, len(features)))
         if tree.of_similarity:
@@ -171,14 +176,37 @@ class _Scan:
     too_fine: set[int] = attrs.field(factory=set)
     refusals: dict[int, InputError] = attrs.field(factory=dict)
     tried: set[int] = attrs.field(factory=set)
+    rough: set[int] = attrs.field(factory=set)
+    fits: int = 0
 
-    def run(self, asked: Sequence[int] | None) -> None:
-        most = max(2, min(self.items // 2, len(self.distinct), _COARSE_COUNTS[-1]))
-        self._try(asked or sorted({min(c, most) for c in (*_EVERY_COUNT, *_COARSE_COUNTS)}))
+    def run(self, counts: Sequence[int], roughly: bool = False) -> None:
+        """Fit these counts, in place of any earlier fit of them."""
+        total = self.fits + len(counts)
+        for c in counts:
+            self.tell(Progress("choosing c", self.fits, total))
+            self.fits += 1
+            self.tried.add(c)
+            self.rough.discard(c)
+            try:
+                partition = self.fit(c, **_ROUGH if roughly else {})
+            except InputError as refusal:
+                self.refusals[c] = refusal
+                continue
+            self.rough |= {c} if roughly else set()
+            self.indices[partition.c] = validity(partition)
+            self.too_fine.discard(partition.c)
+            if self._is_too_fine(partition):
+                self.too_fine.add(partition.c)
+        self.tell(Progress("choosing c", total, total))
         if not self.indices:
             raise self.refusals[min(self.refusals)]
-        while not asked and (closer := self._around_peaks()):
-            self._try(closer)
+
+    def explore(self, roughly: bool) -> None:
+        """Survey the usual counts, then close in until each peak and its neighbors are fitted."""
+        most = max(2, min(self.items // 2, len(self.distinct), _COARSE_COUNTS[-1]))
+        self.run(sorted({min(c, most) for c in (*_EVERY_COUNT, *_COARSE_COUNTS)}), roughly)
+        while closer := self._contenders() or self._around_peaks():
+            self.run(closer)
 
     def best(self, index: str) -> int:
         """The least count at which an index is best, among those that are not too fine."""
@@ -186,30 +214,13 @@ class _Scan:
 
     def choice(self) -> CountChoice:
         standing = self._standing()
-        # A hard method's coefficient is 1 at every count, which says nothing.
-        voters = [name for name in VOTERS if self.m > 1 or "coefficient" not in name]
-        votes = {name: self.best(name) for name in voters}
+        votes = {name: self.best(name) for name in self._voters()}
         votes = {name: c for name, c in votes.items() if math.isfinite(self._score(name, c))}
         c = Counter(votes.values()).most_common(1)[0][0] if votes else standing[-1]
         too_fine = tuple(sorted(self.indices.keys() - standing))
         return CountChoice(
             c, self.m, dict(sorted(self.indices.items())), votes, too_fine, self.items
         )
-
-    def _try(self, counts: Sequence[int]) -> None:
-        total = len(self.tried) + len(counts)
-        for c in counts:
-            self.tell(Progress("choosing c", len(self.tried), total))
-            self.tried.add(c)
-            try:
-                partition = self.fit(c, self.m)
-            except InputError as refusal:
-                self.refusals[c] = refusal
-                continue
-            self.indices[partition.c] = validity(partition)
-            if self._is_too_fine(partition):
-                self.too_fine.add(partition.c)
-        self.tell(Progress("choosing c", total, total))
 
     def _is_too_fine(self, partition: Partition) -> bool:
         """Every index turns perfect as groups shrink to single items, or to copies of one."""
@@ -224,6 +235,10 @@ class _Scan:
             width = float(silhouettes(rows, labels).mean())
         return width <= _REASONABLE_SILHOUETTE
 
+    def _voters(self) -> list[str]:
+        # A hard method's coefficient is 1 at every count, which says nothing.
+        return [name for name in VOTERS if self.m > 1 or "coefficient" not in name]
+
     def _standing(self) -> list[int]:
         return sorted(self.indices.keys() - self.too_fine or self.indices)
 
@@ -232,13 +247,25 @@ class _Scan:
         # Rounded, so that a tie goes to the lower count and not to rounding error.
         return -math.inf if value is None else VOTERS[index] * float(np.float32(value))
 
-    def _around_peaks(self) -> list[int]:
-        """The untried counts halfway from each well-scoring count to its tried neighbors."""
-        peaks = {self.best(name) for name in VOTERS}
+    def _peaks(self) -> set[int]:
+        peaks = {self.best(name) for name in self._voters()}
         # The indices dip before they peak where there are many groups, so look at a runner-up too.
         bar = _PROMISING_SHARE * self._score("silhouette", self.best("silhouette"))
         if coarse := [c for c in self._standing() if c not in _EVERY_COUNT]:
             runner_up = max(coarse, key=lambda c: self._score("silhouette", c))
             peaks |= {runner_up} if self._score("silhouette", runner_up) >= bar else set()
-        gaps = pairwise(sorted(self.tried))
-        return sorted({(low + high) // 2 for low, high in gaps if peaks & {low, high}} - self.tried)
+        return peaks
+
+    def _beside_peaks(self) -> list[tuple[int, int]]:
+        """Each peak with the tried count on either side of it."""
+        peaks = self._peaks()
+        return [pair for pair in pairwise(sorted(self.tried)) if peaks.intersection(pair)]
+
+    def _contenders(self) -> list[int]:
+        """The peaks that have only a rough fit, or else such neighbors of the peaks."""
+        beside = self.rough.intersection(chain(*self._beside_peaks()))
+        return sorted(self.rough & self._peaks() or beside)
+
+    def _around_peaks(self) -> list[int]:
+        """The untried counts halfway from each peak to its tried neighbors."""
+        return sorted({(low + high) // 2 for low, high in self._beside_peaks()} - self.tried)

@@ -11,7 +11,7 @@ def numbers(*shape):
     return planted_numbers(np.random.default_rng(0), *shape)
 
 
-@pytest.mark.parametrize(("name", "c"), [("wine", 3), ("r15", 15)])
+@pytest.mark.parametrize(("name", "c"), [("wine", 3), ("WDBC", 2), ("r15", 15), ("unbalance", 8)])
 def test_auto_finds_the_classes_of_a_public_set(public_data, name, c):
     assert ic.cluster(read(public_data, name)).c == c
 
@@ -21,6 +21,13 @@ def test_auto_refines_to_a_count_between_its_coarse_steps():
     assert choice.c == 25
     assert {24, 26} <= choice.indices.keys()
     assert len(choice.indices) < 30
+
+
+def test_the_chosen_count_and_its_neighbors_are_judged_by_their_searched_fits():
+    x = np.random.default_rng(0).random((120, 3))
+    choice = ic.choose_count(x)
+    searched = ic.choose_count(x, range(choice.c - 1, choice.c + 2), m=choice.m).indices
+    assert {c: choice.indices[c] for c in searched} == searched
 
 
 @pytest.mark.parametrize("shape", [(9, 3, 5), (20, 2, 3), (30, 4, 5), (200, 3, 3)])
