@@ -3,19 +3,23 @@
 import numpy as np
 
 from ifsclust.clustering.dataset import Dataset
+from ifsclust.clustering.engine.blas import one_blas_thread
 from ifsclust.clustering.partition import Partition
-from ifsclust.clustering.references import lead_over_references
+from ifsclust.clustering.references import lead_over_references, lead_over_skewed_clouds
 from ifsclust.clustering.settings import check_whole
 from ifsclust.clustering.subsets import shuffled_rows
 from ifsclust.clustering.valleys import deepest_valley
 from ifsclust.values import Floats
 
-LEAST_ITEMS = 20
+# Noise is seldom called clear at any size, but plain groups are often missed in under 20 items.
+# So a yes needs fewer items than a no.
+_ITEMS_FOR_YES, _ITEMS_FOR_NO = 10, 20
 _LEAST_DISTINCT = 10
-_REFERENCE_ITEMS, _VALLEY_ITEMS = 300, 3000
+_REFERENCE_ITEMS, _SKEW_ITEMS, _VALLEY_ITEMS = 300, 600, 3000
 _CELLS = 150_000
 # In standard deviations: above the usual 2, since the lead is the best of several counts.
 _CLEAR_LEAD = 3.0
+_LEAD_OVER_SKEW = 1.5
 
 
 def clear_groups(partition: Partition, seed: int = 0) -> bool | None:
@@ -25,19 +29,31 @@ def clear_groups(partition: Partition, seed: int = 0) -> bool | None:
     them better than it does tables that are alike but have no groups.
     """
     rng = np.random.default_rng(check_whole("seed", seed, 0))
-    if len(partition.labels) < LEAST_ITEMS:
+    if len(partition.labels) < _ITEMS_FOR_YES:
         return None
     criteria = _sampled_criteria(partition.data, rng)
-    if not criteria or len(criteria[0]) < LEAST_ITEMS:
+    if not criteria or len(criteria[0]) < _ITEMS_FOR_YES:
         return None
     points = np.hstack(criteria)
-    # More items give more places to look, and the deepest of n chance dips is about sqrt(2 ln n).
-    if deepest_valley(points, rng) > np.sqrt(2 * np.log(len(points))) + 0.6:
-        return True
-    if lead_over_references([cells[:_REFERENCE_ITEMS] for cells in criteria], rng) > _CLEAR_LEAD:
-        return True
+    # The products are many and small, so BLAS threads would mostly wait for each other.
+    with one_blas_thread(_CELLS):
+        if _has_valley(points, rng) or _beats_references(criteria, points, rng):
+            return True
     # A handful of distinct rows, such as one rating's levels, are groups or not as one pleases.
-    return False if len(np.unique(points[:_REFERENCE_ITEMS], axis=0)) >= _LEAST_DISTINCT else None
+    distinct = len(np.unique(points[:_REFERENCE_ITEMS], axis=0))
+    return False if len(points) >= _ITEMS_FOR_NO and distinct >= _LEAST_DISTINCT else None
+
+
+def _has_valley(points: Floats, rng: np.random.Generator) -> bool:
+    # More items give more places to look, and the deepest of n chance dips is about sqrt(2 ln n).
+    return bool(deepest_valley(points, rng) > np.sqrt(2 * np.log(len(points))) + 0.6)
+
+
+def _beats_references(criteria: list[Floats], points: Floats, rng: np.random.Generator) -> bool:
+    return (
+        lead_over_references([cells[:_REFERENCE_ITEMS] for cells in criteria], rng) > _CLEAR_LEAD
+        and lead_over_skewed_clouds(points[:_SKEW_ITEMS], rng) > _LEAD_OVER_SKEW
+    )
 
 
 def _sampled_criteria(data: Dataset, rng: np.random.Generator) -> list[Floats]:

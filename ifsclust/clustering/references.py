@@ -39,9 +39,45 @@ def lead_over_references(criteria: list[Floats], rng: np.random.Generator) -> fl
         np.matmul(table, table.T.copy(), out=shuffled)
         table = rng.standard_normal((n, len(deviations)), np.float32) * deviations
         np.matmul(table, table.T.copy(), out=gaussian)
+    return _lead(products, rng)
 
-    scores = _kmeans_silhouettes(products, [c for c in _COUNTS if c * _ITEMS_PER_GROUP <= n], rng)
-    references = scores[_OWN_RUNS:].reshape(2, _TABLES, -1)
+
+def lead_over_skewed_clouds(points: Floats, rng: np.random.Generator) -> float:
+    """The same lead, over tables that keep each column's values and their rank correlations.
+
+    One long-tailed cloud, as amounts of money make, beats both of the other kinds. These tables
+    (a Gaussian copula) also keep some of any real groups, so a lead over them is never as large.
+    """
+    points = (points - points.mean(axis=0)).astype(np.float32)
+    n, values, scores = len(points), np.sort(points, axis=0), _normal_scores(points)
+    products = np.empty((_OWN_RUNS + _TABLES, n, n), np.float32)
+    products[:_OWN_RUNS] = points @ points.T
+    table = np.empty_like(points)
+    for product in products[_OWN_RUNS:]:
+        cloud = rng.standard_normal((n, n), np.float32) @ scores
+        np.put_along_axis(table, cloud.argsort(axis=0), values, axis=0)
+        np.matmul(table, table.T.copy(), out=product)
+    return _lead(products, rng)
+
+
+def _normal_scores(points: Floats) -> Floats:
+    """(n, d) each value's place in its column, as a centered Gaussian quantile."""
+
+    def places(cells: Floats) -> Ints:
+        return cells.argsort(axis=0, kind="stable").argsort(axis=0)
+
+    # Ties count up in one direction and down in the other, so the sum gives them one mean place.
+    shares = (places(points) + places(points[::-1])[::-1] + 1) / (2 * len(points))
+    # Tukey's lambda distribution, which at 0.14 has the Gaussian's shape.
+    scores: Floats = (shares**0.14 - (1 - shares) ** 0.14).astype(np.float32)
+    return scores - scores.mean(axis=0)
+
+
+def _lead(products: Floats, rng: np.random.Generator) -> float:
+    """The table's own runs come first in `products`, and then each kind of reference."""
+    counts = [c for c in _COUNTS if c * _ITEMS_PER_GROUP <= products.shape[1]]
+    scores = _kmeans_silhouettes(products, counts, rng)
+    references = scores[_OWN_RUNS:].reshape(-1, _TABLES, len(counts))
     leads = np.median(scores[:_OWN_RUNS], axis=0) - references.mean(axis=1)
     # The floor is for references that all come out the same, as shuffles of one column do.
     leads /= references.std(axis=1, ddof=1).clip(min=0.002)

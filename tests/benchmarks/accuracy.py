@@ -1,6 +1,6 @@
 """How often the defaults are right: the groups, their number, and whether there are any.
 
-Run: python tests/benchmarks/accuracy.py DATA_FOLDER [ari] [count] [clear]
+Run: python tests/benchmarks/accuracy.py DATA_FOLDER [ari] [count] [clear] [small] [smoothing]
 
 The folder holds the public sets named below. Tables of noise and of planted groups are synthetic.
 """
@@ -135,9 +135,13 @@ def count(folder):
         show(name, f"{sum(ic.cluster(table).c == c for table, c in cases)} of {len(cases)} right")
 
 
+def verdict(table):
+    return ic.cluster(table, 1, method="kmeans").clear_groups
+
+
 def clear(folder):
     def verdicts(name, tables):
-        said = [ic.cluster(table, 2, method="kmeans").clear_groups for table in tables]
+        said = list(map(verdict, tables))
         show(name, *map(said.count, (True, False, None)))
 
     rng = np.random.default_rng(0)
@@ -150,10 +154,47 @@ def clear(folder):
         verdicts(name, (as_table(make(rng, shape)) for shape in shapes))
 
 
+def small(_):
+    """Why a table of under 20 items may be called clear, but never the opposite."""
+    rng = np.random.default_rng(0)
+    show("Items", "Noise called clear", "Planted groups called clear")
+    for n in (10, 12, 15, 18, 20, 30):
+        noise = [make(rng, (n, columns)) for make in NOISE.values() for columns in (2, 3, 5, 8) * 3]
+        shapes = list(product((2, 3, 4), (4, 8))) * 5
+        groups = [planted_words(rng, n, *shape) for shape in shapes]
+        groups += [planted_numbers(rng, n, *shape, 1) for shape in shapes]
+        said = ([verdict(as_table(cells)) for cells in kind] for kind in (noise, groups))
+        show(n, *(f"{each.count(True)} of {len(each)}" for each in said))
+
+
+def smoothing(folder):
+    """Runs from random items, without the search, that end within 0.2% of the best J known."""
+
+    def hits(x, c, starts):
+        def objective(smoothing, seed):
+            start = {"init": "random", "seed": seed, "search": False}
+            return ic.smoothed_fcm(x, c, smoothing=smoothing, **start, **shared).objective
+
+        # The density is fixed, since its sample would change J with the seed.
+        searched = ic.weighted_fcm(x, c, m=2)
+        shared = {"m": 2, "tol": 1e-4, "item_weights": searched.data.rows.weights}
+        ends = [(objective(1, s), objective(1, starts + s), objective(4, s)) for s in range(starts)]
+        plain, second, eased = np.transpose(ends) < 1.002 * min(searched.objective, np.min(ends))
+        return np.array([starts, plain.sum(), (plain | second).sum(), eased.sum()])
+
+    show("Sets", "Starts", "Unsmoothed", "Better of two unsmoothed", "Smoothed")
+    sets = ((np.column_stack(read(folder, name).columns), c) for name, c in SHAPES.items())
+    show("ten benchmark sets", *sum(hits(x, c, 6) for x, c in sets))
+    rng = np.random.default_rng(0)
+    for columns, spread in (2, 0.5), (5, 1), (10, 1):
+        layouts = ((planted_numbers(rng, 20 * c, c, columns, spread), c) for c in [6, 10, 15] * 15)
+        show(f"45 layouts in {columns} columns", *sum(hits(x, c, 2) for x, c in layouts))
+
+
 if __name__ == "__main__":
     if len(sys.argv) < 2:
         sys.exit(__doc__)
-    parts = {"ari": ari, "count": count, "clear": clear}
+    parts = {"ari": ari, "count": count, "clear": clear, "small": small, "smoothing": smoothing}
     for part in sys.argv[2:] or parts:
         parts[part](Path(sys.argv[1]))
         print()

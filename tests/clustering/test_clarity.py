@@ -75,7 +75,20 @@ def test_the_verdict_ignores_the_norm_and_the_order_of_rows_and_columns(rng):
     assert verdict(planted_numbers(rng, 60, 3, 4, 1), norm="mahalanobis") is True
 
 
+def test_a_small_table_can_be_clear_but_is_never_said_to_have_no_groups(rng, examples):
+    assert ic.cluster(ic.read_table(examples / "suppliers.csv")).clear_groups is True
+    said = [verdict(rng.random((n, 4))) for n in range(10, 20)]
+    assert False not in said
+    assert said.count(None) >= 9
+
+
+def test_one_long_tailed_cloud_of_correlated_columns_is_not_clear(rng):
+    shapes = [(n, columns) for n in (30, 50, 80, 120, 200) for columns in (4, 12)]
+    said = [verdict(NOISE["correlated lognormal"](rng, shape)) for shape in shapes]
+    assert said.count(False) >= 7
+
+
 def test_too_few_items_or_distinct_items_get_no_verdict(rng):
-    assert verdict(planted_numbers(rng, 19, 2, 3, 0.1)) is None
+    assert verdict(planted_numbers(rng, 9, 2, 3, 0.1)) is None
     assert verdict(rng.integers(5, size=100)) is None
     assert verdict(np.zeros(30), c=1) is None
