@@ -36,6 +36,7 @@ def smoothed_fcm(
     """`weighted_fcm`, started from its solutions of ever less smoothed copies of the data.
 
     `smoothing` is the first exponent a, which then falls by 1 each time; 1 is no smoothing.
+    If the unsmoothed start leads to a lower J, that is kept instead.
     """
     settings = settings_for("smoothed_fcm", options, SMOOTHED_KEYWORDS)
     smoothing = check_whole("smoothing", smoothing, 1, 20)
@@ -55,10 +56,13 @@ def _through_stages(data: Dataset, c: int, settings: Settings, smoothing: int) -
     if m == "auto":
         unsearched = attrs.evolve(quick, search=False)
         m = fit_cmeans(attrs.evolve(data, rows=sample), c, unsearched, Prototypes)[0].prototypes.m
-    prototypes = Prototypes(first_centers(data, sample, c, settings), m)
+    start = eased = Prototypes(first_centers(data, sample, c, settings), m)
     for exponent in range(smoothing, 1, -1):
-        prototypes = iterate(prototypes, smoothed(sample, exponent), quick).prototypes
-    return prototypes.centers
+        eased = iterate(eased, smoothed(sample, exponent), quick).prototypes
+    # Smoothing folds together the groups that lie along one ray. Where that misleads, it misleads
+    # from nearly every start, so the start's own optimum stays in the running.
+    runs = (iterate(each, sample, quick) for each in (eased, start))
+    return min(runs, key=lambda run: run.objective).prototypes.centers
 
 
 def smoothed(sample: MemoryRows, exponent: int) -> MemoryRows:

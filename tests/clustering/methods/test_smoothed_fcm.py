@@ -20,17 +20,21 @@ def test_without_smoothing_it_is_weighted_fcm():
     assert ic.smoothed_fcm(x, 3, smoothing=1).memberships == pytest.approx(plain)
 
 
+def objective(x, c, smoothing, seed):
+    start = {"init": "random", "seed": seed, "search": False, "tol": 1e-3}
+    return ic.smoothed_fcm(x, c, smoothing=smoothing, m=2, **start).objective
+
+
 def test_it_reaches_the_best_optimum_from_more_random_starts():
-    hits = {1: 0, 4: 0}
-    for layout in range(3):
-        x = blobs(far_apart(8, 2, 8, layout), 20, layout)[0]
-        best = ic.weighted_fcm(x, 8, m=2).objective
-        for seed in range(12):
-            for smoothing in hits:
-                start = {"init": "random", "seed": seed, "search": False, "tol": 1e-3}
-                part = ic.smoothed_fcm(x, 8, smoothing=smoothing, m=2, **start)
-                hits[smoothing] += part.objective < 1.001 * best
-    assert hits[4] > hits[1]
+    # Smoothing leads most starts to one place, so it takes many layouts, not many starts, to judge.
+    gained = 0
+    for layout in range(40):
+        x = blobs(far_apart(12, 2, 6, layout), 12, layout)[0]
+        best = 1.002 * ic.weighted_fcm(x, 12, m=2, tol=1e-3).objective
+        plain, eased = (objective(x, 12, smoothing, layout) for smoothing in (1, 4))
+        assert eased <= 1.002 * plain
+        gained += eased < best < plain
+    assert gained >= 4
 
 
 def test_it_runs_on_parkinsons(public_data):
