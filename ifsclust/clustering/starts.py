@@ -4,13 +4,14 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ifsclust.clustering.engine.block import Block
 from ifsclust.clustering.engine.rows import MemoryRows
 from ifsclust.values import Floats, Ints
 
 Start = Callable[[MemoryRows, int, np.random.Generator], Floats]
 
 _DENSITY_ROWS = 1024
+# Each item is measured against the whole sample, so a usual block of rows would take megabytes.
+_PAIRS_AT_ONCE = 2**18
 
 
 def density(sample: MemoryRows, c: int, rng: np.random.Generator) -> Floats:
@@ -34,11 +35,12 @@ def _densest_and_farthest(sample: MemoryRows, c: int, holding: int, keep: int) -
     """
     points = sample.whole.points
 
-    def radius(block: Block) -> Floats:
-        squares = np.ascontiguousarray(block.squared_distances(points))
+    def radius(part: MemoryRows, _: int) -> Floats:
+        squares = np.ascontiguousarray(part.whole.squared_distances(points))
         return np.partition(squares, holding - 1, axis=1)[:, holding - 1].copy()
 
-    by_density = np.argsort(_without_rounding(sample.each(radius, len(points))), kind="stable")
+    radii = sample.per_row(radius, max(1, _PAIRS_AT_ONCE // len(points)))
+    by_density = np.argsort(_without_rounding(radii), kind="stable")
     ranked = sample.take(by_density).whole
     chosen = [0]
     gaps = np.full(len(points), np.inf)

@@ -51,10 +51,10 @@ def test_random_items_are_distinct_items():
 
 
 def test_uniform_centers_fill_the_data_s_range():
-    centers = start("uniform", [[0, 10], [1, 30]], 500)
-    assert np.quantile(centers, [0, 0.5, 1], axis=0) == pytest.approx(
-        np.array([[0, 10], [0.5, 20], [1, 30]]), rel=0.05, abs=0.05
-    )
+    centers = start("uniform", [[0, 10], [1, 30]], 10_000)
+    # The median of 10,000 even draws has a deviation of 0.005, a fifth of the tolerance.
+    shares, levels = (centers - [0, 10]) / [1, 20], [0, 0.25, 0.5, 0.75, 1]
+    assert np.quantile(shares, levels, axis=0).T == pytest.approx(np.array([levels] * 2), abs=0.025)
 
 
 def test_random_memberships_start_near_the_mean():
@@ -104,7 +104,7 @@ def test_stopping_on_the_movement_of_the_centers_relative_to_the_spread():
 def test_running_out_of_iterations_is_reported():
     part = after(2)
     assert (part.iterations, part.converged) == (2, False)
-    assert "raise max_iter" in part.warnings[0]
+    assert "raise max_iter" in part.warnings[-1]
 
 
 @pytest.mark.parametrize("name", STARTED)
