@@ -126,16 +126,14 @@ def rank(
     given = weigh(table, weights, entropy)
     used = _without_categories(table, given)
     contest = Contest.of(table.criteria, table.columns, used.values)
-    totals, unknown = Totals.of(contest), contest.known == 0
+    totals = Totals.of(contest)
     scores = {name: formula(totals) for name, formula in GENERAL.items()}
     if method not in GENERAL:
         importances = if_weights(weights, used)[list(contest.places)]
         scores[method] = topsis_boran(contest, importances)
-    for each in scores.values():
-        each[unknown] = np.nan
     first = {name: each >= np.fmax.reduce(each) - ROUNDING for name, each in scores.items()}
     winners = {name: tuple(table.names.filter(pl.Series(first[name]))) for name in GENERAL}
-    warnings = (*_dispute(table, first), *_cautions(table, given, contest))
+    warnings = (*_dispute(table, first), *_cautions(table, given, contest.known, first[method]))
     return Ranking(table, method, weighting, used, *standings(scores[method]), winners, warnings)
 
 
@@ -204,16 +202,17 @@ def _dispute(table: DecisionTable, first: dict[str, Bools]) -> Iterator[str]:
         yield f"The methods disagree on the winner: {'; '.join(picks)}."
 
 
-def _cautions(table: DecisionTable, weights: Weights, contest: Contest) -> Iterator[str]:
+def _cautions(table: DecisionTable, weights: Weights, known: Floats, first: Bools) -> Iterator[str]:
     if constant := constant_criteria(table, weights):
         yield f"Weight 0, since all items are equal there: {listed(constant)}."
     if len(places := np.flatnonzero(~_ordered(table) & (weights.values > 0))):
         names = listed([table.criteria[j].name for j in places])
         yield f"Not ranked on, since a category has no order: {names}."
-    known, thin = contest.known, contest.thin
+    estimated, thin = (known > 0) & (known < 1 - ROUNDING), known < 0.5 - ROUNDING
     for rows, treatment in (
-        (~thin & (known < 1 - ROUNDING), "A blank counts as the worst of its column in ranking"),
-        (thin & (known > 0), "Ranked last, since most of what counts is blank"),
+        (estimated & ~thin, "Ranked with blanks estimated from the known cells"),
+        (estimated & thin, "Ranked on little, since most of what counts is blank"),
+        (estimated & first, "The first place rests on an estimate, so fill in the blanks of"),
         (known == 0, "Not ranked, since no cell that counts is known"),
     ):
         if rows.any():

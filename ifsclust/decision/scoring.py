@@ -11,8 +11,9 @@ import attrs
 import numpy as np
 
 from ifsclust.decision.criterion import Criterion
+from ifsclust.decision.stand_ins import StandIns
 from ifsclust.decision.yardstick import Yardstick
-from ifsclust.values import Bools, Floats
+from ifsclust.values import Floats
 
 # Scores are near 1 in size, so a smaller difference is rounding error.
 ROUNDING = 1e-12
@@ -29,7 +30,7 @@ class Contest:
         columns: Their cells.
         weights: (s,) summing to 1.
         known: (n,) the share of the weight on which each item has a value.
-        thin: (n,) whether that is under half of what the best-known item has.
+        stand_ins: What the blanks count as; None if there is no blank.
     """
 
     places: tuple[int, ...]
@@ -37,45 +38,42 @@ class Contest:
     columns: tuple[Floats, ...]
     weights: Floats
     known: Floats
-    thin: Bools
+    stand_ins: StandIns | None
 
     @classmethod
     def of(cls, criteria: Sequence[Criterion], columns: Sequence[Floats], weights: Floats) -> Self:
         """Leaves out categories, criteria of weight 0, and columns that are wholly blank."""
-        known, places = np.zeros(len(columns[0])), []
+        known, places, complete = np.zeros(len(columns[0])), [], True
         for j, (criterion, cells) in enumerate(zip(criteria, columns, strict=True)):
             filled = ~np.isnan(cells if cells.ndim == 1 else cells[:, 0])
             if weights[j] > 0 and criterion.kind != "category" and filled.any():
                 known += weights[j] if filled.all() else weights[j] * filled
+                complete &= bool(filled.all())
                 places.append(j)
         total = weights[places].sum() or 1.0
-        return cls(
-            tuple(places),
-            tuple(Yardstick.of(criteria[j], columns[j]) for j in places),
-            tuple(columns[j] for j in places),
-            weights[places] / total,
-            known / total,
-            known < known.max() / 2 * (1 - ROUNDING),
-        )
+        yardsticks = tuple(Yardstick.of(criteria[j], columns[j]) for j in places)
+        used, shares = tuple(columns[j] for j in places), weights[places] / total
+        stand_ins = None if complete else StandIns.of(yardsticks, used, shares)
+        return cls(tuple(places), yardsticks, used, shares, known / total, stand_ins)
 
     def shortfalls(self) -> Iterator[tuple[slice, int, Floats]]:
-        """Yield the rows of a block, a criterion's place, and their (t, b) shortfalls.
-
-        A blank counts as the worst of its column, and so does every cell of a thin item. Any
-        kinder guess would let an item gain from leaving out a bad rating.
-        """
+        """Yield the rows of a block, a criterion's place, and their (t, b) shortfalls."""
         for start in range(0, len(self.known), _BLOCK_ROWS):
             rows = slice(start, start + _BLOCK_ROWS)
-            thin = np.flatnonzero(self.thin[rows])
             for j, (yardstick, cells) in enumerate(zip(self.yardsticks, self.columns, strict=True)):
                 gaps = yardstick.shortfalls(cells[rows])
-                gaps[:, thin] = np.nan
-                yield rows, j, np.fmin(gaps, yardstick.reach, out=gaps)
+                if self.stand_ins is not None:
+                    self.stand_ins.fill(gaps, rows, j, yardstick.reach)
+                yield rows, j, gaps
+
+    def empty_sums(self, count: int) -> Floats:
+        """(count, n) zeros to add to, but NaN for an item with no known cell."""
+        return np.tile(np.where(self.known > 0, 0.0, np.nan), (count, 1))
 
 
 @attrs.frozen(eq=False)
 class Totals:
-    """What the general formulas need, from one pass. Each is (n,).
+    """What the general formulas need, from one pass. Each is (n,), NaN with no known cell.
 
     Attributes:
         to_best: The squared weighted distance from the ideal.
@@ -93,7 +91,7 @@ class Totals:
 
     @classmethod
     def of(cls, contest: Contest) -> Self:
-        to_best, to_worst, mean, regret, worst_regret = np.zeros((5, len(contest.known)))
+        to_best, to_worst, mean, regret, worst_regret = contest.empty_sums(5)
         for rows, j, gaps in contest.shortfalls():
             yardstick, weight = contest.yardsticks[j], contest.weights[j]
             squares, share = _squares(gaps), weight / len(gaps)
@@ -129,7 +127,7 @@ def topsis_boran(contest: Contest, importances: Floats) -> Floats:
 
     Multiplying a cell by <a, b> scales differences in mu by a, and those in nu by 1 - b.
     """
-    to_best, to_worst = np.zeros((2, len(contest.known)))
+    to_best, to_worst = contest.empty_sums(2)
     for rows, j, gaps in contest.shortfalls():
         factors = np.array([[importances[j, 0]], [1 - importances[j, 1]]])
         for total, parts in ((to_best, gaps), (to_worst, contest.yardsticks[j].reach - gaps)):
@@ -146,10 +144,11 @@ def _squares(gaps: Floats) -> Floats:
 
 def _closeness(to_best: Floats, to_worst: Floats) -> Floats:
     above, both = np.sqrt(to_worst), np.sqrt(to_best) + np.sqrt(to_worst)
-    closeness: Floats = np.divide(above, both, out=np.full_like(both, 0.5), where=both > 0)
+    closeness: Floats = np.divide(above, both, out=np.full_like(both, 0.5), where=both != 0)
     return closeness
 
 
 def _stretched(values: Floats) -> Floats:
-    span = np.ptp(values)
-    return (values - values.min()) / span if span > ROUNDING else np.zeros_like(values)
+    above: Floats = values - np.fmin.reduce(values)
+    span = float(np.fmax.reduce(above))
+    return above / span if span > ROUNDING else 0 * above

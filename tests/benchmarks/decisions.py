@@ -1,17 +1,31 @@
-"""Ranking, stability and assignment on a long synthetic table: python decisions.py [ROWS]"""
+"""How fast the decision steps are, and how far a blank moves an item in a ranking.
+
+Run: python tests/benchmarks/decisions.py speed [ROWS]
+     python tests/benchmarks/decisions.py blanks DATA_FOLDER
+
+The long table is synthetic. The folder holds the public sets named below.
+"""
 
 import sys
 import time
+from itertools import product
+from pathlib import Path
 
+import attrs
 import numpy as np
 import polars as pl
 
 import ifsclust as ic
-from ifsclust.decision.model import Model
 from ifsclust.decision.stability import stability
-from ifsclust.io.model import assign
 
 COLUMNS, GROUPS = 12, 8
+PUBLIC = {
+    "mtcars": ("products/mtcars.csv", {"use": "mpg,hp,drat,wt,qsec", "cost": "wt,qsec"}),
+    "cereal": ("products/cereal.csv", {"cost": "calories,fat,sodium,sugars"}),
+    "auto-mpg": ("products/auto-mpg.data", {"use": "1,2,3,5", "cost": "2,3,5"}),
+    "laptops": ("products/laptop_data.csv", {"cost": "price,weight"}),
+}
+ITEMS_BLANKED = 30
 
 
 def timed(label, job, peer=None):
@@ -28,22 +42,51 @@ def textbook_topsis(cells):
     return np.argsort(-above / (above + below))
 
 
-def main(rows=1_000_000):
-    rng = np.random.default_rng(0)
+def speed(rows=1_000_000):
+    rng, rows = np.random.default_rng(0), int(rows)
     cells = rng.normal(50, 4, (GROUPS, COLUMNS))[rng.integers(GROUPS, size=rows)]
     cells += rng.normal(size=cells.shape)
     criteria = [ic.Criterion(f"x{j}", "number", "benefit") for j in range(COLUMNS)]
     table = ic.DecisionTable(pl.int_range(rows, eager=True), criteria, list(cells.T))
+    gappy = attrs.evolve(table, columns=np.where(rng.random(cells.shape) < 0.05, np.nan, cells).T)
 
     _, numpy_time = timed("textbook TOPSIS in NumPy", lambda: textbook_topsis(cells))
     timed("rank, by three methods", lambda: ic.rank(table), ("NumPy", numpy_time))
+    timed("the same with 5% blanks", lambda: ic.rank(gappy), ("NumPy", numpy_time))
+    ic.cluster(table, GROUPS)  # Loads the compiled pass, which would flatter the ratios.
     grouping, cluster_time = timed("cluster", lambda: ic.cluster(table, GROUPS))
     peer = "cluster", cluster_time
     recipe, partition = grouping.recipe, grouping.partition
     timed("stability", lambda: stability(table, recipe, partition, ranked=True), peer)
-    model, _ = timed("model", lambda: Model.of(grouping), peer)
-    timed("assign", lambda: assign(model, table), peer)
+    model, _ = timed("model", lambda: ic.Model.of(grouping), peer)
+    timed("assign", lambda: ic.assign(model, table), peer)
+
+
+def rank_with(table, row, j, value):
+    columns = list(table.columns)
+    columns[j] = np.where(np.arange(len(table)) == row, value, columns[j])
+    return ic.rank(attrs.evolve(table, columns=columns), weights="equal").ranks[row]
+
+
+def blanks(folder):
+    """Blank each cell of some items in turn, or fill it as other tools do, and rank again."""
+    print("Places gained, in % of the items: the mean, and the mean size")
+    for name, (file, options) in PUBLIC.items():
+        table = ic.read_table(Path(folder) / file, **options)
+        true = ic.rank(table, weights="equal").ranks
+        rows = np.random.default_rng(0).choice(len(table), ITEMS_BLANKED, replace=False)
+        gains = {"blank": [], "column's mean": [], "column's worst": []}
+        for row, j in product(rows, range(len(table.criteria))):
+            rest = np.delete(table.columns[j], row)
+            worst = rest.max() if table.criteria[j].direction == "cost" else rest.min()
+            for found, value in zip(gains.values(), (np.nan, rest.mean(), worst), strict=True):
+                found.append(100 * (true[row] - rank_with(table, row, j, value)) / len(table))
+        print(
+            name,
+            *(f"{k} {np.mean(v):+.1f}, {np.abs(v).mean():.1f}" for k, v in gains.items()),
+            sep=" | ",
+        )
 
 
 if __name__ == "__main__":
-    main(*map(int, sys.argv[1:]))
+    {"speed": speed, "blanks": blanks}[sys.argv[1]](*sys.argv[2:])
