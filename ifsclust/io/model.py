@@ -4,6 +4,7 @@ import hashlib
 import io
 import json
 import os
+import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
@@ -30,7 +31,7 @@ def save_model(grouping: Grouping | Model, path: PathLike, keep: Iterable[PathLi
     document = to_document(model)
     document["checksum"] = _checksum(document)
     with replacing(path, MODEL_SUFFIXES, [*sources, *keep]) as draft:
-        draft.write_text(json.dumps(document, indent=1, ensure_ascii=False) + "\n", "utf-8")
+        draft.write_text(_laid_out(document), "utf-8")
 
 
 def load_model(path: PathLike) -> Model:
@@ -73,11 +74,20 @@ def assign(
     if isinstance(model, str | os.PathLike):
         model = load_model(model)
     known = model if isinstance(model, Model) else Model.of(model)
+    for keyword in ("cost", "truth"):
+        if reading.get(keyword) is not None:
+            raise InputError(f"--{keyword} has no effect on where new items fit. Leave it out.")
     if not isinstance(new, DecisionTable):
         return place(known, _read_new(known, new, reading))
     if reading:
         raise InputError(f"The table is already read, so {listed(list(reading))} has no effect.")
     return place(known, new)
+
+
+def _laid_out(document: Document) -> str:
+    """Indented, with each list of numbers on one line. No JSON string holds a line break."""
+    text = json.dumps(document, indent=2, ensure_ascii=False)
+    return re.sub(r"\[\n([-+.e\d,\s]+)\]", lambda row: f"[{' '.join(row[1].split())}]", text) + "\n"
 
 
 def _checksum(document: Document) -> str:
@@ -88,29 +98,42 @@ def _checksum(document: Document) -> str:
 
 
 def _read_new(model: Model, source: Source, given: dict[str, Any]) -> DecisionTable:
-    stream = None
-    if source == "-" or hasattr(source, "read"):  # These give their content only once.
-        raw, name = read_bytes(source)
-        source = stream = io.BytesIO(raw)
-        stream.name = name
-    # Which saved choices apply shows only once the file is read. Most files need none.
-    while True:
-        table = read_table(source, **given, like=model.criteria)
-        if not (missed := dict(_missed_choices(table, model.reading, given))):
-            return table
-        given = given | missed
-        if stream:
-            stream.seek(0)
+    """Which saved choices apply shows only once the file is read. Most files need none."""
+    # A pipe or an open file gives its content only once.
+    content = read_bytes(source) if source == "-" or hasattr(source, "read") else None
+
+    def read(keywords: dict[str, Any]) -> DecisionTable:
+        if content is None:
+            return read_table(source, **keywords, like=model.criteria)
+        stream = io.BytesIO(content[0])
+        stream.name = content[1]
+        return read_table(stream, **keywords, like=model.criteria)
+
+    # These are an error until the experts' column is known.
+    merging = {key: value for key, value in given.items() if key in ("merge", "expert_weights")}
+    columns = {key: value for key, value in given.items() if key not in merging}
+    table = read(columns)
+    if missed := dict(_saved_columns(table, model.reading, given)):
+        columns |= missed
+        table = read(columns)
+    merging |= _saved_merging(table, model.reading, given)
+    return read(columns | merging) if merging else table
 
 
-def _missed_choices(
+def _saved_columns(
     table: DecisionTable, saved: Reading, given: dict[str, Any]
-) -> Iterator[tuple[str, object]]:
-    """The keywords that would read this table as the saved one was, where the user gave none."""
+) -> Iterator[tuple[str, str]]:
+    """The saved columns of names and experts, where this table has them in another role."""
     jobs = {fold(role.name): role.job for role in table.roles}
     for keyword, header, job in (("id", saved.id, "names"), ("expert", saved.expert, "experts")):
         if header and keyword not in given and jobs.get(fold(header), job) != job:
             yield keyword, header
+
+
+def _saved_merging(
+    table: DecisionTable, saved: Reading, given: dict[str, Any]
+) -> Iterator[tuple[str, object]]:
+    """The keywords that would merge these experts as the saved were, where the user gave none."""
     if table.panel is None or len(experts := table.panel.experts) == 1:
         return
     if "merge" not in given and saved.merge != table.panel.merge:

@@ -1,7 +1,7 @@
 """A model as the plain values of its file, and back. docs/decisions.md describes each key.
 
-Saved files outlive releases: a change to what a key means needs a new VERSION, and a reader for
-the old one.
+Saved files outlive releases. A new key needs a default for the files that lack it; a change to what
+a key means needs a new VERSION, and a reader for the old one.
 """
 
 from typing import Any
@@ -11,6 +11,7 @@ import numpy as np
 
 from ifsclust.clustering.methods import PROTOTYPES
 from ifsclust.clustering.partition import Assignment, group_names
+from ifsclust.clustering.prototypes import Prototypes
 from ifsclust.clustering.space import Space
 from ifsclust.decision.criterion import Criterion, Term
 from ifsclust.decision.encoding import Encoding
@@ -23,13 +24,13 @@ VERSION = 1
 
 Document = dict[str, Any]
 
-_SPACE = ("origin", "factors", "shares", "unit", "norm", "multipliers")
+_SPACE = ("origin", "factors", "shares", "norm", "multipliers")
 _GRADING = {
     "means": (),
     "medians": (),
     "kernels": ("width",),
-    "ellipsoids": ("factors", "ridges"),
-    "possibilities": ("widths", "held"),
+    "ellipsoids": ("factors",),
+    "possibilities": ("widths",),
 }
 
 
@@ -65,12 +66,12 @@ def to_document(model: Model) -> Document:
 
 
 def from_document(document: Document) -> Model:
-    criteria, reading, grading = document["criteria"], document["reading"], document["grading"]
+    criteria, reading = document["criteria"], document["reading"]
     encoding = Encoding(
         tuple(map(_criterion, criteria)),
         tuple(_scale(criterion["scale"]) for criterion in criteria),
     )
-    learned = {key: grading[key] for key in ("m", "centers", *_GRADING[grading["rule"]])}
+    space = {key: document["space"][key] for key in _SPACE}
     return Model(
         method=document["method"],
         reading=Reading(
@@ -82,8 +83,8 @@ def from_document(document: Document) -> Model:
         encoding=encoding,
         ranges=tuple(_ends(criterion["range"]) for criterion in criteria),
         weights=sealed_floats([criterion["weight"] for criterion in criteria]),
-        space=Space(encoding.layout, **{key: document["space"][key] for key in _SPACE}),
-        prototypes=PROTOTYPES[grading["rule"]](**learned),
+        space=Space(encoding.layout, unit=1.0, **space),
+        prototypes=_prototypes(document["grading"]),
         assignment=Assignment(document["assignment"]["rule"], document["assignment"]["threshold"]),
         groups=tuple(
             SavedGroup(group["size"], group["radius"], tuple(group["traits"]), group["rank"])
@@ -95,6 +96,17 @@ def from_document(document: Document) -> Model:
 def _values(value: attrs.AttrsInstance, *keys: str) -> Document:
     parts = ((key, getattr(value, key)) for key in keys)
     return {key: p.tolist() if isinstance(p, np.ndarray | np.generic) else p for key, p in parts}
+
+
+def _prototypes(grading: Document) -> Prototypes:
+    """What only steered the fit is not saved, and gets a value that leaves the grades alone."""
+    rule = grading["rule"]
+    learned = {key: grading[key] for key in ("m", "centers", *_GRADING[rule])}
+    if rule == "ellipsoids":
+        learned["ridges"] = np.any(learned["factors"], axis=2)
+    elif rule == "possibilities":
+        learned["held"] = np.zeros(len(learned["widths"]))
+    return PROTOTYPES[rule](**learned)
 
 
 def _criterion(entry: Document) -> Criterion:
