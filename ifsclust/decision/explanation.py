@@ -12,7 +12,7 @@ from ifsclust.decision.criterion import Criterion
 from ifsclust.decision.recipe import Prepared
 from ifsclust.decision.table import DecisionTable
 from ifsclust.decision.typical_rows import sampled_rows
-from ifsclust.decision.wording import say
+from ifsclust.decision.wording import contrast
 from ifsclust.values import Bools, Floats, Ints, Value, seal
 
 Center = float | list[float] | dict[str, float] | None
@@ -162,8 +162,7 @@ class _Geometry:
 
     def known_criteria(self, rows: Ints) -> Bools:
         cells = self.prepared.features.values[rows][:, self.space.layout.starts]
-        known: Bools = ~np.isnan(cells).all(axis=0)
-        return known
+        return np.asarray(~np.isnan(cells).all(axis=0))
 
     def separation(self) -> Floats:
         middle = np.average(self.centers, axis=0, weights=self.sizes + 1e-9, keepdims=True)
@@ -190,7 +189,7 @@ class _Geometry:
             Trait(
                 self.criteria[j].name,
                 _comparison(self.criteria[j], *values[j]),
-                *_said(self.criteria[j], *values[j]),
+                *contrast(self.criteria[j], *values[j]),
                 float(gaps[j] / gaps.sum()),
             )
             for j in _leading(gaps, _TRAITS)
@@ -219,13 +218,6 @@ class _Geometry:
 def _leading(parts: Floats, most: int) -> list[int]:
     order = np.argsort(-parts.astype(np.float32), kind="stable")[:most]
     return [int(j) for j in order if parts[j] > max(1e-12, _WORTH_MENTION * parts.max())]
-
-
-def _said(criterion: Criterion, value: Floats, others: Floats) -> tuple[str, str]:
-    if criterion.kind == "category":
-        level = int((value - others).argmax())
-        return f"{value[level]:.0%} {criterion.levels[level]}", f"{others[level]:.0%}"
-    return say(criterion, value), say(criterion, others)
 
 
 def _comparison(criterion: Criterion, value: Floats, others: Floats) -> str:

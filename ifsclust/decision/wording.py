@@ -23,6 +23,23 @@ def say(criterion: Criterion, value: Floats) -> str:
     return f"({value[0]:.2f}, {value[1]:.2f})"
 
 
+def contrast(criterion: Criterion, value: Floats, others: Floats) -> tuple[str, str]:
+    """Two centers, said so that their difference shows."""
+    if criterion.kind == "category":
+        level = int((value - others).argmax())
+        return f"{value[level]:.0%} {criterion.levels[level]}", f"{others[level]:.0%}"
+    if criterion.kind != "number":
+        return say(criterion, value), say(criterion, others)
+    # A center of zeros comes back from the space as rounding error.
+    noise = 1e-12 * abs(float(value - others))
+    numbers = [x if abs(x) > noise else 0.0 for x in (float(value), float(others))]
+    for digits in range(3, 16):
+        first, second = (with_unit(short_number(x, digits), criterion.unit) for x in numbers)
+        if first != second:
+            break
+    return first, second
+
+
 def short_number(number: float, digits: int = 3) -> str:
     """About three significant digits, and every digit of a whole part."""
     if 10 ** (digits - 1) <= abs(number) < 1e15:
@@ -32,5 +49,5 @@ def short_number(number: float, digits: int = 3) -> str:
 
 def with_unit(number: str, unit: str) -> str:
     if unit in ("$", "€", "£", "¥", "₹"):
-        return unit + number
+        return f"-{unit}{number[1:]}" if number.startswith("-") else unit + number
     return number + unit if unit in ("", "%") else f"{number} {unit}"

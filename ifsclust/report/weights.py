@@ -42,8 +42,10 @@ def closing(
     table: DecisionTable, warnings: Sequence[str], lines: Sequence[str] = ()
 ) -> Iterator[RenderableType]:
     """What stands under a table: some lines, the columns left out, and the warnings."""
-    unused = listed([f"{column.name} ({column.reason})" for column in table.ignored])
-    said = [*lines, *([f"Left out: {unused}."] if unused else [])]
+    unused: dict[str, list[str]] = {}
+    for column in table.ignored:
+        unused.setdefault(column.reason, []).append(column.name)
+    said = [*lines, *(f"Left out: {listed(names, 12)} ({why})." for why, names in unused.items())]
     said += [f"Warning: {warning}" for warning in warnings]
     if said:
         yield from map(plain, ["", *said])

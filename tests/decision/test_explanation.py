@@ -44,3 +44,33 @@ def test_a_mostly_blank_item_is_not_the_most_typical():
         x=[0.0, 1.1, 2, 1, 20, 21], y=[0.0, 1.1, 2, None, 20, 21], z=[0.0, 1.1, 2, None, 20, 21]
     )
     assert result.groups[0].typical == 1
+
+
+@pytest.mark.parametrize(
+    ("cells", "said"),
+    [
+        ([47.611, 47.613, 47.641, 47.643], "lower x: 47.61, others 47.64"),
+        ([0.0, 0, 0, 0.3, 0.37, 0.41], "lower x: 0, others 0.36"),
+        (["-$4", "-$6", "$20,000", "$22,000"], "lower x: -$5, others $21,000"),
+        (["yes", "yes", "no", "no"], "x: yes, others no"),
+        (["0.1/0.1", "0.1/0.1", "0.5/0.5"], "more doubt on x: (0.10, 0.10), others (0.50, 0.50)"),
+    ],
+)
+def test_a_trait_shows_the_difference_and_no_rounding_error(cells, said):
+    result = grouping(options={"m": 1}, name=list("abcdef"[: len(cells)]), x=cells)
+    assert list(map(str, result.groups[0].traits)) == [said]
+
+
+def test_a_category_is_described_by_the_level_that_stands_out():
+    cells = {"x": [1.0, 2, 2, 3, 21, 22, 22, 23], "make": list("pppqqqqq")}
+    table = ic.DecisionTable.from_frame(pl.DataFrame(cells), category="make")
+    first = ic.cluster(table, 2, m=1, weights="2,1", scale="minmax").groups[0]
+    assert "make: 75% p, others 0%" in map(str, first.traits)
+    assert first.center["make"] == pytest.approx({"p": 0.75, "q": 0.25})
+
+
+def test_separation_is_each_criterions_share_of_the_weighted_gap():
+    # The centers lie 0.6 apart on x and 0.3 on y, and x weighs twice as much: 0.72 against 0.09.
+    options = {"m": 1, "weights": "2,1", "scale": "none"}
+    result = grouping(options=options, x=[0.1, 0.1, 0.7, 0.7], y=[0.2, 0.4, 0.5, 0.7])
+    assert result.explanation.separation == pytest.approx([8 / 9, 1 / 9])

@@ -49,3 +49,18 @@ def test_own_weights_as_numbers_or_words():
 def test_a_list_that_misses_or_misspells_is_an_error(weights, message):
     with pytest.raises(ic.InputError, match=message):
         ic.weigh(table(price=[1.0, 5, 3], quality=[3.0, 9, 1]), weights)
+
+
+@pytest.mark.parametrize(
+    ("formula", "entropies"),
+    [
+        ("default", [0.5, 0.375]),
+        ("burillo-bustince", [0.5, 0]),
+        ("szmidt-kacprzyk", [0.5, 1 / 3]),
+    ],
+)
+def test_the_entropy_formula_is_a_choice_and_blanks_do_not_count(formula, entropies):
+    rated = table(x=["0.5/0", "0/0.5", None], y=["0.75/0.25", "0.25/0.75", "0.25/0.75"])
+    information = 1 - np.array(entropies)
+    weights = ic.weigh(rated, entropy=formula)
+    assert weights.values == pytest.approx(information / information.sum())
