@@ -60,7 +60,7 @@ _OPTIONS: dict[str, dict[str, Any]] = {
         "type": float,
         "help": "isodata: merge groups nearer than this many summed spreads. Default: 1.8.",
     },
-    "regularization": {"type": float, "help": "gk: more makes groups rounder. Default: 0.0001."},
+    "regularization": {"type": float, "help": "gk: more makes groups rounder."},
     "linkage": {
         "type": click.Choice(LINKAGES),
         "help": "hierarchical: how to join. Default: ward.",

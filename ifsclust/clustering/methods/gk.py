@@ -28,6 +28,8 @@ GK_KEYWORDS = FUZZY | {"regularization"}
 # Each pass factors a matrix of this size for every group.
 MOST_COORDINATES = 200
 _CLEAR_MARGIN = 0.25
+_LIGHT, _FIRM = 1e-4, 0.3
+_MOST_WORDS, _ITEMS_PER_COORDINATE = 12, 2
 
 
 @attrs.frozen(eq=False)
@@ -95,21 +97,24 @@ class Ellipsoids(OwnGrading):
 
 
 def gk(
-    data: Data, c: int, *, regularization: float = 1e-4, **options: Unpack[Options]
+    data: Data, c: int, *, regularization: float | None = None, **options: Unpack[Options]
 ) -> Partition:
     """Find c groups shaped as ellipsoids of equal volume, such as long parallel bands.
 
     `data` is as for `fcm`, without blanks. `regularization` is the share of each column's variance
     that is added to the covariance of a group of average size; more makes the groups rounder.
+    By default it is 0.0001, but 0.3 for rating words, categories and very small groups.
     """
     settings = settings_for("gk", options, GK_KEYWORDS)
-    check_number("regularization", regularization, 1e-9, 1000)
+    if regularization is not None:
+        check_number("regularization", regularization, 1e-9, 1000)
     features = as_features(data)
     require_narrow(features, MOST_COORDINATES, "gk")
     dataset = Dataset.of(features, settings)
     refuse_blanks(features, dataset.rows.shares, "gk")
     sample = sample_for(dataset, c, settings)
-    ridge = regularization * sample.whole.weights.sum() / c * variances(dataset)
+    shares = regularization or _usual_regularization(dataset, sample, c)
+    ridge = shares * sample.whole.weights.sum() / c * variances(dataset)
     spheres = Ellipsoids(
         first_centers(dataset, sample, c, settings),
         FUZZIFIERS[0] if settings.m == "auto" else settings.m,
@@ -123,6 +128,18 @@ def gk(
     merged = settings.m != "auto" and not _decisive(run.prototypes, sample)
     warning = f"The groups blur together at m = {lead.m:g}. Use a lower m, or leave m at auto."
     return Partition.of("gk", dataset, settings, run, (warning,) if merged else ())
+
+
+def _usual_regularization(data: Dataset, sample: MemoryRows, c: int) -> Floats:
+    """(k,) firm where chance alone can lay a group flat, since J rewards that above all else.
+
+    Items that share one rating word lie in a plane, and so do any few items in many coordinates.
+    """
+    layout = data.space.layout
+    rated = layout.per_column([form != "number" for form in layout.forms]) > 0
+    levels = 1 + np.count_nonzero(np.diff(np.sort(sample.points, axis=0), axis=0), axis=0)
+    few_items = len(sample) < _ITEMS_PER_COORDINATE * c * np.count_nonzero(variances(data))
+    return np.where(few_items | (rated & (levels <= _MOST_WORDS)), _FIRM, _LIGHT)
 
 
 def _lead(spheres: Ellipsoids, data: Dataset, sample: MemoryRows, settings: Settings) -> Ellipsoids:

@@ -4,6 +4,7 @@ from scipy.spatial.distance import cdist
 from sklearn.metrics import adjusted_rand_score
 
 import ifsclust as ic
+from tests.benchmarks.accuracy import as_table, planted_words
 from tests.clustering.methods.synthetic import (
     PLAIN,
     TRIANGLE,
@@ -78,3 +79,11 @@ def test_a_new_item_with_a_blank_is_refused():
 def test_too_many_columns_are_refused():
     with pytest.raises(ic.InputError, match="limited to 200 columns"):
         ic.gk(np.eye(3, 201), 2)
+
+
+@pytest.mark.parametrize(("n", "c", "columns"), [(18, 3, 5), (60, 2, 6), (120, 3, 4)])
+def test_items_that_share_a_rating_word_are_not_taken_for_a_flat_group(n, c, columns):
+    rng = np.random.default_rng(0)
+    tables = [as_table(planted_words(rng, n, c, columns)) for _ in range(3)]
+    found = [ic.cluster(table, c, method="gk", tol=1e-3).labels for table in tables]
+    assert np.mean([ic.agreement(labels, np.arange(n) % c).ari for labels in found]) > 0.8

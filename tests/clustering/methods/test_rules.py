@@ -54,7 +54,7 @@ def test_uniform_centers_fill_the_data_s_range():
     centers = start("uniform", [[0, 10], [1, 30]], 10_000)
     # The median of 10,000 even draws has a deviation of 0.005, a fifth of the tolerance.
     shares, levels = (centers - [0, 10]) / [1, 20], [0, 0.25, 0.5, 0.75, 1]
-    assert np.quantile(shares, levels, axis=0).T == pytest.approx(np.array([levels] * 2), abs=0.025)
+    assert np.abs(np.quantile(shares, levels, axis=0).T - levels).max() < 0.025
 
 
 def test_random_memberships_start_near_the_mean():
