@@ -1,5 +1,6 @@
 """Methods side by side, on one screen of a terminal."""
 
+import re
 from collections.abc import Iterator
 from string import ascii_uppercase
 
@@ -30,6 +31,7 @@ def comparison_text(comparison: Comparison) -> RenderableType:
         "",
         plain("Higher is better: MPC (modified partition coefficient), silhouette.", "dim"),
         plain("Lower is better: XB (Xie-Beni), DB (Davies-Bouldin).", "dim"),
+        plain("Iterations are those of the last run, which starts where any search ended.", "dim"),
     ]
     if len(comparison.items) <= _SHORT_TABLE:
         splits = [f"{letter}: {_members(comparison, k)}" for k, letter in letters.items()]
@@ -98,4 +100,4 @@ def _remarks(comparison: Comparison) -> Iterator[str]:
     for warning, methods in warned.items():
         yield f"Warning from {listed(methods, most=len(methods))}: {warning}"
     for method, reason in comparison.skipped.items():
-        yield f"Skipped {method}: {reason}"
+        yield f"Skipped {method}: {re.sub(f'^{method} ', 'it ', reason)}"
