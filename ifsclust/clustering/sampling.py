@@ -5,6 +5,7 @@ from operator import add
 import attrs
 import numpy as np
 
+from ifsclust.clustering.engine.block import Sums
 from ifsclust.clustering.engine.rows import MemoryRows, Rows
 from ifsclust.clustering.starts import kmeans_plus_plus
 from ifsclust.errors import InputError, counted
@@ -48,19 +49,18 @@ def canonical_order(rows: MemoryRows) -> Ints:
 
 
 def require_distinct(rows: MemoryRows, c: int) -> None:
-    if (found := len(_distinct(rows, c))) < c:
+    if (found := _count_distinct(rows, c)) < c:
         raise InputError(
             f"Too few distinct items for c = {c}: the data has {counted(found, 'distinct item')}."
             + (f" Give c from 1 to {found}." if found > 1 else "")
         )
 
 
-def _distinct(rows: MemoryRows, enough: int) -> Ints:
-    """The numbers of rows that differ from each other: all of them, or at least `enough`."""
+def _count_distinct(rows: MemoryRows, enough: int) -> int:
+    """How many rows differ from each other. Counting may stop at any number from `enough` up."""
     for step in max(1, len(rows) // (4 * enough)), 1:
         points = np.nan_to_num(rows.points[::step, rows.shares > 0], nan=np.inf) + 0.0
-        found = np.unique(points, axis=0, return_index=True)[1] * step
-        if len(found) >= enough:
+        if (found := len(np.unique(points, axis=0))) >= enough:
             break
     return found
 
@@ -73,39 +73,46 @@ def _usable(rows: MemoryRows) -> MemoryRows:
 
 
 def _covering_sample(rows: Rows, c: int, rng: np.random.Generator) -> MemoryRows:
-    """A weighted sample that holds c distinct items, if the rows do."""
+    """A weighted sample that holds every small, distant group, and c distinct items if any can."""
     even = rows.take(np.sort(rng.choice(len(rows), sample_size(c) // 4, replace=False)))
-    sample = _by_importance(rows, kmeans_plus_plus(even, c, rng), sample_size(c), rng)
-    # Among many copies, a rare item close to them is missed. Seen from the items found so far,
-    # only the missing ones are any distance away, so they are drawn next.
-    while len(found := _distinct(sample, c)) < c:
-        more = _by_importance(rows, sample.whole.points[found], sample_size(c), rng)
-        halves = [attrs.evolve(part, weights=part.whole.weights / 2) for part in (sample, more)]
-        sample = MemoryRows.joined(halves)
-        if len(_distinct(sample, c)) == len(found):
-            break
-    return sample
+    anchors, before = kmeans_plus_plus(even, c, rng), np.inf
+    while True:
+        sums = rows.sums(anchors, 1.0)
+        sample = _by_importance(rows, anchors, sums, sample_size(c), rng)
+        if not 0 < sums.objective < before:
+            return sample
+        # A very distant group draws all the attention from a less distant one. If better anchors
+        # show that there was such a group, the draw is made again from them.
+        anchors, before = kmeans_plus_plus(sample, c, rng), sums.objective
+        if sample.sums(anchors, 1.0).objective > before / 2:
+            return sample
 
 
-def _by_importance(rows: Rows, anchors: Floats, size: int, rng: np.random.Generator) -> MemoryRows:
-    """Draw half by weight and half by distance from rough centers, and weigh by the odds.
+def _by_importance(
+    rows: Rows, anchors: Floats, sums: Sums, size: int, rng: np.random.Generator
+) -> MemoryRows:
+    """Draw a third each by weight, by distance from the anchors, and evenly among the anchors.
 
-    An even draw would miss a small, distant group. This one keeps it, and J stays unbiased.
+    An even draw would miss a small, distant group. The second third keeps it if it has no anchor,
+    and the last if it has one. Rows are weighed by their odds, so J stays unbiased.
     """
-    sums = rows.sums(anchors, 1.0)
     if not sums.weight:
         raise InputError(_NO_ITEM)
     run, seed = rows.pass_at(anchors, 1.0), int(rng.integers(2**63))
-    by_weight, by_gap = size / 2 / sums.weight, size / 2 / (sums.objective or 1.0)
+    masses = sums.masses.max(axis=1)
+    by_anchor = 1 / np.where(masses > 0, masses * np.count_nonzero(masses), np.inf)
+    by_label = size / 3 * (1 / sums.weight + by_anchor)
+    by_gap = size / 3 / (sums.objective or 1.0)
 
     def draw(part: MemoryRows, start: int) -> list[MemoryRows]:
         labels, gaps = run.nearest(part)
-        weights = np.ones(len(part)) if part.weights is None else part.weights
-        chances = (gaps * by_gap + by_weight) * weights
+        chances = gaps * by_gap + by_label[labels]
+        if part.weights is not None:
+            chances *= part.weights
         # Each row has its own place in one stream, so the draw does not depend on the parts.
         luck = np.random.Generator(np.random.PCG64(seed).advance(start)).random(len(part))
         drawn = np.flatnonzero((luck < chances) & (labels >= 0))
-        odds = chances[drawn].clip(max=1.0)
-        return [attrs.evolve(part.take(drawn), weights=weights[drawn] / odds)] if len(drawn) else []
+        weights = (1.0 if part.weights is None else part.weights[drawn]) / chances[drawn].clip(0, 1)
+        return [attrs.evolve(part.take(drawn), weights=weights)] if len(drawn) else []
 
     return MemoryRows.joined(rows.fold(draw, add, run.size))
