@@ -13,7 +13,7 @@ from ifsclust.clustering.loop import Run, iterate
 from ifsclust.clustering.prototypes import P, Prototypes
 from ifsclust.clustering.sampling import draw_sample, sample_size
 from ifsclust.clustering.search import improve, trial_settings
-from ifsclust.clustering.settings import Settings, check_count
+from ifsclust.clustering.settings import Progress, Settings, check_count
 from ifsclust.clustering.starts import STARTS
 from ifsclust.errors import InputError, choose
 from ifsclust.values import Floats
@@ -32,10 +32,11 @@ def fit_cmeans(
 def _fit(
     data: Dataset, c: int, settings: Settings, family: Family[P]
 ) -> tuple[Run[P], tuple[str, ...]]:
+    if sampled := len(data.source) > sample_size(c):
+        settings.tell(Progress("sampling", 0))
     sample = draw_sample(data.source, c, settings.generator())
     start = first_centers(data, sample, c, settings)
     quick, unit = trial_settings(settings), data.space.unit
-    sampled = len(data.source) > sample_size(c)
 
     def searched(run: Run[P]) -> Run[P]:
         return improve(run, sample, settings) if settings.search else run

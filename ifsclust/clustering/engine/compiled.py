@@ -1,5 +1,8 @@
 """The compiled pass as Python calls it: arrays in the form that the kernel needs, and its sums."""
 
+from functools import cache
+from typing import Any
+
 import numpy as np
 
 from ifsclust.clustering.engine.block import Sums
@@ -74,6 +77,12 @@ class CompiledPass:
             np.empty(0) if gaps is None else gaps,
             np.empty((0, 0), points.dtype) if grades is None else grades,
         )
+
+
+@cache
+def load(dtype: np.dtype[Any]) -> None:
+    """Load or compile the kernel in this thread. Ctrl-C would have to wait for a helper thread."""
+    CompiledPass(np.zeros((1, 1)), 1.0, np.ones(1))._sweep(np.zeros((1, 1), dtype))
 
 
 def _fixed(array: Floats) -> Floats:

@@ -140,7 +140,7 @@ def turn_four(builder: Any, array: Any, row: Any, column: Any, tile: Any, place:
         runs = [builder.load(builder.bitcast(cell, four), align=1) for cell in cells]
         while len(runs) > 1:
             both = list(range(2 * runs[0].type.count))
-            runs = [shuffled(*runs[at : at + 2], both) for at in range(0, len(runs), 2)]
+            runs = [shuffled(runs[at], runs[at + 1], both) for at in range(0, len(runs), 2)]
         return builder.fpext(runs[0], _VECTOR)
 
     def mixed(left: Any, right: Any, *picks: int) -> Any:

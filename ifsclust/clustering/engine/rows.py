@@ -136,6 +136,13 @@ class MemoryRows(Rows):
         weights = None if self.weights is None else self.weights[rows]
         return type(self)(self.points[rows], self.shares, weights, self.threads, self.compiled)
 
+    def pass_at(self, centers: Floats, m: float) -> Pass:
+        if self.is_large(len(centers)):
+            from ifsclust.clustering.engine.compiled import load
+
+            load(self.points.dtype)
+        return super().pass_at(centers, m)
+
     def blocks(self, c: int = 1) -> Iterator[Block]:
         size = block_rows(c, len(self.shares))
         return (self.take(slice(at, at + size)).whole for at in range(0, len(self), size))
