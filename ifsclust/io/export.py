@@ -17,6 +17,7 @@ TABLE_SUFFIXES = (".csv", ".xlsx", ".parquet")
 
 _EXCEL_ROWS = 1_048_575
 _EXCEL_COLUMNS = 16_384
+_FLOAT_DIGITS = 17
 # Not 007, and no more digits than a spreadsheet keeps.
 _NUMBER = r"^-?(0|[1-9][0-9]{0,14})(\.[0-9]+)?([eE][+-]?[0-9]{1,2})?$"
 # As a number, the name 1.10 would be shown as 1.1.
@@ -121,5 +122,9 @@ def _as_numbers(column: pl.Series, pattern: str) -> pl.Series:
     if decimals.is_empty():
         return column.cast(pl.Int64, strict=False)
     if decimals.str.contains(_MAYBE_THOUSANDS).all():
+        return column
+    # A float would round a longer number, and could not tell the versions 1.1 and 1.10 apart.
+    digits = known.str.replace_all(r"^[-0.]*|\.|[eE].*", "").str.len_bytes()
+    if (digits > _FLOAT_DIGITS).any() or known.cast(pl.Float64).n_unique() < known.n_unique():
         return column
     return column.cast(pl.Float64, strict=False)

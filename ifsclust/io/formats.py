@@ -18,14 +18,13 @@ _WIDTH_ROWS = 200
 def write_csv(frame: pl.DataFrame, path: Path) -> None:
     """Text that would run as a formula gets a leading apostrophe, the spreadsheets' own mark."""
     header = pl.DataFrame([[name] for name in frame.columns])
-    body = pl.DataFrame([_as_text(column) if _is_compound(column) else column for column in frame])
     texts = pl.col(pl.String)
     wide = (texts.str.len_bytes() > texts.str.len_chars()).any()
     # Excel reads UTF-8 only after a byte order mark, which other programs are better without.
-    marked = any(found.item() for part in (header, body) for found in part.select(wide))
+    marked = any(found.item() for part in (header, frame) for found in part.select(wide))
     with path.open("wb") as file:
         _defused(header).write_csv(file, include_header=False, include_bom=marked)
-        _defused(body).write_csv(file, include_header=False)
+        _defused(frame).write_csv(file, include_header=False)
 
 
 def write_workbook(sheets: Mapping[str, pl.DataFrame], path: Path) -> None:
@@ -49,20 +48,6 @@ def _defused(frame: pl.DataFrame) -> pl.DataFrame:
     return frame.with_columns(changed)
 
 
-def _is_compound(column: pl.Series) -> bool:
-    dtype = column.dtype
-    return not (dtype.is_numeric() or dtype in (pl.String, pl.Boolean, pl.Date, pl.Datetime))
-
-
-def _as_text(column: pl.Series) -> pl.Series:
-    if column.dtype.is_nested():
-        encoded = column.to_frame("v").to_struct().struct.json_encode()
-        return encoded.str.strip_prefix('{"v":').str.strip_suffix("}").alias(column.name)
-    if column.dtype == pl.Binary:
-        return column.bin.encode("hex")
-    return column.dt.to_string("polars") if column.dtype == pl.Duration else column.cast(pl.String)
-
-
 def _for_cells(column: pl.Series) -> pl.Series:
     """A column as what a cell can hold without loss: a number, a truth value, a date or text."""
     if column.dtype.is_float():
@@ -76,7 +61,7 @@ def _for_cells(column: pl.Series) -> pl.Series:
         fits = column.dtype == pl.Boolean
     if fits:
         return column
-    column = _as_text(column)
+    column = column.cast(pl.String)
     if (row := (column.str.len_chars() > _CELL_CHARACTERS).arg_true().first()) is not None:
         raise InputError(
             f"Item {int(str(row)) + 1:,} has more text in the column {column.name!r} than the "
@@ -117,4 +102,7 @@ def _fill(book: Any, sheet: Any, frame: pl.DataFrame) -> None:
 def _number_format(column: pl.Series) -> str:
     if column.dtype.is_temporal():
         return "yyyy-mm-dd" if column.dtype == pl.Date else "yyyy-mm-dd hh:mm:ss"
+    if column.dtype.is_float() and column.is_between(0, 1).all() and (column > 0.01).any():
+        # Computed shares would fill their cells with digits, or turn into 9.55E-05.
+        return "General" if (column.round(6) == column).all() else "0.0000"
     return "@" if column.dtype == pl.String else "General"
