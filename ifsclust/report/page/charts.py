@@ -2,7 +2,7 @@
 
 import io
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from ifsclust.decision.grouping import Grouping
@@ -38,7 +38,7 @@ def charts(grouping: Grouping) -> dict[str, str]:
         return _svg(plot(grouping, ax=new_axes(_NARROW + 0.3, 2.9)), about, "small")
 
     count, partition = len(grouping.table), grouping.partition
-    found = {"map": both(plot_map, "Map of the items", 4.2 if count <= 12 else 5.4, 4.2)}
+    found = {"map": both(plot_map, "Map of the items", 5.4, 4.2)}
     if count > LISTED_IN_FULL and partition.m > 1 and partition.c > 1:
         found["memberships"] = both(plot_memberships, "Memberships of the items", 2.8, 2.6)
     if grouping.choice is not None and grouping.choice.votes:
@@ -49,13 +49,6 @@ def charts(grouping: Grouping) -> dict[str, str]:
         height = height_for(min(count, MOST_LEAVES))
         found["dendrogram"] = both(plot_dendrogram, "Tree of merges", height, height)
     return found
-
-
-def verbatim(lines: Iterable[str]) -> str:
-    """Lines of code, escaped and never shortened."""
-    from markupsafe import Markup
-
-    return Markup("\n").join(lines)
 
 
 def _svg(ax: "Axes", about: str, size: str) -> str:

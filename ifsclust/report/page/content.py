@@ -1,5 +1,6 @@
 """The rows of the page's lists and tables, each capped so that the page stays small."""
 
+import re
 from typing import Any
 
 import numpy as np
@@ -26,24 +27,17 @@ def fixed(number: float | None, places: int = 2) -> str:
 
 
 def cards(grouping: Grouping) -> list[Row]:
-    names, ranked, rows = grouping.table.names, grouping.group_ranking, []
-    most = LISTED_IN_FULL if len(names) <= LISTED_IN_FULL else 5
-    for k, group in enumerate(grouping.groups[:_GROUPS]):
-        best = None if ranked is None else ranked.best[k]
-        rows.append(
-            {
-                "index": k,
-                "group": group,
-                "members": grouping.members(k, most),
-                "typical": names[group.typical]
-                if group.size > 1 and group.typical is not None
-                else "",
-                "rank": 0 if ranked is None or grouping.c == 1 else int(ranked.ranks[k]),
-                "score": None if ranked is None else ranked.scores[k],
-                "best": "" if best is None else names[best],
-            }
-        )
-    return rows
+    return [_group(grouping, k) for k in range(min(grouping.c, _GROUPS))]
+
+
+def best_groups(grouping: Grouping) -> list[Row]:
+    """The best groups, if there is a ranking. They need not be among the cards."""
+    if (ranked := grouping.group_ranking) is None or grouping.c == 1:
+        return []
+    order = np.argsort(ranked.ranks, kind="stable").tolist()
+    return [
+        _group(grouping, k) for k in [k for k in order if ranked.best[k] is not None][:_LEADERS]
+    ]
 
 
 def deciding(scene: Scene) -> list[str]:
@@ -52,17 +46,24 @@ def deciding(scene: Scene) -> list[str]:
     return [scene.criteria[j].name for j in scene.leading(2) if shares[j] > shares.max() / 3]
 
 
+def verdict(grouping: Grouping) -> str:
+    """How sure, for a reader who knows no index."""
+    from ifsclust.report.phrases import certainty
+
+    return re.sub(r" \(silhouette [^)]*\)", "", certainty(grouping))
+
+
 def warnings(grouping: Grouping) -> list[str]:
-    """All but the one that the headline gives."""
-    said = (*grouping.warnings, *(grouping.ranking.warnings if grouping.ranking else ()))
-    return [each for each in dict.fromkeys(said) if not each.startswith("No clear groups")]
+    """All but those that the headline and the ranking give."""
+    elsewhere = ("No clear groups", *(grouping.ranking.warnings if grouping.ranking else ()))
+    return [each for each in grouping.warnings if not each.startswith(elsewhere)]
 
 
 def leaders(grouping: Grouping) -> list[Row]:
     """The best items, if there is a ranking."""
     if (ranking := grouping.ranking) is None:
         return []
-    return [_item(grouping, row) for row in ranking.order[:_LEADERS].tolist()]
+    return [_item(grouping, row) for row in ranking.order[:_LEADERS].tolist() if ranking.ranks[row]]
 
 
 def profiles(scene: Scene) -> Row:
@@ -72,13 +73,12 @@ def profiles(scene: Scene) -> Row:
     return {"across": across, "criteria": shown}
 
 
-def items(scene: Scene) -> Row:
+def items(grouping: Grouping) -> list[Row]:
     """Every item by group, unless there are too many to list."""
-    assert scene.grouping is not None
-    count = len(scene.grouping.table)
-    whole = Scene(scene.partition, scene.grouping, np.arange(count * (count <= _LISTED)))
-    rows = [_item(scene.grouping, row) for row in by_membership(whole).tolist()]
-    return {"rows": rows, "folded": count > LISTED_IN_FULL}
+    if len(grouping.table) > _LISTED:
+        return []
+    whole = Scene(grouping.partition, grouping, np.arange(len(grouping.table)))
+    return [_item(grouping, row) for row in by_membership(whole).tolist()]
 
 
 def criteria(grouping: Grouping) -> list[Row]:
@@ -96,6 +96,20 @@ def criteria(grouping: Grouping) -> list[Row]:
         for j in order
         if j in shown or len(order) <= _CRITERIA
     ]
+
+
+def _group(grouping: Grouping, k: int) -> Row:
+    names, group, ranked = grouping.table.names, grouping.groups[k], grouping.group_ranking
+    best = None if ranked is None else ranked.best[k]
+    return {
+        "index": k,
+        "group": group,
+        "members": grouping.members(k) if len(names) <= LISTED_IN_FULL else [],
+        "typical": "" if group.typical is None else names[group.typical],
+        "rank": 0 if ranked is None or grouping.c == 1 else int(ranked.ranks[k]),
+        "score": None if ranked is None else ranked.scores[k],
+        "best": "" if best is None else names[best],
+    }
 
 
 def _item(grouping: Grouping, row: int) -> Row:

@@ -1,5 +1,7 @@
 """Filling the page's template, in which users' text is escaped by default."""
 
+import re
+
 from ifsclust.atomic import PathLike, replacing
 from ifsclust.decision.grouping import Grouping
 from ifsclust.decision.origin import source_path
@@ -14,6 +16,7 @@ PAGE_SUFFIXES = (".html", ".htm")
 # With the caps on rows, these hold the page's size whatever the cells hold.
 _NAME_WIDTH = 70
 _SENTENCE_WIDTH = 1000
+_OPTION = re.compile(r"(?<= )--[a-z][a-z-]*")
 
 
 def write_report(grouping: Grouping, path: PathLike, command: str | None = None) -> None:
@@ -31,12 +34,17 @@ def write_report(grouping: Grouping, path: PathLike, command: str | None = None)
 
 def _html(grouping: Grouping, command: str | None) -> str:
     from jinja2 import Environment, PackageLoader, StrictUndefined
+    from markupsafe import Markup, escape
 
     from ifsclust.report import phrases
     from ifsclust.report.terminal import printable
 
     def finalize(value: object) -> object:
         return shortened(value, _SENTENCE_WIDTH) if type(value) is str else value
+
+    def options(text: str) -> Markup:
+        """Set an option as code, since text fonts join its two hyphens into a dash."""
+        return Markup(_OPTION.sub(r"<code>\g<0></code>", str(escape(finalize(text)))))
 
     pages = Environment(
         loader=PackageLoader(__package__ or "", "."),
@@ -49,27 +57,31 @@ def _html(grouping: Grouping, command: str | None) -> str:
     pages.filters.update(
         name=lambda text: shortened(text, _NAME_WIDTH),
         item=lambda text: "item " * text.isdigit() + shortened(text, _NAME_WIDTH),
+        options=options,
         fixed=content.fixed,
         percent="{:.0%}".format,
         counted=counted,
         listed=listed,
     )
-    scene = Scene.of(grouping)
+    scene, source = Scene.of(grouping), source_path(grouping.table)
     colors = [group_color(k) for k in range(grouping.c)]
     lines = [command] if command else settings.calls(grouping)
     return pages.get_template("page.html").render(
         grouping=grouping,
         phrases=phrases,
         colors=[(color, ink_on(color)) for color in colors],
-        file=source_path(grouping.table).name,
+        file=source.name if source.is_file() else "",
+        listed_in_full=len(grouping.table) <= content.LISTED_IN_FULL,
+        verdict=content.verdict(grouping),
         cards=content.cards(grouping),
+        best_groups=content.best_groups(grouping),
         deciding=content.deciding(scene),
         warnings=content.warnings(grouping),
         leaders=content.leaders(grouping),
         profiles=content.profiles(scene),
-        items=content.items(scene),
+        items=content.items(grouping),
         criteria=content.criteria(grouping),
         charts=charts.charts(grouping),
         facts=settings.facts(grouping),
-        code=charts.verbatim(map(printable, lines)),
+        code=Markup("\n").join(map(printable, lines)),
     )

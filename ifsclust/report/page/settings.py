@@ -17,25 +17,24 @@ _NAMED_BY = ("id", "expert", "truth", "ignore", "use", "category")
 _MOST_WRITTEN = 2000
 
 
-def facts(grouping: Grouping) -> list[tuple[str, str]]:
+def facts(grouping: Grouping) -> dict[str, list[str]]:
     table, recipe, path = grouping.table, grouping.recipe, source_path(grouping.table)
     criteria = counted(len(table.criteria), "criterion", "criteria")
-    found = [("Table", f"{counted(len(table), 'item')}, {criteria}")]
+    found = {"Table": [f"{counted(len(table), 'item')}, {criteria}"]}
     if path.is_file():
         sheet = table.source.rpartition(path.name)[2] if table.source.endswith(("'", '"')) else ""
         with path.open("rb") as file:
-            digest = hashlib.file_digest(file, "sha256").hexdigest()
-        size = counted(path.stat().st_size, "byte")
-        found += [("File", f"{path.name}{sheet}, {size}"), ("SHA-256", digest)]
+            found["File"] = [f"{path.name}{sheet}, {counted(path.stat().st_size, 'byte')}"]
+            found["SHA-256"] = [hashlib.file_digest(file, "sha256").hexdigest()]
+    # The page is passed around, and its reader has no use for the writer's folders.
     folder = table.source[: max(table.source.find(path.name), 0)]
-    found += [("Reading", note.replace(folder + path.name, path.name)) for note in table.notes]
     fuzzifier = f", m\u00a0=\u00a0{grouping.partition.m:.3g}" * (grouping.partition.m > 1)
-    return [
-        *found,
-        ("Method", f"{recipe.method} ({recipe.row.title}){fuzzifier}"),
-        ("Settings", f"{recipe.weighting} weights, {recipe.scale} scaling, seed {recipe.seed}"),
-        ("Program", f"ifsclust {version('ifsclust')}"),
-    ]
+    return found | {
+        "Reading": [note.replace(folder + path.name, path.name) for note in table.notes],
+        "Method": [f"{recipe.method} ({recipe.row.title}){fuzzifier}"],
+        "Settings": [f"{recipe.weighting} weights, {recipe.scale} scaling, seed {recipe.seed}"],
+        "Program": [f"ifsclust {version('ifsclust')}"],
+    }
 
 
 def calls(grouping: Grouping) -> list[str]:
@@ -54,7 +53,7 @@ def calls(grouping: Grouping) -> list[str]:
         chosen["stability"] = True
     return [
         "import ifsclust as ic",
-        "# Add sheet, header, missing, encoding or decimal if you gave them.",
+        *["# Add sheet, header, missing, encoding or decimal if you gave them."] * path.is_file(),
         f"table = ic.{read}{_keywords(reading)})",
         f"grouping = ic.cluster(table{_keywords(chosen)})",
     ]

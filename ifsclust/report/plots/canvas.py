@@ -6,7 +6,7 @@ from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from ifsclust.errors import InputError
-from ifsclust.report.plots.colors import FAINT, INK, MUTED
+from ifsclust.report.plots.colors import FAINT, INK, MUTED, WASH
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -19,10 +19,14 @@ _ROW_HEIGHT = 0.24
 
 def new_axes(width: float, height: float, dimensions: int = 2) -> "Axes":
     """Axes on a figure of that many inches, which pyplot knows nothing of."""
+    from matplotlib import rc_context
+    from matplotlib.layout_engine import ConstrainedLayoutEngine
+
     from ifsclust.report.plots.artists import Picture
 
-    figure = Picture((width, height), layout="constrained")
-    return figure.add_subplot(projection="3d" if dimensions == 3 else None)
+    figure = Picture((width, height), layout=ConstrainedLayoutEngine(w_pad=0.08, h_pad=0.08))
+    with rc_context({"grid.color": FAINT}):  # 3D axes read it once, when they are made.
+        return figure.add_subplot(projection="3d" if dimensions == 3 else None)
 
 
 def styled(ax: "Axes | None", height: float = 4.4, dimensions: int = 2) -> "Axes":
@@ -36,7 +40,24 @@ def styled(ax: "Axes | None", height: float = 4.4, dimensions: int = 2) -> "Axes
     ax.spines[:].set_color(FAINT)
     ax.tick_params(color=FAINT, labelcolor=MUTED, labelsize=SMALL)
     ax.set_axisbelow(True)
+    if dimensions == 3:
+        for axis in (getattr(ax, f"{name}axis") for name in "xyz"):
+            axis.pane.set(facecolor=WASH, edgecolor=FAINT)
+            axis.line.set_color(FAINT)
     return ax
+
+
+def set_height(ax: "Axes", inches: float) -> None:
+    """Resize the figure of axes from `new_axes`. A caller's own figure keeps its size."""
+    from ifsclust.report.plots.artists import Picture
+
+    if isinstance(ax.figure, Picture):
+        ax.figure.set_figheight(inches)
+
+
+def width_of(ax: "Axes") -> float:
+    """About how many inches wide the axes are."""
+    return float(ax.bbox.width / ax.figure.dpi)
 
 
 def height_for(rows: int) -> float:
@@ -71,7 +92,8 @@ def literal(text: "Text") -> "Text":
 def caption(ax: "Axes", x: str = "", y: str = "", z: str = "") -> None:
     for name, label in zip("xyz", (x, y, z), strict=True):
         if label:
-            literal(getattr(ax, f"set_{name}label")(label, color=MUTED, fontsize=SMALL))
+            write = getattr(ax, f"set_{name}label")
+            literal(write(label, color=MUTED, fontsize=SMALL, linespacing=1.4))
 
 
 def footnote(ax: "Axes", text: str) -> None:

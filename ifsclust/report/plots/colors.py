@@ -11,6 +11,7 @@ _MARKERS = "os^Dvp<"
 INK = "#1d2733"
 MUTED = "#5b6775"
 FAINT = "#dde2e8"
+WASH = "#f5f7f9"
 UNGROUPED = "#9aa3ad"
 
 

@@ -97,9 +97,15 @@ def save_plot(ax: "Axes", path: PathLike, keep: Iterable[PathLike] = ()) -> tupl
 def render(ax: "Axes", target: Path | IO[Any], form: str, dpi: int = 200, salt: str = "") -> bool:
     """Save the figure, with an SVG's text kept as text. Return whether every letter had a font."""
     import matplotlib
+    from matplotlib.font_manager import findfont
+    from matplotlib.text import Text
 
     figure: Any = ax.figure
     style: Any = {"svg.fonttype": "none", "svg.hashsalt": f"ifsclust{salt}"}
+    fonts = (findfont(text.get_fontproperties()) for text in figure.figure.findobj(Text))
+    if form == "pdf" and all(font.lower().endswith(".ttf") for font in fonts):
+        # Many journals refuse the default, Type 3, but only TrueType can be embedded otherwise.
+        style["pdf.fonttype"] = 42
     with matplotlib.rc_context(style), warnings.catch_warnings(record=True) as caught:
         warnings.filterwarnings("always", "Glyph .* missing from")
         figure.figure.savefig(target, format=form, dpi=dpi, metadata=_METADATA.get(form))

@@ -24,7 +24,7 @@ from ifsclust.report.plots.canvas import (
     shortened,
     styled,
 )
-from ifsclust.report.plots.colors import FAINT, MUTED, group_color, group_marker
+from ifsclust.report.plots.colors import FAINT, MUTED, WASH, group_color, group_marker
 from ifsclust.report.plots.map import draw_groups
 from ifsclust.report.plots.scene import Result, Scene, at_most
 from ifsclust.values import Floats
@@ -80,7 +80,7 @@ def plot_triangle(
     from ifsclust.report.plots.artists import Labels
 
     ax = styled(ax, 5.4)
-    ax.fill([0, 1, 0], [0, 0, 1], facecolor="#f5f7f9", edgecolor=MUTED, linewidth=0.8, zorder=0)
+    ax.fill([0, 1, 0], [0, 0, 1], facecolor=WASH, edgecolor=MUTED, linewidth=0.8, zorder=0)
     ax.plot([0, 0.5], [0, 0.5], color=FAINT, linestyle="--", zorder=0.5)
     edge = {"color": MUTED, "fontsize": SMALL - 1, "rotation": -45, "ha": "center", "va": "center"}
     ax.text(0.53, 0.53, "no hesitancy: μ + ν = 1", **edge)  # type: ignore[arg-type]
@@ -89,17 +89,20 @@ def plot_triangle(
         scene = Scene.of(numbers)
         ranked = scene.leading(len(scene.criteria))
         j = if_criterion(scene.criteria, scene.find(criteria), ranked)
-        draw_groups(ax, scene, scene.cells(j), scene.centers(j))
+        labels = draw_groups(ax, scene, scene.cells(j), scene.centers(j))
         of = f" of {shortened(scene.criteria[j].name)}"
     else:
         pairs, names = _pairs(numbers)
         shown = pairs[:: 1 + (len(pairs) - 1) // _MOST_DOTS]
-        ax.scatter(*shown.T, s=30 if len(pairs) <= _NAMED else 8, color=group_color(0))
-        if names:
-            Labels(ax, pairs).add(names, pairs)
+        size = 30 if len(pairs) <= _NAMED else 8
+        ax.scatter(shown[:, 0], shown[:, 1], s=size, color=group_color(0))
+        labels = Labels(ax, shown)
+        labels.add(names, pairs[: len(names)])
         footnote(ax, f"{len(shown):,} of {len(pairs):,} numbers" * (len(shown) < len(pairs)))
+    labels.avoid(np.linspace((0.42, 0.64), (0.64, 0.42), 12), radius=5)  # The edge's caption.
     ax.set(xlim=(-0.08, 1.08), ylim=(-0.08, 1.08), aspect="equal")
     ax.spines[:].set_visible(False)
+    ax.spines[["left", "bottom"]].set_position(("data", 0))
     caption(ax, f"membership μ{of}", f"non-membership ν{of}")
     return ax
 

@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
+import attrs
 import numpy as np
 
 from ifsclust.decision.lookup import Cols
@@ -11,8 +12,10 @@ from ifsclust.report.plots.canvas import (
     caption,
     footnote,
     name_ticks,
+    set_height,
     shortened,
     styled,
+    width_of,
 )
 from ifsclust.report.plots.colors import FAINT, INK, group_color, group_marker, ink_on
 from ifsclust.report.plots.scene import Line, Result, Scene, at_most
@@ -20,6 +23,8 @@ from ifsclust.values import Floats
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+
+    from ifsclust.report.plots.artists import Labels
 
 _NAMED_ITEMS = 60
 _NAMED_GROUPS = 100
@@ -50,7 +55,8 @@ def plot_map(
         chosen = list(range(len(scene.criteria)))
     lines = [scene.line(j) for j in chosen] or _components(scene, dimensions)
     if len(lines) == 1:
-        lines.append(_strips(scene))
+        lines.append(Line("", 1.0 * scene.labels, np.arange(scene.partition.c) * 1.0, scene.groups))
+    lines = [_spread_out(line, seed) for seed, line in enumerate(lines)]
     ax = styled(ax, 5.6 if dimensions == 3 else 4.8, dimensions)
     items = np.column_stack([line.items for line in lines])
     draw_groups(ax, scene, items, np.column_stack([line.centers for line in lines]))
@@ -63,22 +69,14 @@ def plot_map(
             crowded = name == "x" and len(words) > 5
             name_ticks(getattr(ax, f"{name}axis"), places, words, **(slanted if crowded else {}))
     if dimensions == 3:
-        reach = np.ptp([ax.get_xlim(), ax.get_ylim(), ax.get_zlim()], axis=1)  # type: ignore[attr-defined]
-        box = None if chosen else np.maximum(reach, 0.4 * reach.max())
-        ax.set_box_aspect(box, zoom=0.88)  # type: ignore[arg-type, call-arg]
-        ax.locator_params(nbins=4)
-    else:
+        _frame_box(ax, to_scale=not chosen)
+    elif chosen:
         ax.margins(0.1)
-        if len(chosen) == 1:
-            ax.set_ylim(len(scene.groups) - 0.4, -0.6)
         ax.grid(color=FAINT, linewidth=0.5)
-        if not chosen:
-            ax.set_aspect("equal", adjustable="datalim")
-    if not chosen:
-        # The components have no unit that a reader knows.
-        ax.tick_params(length=0)
-        for name in "xyz"[:dimensions]:
-            getattr(ax, f"{name}axis").set_major_formatter("")
+        if len(chosen) == 1:
+            ax.set_ylim(len(scene.groups) - 0.4, -0.6 + min(scene.labels.min(), 0))
+    else:
+        _frame_plane(ax)
     return ax
 
 
@@ -91,7 +89,7 @@ def check_map(chosen: list[int], dimensions: int) -> None:
         raise InputError(f"A {dimensions}D map takes {dimensions} criteria or none; got {got}.")
 
 
-def draw_groups(ax: "Axes", scene: Scene, items: Floats, centers: Floats) -> None:
+def draw_groups(ax: "Axes", scene: Scene, items: Floats, centers: Floats) -> "Labels":
     """Draw (n, 2 or 3) items and (c, 2 or 3) centers, and name as many as there is room for."""
     from ifsclust.report.plots.artists import Labels
 
@@ -112,7 +110,8 @@ def draw_groups(ax: "Axes", scene: Scene, items: Floats, centers: Floats) -> Non
         name = scene.groups[k] if k >= 0 else "no group"
         marker = group_marker(k)
         size = area * _LOOKS_EQUAL.get(marker, 1)
-        ax.scatter(*members.T, s=size, color=group_color(k), marker=marker, label=name, **style)
+        style |= {"s": size, "color": group_color(k), "marker": marker, "label": name}
+        ax.scatter(*members.T, **style)
         if few and k >= 0:
             hub = np.broadcast_to(centers[k], members.shape)
             spokes = np.stack([members, hub], axis=1).reshape(-1, items.shape[1])
@@ -136,12 +135,39 @@ def draw_groups(ax: "Axes", scene: Scene, items: Floats, centers: Floats) -> Non
             color=ink_on(color),
             fontsize=SMALL if len(centers) <= 12 else SMALL - 2,
             fontweight="bold",
-            bbox={"boxstyle": "round,pad=0.2", "facecolor": color, "edgecolor": "none"},
+            bbox={"boxstyle": "round,pad=0.2", "facecolor": color, "ec": "white", "lw": 0.6},
         )
     if few:
         labels.add(scene.names(scene.rows), items, gap=np.sqrt(area) / 2 + 2)
     blank = f"Not shown: {counted(int((~known).sum()), 'item')} with a blank" * (not known.all())
-    footnote(ax, ". ".join(filter(None, [scene.sampling, blank])))
+    crosses = "A gray cross is in no group" * bool((groups < 0).any())
+    footnote(ax, "\n".join(filter(None, [scene.sampling, blank, crosses])))
+    return labels
+
+
+def _frame_plane(ax: "Axes") -> None:
+    """Both components to one scale, with no numbers: they have no unit that a reader knows."""
+    ax.margins(0.1)
+    ax.set(xticks=[], yticks=[])
+    ax.set_aspect("equal", adjustable="datalim")
+    ax.spines[:].set_visible(True)
+    across, up = ax.dataLim.size
+    shape = up / across if across else 0
+    set_height(ax, float(np.clip(0.8 + 1.1 * shape * width_of(ax), 3.4, 5.4)))
+
+
+def _frame_box(ax: Any, to_scale: bool) -> None:
+    ax.locator_params(nbins=4)
+    ax.margins(0.1)
+    if not to_scale:
+        ax.set_box_aspect(None, zoom=0.92)
+        return
+    reach = np.ptp([ax.get_xlim(), ax.get_ylim(), ax.get_zlim()], axis=1)
+    ax.set_box_aspect(np.maximum(reach, 0.5 * reach.max()))
+    ax.tick_params(colors="none")
+    for axis in (ax.xaxis, ax.yaxis, ax.zaxis):
+        axis.set_major_formatter("")
+        axis.labelpad = -10
 
 
 def _shows_as_it_is(scene: Scene, dimensions: int) -> bool:
@@ -150,10 +176,12 @@ def _shows_as_it_is(scene: Scene, dimensions: int) -> bool:
     return len(scene.criteria) in counts and all(each.kind == "number" for each in scene.criteria)
 
 
-def _strips(scene: Scene) -> Line:
-    """A second axis for one criterion: a strip for each group, with its members spread out."""
-    spread = np.random.default_rng(0).uniform(-0.3, 0.3, len(scene.rows))
-    return Line("", scene.labels + spread, np.arange(len(scene.groups), dtype=float), scene.groups)
+def _spread_out(line: Line, seed: int) -> Line:
+    """Scatter the items across the strip of each word, where they would hide each other."""
+    if not line.ticks:
+        return line
+    spread = np.random.default_rng(seed).uniform(-0.25, 0.25, len(line.items))
+    return attrs.evolve(line, items=line.items + spread)
 
 
 def _components(scene: Scene, count: int) -> list[Line]:
@@ -170,10 +198,25 @@ def _components(scene: Scene, count: int) -> list[Line]:
         direction = direction * np.sign(direction[np.abs(direction).round(9).argmax()])
         loads = np.add.reduceat(direction**2, space.layout.starts)
         leading = [j for j in np.argsort(-loads)[:2] if loads[j] > max(0.4 * loads.max(), 0.08)]
-        names = " and ".join(shortened(scene.criteria[j].name, 18) for j in leading)
-        label = f"Component {number}: {share:.0%} of the spread"
-        if names and count == 2:
-            label += f"\nled by {names}"
-        centers = (scene.partition.prototypes.centers - middle) @ direction
-        lines.append(Line(label, np.where(blank, np.nan, points @ direction), centers))
+        places = np.where(blank, np.nan, points @ direction)
+        label = f"Component {number} ({share:.0%})"
+        if count == 2:
+            label = f"Component {number}, {share:.0%} of the spread"
+            if rising := [_rising(scene, j, places) for j in leading]:
+                label = f"{', '.join(rising)} →\n{label}"
+        lines.append(Line(label, places, (scene.partition.prototypes.centers - middle) @ direction))
     return lines
+
+
+def _rising(scene: Scene, j: int, places: Floats) -> str:
+    """What becomes of a criterion along a component, as in "lower price"."""
+    criterion, values = scene.criteria[j], scene.line(j).items
+    name, known = shortened(criterion.name, 16), np.isfinite(values + places)
+    if criterion.kind == "category" or not known.any():
+        return name
+    up = np.sign(values[known] - values[known].mean()) @ (places[known] - places[known].mean()) > 0
+    if criterion.kind == "yes/no":
+        return f"{name}: {'yes' if up else 'no'}"
+    if criterion.kind == "if" and criterion.direction == "benefit":
+        return f"{'better' if up else 'worse'} {name}"
+    return f"{'higher' if up else 'lower'} {name}"

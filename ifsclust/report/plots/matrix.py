@@ -10,6 +10,8 @@ from ifsclust.algebra import FuzzyMatrix, IFMatrix
 from ifsclust.algebra.grades import as_floats
 from ifsclust.clustering.partition import Partition
 from ifsclust.decision.grouping import Grouping
+from ifsclust.decision.wording import short_number
+from ifsclust.errors import InputError
 from ifsclust.report.plots.canvas import (
     SMALL,
     caption,
@@ -19,7 +21,7 @@ from ifsclust.report.plots.canvas import (
     shortened,
     styled,
 )
-from ifsclust.report.plots.colors import MUTED, ink_on
+from ifsclust.report.plots.colors import INK, MUTED, UNGROUPED, ink_on
 from ifsclust.report.plots.scene import Result, Scene
 from ifsclust.values import Floats
 
@@ -30,6 +32,8 @@ _MOST_NAMES = 36
 _WRITTEN_ROWS, _WRITTEN_COLUMNS = 20, 10
 _MOST_ITEMS = 300
 _MOST_PIXELS = 2000
+_MOST_BORDERS = 12
+_NAME_WIDTH = 20
 
 
 def plot_matrix(
@@ -41,11 +45,12 @@ def plot_matrix(
     items, group by group, on a sample of 300.
     """
     note, texts, limits = "", None, None
+    borders: list[float] = []
     rows: Sequence[str] | None = getattr(matrix, "rows", None)
     columns: Sequence[str] | None = getattr(matrix, "columns", None)
     if isinstance(matrix, Grouping | Partition):
         scene = Scene.of(matrix, _MOST_ITEMS)
-        values, rows = _distances(scene)
+        values, rows, borders = _distances(scene)
         columns, label, note = rows, "distance", scene.sampling
     elif isinstance(matrix, IFMatrix):
         values, label, limits = matrix.score, "score, μ − ν (cells: μ over ν)", (-1, 1)
@@ -55,11 +60,16 @@ def plot_matrix(
     else:
         values, label, rows, columns = as_floats(matrix, "A matrix", 2), "", None, None
     height, width = values.shape
-    ax = styled(ax, min(height_for(2 * height) + 0.4, 6.4))
+    if not values.size:
+        raise InputError("There is nothing to plot: the matrix is empty, or no item has a group.")
     rows = rows or [str(at + 1) for at in range(height)]
-    heat_map(
-        ax, values, rows, columns or [str(at + 1) for at in range(width)], label, limits, texts
-    )
+    columns = columns or [str(at + 1) for at in range(width)]
+    for_names = 0.07 * min(max(map(len, columns)), _NAME_WIDTH)
+    ax = styled(ax, min(height_for(2 * height) + for_names, 6.4))
+    heat_map(ax, values, rows, columns, label, limits, texts)
+    for border in borders if len(borders) < _MOST_BORDERS else ():
+        ax.axhline(border, color=INK, linewidth=0.8)
+        ax.axvline(border, color=INK, linewidth=0.8)
     footnote(ax, note)
     return ax
 
@@ -74,27 +84,29 @@ def heat_map(
     texts: tuple[Floats, ...] | None = None,
 ) -> None:
     """Draw (rows, columns) values. A small map shows `texts` in its cells, or else the values."""
+    from matplotlib import colormaps
     from matplotlib.colors import to_hex
 
     height, width = values.shape
     low, high = limits or (None, None)
+    shades: Any = colormaps["PuOr" if low == -1 else "Purples"].with_extremes(bad=UNGROUPED)
     image = ax.imshow(
         values[:: 1 + height // _MOST_PIXELS, :: 1 + width // _MOST_PIXELS],
         extent=(-0.5, width - 0.5, height - 0.5, -0.5),
-        cmap="PuOr" if low == -1 else "Purples",
+        cmap=shades,
         vmin=low,
         vmax=high,
         aspect="auto",
         interpolation="nearest",
     )
     key = ax.figure.colorbar(image, ax=ax, fraction=0.05, pad=0.02)
-    key.outline.set_visible(False)  # type: ignore[operator]
+    key.ax.spines[:].set_visible(False)
     key.ax.tick_params(length=0, labelsize=SMALL - 1, labelcolor=MUTED)
     caption(key.ax, y=label)
     for axis, names in ((ax.yaxis, rows), (ax.xaxis, columns)):
         named = [at for at, name in enumerate(names) if name]
         places = _spaced(named, len(names) / _MOST_NAMES)
-        shown = [shortened(names[at], 20) for at in places]
+        shown = [shortened(names[at], _NAME_WIDTH) for at in places]
         crowded = axis is ax.xaxis and max(map(len, shown), default=0) * len(shown) > 50
         style: dict[str, Any] = {"rotation": 90} if crowded else {}
         name_ticks(axis, places, shown, fontsize=SMALL - (len(shown) > 20), **style)
@@ -102,8 +114,8 @@ def heat_map(
     ax.spines[:].set_visible(False)
     if height <= _WRITTEN_ROWS // len(texts or [values]) + 2 and width <= _WRITTEN_COLUMNS:
         for row, column in np.argwhere(np.isfinite(values)):
-            text = "\n".join(f"{part[row, column]:.2g}" for part in texts or [values])
-            ink = ink_on(to_hex(image.cmap(image.norm(values[row, column]))))
+            text = "\n".join(short_number(part[row, column], 2) for part in texts or [values])
+            ink = ink_on(to_hex(shades(image.norm(values[row, column]))))
             ax.text(column, row, text, ha="center", va="center", color=ink, fontsize=SMALL - 1)
 
 
@@ -115,16 +127,17 @@ def _spaced(places: list[int], gap: float) -> list[int]:
     return kept
 
 
-def _distances(scene: Scene) -> tuple[Floats, list[str]]:
-    """The distances between the items that have a group, and a name for some of their rows."""
+def _distances(scene: Scene) -> tuple[Floats, list[str], list[float]]:
+    """The distances between the items that have a group, some rows' names, and the borders."""
     from scipy.spatial.distance import pdist, squareform
 
     order = np.argsort(scene.labels, kind="stable")[(scene.labels < 0).sum() :]
     values = squareform(pdist(scene.points[order])) * scene.partition.data.space.unit
-    if 0 < len(order) <= _MOST_NAMES:
-        return values, scene.names(scene.rows[order])
-    names = [""] * len(values)
     groups, firsts, sizes = np.unique(scene.labels[order], return_index=True, return_counts=True)
-    for k, middle in zip(groups, firsts + sizes // 2, strict=True):
-        names[middle] = scene.groups[k]
-    return values, names
+    if len(order) <= _MOST_NAMES:
+        names = scene.names(scene.rows[order])
+    else:
+        names = [""] * len(values)
+        for k, middle in zip(groups, firsts + sizes // 2, strict=True):
+            names[middle] = scene.groups[k]
+    return values[: len(order)], names, (firsts[1:] - 0.5).tolist()

@@ -97,10 +97,13 @@ def plot_profiles(result: Result, criteria: Cols = (), *, ax: "Axes | None" = No
 def _dots(ax: "Axes", profiles: list[Profile], places: Floats) -> None:
     rows, count = np.arange(len(profiles)), places.shape[1]
     ax.hlines(rows, 0, 1, color=FAINT, linewidth=2, zorder=1)
+    # Markers that would hide each other step off the line.
+    near = np.abs(places[:, :, None] - places[:, None]) < 0.035
+    crowd, before = near.sum(axis=2), np.tril(near, -1).sum(axis=2)
+    steps = (before - (crowd - 1) / 2) * min(0.3, 0.08 * len(rows)) / np.maximum(crowd / 2.5, 1)
     for k in range(count):
-        # A small step apart keeps groups with equal centers in sight.
-        shifted = rows + 0.4 * (k - (count - 1) / 2) / max(count, 4)
-        ax.plot(places[:, k], shifted, group_marker(k), color=group_color(k), ms=8, mec="white")
+        marker, color = group_marker(k), group_color(k)
+        ax.plot(places[:, k], rows + steps[:, k], marker, color=color, ms=8, mec="white")
     for row, each in enumerate(profiles):
         for x, side, word in zip((-0.03, 1.03), ("right", "left"), each.ends, strict=True):
             text = shortened(word, 14)

@@ -41,6 +41,9 @@ def plot_objective(result: Result, *, ax: "Axes | None" = None) -> "Axes":
     ax, history = styled(ax, 3.4), partition.history
     marker = "o" if len(history) <= 40 else ""
     ax.plot(np.arange(1, len(history) + 1), history, color=INK, marker=marker, markersize=3.5)
+    # A run that starts at its answer would else show its last digits as a steep fall.
+    if 0 < np.ptp(history) < (least := 1e-4 * abs(history[-1])):
+        ax.set_ylim(history[-1] - least, history[-1] + 2 * least)
     ax.locator_params(axis="x", integer=True, min_n_ticks=1)
     ax.locator_params(axis="y", nbins=5)
     ax.ticklabel_format(axis="y", useOffset=False)
@@ -127,7 +130,7 @@ def plot_dendrogram(result: Result, *, ax: "Axes | None" = None) -> "Axes":
         ax.plot(0, row, group_marker(k), color=group_color(k), markersize=5.5, clip_on=False)
         if sizes[tip] > 1:
             names[row] = f"{sizes[tip]:,.0f} items"
-        names[row] += f"  {scene.groups[k]}" if k >= 0 else ""
+        names[row] += f" · {scene.groups[k]}" if k >= 0 else ""
     if 1 < partition.c < n:
         cut = heights[n - partition.c - 1 : n - partition.c + 1].mean()
         ax.axvline(cut, color=MUTED, linestyle="--", linewidth=1)

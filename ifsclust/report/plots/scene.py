@@ -8,6 +8,7 @@ import attrs
 import numpy as np
 import polars as pl
 
+from ifsclust.clustering.engine.chunks import is_lazy
 from ifsclust.clustering.partition import Partition, group_names
 from ifsclust.clustering.subsets import by_group, shuffled_rows
 from ifsclust.decision.criterion import Criterion
@@ -52,6 +53,11 @@ class Scene:
     @classmethod
     def of(cls, result: Result, most: int = _MOST_ITEMS) -> Self:
         partition = partition_of(result)
+        if is_lazy(partition.labels):
+            raise InputError(
+                "This plot needs the items in memory, and these are in a Dask array. Run the "
+                "method on a sample of rows, with init=partition.centers, and plot that."
+            )
         most = min(most, max(200, _MOST_CELLS // len(partition.data.space.shares)))
         rows = np.arange(len(partition.labels))
         if len(rows) > most:

@@ -14,7 +14,9 @@ from ifsclust.report.plots.canvas import (
     legend,
     name_rows,
     name_ticks,
+    shortened,
     styled,
+    width_of,
 )
 from ifsclust.report.plots.colors import FAINT, MUTED, group_color, ink_on
 from ifsclust.report.plots.scene import Result, Scene, partition_of
@@ -59,7 +61,9 @@ def plot_weights(result: Result | Weights, *, ax: "Axes | None" = None) -> "Axes
         raise InputError("This partition used no weights. Run it with weights='entropy'.")
     order = np.argsort(-weights.values.round(12), kind="stable")[:_MOST_WEIGHTS]
     ax = styled(ax, height_for(len(order)))
-    bars = ax.barh(range(len(order)), weights.values[order], height=0.62, color=MUTED)
+    bars = ax.barh(
+        range(len(order)), weights.values[order], height=min(0.62, 0.25 * len(order)), color=MUTED
+    )
     ax.bar_label(bars, fmt="{:.3g}", padding=3, color=MUTED, fontsize=SMALL - 1)
     name_rows(ax, [weights.names[j] if weights.names else f"column {j + 1}" for j in order])
     ax.set_xlim(0, 1.15 * weights.values.max())
@@ -76,10 +80,11 @@ def _bars(ax: "Axes", scene: Scene, rows: Ints, grades: Floats) -> None:
         color = group_color(k)
         bars = ax.barh(range(len(rows)), grades[:, k], 0.78, starts[:, k], color=color)
         handles.append(bars)
-        for row in np.flatnonzero(grades[:, k] > 0.13 * widest):
+        for row in np.flatnonzero(grades[:, k] > 0.13 * widest).tolist():
             middle, text = starts[row, k] + grades[row, k] / 2, f"{name} {grades[row, k]:.2f}"
             ax.text(middle, row, text, ha="center", va="center", color=ink_on(color), fontsize=7)
-    name_rows(ax, scene.names(rows))
+    named = zip(scene.names(rows), scene.partition.labels[rows], strict=True)
+    name_rows(ax, [name if k >= 0 else f"{shortened(name, 15)} (no group)" for name, k in named])
     ax.set_xlim(0, widest)
     caption(ax, "membership")
     if keyed:
@@ -104,9 +109,9 @@ def _columns(ax: "Axes", scene: Scene, labels: Ints, grades: Floats) -> None:
     ax.imshow(palette[groups], origin="lower", extent=box, aspect="auto", interpolation="nearest")
     edges = np.flatnonzero(np.diff(labels, prepend=-2, append=-2))
     ax.vlines(edges[1:-1], 0, tallest, color="white", linewidth=1.2 if c <= 20 else 0.3)
-    places, names = [-np.inf], [""]
+    places, names, room = [-np.inf], [""], count * 0.4 / width_of(ax)
     for middle, k in zip((edges[:-1] + edges[1:]) / 2, labels[edges[:-1]], strict=True):
-        if middle - places[-1] >= count / 12:
+        if middle - places[-1] >= room:
             places.append(middle)
             names.append(scene.groups[k] if k >= 0 else "none")
     name_ticks(ax.xaxis, places[1:], names[1:])

@@ -1,0 +1,126 @@
+import html
+import re
+import shutil
+
+import numpy as np
+import polars as pl
+import pytest
+
+import ifsclust as ic
+
+
+@pytest.fixture
+def page(tmp_path):
+    def write(grouping, command=None):
+        ic.write_report(grouping, tmp_path / "report.html", command)
+        return (tmp_path / "report.html").read_text(encoding="utf-8")
+
+    return write
+
+
+def words(markup, tag="main"):
+    """The text inside the first such element, as a browser would flow it."""
+    inside = re.search(rf"<{tag}[^>]*>(.*?)</{tag.split()[0]}>", markup, re.DOTALL)[1]
+    return " ".join(html.unescape(re.sub(r"<[^>]*>", "", inside)).split())
+
+
+def test_the_page_leads_with_the_answer_in_plain_words(page, suppliers):
+    markup = page(suppliers)
+    lead = words(markup, "header")
+    # The synthetic suppliers were made as three kinds of six, with Katsura between two of them.
+    assert "18 items in 3 groups" in lead
+    assert "Katsura, sits between two groups" in lead
+    assert "First in the ranking" in lead
+    assert "silhouette" not in lead
+    assert re.findall(r'<section id="(\w+)"', markup) == [
+        *("groups", "ranking", "certainty", "map", "profiles", "memberships", "weights"),
+        *("choice", "convergence", "settings"),
+    ]
+
+
+def test_noise_is_not_presented_as_groups(page):
+    cells = pl.DataFrame(np.random.default_rng(0).random((30, 8)), schema=list("abcdefgh"))
+    lead = words(page(ic.cluster(ic.DecisionTable.from_frame(cells, cost="none"), 3)), "header")
+    assert lead.startswith("No clear groups")
+    assert "best group" not in lead
+    assert "differ most" not in lead
+
+
+def test_one_group_gets_no_verdict(page, planted):
+    assert "chance" not in words(page(ic.cluster(planted(30, 3), 1)))
+
+
+def test_known_classes_are_counted_by_group(page):
+    frame = pl.DataFrame({"x": [0, 1, 10, 11], "kind": ["u", "u", "u", "v"]})
+    markup = page(ic.cluster(ic.DecisionTable.from_frame(frame, truth="kind"), 2))
+    assert "75.0% of the items" in words(markup)
+
+
+def test_an_item_of_no_group_is_named(page):
+    frame = pl.DataFrame({"name": ["a", "b", "c", "d", "lost"], "x": [0, 1, 10, 11, None]})
+    markup = page(ic.cluster(ic.DecisionTable.from_frame(frame, cost="none"), 2))
+    assert "lost" in words(markup, 'section id="groups"')
+    assert "lost" not in words(markup, "tbody")
+    assert not re.search(r"\bnan\b", words(markup))
+
+
+def test_the_best_group_is_found_beyond_those_that_are_listed(page, planted):
+    table = planted(140, 70, criteria=1, cost="none")
+    markup = page(ic.cluster(table, 70, method="hierarchical"))
+    assert "Showing 60 of 70 groups" in words(markup)
+    assert "Mean score 1G70item " in words(markup, 'section id="ranking"')
+
+
+def test_odd_names_and_the_command_are_escaped(page, odd, odd_names):
+    markup = page(odd, "ifsclust cluster '<u>\x1b.csv'")
+    assert [name for name in odd_names if name not in words(markup)] == []
+    assert not re.search(r"<b>x|<i>\$|<script|<u>|\x1b", markup)
+
+
+def test_options_are_set_as_code(page, planted):
+    assert "<code>--cost</code>" in page(ic.cluster(planted(6, 2), 2))
+
+
+@pytest.mark.parametrize(
+    ("reading", "options"),
+    [
+        ({"ignore": "service", "merge": "ifwa"}, {"method": "fcm", "m": 1.5, "scale": "zscore"}),
+        ({"cost": "none", "expert_weights": [3, 1, 1]}, {"weights": [1, 2, 3, 4, 5]}),
+    ],
+)
+def test_the_code_on_the_page_gives_the_same_result(
+    page, examples, tmp_path, monkeypatch, reading, options
+):
+    shutil.copy(examples / "suppliers.csv", tmp_path)
+    grouping = ic.cluster(ic.read_table(tmp_path / "suppliers.csv", **reading), 4, **options)
+    markup, names = page(grouping), {}
+    assert str(tmp_path) not in markup
+    monkeypatch.chdir(tmp_path)
+    exec(html.unescape(re.search(r"<pre>(.*)</pre>", markup, re.DOTALL)[1]), names)
+    np.testing.assert_allclose(names["grouping"].memberships, grouping.memberships, atol=1e-9)
+
+
+def test_a_million_items_stay_under_three_megabytes(page, planted):
+    markup = page(ic.cluster(planted(1_000_000, 3, criteria=2, cost="none"), 3))
+    assert "1,000,000 items" in markup
+    assert len(markup.encode()) < 3_000_000
+
+
+def test_so_does_the_longest_list_of_long_names(page):
+    names = [f"{row}" + "&" * 2000 for row in range(1500)]
+    frame = pl.DataFrame({"name": names, "x": np.random.default_rng(0).random(1500)})
+    markup = page(ic.cluster(ic.DecisionTable.from_frame(frame, cost="none"), 8))
+    assert "Show all 1,500 items" in markup
+    assert len(markup.encode()) < 3_000_000
+
+
+def test_the_same_grouping_gives_the_same_page(page, cars):
+    assert page(cars) == page(cars)
+
+
+def test_a_bad_call_is_refused(cars, tmp_path):
+    with pytest.raises(ic.InputError, match=r"must end in \.html"):
+        ic.write_report(cars, tmp_path / "report.pdf")
+    with pytest.raises(ic.InputError, match="needs a Grouping"):
+        ic.write_report(cars.partition, tmp_path / "report.html")
+    assert list(tmp_path.iterdir()) == []
