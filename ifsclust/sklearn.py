@@ -1,13 +1,14 @@
 """`fcm` and `ifs_fcm` as scikit-learn estimators."""
 
 import warnings
+from collections.abc import Callable
 from typing import Any, Self
 
 import attrs
 import numpy as np
 
 from ifsclust.algebra import IFMatrix
-from ifsclust.clustering import fcm, ifs_fcm
+from ifsclust.clustering import Partition, fcm, ifs_fcm
 from ifsclust.clustering.engine.block import Block
 from ifsclust.clustering.engine.rows import MemoryRows
 from ifsclust.clustering.features import Data
@@ -49,7 +50,7 @@ class FuzzyCMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixi
         n_iter_: The number of center updates.
     """
 
-    _method = staticmethod(fcm)
+    _method: Callable[..., Partition] = staticmethod(fcm)
 
     def __init__(
         self,
