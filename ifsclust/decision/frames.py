@@ -59,7 +59,9 @@ def frame_sheet(columns: list[pl.Series], source: str) -> Sheet:
 
 def column_names(headers: list[str]) -> list[str]:
     """Distinct names: "column 3" where the third has no header, and "price (2)" for a repeat."""
-    return distinct(header or f"column {index + 1}" for index, header in enumerate(headers))
+    # Polars takes a name such as ^a$ for a pattern, but not with a space after it.
+    plain = (f"{h} " if h.startswith("^") and h.endswith("$") else h for h in headers)
+    return distinct(header or f"column {index + 1}" for index, header in enumerate(plain))
 
 
 def _flat(column: pl.Series, source: str) -> list[pl.Series]:

@@ -19,7 +19,6 @@ _ID = "id|uuid|identifier|sku|编号"
 _SAVED_INDEX = "unnamed: 0|index level 0"
 # Further along a row these may head a score, or the count of those who said no.
 _INDEX = r"#|no\.?|nr\.?|s/n|s\.? ?no\.?|index|idx|row|row (no\.?|number)|serial|序号"
-_STEPS = "year|rank|ranking|年份|排名"
 _CODE = r"(?!.* of )(.* )?code|.*(代码|编码|学号|工号)"
 # These head a code only if the numbers are long: "phone" may also head a score or a count.
 _LONG_CODE = (
@@ -153,7 +152,8 @@ def _numbers_identify(sheet: Sheet, index: int, columns: Mapping[int, Column]) -
         return ""
     if heads_names(header):
         counts = 2 * (np.diff(whole) == 1).sum() >= len(whole) - 1
-        if index == 0 or (counts if _says(_INDEX, header) else _unique(column.cells)):
+        unique = _unique(column.cells)
+        if (counts or (index == 0 and unique)) if _says(_INDEX, header) else (index == 0 or unique):
             return _HEADED
     if padded and len(columns) > 1:
         return "it holds codes with leading zeros"
@@ -162,12 +162,18 @@ def _numbers_identify(sheet: Sheet, index: int, columns: Mapping[int, Column]) -
     if sheet.headed and 0 in sheet.unnamed:
         return "it is an index without a header"
     long = len(whole) >= (10 if sheet.headed else 5) and whole[0] in (0, 1)
-    if (long or _says(_STEPS, header)) and (np.diff(whole) == 1).all():
+    years = _says("year|年份", header) and all(c.kind != "text" for c in columns.values())
+    if (long or years or _says("rank|ranking|排名", header)) and (np.diff(whole) == 1).all():
         return "it counts the rows"
-    if sheet.headed or len(columns) < 3 or np.median(whole) < 10_000 or not _unique(column.cells):
+    if (
+        sheet.headed
+        or len(columns) < 3
+        or (whole < 10_000).mean() > 0.5
+        or not _unique(column.cells)
+    ):
         return ""
     others = (_whole_numbers(other) for at, other in columns.items() if at)
-    alike = any(values is not None and np.median(values) >= 1_000 for values in others)
+    alike = any(values is not None and (values >= 1_000).mean() >= 0.5 for values in others)
     return "" if alike else "it holds long, nearly unique integers"
 
 
@@ -206,7 +212,7 @@ def _whole_numbers(column: Column) -> Floats | None:
     if plain is None:
         plain = labels_of(column.cells).cast(pl.Float64, strict=False)
     values = plain.to_numpy()
-    return values if np.isfinite(values).all() and (values == np.floor(values)).all() else None
+    return values if ((np.abs(values) < 1e30) & (values == np.floor(values))).all() else None
 
 
 def _unique(cells: pl.Series) -> bool:

@@ -95,8 +95,7 @@ class Parser:
 
     def _rating(self, column: Column, criterion: Criterion) -> Parsed:
         cells = as_text(column.cells)
-        has_digits = cells.head(100).str.contains("[0-9]").any()
-        values = parse_pairs(cells) if has_digits else np.full((len(cells), 3), np.nan)
+        values = _pairs_if(cells, cells.head(100))
         rest = np.flatnonzero(np.isnan(values[:, 0]))
         terms: tuple[Term, ...] = ()
         direction: Direction | None = "benefit"
@@ -106,7 +105,7 @@ class Parser:
             spellings = text.unique().sort()
             words = folded(spellings)
             meanings = self._meanings(criterion, words)
-            grades = parse_pairs(spellings)
+            grades = _pairs_if(spellings, words)
             for part, name in enumerate(("mu", "nu")):
                 table = {word: getattr(term, name) for word, term in meanings.items()}
                 found = words.replace_strict(table, default=None, return_dtype=pl.Float64)
@@ -215,6 +214,12 @@ class Parser:
             role = "id" if name == self.sheet.cells.columns[0] else "category"
             ways += (f"pass {flag(role, name)} or {flag('ignore', name)}",)
         return ", or ".join(ways) + "."
+
+
+def _pairs_if(cells: pl.Series, sample: pl.Series) -> Floats:
+    """`parse_pairs`, which is slow to find that words are none, if the sample holds a digit."""
+    has_digits = sample.str.contains("[0-9]").any()
+    return parse_pairs(cells) if has_digits else np.full((len(cells), 3), np.nan)
 
 
 def _is_word(cell: str) -> bool:

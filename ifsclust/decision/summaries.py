@@ -21,7 +21,7 @@ _CHINESE_TOTAL = "合计|总计|小计|平均值?"
 _WEIGHTS = r"(?:(?:criteri(?:on|a) )?weight(?:s|ings?)?|权重)"
 _SUMMARY = (
     rf"(?i)(?:(?:grand|sub|overall|column) ?)?(?:{_TOTAL}|{_CHINESE_TOTAL}|{_WEIGHTS}|median"
-    r"|min(?:imum)?|max(?:imum)?|std\.?(?: ?dev)?)\.? ?:?"
+    r"|min(?:imum)?|max(?:imum)?|std?\.? ?dev|std|sd|count)\.? ?:?"
 )
 _MENTION = rf"(?i-u:\b(?:{_TOTAL}|overall|all)\b)|{_CHINESE_TOTAL}"
 _FOOT_ROWS = 20
@@ -39,7 +39,7 @@ def without_summaries(sheet: Sheet, vocabulary: Vocabulary) -> Sheet:
     skipped = np.zeros(sheet.cells.height, dtype=bool)
     skipped[0] = len(skipped) > 1 and _are_weights(_label(sheet, 0)[1])
     skipped |= _foot(sheet, vocabulary, skipped)
-    skipped |= _adding_up(sheet, skipped)
+    skipped |= _adding_up(sheet, vocabulary, skipped)
     skipped |= _foot(sheet, vocabulary, skipped)
     if not skipped.any():
         return sheet
@@ -64,6 +64,10 @@ def _are_weights(label: str) -> bool:
     return bool(re.fullmatch(f"(?i){_WEIGHTS} ?:?", label))
 
 
+def _rates(cells: pl.Series, vocabulary: Vocabulary) -> bool:
+    return classify(cells.to_frame(), vocabulary)[0].kind == "if"
+
+
 def _foot(sheet: Sheet, vocabulary: Vocabulary, skipped: Bools) -> Bools:
     foot, labels = np.zeros(len(skipped), dtype=bool), []
     for row in np.flatnonzero(~skipped)[:0:-1][:_FOOT_ROWS].tolist():
@@ -72,17 +76,15 @@ def _foot(sheet: Sheet, vocabulary: Vocabulary, skipped: Bools) -> Bools:
             break
         # "Average" is also a rating, and a word that its column has used before is a value.
         above = sheet.cells.to_series(index)[:row].filter(~skipped[:row])
-        rates = (
-            label.lower() == "average" and classify(above.to_frame(), vocabulary)[0].kind == "if"
-        )
+        rates = label.lower() == "average" and _rates(above, vocabulary)
         if rates or (index and (above == label).any()):
             break
         foot[row] = True
         labels.append(label)
-    return foot & (labels not in (["Max"], ["Min"]))  # Alone, these are as likely to be people.
+    return foot & (labels not in (["Max"], ["Min"], ["SD"]))  # Alone, these may well be names.
 
 
-def _adding_up(sheet: Sheet, skipped: Bools) -> Bools:
+def _adding_up(sheet: Sheet, vocabulary: Vocabulary, skipped: Bools) -> Bools:
     """The rows that mention a total, or end the table unnamed, and whose numbers bear that out."""
     found = np.zeros(len(skipped), dtype=bool)
     index, label = _label(sheet, int(skipped.argmin()))
@@ -93,7 +95,7 @@ def _adding_up(sheet: Sheet, skipped: Bools) -> Bools:
     last = int(np.flatnonzero(~skipped)[-1])
     unnamed = labels_of(names[last : last + 1]).has_nulls() and names.null_count() <= 1
     suspect[last] |= unnamed
-    if not suspect.any() or 2 * suspect.sum() > len(suspect):
+    if not suspect.any() or 2 * suspect.sum() > len(suspect) or _rates(names, vocabulary):
         return found
     values = np.column_stack([_numbers(cells) for cells in sheet.cells[:, :_COLUMNS]])
     at = np.flatnonzero(suspect)
@@ -104,7 +106,10 @@ def _adding_up(sheet: Sheet, skipped: Bools) -> Bools:
     # Of the three stretches, the one that fits best. A share or a ratio need not add up.
     fitting = (equal.any(axis=0) & (counts > 1)).sum(axis=2).max(axis=0)
     filled = (~np.isnan(values[at])).sum(axis=1)
-    found[at] = (3 * fitting >= 2 * filled) & (fitting > (unnamed & (at == last)))
+    fits = (3 * fitting >= 2 * filled) & (fitting > (unnamed & (at == last)))
+    # Rows of one label go together: of many in a category "All", one may add up by chance.
+    votes = pl.DataFrame({"label": names.gather(at), "fits": fits})
+    found[at] = votes.select(pl.col("fits").mean().over("label") > 0.5).to_series().to_numpy()
     return found
 
 

@@ -88,7 +88,7 @@ def _named(body: Grid, names: list[str], notes: list[str]) -> Sheet:
     names = [names[i] for i in kept]
     distinct = column_names(names)
     pairs = zip(names, distinct, strict=True)
-    if renamed := [repr(new) for old, new in pairs if old not in ("", new)]:
+    if renamed := [repr(new) for old, new in pairs if old not in ("", new.strip())]:
         notes.append(f"Numbered the repeated headers: {listed(renamed)}.")
     cells = body.cells[:, kept]
     cells.columns = distinct

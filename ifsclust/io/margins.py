@@ -18,7 +18,7 @@ from ifsclust.values import Bools
 
 _EDGE_ROWS = 3
 _FOOT_ROWS = 20
-_REMARK = r"(?is)((data )?sources?|notes?|legend|key|注|备注|(数据)?来源) ?[:：].*|\*.*"
+_REMARK = r"(?is)((data )?sources?|notes?|legend|key|注|备注|(数据)?来源) ?[:：].*"
 
 
 def with_directions(
@@ -79,7 +79,7 @@ def without_remarks(body: Grid, notes: list[str]) -> Grid:
     for row in range(sparse, stop):
         first, *others = _filled(body, row).values()
         gaps = np.diff(body.rows[: row + 1]) > 1
-        set_off = gaps[-1] and (not others or 2 * gaps.sum() < len(gaps))
+        set_off = gaps[-1] and (not others or (row + 1 < stop and 2 * gaps.sum() < len(gaps)))
         if set_off or body.widths[row] == 1 < width - 1 or re.fullmatch(_REMARK, first):
             notes.append(f"Passed over {named_rows(body.rows[row:])}, below the table.")
             return body.keep(np.arange(stop) < row)

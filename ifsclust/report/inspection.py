@@ -17,7 +17,9 @@ _JOBS = {"names": "item names", "truth": "known classes", "ignored": "left out"}
 
 def inspection(table: DecisionTable) -> dict[str, Any]:
     """What `ifsclust inspect --json` prints: plain values, with no NaN."""
-    read = {c.name: (c, cells) for c, cells in zip(table.criteria, table.columns, strict=True)}
+    # Like the blanks, the ranges are those of the cells as typed, before experts are merged.
+    typed = (table.panel or table).columns
+    read = {c.name: (c, cells) for c, cells in zip(table.criteria, typed, strict=True)}
     remedies = {column.name: column.remedy for column in table.ignored}
     roles = table.roles or [
         Role(c.name, (at + 1,), "criterion", c.kind, int(_blank(cells).sum()), "it was given")

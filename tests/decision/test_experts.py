@@ -1,0 +1,118 @@
+"""Several experts' ratings of the same items. Expected values are worked by hand."""
+
+import pytest
+
+import ifsclust as ic
+from ifsclust.decision.experts import disagreements
+from tests.io.typed import cells, read
+
+# Good is <0.7, 0.2>, fair <0.5, 0.4>, and bad <0.25, 0.6>.
+PANEL = "expert,supplier,q,price / Ann,X,good,10 / Ann,Y,bad,12 / Bo,X,fair,10 / Bo,Y,,"
+MERGED = {"q": [(0.6, 0.3), (0.25, 0.6)], "price": [10, 12]}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        PANEL,
+        PANEL.replace("expert", "Rater"),
+        PANEL.replace("expert", "JUDGE").replace("Ann", "1").replace("Bo", "2"),
+        PANEL.replace("Ann", "MG").replace("Bo", "VB"),
+        PANEL.replace("Bo,X", "bo , x"),
+        "firm,expert,q,price / X,Ann,good,10 / ,Bo,fair, / Y,Ann,bad, / ,Bo,,12",
+        "id,expert,firm,q,price / 1,Ann,X,good,10 / 2,Ann,Y,bad,12 / 3,Bo,X,fair, / 4,Bo,Y,,",
+        "Expert 1 / firm,q,price / X,good,10 / Y,bad,12 / Expert 2 / firm,q,price / X,fair, / Y,,",
+    ],
+)
+def test_a_cell_merges_over_those_who_filled_it(text):
+    table = read(text)
+    assert (table.items, len(table.panel.experts), cells(table)) == (("X", "Y"), 2, MERGED)
+
+
+def test_experts_under_another_header_are_pointed_out():
+    text = PANEL.replace("expert", "who")
+    assert "--expert" in read(text).notes[0]
+    assert cells(read(text, expert="who")) == MERGED
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "case,judge,days / c1,Ann,3 / c2,Ann,5 / c3,Bo,1",
+        "name,expert,user / a,7,8 / b,5,6 / c,7,7",
+    ],
+)
+def test_a_header_alone_makes_no_panel(text):
+    table = read(text)
+    assert (len(table), table.panel) == (3, None)
+
+
+@pytest.mark.parametrize(
+    ("merge", "expected"),
+    [("mean", (0.4, 1.6 / 3)), ("ifwa", (1, 0)), ("ifwg", (0.01 ** (1 / 3), 1 - 0.04 ** (1 / 3)))],
+)
+def test_by_default_two_experts_prevail_over_one_who_is_certain(merge, expected):
+    text = "expert,item,q / a,X,<1,0> / b,X,<0.1,0.8> / c,X,<0.1,0.8>"
+    table = read(text) if merge == "mean" else read(text, merge=merge)
+    assert cells(table)["q"][0] == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(
+    ("weights", "share"),
+    [
+        ("3,1", 0.75),
+        ("bo=1,Ann=3", 0.75),
+        ({"Ann": 3, "Bo": 1}, 0.75),
+        ("very important,very unimportant", 0.9),
+    ],
+)
+def test_expert_weights(weights, share):
+    table = read(PANEL, expert_weights=weights)
+    assert cells(table)["q"][0] == pytest.approx((0.5 + 0.2 * share, 0.4 - 0.2 * share))
+    assert cells(table)["price"] == [10, 12]
+
+
+def test_weights_may_stand_in_a_column():
+    text = "expert,expert weight,item,q / Ann,3,X,good / Ann,,Y,bad / Bo,1,X,fair / Bo,1,Y,bad"
+    assert cells(read(text)) == {"q": [(0.65, 0.25), (0.25, 0.6)]}
+    assert cells(read(text, expert_weights="1,1"))["q"][0] == (0.6, 0.3)
+    with pytest.raises(ic.InputError, match="Give each expert one weight"):
+        read(text.replace("Bo,1,Y", "Bo,2,Y"))
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "cause"),
+    [
+        (PANEL, {"expert_weights": "Ann=2"}, "No weight is given for 'Bo'"),
+        (PANEL, {"expert_weights": "Anne=2,Bo=1"}, "Did you mean 'Ann'"),
+        (PANEL, {"expert_weights": "1,-1"}, "weight of 'Bo'"),
+        (f"{PANEL} / Ann,X,bad,10", {}, "row 2 has 'Ann', 'X', row 6 has 'Ann', 'X'"),
+        ("judge,wine,q / 1,101,7 / 1,102,5 / 2,101,8 / 2,102,4", {}, "Name it with --id"),
+    ],
+)
+def test_a_faulty_panel_is_an_error(text, options, cause):
+    with pytest.raises(ic.InputError, match=cause):
+        read(text, **options)
+
+
+def test_a_misspelt_item_and_a_mistyped_fact_are_named():
+    rows = [f"{expert},n{index},{index}" for expert in ("Ann", "Bo") for index in range(5)]
+    rows[6], rows[9] = "Bo,n1,100", "Bo,n44,4"
+    notes = read("\n".join(["expert,item,price", *rows])).notes
+    assert notes[1:] == (
+        "Not every expert has a row for n4, n44.",
+        "Took the mean where 'price' differs between the rows of n1.",
+    )
+
+
+def test_the_widest_disagreement_comes_first():
+    table = read("expert,item,q / Ann,X,good / Ann,Y,good / Bo,X,fair / Bo,Y,bad")
+    first, second = disagreements(table)
+    assert (first.item, first.opinions) == ("Y", (("Ann", "good"), ("Bo", "bad")))
+    assert (first.gap, second.gap) == pytest.approx((0.425, 0.2))
+
+
+def test_taking_items_keeps_their_ratings():
+    panel = read(PANEL).take([1, 1]).panel
+    assert panel.item_of.tolist() == [0, 0, 1, 1]
+    assert panel.columns[0][::2].tolist() == [[0.25, 0.6]] * 2

@@ -1,0 +1,40 @@
+"""Tables from text and from lists of cells, without files."""
+
+import io
+
+import xlsxwriter
+
+import ifsclust as ic
+
+
+def read(text, **options):
+    """Read bytes, or text in which " / " stands for a line end."""
+    raw = text if isinstance(text, bytes) else text.replace(" / ", "\n").encode()
+    return ic.read_table(io.BytesIO(raw), **options)
+
+
+def workbook(sheets, hidden=()):
+    """The bytes of a workbook, from the rows of each sheet by its title."""
+    raw = io.BytesIO()
+    options = {"default_date_format": "yyyy-mm-dd", "strings_to_formulas": False, "in_memory": True}
+    with xlsxwriter.Workbook(raw, options) as book:
+        for title, rows in sheets.items():
+            sheet = book.add_worksheet(title)
+            for index, row in enumerate(rows):
+                sheet.write_row(index, 0, row)
+            sheet.hide() if title in hidden else sheet.activate()
+    return raw.getvalue()
+
+
+def cells(table):
+    """Each criterion's cells as lists, with None for a blank."""
+    return {
+        criterion.name: [_plain(cell) for cell in column.round(9).tolist()]
+        for criterion, column in zip(table.criteria, table.columns, strict=True)
+    }
+
+
+def _plain(cell):
+    if isinstance(cell, list):
+        return None if cell[0] != cell[0] else tuple(cell)
+    return None if cell != cell else cell
