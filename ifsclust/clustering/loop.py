@@ -81,13 +81,12 @@ def _advance(
             curvature.learn(moved.centers - current.centers, share * plain, plain - remaining)
         return after
 
-    if not (curvature and may_leap and plain.any()):
-        return step.updated, step_from(step.updated, 1.0), False
-    move, share = curvature.leap(plain, step.spread)
-    leap = step.updated.moved(current.centers + move)
-    if (after := step_from(leap, share)).objective <= step.objective:
-        return leap, after, True
-    return step.updated, step.updated.step(rows), False
+    if curvature and may_leap and plain.any():
+        move, share = curvature.leap(plain, step.spread)
+        leap = step.updated.moved(current.centers + move)
+        if (after := step_from(leap, share)).objective <= step.objective:
+            return leap, after, True
+    return step.updated, step_from(step.updated, 1.0), False
 
 
 def _move(current: Prototypes, step: Step[Prototypes]) -> float:
