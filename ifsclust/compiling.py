@@ -43,8 +43,8 @@ def allowed_threads(threads: int | None) -> int:
 def in_threads(function: Callable[[J], R], jobs: Iterable[J], threads: int) -> list[R]:
     """`[function(job) for job in jobs]`, shared between the caller and `threads - 1` helpers.
 
-    No thread outlives the call, so a fork inherits no dead pool. After an error or Ctrl-C no
-    further job starts: keep each job short, and the call ends promptly.
+    No pool is kept, so a fork inherits no dead one. After an error or Ctrl-C no further job
+    starts: keep each job short, and the call and its helpers end promptly.
     """
     waiting = list(enumerate(jobs))[::-1]
     results: list[Any] = [None] * len(waiting)

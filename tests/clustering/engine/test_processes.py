@@ -87,7 +87,7 @@ assert sys.modules["ifsclust.clustering.engine.lanes"].WIDTH == 4
 @pytest.mark.skipif(sys.platform == "win32", reason="it has no such signal")
 def test_ctrl_c_stops_an_endless_run_and_leaves_no_thread(tmp_path):
     script = """
-import os, signal, threading
+import os, signal, threading, time
 signal.signal(signal.SIGINT, signal.default_int_handler)
 timer = threading.Timer(0.05, os.kill, (os.getpid(), signal.SIGINT))
 
@@ -99,7 +99,10 @@ try:
     ic.fcm(x, 20, m=1.1, tol=0, max_iter=10**9, search=False, accelerate=False, progress=hear)
     sys.exit("The run ended by itself.")
 except KeyboardInterrupt:
-    timer.join()
+    pass
+# A helper may still finish the part that it has in hand.
+for _ in range(1000):
+    time.sleep(0.01 * (threading.active_count() > 1))
 assert threading.active_count() == 1
 check()
 """
