@@ -31,6 +31,8 @@ def require_dask() -> None:
 def workers(dask: str | None, count: int) -> Iterator[None]:
     """Make "local" or the cluster at an address Dask's default; None changes nothing."""
     distributed: Any = import_module("distributed")
+    # A default client that fails to connect stays the default, and hangs every later job.
+    connect = partial(distributed.Client, timeout=_CONNECT_SECONDS, set_as_default=False)
     with ExitStack() as stack:
         if dask == "local":
             with _interrupts_held():
@@ -43,16 +45,18 @@ def workers(dask: str | None, count: int) -> Iterator[None]:
                     scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
                     silence_logs=logging.CRITICAL,
                 )
-                stack.enter_context(distributed.Client(stack.enter_context(cluster)))
+                client = stack.enter_context(connect(stack.enter_context(cluster)))
                 # A Ctrl-C that lands in this garbage-collector callback would be lost.
                 distributed.gc.disable_gc_diagnosis()
         elif dask is not None:
             try:
-                stack.enter_context(distributed.Client(dask, timeout=_CONNECT_SECONDS))
+                client = stack.enter_context(connect(dask))
             except (OSError, ValueError):
                 raise InputError(
                     f"No Dask scheduler answers at {dask}. Give its tcp://HOST:PORT, or local."
                 ) from None
+        if dask is not None:
+            stack.enter_context(client.as_current())
         try:
             yield
         except distributed.KilledWorker:

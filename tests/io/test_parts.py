@@ -5,11 +5,12 @@ import os
 import signal
 import sys
 
+import dask
 import numpy as np
 import polars as pl
 import psutil
 import pytest
-from distributed import Client, LocalCluster, default_client
+from distributed import Client, LocalCluster
 
 import ifsclust as ic
 from ifsclust.io import parts as parts_module
@@ -95,12 +96,12 @@ def test_a_worker_that_stops_mid_run_changes_nothing(cluster, address, tmp_path)
 
     def stop_one(progress):
         if progress.stage == "iterating" and progress.done == 2 and not stopped:
-            stopped.append(min(default_client().run(os.getpid).values()))
+            stopped.append(cluster.workers[0].pid)
             os.kill(stopped[0], signal.SIGTERM)
 
     shaken = ic.cluster_parts(folder, 3, out=tmp_path / "shaken", progress=stop_one, **plain)
     with Client(cluster) as client:
-        client.wait_for_workers(2)
+        client.wait_for_workers(2, timeout=60)
         assert stopped[0] not in client.run(os.getpid).values()
     assert shaken.partition.iterations > 2
     assert np.array_equal(shaken.partition.history, steady.partition.history)
@@ -192,13 +193,18 @@ def test_a_folder_that_holds_files_is_never_written(small):
         (["--dask", "local", "--truth", "line"], "--truth needs"),
         (["--dask", "local", "--report", "page.html"], "--report needs"),
         (["--dask", "local", "--out", "groups.csv"], "is a folder"),
-        (["--dask", "nonsense://"], "No Dask scheduler"),
     ],
 )
 def test_what_cannot_run_in_parts_is_refused(run, small, options, message):
     result = run("cluster", small / "*.parquet", "--c", 3, *options)
     assert result.exit_code == 1
     assert message in result.stderr
+
+
+def test_a_failed_connection_leaves_dask_as_it_was(small):
+    with pytest.raises(ic.InputError, match="No Dask scheduler"):
+        ic.cluster_parts(small, 3, dask="nonsense://")
+    assert dask.config.get("scheduler", None) is None
 
 
 def test_without_dask_the_option_says_what_to_install(run, small, monkeypatch):
