@@ -23,8 +23,8 @@ def write_csv(frame: pl.DataFrame, path: Path) -> None:
     # Excel reads UTF-8 only after a byte order mark, which other programs are better without.
     marked = any(found.item() for part in (header, frame) for found in part.select(wide))
     with path.open("wb") as file:
-        _defused(header).write_csv(file, include_header=False, include_bom=marked)
-        _defused(frame).write_csv(file, include_header=False)
+        defused(header).write_csv(file, include_header=False, include_bom=marked)
+        defused(frame).write_csv(file, include_header=False)
 
 
 def write_workbook(sheets: Mapping[str, pl.DataFrame], path: Path) -> None:
@@ -38,7 +38,7 @@ def write_workbook(sheets: Mapping[str, pl.DataFrame], path: Path) -> None:
             _fill(book, book.add_worksheet(name), pl.DataFrame(columns))
 
 
-def _defused(frame: pl.DataFrame) -> pl.DataFrame:
+def defused(frame: pl.DataFrame) -> pl.DataFrame:
     changed = []
     for suspects in frame.select(pl.col(pl.String).str.contains(_SUSPECT)):
         texts, rows = frame[suspects.name], suspects.arg_true()

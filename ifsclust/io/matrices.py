@@ -25,7 +25,7 @@ from ifsclust.decision.quantities import DecimalMark, parse_numbers
 from ifsclust.decision.sheet import Sheet
 from ifsclust.errors import InputError
 from ifsclust.io.files import Source, read_bytes
-from ifsclust.io.formats import _defused
+from ifsclust.io.formats import defused
 from ifsclust.io.grid import Grid, text_grid
 from ifsclust.io.workbook import SIGNATURES, Workbook
 from ifsclust.values import Bools, Floats
@@ -200,6 +200,6 @@ def _names(cells: list[str]) -> list[str] | None:
 
 
 def _quoted(names: pl.Series) -> pl.Series:
-    safe = _defused(names.to_frame("name")).to_series()
+    safe = defused(names.to_frame("name")).to_series()
     plain = safe.str.contains(r"^[\w.-]+$")
     return safe.zip_with(plain, '"' + safe.str.replace_all('"', '""') + '"')

@@ -51,13 +51,15 @@ def borderline(grouping: Grouping, item: Borderline) -> str:
 
 def certainty(grouping: Grouping) -> str:
     """How sure the grouping as a whole is."""
+    if grouping.c == 1:
+        return "One group holds every item."
     verdict = {
         True: "The groups stand out from chance.",
         False: "Tables with no structure split about as well, so do not rely on these groups.",
-        None: "Too few items or groups to test against chance.",
+        None: "Too few items to tell these groups from chance.",
     }[grouping.clear_groups]
     silhouette = grouping.validity.silhouette
-    if silhouette is None:
+    if silhouette is None or grouping.clear_groups is False:
         return verdict
     # The usual reading of Kaufman and Rousseeuw's scale.
     gaps = "lie well apart" if silhouette > 0.5 else "touch" if silhouette > 0.25 else "overlap"
