@@ -77,6 +77,7 @@ from ifsclust.report.plots import (
     save_plot,
     write_plot,
 )
+from ifsclust.report.summary import summary
 
 __version__ = "0.1.0"
 __all__ = [
@@ -150,6 +151,7 @@ __all__ = [
     "similarity",
     "similarity_matrix",
     "smoothed_fcm",
+    "summary",
     "trapezoidal",
     "triangular",
     "validity",

@@ -85,5 +85,5 @@ def method_options(command: Callable[..., None]) -> Callable[..., None]:
         command(options={name: v for name, v in given.items() if v is not None}, **arguments)
 
     for name, details in reversed(_OPTIONS.items()):
-        gather = click.option(f"--{name.replace('_', '-')}", name, **details)(gather)  # type: ignore[assignment]
+        gather = click.option(f"--{name.replace('_', '-')}", name, **details)(gather)
     return gather

@@ -94,14 +94,23 @@ def choose_count(
 
     settings.tell(Progress("choosing c", 0, len(asked or _EVERY_COUNT)))
     m = _common_fuzzifier(fit, asked or _EVERY_COUNT, len(distinct)) if "m" in row.options else 1.0
-    if "m" in row.options:
-        fit = partial(fit, m=m)
-    scan = _Scan(fit, m, distinct, len(rows), settings.tell)
-    if asked:
-        scan.run(asked)
-    else:
-        scan.explore(roughly=_ROUGH.keys() <= row.options - options.keys() and not row.finds_count)
-    return scan.choice()
+    roughly = _ROUGH.keys() <= row.options - options.keys() and not row.finds_count
+
+    def choice_at(m: float) -> CountChoice:
+        fit_at = partial(fit, m=m) if "m" in row.options else fit
+        scan = _Scan(fit_at, m, distinct, len(rows), settings.tell)
+        if asked:
+            scan.run(asked)
+        else:
+            scan.explore(roughly)
+        return scan.choice()
+
+    choice = choice_at(m)
+    # Among many groups, too high an m starves a small one, and the indices then peak too early.
+    beyond = max(choice.votes.values(), default=0) + 1
+    if m > 1 and beyond in choice.indices.keys() - _EVERY_COUNT and (lower := fit(beyond).m) < m:
+        return choice_at(lower)
+    return choice
 
 
 def _common_fuzzifier(fit: Fit, counts: Sequence[int], distinct: int) -> float:

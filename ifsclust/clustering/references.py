@@ -70,7 +70,8 @@ def _normal_scores(points: Floats) -> Floats:
     shares = (places(points) + places(points[::-1])[::-1] + 1) / (2 * len(points))
     # Tukey's lambda distribution, which at 0.14 has the Gaussian's shape.
     scores: Floats = (shares**0.14 - (1 - shares) ** 0.14).astype(np.float32)
-    return scores - scores.mean(axis=0)
+    scores -= scores.mean(axis=0)
+    return scores
 
 
 def _lead(products: Floats, rng: np.random.Generator) -> float:

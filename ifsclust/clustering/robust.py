@@ -113,6 +113,6 @@ def _discounted(rows: MemoryRows, centers: Floats, edge: float, power: int) -> M
 
     def weigh(block: Block) -> Floats:
         discounts = (edge / gaps(block, centers).clip(min=edge)).clip(min=1e-20)
-        return block.weights * discounts**power
+        return np.asarray(block.weights * discounts**power)
 
     return attrs.evolve(rows, weights=seal(rows.each(weigh, len(centers))))

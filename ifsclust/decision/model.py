@@ -4,11 +4,12 @@ from typing import Self
 
 import attrs
 import numpy as np
+import polars as pl
 
 from ifsclust.algebra import Weights
 from ifsclust.algebra.aggregation import AGGREGATES
 from ifsclust.clustering.methods import METHODS
-from ifsclust.clustering.partition import Assignment
+from ifsclust.clustering.partition import Assignment, group_names
 from ifsclust.clustering.prototypes import Prototypes
 from ifsclust.clustering.settings import Settings
 from ifsclust.clustering.space import Space
@@ -18,7 +19,7 @@ from ifsclust.decision.grouping import Grouping
 from ifsclust.decision.table import DecisionTable
 from ifsclust.decision.territory import Territory
 from ifsclust.errors import InputError, choose, counted
-from ifsclust.values import Floats, Value
+from ifsclust.values import Floats, Tabular, Value
 
 
 @attrs.frozen
@@ -65,7 +66,7 @@ class Reading:
 
 
 @attrs.frozen(eq=False, repr=False, kw_only=True)
-class Model(Value):
+class Model(Value, Tabular):
     """Saved groups.
 
     Attributes:
@@ -134,6 +135,15 @@ class Model(Value):
     def criteria(self) -> tuple[Criterion, ...]:
         """What new items are rated on; pass it as `like` when reading them."""
         return self.encoding.criteria
+
+    def to_frame(self) -> pl.DataFrame:
+        """A row per group: `group`, `size`, `rank` and `stands out`."""
+        rows = [
+            (name, group.size, group.rank, "; ".join(group.traits))
+            for name, group in zip(group_names(len(self.groups)), self.groups, strict=True)
+        ]
+        schema = {"group": pl.String, "size": pl.Int64, "rank": pl.Int64, "stands out": pl.String}
+        return pl.DataFrame(rows, schema, orient="row")
 
     def __repr__(self) -> str:
         criteria = counted(len(self.criteria), "criterion", "criteria")

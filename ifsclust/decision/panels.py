@@ -20,6 +20,7 @@ from ifsclust.errors import InputError, counted, listed
 from ifsclust.values import Ints, seal
 
 _TYPED_BY_HAND = 10_000
+_MOST_GRADES = 11
 
 
 def merged(
@@ -50,7 +51,7 @@ def merged(
     shares = parse_weights(given, experts.to_list(), "expert")
     kinds = tuple(criterion.kind for criterion in table.criteria)
     panel = Panel(tuple(experts), shares, options.merge, expert_of, item_of, table.columns, kinds)
-    truth = table.truth
+    truth, hints = table.truth, list(_unknown_scales(table.descriptions, item_of))
     table = attrs.evolve(
         table,
         names=names.alias("name"),
@@ -60,7 +61,7 @@ def merged(
         panel=panel,
         original=one_row_each(table.original, item_of),
     )
-    return attrs.evolve(table, notes=(*table.notes, *_notes(table, panel)))
+    return attrs.evolve(table, notes=(*table.notes, *_notes(table, panel), *hints))
 
 
 def unmerged(texts: Sequence[pl.Series]) -> Iterator[str]:
@@ -97,6 +98,18 @@ def _typed(sheet: Sheet, cells: pl.Series, expert_of: Ints) -> list[str]:
     if unsure.any():
         raise sheet.fault([cells], unsure, "Give each expert one weight.")
     return rows.group_by("expert").agg(given.first()).sort("expert")["weight"].to_list()
+
+
+def _unknown_scales(texts: pl.DataFrame, item_of: Ints) -> Iterator[str]:
+    """A note on text columns that hold few words, on which an item's experts differ."""
+    graded = []
+    for cells in texts:
+        said = pl.DataFrame({"item": item_of, "word": cells}).drop_nulls()
+        few = said["word"].n_unique() <= min(_MOST_GRADES, 0.7 * said.height)
+        if few and said.n_unique() > said["item"].n_unique():
+            graded.append(repr(cells.name))
+    if graded:
+        yield f"If the words in {listed(graded)} are ratings, give their meanings with --terms."
 
 
 def _notes(table: DecisionTable, panel: Panel) -> Iterator[str]:

@@ -10,6 +10,7 @@ import polars as pl
 
 from ifsclust.algebra import Weights
 from ifsclust.clustering.features import Data
+from ifsclust.clustering.partition import group_names
 from ifsclust.decision.if_weights import if_weights
 from ifsclust.decision.lookup import Cols
 from ifsclust.decision.mentions import named_items
@@ -84,7 +85,7 @@ class Ranking(Value, Tabular):
 
 
 @attrs.frozen(eq=False)
-class GroupRanking(Value):
+class GroupRanking(Value, Tabular):
     """Groups from best to worst.
 
     Attributes:
@@ -96,6 +97,12 @@ class GroupRanking(Value):
     scores: Floats
     ranks: Ints
     best: tuple[int | None, ...]
+
+    def to_frame(self) -> pl.DataFrame:
+        """A row per group: `group`, `rank` and `score`, null where there is no score."""
+        ranks = pl.Series(self.ranks).replace(0, None)
+        scores = pl.Series(self.scores, nan_to_null=True)
+        return pl.DataFrame({"group": group_names(len(ranks)), "rank": ranks, "score": scores})
 
 
 def rank(

@@ -4,6 +4,7 @@ from typing import Any
 
 import attrs
 import numpy as np
+import polars as pl
 
 from ifsclust.algebra import Weights
 from ifsclust.clustering.engine.rows import NO_GROUP
@@ -15,7 +16,7 @@ from ifsclust.decision.recipe import Prepared, Recipe
 from ifsclust.decision.scoring import Contest, Totals, topsis
 from ifsclust.decision.table import DecisionTable
 from ifsclust.errors import InputError
-from ifsclust.values import Bools, Floats, Ints, Value, seal
+from ifsclust.values import Bools, Floats, Ints, Tabular, Value, seal
 
 # Each weight is multiplied by exp(z / 4): in 19 of 20 draws, by between 0.6 and 1.6.
 _WEIGHT_SPREAD = 0.25
@@ -29,7 +30,7 @@ _TOLERANCE = 1e-3
 
 
 @attrs.frozen(eq=False)
-class Stability(Value):
+class Stability(Value, Tabular):
     """Shares of resamples. They are not memberships: those hold for this one table alone.
 
     Attributes:
@@ -43,6 +44,10 @@ class Stability(Value):
     groups: Floats
     best_group: float | None
     resamples: int
+
+    def to_frame(self) -> pl.DataFrame:
+        """A row per item, in file order."""
+        return pl.Series("stability", self.items, nan_to_null=True).to_frame()
 
     def to_dict(self) -> dict[str, Any]:
         """Plain JSON values, with null for NaN."""

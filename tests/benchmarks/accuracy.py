@@ -1,11 +1,13 @@
 """How often the defaults are right: the groups, their number, and whether there are any.
 
-Run: python tests/benchmarks/accuracy.py DATA_FOLDER [ari] [count] [clear] [small] [smoothing]
+Run: python tests/benchmarks/accuracy.py DATA_FOLDER [ari] [count] [clear] [small] [smoothing] [wait]
 
 The folder holds the public sets named below. Tables of noise and of planted groups are synthetic.
 """
 
+import subprocess
 import sys
+import tempfile
 import time
 from itertools import product
 from pathlib import Path
@@ -124,13 +126,12 @@ def ari(folder):
 
 
 def count(folder):
-    show("Set", "Classes", "Chosen", "Clear", "Seconds")
+    show("Set", "Classes", "Chosen", "Clear")
     for name in [*LABELLED, "digits", *SHAPES]:
-        table, start = read(folder, name), time.perf_counter()
+        table = read(folder, name)
         grouping = ic.cluster(table)
-        seconds = f"{time.perf_counter() - start:.1f}"
         true = SHAPES.get(name) or table.truth.n_unique()
-        show(name, true, grouping.c, grouping.clear_groups, seconds)
+        show(name, true, grouping.c, grouping.clear_groups)
     for name, cases in planted(np.random.default_rng(0)):
         show(name, f"{sum(ic.cluster(table).c == c for table, c in cases)} of {len(cases)} right")
 
@@ -191,10 +192,35 @@ def smoothing(folder):
         show(f"45 layouts in {columns} columns", *sum(hits(x, c, 2) for x, c in layouts))
 
 
+def wait(folder):
+    """What choosing c adds to the whole command, as the better of two runs."""
+
+    def seconds(*arguments):
+        start, command = time.perf_counter(), [sys.executable, "-m", "ifsclust_cli", "cluster"]
+        subprocess.run([*command, *map(str, arguments)], check=True, capture_output=True)
+        return time.perf_counter() - start
+
+    show("File", "Seconds, c chosen", "Seconds, c given", "Ratio")
+    with tempfile.TemporaryDirectory() as scratch:
+        million = Path(scratch) / "million.csv"
+        cells = planted_numbers(np.random.default_rng(0), 10**6, 6, 8, 1.5)
+        pl.DataFrame(cells).write_csv(million, float_precision=3)
+        files = {
+            folder / "labelled/iris.csv": 2,
+            folder / "labelled/wdbc.data": 2,
+            folder / "products/winequality-red.csv": 3,
+            folder / "benchmarks/s1.data.gz": 15,
+            million: 6,
+        }
+        for path, c in files.items():
+            auto, given = (min(seconds(path, "--c", n) for _ in range(2)) for n in ("auto", c))
+            show(path.name, *(f"{figure:.1f}" for figure in (auto, given, auto / given)))
+
+
 if __name__ == "__main__":
     if len(sys.argv) < 2:
         sys.exit(__doc__)
-    parts = {"ari": ari, "count": count, "clear": clear, "small": small, "smoothing": smoothing}
+    parts = {part.__name__: part for part in (ari, count, clear, small, smoothing, wait)}
     for part in sys.argv[2:] or parts:
         parts[part](Path(sys.argv[1]))
         print()

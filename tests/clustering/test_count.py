@@ -3,6 +3,7 @@ import pytest
 
 import ifsclust as ic
 from tests.benchmarks.accuracy import as_table, planted_numbers, planted_words, read
+from tests.clustering.methods.synthetic import blobs, far_apart
 
 PAIRS = [0, 1, 4, 5, 30, 31]
 
@@ -21,6 +22,12 @@ def test_auto_refines_to_a_count_between_its_coarse_steps():
     assert choice.c == 25
     assert {24, 26} <= choice.indices.keys()
     assert len(choice.indices) < 30
+
+
+def test_m_is_lowered_where_it_suits_a_dozen_groups_but_not_the_many_that_are_there():
+    x = blobs(far_apart(16, 6, 7), [50, 50, 50, 8] * 4)[0]
+    choice = ic.choose_count(x)
+    assert ic.ifs_fcm(x, 12).m > choice.m == ic.ifs_fcm(x, 16).m
 
 
 def test_the_chosen_count_and_its_neighbors_are_judged_by_their_searched_fits():

@@ -105,6 +105,11 @@ def test_a_misspelt_item_and_a_mistyped_fact_are_named():
     )
 
 
+def test_grades_of_an_unknown_scale_point_to_terms(examples):
+    note = ic.read_table(examples / "grades.csv").notes[-1]
+    assert "'punctuality', 'handling', 'support' are ratings" in note
+
+
 def test_the_widest_disagreement_comes_first():
     table = read("expert,item,q / Ann,X,good / Ann,Y,good / Bo,X,fair / Bo,Y,bad")
     first, second = disagreements(table)

@@ -1,0 +1,33 @@
+"""Any result as the text that its command prints."""
+
+from ifsclust.decision.comparison import Comparison
+from ifsclust.decision.grouping import Grouping
+from ifsclust.decision.placement import Placement
+from ifsclust.decision.ranking import Ranking
+from ifsclust.decision.table import DecisionTable
+from ifsclust.errors import InputError
+
+
+def summary(
+    result: Grouping | Ranking | Comparison | Placement | DecisionTable, explain: bool = False
+) -> str:
+    """The result in plain text. For a grouping, `explain` puts the intermediate tables first."""
+    # These load rich, which a script that prints nothing should not wait for.
+    from ifsclust.report import comparison, grouping, inspection, placement, ranking
+    from ifsclust.report.terminal import to_text
+
+    match result:
+        case Grouping():
+            steps = to_text(grouping.steps_text(result)) + "\n" if explain else ""
+            return steps + to_text(grouping.grouping_text(result))
+        case _ if explain:
+            raise InputError("Only a Grouping has intermediate tables to explain.")
+        case Ranking():
+            return to_text(ranking.ranking_text(result))
+        case Comparison():
+            return to_text(comparison.comparison_text(result))
+        case Placement():
+            return to_text(placement.placement_text(result))
+        case DecisionTable():
+            return to_text(inspection.inspection_text(result))
+    raise InputError(f"There is no summary of a {type(result).__name__}: print it instead.")
