@@ -10,11 +10,11 @@ from pathlib import Path
 from ifsclust.errors import InputError
 
 PathLike = str | os.PathLike[str]
+# The files that an output must not replace. None stands for an input that is no file.
+Inputs = Iterable[PathLike | None]
 
 
-def check_output(
-    path: PathLike, suffixes: Collection[str] = (), keep: Iterable[PathLike] = ()
-) -> Path:
+def check_output(path: PathLike, suffixes: Collection[str] = (), keep: Inputs = ()) -> Path:
     """Refuse a path that cannot be written, has the wrong ending, or is a file to `keep`."""
     target = Path(path)
     if suffixes and target.suffix.lower() not in suffixes:
@@ -22,7 +22,7 @@ def check_output(
     try:
         if target.is_dir():
             raise InputError(f"Cannot write {target}: it is a folder. Give a file name.")
-        if target.exists() and any(Path(p).exists() and target.samefile(p) for p in keep):
+        if target.exists() and any(p and Path(p).exists() and target.samefile(p) for p in keep):
             raise InputError(f"Cannot write {target}: it is an input. Give another name.")
         if target.exists() and not os.access(target, os.W_OK):
             raise InputError(f"Cannot write {target}: it is read-only.")
@@ -37,9 +37,7 @@ def check_output(
 
 
 @contextmanager
-def replacing(
-    path: PathLike, suffixes: Collection[str] = (), keep: Iterable[PathLike] = ()
-) -> Iterator[Path]:
+def replacing(path: PathLike, suffixes: Collection[str] = (), keep: Inputs = ()) -> Iterator[Path]:
     """Yield a draft to write, which takes the place of `path` only if the block succeeds."""
     target = check_output(path, suffixes, keep).resolve()
     draft = _draft_beside(target)

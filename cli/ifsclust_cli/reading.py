@@ -26,7 +26,7 @@ _OPTIONS: dict[str, dict[str, Any]] = {
     "truth": {"metavar": "COL", "help": "Known classes: scored against, never used."},
     "cost": _columns("Criteria on which less is better, or none. The rest are benefits."),
     "expert": {"metavar": "COL", "help": "The column of experts, or sheets for one sheet each."},
-    "expert_weights": {"metavar": "LIST", "help": "Such as Ann=2,Bo=1, or importance words."},
+    "expert_weights": {"metavar": "LIST", "help": "Such as buyer=2,chef=1, or importance words."},
     "merge": {
         "type": click.Choice(list(AGGREGATES)),
         "help": "How experts' ratings merge.  [default: mean]",

@@ -30,7 +30,8 @@ class Curvature:
     """
 
     def __init__(self) -> None:
-        self._moves = self._changes = self._inverse = np.empty((0, 0))
+        nothing: Floats = np.empty((0, 0))
+        self._moves = self._changes = self._inverse = nothing
         self._boldness = 1.0
 
     def __bool__(self) -> bool:

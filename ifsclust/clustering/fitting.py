@@ -61,7 +61,8 @@ def _fit(
             run = attrs.evolve(run, history=lead.history + run.history)
     else:
         run = iterate(family(start, m), data.source, settings, unit)
-    return run, () if settings.m == "auto" else _merge_warning(run, sample, quick, family)
+    warnings = () if settings.m == "auto" else _merge_warning(run, sample, quick, family)
+    return attrs.evolve(run, start=start), warnings
 
 
 def first_centers(data: Dataset, sample: MemoryRows, c: int, settings: Settings) -> Floats:

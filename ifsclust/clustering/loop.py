@@ -10,6 +10,7 @@ from ifsclust.clustering.engine.block import Block
 from ifsclust.clustering.engine.rows import Rows
 from ifsclust.clustering.prototypes import P, P_co, Prototypes, Step
 from ifsclust.clustering.settings import Progress, Settings
+from ifsclust.values import Floats
 
 DEFAULT_TOLERANCE = 1e-7
 # Coordinates are near 1 in size, so a move below this is rounding error.
@@ -20,11 +21,12 @@ _SMOOTH_FROM = 4096
 
 @attrs.frozen
 class Run(Generic[P_co]):
-    """Where iteration ended, and J (in coordinates) after each update."""
+    """Where iteration ended, J (in coordinates) after each update, and the job's first centers."""
 
     prototypes: P_co
     history: tuple[float, ...]
     converged: bool
+    start: Floats | None = attrs.field(default=None, eq=False)
 
     @property
     def objective(self) -> float:

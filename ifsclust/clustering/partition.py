@@ -19,7 +19,7 @@ from ifsclust.clustering.prototypes import Prototypes
 from ifsclust.clustering.settings import Settings, check_whole
 from ifsclust.clustering.tree import Tree
 from ifsclust.errors import InputError, counted, listed
-from ifsclust.values import Floats, Ints, Tabular, Value, seal
+from ifsclust.values import Floats, Ints, Tabular, Value, seal, sealed_floats
 
 _LABEL_ROWS = 2**16
 
@@ -59,6 +59,7 @@ class Partition(Value, Tabular):
         tree: The merges, for a tree method.
         data: The items in their space.
         prototypes: The centers in that space, with the rule that grades items.
+        start: The first centers in that space, before any search, for a method that runs once.
     """
 
     method: str
@@ -70,6 +71,7 @@ class Partition(Value, Tabular):
     prototypes: Prototypes
     assignment: Assignment
     tree: Tree | None = None
+    start: Floats | None = attrs.field(default=None, eq=False)
 
     @classmethod
     def of(
@@ -109,6 +111,7 @@ class Partition(Value, Tabular):
             prototypes,
             assignment,
             tree,
+            None if run.start is None else sealed_floats(run.start),
         )
 
     @property

@@ -61,7 +61,7 @@ class Space(Value):
         values = np.where(np.isinf(values), np.nan, values)
         if multipliers is not None:
             multipliers = layout.per_column(multipliers)
-            values = _multiplied(values, layout, multipliers)
+            values = multiplied(values, layout, multipliers)
         known = ~np.isnan(values)
         origin = np.where(known, values / np.maximum(known.sum(axis=0), 1), 0).sum(axis=0)
         reach = np.where(known, np.abs(_rotated(values - origin, layout)), 0).max(axis=0)
@@ -89,7 +89,7 @@ class Space(Value):
             block = part.points
             _refuse(np.isinf(block), block, self.layout, start, "Give a finite number, or")
             if self.multipliers is not None:
-                block = _multiplied(block, self.layout, self.multipliers)
+                block = multiplied(block, self.layout, self.multipliers)
             with np.errstate(over="ignore"):
                 block = _rotated(np.subtract(block, origin[: len(block)], order="C"), self.layout)
                 block *= factors[: len(block)]
@@ -116,7 +116,7 @@ class Space(Value):
         values[:, mu], values[:, mu + 1] = (accuracy + score) / 2, (accuracy - score) / 2
         values += self.origin
         if self.multipliers is not None:
-            values = _multiplied(values, self.layout, 1 / self.multipliers)
+            values = multiplied(values, self.layout, 1 / self.multipliers)
         values[:, mu] = np.clip(values[:, mu], 0, 1)
         values[:, mu + 1] = np.clip(values[:, mu + 1], 0, 1 - values[:, mu])
         return values
@@ -172,7 +172,7 @@ def _rotated(values: Floats, layout: Layout) -> Floats:
     return values
 
 
-def _multiplied(values: Floats, layout: Layout, multipliers: Floats) -> Floats:
+def multiplied(values: Floats, layout: Layout, multipliers: Floats) -> Floats:
     """w * <mu, nu> = <1 - (1 - mu)^w, nu^w>, reading any other column as the mu of <x, 1 - x>."""
     grades = np.clip(values, 0, 1)
     result: Floats = 1 - (1 - grades) ** multipliers

@@ -4,6 +4,7 @@ import math
 
 import attrs
 import numpy as np
+import polars as pl
 
 from ifsclust.clustering.dataset import Dataset
 from ifsclust.clustering.engine.block import Block
@@ -13,7 +14,7 @@ from ifsclust.clustering.partition import Partition
 from ifsclust.clustering.settings import check_whole
 from ifsclust.clustering.silhouette import silhouettes
 from ifsclust.clustering.subsets import by_group, shuffled_rows
-from ifsclust.values import Floats, Ints
+from ifsclust.values import Floats, Ints, Tabular
 
 # Up to these many items the indices are exact. Beyond, they come from samples of these sizes.
 _EXACT_ITEMS, _SAMPLE = 50_000, 20_000
@@ -27,7 +28,7 @@ def _finite(value: float | None) -> float | None:
 
 
 @attrs.frozen
-class Validity:
+class Validity(Tabular):
     """The validity indices of one partition; None where an index is undefined.
 
     Attributes:
@@ -54,6 +55,11 @@ class Validity:
 
     def to_dict(self) -> dict[str, float | None]:
         return attrs.asdict(self)
+
+    def to_frame(self) -> pl.DataFrame:
+        """A row per index: `index` and `value`."""
+        schema = {"index": pl.String, "value": pl.Float64}
+        return pl.DataFrame(list(self.to_dict().items()), schema, orient="row")
 
 
 @attrs.frozen(eq=False)

@@ -62,6 +62,7 @@ def build_table(sheet: Sheet, options: Options) -> DecisionTable:
         truth=_text(cells_of(jobs["truth"]), vocabulary) if "truth" in jobs else None,
         original=sheet.cells,
         source=sheet.source,
+        missing=vocabulary.missing,
         notes=(*sheet.notes, *parser.notes, *_minutes(sheet, roles)),
         roles=tuple(attrs.evolve(role, blanks=blanks(role)) for role in roles),
     )

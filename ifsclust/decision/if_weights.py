@@ -6,7 +6,7 @@ from ifsclust.algebra import IFN, Weights
 from ifsclust.clustering.features import Data
 from ifsclust.decision.lookup import find_column
 from ifsclust.decision.weighting import WEIGHTINGS
-from ifsclust.decision.words import _entries, _typed_importance
+from ifsclust.decision.words import typed_importance, weight_entries
 from ifsclust.errors import InputError
 from ifsclust.values import Floats
 
@@ -16,7 +16,9 @@ def if_weights(given: Data, weights: Weights) -> Floats:
     pairs, names = np.column_stack([weights.values, 1 - weights.values]), weights.names or ()
     if isinstance(given, str) and given.lower() in WEIGHTINGS:
         return pairs
-    entries = [(n, _typed_importance(v) if isinstance(v, str) else v) for n, v in _entries(given)]
+    entries = [
+        (n, typed_importance(v) if isinstance(v, str) else v) for n, v in weight_entries(given)
+    ]
     if not any(isinstance(value, IFN | tuple | list) for _, value in entries):
         return pairs
     for place, (name, value) in enumerate(entries):

@@ -48,21 +48,25 @@ class Reading:
         expert: The header over the experts' names, if any.
         merge: How the experts' ratings were merged.
         expert_weights: Each expert with that expert's weight; empty if all counted equally.
+        missing: The user's own ways to write a blank.
     """
 
     id: str | None = None
     expert: str | None = None
     merge: str = attrs.field(default="mean", validator=attrs.validators.in_(AGGREGATES))
     expert_weights: tuple[tuple[str, float], ...] = ()
+    missing: tuple[str, ...] = ()
 
     @classmethod
     def of(cls, table: DecisionTable) -> Self:
         headers, panel = {role.job: role.name for role in table.roles}, table.panel
         if panel is None:
-            return cls(headers.get("names"))
+            return cls(headers.get("names"), missing=table.missing)
         shares = zip(panel.experts, panel.weights.tolist(), strict=True)
         weights = tuple(shares) if np.ptp(panel.weights) > 0 else ()
-        return cls(headers.get("names"), headers.get("experts"), panel.merge, weights)
+        return cls(
+            headers.get("names"), headers.get("experts"), panel.merge, weights, table.missing
+        )
 
 
 @attrs.frozen(eq=False, repr=False, kw_only=True)
@@ -71,7 +75,7 @@ class Model(Value, Tabular):
 
     Attributes:
         method: The method that found them.
-        reading: How names and experts were read.
+        reading: How names, experts and blanks were read.
         encoding: The criteria, with their words and scales.
         ranges: For each number criterion its least and greatest value; None for any other.
         weights: The criteria's weights.

@@ -56,13 +56,15 @@ class Parser:
         else:
             values, units = parse_numbers(as_text(cells), mark)
             unit, odd = main_unit(values, units)
+        unread = ~np.isfinite(values)
         if self.vocabulary.missing:
             blank = self.vocabulary.missing_numbers(values) | self.vocabulary.blank(cells)
             values, odd = np.where(blank, np.nan, values), odd & ~blank
+            unread &= ~blank
         numbers = "numbers"
         if mark == "," or self.decimal.given:
             numbers += f" with the decimal mark {mark!r}"
-        self._refuse_strays(cells, ~np.isfinite(values), f"The column holds {numbers}.")
+        self._refuse_strays(cells, unread, f"The column holds {numbers}.")
         if odd.any():
             usual = f"are in {unit}" if unit else "have no unit"
             fix = self._ways_out(cells.name, "Give them all one unit")

@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from ifsclust.clustering.partition import group_names
-from ifsclust.clustering.space import _multiplied
+from ifsclust.clustering.space import multiplied
 from ifsclust.decision.criterion import Criterion
 from ifsclust.decision.grouping import Grouping
 from ifsclust.values import Floats
@@ -32,11 +32,15 @@ def steps(grouping: Grouping, most: int | None = None) -> Iterator[tuple[str, pl
     yield f"Entropies and weights ({grouping.recipe.weighting})", grouping.weights.to_frame()
     if space.multipliers is not None:
         parts = np.split(
-            _multiplied(values, space.layout, space.multipliers), space.layout.starts[1:], axis=1
+            multiplied(values, space.layout, space.multipliers), space.layout.starts[1:], axis=1
         )
         yield "Weighted cells, w * <mu, nu>", _cells(names, criteria, parts)
     if grouping.choice is not None:
         yield "Counts tried", grouping.choice.to_frame()
+    if partition.start is not None:
+        start = encoding.decode(space.restore(partition.start))
+        order = pl.Series("center", np.arange(1, len(partition.start) + 1)).cast(pl.String)
+        yield "First centers, in the order chosen", _cells(order, criteria, start)
     if partition.tree is None:
         updates = np.arange(1, partition.iterations + 1)
         yield (
@@ -52,13 +56,7 @@ def steps(grouping: Grouping, most: int | None = None) -> Iterator[tuple[str, pl
     by_group = (pl.Series(g, d, nan_to_null=True) for g, d in zip(groups, distances.T, strict=True))
     yield "Distances to the centers", pl.DataFrame([names, *by_group])
     yield "Memberships", grouping.to_frame()[:most]
-    indices = grouping.validity.to_dict()
-    yield (
-        "Validity indices",
-        pl.DataFrame(
-            {"index": list(indices), "value": pl.Series(list(indices.values()), dtype=pl.Float64)}
-        ),
-    )
+    yield "Validity indices", grouping.validity.to_frame()
 
 
 def _one_hot(criterion: Criterion, codes: Floats) -> Floats:

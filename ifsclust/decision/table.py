@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from pathlib import Path
 from typing import Any, Self
 
 import attrs
@@ -83,7 +84,9 @@ class DecisionTable(Value, Tabular):
         truth: Known classes as text, null where blank; scored against and never used.
         panel: The experts' ratings, where several rated each item.
         original: The table's own columns, one row for each item, for writing results beside.
-        source: The file's name, for messages.
+        source: The file's name and sheet, for messages.
+        file: The file's full path, which no output may replace. A frame or a pipe has none.
+        missing: The user's own ways to write a blank.
         notes: Choices made in reading that the user should hear of.
         roles: What the reader made of each of the table's columns, in file order.
     """
@@ -97,6 +100,8 @@ class DecisionTable(Value, Tabular):
     panel: Panel | None = None
     original: pl.DataFrame = attrs.field(factory=pl.DataFrame, eq=False)
     source: str = attrs.field(default="", eq=False)
+    file: Path | None = attrs.field(default=None, eq=False)
+    missing: tuple[str, ...] = attrs.field(default=(), eq=False)
     notes: tuple[str, ...] = attrs.field(default=(), eq=False)
     roles: tuple[Role, ...] = attrs.field(default=(), eq=False)
 

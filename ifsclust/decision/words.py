@@ -143,7 +143,7 @@ def _term(word: str, value: Any) -> Term:
 def importance(value: object) -> float:
     """The weight of a number, an importance word, or an IF number: mu + pi mu / (mu + nu)."""
     if isinstance(value, str):
-        value = _typed_importance(value)
+        value = typed_importance(value)
     if isinstance(value, tuple | list) and len(value) == 2:
         value = IFN(*value)
     if isinstance(value, IFN):
@@ -155,7 +155,7 @@ def importance(value: object) -> float:
     raise InputError(f"{value!r} is no weight. Give a number from 0 up, or an importance word.")
 
 
-def _typed_importance(text: str) -> float | tuple[float, float]:
+def typed_importance(text: str) -> float | tuple[float, float]:
     word = fold(text)
     for (name, grade), synonyms in zip(IMPORTANCE.items(), _IMPORTANCE_SYNONYMS, strict=True):
         if word == name or word in synonyms:
@@ -176,7 +176,7 @@ def parse_weights(given: object, names: Sequence[str], what: str = "criterion") 
     `given` is text such as "price=3,quality=very important" or "3,1", a mapping from names, or
     a sequence in the order of `names`. `what` is what the messages call one of the names.
     """
-    pairs = _entries(given)
+    pairs = weight_entries(given)
     if all(name is None for name, _ in pairs):
         if len(pairs) != len(names):
             raise InputError(
@@ -206,7 +206,7 @@ def parse_weights(given: object, names: Sequence[str], what: str = "criterion") 
     return Weights(weights).values
 
 
-def _entries(given: Any) -> list[tuple[str | None, object]]:
+def weight_entries(given: Any) -> list[tuple[str | None, object]]:
     if isinstance(given, Weights) and given.names is not None:
         return list(zip(given.names, given, strict=True))
     if hasattr(given, "items"):

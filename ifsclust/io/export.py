@@ -5,9 +5,8 @@ from pathlib import Path
 
 import polars as pl
 
-from ifsclust.atomic import PathLike, replacing
+from ifsclust.atomic import Inputs, PathLike, replacing
 from ifsclust.decision.grouping import Grouping
-from ifsclust.decision.origin import source_path
 from ifsclust.decision.table import DecisionTable
 from ifsclust.errors import InputError
 from ifsclust.io.formats import write_csv, write_workbook
@@ -43,7 +42,7 @@ def write_beside(
     items = beside_original(table, results)
     if Path(path).suffix.lower() != ".csv":
         items = items.with_columns(_numbers_as_read(table, items.columns))
-    write_sheets({"items": items, **(more or {})}, path, keep=[source_path(table)])
+    write_sheets({"items": items, **(more or {})}, path, keep=[table.file])
 
 
 def beside_original(table: DecisionTable, results: pl.DataFrame) -> pl.DataFrame:
@@ -76,9 +75,7 @@ def check_fits(path: PathLike, rows: int, columns: int = 1) -> None:
             )
 
 
-def write_sheets(
-    sheets: Mapping[str, pl.DataFrame], path: PathLike, keep: Iterable[PathLike] = ()
-) -> None:
+def write_sheets(sheets: Mapping[str, pl.DataFrame], path: PathLike, keep: Inputs = ()) -> None:
     """Write named frames as a workbook, or the first as CSV or Parquet, never over `keep`."""
     suffix, first = Path(path).suffix.lower(), next(iter(sheets.values()))
     for frame in sheets.values():

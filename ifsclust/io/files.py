@@ -48,6 +48,13 @@ def read_bytes(source: Source) -> tuple[bytes, str]:
     return raw, name
 
 
+def file_of(source: Source) -> Path | None:
+    """The full path behind a source, which stays right if the working folder changes."""
+    name = source if isinstance(source, str | os.PathLike) else getattr(source, "name", None)
+    on_disk = isinstance(name, str | os.PathLike) and name != "-" and Path(name).is_file()
+    return Path(name).absolute() if name and on_disk else None
+
+
 def to_utf8(raw: bytes, name: str, encoding: str | None = None) -> tuple[bytes, tuple[str, ...]]:
     """Text as UTF-8 with LF line ends, and a note if a legacy encoding was guessed."""
     notes = []

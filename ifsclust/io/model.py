@@ -5,13 +5,13 @@ import io
 import json
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from ifsclust.atomic import PathLike, replacing
+from ifsclust.atomic import Inputs, PathLike, replacing
 from ifsclust.decision.grouping import Grouping
-from ifsclust.decision.lookup import fold
+from ifsclust.decision.lookup import fold, split_names
 from ifsclust.decision.model import Model, Reading
 from ifsclust.decision.placement import Placement, place
 from ifsclust.decision.table import DecisionTable
@@ -24,10 +24,10 @@ MODEL_SUFFIXES = (".json",)
 _SAVE_AGAIN = "Make one with: ifsclust cluster FILE --save MODEL.json"
 
 
-def save_model(grouping: Grouping | Model, path: PathLike, keep: Iterable[PathLike] = ()) -> None:
+def save_model(grouping: Grouping | Model, path: PathLike, keep: Inputs = ()) -> None:
     """Write a .json file for `assign`, whole or not at all, and never over a file to `keep`."""
     model = grouping if isinstance(grouping, Model) else Model.of(grouping)
-    sources = [] if isinstance(grouping, Model) else [grouping.table.source]
+    sources = [] if isinstance(grouping, Model) else [grouping.table.file]
     document = to_document(model)
     document["checksum"] = _checksum(document)
     with replacing(path, MODEL_SUFFIXES, [*sources, *keep]) as draft:
@@ -68,7 +68,7 @@ def assign(
 
     Args:
         model: A Model, a Grouping, or the path of a model file.
-        new: A table, or a file. Columns match by name. A file's experts merge as the saved did.
+        new: A table, or a file. Columns match by name. Blanks and experts are read as saved.
         **reading: For a file, keywords of `read_table`, such as `sheet` or `missing`.
     """
     if isinstance(model, str | os.PathLike):
@@ -112,6 +112,8 @@ def _read_new(model: Model, source: Source, given: dict[str, Any]) -> DecisionTa
     # These are an error until the experts' column is known.
     merging = {key: value for key, value in given.items() if key in ("merge", "expert_weights")}
     columns = {key: value for key, value in given.items() if key not in merging}
+    more = () if given.get("missing") is None else split_names(given["missing"])
+    columns["missing"] = [*model.reading.missing, *more]
     table = read(columns)
     if missed := dict(_saved_columns(table, model.reading, given)):
         columns |= missed

@@ -46,7 +46,7 @@ def to_document(model: Model) -> Document:
             for name, group in zip(group_names(len(model.groups)), model.groups, strict=True)
         ],
         "reading": {
-            **_values(model.reading, "id", "expert", "merge"),
+            **_values(model.reading, "id", "expert", "merge", "missing"),
             "expert_weights": dict(model.reading.expert_weights),
         },
         "criteria": [
@@ -79,6 +79,7 @@ def from_document(document: Document) -> Model:
             reading["expert"],
             reading["merge"],
             tuple(reading["expert_weights"].items()),
+            tuple(reading.get("missing", ())),
         ),
         encoding=encoding,
         ranges=tuple(_ends(criterion["range"]) for criterion in criteria),

@@ -14,7 +14,7 @@ from ifsclust.decision.options import Options
 from ifsclust.decision.table import DecisionTable
 from ifsclust.decision.words import as_terms
 from ifsclust.errors import InputError
-from ifsclust.io.files import Source
+from ifsclust.io.files import Source, file_of
 from ifsclust.io.opening import read_sheet
 
 
@@ -53,7 +53,7 @@ def read_table(
         truth: A column of known classes, to score against.
         cost: The criteria on which less is better, or "none". The rest become benefits.
         expert: The column that says whose ratings a row holds, or "sheets" for one sheet each.
-        expert_weights: Numbers or importance words, as "Ann=2,Bo=1", a mapping or a sequence.
+        expert_weights: Numbers or importance words, as "buyer=2,chef=1", a mapping or a sequence.
         merge: How experts' ratings merge: "mean", "ifwa" or "ifwg".
         terms: Your own rating words: a file of term, mu, nu, or a mapping of word to (mu, nu).
         missing: Further words or numbers that stand for a blank.
@@ -85,7 +85,7 @@ def read_table(
     body = read_sheet(source, options.vocabulary(), sheet, encoding, header, stack)
     if body.tabs is not None:
         options = attrs.evolve(options, expert=body.cells.width)
-    return build_table(body, options)
+    return attrs.evolve(build_table(body, options), file=file_of(source))
 
 
 def read_terms(source: Source) -> tuple[Term, ...]:

@@ -7,7 +7,6 @@ import polars as pl
 from ifsclust.decision.criterion import Criterion
 from ifsclust.decision.explanation import Center
 from ifsclust.decision.grouping import Grouping
-from ifsclust.decision.origin import source_path
 
 
 def item_results(grouping: Grouping) -> pl.DataFrame:
@@ -87,7 +86,7 @@ def _settings(grouping: Grouping) -> pl.DataFrame:
     partition, recipe, table = grouping.partition, grouping.recipe, grouping.table
     settings = {
         "ifsclust": version("ifsclust"),
-        "input": source_path(table).name,
+        "input": table.file.name if table.file else table.source,
         **recipe.options,
         "method": partition.method,
         "c": partition.c,

@@ -1,6 +1,6 @@
 """How often the defaults are right: the groups, their number, and whether there are any.
 
-Run: python tests/benchmarks/accuracy.py DATA_FOLDER [ari] [count] [clear] [small] [smoothing] [wait]
+Run: python tests/benchmarks/accuracy.py DATA_FOLDER [ari|count|clear|small|smoothing|wait ...]
 
 The folder holds the public sets named below. Tables of noise and of planted groups are synthetic.
 """

@@ -1,10 +1,9 @@
 """The max-min product and closure, beside scikit-fuzzy. Run: python tests/benchmarks/matrices.py"""
 
-import resource
-import sys
 import timeit
 
 import numpy as np
+from speed_contender import resident
 
 from ifsclust import FuzzyMatrix
 from ifsclust.compiling import allowed_threads
@@ -24,8 +23,7 @@ def main():
     print(f"first call, loading or compiling the kernel: {seconds(lambda: small @ small, 1):.2f} s")
 
     product = seconds(lambda: large @ large, 3)
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    megabytes = peak / 1e6 * (1 if sys.platform == "darwin" else 1024)
+    megabytes = resident("VmHWM") / 1e6
     print(f"2,000 x 2,000 product: {product:.3f} s, {megabytes:.0f} MB for the process (limit 500)")
     closure = seconds((large & large.T).transitive_closure, 3)
     print(f"2,000 x 2,000 symmetric closure: {closure:.3f} s, {closure / product:.2f} of a product")

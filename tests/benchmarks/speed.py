@@ -136,8 +136,11 @@ def passes(folder, shapes):
         found = {name: measure(name, "pass", folder, shape) for name in (*FCM_PEERS, "KMeans")}
         peers = {name: run["seconds"] for name, run in found.items() if run}
         fastest = min(peers.get(name, np.inf) for name in FCM_PEERS)
+        x, table = points(*shape), np.ones((shape[0], shape[2]))
+        products, _ = best(lambda: np.matmul(x, x[: shape[2]].T, out=table).T @ x)
         return {
-            "One read of the data, `x.sum()`": duration(best(points(*shape).sum)[0]),
+            "One read of the data, `x.sum()`": duration(best(x.sum)[0]),
+            "A pass's two matrix products alone, in BLAS": duration(products),
             **{f"ifsclust, m = {m}": duration(seconds) for m, seconds in ours.items()},
             **{name: duration(seconds) for name, seconds in peers.items()},
             "Fastest FCM peer / ifsclust": against(

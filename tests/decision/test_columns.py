@@ -124,6 +124,11 @@ def test_blanks():
     assert cells(column(1, *marks, 2, missing="tbd,-999")) == {"x": [1, *[None] * 11, 2]}
 
 
+@pytest.mark.parametrize("typed", ["-1", "-1.0", "-1.00", "-1e0", "-$1", "−1"])
+def test_a_number_for_a_blank_is_one_however_it_is_written(typed):
+    assert cells(column(3.5, typed, 2, missing=-1)) == {"x": [3.5, None, 2]}
+
+
 @pytest.mark.parametrize(
     ("typed", "cause"),
     [

@@ -7,7 +7,7 @@ from ifsclust.decision.experts import disagreements
 from tests.io.typed import cells, read
 
 # Good is <0.7, 0.2>, fair <0.5, 0.4>, and bad <0.25, 0.6>.
-PANEL = "expert,supplier,q,price / Ann,X,good,10 / Ann,Y,bad,12 / Bo,X,fair,10 / Bo,Y,,"
+PANEL = "expert,supplier,q,price / Sales,X,good,10 / Sales,Y,bad,12 / Tech,X,fair,10 / Tech,Y,,"
 MERGED = {"q": [(0.6, 0.3), (0.25, 0.6)], "price": [10, 12]}
 
 
@@ -16,11 +16,11 @@ MERGED = {"q": [(0.6, 0.3), (0.25, 0.6)], "price": [10, 12]}
     [
         PANEL,
         PANEL.replace("expert", "Rater"),
-        PANEL.replace("expert", "JUDGE").replace("Ann", "1").replace("Bo", "2"),
-        PANEL.replace("Ann", "MG").replace("Bo", "VB"),
-        PANEL.replace("Bo,X", "bo , x"),
-        "firm,expert,q,price / X,Ann,good,10 / ,Bo,fair, / Y,Ann,bad, / ,Bo,,12",
-        "id,expert,firm,q,price / 1,Ann,X,good,10 / 2,Ann,Y,bad,12 / 3,Bo,X,fair, / 4,Bo,Y,,",
+        PANEL.replace("expert", "JUDGE").replace("Sales", "1").replace("Tech", "2"),
+        PANEL.replace("Sales", "MG").replace("Tech", "VB"),
+        PANEL.replace("Tech,X", "tech , x"),
+        "firm,expert,q,price / X,Sales,good,10 / ,Tech,fair, / Y,Sales,bad, / ,Tech,,12",
+        "id,expert,firm,q,price / 1,IT,X,good,10 / 2,IT,Y,bad,12 / 3,QA,X,fair, / 4,QA,Y,,",
         "Expert 1 / firm,q,price / X,good,10 / Y,bad,12 / Expert 2 / firm,q,price / X,fair, / Y,,",
     ],
 )
@@ -38,7 +38,7 @@ def test_experts_under_another_header_are_pointed_out():
 @pytest.mark.parametrize(
     "text",
     [
-        "case,judge,days / c1,Ann,3 / c2,Ann,5 / c3,Bo,1",
+        "case,judge,days / c1,Sales,3 / c2,Sales,5 / c3,Tech,1",
         "name,expert,user / a,7,8 / b,5,6 / c,7,7",
     ],
 )
@@ -61,8 +61,8 @@ def test_by_default_two_experts_prevail_over_one_who_is_certain(merge, expected)
     ("weights", "share"),
     [
         ("3,1", 0.75),
-        ("bo=1,Ann=3", 0.75),
-        ({"Ann": 3, "Bo": 1}, 0.75),
+        ("tech=1,Sales=3", 0.75),
+        ({"Sales": 3, "Tech": 1}, 0.75),
         ("very important,very unimportant", 0.9),
     ],
 )
@@ -73,20 +73,22 @@ def test_expert_weights(weights, share):
 
 
 def test_weights_may_stand_in_a_column():
-    text = "expert,expert weight,item,q / Ann,3,X,good / Ann,,Y,bad / Bo,1,X,fair / Bo,1,Y,bad"
+    text = (
+        "expert,expert weight,item,q / Sales,3,X,good / Sales,,Y,bad / Tech,1,X,fair / Tech,1,Y,bad"
+    )
     assert cells(read(text)) == {"q": [(0.65, 0.25), (0.25, 0.6)]}
     assert cells(read(text, expert_weights="1,1"))["q"][0] == (0.6, 0.3)
     with pytest.raises(ic.InputError, match="Give each expert one weight"):
-        read(text.replace("Bo,1,Y", "Bo,2,Y"))
+        read(text.replace("Tech,1,Y", "Tech,2,Y"))
 
 
 @pytest.mark.parametrize(
     ("text", "options", "cause"),
     [
-        (PANEL, {"expert_weights": "Ann=2"}, "No weight is given for 'Bo'"),
-        (PANEL, {"expert_weights": "Anne=2,Bo=1"}, "Did you mean 'Ann'"),
-        (PANEL, {"expert_weights": "1,-1"}, "weight of 'Bo'"),
-        (f"{PANEL} / Ann,X,bad,10", {}, "row 2 has 'Ann', 'X', row 6 has 'Ann', 'X'"),
+        (PANEL, {"expert_weights": "Sales=2"}, "No weight is given for 'Tech'"),
+        (PANEL, {"expert_weights": "Saless=2,Tech=1"}, "Did you mean 'Sales'"),
+        (PANEL, {"expert_weights": "1,-1"}, "weight of 'Tech'"),
+        (f"{PANEL} / Sales,X,bad,10", {}, "row 2 has 'Sales', 'X', row 6 has 'Sales', 'X'"),
         ("judge,wine,q / 1,101,7 / 1,102,5 / 2,101,8 / 2,102,4", {}, "Name it with --id"),
     ],
 )
@@ -96,8 +98,8 @@ def test_a_faulty_panel_is_an_error(text, options, cause):
 
 
 def test_a_misspelt_item_and_a_mistyped_fact_are_named():
-    rows = [f"{expert},n{index},{index}" for expert in ("Ann", "Bo") for index in range(5)]
-    rows[6], rows[9] = "Bo,n1,100", "Bo,n44,4"
+    rows = [f"{expert},n{index},{index}" for expert in ("Sales", "Tech") for index in range(5)]
+    rows[6], rows[9] = "Tech,n1,100", "Tech,n44,4"
     notes = read("\n".join(["expert,item,price", *rows])).notes
     assert notes[1:] == (
         "Not every expert has a row for n4, n44.",
@@ -111,9 +113,9 @@ def test_grades_of_an_unknown_scale_point_to_terms(examples):
 
 
 def test_the_widest_disagreement_comes_first():
-    table = read("expert,item,q / Ann,X,good / Ann,Y,good / Bo,X,fair / Bo,Y,bad")
+    table = read("expert,item,q / Sales,X,good / Sales,Y,good / Tech,X,fair / Tech,Y,bad")
     first, second = disagreements(table)
-    assert (first.item, first.opinions) == ("Y", (("Ann", "good"), ("Bo", "bad")))
+    assert (first.item, first.opinions) == ("Y", (("Sales", "good"), ("Tech", "bad")))
     assert (first.gap, second.gap) == pytest.approx((0.425, 0.2))
 
 

@@ -131,6 +131,15 @@ def test_no_output_replaces_the_input(tmp_path, name):
     assert (tmp_path / "in.csv").read_text() == text
 
 
+def test_nor_after_the_working_folder_has_changed(tmp_path, monkeypatch):
+    (tmp_path / "in.csv").write_text("name,x\na,0\nb,9\n")
+    monkeypatch.chdir(tmp_path)
+    grouping = ic.cluster(ic.read_table("in.csv"), 2)
+    monkeypatch.chdir(tmp_path.parent)
+    with pytest.raises(ic.InputError, match="is an input"):
+        ic.write_table(grouping, tmp_path / "in.csv")
+
+
 def test_nor_a_workbook_that_was_read_by_sheet(odd, tmp_path):
     ic.write_table(odd, tmp_path / "book.xlsx")
     again = ic.cluster(ic.read_table(tmp_path / "book.xlsx", sheet="items", use="=x"), 2)

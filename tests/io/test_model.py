@@ -134,6 +134,14 @@ def test_a_new_file_that_does_not_fit_is_refused(grouping, old, new, message):
         ic.assign(grouping, text(f"{HEADER}\n{ROW}".replace(old, new)))
 
 
+def test_the_words_for_a_blank_are_saved_and_more_can_be_added(path):
+    rows = "name,x,y", "a,0,0", "b,1,1", "c,9,-999", "d,10,10", "e,11,9"
+    ic.save_model(ic.cluster(ic.read_table(text(*rows), missing=-999), 2), path)
+    placement = ic.assign(path, text("name,x,y", "f,10,-999", "g,tbd,0"), missing="tbd")
+    assert placement.table.to_frame().rows() == [("f", 10, None), ("g", None, 0)]
+    assert placement.labels.tolist() == [1, 0]
+
+
 def test_an_unseen_level_is_a_blank_and_is_noted(grouping):
     placement = ic.assign(
         grouping, text(HEADER, ROW.replace("red", "pink"), ROW.replace("red", ""))

@@ -55,26 +55,32 @@ def test_the_first_visible_table_is_read_and_named():
 
 
 def test_like_sheets_of_ratings_are_experts_but_for_a_template_and_a_summary():
-    sheets = {"Template": rated(None, None), "Ann": rated("good", "bad"), "Bo": rated("fair", None)}
+    sheets = {
+        "Template": rated(None, None),
+        "Sales": rated("good", "bad"),
+        "Tech": rated("fair", None),
+    }
     table = read(workbook(sheets | {"Summary": rated("good", "bad")}))
-    assert table.panel.experts == ("Ann", "Bo")
+    assert table.panel.experts == ("Sales", "Tech")
     assert cells(table) == {"quality": [(0.6, 0.3), (0.25, 0.6)], "size": [1, 2]}
 
 
 def test_sheets_of_years_or_of_numbers_are_experts_only_on_request():
     for sheets in (
         {"2023": rated("good", "bad"), "2024": rated("bad", "bad")},
-        {"Ann": TABLE, "Bo": TABLE},
+        {"Sales": TABLE, "Tech": TABLE},
     ):
         assert read(workbook(sheets)).panel is None
         assert read(workbook(sheets), expert="sheets").panel.experts == tuple(sheets)
 
 
 def test_a_header_that_only_some_experts_have_is_named():
-    table = read(workbook({"Ann": rated("good", "bad"), "Bo": rated("fair", "bad", "qualty")}))
+    table = read(workbook({"Sales": rated("good", "bad"), "Tech": rated("fair", "bad", "qualty")}))
     assert "Only some sheets have 'quality', 'qualty'" in " ".join(table.notes)
 
 
 def test_an_error_names_the_expert_s_sheet():
-    with pytest.raises(ic.InputError, match="row 3 of sheet 'Bo' has 'god'"):
-        read(workbook({"Ann": rated("good", "bad"), "Bo": rated("fair", "god")}), expert="sheets")
+    with pytest.raises(ic.InputError, match="row 3 of sheet 'Tech' has 'god'"):
+        read(
+            workbook({"Sales": rated("good", "bad"), "Tech": rated("fair", "god")}), expert="sheets"
+        )

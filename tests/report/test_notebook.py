@@ -29,6 +29,7 @@ def test_a_value_shows_as_a_short_table_with_its_names_escaped(odd, large, kind)
 
 def test_the_other_results_show_as_tables(suppliers, tree):
     agreement = ic.agreement([0, 1], ["<b>", "x"])
-    for value in (suppliers.choice, tree.partition.tree, agreement, ic.compare(tree.table, 2)):
+    others = suppliers.choice, suppliers.validity, tree.partition.tree, agreement
+    for value in (*others, ic.compare(tree.table, 2)):
         assert "<table" in value._repr_html_()
         assert "<b>" not in value._repr_html_()

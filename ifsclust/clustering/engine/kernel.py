@@ -153,30 +153,39 @@ def _mark_known(tile: Floats, shares: Floats, blanks: bool, items: Floats) -> No
 def _distances(
     tile: Floats, centers: Floats, blanks: bool, table: Floats, ahead: int, part: int
 ) -> None:
-    """Squared distances over the known cells, to four centers at a time."""
+    """Squared distances over the known cells, from two vectors of items to four centers at a time.
+
+    With fewer than these eight sums, each multiply-add would wait for the one before.
+    """
     d = centers.shape[1]
-    little = part * 4 * WIDTH // (TILE * len(centers))
-    for i in range(0, TILE, WIDTH):
+    little = part * 8 * WIDTH // (TILE * len(centers))
+    for i in range(0, TILE, 2 * WIDTH):
         for k in range(0, len(centers), 4):
             ahead = prefetch(ahead, little)
-            s0 = s1 = s2 = s3 = spread(0.0)
+            a0 = a1 = a2 = a3 = b0 = b1 = b2 = b3 = spread(0.0)
             for j in range(d):
-                x = load(tile, j, i)
+                x, y = load(tile, j, i), load(tile, j, i + WIDTH)
                 v0, v1 = centers[k, j], centers[k + 1, j]
                 v2, v3 = centers[k + 2, j], centers[k + 3, j]
                 if blanks:
-                    on = load(tile, d + 1 + j, i)
+                    on, too = load(tile, d + 1 + j, i), load(tile, d + 1 + j, i + WIDTH)
                     g0, g1, g2, g3 = x - on * v0, x - on * v1, x - on * v2, x - on * v3
+                    h0, h1, h2, h3 = y - too * v0, y - too * v1, y - too * v2, y - too * v3
                 else:
                     g0, g1, g2, g3 = x - v0, x - v1, x - v2, x - v3
-                s0 += g0 * g0
-                s1 += g1 * g1
-                s2 += g2 * g2
-                s3 += g3 * g3
-            store(table, k, i, s0)
-            store(table, k + 1, i, s1)
-            store(table, k + 2, i, s2)
-            store(table, k + 3, i, s3)
+                    h0, h1, h2, h3 = y - v0, y - v1, y - v2, y - v3
+                a0, a1, a2, a3 = a0 + g0 * g0, a1 + g1 * g1, a2 + g2 * g2, a3 + g3 * g3
+                b0, b1, b2, b3 = b0 + h0 * h0, b1 + h1 * h1, b2 + h2 * h2, b3 + h3 * h3
+            _store_four(table, k, i, a0, a1, a2, a3)
+            _store_four(table, k, i + WIDTH, b0, b1, b2, b3)
+
+
+@_inner
+def _store_four(table: Floats, k: int, i: int, s0: Any, s1: Any, s2: Any, s3: Any) -> None:
+    store(table, k, i, s0)
+    store(table, k + 1, i, s1)
+    store(table, k + 2, i, s2)
+    store(table, k + 3, i, s3)
 
 
 @_inner

@@ -4,7 +4,6 @@ import re
 
 from ifsclust.atomic import PathLike, replacing
 from ifsclust.decision.grouping import Grouping
-from ifsclust.decision.origin import source_path
 from ifsclust.errors import InputError, counted, listed
 from ifsclust.report.page import charts, content, settings
 from ifsclust.report.plots.canvas import shortened
@@ -28,7 +27,7 @@ def write_report(grouping: Grouping, path: PathLike, command: str | None = None)
         raise InputError(
             f"A report needs a Grouping, not {type(grouping).__name__}. Pass what cluster returns."
         )
-    with replacing(path, PAGE_SUFFIXES, [source_path(grouping.table)]) as draft:
+    with replacing(path, PAGE_SUFFIXES, [grouping.table.file]) as draft:
         draft.write_text(_html(grouping, command), encoding="utf-8", errors="backslashreplace")
 
 
@@ -63,14 +62,14 @@ def _html(grouping: Grouping, command: str | None) -> str:
         counted=counted,
         listed=listed,
     )
-    scene, source = Scene.of(grouping), source_path(grouping.table)
+    scene, source = Scene.of(grouping), grouping.table.file
     colors = [group_color(k) for k in range(grouping.c)]
     lines = [command] if command else settings.calls(grouping)
     return pages.get_template("page.html").render(
         grouping=grouping,
         phrases=phrases,
         colors=[(color, ink_on(color)) for color in colors],
-        file=source.name if source.is_file() else "",
+        file=source.name if source else "",
         listed_in_full=len(grouping.table) <= content.LISTED_IN_FULL,
         verdict=content.verdict(grouping),
         cards=content.cards(grouping),

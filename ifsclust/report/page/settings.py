@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 
 from ifsclust.decision.grouping import Grouping
-from ifsclust.decision.origin import source_path
 from ifsclust.decision.recipe import Recipe
 from ifsclust.decision.table import DecisionTable
 from ifsclust.decision.words import is_built_in
@@ -18,19 +17,22 @@ _MOST_WRITTEN = 2000
 
 
 def facts(grouping: Grouping) -> dict[str, list[str]]:
-    table, recipe, path = grouping.table, grouping.recipe, source_path(grouping.table)
+    table, recipe, path = grouping.table, grouping.recipe, grouping.table.file
     criteria = counted(len(table.criteria), "criterion", "criteria")
     found = {"Table": [f"{counted(len(table), 'item')}, {criteria}"]}
-    if path.is_file():
+    notes = list(table.notes)
+    if path is not None:
+        # The page is passed around, and its reader has no use for the writer's folders.
+        folder = table.source[: max(table.source.find(path.name), 0)]
+        notes = [note.replace(folder + path.name, path.name) for note in notes]
+    if path is not None and path.is_file():
         sheet = table.source.rpartition(path.name)[2] if table.source.endswith(("'", '"')) else ""
         with path.open("rb") as file:
             found["File"] = [f"{path.name}{sheet}, {counted(path.stat().st_size, 'byte')}"]
             found["SHA-256"] = [hashlib.file_digest(file, "sha256").hexdigest()]
-    # The page is passed around, and its reader has no use for the writer's folders.
-    folder = table.source[: max(table.source.find(path.name), 0)]
     fuzzifier = f", m\u00a0=\u00a0{grouping.partition.m:.3g}" * (grouping.partition.m > 1)
     return found | {
-        "Reading": [note.replace(folder + path.name, path.name) for note in table.notes],
+        "Reading": notes,
         "Method": [f"{recipe.method} ({recipe.row.title}){fuzzifier}"],
         "Settings": [f"{recipe.weighting} weights, {recipe.scale} scaling, seed {recipe.seed}"],
         "Program": [f"ifsclust {version('ifsclust')}"],
@@ -39,8 +41,8 @@ def facts(grouping: Grouping) -> dict[str, list[str]]:
 
 def calls(grouping: Grouping) -> list[str]:
     """Lines of Python that read the table and group it again."""
-    path, recipe, reading = source_path(grouping.table), grouping.recipe, _reading(grouping.table)
-    read = f"read_table({path.name!r}" if path.is_file() else "DecisionTable.from_frame(frame"
+    path, recipe, reading = grouping.table.file, grouping.recipe, _reading(grouping.table)
+    read = f"read_table({path.name!r}" if path else "DecisionTable.from_frame(frame"
     names = ("method", "weights", "entropy", "scale")
     chosen = {name: getattr(recipe, name) for name in names}
     chosen = {k: v for k, v in chosen.items() if repr(v) != repr(getattr(Recipe(), k))}
@@ -53,7 +55,7 @@ def calls(grouping: Grouping) -> list[str]:
         chosen["stability"] = True
     return [
         "import ifsclust as ic",
-        *["# Add sheet, header, missing, encoding or decimal if you gave them."] * path.is_file(),
+        *["# Add sheet, header, encoding or decimal if you gave them."] * bool(path),
         f"table = ic.{read}{_keywords(reading)})",
         f"grouping = ic.cluster(table{_keywords(chosen)})",
     ]
@@ -71,6 +73,8 @@ def _reading(table: DecisionTable) -> dict[str, Any]:
     scales = [each.terms for each in table.criteria if not is_built_in(each.terms)]
     if terms := {term.word: (term.mu, term.nu) for scale in scales for term in scale}:
         found["terms"] = terms
+    if table.missing:
+        found["missing"] = list(table.missing)
     if (panel := table.panel) is not None:
         if panel.merge != "mean":
             found["merge"] = panel.merge

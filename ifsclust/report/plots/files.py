@@ -1,16 +1,15 @@
 """Plots as files, by the name of their kind."""
 
 import warnings
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
-from ifsclust.atomic import PathLike, replacing
+from ifsclust.atomic import Inputs, PathLike, replacing
 from ifsclust.clustering.methods import METHODS
 from ifsclust.decision.grouping import Grouping
 from ifsclust.decision.lookup import Cols
-from ifsclust.decision.origin import source_path
 from ifsclust.decision.table import DecisionTable
 from ifsclust.errors import InputError, choose
 from ifsclust.report.plots import runs
@@ -77,11 +76,11 @@ def write_plot(
     draw = choose("kind of plot", kind, PLOTS)
     chosen = Scene.of(result).find(criteria)
     at_most(chosen, _MOST_CRITERIA.get(kind, 0), kind)
-    keep = [source_path(result.table)] if isinstance(result, Grouping) else []
+    keep = [result.table.file] if isinstance(result, Grouping) else []
     return save_plot(draw(result, criteria) if chosen else draw(result), path, keep)
 
 
-def save_plot(ax: "Axes", path: PathLike, keep: Iterable[PathLike] = ()) -> tuple[str, ...]:
+def save_plot(ax: "Axes", path: PathLike, keep: Inputs = ()) -> tuple[str, ...]:
     """Write the figure of these axes, never over `keep`, and return any notes for the user."""
     form = Path(path).suffix.lower()[1:]
     with replacing(path, PLOT_SUFFIXES, keep) as draft:
