@@ -1,5 +1,6 @@
 """The one error that bad input raises, and the phrases that its messages share."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from difflib import get_close_matches
 from typing import TypeVar
@@ -9,6 +10,12 @@ T = TypeVar("T")
 
 class InputError(ValueError):
     """Input that cannot be used. The message names the cell or argument, and the fix."""
+
+
+def require(value: object, kind: type, taker: str, advice: str) -> None:
+    """Refuse an argument of another type, and say what to pass."""
+    if not isinstance(value, kind):
+        raise InputError(f"{taker} takes a {kind.__name__}, not {type(value).__name__}. {advice}")
 
 
 def listed(words: Sequence[str], most: int = 6, total: int | None = None) -> str:
@@ -28,7 +35,13 @@ def counted(count: int, noun: str, plural: str = "") -> str:
 def suggestion(name: str, known: Iterable[str]) -> str:
     """A sentence that offers the known name nearest to a misspelt one, or else lists them."""
     by_folded = {word.casefold(): word for word in known}
-    close = get_close_matches(name.strip().casefold(), by_folded, n=1)
+    wanted = name.strip().casefold()
+    # A slip of the finger comes first, then a word of a longer name, then any likeness.
+    close = (
+        get_close_matches(wanted, by_folded, n=1, cutoff=0.8)
+        or [word for word in by_folded if wanted in re.split(r"[\s_]+", word)]
+        or get_close_matches(wanted, by_folded, n=1)
+    )
     if close:
         return f"Did you mean {by_folded[close[0]]!r}?"
     return f"Choose from: {listed(list(by_folded.values()), most=15)}."

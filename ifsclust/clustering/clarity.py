@@ -9,6 +9,7 @@ from ifsclust.clustering.references import lead_over_references, lead_over_skewe
 from ifsclust.clustering.settings import check_whole
 from ifsclust.clustering.subsets import shuffled_rows
 from ifsclust.clustering.valleys import deepest_valley
+from ifsclust.errors import require
 from ifsclust.values import Floats
 
 # Noise is seldom called clear at any size, but plain groups are often missed in under 20 items.
@@ -28,6 +29,7 @@ def clear_groups(partition: Partition, seed: int = 0) -> bool | None:
     Groups are clear if a valley of low density lies between two of them, or if k-means separates
     them better than it does tables that are alike but have no groups.
     """
+    require(partition, Partition, "clear_groups", "Pass what fcm returns, or grouping.partition.")
     rng = np.random.default_rng(check_whole("seed", seed, 0))
     if len(partition.labels) < _ITEMS_FOR_YES:
         return None

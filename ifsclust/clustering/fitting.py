@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 import attrs
+import numpy as np
 
 from ifsclust.clustering.acceleration import Curvature
 from ifsclust.clustering.dataset import Dataset
@@ -61,8 +62,20 @@ def _fit(
             run = attrs.evolve(run, history=lead.history + run.history)
     else:
         run = iterate(family(start, m), data.source, settings, unit)
+    if settings.search and not isinstance(settings.init, str):
+        run = _in_order_of(start, run)
     warnings = () if settings.m == "auto" else _merge_warning(run, sample, quick, family)
     return attrs.evolve(run, start=start), warnings
+
+
+def _in_order_of(start: Floats, run: Run[P]) -> Run[P]:
+    """The search moves centers about, so give each start the group that ends nearest to it."""
+    gaps = np.array([((run.prototypes.centers - center) ** 2).sum(axis=1) for center in start])
+    if (gaps.argmin(axis=1) == np.arange(len(start))).all():
+        return run
+    from scipy.optimize import linear_sum_assignment
+
+    return attrs.evolve(run, prototypes=run.prototypes.reordered(linear_sum_assignment(gaps)[1]))
 
 
 def first_centers(data: Dataset, sample: MemoryRows, c: int, settings: Settings) -> Floats:
@@ -88,5 +101,5 @@ def _merge_warning(
     )
     return (
         f"Centers merge at m = {m:g}, so the memberships say little. "
-        f"Use m = {better.prototypes.m:.3g}, or leave m at auto.",
+        f"Use m = {better.prototypes.m:.3g}, or m = auto.",
     )

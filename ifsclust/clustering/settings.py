@@ -94,6 +94,8 @@ class Settings:
             check_number("threshold", self.threshold, 0, 1)
         if self.threads is not None:
             check_whole("threads", self.threads, 1)
+        if not (self.progress is None or callable(self.progress)):
+            raise InputError("progress must be a function that takes a Progress.")
         choose("stopping rule", self.stop, dict.fromkeys(STOPS))
         choose("assignment rule", self.assign, dict.fromkeys(ASSIGNMENTS))
 

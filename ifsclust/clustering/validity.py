@@ -14,6 +14,7 @@ from ifsclust.clustering.partition import Partition
 from ifsclust.clustering.settings import check_whole
 from ifsclust.clustering.silhouette import silhouettes
 from ifsclust.clustering.subsets import by_group, shuffled_rows
+from ifsclust.errors import require
 from ifsclust.values import Floats, Ints, Tabular
 
 # Up to these many items the indices are exact. Beyond, they come from samples of these sizes.
@@ -90,6 +91,7 @@ def validity(partition: Partition, seed: int = 0) -> Validity:
     The silhouettes are exact up to 5,000 items and the others up to 50,000. Beyond that they come
     from a sample of every group, drawn with `seed`.
     """
+    require(partition, Partition, "validity", "Pass what fcm returns, or grouping.partition.")
     return validity_in(partition.data, partition, seed)
 
 

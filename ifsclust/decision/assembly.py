@@ -51,6 +51,7 @@ def build_table(sheet: Sheet, options: Options) -> DecisionTable:
     if names is None or names.has_nulls():
         numbered = pl.int_range(1, sheet.cells.height + 1, eager=True).cast(pl.String)
         names = numbered if names is None else names.fill_null(numbered)
+    graded = () if options.like else _graded_numbers(roles, columns)
     left_out = [role for role in roles if role.job == "ignored"]
     describing = [role for role in left_out if _describes(role)]
     table = DecisionTable(
@@ -63,7 +64,7 @@ def build_table(sheet: Sheet, options: Options) -> DecisionTable:
         original=sheet.cells,
         source=sheet.source,
         missing=vocabulary.missing,
-        notes=(*sheet.notes, *parser.notes, *_minutes(sheet, roles)),
+        notes=(*sheet.notes, *parser.notes, *_minutes(sheet, roles), *graded),
         roles=tuple(attrs.evolve(role, blanks=blanks(role)) for role in roles),
     )
     if "experts" in labels:
@@ -146,6 +147,18 @@ def _remedy(role: Role, roles: Sequence[Role]) -> str:
 def _text(cells: pl.Series, vocabulary: Vocabulary) -> pl.Series:
     text = labels_of(cells)
     return text.scatter(np.flatnonzero(vocabulary.blank(text)), None)
+
+
+def _graded_numbers(roles: Sequence[Role], columns: Sequence[Column]) -> list[str]:
+    """A quantity may fit a scale from 1 to 5 by chance."""
+    names = [
+        repr(role.name)
+        for role in roles
+        if (role.job, role.kind, len(role.positions)) == ("criterion", "if", 1)
+        and columns[role.positions[0] - 1].plain is not None
+    ]
+    note = f"Read the numbers of {listed(names, 12)} as ratings, by --terms."
+    return [f"{note} To keep one a number, type its unit in the cells."] if names else []
 
 
 def _minutes(sheet: Sheet, roles: Sequence[Role]) -> list[str]:

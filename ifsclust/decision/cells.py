@@ -16,7 +16,10 @@ Text = TypeVar("Text", pl.Series, pl.Expr)
 
 _MANY = 1_000
 
-BLANKS = ("", "?", "-", "--", "–", "—", "na", "n/a", "n.a.", "nan", "null", "#n/a", "not available")
+BLANKS = (
+    *("", "?", "-", "--", "–", "—", "/"),
+    *("na", "n/a", "n.a.", "nan", "null", "#n/a", "not available"),
+)
 _YES = "yes true y t 是 有 ✓ ✔ ✅ ja wahr oui vrai sí verdadero"
 _NO = "no false n f 否 无 ✗ ✘ ❌ nein falsch non faux falso"
 YES_NO = dict.fromkeys(_YES.split(), 1.0) | dict.fromkeys(_NO.split(), 0.0)
@@ -69,8 +72,9 @@ def tidy(text: Text) -> Text:
 
 
 def unaccounted(text: Text) -> Text:
-    """Tidy cells with the accounting format undone: $ - is $0, and $(45) is ($45)."""
-    zero = text.str.replace(f"^(?:({CURRENCY}) *-|- *({CURRENCY}))$", "${1}0${2}")
+    """Tidy cells with the accounting format undone: $ - is $0, $(45) is ($45), 9,- is 9,00."""
+    whole = text.str.replace("([0-9][.,])[-–]{1,2}( |$)", "${1}00${2}")
+    zero = whole.str.replace(f"^(?:({CURRENCY}) *-|- *({CURRENCY}))$", "${1}0${2}")
     return zero.str.replace(rf"^({CURRENCY}) *\(", "(${1}").str.replace_all("  +", " ")
 
 

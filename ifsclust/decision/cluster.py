@@ -4,11 +4,12 @@ import re
 from typing import Any
 
 import attrs
+import numpy as np
 
 from ifsclust.clustering.agreement import agreement
 from ifsclust.clustering.clarity import clear_groups
 from ifsclust.clustering.count import CountChoice, choose_count
-from ifsclust.clustering.features import Data
+from ifsclust.clustering.features import Data, Features
 from ifsclust.clustering.partition import Partition
 from ifsclust.clustering.settings import check_count
 from ifsclust.clustering.validity import validity
@@ -20,10 +21,13 @@ from ifsclust.decision.ranking import rank, rank_groups, rankable
 from ifsclust.decision.recipe import Prepared, Recipe
 from ifsclust.decision.scaling import is_constant
 from ifsclust.decision.stability import stability as resample
-from ifsclust.decision.table import DecisionTable
+from ifsclust.decision.table import DecisionTable, require_table
 from ifsclust.errors import InputError
 
 Count = int | str | range
+
+# Among fewer items one may well be a group, and among more it sways no index.
+_FEWEST_TO_SLIP, _MOST_TO_SLIP = 10, 10_000
 
 
 def cluster(
@@ -49,11 +53,7 @@ def cluster(
         stability: Also count how often the result survives resampling.
         **options: The method's keywords, such as `m` and `seed`. `init` may list item names.
     """
-    if not isinstance(table, DecisionTable):
-        raise InputError(
-            f"cluster takes a DecisionTable, not {type(table).__name__}. Pass read_table(path) or "
-            "DecisionTable.from_frame(frame); for an array, call fcm."
-        )
+    require_table(table, "cluster")
     recipe = Recipe(method, weights, entropy, scale, options)
     prepared = recipe.prepare(table)
     count, choice = settle_count(table, recipe, prepared, c)
@@ -85,8 +85,26 @@ def settle_count(
     if recipe.row.finds_count:
         shared = Recipe().row.options
         keywords, method = {k: v for k, v in keywords.items() if k in shared}, Recipe().method
-    choice = choose_count(prepared.features, counts, method=method, **keywords)
+    features = prepared.features if "item_weights" in keywords else _without_slips(table, prepared)
+    choice = choose_count(features, counts, method=method, **keywords)
     return choice.c, choice
+
+
+def _without_slips(table: DecisionTable, prepared: Prepared) -> Features:
+    """Leave out an item that is far out in one cell, if no other is there: it is no group."""
+    features = prepared.features
+    if not _FEWEST_TO_SLIP <= len(table) <= _MOST_TO_SLIP:
+        return features
+    far, alone = np.zeros((2, len(table)), dtype=np.intp)
+    for scale, cells in zip(prepared.encoding.scales, table.columns, strict=True):
+        if scale.fences is not None:
+            beyond = scale.far_out(cells)
+            far += beyond
+            alone += beyond & (beyond.sum() == 1) & (not is_constant(cells[~beyond]))
+    slips = (far == 1) & (alone == 1)
+    if not 0 < _FEWEST_TO_SLIP * slips.sum() <= len(table):
+        return features
+    return attrs.evolve(features, values=features.values[~slips], items=None)
 
 
 def describe(

@@ -18,7 +18,7 @@ from ifsclust.clustering.settings import Progress, Settings
 from ifsclust.clustering.validity import Validity, validity_in
 from ifsclust.decision.cluster import Count, settle_count
 from ifsclust.decision.recipe import Prepared, Recipe
-from ifsclust.decision.table import DecisionTable
+from ifsclust.decision.table import DecisionTable, require_table
 from ifsclust.decision.weighting import weigh
 from ifsclust.errors import InputError, choose
 from ifsclust.values import Floats, Ints, Tabular, Value, seal
@@ -122,8 +122,9 @@ def compare(
         scale: As for `cluster`.
         **options: Keywords such as `m` and `seed`. Each goes to the methods that act on it.
     """
-    if not isinstance(table, DecisionTable):
-        raise InputError(f"compare takes a DecisionTable, not {type(table).__name__}.")
+    require_table(table, "compare")
+    if "method" in options:
+        raise InputError("Unknown keyword 'method'. Did you mean 'methods'?")
     progress = options.pop("progress", None)
     recipes = _recipes(_names(methods), weights, scale, options)
     main = Recipe(weights=weights, scale=scale)

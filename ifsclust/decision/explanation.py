@@ -34,7 +34,8 @@ class Trait:
         criterion: Its name.
         comparison: "higher", "lower", "better", "worse", "more doubt on", "less doubt on", or ""
             for yes/no and categories.
-        value: The group's center, in the table's units or words.
+        value: The group's center, in the table's units or words. For a yes/no or a category,
+            the share of its members.
         others: The same for the other groups together.
         share: Its part of the squared distance between the two.
     """
@@ -112,6 +113,7 @@ def explain(table: DecisionTable, prepared: Prepared, partition: Partition) -> E
     between = np.flatnonzero((second >= _BETWEEN * first) & (second > 0))
     between = between[np.argsort(-second[between] / first[between], kind="stable")]
     mostly = _descriptions(table.descriptions, partition.labels, partition.c)
+    tallies = _tallies(table, partition.labels, partition.c)
     groups = []
     for k, name in enumerate(group_names(partition.c)):
         members = np.flatnonzero(partition.labels == k)
@@ -122,7 +124,7 @@ def explain(table: DecisionTable, prepared: Prepared, partition: Partition) -> E
                 name,
                 len(members),
                 geometry.center(k, known | (partition.m > 1)),
-                geometry.traits(k, known),
+                geometry.traits(k, known, tallies),
                 mostly[k],
                 geometry.most_typical(k, some),
                 float(partition.memberships[members, k].mean()) if len(members) else 0.0,
@@ -178,13 +180,19 @@ class _Geometry:
             center[criterion.name] = (by_level or plain) if is_known else None
         return center
 
-    def traits(self, k: int, known: Bools) -> tuple[Trait, ...]:
+    def traits(self, k: int, known: Bools, tallies: dict[int, Floats]) -> tuple[Trait, ...]:
         sizes = np.where(np.arange(len(self.sizes)) == k, 0, self.sizes)
         if not sizes.any():
             return ()
         both = np.array([self.centers[k], np.average(self.centers, axis=0, weights=sizes)])
         gaps = self.gaps(both[:1], both[1:])[0] * known
-        values = self.prepared.encoding.decode(both)
+        values = list(self.prepared.encoding.decode(both))
+        for j, counts in tallies.items():
+            # A fuzzy center would say "1% yes" of five members who all say no.
+            sides = np.array([counts[k], counts.sum(axis=0) - counts[k]])
+            if sides.sum(axis=1).all():
+                shares = sides / sides.sum(axis=1, keepdims=True)
+                values[j] = shares if self.criteria[j].levels else shares[:, 1]
         return tuple(
             Trait(
                 self.criteria[j].name,
@@ -213,6 +221,23 @@ class _Geometry:
         toward, away = (tuple(self.criteria[j].name for j in _leading(s, 2)) for s in (lean, -lean))
         grades = float(memberships[first]), float(memberships[second])
         return Borderline(row, (first, second), grades, (toward, away))
+
+
+def _tallies(table: DecisionTable, labels: Ints, c: int) -> dict[int, Floats]:
+    """For each yes/no or category, by its place: (c, levels) how many members give each answer."""
+    rows = sampled_rows(len(labels))
+    found: dict[int, Floats] = {}
+    for j, (criterion, cells) in enumerate(zip(table.criteria, table.columns, strict=True)):
+        if criterion.kind in ("yes/no", "category"):
+            known = rows[~np.isnan(cells[rows]) & (labels[rows] >= 0)]
+            groups, answers = labels[known], cells[known]
+            if criterion.levels:
+                found[j] = np.zeros((c, len(criterion.levels)))
+                np.add.at(found[j], (groups, answers.astype(np.intp)), 1)
+            else:
+                sums = [np.bincount(groups, side, c) for side in (1 - answers, answers)]
+                found[j] = np.column_stack(sums)
+    return found
 
 
 def _leading(parts: Floats, most: int) -> list[int]:

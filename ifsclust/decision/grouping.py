@@ -10,6 +10,7 @@ from ifsclust.algebra import Weights
 from ifsclust.clustering.agreement import Agreement
 from ifsclust.clustering.count import CountChoice
 from ifsclust.clustering.partition import Partition
+from ifsclust.clustering.settings import check_whole
 from ifsclust.clustering.validity import Validity
 from ifsclust.decision.encoding import Encoding
 from ifsclust.decision.experts import Disagreement
@@ -82,7 +83,8 @@ class Grouping(Value, Tabular):
 
     def members(self, group: int, most: int | None = None) -> list[str]:
         """The names in a group, counted from 0, in file order."""
-        return self.table.names.gather(np.flatnonzero(self.labels == group)[:most]).to_list()
+        rows = np.flatnonzero(self.labels == check_whole("group", group, 0, self.c - 1))
+        return self.table.names.gather(rows[:most]).to_list()
 
     def to_frame(self) -> pl.DataFrame:
         """A row per item: `item`, `group`, and a membership column per group."""

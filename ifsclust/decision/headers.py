@@ -21,8 +21,8 @@ SHORT_PARTS = {
     **dict.fromkeys(("n", "non mem", "nonmem"), "nu"),
 }
 DIRECTIONS: dict[str, Direction] = {
-    **dict.fromkeys(("cost", "min", "成本型"), "cost"),
-    **dict.fromkeys(("benefit", "max", "效益型"), "benefit"),
+    **dict.fromkeys(("cost", "min", "成本型", "成本"), "cost"),
+    **dict.fromkeys(("benefit", "max", "效益型", "效益"), "benefit"),
 }
 _MARK = rf"(?is)(.*[^\s_])[\s_]*[(\[（]\s*({'|'.join(DIRECTIONS)})\s*[)\]）]"
 _PART = "|".join(part.replace(" ", "[ _-]") for part in PARTS | SHORT_PARTS)
@@ -32,6 +32,9 @@ _BREAK = r"(?=[^\x00-\x7f])|(?-i:(?<=[a-z0-9])(?=[A-Z][a-z]))"
 _SUFFIXED = rf"(?is)(?P<stem>.*?)(?:^|{_GAP}+|{_BREAK})(?P<part>{_PART})[)\]]?"
 _PREFIXED = rf"(?is)(?P<part>{_PART})(?:{_GAP}+|(?=[0-9]))(?P<stem>.*?)[)\]]?"
 _LONGEST = 200
+_RESULTS = dict(
+    zip(("group", "G", "score", "rank", "stability", "far", "outside"), "gGsrtfo", strict=True)
+)
 
 
 class Field(NamedTuple):
@@ -75,6 +78,12 @@ def fields(
     found.sort(key=lambda field: min(field.columns))
     names = distinct(field.name for field in found)
     return [field._replace(name=name) for field, name in zip(found, names, strict=True)]
+
+
+def result_columns(headers: Sequence[str]) -> list[range]:
+    """The runs of columns that are headed as those which an export adds."""
+    letters = "".join(_RESULTS.get(re.sub(r"^(G)[0-9]+|_input", r"\1", h), ".") for h in headers)
+    return [range(*run.span()) for run in re.finditer("gG+(sr)?t?(fo)?|rs", letters)]
 
 
 def part_of(header: str) -> str | None:

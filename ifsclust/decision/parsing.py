@@ -169,6 +169,11 @@ class Parser:
         answers = {word: answers[word] for word in answers if word not in self.vocabulary.blanks}
         values = _looked_up(cells, answers)
         self._refuse_strays(cells, np.isnan(values), "The column holds yes or no.")
+        if not self.known and np.isnan(values).any() and np.nansum(1 - values) == 0:
+            self.notes.append(
+                f"{cells.name!r} holds only yes and blanks, and a blank is unknown. "
+                "If it means no, fill it in."
+            )
         return criterion, values
 
     def _category(self, column: Column, criterion: Criterion) -> Parsed:

@@ -24,7 +24,7 @@ class Marks(NamedTuple):
 
 
 def marks(cells: pl.Series) -> Marks:
-    text = tidy(cells).fill_null("")
+    text = unaccounted(tidy(cells)).fill_null("")
     marked = text.str.contains("[.,][0-9]").to_numpy()
     point, comma = (
         text.str.contains(number_pattern(DIGITS[mark])).to_numpy() & marked for mark in ".,"
@@ -57,7 +57,10 @@ class DecimalMark:
             return "."
         marked = cells.filter(cells.str.contains("[.,．，]"))
         own = marks(marked.gather_every(1 + len(marked) // _MARK_SAMPLE))
-        if own.point.any() or own.comma.any():
+        settled = own.point.any() or own.comma.any()
+        if own.either.any() and (not settled or marked.head(100).str.contains(CURRENCY).any()):
+            self._refuse_both_marks(cells, marked)
+        if settled:
             return "," if own.comma.sum() > own.point.sum() else "."
         if not own.either.any():
             return "."
@@ -73,6 +76,19 @@ class DecimalMark:
             "That mark could start decimals or part thousands. "
             "Say which mark starts decimals: --decimal . or --decimal ,",
         )
+
+    def _refuse_both_marks(self, cells: pl.Series, marked: pl.Series) -> None:
+        """Beside 1,299, the cell 1.450 is more likely a slip than a thousand times smaller."""
+        forms = [rf"^[^0-9.,]*[1-9][0-9]{{0,2}}[{mark}][0-9]{{3}}[^0-9.,]*$" for mark in ".,"]
+        counts = [int(marked.str.contains(form).sum()) for form in forms]
+        if min(counts):
+            rare = cells.str.contains(forms[int(np.argmin(counts))]).fill_null(False).to_numpy()
+            raise self.sheet.fault(
+                [cells],
+                rare,
+                "Other cells have the other mark before their last three digits. Correct the "
+                "cell, or say which mark starts decimals: --decimal . or --decimal ,",
+            )
 
     def _doubtful(self, cells: pl.Series, marked: pl.Series) -> bool:
         """With no other evidence, whether the file may come from where a comma starts decimals."""

@@ -16,13 +16,14 @@ from ifsclust.decision.lookup import Cols
 from ifsclust.decision.mentions import named_items
 from ifsclust.decision.recipe import Recipe
 from ifsclust.decision.scoring import GENERAL, ROUNDING, Contest, Totals, topsis_boran
-from ifsclust.decision.table import DecisionTable
+from ifsclust.decision.table import DecisionTable, require_table
 from ifsclust.decision.weighting import constant_criteria, weigh
 from ifsclust.errors import InputError, choose, listed
 from ifsclust.values import Bools, Floats, Ints, Tabular, Value, seal
 
 RANKINGS = (*GENERAL, "topsis-boran")
 NO_RANK = 0
+_NARROW = 0.1
 
 
 @attrs.frozen(eq=False, repr=False)
@@ -122,11 +123,7 @@ def rank(
         entropy: The name of the entropy formula.
         cost: The criteria on which less is better, or "none". The rest are then benefits.
     """
-    if not isinstance(table, DecisionTable):
-        raise InputError(
-            f"rank takes a DecisionTable, not {type(table).__name__}. Pass read_table(path) or "
-            "DecisionTable.from_frame(frame)."
-        )
+    require_table(table, "rank")
     choose("ranking method", method, dict.fromkeys(RANKINGS))
     table = table if cost is None else table.with_costs(cost)
     weighting = Recipe(weights=weights, entropy=entropy).weighting
@@ -141,6 +138,8 @@ def rank(
     first = {name: each >= np.fmax.reduce(each) - ROUNDING for name, each in scores.items()}
     winners = {name: tuple(table.names.filter(pl.Series(first[name]))) for name in GENERAL}
     warnings = (*_dispute(table, first), *_cautions(table, given, contest.known, first[method]))
+    if method != "vikor":
+        warnings += _muted(table, contest)
     return Ranking(table, method, weighting, used, *standings(scores[method]), winners, warnings)
 
 
@@ -207,6 +206,21 @@ def _dispute(table: DecisionTable, first: dict[str, Bools]) -> Iterator[str]:
     if not reduce(np.logical_and, first.values()).any():
         picks = [f"{method} {named_items(table, rows, 3)}" for method, rows in first.items()]
         yield f"The methods disagree on the winner: {'; '.join(picks)}."
+
+
+def _muted(table: DecisionTable, contest: Contest) -> tuple[str, ...]:
+    """Say so if the weightiest criterion is a number that barely varies for its size."""
+    weights = contest.weights
+    if len(weights) < 2 or np.count_nonzero(weights > weights.max() - ROUNDING) > 1:
+        return ()
+    j = int(weights.argmax())
+    criterion, reach = table.criteria[contest.places[j]], float(contest.yardsticks[j].reach.max())
+    if criterion.kind != "number" or not 0 < reach < _NARROW:
+        return ()
+    return (
+        f"{criterion.name} has the most weight, but varies by only {100 * reach:.2g}% and so moves "
+        "the scores little. To count its worst against its best, use rank --method vikor.",
+    )
 
 
 def _cautions(table: DecisionTable, weights: Weights, known: Floats, first: Bools) -> Iterator[str]:

@@ -7,7 +7,7 @@ import attrs
 import polars as pl
 
 from ifsclust.decision.criterion import Criterion, Role
-from ifsclust.decision.headers import fields, part_of
+from ifsclust.decision.headers import fields, part_of, result_columns
 from ifsclust.decision.kinds import Column, as_text
 from ifsclust.decision.lookup import Cols, find_column, find_role, flag, fold, split_names
 from ifsclust.decision.naming import (
@@ -21,7 +21,9 @@ from ifsclust.decision.options import Options
 from ifsclust.decision.sheet import Sheet
 from ifsclust.errors import InputError, listed, suggestion
 
+_RESULT = "it is the result of an earlier run"
 REMEDIES = {
+    _RESULT: "use",
     "it holds text": "category",
     "it holds dates": "category",
     "it is an identifier": "use",
@@ -71,6 +73,12 @@ def assign_roles(sheet: Sheet, columns: Sequence[Column], options: Options) -> l
         else:
             change(at, reason="--use names it")
 
+    results = _earlier_results(columns)
+    for at, role in enumerate(roles):
+        if at not in said and role.positions[0] - 1 in results:
+            change(at, job="ignored", reason=_RESULT)
+            said[at] = "ignore"
+
     free = {r.positions[0] - 1: at for at, r in enumerate(roles) if at not in said}
     singles = {i: columns[i] for i, at in free.items() if len(roles[at].positions) == 1}
     labels = identifiers(sheet, dict(enumerate(columns)))
@@ -103,6 +111,17 @@ def assign_roles(sheet: Sheet, columns: Sequence[Column], options: Options) -> l
 def _kind(columns: Sequence[Column], at: tuple[int, ...]) -> str:
     kinds = {columns[index].kind for index in at}
     return kinds.pop() if len(at) == 1 or kinds == {"blank"} else "if"
+
+
+def _earlier_results(columns: Sequence[Column]) -> set[int]:
+    """The columns that --out added. Its memberships and scores lie between -1 and 1."""
+    found: set[int] = set()
+    for run in result_columns([column.cells.name for column in columns]):
+        text = as_text(columns[run[1]].cells).str.replace(",", ".", literal=True)
+        grades = text.cast(pl.Float64, strict=False)
+        if grades.count() and grades.is_between(-1, 1).all():
+            found.update(run)
+    return found
 
 
 def _said(roles: Sequence[Role], headers: Sequence[str], options: Options) -> dict[int, str]:

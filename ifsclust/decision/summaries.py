@@ -8,17 +8,21 @@ import polars as pl
 
 from ifsclust.decision.cells import Vocabulary
 from ifsclust.decision.kinds import as_text, classify
-from ifsclust.decision.naming import labels_of
+from ifsclust.decision.naming import heads_experts, labels_of
 from ifsclust.decision.quantities import parse_numbers
 from ifsclust.decision.sheet import Sheet, named_rows, quoted
-from ifsclust.errors import listed
+from ifsclust.errors import InputError, listed
 from ifsclust.values import Bools, Floats
 
 _TOTAL = (
     r"(?:sub-?)?totals?|sums?|averages?|avg|means?|summe|gesamt|mittelwert|moyenne|totale|promedio"
 )
 _CHINESE_TOTAL = "合计|总计|小计|平均值?"
-_WEIGHTS = r"(?:(?:criteri(?:on|a) )?weight(?:s|ings?)?|权重)"
+_WEIGHTS = (
+    r"(?:(?:criteri(?:on|a) |attribute |relative |importance )?"
+    r"(?:weight(?:s|ings?|age)?|importance|gewichtung|pondération|权重|重要性)"
+    r"(?: (?:factor|score|value|level)s?)?(?: ?(?:in )?%| ?[(\[（].{1,12}[)\]）])?)"
+)
 _SUMMARY = (
     rf"(?i)(?:(?:grand|sub|overall|column) ?)?(?:{_TOTAL}|{_CHINESE_TOTAL}|{_WEIGHTS}|median"
     r"|min(?:imum)?|max(?:imum)?|std?\.? ?dev|std|sd|count)\.? ?:?"
@@ -26,6 +30,7 @@ _SUMMARY = (
 _MENTION = rf"(?i-u:\b(?:{_TOTAL}|overall|all)\b)|{_CHINESE_TOTAL}"
 _FOOT_ROWS = 20
 _COLUMNS = 20
+_PIVOT_ROWS = 10_000
 # Totals and means are typed rounded.
 _ROUNDING = 0.005
 
@@ -37,16 +42,19 @@ def without_summaries(sheet: Sheet, vocabulary: Vocabulary) -> Sheet:
     the row's numbers must also be the sums or the means of other rows.
     """
     skipped = np.zeros(sheet.cells.height, dtype=bool)
-    skipped[0] = len(skipped) > 1 and _are_weights(_label(sheet, 0)[1])
+    weights = [row for row in (0, len(skipped) - 1) if len(skipped) > 1 and _weighs(sheet, row)]
+    skipped[weights[:1]] = True
+    skipped |= _of_no_expert(sheet, vocabulary)
     skipped |= _foot(sheet, vocabulary, skipped)
     skipped |= _adding_up(sheet, vocabulary, skipped)
     skipped |= _foot(sheet, vocabulary, skipped)
     if not skipped.any():
         return sheet
+    _refuse_hidden_subtotals(sheet, skipped)
     labels = [_label(sheet, row)[1] for row in np.flatnonzero(skipped)[:6].tolist()]
     shown = listed([quoted(label) if label else "no label" for label in labels])
     note = f"Passed over {named_rows(sheet.rows[skipped])} ({shown}): not items."
-    if any(map(_are_weights, labels)):
+    if weights or any(map(_are_weights, labels)):
         note += " To use those weights, give them to --weights."
     cells, rows = sheet.cells.filter(~skipped), sheet.rows[~skipped]
     return attrs.evolve(sheet, cells=cells, rows=rows, notes=(*sheet.notes, note))
@@ -62,6 +70,44 @@ def _label(sheet: Sheet, row: int) -> tuple[int, str]:
 
 def _are_weights(label: str) -> bool:
     return bool(re.fullmatch(f"(?i){_WEIGHTS} ?:?", label))
+
+
+def _weighs(sheet: Sheet, row: int) -> bool:
+    """Whether a row is labelled as weights, or alone has no name and adds up to 1 or 100."""
+    names = sheet.cells.to_series(0)
+    if label := _label(sheet, row)[1]:
+        return _are_weights(label)
+    if not (labels_of(names[row : row + 1]).has_nulls() and labels_of(names).null_count() == 1):
+        return False
+    shares = _numbers(pl.concat([as_text(cells) for cells in sheet.cells[row]]))
+    whole = np.isclose(np.nansum(shares), [1, 100], rtol=_ROUNDING, atol=0).any()
+    return bool(whole and (shares > 0).sum() > 1 and _label(sheet, 1 if row == 0 else 0)[1])
+
+
+def _of_no_expert(sheet: Sheet, vocabulary: Vocabulary) -> Bools:
+    """The rows that have "Total" or "Average" where the others have an expert."""
+    for cells in sheet.cells:
+        if cells.dtype == pl.String and heads_experts(cells.name):
+            totals = cells.str.contains(rf"(?i)^\s*(?:{_TOTAL}|{_CHINESE_TOTAL})\s*$")
+            if totals.any() and not totals.all() and not _rates(cells, vocabulary):
+                return totals.fill_null(False).to_numpy()
+    return np.zeros(sheet.cells.height, dtype=bool)
+
+
+def _refuse_hidden_subtotals(sheet: Sheet, skipped: Bools) -> None:
+    """A pivot table's subtotals bear their group's name. Each level of them counts all again."""
+    label = _label(sheet, len(skipped) - 1)[1]
+    if not (skipped[-1] and "total" in label.lower() and 3 < (~skipped).sum() <= _PIVOT_ROWS):
+        return
+    values = np.column_stack([_numbers(cells) for cells in sheet.cells[:, :_COLUMNS]])
+    given = np.nan_to_num(values[-1]) != 0
+    times = np.nansum(values[~skipped], axis=0)[given] / values[-1, given]
+    for levels in 2, 3:
+        if 2 * np.isclose(times, levels, rtol=_ROUNDING / 10).sum() > len(times):
+            raise InputError(
+                f"{sheet.source}: the rows add up to {levels} times the {quoted(label)} in row "
+                f"{sheet.rows[-1]}, so some of them are subtotals. Remove those."
+            )
 
 
 def _rates(cells: pl.Series, vocabulary: Vocabulary) -> bool:

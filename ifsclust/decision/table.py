@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 from ifsclust.algebra.grades import as_floats, invalid_pairs
 from ifsclust.decision.criterion import Criterion, Direction, Ignored, Kind, Role
 from ifsclust.decision.lookup import Col, Cols, find_column, find_role, fold, split_names
-from ifsclust.errors import InputError, counted
+from ifsclust.errors import InputError, counted, listed, require
 from ifsclust.values import Floats, Ints, Tabular, Value, seal
 
 
@@ -145,7 +145,8 @@ class DecisionTable(Value, Tabular):
             return find_column(wanted, names, "criterion")
         role = self.roles[find_role(wanted, self.roles, self.original.columns)]
         if role.job != "criterion":
-            raise InputError(f"The column {role.name!r} is not a criterion: {role.reason}.")
+            fix = " Type its cells as numbers or ratings." * (role.kind == "text")
+            raise InputError(f"The column {role.name!r} is not a criterion: {role.reason}.{fix}")
         return names.index(role.name)
 
     def with_costs(self, cost: Cols) -> Self:
@@ -155,8 +156,12 @@ class DecisionTable(Value, Tabular):
         """
         wanted = split_names(cost, [*self.original.columns, *(c.name for c in self.criteria)])
         marked = {role.name for role in self.roles if role.marked == "cost"}
+        notes = self.notes
         if [fold(str(name)) for name in wanted] == ["none"]:
             costs = set()
+            if marked:
+                names = listed(sorted(map(repr, marked)))
+                notes += (f"--cost none overrides the header: more is better on {names}.",)
         else:
             costs = marked | {self.criteria[self.find_criterion(name)].name for name in wanted}
 
@@ -168,7 +173,7 @@ class DecisionTable(Value, Tabular):
             direction: Direction = "cost" if criterion.name in costs else "benefit"
             return attrs.evolve(criterion, direction=direction)
 
-        return attrs.evolve(self, criteria=tuple(map(directed, self.criteria)))
+        return attrs.evolve(self, criteria=tuple(map(directed, self.criteria)), notes=notes)
 
     def take(self, rows: ArrayLike) -> Self:
         """The items at these indices from 0, which may repeat, or where a mask is true."""
@@ -204,6 +209,13 @@ class DecisionTable(Value, Tabular):
             parts.append((criterion.name, values))
         headers = distinct(name for name, _ in parts)
         return pl.DataFrame([part.alias(h) for h, (_, part) in zip(headers, parts, strict=True)])
+
+
+def require_table(table: object, taker: str) -> None:
+    advice = (
+        "Pass read_table(path) or DecisionTable.from_frame(frame). To group an array, call fcm."
+    )
+    require(table, DecisionTable, taker, advice)
 
 
 def distinct(names: Iterable[str]) -> list[str]:

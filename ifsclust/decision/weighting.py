@@ -10,7 +10,7 @@ from ifsclust.clustering.dataset import mean_entropy
 from ifsclust.clustering.features import Data
 from ifsclust.decision.criterion import Criterion
 from ifsclust.decision.scaling import guarded, is_constant, known_cells
-from ifsclust.decision.table import DecisionTable
+from ifsclust.decision.table import DecisionTable, require_table
 from ifsclust.decision.typical_rows import typical_cells
 from ifsclust.decision.words import parse_weights
 from ifsclust.errors import InputError, choose
@@ -28,6 +28,7 @@ def weigh(table: DecisionTable, weights: Data = "entropy", entropy: str | None =
             "price=3,quality=very important", a mapping, a sequence or a Weights.
         entropy: The name of the entropy formula.
     """
+    require_table(table, "weigh")
     formula = entropy or "default"
     choose("entropy formula", formula, ENTROPIES)
     names = [criterion.name for criterion in table.criteria]

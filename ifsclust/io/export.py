@@ -8,7 +8,7 @@ import polars as pl
 from ifsclust.atomic import Inputs, PathLike, replacing
 from ifsclust.decision.grouping import Grouping
 from ifsclust.decision.table import DecisionTable
-from ifsclust.errors import InputError
+from ifsclust.errors import InputError, require
 from ifsclust.io.formats import write_csv, write_workbook
 from ifsclust.io.sheets import item_results, summary_sheets
 
@@ -29,6 +29,7 @@ def write_table(grouping: Grouping, path: PathLike) -> None:
 
     A workbook also gets sheets for the groups, the weights and the settings.
     """
+    require(grouping, Grouping, "write_table", "Pass what cluster returns, or write .to_frame().")
     write_beside(grouping.table, item_results(grouping), path, summary_sheets(grouping))
 
 

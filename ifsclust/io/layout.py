@@ -39,6 +39,7 @@ def to_sheet(grid: Grid, vocabulary: Vocabulary, header: int | None = None) -> S
     body = grid.below(start)
     for row in range(first, start):
         body = body.keep(~_repeats(body.cells, grid.cells.row(row)))
+    repeated = len(body.rows) < len(grid.rows) - start
     _check_items(body)
     if start > first:
         body, names = margins.with_directions(grid, body, names, top, notes)
@@ -55,9 +56,9 @@ def to_sheet(grid: Grid, vocabulary: Vocabulary, header: int | None = None) -> S
     else:
         width = int(np.bincount(body.widths).argmax())
     named = max((index + 1 for index, name in enumerate(names) if name), default=width)
-    if start == first + 1 and first:
+    if start == first + 1 and (first or (repeated and len(used) > 2)):
         headers = _repeats(grid.cells, grid.cells.row(first))
-        body, names = margins.with_sections(grid, body, headers, names)
+        body, names = margins.with_sections(grid, body, headers, names, notes)
     _check_widths(body, width, min(named, width), len(used), notes)
     if any(names):  # A remark beside the table may run on below it.
         body = body.keep(~body.empty_in([i for i, name in enumerate(names) if name or not i]))

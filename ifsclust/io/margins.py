@@ -19,6 +19,18 @@ from ifsclust.values import Bools
 _EDGE_ROWS = 3
 _FOOT_ROWS = 20
 _REMARK = r"(?is)((data )?sources?|notes?|legend|key|注|备注|(数据)?来源) ?[:：].*"
+# Under such a label, signs and comparisons give directions too.
+_DIRECTION_LABEL = (
+    r"((criteri(on|a) )?(type|direction|goal|impact|sense)s?|objective|better( if| is| when)?"
+    "|类型|方向):?"
+)
+_LABELLED_DIRECTIONS = {
+    **DIRECTIONS,
+    **dict.fromkeys(("-", "-1", "↓", "low", "lower", "less", "minimize", "minimise"), "cost"),
+    **dict.fromkeys(
+        ("+", "1", "+1", "↑", "high", "higher", "more", "maximize", "maximise"), "benefit"
+    ),
+}
 
 
 def with_directions(
@@ -30,12 +42,19 @@ def with_directions(
     keep = np.ones(len(body.rows), dtype=bool)
     for row in sorted(near & set(range(max(start - 1, 1), stop))):
         cells = _filled(grid, row)
-        said = {index: fold(cell) for index, cell in cells.items() if top.valued[index]}
-        if len(said) > 1 and set(said.values()) <= set(DIRECTIONS):
-            if any(fold(names[index]).endswith(word) for index, word in said.items()):
+        said = {
+            index: fold(cell).removesuffix(" is better")
+            for index, cell in cells.items()
+            if top.valued[index]
+        }
+        labelled = re.fullmatch(_DIRECTION_LABEL, fold(cells.get(0, "")))
+        words = _LABELLED_DIRECTIONS if labelled else DIRECTIONS
+        if len(said) > 1 and set(said.values()) <= set(words):
+            ends = (fold(names[index]).endswith(word) for index, word in said.items())
+            if any(ends) and not labelled:
                 continue  # The header's own second row, as in "size" over "min" and "max".
             names = [
-                f"{name} ({DIRECTIONS[said[index]]})" if index in said and name else name
+                f"{name} ({words[said[index]]})" if index in said and name else name
                 for index, name in enumerate(names)
             ]
             notes.append(f"Took the directions from row {grid.rows[row]}.")
@@ -87,22 +106,25 @@ def without_remarks(body: Grid, notes: list[str]) -> Grid:
 
 
 def with_sections(
-    grid: Grid, body: Grid, headers: Bools, names: list[str]
+    grid: Grid, body: Grid, headers: Bools, names: list[str], notes: list[str]
 ) -> tuple[Grid, list[str]]:
     """Where each copy of the header has a title over it, move the titles to a last column.
 
     `headers` marks the grid's rows that hold the header. The titles are often experts' names.
     """
     above = np.flatnonzero(headers) - 1
-    if not 1 < len(above) <= 1_000 or above[0] < 0:
+    if not 1 < len(above) <= 1_000:
         return body, names
-    cells = [list(_filled(grid, row).values()) for row in above.tolist()]
+    cells = [[*_filled(grid, row).values()] if row >= 0 else ["untitled"] for row in above.tolist()]
     if any(len(filled) != 1 for filled in cells):
         return body, names
     titles = [filled[0] for filled in cells]
-    body = body.keep(~np.isin(body.rows, grid.rows[above]))
-    column = pl.Series("section", titles).gather(grid.rows[above].searchsorted(body.rows) - 1)
+    starts = grid.rows[above.clip(0)]
+    body = body.keep(~np.isin(body.rows, starts))
+    column = pl.Series("section", titles).gather(starts.searchsorted(body.rows) - 1)
     experts = all(re.match(rf"{EXPERT}(\b|[0-9])", fold(title)) for title in titles)
+    if not experts:
+        notes.append(f"Joined {len(titles)} tables that have the same header: {listed(titles)}.")
     body = attrs.evolve(body, cells=body.cells.with_columns(column))
     return body, [*names, "expert" if experts else "section"]
 

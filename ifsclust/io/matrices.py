@@ -13,6 +13,7 @@ import polars as pl
 
 from ifsclust.algebra import FuzzyMatrix, IFMatrix
 from ifsclust.algebra.layout import NAMES_COLUMN, stand_ins
+from ifsclust.algebra.matrices import check_matrix
 from ifsclust.atomic import PathLike, replacing
 from ifsclust.decision.cells import Vocabulary, parse_pairs
 from ifsclust.decision.criterion import Criterion
@@ -78,6 +79,7 @@ def read_matrix(
 
 def matrix_to_csv(matrix: Matrix) -> str:
     """CSV with every digit, which `read_matrix` reads back as an equal matrix."""
+    check_matrix(matrix, "Writing a matrix")
     grades = [matrix.values] if isinstance(matrix, FuzzyMatrix) else [matrix.mu, matrix.nu]
     mu, *nu = (pl.Series(x.ravel()).cast(pl.String).str.strip_suffix(".0") for x in grades)
     cells = '"(' + mu + ", " + nu[0] + ')"' if nu else mu

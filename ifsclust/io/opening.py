@@ -24,7 +24,11 @@ from ifsclust.io.layout import to_sheet
 from ifsclust.io.workbook import SIGNATURES, Workbook
 
 _NO_EXPERT = r"(summary|totals?|average|mean|overall|merged|results?|template|example|汇总|平均)"
-_PERIOD = r".*\b((19|20)[0-9]{2}|q[1-4])\b.*"
+# Sheets titled so are one table at several times.
+_VERSION = (
+    r".*\b((19|20)[0-9]{2}|q[1-4]|v ?[0-9]+|version|draft|final|old|new|copy|backup|original"
+    r"|revised|before|after|scenario)\b.*"
+)
 
 
 def read_sheet(
@@ -120,7 +124,7 @@ def _choose(
 
 def _are_experts(sheets: dict[str, Sheet], kinds: dict[str, list[str]]) -> bool:
     """Whether like sheets are titled as experts', or hold ratings of the same items."""
-    if len(sheets) < 2 or any(re.fullmatch(_PERIOD, fold(title)) for title in sheets):
+    if len(sheets) < 2 or any(re.fullmatch(_VERSION, fold(title)) for title in sheets):
         return False
     first = next(iter(sheets.values()))
     if any(map(heads_experts, first.cells.columns)):

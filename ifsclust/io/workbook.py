@@ -19,6 +19,8 @@ from ifsclust.io.grid import CELL_BYTES, Grid
 SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 MOST_BYTES = 2**30
 MOST_CELLS = 50_000_000
+# A formula as scripts write it. One that gives "" is typed as text.
+_UNSOLVED = rb'(?<!t="str")><f>[^<]*</f>(?:<v ?/>|<v></v>)?</c>'
 
 
 class Workbook:
@@ -29,11 +31,9 @@ class Workbook:
 
         self.source = source
         with self._reading():
-            errors = _survey(raw, source) if raw.startswith(SIGNATURES[0]) else 0
+            self.notes = tuple(_survey(raw, source)) if raw.startswith(SIGNATURES[0]) else ()
             self._reader = fastexcel.read_excel(raw)
         self.names: list[str] = self._reader.sheet_names
-        failed = f"{source} has {counted(errors, 'formula error')} such as #DIV/0!, read as blank."
-        self.notes = (failed,) if errors else ()
 
     def visible(self) -> Iterator[tuple[str, Grid]]:
         """The name and cells of each sheet that is not hidden."""
@@ -95,9 +95,9 @@ def _unrounded(text: pl.Series, number: pl.Series, stored: pl.Series) -> pl.Seri
     )
 
 
-def _survey(raw: bytes, source: str) -> int:
-    """Refuse a workbook that is too large, and count the formula errors that its reader hides."""
-    errors = 0
+def _survey(raw: bytes, source: str) -> Iterator[str]:
+    """Refuse a workbook that is too large, and tell of the formulas that its reader hides."""
+    errors = unsolved = 0
     with zipfile.ZipFile(io.BytesIO(raw)) as archive:
         size = sum(member.file_size for member in archive.infolist())
         if size > MOST_BYTES:
@@ -110,7 +110,14 @@ def _survey(raw: bytes, source: str) -> int:
                 xml = archive.read(member)
                 _check_extent(xml, source)
                 errors += xml.count(b' t="e"') - xml.count(b"<v>#N/A</v>")
-    return max(errors, 0)
+                unsolved += len(re.findall(_UNSOLVED, xml)) if b"</f>" in xml else 0
+    if errors > 0:
+        yield f"{source} has {counted(errors, 'formula error')} such as #DIV/0!, read as blank."
+    if unsolved:
+        yield (
+            f"{source} has {counted(unsolved, 'formula')} with no stored value, read as blank. "
+            "Open it in a spreadsheet program and save it."
+        )
 
 
 def _check_extent(xml: bytes, source: str) -> None:

@@ -23,7 +23,8 @@ _GROUPS_SHOWN = 40
 _WEIGHTS_SHOWN = 12
 _BORDERLINE_SHOWN = 3
 _EXPLAINED_ITEMS = 200
-_EXPLAINED_COLUMNS = 5
+_EXPLAINED_COLUMNS = 7
+_EXPLAINED_PAIRS = 4
 
 
 def grouping_text(grouping: Grouping, saved: bool = False) -> RenderableType:
@@ -52,9 +53,10 @@ def steps_text(grouping: Grouping) -> RenderableType:
     for number, (caption, frame) in enumerate(steps(grouping, _EXPLAINED_ITEMS), start=1):
         parts.append(plain(f"Table {number}. {caption}", "bold"))
         wide = any(isinstance(dtype, pl.Array) for dtype in frame.dtypes)
-        size = _EXPLAINED_COLUMNS + (1 if wide else 2)
+        size = _EXPLAINED_PAIRS if wide else _EXPLAINED_COLUMNS
         for start in range(1, frame.width, size):
-            parts += [_frame(frame[:, [0, *range(start, min(start + size, frame.width))]]), ""]
+            shown = frame[:, [0, *range(start, min(start + size, frame.width))]]
+            parts += [_frame(shown, 9 if frame.columns == ["update", "J"] else 4), ""]
     return Group(*parts)
 
 

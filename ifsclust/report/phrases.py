@@ -17,7 +17,9 @@ INDEX_NAMES = {
 
 
 def headline(grouping: Grouping) -> str:
-    items = counted(sum(group.size for group in grouping.groups), "item")
+    grouped = sum(group.size for group in grouping.groups)
+    total = grouping.sample_of or len(grouping.table)
+    items = f"{grouped:,} of " * (grouped < total) + counted(total, "item")
     groups = counted(grouping.c, "group")
     if grouping.clear_groups is False:
         return f"No clear groups. The best split of {items} into {groups} is below."
@@ -76,6 +78,7 @@ def left_out(grouping: Grouping) -> list[str]:
     lines = []
     for (reason, option), names in alike.items():
         remedy = remedies[names[0]] + (" and so on" if len(names) > 1 else "")
+        remedy += ", or --terms FILE for ratings" * (reason == "it holds text")
         advice = f"; to use: {remedy}" if option else ""
         lines.append(f"{listed(names, most=12)} ({reason}{advice})")
     return lines

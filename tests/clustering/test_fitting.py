@@ -171,3 +171,9 @@ def test_input_and_global_random_state_are_untouched_and_the_result_is_sealed():
         assert twin == part
         assert not twin.labels.flags.writeable
         assert not twin.memberships.flags.writeable
+
+
+def test_given_centers_keep_their_order_when_the_search_moves_one():
+    rows = [0, 1, 2, 3, 20, 21, 40, 41]
+    for start, first in ([[30], [0], [3]], [1, 2, 0]), ([[3], [30], [0]], [2, 0, 1]):
+        assert ic.fcm(rows, 3, init=start).labels[[0, 4, 6]].tolist() == first

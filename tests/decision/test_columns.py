@@ -210,3 +210,29 @@ def test_options_name_columns_loosely_or_by_position():
     assert (table.items, table.truth.to_list()) == (("7", "8"), ["u", "v"])
     assert [(c.name, c.direction) for c in table.criteria] == [("c", "cost")]
     assert ignored(read(text, use=["2", "e"])) == ["c", "d"]
+
+
+@pytest.mark.parametrize("first", ['"1,299"', '"$1,299.50"'])
+def test_a_slip_of_the_thousands_mark_is_named(first):
+    sign = "$" * ("$" in first)
+    text = f'name,x / a,{first} / b,{sign}1.450 / c,"{sign}1,100" / d,"{sign}2,300"'
+    with pytest.raises(ic.InputError, match=r"row 3 has '.?1\.450'.*--decimal"):
+        read(text)
+    assert cells(read(text, decimal="."))["x"][1:] == [1.45, 1100, 2300]
+
+
+def test_a_dash_for_no_cents():
+    assert cells(read("name;x / a;1.200,- € / b;850,- € / c;9,50 €")) == {"x": [1200, 850, 9.5]}
+
+
+def test_notes_tell_of_readings_that_may_surprise():
+    grades = {"1": (0.1, 0.8), "2": (0.5, 0.4), "3": (0.9, 0.1)}
+    table = read("name,q,days / a,1,2 d / b,3,1 d / c,2,3 d", terms=grades)
+    assert "numbers of 'q' as ratings" in table.notes[0]
+    assert "only yes and blanks" in read("name,x,wifi / a,1,yes / b,2, / c,3,yes").notes[0]
+    assert "overrides" in read("name,x (cost) / a,1 / b,2", cost="none").notes[0]
+
+
+def test_a_word_of_a_header_is_offered_before_a_chance_likeness():
+    with pytest.raises(ic.InputError, match="Did you mean 'Price per night'"):
+        read("name,Service,Price per night / a,1,2 / b,3,4", cost="price")

@@ -72,6 +72,13 @@ def test_expert_weights(weights, share):
     assert cells(table)["price"] == [10, 12]
 
 
+@pytest.mark.parametrize("label", ["Total", "average"])
+def test_a_total_is_no_expert(label):
+    rows = f"X,IT,8 / X,QA,6 / X,{label},14 / Y,IT,3 / Y,QA,5 / Y,{label},8"
+    table = read(f"item,expert,q / {rows}")
+    assert (table.panel.experts, cells(table)) == (("IT", "QA"), {"q": [7, 4]})
+
+
 def test_weights_may_stand_in_a_column():
     text = (
         "expert,expert weight,item,q / Sales,3,X,good / Sales,,Y,bad / Tech,1,X,fair / Tech,1,Y,bad"

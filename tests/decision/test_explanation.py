@@ -4,6 +4,7 @@ import polars as pl
 import pytest
 
 import ifsclust as ic
+from tests.io.typed import read
 
 
 def grouping(c=2, options=None, **columns):
@@ -74,3 +75,11 @@ def test_separation_is_each_criterions_share_of_the_weighted_gap():
     options = {"m": 1, "weights": "2,1", "scale": "none"}
     result = grouping(options=options, x=[0.1, 0.1, 0.7, 0.7], y=[0.2, 0.4, 0.5, 0.7])
     assert result.explanation.separation == pytest.approx([8 / 9, 1 / 9])
+
+
+def test_a_yes_or_no_is_told_by_the_members_and_not_by_the_fuzzy_center():
+    rows = "a,1,no,red / b,5,no,red / c,9,no,red / d,3,yes,blue / e,7,yes,blue / f,11,yes,blue"
+    grouping = ic.cluster(read(f"name,x,wifi,color / {rows}", category="color"), 2, m=3)
+    assert 0.005 < grouping.groups[0].center["wifi"] < 0.5
+    said = set(map(str, grouping.groups[0].traits))
+    assert said >= {"wifi: no, others yes", "color: 100% red, others 0%"}

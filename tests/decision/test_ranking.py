@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import ifsclust as ic
+from tests.io.typed import read
 
 every_method = pytest.mark.parametrize("method", ["topsis", "mean", "vikor", "topsis-boran"])
 
@@ -176,3 +177,10 @@ def test_bad_arguments_say_what_to_pass():
         ic.rank("cars.csv")
     with pytest.raises(ic.InputError, match="Did you mean 'vikor'"):
         ic.rank(table("name,x", "a,good", "b,bad"), "vicor")
+
+
+def test_a_weighty_number_that_barely_varies_is_told_of():
+    table = read("name,uptime,support / a,100,good / b,95,very good / c,99,fair", cost="none")
+    assert "varies by only 5%" in ic.rank(table, weights="9,1").warnings[-1]
+    for quiet in ic.rank(table, "vikor", weights="9,1"), ic.rank(table, weights="1,9"):
+        assert "varies" not in " ".join(quiet.warnings)

@@ -49,12 +49,18 @@ def test_each_scale_gives_its_objective_and_centers_in_the_tables_units(scale, o
     assert [group.center["x"] for group in grouping.groups] == pytest.approx([0.5, 10.5])
 
 
-def test_a_mistyped_value_is_named_and_takes_no_group():
+@pytest.mark.parametrize("c", [2, "auto", "2..5"])
+def test_a_mistyped_value_is_named_and_takes_no_group(c):
     values = np.repeat([22.0, 37.0], 15) + np.random.default_rng(0).normal(size=30)
     values[20] = 3000
-    grouping = ic.cluster(table(name=[f"p{i}" for i in range(30)], mpg=values), 2)
+    grouping = ic.cluster(table(name=[f"p{i}" for i in range(30)], mpg=values), c)
     assert grouping.labels.tolist() == [0] * 15 + [1] * 15
     assert "p20 (mpg 3000)" in " ".join(grouping.warnings)
+
+
+def test_a_few_far_items_are_still_a_group():
+    values = np.repeat([22.0, 37.0, 3000.0], [15, 15, 3]) + np.random.default_rng(0).normal(size=33)
+    assert ic.cluster(table(mpg=values)).partition.sizes.tolist() == [15, 15, 3]
 
 
 def test_prices_do_not_swamp_ratings():

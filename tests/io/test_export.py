@@ -140,6 +140,22 @@ def test_nor_after_the_working_folder_has_changed(tmp_path, monkeypatch):
         ic.write_table(grouping, tmp_path / "in.csv")
 
 
+@pytest.mark.parametrize("suffix", [".csv", ".xlsx", ".parquet"])
+def test_results_are_no_criteria_when_an_export_is_read_again(run, examples, tmp_path, suffix):
+    source = examples / "cars10.csv"
+    clean = ic.read_table(source)
+    for step, command in enumerate(["cluster --c 3 --stability", "rank", "cluster --c 2"]):
+        out = tmp_path / f"{step}{suffix}"
+        assert run(*command.split(), source, "--out", out).exit_code == 0
+        source = out
+        assert ic.read_table(source) == clean
+
+
+def test_a_rank_and_score_of_the_users_own_stay(tmp_path):
+    table = grouped(tmp_path, "name,x,rank,score\na,0,2,70\nb,9,1,95\n").table
+    assert [criterion.name for criterion in table.criteria] == ["x", "rank", "score"]
+
+
 def test_nor_a_workbook_that_was_read_by_sheet(odd, tmp_path):
     ic.write_table(odd, tmp_path / "book.xlsx")
     again = ic.cluster(ic.read_table(tmp_path / "book.xlsx", sheet="items", use="=x"), 2)

@@ -43,6 +43,13 @@ CLEAN = f"name,x,y / {BODY}"
         (f"name,x,y / All,9,15 / {BODY}", "row 2 ('All')"),
         ("name,x,y / a,1,2 / b,3,4 / Subtotal,4,6 / c,5,9 / Total,9,15", "rows 4, 6"),
         (f"name,x,y / Weights,0.4,0.6 / {BODY}", "--weights"),
+        (f"name,x,y / Weight (%),40,60 / {BODY}", "--weights"),
+        (f"name,x,y / Weight factor,4,3 / {BODY}", "--weights"),
+        (f"name,x,y / ,0.4,0.6 / {BODY}", "--weights"),
+        (f"name,x,y / ,40%,60% / {BODY}", "--weights"),
+        (f"{CLEAN} / Importance,5,very high", "--weights"),
+        (f"{CLEAN} / ,0.5,0.5", "--weights"),
+        ("name,x,y / a,1,2 / b,3,4 /  / May / name,x,y / c,5,9", "Joined 2 tables"),
         ("name,x,y,,key,weight / a,1,2,,x,0.4 / b,3,4,,, / c,5,9,,,", "another table"),
     ],
 )
@@ -61,10 +68,20 @@ def test_a_layout_reads_as_the_clean_table(text, note):
         "a,1,2 / b,3,4 / Max,3,4",
         "a,1,2 / b,3,4 / c,4,6",
         "a,1,2 / b,3,4 / c,,",
+        "Weight Watchers,0.5,0.5 / b,3,4 / c,1,2",
+        ",3,9 / b,3,4 / c,1,2",
+        "Type,1,2 / b,3,4 / c,1,2",
+        "a,1,-1 / b,3,4 / c,1,2",
     ],
 )
 def test_an_item_that_only_resembles_a_total_or_a_remark_stays(rows):
     assert len(read(f"name,x,y / {rows}")) == 3
+
+
+def test_subtotals_that_bear_their_groups_name_are_an_error():
+    rows = "North,200,14 / a,120,5 / b,80,9 / South,245,10 / c,150,3 / d,95,7"
+    with pytest.raises(ic.InputError, match="2 times the 'Grand Total' in row 8"):
+        read(f"name,x,y / {rows} / Grand Total,445,24")
 
 
 def test_one_row_of_a_category_may_add_up_by_chance():
@@ -92,6 +109,11 @@ def test_a_header_is_never_a_pattern():
         f"name,x,y / Type,max,min / {BODY}",
         f"name,x,y / ,Benefit,Cost / {BODY}",
         f"{CLEAN} / Goal,max,min",
+        f"name,x,y / Type,1,-1 / {BODY}",
+        f"name,x,y / Impact,+,- / {BODY}",
+        f"name,x,y / Better if,higher,lower / {BODY}",
+        f"{CLEAN} / Direction,More is better,Less is better",
+        f"name,x（效益）,y（成本） / {BODY}",
         f"name,x (benefit),y (COST) / {BODY}",
         f"name,x [max],y(min) / {BODY}",
     ],

@@ -84,3 +84,20 @@ def test_an_error_names_the_expert_s_sheet():
         read(
             workbook({"Sales": rated("good", "bad"), "Tech": rated("fair", "god")}), expert="sheets"
         )
+
+
+def test_versions_of_a_table_are_not_experts():
+    table = read(workbook({"Draft": rated("good", "bad"), "Final": rated("fair", "bad")}))
+    assert table.panel is None
+    assert "--sheet" in table.notes[0]
+
+
+@pytest.mark.parametrize(("value", "told"), [("", True), (7, False)])
+def test_a_formula_with_no_stored_value_is_told_of(value, told):
+    raw = io.BytesIO()
+    with xlsxwriter.Workbook(raw, {"in_memory": True}) as book:
+        sheet = book.add_worksheet()
+        for index, row in enumerate([["name", "x"], ["a", 1], ["b", 2], ["c"]]):
+            sheet.write_row(index, 0, row)
+        sheet.write_formula(3, 1, "=B2+6", None, value)
+    assert ("1 formula with no stored value" in " ".join(read(raw.getvalue()).notes)) == told

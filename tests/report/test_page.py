@@ -121,6 +121,6 @@ def test_the_same_grouping_gives_the_same_page(page, cars):
 def test_a_bad_call_is_refused(cars, tmp_path):
     with pytest.raises(ic.InputError, match=r"must end in \.html"):
         ic.write_report(cars, tmp_path / "report.pdf")
-    with pytest.raises(ic.InputError, match="needs a Grouping"):
+    with pytest.raises(ic.InputError, match="takes a Grouping"):
         ic.write_report(cars.partition, tmp_path / "report.html")
     assert list(tmp_path.iterdir()) == []

@@ -4,7 +4,7 @@ import re
 
 from ifsclust.atomic import PathLike, replacing
 from ifsclust.decision.grouping import Grouping
-from ifsclust.errors import InputError, counted, listed
+from ifsclust.errors import counted, listed, require
 from ifsclust.report.page import charts, content, settings
 from ifsclust.report.plots.canvas import shortened
 from ifsclust.report.plots.colors import group_color, ink_on
@@ -23,10 +23,7 @@ def write_report(grouping: Grouping, path: PathLike, command: str | None = None)
 
     The page shows `command` as the way to reproduce it, or else the library calls that do.
     """
-    if not isinstance(grouping, Grouping):
-        raise InputError(
-            f"A report needs a Grouping, not {type(grouping).__name__}. Pass what cluster returns."
-        )
+    require(grouping, Grouping, "A report", "Pass what cluster returns.")
     with replacing(path, PAGE_SUFFIXES, [grouping.table.file]) as draft:
         draft.write_text(_html(grouping, command), encoding="utf-8", errors="backslashreplace")
 
