@@ -1,7 +1,9 @@
 """A natural slip in a library call gets an InputError that says what to pass."""
 
 import numpy as np
+import polars as pl
 import pytest
+from scipy.sparse import csr_array
 
 import ifsclust as ic
 
@@ -13,6 +15,8 @@ SLIPS = {
     "what cluster returns": lambda grouping: ic.write_table(grouping.partition, "no/such.csv"),
     "IFMatrix or a FuzzyMatrix": lambda grouping: ic.matrix_to_csv(np.eye(2)),
     "progress must be a function": lambda grouping: ic.fcm([0, 1, 9], 2, progress=True),
+    "its .collect": lambda grouping: ic.fcm(pl.LazyFrame({"x": [0, 1, 9]}), 2),
+    "its .toarray": lambda grouping: ic.fcm(csr_array(np.eye(3)), 2),
     "from 0 to 2; got 'G1'": lambda grouping: grouping.members("G1"),
     "Did you mean 'methods'": lambda grouping: ic.compare(grouping.table, 2, method="fcm"),
 }

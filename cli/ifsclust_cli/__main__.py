@@ -2,6 +2,7 @@
 
 import gc
 import logging
+import signal
 import sys
 
 
@@ -12,6 +13,8 @@ def run() -> None:
         from ifsclust_cli.main import main
     except KeyboardInterrupt:
         sys.exit(130)
+    # A scheduler's kill then tidies up as Ctrl-C does.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     gc.freeze()
     gc.enable()
     # The command words its own errors, where Dask would log tracebacks.

@@ -35,6 +35,11 @@ class Commands(click.Group):
         except InputError as error:
             show_notes([str(error)], label="Error")
             ctx.exit(1)
+        except OSError as error:
+            if isinstance(error, BrokenPipeError):
+                raise  # Click ends quietly on it.
+            show_notes([str(error)], label="Error")
+            ctx.exit(1)
         except KeyboardInterrupt:
             click.echo("Interrupted.", err=True)
             ctx.exit(130)

@@ -1,7 +1,7 @@
 """A progress bar on standard error, for long runs on a terminal only."""
 
 import sys
-import time
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
@@ -21,18 +21,19 @@ def progress_bar() -> Iterator[Callable[[Progress], None] | None]:
 
     columns = bars.TextColumn("{task.description}"), bars.BarColumn(), bars.TimeElapsedColumn()
     bar = bars.Progress(*columns, console=Console(stderr=True), transient=True)
-    task, began = bar.add_task(""), time.monotonic()
+    task, timer = bar.add_task("working", total=None), threading.Timer(_QUIET_SECONDS, bar.start)
 
     def update(progress: Progress) -> None:
-        count = f"{progress.done}" + (f"/{progress.total}" if progress.total else "")
+        count = f"{progress.done}/{progress.total}" if progress.total else progress.done or ""
         # `update` cannot take a total back, which a stage of unknown length needs.
         bar.tasks[task].total = progress.total
         bar.update(task, description=f"{progress.stage} {count}", completed=progress.done)
-        if time.monotonic() - began > _QUIET_SECONDS:
-            bar.start()
 
     try:
+        timer.start()
         yield update
     finally:
+        timer.cancel()
+        timer.join()
         if bar.live.is_started:
             bar.stop()

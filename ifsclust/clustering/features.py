@@ -122,6 +122,10 @@ def as_features(data: Data, what: str = "data") -> Features:
         raise InputError(f"The {what} is a table: call cluster(table, c, method=...) for it.")
     if hasattr(data, "to_dask_array"):
         raise InputError(f"The {what} is a Dask data frame: pass its .to_dask_array().")
+    if isinstance(data, pl.LazyFrame):
+        raise InputError(f"The {what} is a lazy frame: pass its .collect().")
+    if hasattr(data, "toarray"):
+        raise InputError(f"The {what} is a sparse matrix: pass its .toarray().")
     if hasattr(data, "dtypes") and hasattr(data, "columns"):
         return _laid_out(_frame_cells(data, what), what, _index(data), _names(data))
     return _laid_out(_array_cells(data, what), what)

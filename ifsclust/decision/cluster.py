@@ -104,7 +104,7 @@ def _without_slips(table: DecisionTable, prepared: Prepared) -> Features:
     slips = (far == 1) & (alone == 1)
     if not 0 < _FEWEST_TO_SLIP * slips.sum() <= len(table):
         return features
-    return attrs.evolve(features, values=features.values[~slips], items=None)
+    return features.take(np.flatnonzero(~slips))
 
 
 def describe(

@@ -114,16 +114,16 @@ def explain(table: DecisionTable, prepared: Prepared, partition: Partition) -> E
     between = between[np.argsort(-second[between] / first[between], kind="stable")]
     mostly = _descriptions(table.descriptions, partition.labels, partition.c)
     tallies = _tallies(table, partition.labels, partition.c)
-    groups = []
+    groups, filled = [], []
     for k, name in enumerate(group_names(partition.c)):
         members = np.flatnonzero(partition.labels == k)
         some = members[sampled_rows(len(members))[:: 1 + len(members) // 20_000]]
-        known = geometry.known_criteria(some)
+        filled.append(known := geometry.known_shares(some))
         groups.append(
             Group(
                 name,
                 len(members),
-                geometry.center(k, known | (partition.m > 1)),
+                geometry.center(k, (known > 0) | (partition.m > 1)),
                 geometry.traits(k, known, tallies),
                 mostly[k],
                 geometry.most_typical(k, some),
@@ -134,7 +134,8 @@ def explain(table: DecisionTable, prepared: Prepared, partition: Partition) -> E
         geometry.borderline(int(row), partition.memberships[row])
         for row in between[:_BORDERLINE_EXPLAINED]
     )
-    return Explanation(tuple(groups), seal(geometry.separation()), seal(between), borderline)
+    separation = geometry.separation(np.array(filled))
+    return Explanation(tuple(groups), seal(separation), seal(between), borderline)
 
 
 @attrs.frozen(eq=False)
@@ -162,13 +163,14 @@ class _Geometry:
         parts: Floats = np.add.reduceat(squares, self.space.layout.starts, axis=1)
         return parts
 
-    def known_criteria(self, rows: Ints) -> Bools:
+    def known_shares(self, rows: Ints) -> Floats:
+        """(s,) the share of these rows that have each criterion. It parts only those."""
         cells = self.prepared.features.values[rows][:, self.space.layout.starts]
-        return np.asarray(~np.isnan(cells).all(axis=0))
+        return np.asarray((~np.isnan(cells)).sum(axis=0) / max(len(rows), 1))
 
-    def separation(self) -> Floats:
+    def separation(self, known: Floats) -> Floats:
         middle = np.average(self.centers, axis=0, weights=self.sizes + 1e-9, keepdims=True)
-        totals: Floats = self.sizes @ self.gaps(self.centers, middle)
+        totals: Floats = self.sizes @ (self.gaps(self.centers, middle) * known)
         return totals / totals.sum() if len(self.centers) > 1 and totals.any() else 0 * totals
 
     def center(self, k: int, known: Bools) -> dict[str, Center]:
@@ -180,7 +182,7 @@ class _Geometry:
             center[criterion.name] = (by_level or plain) if is_known else None
         return center
 
-    def traits(self, k: int, known: Bools, tallies: dict[int, Floats]) -> tuple[Trait, ...]:
+    def traits(self, k: int, known: Floats, tallies: dict[int, Floats]) -> tuple[Trait, ...]:
         sizes = np.where(np.arange(len(self.sizes)) == k, 0, self.sizes)
         if not sizes.any():
             return ()

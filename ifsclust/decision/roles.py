@@ -65,6 +65,8 @@ def assign_roles(sheet: Sheet, columns: Sequence[Column], options: Options) -> l
             change(at, kind="category", reason="--category names it")
         elif option == "like":
             change(at, reason="it is a known criterion")
+        elif roles[at].kind == "blank":
+            change(at, job="ignored", reason="it is blank")
         elif roles[at].kind not in _HOLDS:
             raise InputError(
                 f"{sheet.source}: the column {roles[at].name!r} holds no numbers or ratings. "

@@ -11,6 +11,7 @@ import attrs
 
 from ifsclust.atomic import PathLike, new_folder
 from ifsclust.clustering.features import Data
+from ifsclust.clustering.settings import Progress, Settings
 from ifsclust.compiling import allowed_threads
 from ifsclust.decision.cluster import Count, settle_count
 from ifsclust.decision.encoding import Encoding
@@ -21,6 +22,7 @@ from ifsclust.decision.sampled import describe_sample, on_sample
 from ifsclust.errors import InputError, listed
 from ifsclust.io.export import TABLE_SUFFIXES
 from ifsclust.io.labelling import label_parts
+from ifsclust.io.part_files import check_apart
 from ifsclust.io.parts import Parts, Piece
 from ifsclust.io.reader import read_terms
 from ifsclust.io.survey import CellReader, survey
@@ -62,16 +64,20 @@ def cluster_parts(
     """
     require_dask()
     _check(method, out, options)
+    if out is not None:
+        check_apart(parts, out)
     reading = {name: options.pop(name) for name in _READING if name in options}
     if isinstance(reading.get("terms"), str | os.PathLike):
         reading["terms"] = read_terms(reading["terms"])
     recipe = Recipe(method, weights, entropy, scale, options)
+    tell = Settings(progress=options.get("progress")).tell
     with ExitStack() as stack:
         # The folder outlasts the workers, so that none writes into it after it is removed.
         folder = None if out is None else stack.enter_context(new_folder(out))
         files = Parts.find(parts)
-        stack.enter_context(workers(dask, allowed_threads(options.get("threads"))))
+        ready = stack.enter_context(workers(dask, allowed_threads(options.get("threads"))))
 
+        tell(Progress("reading" if ready else "waiting for workers", 0))
         sample, reader = survey(files, Options.from_keywords(reading))
         prepared = recipe.prepare(sample)
         count, choice = settle_count(sample, recipe, prepared, c)
@@ -81,6 +87,7 @@ def cluster_parts(
         whole = attrs.evolve(prepared.features, values=values, items=None)
         run = recipe.run(attrs.evolve(prepared, features=whole), count)
         partition = on_sample(run, prepared.features)
+        tell(Progress("counting" if out is None else "writing", 0))
         census = label_parts(files, scaled, partition, folder)
         return describe_sample(sample, recipe, prepared, partition, choice, census)
 

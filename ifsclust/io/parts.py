@@ -1,6 +1,5 @@
 """A table kept as many Parquet files, cut into pieces that fit in a worker's memory."""
 
-import glob
 import os
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -16,6 +15,7 @@ from ifsclust.decision.options import Options
 from ifsclust.decision.sheet import Sheet
 from ifsclust.decision.table import DecisionTable
 from ifsclust.errors import InputError, listed
+from ifsclust.io.part_files import find_files
 from ifsclust.values import Ints
 
 # 16 MB of float64. A worker holds a few copies of a piece while it parses, scales and embeds it.
@@ -56,11 +56,12 @@ class Parts:
     columns: tuple[str, ...]
     files: dict[Path, tuple[Piece, ...]]
     folder: Path
+    notes: tuple[str, ...]
 
     @classmethod
     def find(cls, parts: PathLike | Iterable[PathLike]) -> Self:
         """From a pattern, a folder or a list of files. Only the files' footers are read."""
-        paths = _paths(parts)
+        paths, notes = find_files(parts)
         shapes = [_shape(path) for path in paths]
         if not (filled := [k for k, (_, rows) in enumerate(shapes) if rows]):
             raise InputError(f"No rows in {listed([str(path) for path in paths], most=3)}.")
@@ -73,7 +74,8 @@ class Parts:
                 for start in range(0, max(rows, 1), size)
             )
             first += rows
-        return cls(tuple(schema), files, Path(os.path.commonpath([p.parent for p in paths])))
+        folder = Path(os.path.commonpath([path.parent for path in paths]))
+        return cls(tuple(schema), files, folder, notes)
 
     @property
     def pieces(self) -> list[Piece]:
@@ -86,7 +88,8 @@ class Parts:
     def table(self, frame: pl.DataFrame, rows: Ints, options: Options) -> DecisionTable:
         """These rows of the whole as a table, whose errors give each row's file and number."""
         sheet = frame_sheet(frame.get_columns(), str(self.folder))
-        return build_table(_Gathered(sheet.cells, rows, sheet.source, parts=self), options)
+        gathered = _Gathered(sheet.cells, rows, sheet.source, notes=self.notes, parts=self)
+        return build_table(gathered, options)
 
     def short_name(self, path: Path) -> Path:
         """A file's path below `folder`, which no other part has."""
@@ -113,23 +116,6 @@ def scan(files: Path | list[Path]) -> pl.LazyFrame:
 def _named(column: str) -> pl.Expr:
     # pl.col would take a name such as "^a$" or "*" as a pattern.
     return pl.selectors.by_name(column).as_expr()
-
-
-def _paths(parts: PathLike | Iterable[PathLike]) -> list[Path]:
-    found: Iterable[PathLike]
-    if not isinstance(parts, str | os.PathLike):
-        found = parts
-    elif (path := Path(parts).expanduser()).is_dir():
-        return _paths(Path(glob.escape(str(path)), "**", "*.parquet"))
-    else:
-        # Unlike Path.glob, this passes over hidden files, such as an unfinished run's.
-        found = [path] if path.exists() else sorted(glob.glob(str(path), recursive=True))  # noqa: PTH207
-    # Workers may run in another folder, and a ".." would lead an output out of its own.
-    if not (paths := list(dict.fromkeys(Path(os.path.abspath(each)) for each in found))):  # noqa: PTH100
-        raise InputError(
-            f"No Parquet file matches {parts}. Give a pattern, as in 'parts/*.parquet'."
-        )
-    return paths
 
 
 def _shape(path: Path) -> tuple[pl.Schema, int]:
@@ -161,6 +147,6 @@ def _check_alike(
     ]
     if differences:
         raise InputError(
-            f"The columns of {path} differ from those of {model.name}: it {listed(differences)}. "
+            f"The columns of {path} differ from those of {model}: it {listed(differences)}. "
             "Every part needs the same columns."
         )

@@ -78,7 +78,7 @@ def survey(parts: Parts, options: Options) -> tuple[DecisionTable, CellReader]:
     pieces, rows = parts.pieces, sampled_rows(len(parts))
     options = _with_labels(parts, options)
     drawn = _joined(on_workers(_pick, [(p, p.own(rows)) for p in pieces], parts.columns))
-    first = parts.table(drawn, rows, options)
+    first = parts.table(*_with_rare_cells(parts, drawn, rows), options)
     if first.panel is not None:
         raise InputError("--dask cannot merge experts. Merge them first, or --ignore their column.")
     reader = CellReader.like(first, parts.columns, options)
@@ -109,6 +109,29 @@ def _with_labels(parts: Parts, options: Options) -> Options:
     ignored = [first.name] if first.job == "ignored" and first.kind == "number" else []
     ignore = [*split_names(options.ignore, parts.columns), *ignored]
     return attrs.evolve(options, id=options.id or labels.get("names"), ignore=ignore)
+
+
+def _with_rare_cells(parts: Parts, drawn: pl.DataFrame, rows: Ints) -> tuple[pl.DataFrame, Ints]:
+    """Add rows that show the kind of any column which is blank in the sample by chance."""
+    unseen = [cells.name for cells in drawn if not _known(cells).any()]
+    if not unseen or len(rows) == len(parts):
+        return drawn, rows
+    frames, found = zip(*on_workers(_first_known, parts.pieces, parts.columns, unseen), strict=True)
+    rows, order = np.unique(np.concatenate([rows, *found]), return_index=True)
+    return _joined([drawn, *frames])[order], rows
+
+
+def _first_known(
+    piece: Piece, columns: tuple[str, ...], unseen: Sequence[str]
+) -> tuple[pl.DataFrame, Ints]:
+    firsts = {int(row) for cells in piece.read(unseen) for row in _known(cells).arg_true()[:1]}
+    rows = np.array(sorted(firsts), dtype=np.intp)
+    needed = attrs.evolve(piece, rows=max(firsts, default=-1) + 1)
+    return needed.read(columns)[rows], rows + piece.first
+
+
+def _known(cells: pl.Series) -> pl.Series:
+    return (cells.fill_nan(None) if cells.dtype.is_float() else cells).is_not_null()
 
 
 def _pick(job: tuple[Piece, Ints], columns: tuple[str, ...]) -> pl.DataFrame:

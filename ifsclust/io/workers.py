@@ -28,8 +28,11 @@ def require_dask() -> None:
 
 
 @contextmanager
-def workers(dask: str | None, count: int) -> Iterator[None]:
-    """Make "local" or the cluster at an address Dask's default; None changes nothing."""
+def workers(dask: str | None, count: int) -> Iterator[bool]:
+    """Make "local" or the cluster at an address Dask's default; None changes nothing.
+
+    It yields whether there are workers yet. An adaptive cluster starts some once it has tasks.
+    """
     distributed: Any = import_module("distributed")
     # A default client that fails to connect stays the default, and hangs every later job.
     connect = partial(distributed.Client, timeout=_CONNECT_SECONDS, set_as_default=False)
@@ -58,7 +61,7 @@ def workers(dask: str | None, count: int) -> Iterator[None]:
         if dask is not None:
             stack.enter_context(client.as_current())
         try:
-            yield
+            yield dask is None or bool(client.nthreads())
         except distributed.KilledWorker:
             raise InputError(
                 "Workers keep dying on one part. Give each more memory, or run fewer of them."

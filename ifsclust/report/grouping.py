@@ -100,7 +100,8 @@ def _findings(grouping: Grouping, saved: bool) -> Iterator[tuple[str, str]]:
         more = counted(len(between) - len(torn), "more item")
         torn.append(f"and {more}" + " of the sample" * is_sample)
     if grouping.partition.m > 1 and grouping.c > 1:
-        yield from _under("Between", torn or ["no item sits between groups"])
+        nobody = "no item" + " of the sample" * is_sample
+        yield from _under("Between", torn or [f"{nobody} sits between groups"])
     yield from _under("Ranking", phrases.best_groups(grouping))
     yield "How sure", phrases.certainty(grouping)
     yield from _under("Stability", phrases.stability(grouping))

@@ -4,6 +4,7 @@ import json
 import subprocess
 import sys
 from collections import Counter
+from pathlib import Path
 
 import polars as pl
 import pytest
@@ -125,6 +126,29 @@ def test_names_stay_text_in_the_terminal(run, write, extra):
     output = run("cluster", path, "--c", 2, *extra).stdout
     for name in ("=1+1", "<b>x</b>", "[red]x", "$5 & $6", r"\x1b[2Jx:smile:", "[b]x"):
         assert name in output
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it needs /dev/full")
+def test_a_full_disk_gives_no_traceback(cars):
+    with Path("/dev/full").open("w") as full:
+        done = subprocess.run([*COMMAND, "weights", cars], stdout=full, stderr=subprocess.PIPE)
+    assert done.returncode != 0
+    assert b"Error: [Errno 28]" in done.stderr
+    assert b"Traceback" not in done.stderr
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="there a kill cannot be caught")
+def test_a_kill_leaves_no_draft(cars, tmp_path):
+    script = (
+        "import signal, polars; from ifsclust_cli.__main__ import run; "
+        "polars.DataFrame.write_parquet = lambda *_, **__: signal.raise_signal(signal.SIGTERM); "
+        "run()"
+    )
+    out = tmp_path / "out"
+    out.mkdir()
+    line = [sys.executable, "-c", script, "cluster", cars, "--out", out / "groups.parquet"]
+    assert subprocess.run(line, capture_output=True).returncode == 130
+    assert list(out.iterdir()) == []
 
 
 def test_a_closed_pipe_gives_no_traceback(cars):

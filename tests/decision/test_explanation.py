@@ -83,3 +83,10 @@ def test_a_yes_or_no_is_told_by_the_members_and_not_by_the_fuzzy_center():
     assert 0.005 < grouping.groups[0].center["wifi"] < 0.5
     said = set(map(str, grouping.groups[0].traits))
     assert said >= {"wifi: no, others yes", "color: 100% red, others 0%"}
+
+
+def test_a_criterion_that_few_members_have_explains_little():
+    rare = [0.0] + [None] * 98 + [1.0]
+    found = grouping(x=[0.0, 1.0] * 25 + [10.0, 11.0] * 25, rare=rare)
+    assert [trait.criterion for trait in found.groups[0].traits] == ["x"]
+    assert found.explanation.separation[1] < 0.1

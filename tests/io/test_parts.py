@@ -13,6 +13,7 @@ import pytest
 from distributed import Client, LocalCluster
 
 import ifsclust as ic
+from ifsclust.decision.typical_rows import sampled_rows
 from ifsclust.io import parts as parts_module
 from ifsclust.io.workers import workers
 
@@ -231,3 +232,32 @@ def test_words_and_a_code_for_blank_are_read_as_in_memory(tmp_path):
         expected = ic.cluster(ic.DecisionTable.from_frame(table, missing=-999), 3)
         found = ic.cluster_parts(split(table, tmp_path / name, [100]), 3, missing=-999)
         assert centers(found) == pytest.approx(centers(expected), rel=1e-5)
+
+
+def test_a_folder_gives_its_parts_in_counting_order_and_no_leftovers(tmp_path):
+    frame, folder = catalogue(120), tmp_path / "parts" / "year=2020"
+    (folder / "_temporary").mkdir(parents=True)
+    for number in range(12):
+        suffix = ("parquet", "parq", "PARQUET")[number % 3]
+        frame[10 * number : 10 * number + 10].write_parquet(folder / f"part.{number}.{suffix}")
+    frame.write_parquet(folder / "_temporary" / "part.0.parquet")
+    (folder / "more.csv").touch()
+    table = ic.cluster_parts(folder.parent, 3).table
+    assert list(table.items) == frame["sku"].to_list()
+    assert "more.csv" in table.notes[0]
+    assert "'year'" in table.notes[1]
+    with pytest.raises(ic.InputError, match="lies inside"):
+        ic.cluster_parts(folder.parent, 3, out=folder / "groups")
+
+
+@pytest.mark.parametrize("use", [(), "price,rare,never"])
+def test_a_column_that_the_sample_misses_is_read_as_in_memory(tmp_path, use):
+    row = pl.int_range(120_000)
+    unsampled = np.setdiff1d(np.arange(60_000, 61_000), sampled_rows(120_000))[:3].tolist()
+    frame = catalogue(120_000).with_columns(
+        rare=pl.when(row.is_in(unsampled)).then(row / 7), never=pl.lit(None, pl.Float64)
+    )
+    expected = ic.weigh(ic.DecisionTable.from_frame(frame, use=use))
+    found = ic.cluster_parts(split(frame, tmp_path / "parts", [50_000]), 3, use=use).weights
+    assert "rare" in found.names
+    assert found.values == pytest.approx(expected.values)
