@@ -183,10 +183,9 @@ class _Geometry:
         return center
 
     def traits(self, k: int, known: Floats, tallies: dict[int, Floats]) -> tuple[Trait, ...]:
-        sizes = np.where(np.arange(len(self.sizes)) == k, 0, self.sizes)
-        if not sizes.any():
+        if not np.delete(self.sizes, k).any():
             return ()
-        both = np.array([self.centers[k], np.average(self.centers, axis=0, weights=sizes)])
+        both = self.beside_the_rest(k)
         gaps = self.gaps(both[:1], both[1:])[0] * known
         values = list(self.prepared.encoding.decode(both))
         for j, counts in tallies.items():
@@ -202,8 +201,22 @@ class _Geometry:
                 *contrast(self.criteria[j], *values[j]),
                 float(gaps[j] / gaps.sum()),
             )
-            for j in _leading(gaps, _TRAITS)
+            for j in self.telling(k, gaps, known)
         )
+
+    def beside_the_rest(self, k: int) -> Floats:
+        sizes = np.where(np.arange(len(self.sizes)) == k, 0, self.sizes + 1e-9)
+        return np.array([self.centers[k], np.average(self.centers, axis=0, weights=sizes)])
+
+    def telling(self, k: int, gaps: Floats, known: Floats) -> list[int]:
+        """The leading criteria, and what parts the nearest group if it has the same two."""
+        leading, apart = _leading(gaps, _TRAITS), self.gaps(self.centers, self.centers[k : k + 1])
+        nearest = int(np.where(np.arange(len(apart)) == k, np.inf, apart.sum(axis=1)).argmin())
+        theirs = _leading(self.gaps(*self.beside_the_rest(nearest)[:, None])[0], 2)
+        parting = [j for j in _leading(apart[nearest] * known, 1) if gaps[j] > 0]
+        if set(theirs) != set(leading[:2]) or set(parting) <= set(theirs):
+            return leading
+        return list(dict.fromkeys([leading[0], *parting, *leading[1:]]))[:_TRAITS]
 
     def most_typical(self, k: int, members: Ints) -> int | None:
         if not len(members):

@@ -90,3 +90,10 @@ def test_a_criterion_that_few_members_have_explains_little():
     found = grouping(x=[0.0, 1.0] * 25 + [10.0, 11.0] * 25, rare=rare)
     assert [trait.criterion for trait in found.groups[0].traits] == ["x"]
     assert found.explanation.separation[1] < 0.1
+
+
+def test_twin_groups_are_told_apart():
+    far = [0.0] * 8 + [10.0] * 4
+    found = grouping(3, {"scale": "none"}, x=far, y=far, z=[0.0] * 8 + [2.0, 2.0, -2.0, -2.0])
+    said = [[trait.brief for trait in group.traits[:2]] for group in found.groups[1:]]
+    assert said == [["higher x: 10", "higher z: 2"], ["higher x: 10", "lower z: -2"]]

@@ -70,7 +70,9 @@ def profile(scene: Scene, j: int) -> Profile:
     flat = not span > 1e-12 * np.abs(numbers[[low, high]]).max()
     places = 0 * line.centers + 0.5 if flat else (line.centers - numbers[low]) / span
     ends = say(criterion, values[low]), say(criterion, values[high])
-    return Profile(criterion.name, places, tuple(say(criterion, each) for each in centers), ends)
+    # Other groups' items pull a fuzzy center a little, which must not read as "1% yes".
+    said = (centers * 20).round() / 20 if criterion.kind == "yes/no" else centers
+    return Profile(criterion.name, places, tuple(say(criterion, each) for each in said), ends)
 
 
 def plot_profiles(result: Result, criteria: Cols = (), *, ax: "Axes | None" = None) -> "Axes":
