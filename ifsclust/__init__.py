@@ -56,10 +56,11 @@ from ifsclust.decision.ranking import Ranking, rank
 from ifsclust.decision.table import DecisionTable
 from ifsclust.decision.weighting import weigh
 from ifsclust.errors import InputError
+from ifsclust.io.assigning import assign
 from ifsclust.io.export import write_table
 from ifsclust.io.in_parts import cluster_parts
 from ifsclust.io.matrices import matrix_to_csv, read_matrix, write_matrix
-from ifsclust.io.model import assign, load_model, save_model
+from ifsclust.io.model import load_model, save_model
 from ifsclust.io.reader import read_table, read_terms
 from ifsclust.report.page import write_report
 from ifsclust.report.plots import (

@@ -1,3 +1,4 @@
+import os
 from pathlib import Path
 
 import pytest
@@ -15,7 +16,7 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 ROOT = Path(__file__).parent.parent
-PUBLIC_DATA = ROOT.parent / "shared" / "data"
+PUBLIC_DATA = Path(os.environ.get("IFSCLUST_DATA", ROOT.parent / "shared" / "data"))
 
 
 @pytest.fixture(scope="session")
@@ -27,7 +28,7 @@ def examples():
 def public_data():
     """The folder of public data sets, which their licences keep out of this repository."""
     if not PUBLIC_DATA.is_dir():
-        pytest.skip("the public data sets are not beside this checkout")
+        pytest.skip("the public data sets are absent; IFSCLUST_DATA names their folder")
     return PUBLIC_DATA
 
 

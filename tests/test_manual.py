@@ -88,9 +88,9 @@ def test_every_public_name_is_documented():
     ("script", "answer"),
     [
         ("group_cars.py", "y1, y2, y3"),
-        ("suppliers.py", "G3"),
+        ("suppliers.py", "Best: G3"),
         ("diagnosis.py", "Al: malaria"),
-        ("kmeans_against_fcm.py", "fcm"),
+        ("kmeans_against_fcm.py", "fcm: 89.3% right"),
     ],
 )
 def test_an_example_script_prints_its_answer(capsys, script, answer):

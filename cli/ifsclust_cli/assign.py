@@ -3,7 +3,7 @@
 import click
 
 from ifsclust.atomic import check_output
-from ifsclust.io import model as models
+from ifsclust.io import assigning
 from ifsclust.io.export import TABLE_SUFFIXES, write_beside
 from ifsclust_cli.printing import json_option, show, show_json, show_notes
 from ifsclust_cli.reading import TableSource, table_input
@@ -28,7 +28,7 @@ def assign(model: str, source: TableSource, as_json: bool, out: str | None) -> N
     """
     if out is not None:
         check_output(out, TABLE_SUFFIXES, (model, *source.inputs))
-    placement = models.assign(model, source.path, **source.options)
+    placement = assigning.assign(model, source.path, **source.options)
     show_notes(placement.table.notes)
     if out is not None:
         write_beside(placement.table, placement.to_frame(), out)

@@ -6,7 +6,7 @@ import click
 
 from ifsclust.clustering.methods import METHODS
 from ifsclust.decision import comparison
-from ifsclust_cli.meaning import scale_option, weights_option
+from ifsclust_cli.meaning import entropy_option, scale_option, weights_option
 from ifsclust_cli.method_options import method_options
 from ifsclust_cli.printing import json_option, show, show_json
 from ifsclust_cli.progress import progress_bar
@@ -26,6 +26,7 @@ from ifsclust_cli.reading import TableSource, table_input
 )
 @table_input
 @weights_option
+@entropy_option
 @scale_option
 @method_options
 @json_option

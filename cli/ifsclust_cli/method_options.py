@@ -1,7 +1,5 @@
 """The options that tune a method. Those that were given reach a command as `options`."""
 
-from collections.abc import Callable
-from functools import wraps
 from typing import Any
 
 import click
@@ -12,6 +10,7 @@ from ifsclust.clustering.methods.hierarchical import LINKAGES
 from ifsclust.clustering.norms import NORMS
 from ifsclust.clustering.settings import ASSIGNMENTS, STOPS
 from ifsclust.clustering.starts import STARTS
+from ifsclust_cli.bundles import bundle
 
 
 def _fuzzifier(text: str) -> float | str:
@@ -77,13 +76,4 @@ _OPTIONS: dict[str, dict[str, Any]] = {
     "level": {"type": float, "help": "equivalence: cut at this similarity, in place of --c."},
 }
 
-
-def method_options(command: Callable[..., None]) -> Callable[..., None]:
-    @wraps(command)
-    def gather(**arguments: Any) -> None:
-        given = {name: arguments.pop(name) for name in _OPTIONS}
-        command(options={name: v for name, v in given.items() if v is not None}, **arguments)
-
-    for name, details in reversed(_OPTIONS.items()):
-        gather = click.option(f"--{name.replace('_', '-')}", name, **details)(gather)
-    return gather
+method_options = bundle(_OPTIONS, "options", dict)

@@ -1,7 +1,6 @@
 """The files that `cluster` can write. All are checked before the work starts."""
 
-from collections.abc import Callable, Sequence
-from functools import wraps
+from collections.abc import Sequence
 from typing import Any
 
 import attrs
@@ -14,6 +13,7 @@ from ifsclust.io.export import TABLE_SUFFIXES, check_fits
 from ifsclust.io.model import MODEL_SUFFIXES
 from ifsclust.report.page import PAGE_SUFFIXES
 from ifsclust.report.plots import PLOT_SUFFIXES, PLOTS, check_plot
+from ifsclust_cli.bundles import bundle
 from ifsclust_cli.printing import show_notes
 
 _OPTIONS: dict[str, dict[str, Any]] = {
@@ -31,12 +31,12 @@ _OPTIONS: dict[str, dict[str, Any]] = {
 
 @attrs.frozen
 class Outputs:
-    out: str | None
-    report: str | None
-    plot: str | None
-    plot_kind: str | None
-    plot_criteria: tuple[str, ...]
-    save: str | None
+    out: str | None = None
+    report: str | None = None
+    plot: str | None = None
+    plot_kind: str | None = None
+    plot_criteria: tuple[str, ...] = ()
+    save: str | None = None
 
     def check_paths(self, inputs: Sequence[str], method: str) -> None:
         if self.plot is None and (self.plot_kind or self.plot_criteria):
@@ -59,6 +59,10 @@ class Outputs:
             check_plot(table, self.plot_kind or "map", self.plot_criteria, method=method, c=c)
 
     def write(self, grouping: ic.Grouping) -> None:
+        # First, since only a plot may still turn out not to suit the result.
+        if self.plot is not None:
+            notes = ic.write_plot(grouping, self.plot, self.plot_kind or "map", self.plot_criteria)
+            show_notes([f"Wrote {self.plot}.", *notes])
         if self.out is not None:
             ic.write_table(grouping, self.out)
             show_notes([f"Wrote {self.out}."])
@@ -68,19 +72,6 @@ class Outputs:
         if self.report is not None:
             ic.write_report(grouping, self.report, click.get_current_context().meta["typed"])
             show_notes([f"Wrote {self.report}."])
-        if self.plot is not None:
-            notes = ic.write_plot(grouping, self.plot, self.plot_kind or "map", self.plot_criteria)
-            show_notes([f"Wrote {self.plot}.", *notes])
 
 
-def output_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Add the options to a command, which gets them as one argument, `outputs`."""
-
-    @wraps(command)
-    def gather(**arguments: Any) -> None:
-        command(outputs=Outputs(**{name: arguments.pop(name) for name in _OPTIONS}), **arguments)
-
-    decorated: Callable[..., None] = gather
-    for name, details in reversed(_OPTIONS.items()):
-        decorated = click.option(f"--{name.replace('_', '-')}", **details)(decorated)
-    return decorated
+output_options = bundle(_OPTIONS, "outputs", Outputs)

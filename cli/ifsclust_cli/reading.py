@@ -1,7 +1,6 @@
 """The FILE argument and the reading options, shared by every command that takes a table."""
 
 import functools
-from collections.abc import Callable
 from typing import Any
 
 import attrs
@@ -10,6 +9,7 @@ import click
 from ifsclust.algebra.aggregation import AGGREGATES
 from ifsclust.decision.table import DecisionTable
 from ifsclust.io.reader import read_table
+from ifsclust_cli.bundles import Command, bundle
 from ifsclust_cli.printing import show_notes
 
 
@@ -63,16 +63,11 @@ class TableSource:
         return table
 
 
-def table_input(command: Callable[..., None]) -> Callable[..., None]:
+def table_input(command: Command) -> Command:
     """Add FILE and the reading options to a command, which gets them as one argument, `source`."""
 
     @functools.wraps(command)
-    def with_source(file: str, **arguments: Any) -> None:
-        options = {name: arguments.pop(name) for name in _OPTIONS}
-        given = {name: value for name, value in options.items() if value not in (None, ())}
-        command(source=TableSource(file, given), **arguments)
+    def with_source(file: str, reading: dict[str, Any], **arguments: Any) -> None:
+        command(source=TableSource(file, reading), **arguments)
 
-    decorated: Callable[..., None] = with_source
-    for name, settings in reversed(_OPTIONS.items()):
-        decorated = click.option(f"--{name.replace('_', '-')}", **settings)(decorated)
-    return click.argument("file")(decorated)
+    return click.argument("file")(bundle(_OPTIONS, "reading", dict)(with_source))

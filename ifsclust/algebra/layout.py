@@ -69,9 +69,9 @@ def to_text(kind: str, grades: Grades, rows: Names, columns: Names) -> str:
     lines = [[_label(rows, i), *(cell(i, j) for j in _shown(width))] for i in _shown(height)]
     if columns is not None:
         lines.insert(0, ["", *(_label(columns, j) for j in _shown(width))])
-    widths = [max(map(_width, column)) for column in zip(*lines, strict=True)]
+    widths = [max(map(text_width, column)) for column in zip(*lines, strict=True)]
     padded = (
-        "  ".join(x + " " * (size - _width(x)) for x, size in zip(line, widths, strict=True))
+        "  ".join(x + " " * (size - text_width(x)) for x, size in zip(line, widths, strict=True))
         for line in lines
     )
     return "\n".join([f"{kind} {height:,} x {width:,}", *map(str.rstrip, padded)])
@@ -102,5 +102,5 @@ def _label(names: Names, at: int | None) -> str:
     return names[at] if names[at].isprintable() else repr(names[at])
 
 
-def _width(text: str) -> int:
+def text_width(text: str) -> int:
     return sum(2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in text)

@@ -16,7 +16,7 @@ from ifsclust.decision.options import Options
 from ifsclust.decision.panels import merged, unmerged
 from ifsclust.decision.parsing import Parsed, Parser
 from ifsclust.decision.quantities import DecimalMark
-from ifsclust.decision.roles import REMEDIES, assign_roles
+from ifsclust.decision.roles import NO_HEADER, REMEDIES, assign_roles, named_by
 from ifsclust.decision.sheet import Sheet, quoted
 from ifsclust.decision.table import DecisionTable
 from ifsclust.errors import InputError, listed
@@ -129,7 +129,7 @@ def _header_hint(sheet: Sheet) -> list[str]:
 
 
 def _describes(role: Role) -> bool:
-    unasked = not role.reason.startswith("--ignore") and role.reason != "it has no header"
+    unasked = role.reason not in (named_by("ignore"), NO_HEADER)
     return unasked and role.kind in ("text", "date")
 
 

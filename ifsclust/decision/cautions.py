@@ -5,10 +5,11 @@ import numpy as np
 from ifsclust.clustering.partition import Partition
 from ifsclust.decision.recipe import Prepared
 from ifsclust.decision.table import DecisionTable
-from ifsclust.decision.weighting import constant_criteria
+from ifsclust.decision.weighting import constant_warning
 from ifsclust.decision.wording import with_unit
 from ifsclust.errors import counted, listed
 
+NO_CLEAR_GROUPS = "No clear groups: a table with no structure would split about as well."
 _NAMED = 4
 
 
@@ -29,9 +30,7 @@ def cautions(
                 found.append(f"In no group, since {reason}: {names}.")
     if sampled:
         found = [f"In a sample of {len(table):,}: {caution}" for caution in found]
-    if constant := constant_criteria(table, prepared.weights):
-        found.insert(0, f"Weight 0, since all items are equal there: {listed(constant)}.")
-    return (*partition.warnings, *found)
+    return (*partition.warnings, *constant_warning(table, prepared.weights), *found)
 
 
 def _far_out(table: DecisionTable, prepared: Prepared) -> str:

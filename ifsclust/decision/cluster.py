@@ -13,7 +13,7 @@ from ifsclust.clustering.features import Data, Features
 from ifsclust.clustering.partition import Partition
 from ifsclust.clustering.settings import check_count
 from ifsclust.clustering.validity import validity
-from ifsclust.decision.cautions import cautions
+from ifsclust.decision.cautions import NO_CLEAR_GROUPS, cautions
 from ifsclust.decision.experts import disagreements
 from ifsclust.decision.explanation import explain
 from ifsclust.decision.grouping import Grouping
@@ -58,6 +58,7 @@ def cluster(
     prepared = recipe.prepare(table)
     count, choice = settle_count(table, recipe, prepared, c)
     grouping = describe(table, recipe, prepared, recipe.run(prepared, count), choice)
+    grouping = attrs.evolve(grouping, first_c=count)
     if not stability:
         return grouping
     ranked = grouping.ranking is not None
@@ -117,7 +118,6 @@ def describe(
 ) -> Grouping:
     """Judge and explain a partition of the table, which may be a sample of that many rows."""
     clear = clear_groups(partition, recipe.seed)
-    doubt = ("No clear groups: a table with no structure would split about as well.",)
     ranking = standing = None
     if sample_of is None and rankable(table, prepared.weights):
         ranking = rank(table, weights=prepared.weights)
@@ -137,7 +137,7 @@ def describe(
         ranking=ranking,
         group_ranking=standing,
         disagreements=disagreements(table),
-        warnings=(doubt if clear is False else ()) + said,
+        warnings=(NO_CLEAR_GROUPS,) * (clear is False) + said,
         sample_of=sample_of,
     )
 

@@ -109,6 +109,7 @@ def compare(
     methods: str | Iterable[str] | None = None,
     *,
     weights: Data = None,
+    entropy: str | None = None,
     scale: str = "auto",
     **options: Any,
 ) -> Comparison:
@@ -119,7 +120,7 @@ def compare(
         c: As for `cluster`. A count that is to be chosen is chosen once, by "ifs-fcm".
         methods: Names in `METHODS`, as a sequence or comma-separated text. By default all.
         weights: As for `cluster`. By default each method uses its own.
-        scale: As for `cluster`.
+        entropy, scale: As for `cluster`.
         **options: Keywords such as `m` and `seed`. Each goes to the methods that act on it.
     """
     require_table(table, "compare")
@@ -127,7 +128,7 @@ def compare(
         raise InputError("Unknown keyword 'method'. Did you mean 'methods'?")
     progress = options.pop("progress", None)
     recipes = _recipes(_names(methods), weights, scale, options)
-    main = Recipe(weights=weights, scale=scale)
+    main = Recipe(weights=weights, entropy=entropy, scale=scale)
     shared = {name: value for name, value in options.items() if name in main.row.options}
     settings = Settings.of(shared, progress=progress)
     main = attrs.evolve(main, options={**shared, "progress": progress})
@@ -141,7 +142,7 @@ def compare(
     for done, recipe in enumerate(recipes):
         settings.tell(Progress(f"running {recipe.method}", done, len(recipes)))
         try:
-            partition = recipe.run(_reweighed(prepared, table, recipe), count)
+            partition = recipe.run(_reweighed(prepared, table, recipe, entropy), count)
         except InputError as refusal:
             skipped[recipe.method] = str(refusal)
         else:
@@ -175,11 +176,13 @@ def _recipes(names: list[str], weights: Data, scale: str, options: dict[str, Any
     ]
 
 
-def _reweighed(prepared: Prepared, table: DecisionTable, recipe: Recipe) -> Prepared:
+def _reweighed(
+    prepared: Prepared, table: DecisionTable, recipe: Recipe, entropy: str | None
+) -> Prepared:
     """The table under a method's default weights, without scaling it again."""
     if recipe.weights is not None:
         return prepared
-    return attrs.evolve(prepared, weights=weigh(table, recipe.row.weights))
+    return attrs.evolve(prepared, weights=weigh(table, recipe.row.weights, entropy))
 
 
 def _outcome(partition: Partition, table: DecisionTable, common: Dataset, seed: int) -> Outcome:

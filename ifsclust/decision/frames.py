@@ -81,7 +81,11 @@ def _flat(column: pl.Series, source: str) -> list[pl.Series]:
             return [column.cast(pl.List(pl.String)).list.join(" | ")]
     if dtype == pl.Duration:
         return [column.dt.to_string("polars")]
-    if dtype.is_nested() or dtype in (pl.Object, pl.Binary):
+    if dtype == pl.Binary:
+        return [column.bin.encode("hex")]
+    if dtype.is_nested():
+        return [column.to_frame("value").to_struct(name).struct.json_encode()]
+    if dtype == pl.Object:
         raise InputError(f"{source}: cannot read {name!r}, of type {dtype}. Drop that column.")
     return [column.cast(pl.String) if dtype in (pl.Categorical, pl.Enum, pl.Null) else column]
 

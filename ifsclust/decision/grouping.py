@@ -44,6 +44,7 @@ class Grouping(Value, Tabular):
         disagreements: The cells on which the experts differ most.
         warnings: What the user should know about this result.
         sample_of: From `cluster_parts`, the number of rows of which `table` is a sample.
+        first_c: The c that the method was given, which isodata may leave; None after a cut.
     """
 
     table: DecisionTable
@@ -62,6 +63,7 @@ class Grouping(Value, Tabular):
     disagreements: tuple[Disagreement, ...]
     warnings: tuple[str, ...]
     sample_of: int | None = None
+    first_c: int | None = None
 
     @property
     def c(self) -> int:

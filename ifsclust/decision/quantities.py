@@ -1,5 +1,6 @@
 """Numbers as people type them: with separators, signs, units and currencies."""
 
+import re
 from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
@@ -157,6 +158,8 @@ def main_unit(values: Floats, units: pl.DataFrame) -> tuple[str, Bools]:
     spellings = units["unit"].value_counts().sort("count", "unit", descending=[True, False])
     unit = str(spellings["unit"][0])
     same = spellings["unit"].filter(unit_key(spellings["unit"]) == unit_key(spellings["unit"])[0])
+    if re.match("[mM][A-Z]", unit):  # Here the case tells milli from mega.
+        same = same.filter(same != unit[0].swapcase() + unit[1:])
     odd[rows] = ~units["unit"].is_in(same.implode()).to_numpy()
     if pl.Series([unit]).str.contains(f"^{CURRENCY}$")[0]:
         return unit, odd  # Accounts often show the currency on the first row alone.

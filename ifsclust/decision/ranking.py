@@ -17,7 +17,7 @@ from ifsclust.decision.mentions import named_items
 from ifsclust.decision.recipe import Recipe
 from ifsclust.decision.scoring import GENERAL, ROUNDING, Contest, Totals, topsis_boran
 from ifsclust.decision.table import DecisionTable, require_table
-from ifsclust.decision.weighting import constant_criteria, weigh
+from ifsclust.decision.weighting import constant_warning, weigh
 from ifsclust.errors import InputError, choose, listed
 from ifsclust.values import Bools, Floats, Ints, Tabular, Value, seal
 
@@ -224,8 +224,7 @@ def _muted(table: DecisionTable, contest: Contest) -> tuple[str, ...]:
 
 
 def _cautions(table: DecisionTable, weights: Weights, known: Floats, first: Bools) -> Iterator[str]:
-    if constant := constant_criteria(table, weights):
-        yield f"Weight 0, since all items are equal there: {listed(constant)}."
+    yield from constant_warning(table, weights)
     if len(places := np.flatnonzero(~_ordered(table) & (weights.values > 0))):
         names = listed([table.criteria[j].name for j in places])
         yield f"Not ranked on, since a category has no order: {names}."

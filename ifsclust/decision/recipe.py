@@ -9,6 +9,8 @@ from ifsclust.algebra import Weights
 from ifsclust.clustering.features import Data, Features
 from ifsclust.clustering.methods import METHODS, Method
 from ifsclust.clustering.partition import Partition
+from ifsclust.clustering.settings import check_whole
+from ifsclust.compiling import allowed_threads
 from ifsclust.decision.encoding import Encoding
 from ifsclust.decision.table import DecisionTable
 from ifsclust.decision.weighting import weigh
@@ -45,6 +47,8 @@ class Recipe:
                 f"--{name.replace('_', '-')} has no effect on the method {self.method}. "
                 f"Leave it out, or use --method {listed(takers)}."
             )
+        check_whole("seed", self.options.get("seed", 0), 0)
+        allowed_threads(self.options.get("threads"))
         if self.method == "li-yu" and self.scale in ("zscore", "none"):
             raise InputError("li-yu multiplies grades from 0 to 1: use --scale auto or minmax.")
         if self.entropy is not None and self.weighting != "entropy":

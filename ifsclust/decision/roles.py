@@ -21,16 +21,22 @@ from ifsclust.decision.options import Options
 from ifsclust.decision.sheet import Sheet
 from ifsclust.errors import InputError, listed, suggestion
 
+BY_SHEET, HOLDS_TEXT, NO_HEADER = "each has a sheet", "it holds text", "it has no header"
 _RESULT = "it is the result of an earlier run"
 REMEDIES = {
     _RESULT: "use",
-    "it holds text": "category",
+    HOLDS_TEXT: "category",
     "it holds dates": "category",
     "it is an identifier": "use",
-    "it has no header": "use",
+    NO_HEADER: "use",
 }
 _HOLDS = {"number": "numbers", "if": "ratings", "yes/no": "yes or no"}
 _JOBS = {"id": "names", "expert": "experts", "truth": "truth", "ignore": "ignored"}
+
+
+def named_by(option: str) -> str:
+    """The reason for a role that the user gave."""
+    return f"--{option} names it"
 
 
 def assign_roles(sheet: Sheet, columns: Sequence[Column], options: Options) -> list[Role]:
@@ -58,11 +64,11 @@ def assign_roles(sheet: Sheet, columns: Sequence[Column], options: Options) -> l
 
     for at, option in said.items():
         if option == "expert" and sheet.tabs is not None:
-            change(at, job="experts", reason="each has a sheet")
+            change(at, job="experts", reason=BY_SHEET)
         elif option in _JOBS:
-            change(at, job=_JOBS[option], reason=f"--{option} names it")
+            change(at, job=_JOBS[option], reason=named_by(option))
         elif option == "category":
-            change(at, kind="category", reason="--category names it")
+            change(at, kind="category", reason=named_by(option))
         elif option == "like":
             change(at, reason="it is a known criterion")
         elif roles[at].kind == "blank":
@@ -73,7 +79,7 @@ def assign_roles(sheet: Sheet, columns: Sequence[Column], options: Options) -> l
                 f"Pass {flag('category', roles[at].name)}, or a --terms file for its words."
             )
         else:
-            change(at, reason="--use names it")
+            change(at, reason=named_by(option))
 
     results = _earlier_results(columns)
     for at, role in enumerate(roles):
@@ -215,9 +221,9 @@ def _left_out(sheet: Sheet, role: Role, column: Column, labels: bool, options: O
                 "header. Give it one (for a pair: price_mu, price_nu), or pass "
                 f"--ignore {role.positions[0]}."
             )
-        return "it has no header"
+        return NO_HEADER
     if role.kind in ("text", "date"):
-        return "it holds text" if role.kind == "text" else "it holds dates"
+        return HOLDS_TEXT if role.kind == "text" else "it holds dates"
     if labels:
         return "it is an identifier"
     return "--use does not name it" if options.use else ""

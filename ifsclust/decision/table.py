@@ -85,7 +85,7 @@ class DecisionTable(Value, Tabular):
         panel: The experts' ratings, where several rated each item.
         original: The table's own columns, one row for each item, for writing results beside.
         source: The file's name and sheet, for messages.
-        file: The file's full path, which no output may replace. A frame or a pipe has none.
+        file, terms_file: The full paths of the table and of its rating words, where it has any.
         missing: The user's own ways to write a blank.
         notes: Choices made in reading that the user should hear of.
         roles: What the reader made of each of the table's columns, in file order.
@@ -101,6 +101,7 @@ class DecisionTable(Value, Tabular):
     original: pl.DataFrame = attrs.field(factory=pl.DataFrame, eq=False)
     source: str = attrs.field(default="", eq=False)
     file: Path | None = attrs.field(default=None, eq=False)
+    terms_file: Path | None = attrs.field(default=None, eq=False)
     missing: tuple[str, ...] = attrs.field(default=(), eq=False)
     notes: tuple[str, ...] = attrs.field(default=(), eq=False)
     roles: tuple[Role, ...] = attrs.field(default=(), eq=False)

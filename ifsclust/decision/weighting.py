@@ -13,7 +13,7 @@ from ifsclust.decision.scaling import guarded, is_constant, known_cells
 from ifsclust.decision.table import DecisionTable, require_table
 from ifsclust.decision.typical_rows import typical_cells
 from ifsclust.decision.words import parse_weights
-from ifsclust.errors import InputError, choose
+from ifsclust.errors import InputError, choose, listed
 from ifsclust.values import Bools, Floats
 
 WEIGHTINGS = ("entropy", "equal", "critic")
@@ -56,10 +56,11 @@ def weigh(table: DecisionTable, weights: Data = "entropy", entropy: str | None =
     return Weights(shares if shares.any() else varied.astype(float), entropies, names)
 
 
-def constant_criteria(table: DecisionTable, weights: Weights) -> tuple[str, ...]:
-    """The criteria that got weight 0 because all items are equal on them."""
+def constant_warning(table: DecisionTable, weights: Weights) -> list[str]:
+    """A warning on the criteria that got weight 0 because all items are equal there, if any."""
     unweighted = np.flatnonzero(weights.values == 0)
-    return tuple(table.criteria[j].name for j in unweighted if is_constant(table.columns[j]))
+    names = [table.criteria[j].name for j in unweighted if is_constant(table.columns[j])]
+    return [f"Weight 0, since all items are equal there: {listed(names)}."] if names else []
 
 
 def _own(weights: Data, names: list[str]) -> Floats:

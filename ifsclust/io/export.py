@@ -21,6 +21,8 @@ _FLOAT_DIGITS = 17
 _NUMBER = r"^-?(0|[1-9][0-9]{0,14})(\.[0-9]+)?([eE][+-]?[0-9]{1,2})?$"
 # As a number, the name 1.10 would be shown as 1.1.
 _WHOLE = r"^(0|[1-9][0-9]{0,14})$"
+# Leading zeros, or more whole digits than a float keeps.
+_NOT_A_FLOAT = r"^\s*(0[0-9]|[-+]?[0-9]{16})"
 _MAYBE_THOUSANDS = r"^-?[1-9][0-9]{0,2}\.[0-9]{3}$"
 
 
@@ -43,7 +45,7 @@ def write_beside(
     items = beside_original(table, results)
     if Path(path).suffix.lower() != ".csv":
         items = items.with_columns(_numbers_as_read(table, items.columns))
-    write_sheets({"items": items, **(more or {})}, path, keep=[table.file])
+    write_sheets({"items": items, **(more or {})}, path, keep=[table.file, table.terms_file])
 
 
 def beside_original(table: DecisionTable, results: pl.DataFrame) -> pl.DataFrame:
@@ -103,7 +105,7 @@ def _numbers_as_read(table: DecisionTable, headers: list[str]) -> Iterable[pl.Se
     for column, header in zip(table.original, headers, strict=False):
         if column.dtype != pl.String:
             continue
-        if column.name in read and not column.str.contains(r"^\s*0[0-9]").any():
+        if column.name in read and not column.str.contains(_NOT_A_FLOAT).any():
             numbers = pl.Series(header, read[column.name], nan_to_null=True)
             whole = numbers.cast(pl.Int64, strict=False)
             yield whole if whole.cast(numbers.dtype).equals(numbers) else numbers

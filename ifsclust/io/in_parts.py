@@ -63,6 +63,8 @@ def cluster_parts(
             missing and decimal.
     """
     require_dask()
+    if not options.get("stability"):
+        options.pop("stability", None)
     _check(method, out, options)
     if out is not None:
         check_apart(parts, out)
@@ -89,7 +91,8 @@ def cluster_parts(
         partition = on_sample(run, prepared.features)
         tell(Progress("counting" if out is None else "writing", 0))
         census = label_parts(files, scaled, partition, folder)
-        return describe_sample(sample, recipe, prepared, partition, choice, census)
+        grouping = describe_sample(sample, recipe, prepared, partition, choice, census)
+        return attrs.evolve(grouping, first_c=count)
 
 
 def _scaled(reader: CellReader, encoding: Encoding, piece: Piece) -> Floats:

@@ -19,6 +19,7 @@ from ifsclust.values import Bools
 _EDGE_ROWS = 3
 _FOOT_ROWS = 20
 _REMARK = r"(?is)((data )?sources?|notes?|legend|key|注|备注|(数据)?来源) ?[:：].*"
+_UNITS = ("unit", "units", "单位")
 # Under such a label, signs and comparisons give directions too.
 _DIRECTION_LABEL = (
     r"((criteri(on|a) )?(type|direction|goal|impact|sense)s?|objective|better( if| is| when)?"
@@ -58,7 +59,7 @@ def with_directions(
                 for index, name in enumerate(names)
             ]
             notes.append(f"Took the directions from row {grid.rows[row]}.")
-        elif row == start and fold(cells.get(0, "")) in ("unit", "units", "单位"):
+        elif row == start and fold(cells.get(0, "")) in _UNITS and not _has_number(cells):
             notes.append(f"Passed over row {grid.rows[row]}, which gives units.")
         elif not all(re.fullmatch("[-=:+ ]{3,}", cell) for cell in cells.values()):
             continue
@@ -99,7 +100,11 @@ def without_remarks(body: Grid, notes: list[str]) -> Grid:
         first, *others = _filled(body, row).values()
         gaps = np.diff(body.rows[: row + 1]) > 1
         set_off = gaps[-1] and (not others or (row + 1 < stop and 2 * gaps.sum() < len(gaps)))
-        if set_off or body.widths[row] == 1 < width - 1 or re.fullmatch(_REMARK, first):
+        bare = body.widths[row] == 1 < width - 1 and not any(
+            body.widths[later] == width and _has_number(_filled(body, later))
+            for later in range(row + 1, stop)
+        )
+        if set_off or bare or re.fullmatch(_REMARK, first):
             notes.append(f"Passed over {named_rows(body.rows[row:])}, below the table.")
             return body.keep(np.arange(stop) < row)
     return body
@@ -127,6 +132,11 @@ def with_sections(
         notes.append(f"Joined {len(titles)} tables that have the same header: {listed(titles)}.")
     body = attrs.evolve(body, cells=body.cells.with_columns(column))
     return body, [*names, "expert" if experts else "section"]
+
+
+def _has_number(cells: dict[int, str]) -> bool:
+    """Whether a row has a plain number other than 1, which may also be a unit, past its label."""
+    return any(index and re.fullmatch(r"(?!1$)-?[0-9][0-9.,]*", c) for index, c in cells.items())
 
 
 def _filled(grid: Grid, row: int) -> dict[int, str]:

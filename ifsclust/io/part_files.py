@@ -37,8 +37,11 @@ def find_files(parts: PathLike | Iterable[PathLike]) -> tuple[list[Path], tuple[
 
 def check_apart(parts: PathLike | Iterable[PathLike], out: PathLike) -> None:
     """Refuse an output that the next run would read as more parts."""
-    named = isinstance(parts, str | os.PathLike) and Path(parts).expanduser().resolve()
-    if named in Path(out).resolve().parents:
+    if not isinstance(parts, str | os.PathLike):
+        return
+    # A folder is searched at any depth, as is what precedes ** in a pattern.
+    searched = Path(os.fspath(parts).partition("**")[0]).expanduser().resolve()
+    if searched in Path(out).resolve().parents:
         raise InputError(f"Cannot write {out}: it lies inside {parts}. Give a folder beside it.")
 
 

@@ -63,8 +63,9 @@ def read_table(
         decimal: The decimal mark, "." or ",".
         like: Known criteria to read the table as, such as `table.criteria`.
     """
+    terms_file = None
     if isinstance(terms, str | os.PathLike):
-        terms = read_terms(terms)
+        terms_file, terms = file_of(terms), read_terms(terms)
     keywords = {
         "id": id,
         "ignore": ignore,
@@ -85,7 +86,7 @@ def read_table(
     body = read_sheet(source, options.vocabulary(), sheet, encoding, header, stack)
     if body.tabs is not None:
         options = attrs.evolve(options, expert=body.cells.width)
-    return attrs.evolve(build_table(body, options), file=file_of(source))
+    return attrs.evolve(build_table(body, options), file=file_of(source), terms_file=terms_file)
 
 
 def read_terms(source: Source) -> tuple[Term, ...]:

@@ -10,6 +10,7 @@ import polars as pl
 
 from ifsclust.decision.lookup import split_names
 from ifsclust.decision.options import Options
+from ifsclust.decision.quantities import marks
 from ifsclust.decision.table import DecisionTable
 from ifsclust.decision.typical_rows import extreme_rows, sampled_rows
 from ifsclust.errors import InputError
@@ -38,7 +39,8 @@ class CellReader:
 
     @classmethod
     def like(cls, sample: DecisionTable, columns: tuple[str, ...], options: Options) -> Self:
-        known = Options(like=sample.criteria, missing=options.missing, decimal=options.decimal)
+        decimal = options.decimal or _decimal_mark(sample)
+        known = Options(like=sample.criteria, missing=options.missing, decimal=decimal)
         if sample.original.width != len(columns):
             return cls(columns, known, ())
         places = {role.name: role.positions for role in sample.roles if role.job == "criterion"}
@@ -94,6 +96,21 @@ def survey(parts: Parts, options: Options) -> tuple[DecisionTable, CellReader]:
     checked = reader.sources
     reader = CellReader.like(sample, parts.columns, options)
     return sample, attrs.evolve(reader, plain=all(plain) and reader.sources == checked)
+
+
+def _decimal_mark(sample: DecisionTable) -> str:
+    """The mark of the numbers that are stored as text. One piece alone may not show it."""
+    used = (r for r in sample.roles if r.job == "criterion")
+    places = [at for r in used if r.kind == "number" or len(r.positions) > 1 for at in r.positions]
+    columns = [sample.original.to_series(at - 1) for at in places]
+    found = [marks(cells.unique()) for cells in columns if cells.dtype == pl.String]
+    comma = any(each.comma.any() for each in found)
+    if comma and any(each.point.any() for each in found):
+        raise InputError(
+            f"{sample.source} has numbers with decimal points and with decimal commas, and "
+            "--dask needs one mark. Store those columns as numbers, or --ignore one kind."
+        )
+    return "," if comma else "."
 
 
 def _with_labels(parts: Parts, options: Options) -> Options:

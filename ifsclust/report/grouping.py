@@ -8,6 +8,7 @@ import polars as pl
 from rich.console import Group, RenderableType
 from rich.table import Table
 
+from ifsclust.decision.cautions import NO_CLEAR_GROUPS
 from ifsclust.decision.grouping import Grouping
 from ifsclust.decision.steps import steps
 from ifsclust.decision.wording import short_number
@@ -110,7 +111,7 @@ def _findings(grouping: Grouping, saved: bool) -> Iterator[tuple[str, str]]:
     if grouping.c > 1:
         yield "Separation", _shares(grouping, grouping.explanation.separation, "{:.0%}", 6)
     yield from _under("Left out", phrases.left_out(grouping))
-    said = [warning for warning in grouping.warnings if not warning.startswith("No clear groups")]
+    said = [warning for warning in grouping.warnings if warning != NO_CLEAR_GROUPS]
     said += grouping.ranking.warnings if grouping.ranking else ()
     yield from _under("Warning", list(dict.fromkeys(said)))
     if is_sample:

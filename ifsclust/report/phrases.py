@@ -6,6 +6,7 @@ from ifsclust.decision.experts import Disagreement
 from ifsclust.decision.explanation import Borderline, Group
 from ifsclust.decision.grouping import Grouping
 from ifsclust.decision.ranking import undirected
+from ifsclust.decision.roles import HOLDS_TEXT
 from ifsclust.errors import counted, listed
 
 _STEADY = 0.8
@@ -51,8 +52,8 @@ def borderline(grouping: Grouping, item: Borderline) -> str:
     return f"{grouping.table.names[item.row]}: {', or '.join(sides)}"
 
 
-def certainty(grouping: Grouping) -> str:
-    """How sure the grouping as a whole is."""
+def certainty(grouping: Grouping, index: bool = True) -> str:
+    """How sure the grouping as a whole is, with or without the `index` behind it."""
     if grouping.c == 1:
         return "One group holds every item."
     verdict = {
@@ -65,7 +66,7 @@ def certainty(grouping: Grouping) -> str:
         return verdict
     # The usual reading of Kaufman and Rousseeuw's scale.
     gaps = "lie well apart" if silhouette > 0.5 else "touch" if silhouette > 0.25 else "overlap"
-    return f"{verdict} They {gaps} (silhouette {silhouette:.2f})."
+    return f"{verdict} They {gaps}" + f" (silhouette {silhouette:.2f})" * index + "."
 
 
 def left_out(grouping: Grouping) -> list[str]:
@@ -78,14 +79,14 @@ def left_out(grouping: Grouping) -> list[str]:
     lines = []
     for (reason, option), names in alike.items():
         remedy = remedies[names[0]] + (" and so on" if len(names) > 1 else "")
-        remedy += ", or --terms FILE for ratings" * (reason == "it holds text")
+        remedy += ", or --terms FILE for ratings" * (reason == HOLDS_TEXT)
         advice = f"; to use: {remedy}" if option else ""
         lines.append(f"{listed(names, most=12)} ({reason}{advice})")
     return lines
 
 
 def choice(grouping: Grouping) -> str:
-    """Why this many groups, as in "Chose 3 groups: silhouette is best at 3, ..."."""
+    """Why this many groups, as in "Chose c = 3. Best c by silhouette 3, ..."."""
     assert grouping.choice is not None
     votes = [f"{INDEX_NAMES[index]} {c}" for index, c in grouping.choice.votes.items()]
     chosen = f"Chose c = {grouping.choice.c}"
@@ -101,12 +102,13 @@ def best_groups(grouping: Grouping, most: int = 6) -> list[str]:
         missing = listed(undirected(grouping.table, grouping.weights), most=3)
         advice = f"Needs directions for {missing}: give --cost COLS or --cost none."
         return [advice] if missing else []
-    return [
+    lines = [
         f"{standing.ranks[k]}. {grouping.groups[k].name}, mean score {standing.scores[k]:.2f}, "
         f"best item {names[best]}"
         for k in np.argsort(standing.ranks, kind="stable")
         if (best := standing.best[k]) is not None
-    ][:most]
+    ]
+    return lines if len(lines) <= most + 1 else [*lines[:most], f"and {len(lines) - most} more"]
 
 
 def stability(grouping: Grouping) -> list[str]:

@@ -8,7 +8,7 @@ from rich.console import Group, RenderableType
 
 from ifsclust.algebra import Weights
 from ifsclust.decision.table import DecisionTable
-from ifsclust.decision.weighting import constant_criteria
+from ifsclust.decision.weighting import constant_warning
 from ifsclust.errors import listed
 from ifsclust.report import terminal
 from ifsclust.report.terminal import plain
@@ -24,7 +24,7 @@ def weights_text(table: DecisionTable, weights: Weights, weighting: str) -> Rend
         f"{'CRITIC' if weighting == 'critic' else weighting.capitalize()} weights", "bold"
     )
     body = terminal.table(["Criterion", "Kind", "Entropy", "Weight"], rows, "llrr")
-    return Group(title, body, *closing(table, _warnings(table, weights)))
+    return Group(title, body, *closing(table, constant_warning(table, weights)))
 
 
 def weights_record(table: DecisionTable, weights: Weights, weighting: str) -> dict[str, Any]:
@@ -33,7 +33,7 @@ def weights_record(table: DecisionTable, weights: Weights, weighting: str) -> di
         "weighting": weighting,
         "criteria": _criteria(table, weights),
         "ignored": [attrs.asdict(column) for column in table.ignored],
-        "warnings": _warnings(table, weights),
+        "warnings": constant_warning(table, weights),
         "notes": list(table.notes),
     }
 
@@ -57,8 +57,3 @@ def _criteria(table: DecisionTable, weights: Weights) -> list[dict[str, Any]]:
         {"name": criterion.name, "kind": criterion.kind, **row}
         for criterion, row in zip(table.criteria, rows, strict=True)
     ]
-
-
-def _warnings(table: DecisionTable, weights: Weights) -> list[str]:
-    constant = constant_criteria(table, weights)
-    return [f"Weight 0, since all items are equal there: {listed(constant)}."] if constant else []

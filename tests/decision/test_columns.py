@@ -236,3 +236,9 @@ def test_notes_tell_of_readings_that_may_surprise():
 def test_a_word_of_a_header_is_offered_before_a_chance_likeness():
     with pytest.raises(ic.InputError, match="Did you mean 'Price per night'"):
         read("name,Service,Price per night / a,1,2 / b,3,4", cost="price")
+
+
+def test_milli_is_not_mega():
+    assert cells(column("5ml", "6mL", "7 ml")) == {"x": [5, 6, 7]}
+    with pytest.raises(ic.InputError, match=r"'7MW'.*in mW"):
+        column("5mW", "6mW", "7MW")

@@ -61,3 +61,11 @@ def test_a_method_that_cannot_take_the_table_is_skipped():
 def test_bad_input_is_named(cars, arguments, message):
     with pytest.raises(ic.InputError, match=message):
         compare(cars, **{"c": 3, **arguments})
+
+
+def test_the_entropy_formula_reaches_the_methods(examples):
+    table = ic.read_table(examples / "cars10.csv")
+    alone = ic.cluster(table, 3, entropy="burillo-bustince").validity.xie_beni
+    assert alone != pytest.approx(ic.cluster(table, 3).validity.xie_beni, rel=1e-3)
+    frame = ic.compare(table, 3, "ifs-fcm", entropy="burillo-bustince").to_frame()
+    assert frame["xie_beni"][0] == pytest.approx(alone)

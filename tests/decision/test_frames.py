@@ -86,3 +86,9 @@ def test_like_matches_columns_by_name_and_keeps_kinds_and_levels():
 def test_like_refuses_what_does_not_fit(text, cause):
     with pytest.raises(ic.InputError, match=cause):
         read(text, like=read(TEXT).criteria)
+
+
+def test_bytes_and_nested_lists_are_text():
+    frame = pl.DataFrame({"key": [b"a", b"b"], "x": [1, 5], "tree": [[[1], [2]], [[3]]]})
+    table = ic.DecisionTable.from_frame(frame, ignore="key,tree")
+    assert [criterion.name for criterion in table.criteria] == ["x"]

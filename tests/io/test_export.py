@@ -193,3 +193,24 @@ def test_an_unwritable_path_fails_before_the_table_is_read(run, tmp_path, option
     result = run("cluster", tmp_path / "empty.csv", option, tmp_path / "nowhere" / name)
     assert result.exit_code == 1
     assert "there is no folder" in result.stderr
+
+
+def test_a_criterion_of_long_integers_keeps_its_digits(tmp_path):
+    long = ["1700000000123456789", "1800000000123456789"]
+    ic.write_table(
+        grouped(tmp_path, f"name,x\na,{long[0]}\nb,{long[1]}\n"), tmp_path / "out.parquet"
+    )
+    assert pl.read_parquet(tmp_path / "out.parquet")["x"].to_list() == long
+
+
+def test_no_output_replaces_the_terms(examples, tmp_path):
+    terms = tmp_path / "terms.csv"
+    terms.write_bytes((examples / "terms.csv").read_bytes())
+    with pytest.raises(ic.InputError, match="is an input"):
+        ic.write_table(ic.cluster(ic.read_table(examples / "grades.csv", terms=terms), 2), terms)
+
+
+def test_a_plot_that_does_not_suit_the_result_leaves_no_file(run, examples, tmp_path):
+    files = "--plot", tmp_path / "a.png", "--plot-kind", "indices", "--out", tmp_path / "a.csv"
+    assert run("cluster", examples / "cars.csv", "--init", "y1,y4", *files).exit_code == 1
+    assert list(tmp_path.iterdir()) == []

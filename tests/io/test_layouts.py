@@ -70,6 +70,7 @@ def test_a_layout_reads_as_the_clean_table(text, note):
         "a,1,2 / b,3,4 / c,,",
         "Weight Watchers,0.5,0.5 / b,3,4 / c,1,2",
         ",3,9 / b,3,4 / c,1,2",
+        "Unit,1,2 / b,3,4 / c,1,2",
         "Type,1,2 / b,3,4 / c,1,2",
         "a,1,-1 / b,3,4 / c,1,2",
     ],

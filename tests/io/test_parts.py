@@ -261,3 +261,13 @@ def test_a_column_that_the_sample_misses_is_read_as_in_memory(tmp_path, use):
     found = ic.cluster_parts(split(frame, tmp_path / "parts", [50_000]), 3, use=use).weights
     assert "rare" in found.names
     assert found.values == pytest.approx(expected.values)
+
+
+def test_the_decimal_mark_is_that_of_the_whole_and_not_of_a_part(tmp_path):
+    typed = [f"{k},50" for k in range(100, 110)] + [f"5.{k}" for k in range(200, 210)]
+    folder = split(
+        pl.DataFrame({"name": list("abcdefghijklmnopqrst"), "x": typed}), tmp_path / "p", [10]
+    )
+    assert centers(ic.cluster_parts(folder, 2)).ravel() == pytest.approx([105, 5204.5], abs=0.01)
+    with pytest.raises(ic.InputError, match="lies inside"):
+        ic.cluster_parts(folder / "**" / "*.parquet", 2, out=folder / "groups")

@@ -48,7 +48,7 @@ def test_li_yu_clusters_the_multiplied_cells(cars):
         [float(w) * ic.IFN(*column[row]) for w, column in zip(weights, cars.columns, strict=True)]
         for row in range(5)
     ]
-    by_hand = ic.fcm([[(cell.mu, cell.nu) for cell in row] for row in cells], 3, m=2)
+    plain = ic.fcm([[(cell.mu, cell.nu) for cell in row] for row in cells], 3, m=2)
     paper = ic.cluster(cars, 3, method="li-yu", tol=1e-15)
-    assert paper.partition.objective == pytest.approx(by_hand.objective)
-    assert paper.memberships == pytest.approx(by_hand.memberships, abs=1e-5)
+    assert paper.partition.objective == pytest.approx(plain.objective)
+    assert paper.memberships == pytest.approx(plain.memberships, abs=1e-5)

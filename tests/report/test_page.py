@@ -86,6 +86,7 @@ def test_options_are_set_as_code(page, planted):
     [
         ({"ignore": "service", "merge": "ifwa"}, {"method": "fcm", "m": 1.5, "scale": "zscore"}),
         ({"cost": "none", "expert_weights": [3, 1, 1]}, {"weights": [1, 2, 3, 4, 5]}),
+        ({"missing": "63"}, {"method": "isodata", "merge_below": 0.8}),
     ],
 )
 def test_the_code_on_the_page_gives_the_same_result(

@@ -1,10 +1,10 @@
 """The rows of the page's lists and tables, each capped so that the page stays small."""
 
-import re
 from typing import Any
 
 import numpy as np
 
+from ifsclust.decision.cautions import NO_CLEAR_GROUPS
 from ifsclust.decision.grouping import Grouping
 from ifsclust.report.plots.profiles import Profile, profile
 from ifsclust.report.plots.scene import Scene
@@ -46,17 +46,10 @@ def deciding(scene: Scene) -> list[str]:
     return [scene.criteria[j].name for j in scene.leading(2) if shares[j] > shares.max() / 3]
 
 
-def verdict(grouping: Grouping) -> str:
-    """How sure, for a reader who knows no index."""
-    from ifsclust.report.phrases import certainty
-
-    return re.sub(r" \(silhouette [^)]*\)", "", certainty(grouping))
-
-
 def warnings(grouping: Grouping) -> list[str]:
     """All but those that the headline and the ranking give."""
-    elsewhere = ("No clear groups", *(grouping.ranking.warnings if grouping.ranking else ()))
-    return [each for each in grouping.warnings if not each.startswith(elsewhere)]
+    elsewhere = (NO_CLEAR_GROUPS, *(grouping.ranking.warnings if grouping.ranking else ()))
+    return [each for each in grouping.warnings if each not in elsewhere]
 
 
 def leaders(grouping: Grouping) -> list[Row]:

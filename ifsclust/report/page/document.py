@@ -68,7 +68,7 @@ def _html(grouping: Grouping, command: str | None) -> str:
         colors=[(color, ink_on(color)) for color in colors],
         file=source.name if source else "",
         listed_in_full=len(grouping.table) <= content.LISTED_IN_FULL,
-        verdict=content.verdict(grouping),
+        verdict=phrases.certainty(grouping, index=False),
         cards=content.cards(grouping),
         best_groups=content.best_groups(grouping),
         deciding=content.deciding(scene),

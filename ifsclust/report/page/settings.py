@@ -8,6 +8,7 @@ import numpy as np
 
 from ifsclust.decision.grouping import Grouping
 from ifsclust.decision.recipe import Recipe
+from ifsclust.decision.roles import BY_SHEET, named_by
 from ifsclust.decision.table import DecisionTable
 from ifsclust.decision.words import is_built_in
 from ifsclust.errors import counted
@@ -48,8 +49,8 @@ def calls(grouping: Grouping) -> list[str]:
     chosen = {k: v for k, v in chosen.items() if repr(v) != repr(getattr(Recipe(), k))}
     if recipe.weighting == "your own":
         chosen["weights"] = grouping.weights.values
-    if not recipe.row.count_set_by & recipe.options.keys() and not recipe.row.finds_count:
-        chosen = {"c": grouping.c, **chosen}
+    if grouping.first_c is not None:
+        chosen = {"c": grouping.first_c, **chosen}
     chosen |= {name: value for name, value in recipe.options.items() if not callable(value)}
     if grouping.stability is not None:
         chosen["stability"] = True
@@ -65,7 +66,7 @@ def _reading(table: DecisionTable) -> dict[str, Any]:
     """The keywords of `read_table` that the table still shows."""
     found: dict[str, Any] = {}
     for option in _NAMED_BY:
-        if names := [role.name for role in table.roles if role.reason == f"--{option} names it"]:
+        if names := [role.name for role in table.roles if role.reason == named_by(option)]:
             found[option] = names[0] if option in _NAMED_BY[:3] else names
     directions = {each.name: each.direction for each in table.criteria if each.kind != "category"}
     if all(directions.values()):
@@ -76,6 +77,8 @@ def _reading(table: DecisionTable) -> dict[str, Any]:
     if table.missing:
         found["missing"] = list(table.missing)
     if (panel := table.panel) is not None:
+        if any(role.reason == BY_SHEET for role in table.roles):
+            found["expert"] = "sheets"
         if panel.merge != "mean":
             found["merge"] = panel.merge
         if np.ptp(panel.weights):

@@ -1,10 +1,10 @@
 """Axes in the house style, and text on them that is shown as it was typed."""
 
-import unicodedata
 from collections.abc import Sequence
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
+from ifsclust.algebra.layout import text_width
 from ifsclust.errors import InputError
 from ifsclust.report.plots.colors import FAINT, INK, MUTED, WASH
 
@@ -70,9 +70,9 @@ def shortened(name: str, most: int = 26) -> str:
     from ifsclust.report.terminal import printable
 
     text = printable(name if len(name) <= 2 * most else name[:most] + name[-most:])
-    if len(name) <= 2 * most and _width(text) <= most:
+    if len(name) <= 2 * most and text_width(text) <= most:
         return text
-    keep = (most - 1) * len(text) // _width(text)
+    keep = (most - 1) * len(text) // text_width(text)
     return f"{text[: keep - keep // 3]}…{text[len(text) - keep // 3 :]}"
 
 
@@ -129,10 +129,6 @@ def legend(ax: "Axes", handles: Sequence[Any], names: Sequence[str]) -> None:
     for text, name in zip(key.get_texts(), names, strict=True):
         text.set_text(shortened(name))
         literal(text).set_color(INK)
-
-
-def _width(text: str) -> int:
-    return sum(2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in text)
 
 
 def _font_for(letters: frozenset[str]) -> str | None:

@@ -27,6 +27,7 @@ def objective(x, c, smoothing, seed):
 
 def test_it_reaches_the_best_optimum_from_more_random_starts():
     # Smoothing leads most starts to one place, so it takes many layouts, not many starts, to judge.
+    # The unsmoothed run is kept too, so this shows that the smoothed one adds optima.
     gained = 0
     for layout in range(40):
         x = blobs(far_apart(12, 2, 6, layout), 12, layout)[0]
