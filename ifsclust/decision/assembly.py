@@ -9,6 +9,7 @@ import polars as pl
 
 from ifsclust.decision.cells import Vocabulary
 from ifsclust.decision.criterion import Criterion, Ignored, Kind, Role
+from ifsclust.decision.doubts import doubts, refuse_pairs_in_rows
 from ifsclust.decision.kinds import Column, classify
 from ifsclust.decision.lookup import flag
 from ifsclust.decision.naming import labels_of
@@ -28,6 +29,7 @@ def build_table(sheet: Sheet, options: Options) -> DecisionTable:
     """Give each column its job, parse the criteria, and merge the experts if there are any."""
     vocabulary = options.vocabulary()
     columns = classify(sheet.cells, vocabulary)
+    refuse_pairs_in_rows(sheet, columns)
     roles = assign_roles(sheet, columns, options)
     numbers = [column.cells for column in columns if column.kind == "number"]
     decimal = DecimalMark(sheet, numbers, options.decimal)
@@ -51,7 +53,7 @@ def build_table(sheet: Sheet, options: Options) -> DecisionTable:
     if names is None or names.has_nulls():
         numbered = pl.int_range(1, sheet.cells.height + 1, eager=True).cast(pl.String)
         names = numbered if names is None else names.fill_null(numbered)
-    graded = () if options.like else _graded_numbers(roles, columns)
+    doubted = () if options.like else doubts(sheet, columns, roles, options)
     left_out = [role for role in roles if role.job == "ignored"]
     describing = [role for role in left_out if _describes(role)]
     table = DecisionTable(
@@ -64,7 +66,7 @@ def build_table(sheet: Sheet, options: Options) -> DecisionTable:
         original=sheet.cells,
         source=sheet.source,
         missing=vocabulary.missing,
-        notes=(*sheet.notes, *parser.notes, *_minutes(sheet, roles), *graded),
+        notes=(*sheet.notes, *parser.notes, *doubted),
         roles=tuple(attrs.evolve(role, blanks=blanks(role)) for role in roles),
     )
     if "experts" in labels:
@@ -147,25 +149,3 @@ def _remedy(role: Role, roles: Sequence[Role]) -> str:
 def _text(cells: pl.Series, vocabulary: Vocabulary) -> pl.Series:
     text = labels_of(cells)
     return text.scatter(np.flatnonzero(vocabulary.blank(text)), None)
-
-
-def _graded_numbers(roles: Sequence[Role], columns: Sequence[Column]) -> list[str]:
-    """A quantity may fit a scale from 1 to 5 by chance."""
-    names = [
-        repr(role.name)
-        for role in roles
-        if (role.job, role.kind, len(role.positions)) == ("criterion", "if", 1)
-        and columns[role.positions[0] - 1].plain is not None
-    ]
-    note = f"Read the numbers of {listed(names, 12)} as ratings, by --terms."
-    return [f"{note} To keep one a number, type its unit in the cells."] if names else []
-
-
-def _minutes(sheet: Sheet, roles: Sequence[Role]) -> list[str]:
-    headers = sheet.cells.columns
-    marked = [headers[r.positions[0] - 1] for r in roles if r.marked and r.kind == "number"]
-    return [
-        f"Took {header!r} to say that less is better. If it means minutes, write (minutes)."
-        for header in marked
-        if header.lower().endswith("(min)")
-    ]

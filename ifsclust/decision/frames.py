@@ -1,5 +1,6 @@
 """Polars and pandas frames as sheets. Their numbers never pass through text."""
 
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -51,7 +52,9 @@ def frame_sheet(columns: list[pl.Series], source: str) -> Sheet:
     if not (columns and len(columns[0])):
         raise InputError(f"{source} has no rows. Give it one row for each item.")
     parts = [part for column in columns for part in _flat(column, source)]
-    headers = [part.name.strip() for part in parts]
+    # pandas stores a header of two levels in Parquet as ('price', 'mu').
+    levels = (re.sub(r"^\('([^']*)', '([^']*)'\)$", r"\1_\2", part.name) for part in parts)
+    headers = [header.strip() for header in levels]
     cells = pl.DataFrame([p.alias(h) for p, h in zip(parts, column_names(headers), strict=True)])
     unnamed = frozenset(index for index, header in enumerate(headers) if not header)
     return Sheet(cells, np.arange(1, cells.height + 1), source, unnamed=unnamed)

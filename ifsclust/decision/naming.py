@@ -9,6 +9,7 @@ import numpy as np
 import polars as pl
 
 from ifsclust.decision.cells import SPACES
+from ifsclust.decision.headers import part_of
 from ifsclust.decision.kinds import Column, as_text
 from ifsclust.decision.lookup import fold
 from ifsclust.decision.sheet import Sheet
@@ -33,6 +34,8 @@ _THING = (
     "project|car|title|code|供应商|产品"
 )
 _HAS_NUMBER = f"{_THING}|part|order|invoice|account|serial|employee|student|user|member|store|case"
+# Over 1, 2, 3 these head the items' numbers, though "alt" may also be an altitude.
+_COUNTED = f"({_NAME}|{_HAS_NUMBER}|alt|respondent|participant|person|site|obs|observation)s?|i"
 EXPERT = r"(expert|rater|judge|reviewer|evaluator|assessor|decision ?maker|dm|专家|评委)"
 _NEARLY_UNIQUE = 0.7
 _HEADED = "its header says so"
@@ -159,9 +162,13 @@ def _numbers_identify(sheet: Sheet, index: int, columns: Mapping[int, Column]) -
         return "it holds codes with leading zeros"
     if index or len(columns) < 2:
         return ""
-    if sheet.headed and 0 in sheet.unnamed:
+    # An export heads it "column 1", and the next "column 2" only if there was no header at all.
+    exported = header == "column 1" and "column 2" not in sheet.cells and _unique(column.cells)
+    if sheet.headed and (0 in sheet.unnamed or exported):
         return "it is an index without a header"
-    long = len(whole) >= (10 if sheet.headed else 5) and whole[0] in (0, 1)
+    rated = any(c.kind == "if" or part_of(c.cells.name) == "mu" for c in columns.values())
+    fewest = 2 if _says(_COUNTED, header) else 3 if rated else 10 if sheet.headed else 5
+    long = len(whole) >= fewest and whole[0] in (0, 1)
     years = _says("year|年份", header) and all(c.kind != "text" for c in columns.values())
     if (long or years or _says("rank|ranking|排名", header)) and (np.diff(whole) == 1).all():
         return "it counts the rows"

@@ -19,13 +19,18 @@ _TOTAL = (
 )
 _CHINESE_TOTAL = "合计|总计|小计|平均值?"
 _WEIGHTS = (
-    r"(?:(?:criteri(?:on|a) |attribute |relative |importance )?"
-    r"(?:weight(?:s|ings?|age)?|importance|gewichtung|pondération|权重|重要性)"
-    r"(?: (?:factor|score|value|level)s?)?(?: ?(?:in )?%| ?[(\[（].{1,12}[)\]）])?)"
+    r"(?:(?:criteri(?:on|a) |attribute |relative |importance |entropy )?"
+    r"(?:weight(?:s|ings?|age)?|importance|gewichtung|pondération|(?:指标|属性|准则)?权(?:重|系数)w?|重要性)"
+    r"(?: (?:factor|score|value|level|vector)s?)?(?: ?(?:in )?%| ?[(\[（].{1,12}[)\]）])?)"
+)
+_SYMBOL = r"(?i)[wω](?:_?[jik]|t)?"
+_IDEAL = (
+    r"i?f?[pn]is|(?:(?:posi|nega)tive |anti-?)ideal(?: solution)?|ideal (?:solution|best|worst)"
+    "|[正负]理想解"
 )
 _SUMMARY = (
     rf"(?i)(?:(?:grand|sub|overall|column) ?)?(?:{_TOTAL}|{_CHINESE_TOTAL}|{_WEIGHTS}|median"
-    r"|min(?:imum)?|max(?:imum)?|std?\.? ?dev|std|sd|count)\.? ?:?"
+    rf"|{_IDEAL}|min(?:imum)?|max(?:imum)?|std?\.? ?dev|std|sd|count)\.? ?:?"
 )
 _MENTION = rf"(?i-u:\b(?:{_TOTAL}|overall|all)\b)|{_CHINESE_TOTAL}"
 _FOOT_ROWS = 20
@@ -44,7 +49,8 @@ def without_summaries(sheet: Sheet, vocabulary: Vocabulary) -> Sheet:
     skipped = np.zeros(sheet.cells.height, dtype=bool)
     weights = [row for row in (0, len(skipped) - 1) if len(skipped) > 1 and _weighs(sheet, row)]
     skipped[weights[:1]] = True
-    skipped |= _of_no_expert(sheet, vocabulary)
+    skipped |= _of_no_expert(sheet, vocabulary) | _weights_of_experts(sheet)
+    skipped[-2:] |= _ends_in_ideals(sheet)
     skipped |= _foot(sheet, vocabulary, skipped)
     skipped |= _adding_up(sheet, vocabulary, skipped)
     skipped |= _foot(sheet, vocabulary, skipped)
@@ -56,6 +62,7 @@ def without_summaries(sheet: Sheet, vocabulary: Vocabulary) -> Sheet:
     note = f"Passed over {named_rows(sheet.rows[skipped])} ({shown}): not items."
     if weights or any(map(_are_weights, labels)):
         note += " To use those weights, give them to --weights."
+    note += " To keep one, rename it."
     cells, rows = sheet.cells.filter(~skipped), sheet.rows[~skipped]
     return attrs.evolve(sheet, cells=cells, rows=rows, notes=(*sheet.notes, note))
 
@@ -75,13 +82,27 @@ def _are_weights(label: str) -> bool:
 def _weighs(sheet: Sheet, row: int) -> bool:
     """Whether a row is labelled as weights, or alone has no name and adds up to 1 or 100."""
     names = sheet.cells.to_series(0)
-    if label := _label(sheet, row)[1]:
+    index, label = _label(sheet, row)
+    if label and (sheet.cells.to_series(index) == sheet.cells[row, index]).sum() > 1:
+        return False  # A word that comes back is a category's.
+    if re.fullmatch(_SYMBOL, label) and not index:
+        # W may be a name among others, but hardly among A1, A2 and A3.
+        if label != "W" or as_text(names).str.contains("[0-9] *$").sum() == len(names) - 1:
+            return True
+    elif label:
         return _are_weights(label)
-    if not (labels_of(names[row : row + 1]).has_nulls() and labels_of(names).null_count() == 1):
+    elif not (labels_of(names[row : row + 1]).has_nulls() and labels_of(names).null_count() == 1):
         return False
     shares = _numbers(pl.concat([as_text(cells) for cells in sheet.cells[row]]))
     whole = np.isclose(np.nansum(shares), [1, 100], rtol=_ROUNDING, atol=0).any()
     return bool(whole and (shares > 0).sum() > 1 and _label(sheet, 1 if row == 0 else 0)[1])
+
+
+def _ends_in_ideals(sheet: Sheet) -> bool:
+    """Whether the last rows are A+ and A-, as a paper ends its table of A1, A2 and so on."""
+    names = as_text(sheet.cells.to_series(0))
+    ideals = names.tail(2).str.contains(r"^ *[A-Za-z] *[-+*−⁺⁻] *$").sum() == 2
+    return len(names) > 3 and ideals and names.str.contains("[0-9] *$").sum() == len(names) - 2
 
 
 def _of_no_expert(sheet: Sheet, vocabulary: Vocabulary) -> Bools:
@@ -92,6 +113,15 @@ def _of_no_expert(sheet: Sheet, vocabulary: Vocabulary) -> Bools:
             if totals.any() and not totals.all() and not _rates(cells, vocabulary):
                 return totals.fill_null(False).to_numpy()
     return np.zeros(sheet.cells.height, dtype=bool)
+
+
+def _weights_of_experts(sheet: Sheet) -> Bools:
+    """Each expert may add a row of weights to the items' rows."""
+    found = np.zeros(sheet.cells.height, dtype=bool)
+    if any(map(heads_experts, sheet.cells.columns)):
+        for cells in sheet.cells[:, :2].select(pl.selectors.string()):
+            found |= cells.str.contains(rf"(?i)^\s*{_WEIGHTS}:?\s*$").fill_null(False).to_numpy()
+    return found & ~found.all()
 
 
 def _refuse_hidden_subtotals(sheet: Sheet, skipped: Bools) -> None:
@@ -123,7 +153,7 @@ def _foot(sheet: Sheet, vocabulary: Vocabulary, skipped: Bools) -> Bools:
         # "Average" is also a rating, and a word that its column has used before is a value.
         above = sheet.cells.to_series(index)[:row].filter(~skipped[:row])
         rates = label.lower() == "average" and _rates(above, vocabulary)
-        if rates or (index and (above == label).any()):
+        if rates or ((index or _are_weights(label)) and (above == label).any()):
             break
         foot[row] = True
         labels.append(label)

@@ -109,6 +109,9 @@ def built_in() -> dict[str, tuple[Term, Scale]]:
         scale = Scale(terms, judges=lines in (_QUALITY, _CHINESE_QUALITY))
         for term, synonyms in zip(terms, spellings, strict=True):
             words.update(dict.fromkeys(synonyms, (term, scale)))
+            short = [word for word in synonyms if word.isascii() and len(word) <= 3]
+            glossed = (f"{word} ({initials})" for word in synonyms for initials in short)
+            words.update(dict.fromkeys(glossed, (term, scale)))
     return words
 
 

@@ -41,6 +41,8 @@ def to_sheet(grid: Grid, vocabulary: Vocabulary, header: int | None = None) -> S
         body = body.keep(~_repeats(body.cells, grid.cells.row(row)))
     repeated = len(body.rows) < len(grid.rows) - start
     _check_items(body)
+    if start > first + 1:
+        body, names = margins.with_corner_row(body, names)
     if start > first:
         body, names = margins.with_directions(grid, body, names, top, notes)
         gaps = np.diff(used, prepend=used[0]) > 1
@@ -59,6 +61,8 @@ def to_sheet(grid: Grid, vocabulary: Vocabulary, header: int | None = None) -> S
     if start == first + 1 and (first or (repeated and len(used) > 2)):
         headers = _repeats(grid.cells, grid.cells.row(first))
         body, names = margins.with_sections(grid, body, headers, names, notes)
+    if start > first and body.cells.width == len(used):
+        body, names = margins.with_expert_rows(body, names)
     _check_widths(body, width, min(named, width), len(used), notes)
     if any(names):  # A remark beside the table may run on below it.
         body = body.keep(~body.empty_in([i for i, name in enumerate(names) if name or not i]))

@@ -28,6 +28,8 @@ _DIRECTION_LABEL = (
 _LABELLED_DIRECTIONS = {
     **DIRECTIONS,
     **dict.fromkeys(("-", "-1", "↓", "low", "lower", "less", "minimize", "minimise"), "cost"),
+    **dict.fromkeys(("c", "nb", "non beneficial"), "cost"),
+    **dict.fromkeys(("b", "beneficial"), "benefit"),
     **dict.fromkeys(
         ("+", "1", "+1", "↑", "high", "higher", "more", "maximize", "maximise"), "benefit"
     ),
@@ -132,6 +134,28 @@ def with_sections(
         notes.append(f"Joined {len(titles)} tables that have the same header: {listed(titles)}.")
     body = attrs.evolve(body, cells=body.cells.with_columns(column))
     return body, [*names, "expert" if experts else "section"]
+
+
+def with_expert_rows(body: Grid, names: list[str]) -> tuple[Grid, list[str]]:
+    """Where rows such as "Expert 1" head blocks under one header, move them to a last column."""
+    title = rf"(?i)^\s*{EXPERT} ?[0-9a-z]?[0-9]?:?\s*$"
+    labels = body.cells.to_series(0)
+    if not labels[:1].str.contains(title).any():
+        return body, names
+    titles = labels.str.contains(title).fill_null(False).to_numpy() & body.empty_in(slice(1, None))
+    if not titles[0] or titles.all():
+        return body, names
+    column = labels.filter(titles).str.strip_chars(SPACES + ":").gather(titles.cumsum() - 1)
+    body = attrs.evolve(body, cells=body.cells.with_columns(column.alias("section")))
+    return body.keep(~titles), [*names, "expert"]
+
+
+def with_corner_row(body: Grid, names: list[str]) -> tuple[Grid, list[str]]:
+    """Under a header of two rows, pandas gives the header over the names a row of its own."""
+    cells = _filled(body, 0)
+    if names[0] or list(cells) != [0] or len(body.rows) < 2:
+        return body, names
+    return body.below(1), [cells[0], *names[1:]]
 
 
 def _has_number(cells: dict[int, str]) -> bool:

@@ -23,7 +23,10 @@ from ifsclust.io.grid import Grid, text_grid
 from ifsclust.io.layout import to_sheet
 from ifsclust.io.workbook import SIGNATURES, Workbook
 
-_NO_EXPERT = r"(summary|totals?|average|mean|overall|merged|results?|template|example|汇总|平均)"
+_NO_EXPERT = (
+    r"summary|totals?|average|mean|overall|merged|results?|template|example|汇总|平均"
+    r"|(aggregate|normali[sz]|weighted|collective|combined).*"
+)
 # Sheets titled so are one table at several times.
 _VERSION = (
     r".*\b((19|20)[0-9]{2}|q[1-4]|v ?[0-9]+|version|draft|final|old|new|copy|backup|original"

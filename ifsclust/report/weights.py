@@ -7,6 +7,7 @@ import attrs
 from rich.console import Group, RenderableType
 
 from ifsclust.algebra import Weights
+from ifsclust.decision.roles import HOLDS_TEXT
 from ifsclust.decision.table import DecisionTable
 from ifsclust.decision.weighting import constant_warning
 from ifsclust.errors import listed
@@ -46,6 +47,7 @@ def closing(
     for column in table.ignored:
         unused.setdefault(column.reason, []).append(column.name)
     said = [*lines, *(f"Left out: {listed(names, 12)} ({why})." for why, names in unused.items())]
+    said += ["For rating words of your own, give --terms FILE."] * (HOLDS_TEXT in unused)
     said += [f"Warning: {warning}" for warning in warnings]
     if said:
         yield from map(plain, ["", *said])

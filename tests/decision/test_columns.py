@@ -242,3 +242,29 @@ def test_milli_is_not_mega():
     assert cells(column("5ml", "6mL", "7 ml")) == {"x": [5, 6, 7]}
     with pytest.raises(ic.InputError, match=r"'7MW'.*in mW"):
         column("5mW", "6mW", "7MW")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "k,x / 1,good / 2,bad / 3,fair",
+        "k,x_mu,x_nu / 1,.1,.2 / 2,.3,.4 / 3,.5,.1",
+        "Alternatives,x / 1,5 / 2,9 / 3,4",
+        "column 1,x / 1,5 / 2,9 / 3,4",
+    ],
+)
+def test_a_short_table_may_number_its_items(text):
+    assert list(cells(read(text))) == ["x"]
+
+
+@pytest.mark.parametrize(
+    ("text", "way"),
+    [
+        ("k,x / 1,5 / 2,9 / 3,4", "--id k"),
+        ("column 1,column 2 / 1,5 / 2,9 / 3,4", "--id 'column 1'"),
+        ("name,price,stars / a,1.299,4.5 / b,899,4.1", "--decimal ,"),
+        ("name,DM1,DM2 / a,good,bad / b,fair,good", "To merge experts"),
+    ],
+)
+def test_a_doubtful_reading_names_the_way_to_the_other(text, way):
+    assert way in read(text).notes[0]

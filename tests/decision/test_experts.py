@@ -72,6 +72,13 @@ def test_expert_weights(weights, share):
     assert cells(table)["price"] == [10, 12]
 
 
+def test_an_experts_row_of_weights_is_no_item():
+    rows = "IT,X,8 / IT,Weights,1 / IT,Y,3 / QA,X,6 / QA,Weights,1 / QA,Y,5"
+    table = read(f"expert,item,q / {rows}")
+    assert (table.items, cells(table)) == (("X", "Y"), {"q": [7, 4]})
+    assert "--weights" in table.notes[0]
+
+
 @pytest.mark.parametrize("label", ["Total", "average"])
 def test_a_total_is_no_expert(label):
     rows = f"X,IT,8 / X,QA,6 / X,{label},14 / Y,IT,3 / Y,QA,5 / Y,{label},8"

@@ -49,6 +49,10 @@ CLEAN = f"name,x,y / {BODY}"
         (f"name,x,y / ,40%,60% / {BODY}", "--weights"),
         (f"{CLEAN} / Importance,5,very high", "--weights"),
         (f"{CLEAN} / ,0.5,0.5", "--weights"),
+        (f"{CLEAN} / W,0.3,0.7", "--weights"),
+        (f"{CLEAN} / w_j,3,7", "--weights"),
+        (f"{CLEAN} / 指标权重,3,7", "--weights"),
+        (f"{CLEAN} / PIS,5,9 / NIS,1,2", "rows 5, 6"),
         ("name,x,y / a,1,2 / b,3,4 /  / May / name,x,y / c,5,9", "Joined 2 tables"),
         ("name,x,y,,key,weight / a,1,2,,x,0.4 / b,3,4,,, / c,5,9,,,", "another table"),
     ],
@@ -70,6 +74,10 @@ def test_a_layout_reads_as_the_clean_table(text, note):
         "a,1,2 / b,3,4 / c,,",
         "Weight Watchers,0.5,0.5 / b,3,4 / c,1,2",
         ",3,9 / b,3,4 / c,1,2",
+        "w,1,2 / m,3,4 / w,1,9",
+        "weight,1,2 / height,3,4 / weight,1,9",
+        "U,1,2 / V,3,4 / W,1,2",
+        "B+,1,2 / A+,3,4 / A-,1,2",
         "Unit,1,2 / b,3,4 / c,1,2",
         "Type,1,2 / b,3,4 / c,1,2",
         "a,1,-1 / b,3,4 / c,1,2",
@@ -111,6 +119,8 @@ def test_a_header_is_never_a_pattern():
         f"name,x,y / ,Benefit,Cost / {BODY}",
         f"{CLEAN} / Goal,max,min",
         f"name,x,y / Type,1,-1 / {BODY}",
+        f"name,x,y / Type,B,C / {BODY}",
+        f"name,x,y / Type,Beneficial,Non-beneficial / {BODY}",
         f"name,x,y / Impact,+,- / {BODY}",
         f"name,x,y / Better if,higher,lower / {BODY}",
         f"{CLEAN} / Direction,More is better,Less is better",
@@ -178,3 +188,29 @@ def test_a_long_file_reads_alike_on_the_fast_and_the_tolerant_path(title):
     rows[3_000] = '"n",oops,"(0.1,0.2)"'
     with pytest.raises(ic.InputError, match=f"row {3_002 + bool(title)} has 'oops'"):
         read(title + "\n".join(["name,x,q", *rows]))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Alt,q / A1,good / A2,bad / A+,good / A-,bad",
+        "Alt,q / A1,good / A2,bad / W,very good",
+        "Alt,q / A1,Good (G) / A2,Poor (P)",
+        ",q,q / ,mu,nu / Alt,, / A1,0.7,0.2 / A2,0.25,0.6",
+        "Alt,q / DM1, / A1,good / A2,bad / DM2, / A1,good / A2,bad",
+    ],
+)
+def test_a_table_as_papers_and_pandas_lay_it_out(text):
+    table = read(text)
+    assert (table.items, cells(table)) == (("A1", "A2"), {"q": [(0.7, 0.2), (0.25, 0.6)]})
+
+
+def test_mu_and_nu_on_rows_of_their_own_are_refused():
+    with pytest.raises(ic.InputError, match="rows of their own"):
+        read("Alt,part,q / A1,mu,0.2 / ,nu,0.3 / A2,mu,0.4 / ,nu,0.5")
+
+
+def test_a_header_of_two_levels_in_parquet():
+    raw = io.BytesIO()
+    pl.DataFrame({"('q', 'mu')": [0.7, 0.2], "('q', 'nu')": [0.2, 0.6]}).write_parquet(raw)
+    assert cells(read(raw.getvalue())) == {"q": [(0.7, 0.2), (0.2, 0.6)]}

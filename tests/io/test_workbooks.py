@@ -101,3 +101,9 @@ def test_a_formula_with_no_stored_value_is_told_of(value, told):
             sheet.write_row(index, 0, row)
         sheet.write_formula(3, 1, "=B2+6", None, value)
     assert ("1 formula with no stored value" in " ".join(read(raw.getvalue()).notes)) == told
+
+
+def test_sheets_of_workings_are_not_experts():
+    titles = "DM1", "DM2", "Aggregated", "Normalized matrix"
+    table = read(workbook({title: rated("good", "bad") for title in titles}))
+    assert table.panel.experts == ("DM1", "DM2")
