@@ -47,9 +47,10 @@ def without_summaries(sheet: Sheet, vocabulary: Vocabulary) -> Sheet:
     the row's numbers must also be the sums or the means of other rows.
     """
     skipped = np.zeros(sheet.cells.height, dtype=bool)
-    weights = [row for row in (0, len(skipped) - 1) if len(skipped) > 1 and _weighs(sheet, row)]
-    skipped[weights[:1]] = True
-    skipped |= _of_no_expert(sheet, vocabulary) | _weights_of_experts(sheet)
+    weights = _weights_of_experts(sheet)
+    ends = [row for row in (0, len(skipped) - 1) if len(skipped) > 1 and _weighs(sheet, row)]
+    weights[ends[:1]] = True
+    skipped |= weights | _of_no_expert(sheet, vocabulary)
     skipped[-2:] |= _ends_in_ideals(sheet)
     skipped |= _foot(sheet, vocabulary, skipped)
     skipped |= _adding_up(sheet, vocabulary, skipped)
@@ -60,7 +61,7 @@ def without_summaries(sheet: Sheet, vocabulary: Vocabulary) -> Sheet:
     labels = [_label(sheet, row)[1] for row in np.flatnonzero(skipped)[:6].tolist()]
     shown = listed([quoted(label) if label else "no label" for label in labels])
     note = f"Passed over {named_rows(sheet.rows[skipped])} ({shown}): not items."
-    if weights or any(map(_are_weights, labels)):
+    if weights.any() or any(map(_are_weights, labels)):
         note += " To use those weights, give them to --weights."
     note += " To keep one, rename it."
     cells, rows = sheet.cells.filter(~skipped), sheet.rows[~skipped]

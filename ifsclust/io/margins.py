@@ -13,7 +13,7 @@ from ifsclust.decision.naming import EXPERT
 from ifsclust.decision.sheet import named_rows
 from ifsclust.errors import listed
 from ifsclust.io.grid import Grid
-from ifsclust.io.header import TEXT, Top
+from ifsclust.io.header import NUMBER, TEXT, Top
 from ifsclust.values import Bools
 
 _EDGE_ROWS = 3
@@ -61,7 +61,7 @@ def with_directions(
                 for index, name in enumerate(names)
             ]
             notes.append(f"Took the directions from row {grid.rows[row]}.")
-        elif row == start and fold(cells.get(0, "")) in _UNITS and not _has_number(cells):
+        elif row == start and _gives_units(cells, top):
             notes.append(f"Passed over row {grid.rows[row]}, which gives units.")
         elif not all(re.fullmatch("[-=:+ ]{3,}", cell) for cell in cells.values()):
             continue
@@ -156,6 +156,13 @@ def with_corner_row(body: Grid, names: list[str]) -> tuple[Grid, list[str]]:
     if names[0] or list(cells) != [0] or len(body.rows) < 2:
         return body, names
     return body.below(1), [cells[0], *names[1:]]
+
+
+def _gives_units(cells: dict[int, str], top: Top) -> bool:
+    """Whether a row is labelled so, or has no label and only words over columns of numbers."""
+    if 0 in cells or top.kinds[0] != TEXT:
+        return fold(cells.get(0, "")) in _UNITS and not _has_number(cells)
+    return all(top.kinds[i] == NUMBER and not re.search("[0-9]", c) for i, c in cells.items())
 
 
 def _has_number(cells: dict[int, str]) -> bool:

@@ -31,6 +31,7 @@ CLEAN = f"name,x,y / {BODY}"
         ("sep=; / name;x;y / a;1;2 / b;3;4 / c;5;9", "row 1, above"),
         (f"x,y / {BODY}", "one cell short"),
         (f"name,x,y / ,kg,m / {BODY}", "rows 1, 2 as the header"),
+        (f"name,x,y / ,-,- / {BODY}", "row 2, which gives units"),
         (f"name,x,y / Unit,kg,m / {BODY}", "row 2, which gives units"),
         (f"{CLEAN} / Source: a survey,,", "row 5, below"),
         (f"{CLEAN} /  / Prices of May,,", "row 6, below"),
