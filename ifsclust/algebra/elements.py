@@ -10,8 +10,6 @@ from ifsclust.algebra.number import ranks
 from ifsclust.errors import InputError
 from ifsclust.values import Bools, Floats, Ints
 
-_CUT_ROUNDING = 1e-15
-
 
 class FuzzyElements(Graded):
     __slots__ = ()
@@ -71,13 +69,10 @@ class IFElements(Intuitionistic):
 
 
 def cut(grades: Grades, alpha: float, beta: float | None, strong: bool) -> Bools:
-    """Where mu >= alpha and, if beta is given, nu <= beta. A strong cut leaves out equality.
-
-    A grade that is off the level by rounding alone, as 0.7 * 0.7 is off 0.49, equals it.
-    """
-    above, slack = (np.greater, -_CUT_ROUNDING) if strong else (np.greater_equal, _CUT_ROUNDING)
-    inside = above(grades[0], _level("alpha", alpha) * (1 - slack))
-    return inside if beta is None else inside & above(_level("beta", beta) * (1 + slack), grades[1])
+    """Where mu >= alpha and, if beta is given, nu <= beta. A strong cut leaves out equality."""
+    above = np.greater if strong else np.greater_equal
+    inside = above(grades[0], _level("alpha", alpha))
+    return inside if beta is None else inside & above(_level("beta", beta), grades[1])
 
 
 def _level(name: str, level: float) -> float:

@@ -198,10 +198,3 @@ def test_the_distance_of_two_matrices_weighs_their_columns():
 def test_misuse_is_explained(misuse, message):
     with pytest.raises(InputError, match=re.escape(message)):
         misuse()
-
-
-def test_a_cut_is_not_misled_by_rounding():
-    below, above = ic.FuzzySet({"x": 0.7}) ** 2, ic.FuzzySet({"x": 0.1}) ** 2
-    assert (below["x"] < 0.49, above["x"] > 0.01) == (True, True)
-    assert (below.cut(0.49), above.cut(0.01, strong=True)) == ({"x"}, set())
-    assert ic.FuzzySet({"x": 0.49 - 1e-12}).cut(0.49) == set()
