@@ -32,12 +32,9 @@ class Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
-        except InputError as error:
-            show_notes([str(error)], label="Error")
-            ctx.exit(1)
-        except OSError as error:
-            if isinstance(error, BrokenPipeError):
-                raise  # Click ends quietly on it.
+        except BrokenPipeError:
+            raise  # Click ends quietly on it.
+        except (InputError, OSError) as error:
             show_notes([str(error)], label="Error")
             ctx.exit(1)
         except KeyboardInterrupt:

@@ -1,6 +1,7 @@
 """From a header and a body to a decision table."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import cast
 
 import attrs
@@ -25,7 +26,9 @@ from ifsclust.errors import InputError, listed
 _MOST_FAULTS = 8
 
 
-def build_table(sheet: Sheet, options: Options) -> DecisionTable:
+def build_table(
+    sheet: Sheet, options: Options, file: Path | None = None, terms_file: Path | None = None
+) -> DecisionTable:
     """Give each column its job, parse the criteria, and merge the experts if there are any."""
     vocabulary = options.vocabulary()
     columns = classify(sheet.cells, vocabulary)
@@ -54,6 +57,8 @@ def build_table(sheet: Sheet, options: Options) -> DecisionTable:
         numbered = pl.int_range(1, sheet.cells.height + 1, eager=True).cast(pl.String)
         names = numbered if names is None else names.fill_null(numbered)
     doubted = () if options.like else doubts(sheet, columns, roles, options)
+    texts = [cells_of(role) for role in roles if role.kind == "text" and role.job != "truth"]
+    crossed = () if "experts" in labels else unmerged(texts)
     left_out = [role for role in roles if role.job == "ignored"]
     describing = [role for role in left_out if _describes(role)]
     table = DecisionTable(
@@ -65,8 +70,10 @@ def build_table(sheet: Sheet, options: Options) -> DecisionTable:
         truth=_text(cells_of(jobs["truth"]), vocabulary) if "truth" in jobs else None,
         original=sheet.cells,
         source=sheet.source,
+        file=file,
+        terms_file=terms_file,
         missing=vocabulary.missing,
-        notes=(*sheet.notes, *parser.notes, *doubted),
+        notes=(*sheet.notes, *parser.notes, *doubted, *crossed),
         roles=tuple(attrs.evolve(role, blanks=blanks(role)) for role in roles),
     )
     if "experts" in labels:
@@ -78,9 +85,6 @@ def build_table(sheet: Sheet, options: Options) -> DecisionTable:
             f"{given} needs experts, and {sheet.source} shows none. Name their column with "
             "--expert, or pass --expert sheets for one sheet each."
         )
-    else:
-        texts = [cells_of(role) for role in roles if role.kind == "text" and role.job != "truth"]
-        table = attrs.evolve(table, notes=(*table.notes, *unmerged(texts)))
     return table if options.cost is None else table.with_costs(options.cost)
 
 

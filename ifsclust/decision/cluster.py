@@ -57,8 +57,7 @@ def cluster(
     recipe = Recipe(method, weights, entropy, scale, options)
     prepared = recipe.prepare(table)
     count, choice = settle_count(table, recipe, prepared, c)
-    grouping = describe(table, recipe, prepared, recipe.run(prepared, count), choice)
-    grouping = attrs.evolve(grouping, first_c=count)
+    grouping = describe(table, recipe, prepared, recipe.run(prepared, count), count, choice)
     if not stability:
         return grouping
     ranked = grouping.ranking is not None
@@ -113,6 +112,7 @@ def describe(
     recipe: Recipe,
     prepared: Prepared,
     partition: Partition,
+    count: int | None,
     choice: CountChoice | None,
     sample_of: int | None = None,
 ) -> Grouping:
@@ -139,6 +139,7 @@ def describe(
         disagreements=disagreements(table),
         warnings=(NO_CLEAR_GROUPS,) * (clear is False) + said,
         sample_of=sample_of,
+        first_c=count,
     )
 
 

@@ -101,7 +101,7 @@ class GroupRanking(Value, Tabular):
 
     def to_frame(self) -> pl.DataFrame:
         """A row per group: `group`, `rank` and `score`, null where there is no score."""
-        ranks = pl.Series(self.ranks).replace(0, None)
+        ranks = pl.Series(self.ranks).replace(NO_RANK, None)
         scores = pl.Series(self.scores, nan_to_null=True)
         return pl.DataFrame({"group": group_names(len(ranks)), "rank": ranks, "score": scores})
 

@@ -47,8 +47,7 @@ def assign_roles(sheet: Sheet, columns: Sequence[Column], options: Options) -> l
     def graded(index: int) -> bool:
         if known:
             return fold(headers[index]) not in known
-        cells = as_text(columns[index].cells).str.replace(",", ".", literal=True)
-        return cells.cast(pl.Float64, strict=False).is_between(0, 1).all()
+        return _grades(columns[index]).is_between(0, 1).all()
 
     found = fields(headers, [column.kind in ("number", "blank") for column in columns], graded)
     roles = [
@@ -121,12 +120,16 @@ def _kind(columns: Sequence[Column], at: tuple[int, ...]) -> str:
     return kinds.pop() if len(at) == 1 or kinds == {"blank"} else "if"
 
 
+def _grades(column: Column) -> pl.Series:
+    """Small numbers under either decimal mark, null where a cell is none."""
+    return as_text(column.cells).str.replace(",", ".", literal=True).cast(pl.Float64, strict=False)
+
+
 def _earlier_results(columns: Sequence[Column]) -> set[int]:
     """The columns that --out added. Its memberships and scores lie between -1 and 1."""
     found: set[int] = set()
     for run in result_columns([column.cells.name for column in columns]):
-        text = as_text(columns[run[1]].cells).str.replace(",", ".", literal=True)
-        grades = text.cast(pl.Float64, strict=False)
+        grades = _grades(columns[run[1]])
         if grades.count() and grades.is_between(-1, 1).all():
             found.update(run)
     return found

@@ -48,11 +48,12 @@ def describe_sample(
     recipe: Recipe,
     prepared: Prepared,
     partition: Partition,
+    count: int | None,
     choice: CountChoice | None,
     census: Census,
 ) -> Grouping:
     """As `describe`, with the groups' true sizes. A sample cannot name the best, so none ranks."""
-    grouping = describe(sample, recipe, prepared, partition, choice, sample_of=census.rows)
+    grouping = describe(sample, recipe, prepared, partition, count, choice, sample_of=census.rows)
     means = census.memberships / np.maximum(census.sizes, 1)
     groups = tuple(
         attrs.evolve(group, size=int(size), certainty=float(mean))

@@ -46,11 +46,11 @@ def without_summaries(sheet: Sheet, vocabulary: Vocabulary) -> Sheet:
     At the foot a label such as "Total" is enough. Elsewhere, and for a label such as "Total Bran",
     the row's numbers must also be the sums or the means of other rows.
     """
-    skipped = np.zeros(sheet.cells.height, dtype=bool)
+    height = sheet.cells.height
     weights = _weights_of_experts(sheet)
-    ends = [row for row in (0, len(skipped) - 1) if len(skipped) > 1 and _weighs(sheet, row)]
+    ends = [row for row in (0, height - 1) if height > 1 and _weighs(sheet, row)]
     weights[ends[:1]] = True
-    skipped |= weights | _of_no_expert(sheet, vocabulary)
+    skipped = weights | _of_no_expert(sheet, vocabulary)
     skipped[-2:] |= _ends_in_ideals(sheet)
     skipped |= _foot(sheet, vocabulary, skipped)
     skipped |= _adding_up(sheet, vocabulary, skipped)
@@ -84,16 +84,20 @@ def _weighs(sheet: Sheet, row: int) -> bool:
     """Whether a row is labelled as weights, or alone has no name and adds up to 1 or 100."""
     names = sheet.cells.to_series(0)
     index, label = _label(sheet, row)
-    if label and (sheet.cells.to_series(index) == sheet.cells[row, index]).sum() > 1:
-        return False  # A word that comes back is a category's.
+    if not label:
+        alone = labels_of(names[row : row + 1]).has_nulls() and labels_of(names).null_count() == 1
+        return alone and _holds_shares(sheet, row)
     if re.fullmatch(_SYMBOL, label) and not index:
         # W may be a name among others, but hardly among A1, A2 and A3.
-        if label != "W" or as_text(names).str.contains("[0-9] *$").sum() == len(names) - 1:
-            return True
-    elif label:
-        return _are_weights(label)
-    elif not (labels_of(names[row : row + 1]).has_nulls() and labels_of(names).null_count() == 1):
-        return False
+        said = label != "W" or _numbered(names) == len(names) - 1 or _holds_shares(sheet, row)
+    else:
+        said = _are_weights(label)
+    # A word that comes back is a category's.
+    return said and (sheet.cells.to_series(index) == sheet.cells[row, index]).sum() == 1
+
+
+def _holds_shares(sheet: Sheet, row: int) -> bool:
+    """Whether a row adds up to 1 or 100, in a table whose items have names."""
     shares = _numbers(pl.concat([as_text(cells) for cells in sheet.cells[row]]))
     whole = np.isclose(np.nansum(shares), [1, 100], rtol=_ROUNDING, atol=0).any()
     return bool(whole and (shares > 0).sum() > 1 and _label(sheet, 1 if row == 0 else 0)[1])
@@ -101,9 +105,14 @@ def _weighs(sheet: Sheet, row: int) -> bool:
 
 def _ends_in_ideals(sheet: Sheet) -> bool:
     """Whether the last rows are A+ and A-, as a paper ends its table of A1, A2 and so on."""
-    names = as_text(sheet.cells.to_series(0))
-    ideals = names.tail(2).str.contains(r"^ *[A-Za-z] *[-+*−⁺⁻] *$").sum() == 2
-    return len(names) > 3 and ideals and names.str.contains("[0-9] *$").sum() == len(names) - 2
+    names = sheet.cells.to_series(0)
+    ideals = as_text(names.tail(2)).str.contains(r"^ *[A-Za-z] *[-+*−⁺⁻] *$").sum() == 2
+    return len(names) > 3 and ideals and _numbered(names) == len(names) - 2
+
+
+def _numbered(names: pl.Series) -> int:
+    """How many names end in a digit."""
+    return int(as_text(names).str.contains("[0-9] *$").sum())
 
 
 def _of_no_expert(sheet: Sheet, vocabulary: Vocabulary) -> Bools:
@@ -130,7 +139,7 @@ def _refuse_hidden_subtotals(sheet: Sheet, skipped: Bools) -> None:
     label = _label(sheet, len(skipped) - 1)[1]
     if not (skipped[-1] and "total" in label.lower() and 3 < (~skipped).sum() <= _PIVOT_ROWS):
         return
-    values = np.column_stack([_numbers(cells) for cells in sheet.cells[:, :_COLUMNS]])
+    values = _first_columns(sheet)
     given = np.nan_to_num(values[-1]) != 0
     times = np.nansum(values[~skipped], axis=0)[given] / values[-1, given]
     for levels in 2, 3:
@@ -174,7 +183,7 @@ def _adding_up(sheet: Sheet, vocabulary: Vocabulary, skipped: Bools) -> Bools:
     suspect[last] |= unnamed
     if not suspect.any() or 2 * suspect.sum() > len(suspect) or _rates(names, vocabulary):
         return found
-    values = np.column_stack([_numbers(cells) for cells in sheet.cells[:, :_COLUMNS]])
+    values = _first_columns(sheet)
     at = np.flatnonzero(suspect)
     known = ~np.isnan(values) & ~(suspect | skipped)[:, None]
     sums, counts = (_around(cells, at) for cells in (np.where(known, values, 0), known))
@@ -195,6 +204,10 @@ def _around(cells: Floats | Bools, at: np.ndarray) -> Floats:
     running = np.cumsum(cells, axis=0, dtype=np.float64)
     runs = np.diff(running[at], axis=0, prepend=0, append=running[-1:])
     return np.stack([runs[:-1], runs[1:], np.broadcast_to(running[-1], runs[1:].shape)])
+
+
+def _first_columns(sheet: Sheet) -> Floats:
+    return np.column_stack([_numbers(cells) for cells in sheet.cells[:, :_COLUMNS]])
 
 
 def _numbers(cells: pl.Series) -> Floats:

@@ -91,8 +91,7 @@ def cluster_parts(
         partition = on_sample(run, prepared.features)
         tell(Progress("counting" if out is None else "writing", 0))
         census = label_parts(files, scaled, partition, folder)
-        grouping = describe_sample(sample, recipe, prepared, partition, choice, census)
-        return attrs.evolve(grouping, first_c=count)
+        return describe_sample(sample, recipe, prepared, partition, count, choice, census)
 
 
 def _scaled(reader: CellReader, encoding: Encoding, piece: Piece) -> Floats:

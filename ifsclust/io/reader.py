@@ -86,7 +86,7 @@ def read_table(
     body = read_sheet(source, options.vocabulary(), sheet, encoding, header, stack)
     if body.tabs is not None:
         options = attrs.evolve(options, expert=body.cells.width)
-    return attrs.evolve(build_table(body, options), file=file_of(source), terms_file=terms_file)
+    return build_table(body, options, file_of(source), terms_file)
 
 
 def read_terms(source: Source) -> tuple[Term, ...]:
