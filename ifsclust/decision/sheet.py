@@ -26,6 +26,8 @@ class Sheet:
         unnamed: The columns, by index, whose names were made up for want of a header.
         tabs: Each row's worksheet, where several were stacked.
         notes: Choices made so far that the user should hear of.
+        weights: Rows that weigh the criteria, under the same columns as `cells`.
+        fingerprint: The size in bytes and the SHA-256 of the file as it was read, still zipped.
     """
 
     cells: pl.DataFrame
@@ -35,6 +37,8 @@ class Sheet:
     unnamed: frozenset[int] = frozenset()
     tabs: pl.Series | None = None
     notes: tuple[str, ...] = ()
+    weights: pl.DataFrame | None = None
+    fingerprint: tuple[int, str] | None = None
 
     @property
     def headed(self) -> bool:

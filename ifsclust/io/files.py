@@ -25,6 +25,12 @@ _ENCODINGS = (
 
 def read_bytes(source: Source) -> tuple[bytes, str]:
     """The unzipped content of a path, an open file or "-", and what messages call it."""
+    stored, name = read_stored(source)
+    return unpacked(stored, name), name
+
+
+def read_stored(source: Source) -> tuple[bytes, str]:
+    """The bytes of a source as they are stored, and what messages call it."""
     if isinstance(source, str) and source == "-":
         name = "standard input"
         raw = _read_stream(sys.stdin.buffer, name)
@@ -38,6 +44,11 @@ def read_bytes(source: Source) -> tuple[bytes, str]:
             f"Expected a file name or an open file, not {type(source).__name__}. "
             "For a data frame, call DecisionTable.from_frame."
         )
+    return raw, name
+
+
+def unpacked(raw: bytes, name: str) -> bytes:
+    """The content of a file that may be compressed."""
     if raw.startswith(b"\x1f\x8b"):
         try:
             raw = _read_stream(gzip.GzipFile(fileobj=io.BytesIO(raw)), name)
@@ -45,7 +56,7 @@ def read_bytes(source: Source) -> tuple[bytes, str]:
             raise InputError(f"{name} is a damaged gzip file. Compress the table again.") from None
     if not raw or raw.isspace():
         raise InputError(f"{name} is empty. Give a table with one row for each item.")
-    return raw, name
+    return raw
 
 
 def file_of(source: Source) -> Path | None:

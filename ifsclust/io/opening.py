@@ -1,8 +1,10 @@
 """Any table file to a sheet: text, Parquet, one worksheet, or one worksheet for each expert."""
 
+import hashlib
 import io
 import re
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 
 import attrs
 import numpy as np
@@ -18,7 +20,7 @@ from ifsclust.decision.sheet import Sheet, check_width
 from ifsclust.decision.summaries import without_summaries
 from ifsclust.decision.table import distinct
 from ifsclust.errors import InputError, listed
-from ifsclust.io.files import Source, read_bytes
+from ifsclust.io.files import Source, read_stored, unpacked
 from ifsclust.io.grid import Grid, text_grid
 from ifsclust.io.layout import to_sheet
 from ifsclust.io.workbook import SIGNATURES, Workbook
@@ -51,8 +53,24 @@ def read_sheet(
     """
     if header is not None and not (isinstance(header, int) and header >= 0):
         raise InputError(f"header must be a row number, or 0 for none; got {header!r}.")
-    raw, name = read_bytes(source)
+    stored, name = read_stored(source)
+    with ThreadPoolExecutor(1) as beside:  # hashlib lets the parser run meanwhile.
+        digest = beside.submit(hashlib.sha256, stored)
+        raw = unpacked(stored, name)
+        found = _parse(raw, name, vocabulary, sheet, encoding, header, stack, of_items)
+    return attrs.evolve(found, fingerprint=(len(stored), digest.result().hexdigest()))
 
+
+def _parse(
+    raw: bytes,
+    name: str,
+    vocabulary: Vocabulary,
+    sheet: Col | None,
+    encoding: str | None,
+    header: int | None,
+    stack: bool | None,
+    of_items: bool,
+) -> Sheet:
     def trimmed(found: Sheet) -> Sheet:
         return without_summaries(found, vocabulary) if of_items else found
 
@@ -154,19 +172,26 @@ def _share_items(one: Sheet, other: Sheet) -> bool:
 def _stacked(sheets: dict[str, Sheet], source: str) -> Sheet:
     first = next(iter(sheets.values()))
     spelled = {fold(name): name for name in reversed(first.cells.columns)}
-    frames = []
-    for sheet in sheets.values():
+    frames, weights = [], {}
+    for title, sheet in sheets.items():
         own = sheet.cells.columns
         names = [n if n in first.cells else spelled.setdefault(fold(n), n) for n in own]
-        frames.append(sheet.cells.rename(dict(zip(own, distinct(names), strict=True))))
+        renamed = dict(zip(own, distinct(names), strict=True))
+        frames.append(sheet.cells.rename(renamed))
+        if sheet.weights is not None:
+            weights[title] = sheet.weights.rename(renamed, strict=False)
     cells = pl.concat(frames, how="diagonal", rechunk=True)
     notes = [f"{title}: {note}" for title, sheet in sheets.items() for note in sheet.notes]
     if rare := [repr(name) for name in cells.columns if not all(name in f for f in frames)]:
         notes.append(f"Only some sheets have {listed(rare)}. Check the headers' spelling.")
     tabs = pl.Series(list(sheets)).gather(np.repeat(range(len(frames)), list(map(len, frames))))
+    expert = distinct([*cells.columns, "expert"])[-1]
+    cells = cells.with_columns(tabs.alias(expert))
+    weighing = [rows.with_columns(pl.lit(title).alias(expert)) for title, rows in weights.items()]
     return attrs.evolve(
         first,
-        cells=cells.with_columns(tabs.alias(distinct([*cells.columns, "expert"])[-1])),
+        cells=cells,
+        weights=pl.concat([cells.clear(), *weighing], how="diagonal_relaxed") if weights else None,
         rows=np.concatenate([sheet.rows for sheet in sheets.values()]),
         source=source,
         tabs=tabs,
