@@ -1,7 +1,6 @@
 """A matrix laid out as a data frame and as text, and read back from a frame."""
 
 import unicodedata
-from collections import Counter
 
 import numpy as np
 import polars as pl
@@ -10,6 +9,7 @@ from ifsclust.algebra.graded import Grades
 from ifsclust.algebra.grades import as_floats
 from ifsclust.algebra.names import Axis, Names
 from ifsclust.errors import InputError
+from ifsclust.labels import distinct
 
 NAMES_COLUMN = "id"
 _EDGE = 4  # Of a long axis, this many are shown at each end.
@@ -27,11 +27,11 @@ def stand_ins(count: int) -> tuple[str, ...]:
 def to_frame(grades: Grades, rows: Names, columns: Names) -> pl.DataFrame:
     series = [
         pl.Series(name + suffix, part[:, at])
-        for at, name in enumerate(_distinct(columns or stand_ins(grades[0].shape[1])))
+        for at, name in enumerate(distinct(columns or stand_ins(grades[0].shape[1])))
         for suffix, part in zip(suffixes(len(grades)), grades, strict=True)
     ]
     if rows is not None:
-        title = _distinct((*(column.name for column in series), NAMES_COLUMN))[-1]
+        title = distinct((*(column.name for column in series), NAMES_COLUMN))[-1]
         series.insert(0, pl.Series(title, rows))
     return pl.DataFrame({column.name: column for column in series})
 
@@ -75,19 +75,6 @@ def to_text(kind: str, grades: Grades, rows: Names, columns: Names) -> str:
         for line in lines
     )
     return "\n".join([f"{kind} {height:,} x {width:,}", *map(str.rstrip, padded)])
-
-
-def _distinct(names: tuple[str, ...]) -> list[str]:
-    """A frame's headers cannot repeat: the second "x" becomes "x (2)"."""
-    taken, seen, result = set(names), Counter[str](), []
-    for name in names:
-        seen[name] += 1
-        header = name
-        if seen[name] > 1:
-            while (header := f"{name} ({seen[name]})") in taken:
-                seen[name] += 1
-        result.append(header)
-    return result
 
 
 def _shown(count: int) -> list[int | None]:

@@ -19,6 +19,7 @@ from ifsclust.clustering.prototypes import Prototypes
 from ifsclust.clustering.settings import Settings, check_whole
 from ifsclust.clustering.tree import Tree
 from ifsclust.errors import InputError, counted, listed
+from ifsclust.labels import distinct
 from ifsclust.values import Floats, Ints, Tabular, Value, seal, sealed_floats
 
 _LABEL_ROWS = 2**16
@@ -170,13 +171,13 @@ class Partition(Value, Tabular):
     def matrix(self) -> FuzzyMatrix:
         """The memberships as a fuzzy relation. An item with no known cell is in no group."""
         items = self.data.items
-        names = None if items is None else tuple(_distinct(items))
+        names = None if items is None else tuple(distinct(items.to_list()))
         return FuzzyMatrix(np.nan_to_num(self._held()), names, group_names(self.c))
 
     def fuzzy_set(self, group: int) -> FuzzySet:
         """One group, counted from 0, as a fuzzy set over the items' names or row indices."""
         grades = np.nan_to_num(self._held()[:, check_whole("group", group, 0, self.c - 1)])
-        return FuzzySet(dict(zip(_distinct(self._names()), grades.tolist(), strict=True)))
+        return FuzzySet(dict(zip(distinct(self._names().to_list()), grades.tolist(), strict=True)))
 
     def predict(self, new: Data) -> Ints:
         """(n,) labels for new items, given in the form of the data."""
@@ -263,11 +264,3 @@ def _renumbered(labels: DaskArray, numbers: Ints) -> Ints:
             labels[start : start + _LABEL_ROWS] = numbers[labels[start : start + _LABEL_ROWS]]
     renumbered: Ints = labels
     return renumbered
-
-
-def _distinct(names: pl.Series) -> pl.Series:
-    """Number repeated names, as "Civic", "Civic (2)", since a universe cannot repeat one."""
-    name = pl.col("name")
-    repeat = pl.int_range(1, pl.len() + 1).over(name)
-    numbered = pl.when(repeat > 1).then(pl.format("{} ({})", name, repeat)).otherwise(name)
-    return names.to_frame("name").select(numbered).to_series()
