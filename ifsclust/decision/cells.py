@@ -54,6 +54,8 @@ _ANY = rf"[-+]?(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+){_EXPONENT}"
 _GAP = "(?: *[,;/] *| +)"
 _OPEN, _CLOSE = (f"[{''.join(f'{chr(92)}x{{{ord(c):x}}}' for c in s)}]" for s in (OPENING, CLOSING))
 BRACKETED = rf"{_OPEN} *{_ANY}(?:{_GAP}{_ANY}){{1,2}} *{_CLOSE}"
+# An interval, as pandas, polars and R label their bins.
+_HALF_OPEN = r"^(?:\(.*\]|\[.*\))$"
 _BARE_PAIR = rf"{_GRADE}(?:{_GAP}{_GRADE}){{1,2}}"
 
 
@@ -111,15 +113,17 @@ class Vocabulary:
         """Which cells are blank."""
         if cells.dtype.is_numeric():
             values = cells.cast(pl.Float64).to_numpy()
-            return np.asarray(np.isnan(values) | self.missing_numbers(values))
+            return np.asarray(np.isnan(values) | self.missing_numbers(values, cells.dtype))
         text = cells.cast(pl.String)
         words = text.unique()
         blanks = words.filter(folded(words).is_in(self.blanks))
         return text.is_in(blanks.implode()).fill_null(True).to_numpy()
 
-    def missing_numbers(self, values: Floats) -> Bools:
-        """Which values stand for a blank, such as -999."""
+    def missing_numbers(self, values: Floats, stored: pl.DataType | None = None) -> Bools:
+        """Which values stand for a blank, such as -999, rounded as the `stored` type rounds it."""
         numbers = pl.Series(self.missing, dtype=pl.String).cast(pl.Float64, strict=False)
+        if stored is not None and stored.is_float():
+            numbers = numbers.cast(stored).cast(pl.Float64)
         return np.isin(values, numbers.drop_nulls().to_numpy())
 
 
@@ -131,7 +135,7 @@ def shapes(cells: pl.Series, vocabulary: Vocabulary) -> pl.DataFrame:
     return pl.DataFrame({"key": folded(cells).fill_null("")}).with_columns(
         blank=key.is_in(vocabulary.blanks),
         number=number & ~bracketed,
-        pair=bracketed | key.str.contains(f"^{_BARE_PAIR}$"),
+        pair=(bracketed & ~key.str.contains(_HALF_OPEN)) | key.str.contains(f"^{_BARE_PAIR}$"),
         own=key.is_in(pl.Series(vocabulary.own, dtype=pl.String).implode()),
         word=key.is_in(list(built_in())),
         yes_no=key.is_in(list(YES_NO)),

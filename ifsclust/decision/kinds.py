@@ -11,6 +11,7 @@ from ifsclust.decision.words import MIDDLE, built_in
 
 _VOTERS = 1_000
 _DATE = r"^[0-9]{1,4}[-/. ](?:[0-9]{1,2}|[a-z]{3,9})[-/. ][0-9]{1,4}(?:[ t]|$)"
+CLOCK = r"^(-?)([0-9]{1,7}):([0-5][0-9]):([0-5][0-9](?:\.[0-9]{1,6})?)$"
 
 
 class Column(NamedTuple):
@@ -76,7 +77,7 @@ def _vote(voting: dict[int, pl.Series], vocabulary: Vocabulary) -> dict[int, str
     key, word = pl.col("key"), pl.col("word")
     tallies = (
         shapes(pl.concat(list(voting.values()), rechunk=True), vocabulary)
-        .with_columns(column=owners, date=key.str.contains(_DATE))
+        .with_columns(column=owners, date=key.str.contains(f"{_DATE}|{CLOCK}"))
         .filter(~pl.col("blank"))
         .group_by("column")
         .agg(

@@ -39,6 +39,7 @@ _COUNTED = f"({_NAME}|{_HAS_NUMBER}|alt|respondent|participant|person|site|obs|o
 EXPERT = r"(expert|rater|judge|reviewer|evaluator|assessor|decision ?maker|dm|专家|评委)"
 _NEARLY_UNIQUE = 0.7
 _HEADED = "its header says so"
+_FRAME_INDEX, _INDEX_LEVEL = "it is the index", "it is a level of the index"
 
 
 class Standing(IntEnum):
@@ -78,6 +79,8 @@ def name_column(
     """The best column for the items' names, and why, given the `identifiers` among them."""
     choices = []
     for index, column in columns.items():
+        if labels.get(index) == _FRAME_INDEX:
+            return index, _FRAME_INDEX
         header, text = column.cells.name, column.kind == "text"
         headed = heads_names(header) and experts is not None and not _has_fractions(column)
         if not (text or index in labels or headed) or _says(_REMARKS, header):
@@ -88,7 +91,7 @@ def name_column(
             continue
         named = headed or (index in labels and (_ends_in_name(header) or heads_names(header)))
         if index in labels and not text and (not named or _says(_INDEX, header)):
-            if not (unique or index == 0):
+            if not (unique or (index == 0 and labels[index] != _INDEX_LEVEL)):
                 continue
             standing = Standing.COUNTER if index == 0 else Standing.LAST_RESORT
         elif named and unique:
@@ -125,6 +128,8 @@ def _identifies(sheet: Sheet, index: int, columns: Mapping[int, Column]) -> str:
     header, text = column.cells.name, column.kind == "text"
     if column.kind == "blank":
         return ""
+    if header in sheet.index and (len(sheet.index) == 1 or not text):
+        return _FRAME_INDEX if len(sheet.index) == 1 else _INDEX_LEVEL
     if _says("name|id", header):
         return _HEADED
     if column.kind == "if" and index < 2 and _names_like_ratings(column.cells, index):

@@ -28,6 +28,7 @@ class Sheet:
         notes: Choices made so far that the user should hear of.
         weights: Rows that weigh the criteria, under the same columns as `cells`.
         fingerprint: The size in bytes and the SHA-256 of the file as it was read, still zipped.
+        index: The columns, by name, that were a frame's index, and so measure nothing.
     """
 
     cells: pl.DataFrame
@@ -39,6 +40,7 @@ class Sheet:
     notes: tuple[str, ...] = ()
     weights: pl.DataFrame | None = None
     fingerprint: tuple[int, str] | None = None
+    index: frozenset[str] = frozenset()
 
     @property
     def headed(self) -> bool:

@@ -1,7 +1,6 @@
 """Any table file to a sheet: text, Parquet, one worksheet, or one worksheet for each expert."""
 
 import hashlib
-import io
 import re
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -10,19 +9,18 @@ import attrs
 import numpy as np
 import polars as pl
 
-from ifsclust.clustering.engine.memory import require_memory
 from ifsclust.decision.cells import Vocabulary, folded
-from ifsclust.decision.frames import frame_sheet
 from ifsclust.decision.kinds import classify
 from ifsclust.decision.lookup import Col, find_column, fold
 from ifsclust.decision.naming import EXPERT, heads_experts
-from ifsclust.decision.sheet import Sheet, check_width
+from ifsclust.decision.sheet import Sheet
 from ifsclust.decision.summaries import without_summaries
 from ifsclust.decision.table import distinct
 from ifsclust.errors import InputError, listed
 from ifsclust.io.files import Source, read_stored, unpacked
 from ifsclust.io.grid import Grid, text_grid
 from ifsclust.io.layout import to_sheet
+from ifsclust.io.parquet import parquet_sheet
 from ifsclust.io.workbook import SIGNATURES, Workbook
 
 _NO_EXPERT = (
@@ -89,21 +87,8 @@ def _parse(
     if sheet is not None:
         raise InputError(f"{name} is not a workbook, so it has no sheets. Leave out --sheet.")
     if raw.startswith(b"PAR1") and b"\0" in raw:
-        return trimmed(_parquet(raw, name))
+        return trimmed(parquet_sheet(raw, name))
     return lay_out(text_grid(raw, name, encoding))
-
-
-def _parquet(raw: bytes, name: str) -> Sheet:
-    try:
-        width = len(pl.read_parquet_schema(io.BytesIO(raw)))
-        check_width(width, name)
-        # Each cell is held as stored and as a float, however well the file compresses.
-        height = pl.scan_parquet(raw).select(pl.len()).collect().item()
-        require_memory(12 * width * height, f"Reading {name}")
-        frame = pl.read_parquet(io.BytesIO(raw))
-    except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError):
-        raise InputError(f"{name} is a damaged Parquet file. Export it again.") from None
-    return frame_sheet(frame.get_columns(), name)
 
 
 def _choose(

@@ -1,5 +1,8 @@
 """Frames follow the rules of files, and `like` reads a table as known criteria."""
 
+from decimal import Decimal
+
+import dask.dataframe as dd
 import pandas as pd
 import polars as pl
 import pytest
@@ -92,3 +95,49 @@ def test_bytes_and_nested_lists_are_text():
     frame = pl.DataFrame({"key": [b"a", b"b"], "x": [1, 5], "tree": [[[1], [2]], [[3]]]})
     table = ic.DecisionTable.from_frame(frame, ignore="key,tree")
     assert [criterion.name for criterion in table.criteria] == ["x"]
+
+
+@pytest.mark.parametrize("number", [Decimal("1.250"), 1.125])
+@pytest.mark.parametrize("blank", [None, "n/a"])
+def test_number_objects_keep_their_point_beside_decimal_commas(number, blank):
+    sizes = pd.Series([number, number + 1, blank], dtype=object)
+    table = from_frame(pd.DataFrame({"size": sizes, "price": ["1,5", "2,75", "3,1"]}))
+    assert cells(table) == {"size": [number, number + 1, None], "price": [1.5, 2.75, 3.1]}
+
+
+@pytest.mark.parametrize(
+    "frame",
+    [
+        pl.DataFrame({"x": [1.5, -999.9, 2]}, {"x": pl.Float32}),
+        pd.DataFrame({"x": [1.5, -999.9, 2]}, dtype="float32"),
+        pd.DataFrame({"x": [1.5, -999.9, 2]}, dtype="Float32"),
+        pd.DataFrame({"x": [1.5, -999.9, 2]}, dtype="float32[pyarrow]"),
+    ],
+)
+def test_a_code_for_blanks_is_found_in_single_precision(frame):
+    assert cells(from_frame(frame, missing=-999.9)) == {"x": [1.5, None, 2]}
+
+
+@pytest.mark.parametrize(
+    "other",
+    [
+        pd.cut([0.1, 0.2, 0.35], [0, 0.3, 0.4]),
+        pd.cut([0.1, 0.2, 0.35], [0, 0.3, 0.4], right=False).astype(str),
+        pd.interval_range(0.0, 0.3, 3, closed="both"),
+        pd.period_range("2020", periods=3, freq="Y"),
+        pd.to_timedelta(["1h", None, "3 days"]),
+    ],
+)
+def test_intervals_periods_and_durations_are_no_criteria(other):
+    assert cells(from_frame(pd.DataFrame({"x": [4, 1, 2], "other": other}))) == {"x": [4, 1, 2]}
+
+
+def test_a_dask_frame_reads_as_its_rows():
+    frame = pd.DataFrame(COLUMNS)
+    assert from_frame(dd.from_pandas(frame, npartitions=2)) == from_frame(frame)
+
+
+@pytest.mark.parametrize("name", ["criteria", "compute", "items", "index"])
+def test_a_column_may_be_named_as_an_attribute(name):
+    frame = pd.DataFrame({"x": [4.5, 1, 2], name: [0.5, 7, 3]})
+    assert list(cells(from_frame(frame))) == ["x", name]
