@@ -1,6 +1,14 @@
 """The names of items and columns."""
 
 from collections.abc import Iterable
+from typing import Any
+
+
+def index_labels(data: Any) -> tuple[str, ...] | None:
+    """The labels of a pandas Series or frame; None if it has none but 0, 1, 2 and so on."""
+    if not hasattr(type(data), "iloc") or list(data.index) == list(range(len(data))):
+        return None
+    return tuple(map(str, data.index))
 
 
 def distinct(names: Iterable[str]) -> list[str]:

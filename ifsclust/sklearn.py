@@ -7,11 +7,14 @@ from typing import Any, Self
 import attrs
 import numpy as np
 
-from ifsclust.algebra import IFMatrix
+from ifsclust.algebra import FuzzyMatrix, IFMatrix
+from ifsclust.algebra.layout import suffixes
+from ifsclust.algebra.names import Names, order_of
+from ifsclust.algebra.weights import as_weights
 from ifsclust.clustering import Partition, fcm, ifs_fcm
 from ifsclust.clustering.engine.block import Block
 from ifsclust.clustering.engine.rows import MemoryRows
-from ifsclust.clustering.features import Data
+from ifsclust.clustering.features import Data, as_frame_or_array, column_names
 from ifsclust.clustering.settings import check_whole
 from ifsclust.errors import InputError
 from ifsclust.values import Floats, Ints
@@ -24,7 +27,7 @@ try:
         TransformerMixin,
     )
     from sklearn.exceptions import ConvergenceWarning
-    from sklearn.utils import check_random_state
+    from sklearn.utils import _safe_indexing, check_random_state
     from sklearn.utils.validation import _check_sample_weight, check_is_fitted, validate_data
 except ImportError as error:
     raise ImportError(
@@ -81,7 +84,11 @@ class FuzzyCMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixi
         c = check_whole("n_clusters", self.n_clusters, 1, len(rows), f" (n_samples={len(rows)})")
         counted, item_weights = _counted(rows, sample_weight)
         options = {name: getattr(self, name) for name in ("m", "weights", "tol", "max_iter")}
-        init = self.init if isinstance(self.init, str) else self._shaped(np.asarray(self.init))
+        if not isinstance(self.weights, str | None):
+            options["weights"] = as_weights(self.weights, rows.shape[1], self._criteria())
+        init = self.init
+        if not isinstance(init, str):
+            init = self._shaped(np.asarray(self._aligned(*self._columns(init))))
         found = self._method(
             counted,
             c,
@@ -146,10 +153,25 @@ class FuzzyCMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixi
         return self._data.place(self._rows(X, reset=False), "samples")
 
     def _rows(self, X: Data, reset: bool) -> Floats:
-        dtypes = [np.float64, np.float32]
+        X, names = self._columns(X)
+        if reset:
+            self._column_names = names
+        X, dtypes = self._aligned(X, names), [np.float64, np.float32]
         return self._shaped(
             validate_data(self, X, reset=reset, dtype=dtypes, ensure_all_finite="allow-nan")
         )
+
+    def _columns(self, X: Data) -> tuple[Data, Names]:
+        """X in a form that scikit-learn reads rightly, and the names of its columns."""
+        X = as_frame_or_array(X)
+        return X.values if isinstance(X, FuzzyMatrix) else X, column_names(X)
+
+    def _aligned(self, X: Data, names: Names) -> Data:
+        order = order_of(self._column_names, names, "The columns of the fit and those given")
+        return X if isinstance(order, slice) else _safe_indexing(X, order, axis=1)
+
+    def _criteria(self) -> Names:
+        return self._column_names
 
     def _shaped(self, columns: Floats) -> Floats:
         return columns
@@ -190,13 +212,21 @@ class IFSFuzzyCMeans(FuzzyCMeans):
         )
         self.pairs = pairs
 
-    def _rows(self, X: Data, reset: bool) -> Floats:
+    def _columns(self, X: Data) -> tuple[Data, Names]:
+        X, names = super()._columns(X)
         if isinstance(X, IFMatrix) or getattr(X, "ndim", 2) == 3:
             cells = np.asarray(X)
             if not self.pairs or cells.shape[2] != 2:
                 raise InputError("For IF numbers, set pairs=True and give n x s x 2 or n x 2s.")
             X = cells.reshape(len(cells), -1)
-        return super()._rows(X, reset)
+            names = names and tuple(name + suffix for name in names for suffix in suffixes(2))
+        return X, names
+
+    def _criteria(self) -> Names:
+        names = self._column_names
+        if names is None or not self.pairs:
+            return names
+        return tuple(name.removesuffix(suffixes(2)[0]) for name in names[::2])
 
     def _shaped(self, columns: Floats) -> Floats:
         if not self.pairs or columns.ndim != 2:

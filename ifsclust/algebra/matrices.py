@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from functools import partial
-from typing import Any, Self
+from typing import Any, Self, overload
 
 import attrs
 from numpy.typing import ArrayLike
@@ -15,9 +15,10 @@ from ifsclust.algebra.number import IFN
 from ifsclust.algebra.relation import Relation
 from ifsclust.algebra.sets import FuzzySet, IFSet
 from ifsclust.errors import InputError
-from ifsclust.values import Bools, Floats
+from ifsclust.values import Bools, Floats, Ints
 
 Labels = Iterable[str] | None
+Picks = slice | list[int] | Ints | Bools
 
 
 @attrs.frozen(eq=False, init=False, repr=False)
@@ -46,7 +47,13 @@ class FuzzyMatrix(Relation[FuzzySet], FuzzyElements):
         """Add nu: 1 - mu, or Sugeno's (1 - mu) / (1 + L mu), or Yager's (1 - mu^a)^(1/a)."""
         return IFMatrix._build(self._with_nu(sugeno, yager), self._axes)
 
-    def __getitem__(self, key: tuple[str | int, str | int]) -> float:
+    @overload
+    def __getitem__(self, key: tuple[str | int, str | int]) -> float: ...
+    @overload
+    def __getitem__(self, key: Picks) -> Self: ...
+    def __getitem__(self, key: Any) -> Any:
+        if (rows := self._rows_at(key)) is not None:
+            return rows
         return float(self.values[self._cell(key)])
 
     @property
@@ -93,7 +100,13 @@ class IFMatrix(Relation[IFSet], IFElements):
         """n x s Booleans: where mu >= alpha and, if given, nu <= beta. `strong` is strict."""
         return cut(self._grades, alpha, beta, strong)
 
-    def __getitem__(self, key: tuple[str | int, str | int]) -> IFN:
+    @overload
+    def __getitem__(self, key: tuple[str | int, str | int]) -> IFN: ...
+    @overload
+    def __getitem__(self, key: Picks) -> Self: ...
+    def __getitem__(self, key: Any) -> Any:
+        if (rows := self._rows_at(key)) is not None:
+            return rows
         cell = self._cell(key)
         return IFN(self.mu[cell], self.nu[cell])
 

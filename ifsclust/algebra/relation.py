@@ -150,6 +150,19 @@ class Relation(Graded, Tabular, Generic[S]):
     def _size(self) -> str:
         return " x ".join(map(str, self.shape))
 
+    def _rows_at(self, key: Any) -> Self | None:
+        """The rows that `matrix[positions]` or `matrix[positions, ...]` picks, as in NumPy."""
+        if isinstance(key, tuple) and len(key) == 2 and key[1] is Ellipsis:
+            key = key[0]
+        if not isinstance(key, slice | list | np.ndarray):
+            return None
+        try:
+            picks = np.arange(self.shape[0])[key]
+        except IndexError as error:
+            raise InputError(f"Pick rows by their positions from 0: {error}.") from None
+        rows = self.rows and tuple(self.rows[at] for at in picks)
+        return self._build(tuple(part[picks] for part in self._grades), (rows, self.columns))
+
     def _cell(self, key: tuple[str | int, str | int]) -> tuple[int, int]:
         if not (isinstance(key, tuple) and len(key) == 2):
             raise InputError("Index a matrix as matrix[row, column], or call .row() or .column().")

@@ -13,6 +13,7 @@ from ifsclust.algebra.grades import as_floats, checked_grades
 from ifsclust.algebra.matrices import FuzzyMatrix, IFMatrix, check_matrix
 from ifsclust.algebra.names import Axis, Names, as_names, order_of, place
 from ifsclust.errors import InputError, counted
+from ifsclust.labels import index_labels
 from ifsclust.values import Floats, Tabular, Value, seal
 
 
@@ -37,7 +38,7 @@ class Weights(Value, Tabular):
         names: Iterable[str] | None = None,
     ) -> None:
         shares = as_floats(values, "Weights", 1)
-        named = as_names(names, len(shares), "names")
+        named = as_names(index_labels(values) if names is None else names, len(shares), "names")
         bad = np.flatnonzero(~np.isfinite(shares) | (shares < 0))
         if bad.size:
             where = f"at index {bad[0]}" if named is None else f"of {named[bad[0]]!r}"
@@ -92,14 +93,23 @@ def weights_along(weights: WeightsLike, count: int, names: Axis) -> Floats:
     """(count,) weights that sum to 1, equal by default. Named weights are matched by name."""
     if weights is None:
         return np.full(count, 1 / count)
-    if isinstance(weights, Mapping):
-        if names is None:
+    return as_weights(weights, count, names).values
+
+
+def as_weights(given: Any, count: int, names: Axis) -> Weights:
+    """A list, a mapping, a pandas Series or a Weights, in the order of `names` if both have any."""
+    if isinstance(given, Mapping):
+        weights = Weights(list(given.values()), names=given)
+        if names is None and set(given) != set(range(count)):
             raise InputError("Weights by name need named values. Give a list of weights.")
-        weights = Weights(list(weights.values()), names=weights)
-    elif not isinstance(weights, Weights):
-        weights = Weights(weights)
+        names = names or tuple(range(count))
+    else:
+        weights = given if isinstance(given, Weights) else Weights(given)
     wanted = as_names(names, count, "names")
-    values = weights.values[order_of(wanted, weights.names, "The values' names and the weights'")]
-    if len(values) != count:
-        raise InputError(f"Got {counted(len(values), 'weight')}, but need {count:,}.")
-    return values
+    order = order_of(wanted, weights.names, "The values' names and the weights'")
+    if len(weights) != count:
+        raise InputError(f"Got {counted(len(weights), 'weight')}, but need {count:,}.")
+    if isinstance(order, slice):
+        return weights
+    entropies = None if weights.entropies is None else weights.entropies[order]
+    return Weights(weights.values[order], entropies, wanted)

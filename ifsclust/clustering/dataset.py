@@ -1,6 +1,5 @@
 """A user's data, weighted and placed in its space."""
 
-from collections.abc import Mapping
 from operator import add
 from typing import Self
 
@@ -10,13 +9,16 @@ import polars as pl
 
 from ifsclust.algebra import Weights
 from ifsclust.algebra.entropy import ENTROPIES
+from ifsclust.algebra.names import order_of
+from ifsclust.algebra.weights import as_weights
 from ifsclust.clustering.engine.chunks import is_lazy, rows_of
 from ifsclust.clustering.engine.passes import block_rows
 from ifsclust.clustering.engine.rows import MemoryRows, Rows
-from ifsclust.clustering.features import Data, Features, as_features, require_room
+from ifsclust.clustering.features import Data, Features, Layout, as_features, require_room
 from ifsclust.clustering.settings import Settings
 from ifsclust.clustering.space import Space, column_ranges
-from ifsclust.errors import InputError, choose, listed
+from ifsclust.errors import InputError, choose
+from ifsclust.labels import index_labels
 from ifsclust.values import Floats, Value, seal
 
 
@@ -64,7 +66,7 @@ class Dataset(Value):
     ) -> Self:
         if not (in_place or is_lazy(features.values)):
             require_room(features.values.shape, features.values.itemsize, "data")
-        item_weights = _item_weights(settings.item_weights, len(features))
+        item_weights = _item_weights(settings.item_weights, features)
         points = space.embed(features.values, settings.threads, in_place)
         rows = rows_of(points, space.shares, item_weights, settings.threads)
         return cls(space, rows, weights, features.items, features.criteria)
@@ -75,10 +77,12 @@ class Dataset(Value):
 
     def embed(self, data: Data, what: str) -> Rows:
         """As `place`, but a Dask array stays one."""
-        features = as_features(data, what).by_name(self.criteria)
-        layout = self.space.layout
-        if len(features) == len(layout.forms) and layout.is_all("number") and np.ndim(data) == 1:
-            features = Features(features.values.T, layout)
+        features, layout = as_features(data, what), self.space.layout
+        # A flat list is one item, unless the data has one criterion.
+        if len(layout.forms) > 1 and features.values.shape[1] == 1 and np.ndim(data) == 1:
+            numbers = Layout.uniform("number", len(features))
+            features = Features(features.values.T, numbers, criteria=index_labels(data))
+        features = features.by_name(self.criteria)
         if features.layout != layout:
             cells = "IF numbers" if layout.is_all("pair") else "numbers"
             raise InputError(
@@ -109,19 +113,7 @@ def criterion_weights(
         if by_entropy:
             return Weights.from_entropies(_entropies(features, threads), names)
         return Weights(np.ones(count), names=names)
-    if isinstance(given, Mapping):
-        weights = Weights(list(given.values()), names=tuple(given))
-    else:
-        weights = given if isinstance(given, Weights) else Weights(given)
-    if len(weights.values) != count:
-        raise InputError(f"weights has {len(weights.values)} values for {count} criteria.")
-    if names is None or weights.names is None or weights.names == names:
-        return weights
-    if absent := [name for name in names if name not in weights.names]:
-        raise InputError(f"weights lacks the criteria {listed(absent)}.")
-    order = [weights.names.index(name) for name in names]
-    entropies = None if weights.entropies is None else weights.entropies[order]
-    return Weights(weights.values[order], entropies, names)
+    return as_weights(given, count, names)
 
 
 def mean_entropy(mu: Floats, nu: Floats, formula: str = "default") -> float:
@@ -159,12 +151,14 @@ def _grade_scales(values: Floats, threads: int | None) -> tuple[Floats, Floats]:
     return low[:, None], (high - low)[:, None]
 
 
-def _item_weights(given: Data, count: int) -> Floats | None:
+def _item_weights(given: Data, features: Features) -> Floats | None:
     if given is None:
         return None
-    values = as_features(given, "item_weights").values
+    values, count = as_features(given, "item_weights").values, len(features)
     if values.shape != (count, 1):
         raise InputError(f"item_weights must hold one number for each of the {count:,} items.")
+    if features.items is not None and (labels := index_labels(given)):
+        values = values[order_of(tuple(features.items), labels, "The items and item_weights")]
 
     def any_counts(part: MemoryRows, start: int) -> bool:
         weights = part.points[:, 0]

@@ -118,22 +118,42 @@ def as_features(data: Data, what: str = "data") -> Features:
             f"The {what} must be numbers, not the file name {str(data)!r}. "
             f"For a file, call cluster(read_table({str(data)!r}), c)."
         )
-    if hasattr(data, "criteria"):
+    # The type is asked, since pandas answers for any attribute that is the name of a column.
+    kind = type(data)
+    if hasattr(kind, "criteria"):
         raise InputError(f"The {what} is a table: call cluster(table, c, method=...) for it.")
-    if hasattr(data, "to_dask_array"):
+    if hasattr(kind, "to_dask_array"):
         raise InputError(f"The {what} is a Dask data frame: pass its .to_dask_array().")
     if isinstance(data, pl.LazyFrame):
         raise InputError(f"The {what} is a lazy frame: pass its .collect().")
-    if hasattr(data, "toarray"):
+    if hasattr(kind, "toarray"):
         raise InputError(f"The {what} is a sparse matrix: pass its .toarray().")
-    if hasattr(data, "dtypes") and hasattr(data, "columns"):
-        return _laid_out(_frame_cells(data, what), what, _index(data), _names(data))
+    data = as_frame_or_array(data)
+    if _is_frame(data):
+        return _laid_out(_frame_cells(data, what), what, _index(data), column_names(data))
     return _laid_out(_array_cells(data, what), what)
 
 
-def _names(frame: Data) -> tuple[str, ...] | None:
-    names = tuple(map(str, frame.columns))
-    return names if len(set(names)) == len(names) else None
+def as_frame_or_array(data: Data) -> Data:
+    """An Arrow table as a polars frame without pandas' index, and masked cells as NaN."""
+    if isinstance(data, np.ma.MaskedArray):
+        return _unmasked(data)
+    if hasattr(type(data), "column_names") and hasattr(data, "schema"):
+        index = (data.schema.pandas_metadata or {}).get("index_columns", ())
+        return pl.from_arrow(data.select([x for x in data.column_names if x not in index]))
+    return data
+
+
+def column_names(data: Data) -> tuple[str, ...] | None:
+    """Those of a frame or a fuzzy matrix. A frame's are of no use if one repeats."""
+    if isinstance(data, IFMatrix | FuzzyMatrix):
+        return data.columns
+    names = tuple(map(str, data.columns)) if _is_frame(data) else ()
+    return names if names and len(set(names)) == len(names) else None
+
+
+def _is_frame(data: Data) -> bool:
+    return hasattr(type(data), "dtypes") and hasattr(type(data), "columns")
 
 
 def _index(frame: Data) -> pl.Series | None:
@@ -186,8 +206,6 @@ def _unmasked(data: Data) -> Floats:
 def _array_cells(data: Data, what: str) -> Floats:
     if isinstance(data, np.ndarray) and data.ndim:
         require_room(data.shape, 4 if data.dtype == np.float32 else 8, what)
-    if isinstance(data, np.ma.MaskedArray):
-        data = _unmasked(data)
     try:
         cells = np.asarray(data)
         if cells.dtype.kind not in "biufO":

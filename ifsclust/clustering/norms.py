@@ -3,6 +3,7 @@
 import attrs
 import numpy as np
 
+from ifsclust.algebra.names import order_of
 from ifsclust.clustering.dataset import Dataset
 from ifsclust.clustering.engine.block import Block
 from ifsclust.clustering.features import Data, Features, as_features
@@ -28,7 +29,7 @@ def under_norm(given: Data, settings: Settings, norm: Data) -> Dataset:
     data = Dataset.of(features, settings)
     if not isinstance(norm, str):
         _require_full_matrix(features, data, "A norm matrix")
-        space = _given(data.space, norm)
+        space = _given(data.space, _by_name(as_features(norm, "norm"), features.criteria))
     elif norm == "diagonal":
         space = _diagonal(data)
     else:
@@ -126,9 +127,18 @@ def _mahalanobis(data: Dataset) -> Space:
     return attrs.evolve(space, factors=space.factors * scales, unit=1.0, norm=factor)
 
 
-def _given(space: Space, norm: Data) -> Space:
+def _by_name(norm: Features, criteria: tuple[str, ...] | None) -> Floats:
+    """A matrix in the order of the criteria. Rows with no names go as the columns do."""
+    if norm.criteria is None or len(norm) != len(norm.criteria):
+        return norm.values
+    rows = norm.criteria if norm.items is None else tuple(norm.items)
+    order = order_of(criteria, rows, "The criteria and the norm's rows")
+    return norm.by_name(criteria).values[order]
+
+
+def _given(space: Space, norm: Floats) -> Space:
     """An s x s matrix over the criteria. Both coordinates of an IF criterion take its entries."""
-    layout, matrix = space.layout, as_features(norm, "norm").values.astype(np.float64)
+    layout, matrix = space.layout, norm.astype(np.float64)
     count = len(layout.forms)
     if "levels" in layout.forms:
         raise InputError("A norm matrix cannot weigh a category; use the Mahalanobis norm.")
