@@ -3,9 +3,11 @@
 import os
 import threading
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from numbers import Integral
 from typing import Any, TypeVar, cast
 
+from ifsclust.cgroups import cpu_quota
 from ifsclust.errors import InputError
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -20,19 +22,29 @@ def jit(**options: Any) -> Callable[[F], F]:
     """
     import numba
 
+    from ifsclust.kernel_cache import KernelCache
+
     def decorate(function: F) -> F:
-        try:
-            return cast(F, numba.njit(cache=True, nogil=True, **options)(function))
-        except RuntimeError:  # How numba says that it has nowhere to cache.
-            return cast(F, numba.njit(nogil=True, **options)(function))
+        kernel: Any = numba.njit(nogil=True, **options)(function)
+        with suppress(RuntimeError):  # How numba says that it has nowhere to cache.
+            kernel._cache = KernelCache(function)  # type: ignore[no-untyped-call]
+        return cast(F, kernel)
 
     return decorate
+
+
+def can_compile() -> bool:
+    """False under NUMBA_DISABLE_JIT, where NumPy must do the kernels' work. It loads numba."""
+    from numba import config
+
+    return not config.DISABLE_JIT  # type: ignore[attr-defined]
 
 
 def allowed_threads(threads: int | None) -> int:
     """How many threads to run: as many as asked, up to the cores that this process may use."""
     affinity = getattr(os, "sched_getaffinity", None)
     cores = len(affinity(0)) if affinity else os.cpu_count() or 1
+    cores = min(cores, cpu_quota() or cores)
     if threads is None:
         return cores
     if isinstance(threads, bool) or not isinstance(threads, Integral) or threads < 1:
@@ -64,8 +76,9 @@ def in_threads(function: Callable[[J], R], jobs: Iterable[J], threads: int) -> l
 
     helpers = [threading.Thread(target=work) for _ in range(min(threads, len(waiting)) - 1)]
     try:
-        for helper in helpers:
-            helper.start()
+        with suppress(RuntimeError):  # The system allows no more threads: fewer share the jobs.
+            for helper in helpers:
+                helper.start()
         work()
     finally:
         waiting.clear()

@@ -19,7 +19,8 @@ def run() -> None:
     gc.enable()
     # The command words its own errors, where Dask would log tracebacks.
     logging.disable()
-    main(prog_name="ifsclust")
+    # On Windows, Click would expand even a quoted 'parts/*.parquet' into many arguments.
+    main(prog_name="ifsclust", windows_expand_args=False)
 
 
 if __name__ == "__main__":

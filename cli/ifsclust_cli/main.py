@@ -37,6 +37,10 @@ class Commands(click.Group):
         except (InputError, OSError) as error:
             show_notes([str(error)], label="Error")
             ctx.exit(1)
+        except MemoryError:
+            advice = "Allow the job more, or give cluster Parquet files and --dask local."
+            show_notes([f"Out of memory. {advice}"], label="Error")
+            ctx.exit(1)
         except KeyboardInterrupt:
             click.echo("Interrupted.", err=True)
             ctx.exit(130)

@@ -24,7 +24,7 @@ def show(content: "RenderableType") -> None:
     if sys.stdout.isatty():
         Console().print(content)
     else:
-        click.echo(to_text(content))
+        click.echo(to_text(content, encoding=sys.stdout.encoding or "utf-8"))
 
 
 def show_json(result: object) -> None:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ifsclust.algebra.graded import Grades
-from ifsclust.compiling import allowed_threads, in_threads
+from ifsclust.compiling import allowed_threads, can_compile, in_threads
 from ifsclust.errors import choose
 from ifsclust.values import Floats
 
@@ -30,7 +30,7 @@ def max_of(left: Floats, right: Floats, multiply: bool, threads: int) -> Floats:
     """out[i, k] = max over j of min(left[i, j], right[j, k]), or of their product."""
     right = np.ascontiguousarray(right)
     out = np.full((len(left), right.shape[1]), -np.inf)
-    if len(left) * right.size < COMPILED_FROM:
+    if len(left) * right.size < COMPILED_FROM or not can_compile():
         both = np.multiply if multiply else np.minimum
         for rows in spans(len(left), _TERMS_IN_BLOCK // right.size):
             both(left[rows, :, None], right).max(axis=1, out=out[rows])

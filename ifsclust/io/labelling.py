@@ -1,6 +1,7 @@
 """The last pass of a job in parts: count each group's items, and write each part beside them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import reduce
 from operator import add
 from pathlib import Path
@@ -55,10 +56,21 @@ def _label(job: tuple[Piece, Path | None], scaled: Scaled, rule: Partition) -> C
         labels, memberships = rule.predict(features), rule.predict_memberships(features)
     if target is not None:
         results = membership_frame(pl.Series(labels), labels, memberships)
-        beside(piece.read(), results).write_parquet(target)
+        with _writing():
+            beside(piece.read(), results).write_parquet(target)
     return Census.of(labels, memberships)
 
 
 def _join(job: tuple[list[Path], Path]) -> None:
     drafts, target = job
-    scan(drafts).sink_parquet(target)
+    with _writing():
+        scan(drafts).sink_parquet(target)
+
+
+@contextmanager
+def _writing() -> Iterator[None]:
+    """polars reports a full disk as an error of its own."""
+    try:
+        yield
+    except pl.exceptions.PolarsError as error:
+        raise OSError(str(error).partition("\n")[0].rpartition(": ")[2]) from None

@@ -3,9 +3,8 @@
 import hashlib
 import json
 import re
-from pathlib import Path
 
-from ifsclust.atomic import Inputs, PathLike, replacing
+from ifsclust.atomic import Inputs, PathLike, expanded, replacing
 from ifsclust.decision.grouping import Grouping
 from ifsclust.decision.model import Model
 from ifsclust.errors import InputError
@@ -27,7 +26,7 @@ def save_model(grouping: Grouping | Model, path: PathLike, keep: Inputs = ()) ->
 
 def load_model(path: PathLike) -> Model:
     """Open what `save_model` wrote, in this release or an earlier one."""
-    name = Path(path)
+    name = expanded(path)
     try:
         raw = name.read_bytes()
     except OSError as error:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from ifsclust.atomic import PathLike
+from ifsclust.atomic import PathLike, expanded, real_path
 from ifsclust.errors import InputError, listed
 
 _SUFFIXES = (".parquet", ".parq", ".pq")
@@ -17,16 +17,11 @@ def find_files(parts: PathLike | Iterable[PathLike]) -> tuple[list[Path], tuple[
     found: Iterable[PathLike]
     others: list[Path] = []
     if not isinstance(parts, str | os.PathLike):
-        found = parts
-    elif (path := Path(parts).expanduser()).is_dir():
-        files = _in_order(_below(path))
-        found = [file for file in files if file.suffix.lower() in _SUFFIXES]
-        others = [file.relative_to(path) for file in files if file.suffix.lower() not in _SUFFIXES]
-    elif path.exists():
+        found = map(_local, parts)
+    elif (path := _local(parts)).is_file():
         found = [path]
     else:
-        # Unlike Path.glob, this passes over hidden files, such as an unfinished run's.
-        found = _in_order(map(Path, glob.glob(str(path), recursive=True)))  # noqa: PTH207
+        found, others = _search(path)
     # Workers may run in another folder, and a ".." would lead an output out of its own.
     if not (paths := list(dict.fromkeys(Path(os.path.abspath(each)) for each in found))):  # noqa: PTH100
         raise InputError(
@@ -36,20 +31,84 @@ def find_files(parts: PathLike | Iterable[PathLike]) -> tuple[list[Path], tuple[
 
 
 def check_apart(parts: PathLike | Iterable[PathLike], out: PathLike) -> None:
-    """Refuse an output that the next run would read as more parts."""
+    """Refuse an output that is remote, or that the next run would read as more parts."""
+    _local(out)
     if not isinstance(parts, str | os.PathLike):
         return
     # A folder is searched at any depth, as is what precedes ** in a pattern.
-    searched = Path(os.fspath(parts).partition("**")[0]).expanduser().resolve()
-    if searched in Path(out).resolve().parents:
+    searched = real_path(os.fspath(parts).partition("**")[0])
+    if searched in real_path(out).parents:
         raise InputError(f"Cannot write {out}: it lies inside {parts}. Give a folder beside it.")
 
 
-def _below(folder: Path) -> Iterator[Path]:
+def _local(path: PathLike) -> Path:
+    if re.match(r"[A-Za-z][\w+.-]+://", os.fspath(path)):
+        raise InputError(
+            f"{path} is a URL, and --dask takes only local paths. Copy the files here, or mount "
+            "their storage as a folder."
+        )
+    return expanded(path)
+
+
+def _search(path: Path) -> tuple[list[Path], list[Path]]:
+    """The parts in a folder or a pattern, each once, and the other files in its folders."""
+    matches = [path] if path.exists() else _matches(Path(), path.parts)
+    found: dict[Path, Path] = {}
+    others = []
+    for match in _in_order(matches):
+        # Spark writes a table as a folder, which may be called t.parquet.
+        for file in _files_below(match) if match.is_dir() else [match]:
+            if file == match or file.suffix.lower() in _SUFFIXES:
+                found.setdefault(real_path(file.parent) / file.name, file)
+            else:
+                others.append(file.relative_to(match))
+    for folder in sorted({folder for file in found for folder in file.parents}):
+        if os.path.isdir(folder / "_delta_log"):  # noqa: PTH112
+            raise InputError(
+                f"{folder} is a Delta table, whose folder also holds rows that were removed. "
+                "Write its current rows as plain Parquet, and give those."
+            )
+    return _in_order(found.values()), _in_order(set(others))
+
+
+def _matches(base: Path, pattern: Sequence[str]) -> Iterator[Path]:
+    """As glob, but a wildcard enters no folder that is not data, and no loop of links."""
+    if not pattern:
+        yield from [base] if os.path.lexists(base) else []
+        return
+    first, *rest = pattern
+    if first == "**":
+        steps: Iterable[Path] = _folders(base, set()) if base.is_dir() else ()
+    elif glob.escape(first) == first:
+        steps = [base / first]
+    else:
+        named = (base / name for name in glob.glob(first, root_dir=base))  # noqa: PTH207
+        steps = (
+            path
+            for path in named
+            if _is_data(path) or first[0] in "_." or (path.suffix in _SUFFIXES and path.is_file())
+        )
+    for step in steps:
+        yield from _matches(step, rest)
+
+
+def _files_below(top: Path) -> Iterator[Path]:
+    for folder in _folders(top, set()):
+        yield from (path for path in folder.iterdir() if _is_data(path) and not path.is_dir())
+
+
+def _folders(top: Path, seen: set[Path]) -> Iterator[Path]:
+    if (real := real_path(top)) not in seen:
+        seen.add(real)
+        yield top
+        for path in sorted(top.iterdir()):
+            if _is_data(path) and path.is_dir():
+                yield from _folders(path, seen)
+
+
+def _is_data(path: Path) -> bool:
     """Spark, Hive and Arrow start a name with _ or . where it is no part of the data."""
-    for path in folder.iterdir():
-        if not path.name.startswith(("_", ".")):
-            yield from _below(path) if path.is_dir() else [path]
+    return not path.name.startswith(("_", "."))
 
 
 def _in_order(paths: Iterable[Path]) -> list[Path]:

@@ -10,6 +10,8 @@ from contextlib import ExitStack, contextmanager
 from functools import partial
 from importlib import import_module
 from importlib.util import find_spec
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, TypeVar
 from uuid import uuid4
 
@@ -39,6 +41,7 @@ def workers(dask: str | None, count: int) -> Iterator[bool]:
     with ExitStack() as stack:
         if dask == "local":
             with _interrupts_held():
+                stack.enter_context(_scratch_folder())
                 cluster = distributed.LocalCluster(
                     n_workers=count,
                     threads_per_worker=1,
@@ -71,8 +74,22 @@ def workers(dask: str | None, count: int) -> Iterator[bool]:
 
 
 @contextmanager
+def _scratch_folder() -> Iterator[None]:
+    """Give Dask a temporary folder that is removed afterwards. It leaves its own behind."""
+    config = import_module("dask").config
+    parent = config.get("temporary-directory", None)
+    if parent:
+        Path(parent).mkdir(parents=True, exist_ok=True)
+    with (
+        TemporaryDirectory(prefix="ifsclust-", dir=parent, ignore_cleanup_errors=True) as folder,
+        config.set({"temporary-directory": folder}),
+    ):
+        yield
+
+
+@contextmanager
 def _interrupts_held() -> Iterator[None]:
-    """Put off Ctrl-C until the block ends. Processes started in it never hear one.
+    """Put off Ctrl-C and SIGTERM until the block ends. Processes started in it hear no Ctrl-C.
 
     A terminal interrupts every process of the job, but the client must stop its workers in order.
     """
@@ -83,15 +100,20 @@ def _interrupts_held() -> Iterator[None]:
 
     resource_tracker.ensure_running()  # Starting it later would lift the mask.
     heard: list[int] = []
-    handler = signal.signal(signal.SIGINT, lambda number, _: heard.append(number))
+    handlers = {
+        number: signal.signal(number, lambda number, _: heard.append(number))
+        for number in (signal.SIGINT, signal.SIGTERM)
+    }
     mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
     try:
         yield
     finally:
         signal.pthread_sigmask(signal.SIG_SETMASK, mask)
-        signal.signal(signal.SIGINT, handler)
-    if heard:
-        signal.raise_signal(signal.SIGINT)
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
+        # Also if the start failed, as it may when the signal reached the workers too.
+        if heard:
+            signal.raise_signal(heard[0])
 
 
 def on_workers(function: Callable[..., T], jobs: Iterable[Any], *shared: Any) -> list[T]:

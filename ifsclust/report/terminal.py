@@ -35,8 +35,10 @@ def table(headers: Sequence[str], rows: Iterable[Sequence[str]], align: str = ""
     return result
 
 
-def to_text(content: RenderableType, width: int = 100) -> str:
-    """Lay content out as plain text with no trailing spaces."""
+def to_text(content: RenderableType, width: int = 100, encoding: str = "utf-8") -> str:
+    """Lay content out as plain text with no trailing spaces, and rules that `encoding` has."""
     page = io.StringIO()
     Console(file=page, width=width, color_system=None).print(content)
-    return "\n".join(line.rstrip() for line in page.getvalue().splitlines())
+    text = "\n".join(line.rstrip() for line in page.getvalue().splitlines())
+    rule = box.SIMPLE_HEAD.head_row_horizontal
+    return text if rule.encode(encoding, "ignore") else text.replace(rule, "-")

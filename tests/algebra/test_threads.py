@@ -10,6 +10,7 @@ from ifsclust.compiling import allowed_threads, in_threads
 
 def test_threads_are_capped_by_the_cores_that_the_process_may_use(monkeypatch):
     monkeypatch.setattr(os, "sched_getaffinity", lambda _: {0, 5, 7}, raising=False)
+    monkeypatch.setattr("ifsclust.compiling.cpu_quota", lambda: None)
     assert [allowed_threads(asked) for asked in (None, 2, 64)] == [3, 2, 3]
 
 

@@ -1,17 +1,16 @@
 """Refusing a job that cannot fit in memory, before it starts rather than halfway."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from ifsclust.cgroups import group_folders
 from ifsclust.errors import InputError
 
 # A smaller job is not worth the look.
 _SMALL = 2**26
-# For each version of control groups: its folder, and its names for the limit and the heap in use.
-_CGROUPS = {
-    "": ("sys/fs/cgroup", "memory.max", "anon"),
-    "memory": ("sys/fs/cgroup/memory", "memory.limit_in_bytes", "total_rss"),
-}
+# For each version of control groups: its names for the limit and the heap in use.
+_CGROUPS = {1: ("memory.limit_in_bytes", "total_rss"), 2: ("memory.max", "anon")}
 
 
 def require_memory(bytes_needed: float, what: str) -> None:
@@ -26,7 +25,7 @@ def require_memory(bytes_needed: float, what: str) -> None:
 
 
 def available_memory(root: Path = Path("/")) -> int | None:
-    """Bytes that this process can still take, within any container's limit.
+    """Bytes that this process can still take, within any container's limit and `ulimit -v`.
 
     None on a system other than Linux: those swap or raise MemoryError, and do not kill.
     """
@@ -35,24 +34,28 @@ def available_memory(root: Path = Path("/")) -> int | None:
         free = 1024 * (machine["MemAvailable:"] + machine["SwapFree:"])
     except (OSError, KeyError):
         return None
-    return max(0, min([free, *_room_in_cgroups(root)]))
+    return max(0, min([free, *_room_in_cgroups(root), *_room_in_address_space(root)]))
 
 
 def _room_in_cgroups(root: Path) -> Iterator[int]:
     """The room under the limit of this process's control group, and of each one above it."""
-    listing = root / "proc/self/cgroup"
-    for line in listing.read_text().splitlines() if listing.exists() else ():
-        _, controller, path = line.split(":", 2)
-        if controller not in _CGROUPS:
+    for version, folder in group_folders("memory", root):
+        limit, heap = _CGROUPS[version]
+        try:
+            # File cache counts against the limit too, but gives way when memory is needed.
+            yield int((folder / limit).read_text()) - _numbers(folder / "memory.stat")[heap]
+        except (OSError, KeyError, ValueError):  # Not mounted here, or the limit is "max".
             continue
-        mount, limit, heap = _CGROUPS[controller]
-        own = Path(path.lstrip("/"))
-        for folder in (root / mount / group for group in (own, *own.parents)):
-            try:
-                # File cache counts against the limit too, but gives way when memory is needed.
-                yield int((folder / limit).read_text()) - _numbers(folder / "memory.stat")[heap]
-            except (OSError, KeyError, ValueError):  # Not mounted here, or the limit is "max".
-                continue
+
+
+def _room_in_address_space(root: Path) -> Iterator[int]:
+    try:
+        limit = re.search(r"Max address space +(\d+)", (root / "proc/self/limits").read_text())
+        used = re.search(r"VmSize:\s+(\d+)", (root / "proc/self/status").read_text())
+    except OSError:
+        return
+    if limit and used:
+        yield int(limit[1]) - 1024 * int(used[1])
 
 
 def _numbers(file: Path) -> dict[str, int]:

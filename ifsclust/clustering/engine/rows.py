@@ -15,7 +15,7 @@ from ifsclust.clustering.engine.blas import one_blas_thread
 from ifsclust.clustering.engine.block import Block, Sums
 from ifsclust.clustering.engine.passes import NO_GROUP as NO_GROUP
 from ifsclust.clustering.engine.passes import NumpyPass, Pass, block_rows
-from ifsclust.compiling import allowed_threads, in_threads
+from ifsclust.compiling import allowed_threads, can_compile, in_threads
 from ifsclust.values import Floats, Ints, Value
 
 T = TypeVar("T")
@@ -63,7 +63,7 @@ class Rows(Value, ABC):
     def is_large(self, c: int) -> bool:
         """Whether c-means passes run compiled. It depends on the job alone, so results repeat."""
         cost = len(self) * c * (1 + len(self.shares) / _DOUBLING_WIDTH)
-        return self.compiled or cost >= _COMPILE_FROM
+        return (self.compiled or cost >= _COMPILE_FROM) and can_compile()
 
     def pass_at(self, centers: Floats, m: float) -> Pass:
         if not self.is_large(len(centers)):
