@@ -6,10 +6,12 @@ from pathlib import Path
 import polars as pl
 
 from ifsclust.atomic import Inputs, PathLike, replacing
+from ifsclust.decision.dtypes import MAYBE_THOUSANDS
 from ifsclust.decision.grouping import Grouping
+from ifsclust.decision.kinds import CLOCK
 from ifsclust.decision.table import DecisionTable
 from ifsclust.errors import InputError, require
-from ifsclust.io.formats import write_csv, write_workbook
+from ifsclust.io.formats import write_csv, write_parquet, write_workbook
 from ifsclust.io.sheets import item_results, summary_sheets
 
 TABLE_SUFFIXES = (".csv", ".xlsx", ".parquet")
@@ -23,7 +25,8 @@ _NUMBER = r"^-?(0|[1-9][0-9]{0,14})(\.[0-9]+)?([eE][+-]?[0-9]{1,2})?$"
 _WHOLE = r"^(0|[1-9][0-9]{0,14})$"
 # Leading zeros, or more whole digits than a float keeps.
 _NOT_A_FLOAT = r"^\s*(0[0-9]|[-+]?[0-9]{16})"
-_MAYBE_THOUSANDS = r"^-?[1-9][0-9]{0,2}\.[0-9]{3}$"
+_DAY = r"^[0-9]{4}-[0-9]{2}-[0-9]{2}"
+_TIME = r" [0-9]{2}:[0-9]{2}:[0-9]{2}(\.[0-9]{1,6})?"
 
 
 def write_table(grouping: Grouping, path: PathLike) -> None:
@@ -44,7 +47,7 @@ def write_beside(
     """Write a row of results beside each item, and `more` sheets, sparing the table's own file."""
     items = beside_original(table, results)
     if Path(path).suffix.lower() != ".csv":
-        items = items.with_columns(_numbers_as_read(table, items.columns))
+        items = items.with_columns(_typed_as_read(table, items.columns))
     write_sheets({"items": items, **(more or {})}, path, keep=[table.file, table.terms_file])
 
 
@@ -87,13 +90,13 @@ def write_sheets(sheets: Mapping[str, pl.DataFrame], path: PathLike, keep: Input
         if suffix == ".csv":
             write_csv(first, draft)
         elif suffix == ".parquet":
-            first.write_parquet(draft)
+            write_parquet(first, draft)
         else:
             write_workbook(sheets, draft)
 
 
-def _numbers_as_read(table: DecisionTable, headers: list[str]) -> Iterable[pl.Series]:
-    """The table's text columns that hold numbers. Only the reader knows what 1.234,5 or ? was."""
+def _typed_as_read(table: DecisionTable, headers: list[str]) -> Iterable[pl.Series]:
+    """Text columns as numbers, dates or durations. Only the reader knows what 1.234,5 was."""
     places = {criterion.name: at for at, criterion in enumerate(table.criteria)}
     read = {
         table.original.columns[role.positions[0] - 1]: table.columns[at]
@@ -109,8 +112,32 @@ def _numbers_as_read(table: DecisionTable, headers: list[str]) -> Iterable[pl.Se
             numbers = pl.Series(header, read[column.name], nan_to_null=True)
             whole = numbers.cast(pl.Int64, strict=False)
             yield whole if whole.cast(numbers.dtype).equals(numbers) else numbers
+        elif (times := _as_times(column)) is not None:
+            yield times.alias(header)
         else:
             yield _as_numbers(column, _WHOLE if header in naming else _NUMBER).alias(header)
+
+
+def _as_times(column: pl.Series) -> pl.Series | None:
+    """Text as dates or durations, if every cell is one in the form that workbooks are read in."""
+    known = column.filter(column != "")
+
+    def all_match(pattern: str) -> bool:
+        return known.head(1).str.contains(pattern).any() and known.str.contains(pattern).all()
+
+    if all_match(f"{_DAY}$"):
+        times = column.str.to_date("%F", strict=False)
+    elif all_match(f"{_DAY}({_TIME})?$"):
+        whole = column.str.replace(f"({_DAY})$", "${1} 00:00:00")
+        times = whole.str.to_datetime("%F %T%.f", time_unit="us", strict=False)
+    elif all_match(CLOCK):
+        sign, *parts = column.str.extract_groups(CLOCK).struct.unnest()
+        hours, minutes, seconds = (part.cast(pl.Float64) for part in parts)
+        span = (3600 * hours + 60 * minutes + seconds) * (1 - 2 * (sign == "-").cast(pl.Int8))
+        times = (span * 1e6).round().cast(pl.Int64).cast(pl.Duration("us"))
+    else:
+        return None
+    return times if times.count() == len(known) else None
 
 
 def _as_numbers(column: pl.Series, pattern: str) -> pl.Series:
@@ -121,7 +148,7 @@ def _as_numbers(column: pl.Series, pattern: str) -> pl.Series:
     decimals = known.filter(known.str.contains("[.eE]"))
     if decimals.is_empty():
         return column.cast(pl.Int64, strict=False)
-    if decimals.str.contains(_MAYBE_THOUSANDS).all():
+    if decimals.str.contains(MAYBE_THOUSANDS).all():
         return column
     # A float would round a longer number, and could not tell the versions 1.1 and 1.10 apart.
     digits = known.str.replace_all(r"^[-0.]*|\.|[eE].*", "").str.len_bytes()

@@ -1,20 +1,31 @@
 """A file or standard input to bytes, and bytes to text."""
 
+import bz2
 import gzip
 import io
+import lzma
 import os
 import re
 import sys
+import zipfile
 import zlib
 from pathlib import Path
 from typing import IO, Any
 
 from ifsclust.clustering.engine.memory import require_memory
-from ifsclust.errors import InputError, suggestion
+from ifsclust.errors import InputError, listed, suggestion
 
 Source = str | os.PathLike[str] | IO[Any]
 
-_BLOCK = 2**26
+_BLOCK = 2**24
+# Past this size, a file may not unpack to more than so many times its own. Tables seldom reach 20.
+_ANY_RATIO_BYTES, _MOST_RATIO = 250_000_000, 100
+_PACKINGS = {
+    "gzip": rb"\x1f\x8b",
+    "bzip2": rb"BZh[1-9]1AY&SY",
+    "xz": rb"\xfd7zXZ\0",
+    "zip": rb"PK\x03\x04",
+}
 
 # A short list reads a short file right far more often than chardet's full one does.
 _ENCODINGS = (
@@ -35,7 +46,7 @@ def read_stored(source: Source) -> tuple[bytes, str]:
         name = "standard input"
         raw = _read_stream(sys.stdin.buffer, name)
     elif isinstance(source, str | os.PathLike):
-        raw, name = _read_path(Path(source)), os.fspath(source)
+        raw, name = _read_path(local_path(source)), os.fspath(source)
     elif hasattr(source, "read"):
         raw, name = source.read(), str(getattr(source, "name", "input"))
         raw = raw.encode() if isinstance(raw, str) else raw
@@ -49,21 +60,47 @@ def read_stored(source: Source) -> tuple[bytes, str]:
 
 def unpacked(raw: bytes, name: str) -> bytes:
     """The content of a file that may be compressed."""
-    if raw.startswith(b"\x1f\x8b"):
+    for packing, signature in _PACKINGS.items():
+        if not re.match(signature, raw):
+            continue
+        packed = io.BytesIO(raw)
         try:
-            raw = _read_stream(gzip.GzipFile(fileobj=io.BytesIO(raw)), name)
-        except (OSError, EOFError, zlib.error):
-            raise InputError(f"{name} is a damaged gzip file. Compress the table again.") from None
+            if stream := _open_packed(packed, packing, name):
+                raw = _read_stream(stream, name, packed)
+        except (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile):
+            raise InputError(
+                f"{name} is a damaged {packing} file. Compress the table again."
+            ) from None
+        break
     if not raw or raw.isspace():
         raise InputError(f"{name} is empty. Give a table with one row for each item.")
     return raw
 
 
+def local_path(name: str | os.PathLike[str]) -> Path:
+    """A path to read, with ~ for the home folder. A URL is refused."""
+    text = os.fspath(name)
+    # Path keeps one slash of the two. One letter is a Windows drive.
+    if (url := re.match(r"([A-Za-z][A-Za-z0-9+.-]+):[/\\]", text)) and not os.path.lexists(text):
+        # The rest of a URL may hold a password.
+        raise InputError(
+            f"{url[1]}://... is a URL, and only local files are read. Download the file first."
+        )
+    return _expanded(text)
+
+
 def file_of(source: Source) -> Path | None:
     """The full path behind a source, which stays right if the working folder changes."""
     name = source if isinstance(source, str | os.PathLike) else getattr(source, "name", None)
-    on_disk = isinstance(name, str | os.PathLike) and name != "-" and Path(name).is_file()
-    return Path(name).absolute() if name and on_disk else None
+    if not isinstance(name, str | os.PathLike) or name == "-":
+        return None
+    path = _expanded(name)
+    return path.absolute() if os.path.isfile(path) else None  # noqa: PTH113 (it never raises)
+
+
+def _expanded(name: str | os.PathLike[str]) -> Path:
+    # Path.expanduser would raise at a name such as ~$cars.xlsx.
+    return Path(os.path.expanduser(name))  # noqa: PTH111
 
 
 def to_utf8(raw: bytes, name: str, encoding: str | None = None) -> tuple[bytes, tuple[str, ...]]:
@@ -100,11 +137,45 @@ def _detect(raw: bytes, name: str) -> str:
     return codec
 
 
-def _read_stream(stream: IO[bytes] | gzip.GzipFile, name: str) -> bytes:
-    """A stream does not tell its size, so check the memory as it grows."""
+def _open_packed(
+    packed: IO[bytes], packing: str, name: str
+) -> IO[bytes] | io.BufferedIOBase | None:
+    """The file inside, or None for a zip file that the workbook reader should judge."""
+    if packing == "gzip":
+        return gzip.open(packed)
+    if packing != "zip":
+        return bz2.open(packed) if packing == "bzip2" else lzma.open(packed)
+    if not zipfile.is_zipfile(packed):
+        return None
+    archive = zipfile.ZipFile(packed)
+    members = archive.namelist()
+    if {"[Content_Types].xml", "xl/workbook.xml", "mimetype"} & {*members}:
+        return None
+    # macOS adds hidden files of its own.
+    files = [m for m in members if not re.search(r"/$|(^|/)\.[^/]*$", m)]
+    if len(files) != 1:
+        held = listed([repr(file) for file in files]) if files else "no file"
+        raise InputError(f"{name} is a zip file that holds {held}. Unzip it, and name one table.")
+    try:
+        return archive.open(files[0])
+    except RuntimeError:
+        raise InputError(
+            f"{name} is a zip file with a password or a rare compression. Unzip it first."
+        ) from None
+
+
+def _read_stream(
+    stream: IO[bytes] | io.BufferedIOBase, name: str, packed: IO[bytes] | None = None
+) -> bytes:
+    """A stream does not tell its size, so check it as it grows out of the `packed` bytes."""
     content = io.BytesIO()
     while block := stream.read(_BLOCK):
         content.write(block)
+        if packed and content.tell() > max(_ANY_RATIO_BYTES, _MOST_RATIO * packed.tell()):
+            raise InputError(
+                f"{name} unpacks to over {_ANY_RATIO_BYTES // 10**6} MB at more than {_MOST_RATIO} "
+                "times its size, which is the limit. If it is a table, unpack it first."
+            )
         require_memory(2 * content.tell(), f"Reading the start of {name}")
     return content.getvalue()
 

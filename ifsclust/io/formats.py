@@ -1,11 +1,16 @@
-"""Frames as CSV files and workbooks in which a spreadsheet takes no text for a formula."""
+"""Frames as CSV, Parquet and workbooks, in which a spreadsheet takes no text for a formula."""
 
-from collections.abc import Mapping
+import io
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import polars as pl
 
+from ifsclust.decision.dtypes import clock_text
 from ifsclust.errors import InputError
 
 _SUSPECT = r"^\s*(?:[=@]|[+-][0-9.]*[^0-9.])"
@@ -22,9 +27,32 @@ def write_csv(frame: pl.DataFrame, path: Path) -> None:
     wide = (texts.str.len_bytes() > texts.str.len_chars()).any()
     # Excel reads UTF-8 only after a byte order mark, which other programs are better without.
     marked = any(found.item() for part in (header, frame) for found in part.select(wide))
-    with path.open("wb") as file:
+    with os_errors(), path.open("wb") as file:
         defused(header).write_csv(file, include_header=False, include_bom=marked)
         defused(frame).write_csv(file, include_header=False)
+
+
+def write_parquet(frame: pl.DataFrame, path: Path) -> None:
+    with os_errors():
+        frame.write_parquet(path)
+
+
+@contextmanager
+def os_errors() -> Iterator[None]:
+    """Raise a failed write by polars, such as on a full disk, as the OSError that it was."""
+    try:
+        yield
+    except (pl.exceptions.PolarsError, OSError) as error:
+        if found := re.search(r"([^:]+) \(os error ([0-9]+)\)", str(error)):
+            raise OSError(int(found[2]), found[1].strip()) from None
+        raise
+
+
+class _Unclosed(io.BytesIO):
+    """A ZipFile that was cut short writes its end when it is collected, which must not fail."""
+
+    def close(self) -> None:
+        pass
 
 
 def write_workbook(sheets: Mapping[str, pl.DataFrame], path: Path) -> None:
@@ -32,10 +60,23 @@ def write_workbook(sheets: Mapping[str, pl.DataFrame], path: Path) -> None:
     import xlsxwriter
 
     cells = {name: [_for_cells(column) for column in frame] for name, frame in sheets.items()}
-    with path.open("wb") as file, xlsxwriter.Workbook(file, {"constant_memory": True}) as book:
+    zipped = _Unclosed()
+    with TemporaryDirectory(prefix="ifsclust-") as scratch:
+        # Not as a context manager, which would go on to zip the draft after an error or Ctrl-C.
+        book = xlsxwriter.Workbook(zipped, {"constant_memory": True, "tmpdir": scratch})
         book.use_zip64()
-        for name, columns in cells.items():
-            _fill(book, book.add_worksheet(name), pl.DataFrame(columns))
+        try:
+            for name, columns in cells.items():
+                _fill(book, book.add_worksheet(name), pl.DataFrame(columns))
+            book.close()
+        except xlsxwriter.exceptions.FileCreateError as error:
+            raise error.args[0] from None
+        finally:
+            for sheet in book.worksheets():  # Windows deletes no open file.
+                for file in filter(None, (sheet.fh, sheet.row_data_fh)):
+                    with suppress(OSError):
+                        file.close()
+    path.write_bytes(zipped.getbuffer())
 
 
 def defused(frame: pl.DataFrame) -> pl.DataFrame:
@@ -57,6 +98,10 @@ def _for_cells(column: pl.Series) -> pl.Series:
         fits = not (column.cast(pl.Float64).abs() >= 1e15).any()
     elif column.dtype in (pl.Date, pl.Datetime):
         fits = not (getattr(column.dtype, "time_zone", None) or (column.dt.year() < 1900).any())
+    elif column.dtype == pl.Duration:
+        if (column.to_physical() >= 0).all():  # Excel shows a negative one as ####.
+            return column
+        return clock_text(column)
     else:
         fits = column.dtype == pl.Boolean
     if fits:
@@ -81,7 +126,9 @@ def _fill(book: Any, sheet: Any, frame: pl.DataFrame) -> None:
     bold = book.add_format({"bold": True, "bottom": 1})
     writers = []
     for place, column in enumerate(frame):
-        shown = pl.concat([pl.Series([column.name]), column.head(_WIDTH_ROWS).cast(pl.String)])
+        head = column.head(_WIDTH_ROWS)
+        texts = clock_text(head) if column.dtype == pl.Duration else head.cast(pl.String)
+        shown = pl.concat([pl.Series([column.name]), texts])
         longest = (
             len(column.name) if column.dtype.is_float() else max(shown.str.len_bytes().fill_null(0))
         )
@@ -100,6 +147,8 @@ def _fill(book: Any, sheet: Any, frame: pl.DataFrame) -> None:
 
 
 def _number_format(column: pl.Series) -> str:
+    if column.dtype == pl.Duration:
+        return "[h]:mm:ss"
     if column.dtype.is_temporal():
         return "yyyy-mm-dd" if column.dtype == pl.Date else "yyyy-mm-dd hh:mm:ss"
     if column.dtype.is_float() and column.is_between(0, 1).all() and (column > 0.01).any():

@@ -1,5 +1,6 @@
 """Text to a grid of cells, as an editor would show it."""
 
+import codecs
 import re
 from collections import Counter
 from typing import Self
@@ -135,6 +136,10 @@ def _regular(
         return None
     if marks < lines * (width - 1) or (separator == " " and b"\t" in data):
         return None
+    if data.startswith(
+        b"x"
+    ):  # Polars takes x^ for the start of a zlib stream, but not after a BOM.
+        data = codecs.BOM_UTF8 + data
     try:
         cells = pl.read_csv(data, has_header=False, separator=separator, infer_schema=False)
     except pl.exceptions.PolarsError:

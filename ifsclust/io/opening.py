@@ -82,7 +82,7 @@ def _parse(
         elif stack:
             raise InputError("--expert sheets reads every sheet. Leave out --sheet.")
         else:
-            found = lay_out(book.grid(book.names[find_column(sheet, book.names, "sheet")]))
+            found = book.table(book.names[find_column(sheet, book.names, "sheet")], lay_out)
         return attrs.evolve(found, notes=(*found.notes, *book.notes))
     if sheet is not None:
         raise InputError(f"{name} is not a workbook, so it has no sheets. Leave out --sheet.")
@@ -96,9 +96,9 @@ def _choose(
 ) -> Sheet:
     """The first sheet that holds a table, or all those that experts filled in alike."""
     sheets, faults = {}, []
-    for title, grid in book.visible():
+    for title in book.shown():
         try:
-            sheets[title] = lay_out(grid)
+            sheets[title] = book.table(title, lay_out)
         except InputError as error:
             faults.append(error)
     if not sheets:

@@ -1,26 +1,26 @@
 """The sheets of a workbook as grids of text."""
 
-import io
-import re
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from datetime import timedelta
 from functools import partial
+from xml.etree.ElementTree import ParseError
 
+import attrs
 import numpy as np
 import polars as pl
 
-from ifsclust.clustering.engine.memory import require_memory
-from ifsclust.decision.sheet import WORKBOOK, check_width
-from ifsclust.errors import InputError, counted
-from ifsclust.io.grid import CELL_BYTES, Grid
+from ifsclust.decision.dtypes import MAYBE_THOUSANDS, clock_text
+from ifsclust.decision.sheet import WORKBOOK, Sheet, check_width, named_rows
+from ifsclust.errors import InputError, listed
+from ifsclust.io.grid import Grid
+from ifsclust.io.xlsx import Markup, Merge, survey
 
 SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-MOST_BYTES = 2**30
-MOST_CELLS = 50_000_000
-# A formula as scripts write it. One that gives "" is typed as text.
-_UNSOLVED = rb'(?<!t="str")><f>[^<]*</f>(?:<v ?/>|<v></v>)?</c>'
+# Dates and durations are both stored as days from 1900, so so early a date is a duration.
+_LONGEST = timedelta(days=1_000)
 
 
 class Workbook:
@@ -30,21 +30,35 @@ class Workbook:
         import fastexcel
 
         self.source = source
+        self._markup: dict[str, Markup] = {}
+        self.notes: tuple[str, ...] = ()
         with self._reading():
-            self.notes = tuple(_survey(raw, source)) if raw.startswith(SIGNATURES[0]) else ()
+            if raw.startswith(SIGNATURES[0]):
+                raw, self._markup, self.notes = survey(raw, source)
             self._reader = fastexcel.read_excel(raw)
         self.names: list[str] = self._reader.sheet_names
 
+    def shown(self) -> list[str]:
+        """The names of the sheets that are not hidden."""
+        with self._reading():
+            load = partial(self._reader.load_sheet, n_rows=0)
+            return [name for name in self.names if load(name).visible == "visible"]
+
     def visible(self) -> Iterator[tuple[str, Grid]]:
         """The name and cells of each sheet that is not hidden."""
-        for name in self.names:
-            with self._reading():
-                shown = self._reader.load_sheet(name, n_rows=0).visible == "visible"
-            if shown:
-                yield name, self.grid(name)
+        return ((name, self._load(name)[0]) for name in self.shown())
 
-    def grid(self, name: str) -> Grid:
-        """The cells of one sheet."""
+    def table(self, name: str, lay_out: Callable[[Grid], Sheet]) -> Sheet:
+        """The table that `lay_out` finds in a sheet. A merged cell counts in each of its rows."""
+        (grid, columns), markup = self._load(name), self._markup.get(name, Markup())
+        found = lay_out(grid)
+        # A merged header is still one header.
+        if merges := [m for m in markup.merges if m.top >= found.rows[0] and m.column in columns]:
+            found = lay_out(_filled_down(grid, columns, merges))
+        return attrs.evolve(found, notes=(*found.notes, *_hidden(grid, columns, markup, found)))
+
+    def _load(self, name: str) -> tuple[Grid, list[int]]:
+        """The cells of one sheet, and the place of each column in it, from 0."""
         source = self.source if len(self.names) == 1 else f"{self.source}, sheet {name!r}"
         load = partial(self._reader.load_sheet, name, header_row=None, skip_rows=0)
         with self._reading():
@@ -53,7 +67,11 @@ class Workbook:
             texts, floats = sheet.to_polars(), load(dtypes="float").to_polars()
             # Only a cell that is stored as a number has a truth value.
             stored = load(dtypes="boolean").to_polars().select(pl.all().is_not_null())
-        columns = list(map(_unrounded, texts, floats, stored))
+            places = [column.absolute_index for column in sheet.selected_columns]
+            columns = list(map(_unrounded, texts, floats, stored))
+            if any(c.str.contains("^(1899|190[0-6])-").any() for c in columns):
+                columns = list(map(_with_durations, columns, load(dtypes="duration").to_polars()))
+        columns = [column.str.replace("^([-0-9]{10}) 00:00:00$", "${1}") for column in columns]
         separator = WORKBOOK
         if any(
             c.filter(~s).str.contains("[0-9][.,][0-9]{3}").any()
@@ -61,11 +79,11 @@ class Workbook:
         ):
             # Text such as 1.200 needs the rules of text files, which read 1.2340 in only one way.
             separator = ""
-            padded = (c.str.replace(r"^(-?[1-9][0-9]{0,2}\.[0-9]{3})$", "${1}0") for c in columns)
+            padded = (c.str.replace(MAYBE_THOUSANDS, "${0}0") for c in columns)
             columns = list(map(pl.Series.zip_with, padded, stored, columns))
         cells = pl.DataFrame(columns)
         rows = np.arange(1, cells.height + 1)
-        return Grid(cells, rows, np.full(cells.height, cells.width), source, separator)
+        return Grid(cells, rows, np.full(cells.height, cells.width), source, separator), places
 
     @contextmanager
     def _reading(self) -> Iterator[None]:
@@ -74,7 +92,16 @@ class Workbook:
         try:
             yield
         except BaseException as error:
-            damage = FastExcelError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError
+            damage = (
+                FastExcelError,
+                zipfile.BadZipFile,
+                zlib.error,
+                ParseError,
+                KeyError,
+                EOFError,
+                RuntimeError,
+                OSError,
+            )
             # A panic in the Rust reader has no class that can be imported.
             if not (isinstance(error, damage) or type(error).__name__ == "PanicException"):
                 raise
@@ -95,45 +122,36 @@ def _unrounded(text: pl.Series, number: pl.Series, stored: pl.Series) -> pl.Seri
     )
 
 
-def _survey(raw: bytes, source: str) -> Iterator[str]:
-    """Refuse a workbook that is too large, and tell of the formulas that its reader hides."""
-    errors = unsolved = 0
-    with zipfile.ZipFile(io.BytesIO(raw)) as archive:
-        size = sum(member.file_size for member in archive.infolist())
-        if size > MOST_BYTES:
-            raise InputError(
-                f"{source} unpacks to {size / MOST_BYTES:.1f} GB, and the limit for a workbook is "
-                "1 GB. Save the table as CSV or Parquet."
-            )
-        for member in archive.namelist():
-            if re.fullmatch(r"xl/worksheets/[^/]*\.xml", member):
-                xml = archive.read(member)
-                _check_extent(xml, source)
-                errors += xml.count(b' t="e"') - xml.count(b"<v>#N/A</v>")
-                unsolved += len(re.findall(_UNSOLVED, xml)) if b"</f>" in xml else 0
-    if errors > 0:
-        yield f"{source} has {counted(errors, 'formula error')} such as #DIV/0!, read as blank."
-    if unsolved:
-        yield (
-            f"{source} has {counted(unsolved, 'formula')} with no stored value, read as blank. "
-            "Open it in a spreadsheet program and save it."
-        )
+def _with_durations(text: pl.Series, days: pl.Series) -> pl.Series:
+    """The reader's text gives 30 hours as a day in 1900, so take those cells from its durations."""
+    if not days.count() or (days.abs() > _LONGEST).any():
+        return text
+    return text.zip_with(days.is_null(), clock_text(days))
 
 
-def _check_extent(xml: bytes, source: str) -> None:
-    """A sheet is loaded as one rectangle, so a lone cell far out would exhaust the memory."""
-    text = pl.Series([xml.decode(errors="ignore")])
-    filled = text.str.extract_all(r'<c r="[A-Z]{1,3}[0-9]{1,9}"(?:[^>]*[^/>])?>').explode()
-    parts = filled.str.extract_groups("([A-Z]+)([0-9]+)").struct.unnest().drop_nulls()
-    if parts.is_empty():
-        return
-    letters = max(parts.to_series(0).unique(), key=lambda name: (len(name), name))
-    width = sum((ord(letter) - 64) * 26**place for place, letter in enumerate(letters[::-1]))
-    height = int(parts.to_series(1).cast(pl.Int64).to_numpy().max())
-    if width * height > MOST_CELLS:
-        raise InputError(
-            f"{source} has a sheet that reaches to column {letters} and row {height:,}, and the "
-            f"limit is {MOST_CELLS:,} cells. Delete stray cells far from the table."
-        )
-    # The sheet is loaded three times over.
-    require_memory(3 * CELL_BYTES * width * height, f"Reading {source}")
+def _filled_down(grid: Grid, columns: list[int], merges: Sequence[Merge]) -> Grid:
+    """Rows that hold nothing else stay empty: they only make the row above them taller."""
+    rows = np.arange(len(grid.rows))
+    origins = {column: rows.copy() for column in {merge.column for merge in merges}}
+    for column, top, bottom in merges:
+        origins[column][top:bottom] = top - 1
+    empty = grid.empty_in(slice(None))
+    filled = (
+        grid.cells.to_series(columns.index(column)).gather(np.where(empty, rows, origin))
+        for column, origin in origins.items()
+    )
+    return attrs.evolve(grid, cells=grid.cells.with_columns(filled))
+
+
+def _hidden(grid: Grid, columns: list[int], markup: Markup, found: Sheet) -> Iterator[str]:
+    """Notes on the parts of the table that its user cannot see."""
+    if len(rows := np.intersect1d(found.rows, markup.hidden_rows).astype(np.int64)):
+        yield f"Read the hidden or filtered {named_rows(rows)} too. Delete a row to leave it out."
+    headers, body = [], np.isin(grid.rows, found.rows)
+    for cells, place in zip(grid.cells, columns, strict=True):
+        if any(place in span for span in markup.hidden_columns) and cells.filter(body).count():
+            above = cells.head(found.rows[0] - 1).drop_nulls()
+            headers.append(repr(above[-1]) if len(above) else f"number {place + 1}")
+    if headers:
+        which = f"column{'s' * (len(headers) > 1)} {listed(headers)}"
+        yield f"Read the hidden {which} too. Leave a column out with --ignore."

@@ -1,6 +1,8 @@
 import datetime
 import io
 
+import openpyxl
+import polars as pl
 import pytest
 import xlsxwriter
 
@@ -107,3 +109,83 @@ def test_sheets_of_workings_are_not_experts():
     titles = "DM1", "DM2", "Aggregated", "Normalized matrix"
     table = read(workbook({title: rated("good", "bad") for title in titles}))
     assert table.panel.experts == ("DM1", "DM2")
+
+
+def edited(rows, edit):
+    raw = io.BytesIO()
+    with xlsxwriter.Workbook(raw, {"in_memory": True}) as book:
+        book.add_worksheet("Empty").hide()
+        sheet = book.add_worksheet("R&D")
+        sheet.activate()
+        for index, row in enumerate(rows):
+            sheet.write_row(index, 0, row)
+        edit(sheet)
+    return raw.getvalue()
+
+
+def test_a_formula_that_nothing_has_calculated_is_not_zero():
+    table = read(edited([*TABLE, ["c", "=B2+6", 0]], lambda sheet: None))
+    assert cells(table) == {"x": [1, 3, None], "y": [2, 4, 0]}
+    assert "1 formula with no stored value" in " ".join(table.notes)
+
+
+def test_a_formula_stored_with_its_value_may_be_zero():
+    def solve(sheet):
+        sheet.write_formula("B2", "=C2-2", None, 0)
+        sheet.write_formula("B3", "=C3-2", None, 2)
+
+    assert cells(read(edited(TABLE, solve)))["x"] == [0, 2]
+
+
+@pytest.mark.parametrize("error", ["#SPILL!", "#CALC!"])
+def test_a_newer_formula_error_is_a_blank(error):
+    book = openpyxl.load_workbook(io.BytesIO(workbook({"S": TABLE})))
+    book.active["B2"] = error
+    book.active["B2"].data_type = "e"
+    book.save(raw := io.BytesIO())
+    table = read(raw.getvalue())
+    assert cells(table)["x"] == [None, 3]
+    assert "1 formula error" in table.notes[0]
+
+
+def test_a_cell_merged_down_counts_in_each_row_but_a_header_once():
+    def merge(sheet):
+        sheet.merge_range("B1:B2", "name")
+        sheet.merge_range("C1:C2", "size")
+        sheet.merge_range("D1:E1", "look")
+        sheet.merge_range("C3:C5", 7)
+        sheet.merge_range("B6:B7", "d")
+
+    items = [[None, name, None, 0.5, 0.25] for name in "abc"]
+    rows = [[], [None, None, None, "mu", "nu"], *items, [None, None, 2, 0.1, 0.2]]
+    table = read(edited(rows, merge))
+    assert (table.items, list(cells(table))) == (tuple("abcd"), ["size", "look"])
+    assert cells(table)["size"] == [7, 7, 7, 2]
+
+
+def test_hidden_rows_and_columns_are_told_of():
+    def hide(sheet):
+        sheet.set_row(2, options={"hidden": True})
+        sheet.set_row(8, options={"hidden": True})
+        sheet.set_column("D:F", options={"hidden": True})
+
+    notes = " ".join(read(edited([[None, *row] for row in TABLE], hide)).notes)
+    assert "hidden or filtered row 3 too" in notes
+    assert "hidden column 'y' too" in notes
+
+
+def test_dates_and_durations_come_back_as_such(tmp_path):
+    day, hour = datetime.datetime(2024, 5, 1), datetime.timedelta(hours=1)
+    rows = [("a", 1, day, day, 30 * hour), ("b", 9, None, day + hour, hour / 8)]
+    book = openpyxl.Workbook()
+    for row in [("name", "x", "day", "moment", "took"), *rows]:
+        book.active.append(row)
+    book.save(tmp_path / "in.xlsx")
+    table = ic.read_table(tmp_path / "in.xlsx")
+    assert list(cells(table)) == ["x"]
+    for suffix in ("xlsx", "parquet", "csv"):
+        ic.write_table(ic.cluster(table, 2), tmp_path / f"out.{suffix}")
+    back = openpyxl.load_workbook(tmp_path / "out.xlsx")["items"]
+    assert list(back.iter_rows(min_row=2, max_col=5, values_only=True)) == rows
+    assert pl.read_parquet(tmp_path / "out.parquet").row(0)[2:5] == (day.date(), day, 30 * hour)
+    assert "a,1,2024-05-01,2024-05-01,30:00:00," in (tmp_path / "out.csv").read_text()
