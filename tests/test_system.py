@@ -105,8 +105,13 @@ def test_output_in_a_legacy_encoding_has_plain_rules(examples, command):
     assert "\\u" not in text
 
 
-def test_running_out_of_memory_is_one_line(run, examples, monkeypatch):
-    monkeypatch.setattr(ic, "cluster", lambda *_, **__: np.empty(2**60, np.uint8))
+def fail_to_load():
+    raise ImportError("libllvmlite.so: failed to map segment from shared object")
+
+
+@pytest.mark.parametrize("fail", [lambda: np.empty(2**60, np.uint8), fail_to_load])
+def test_running_out_of_memory_is_one_line(run, examples, monkeypatch, fail):
+    monkeypatch.setattr(ic, "cluster", lambda *_, **__: fail())
     result = run("cluster", examples / "cars.csv")
     assert result.exit_code == 1
     assert "Error: Out of memory." in result.stderr

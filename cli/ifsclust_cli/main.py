@@ -12,6 +12,7 @@ from ifsclust_cli.printing import show_notes
 
 # Each is a module here that holds a command of the same name, loaded only when it is called.
 COMMANDS = ("cluster", "inspect", "weights", "rank", "compare", "assign", "matrix")
+_OUT_OF_MEMORY = "Out of memory. Allow the job more, or cluster Parquet files with --dask local."
 
 
 class Commands(click.Group):
@@ -34,16 +35,23 @@ class Commands(click.Group):
             return super().invoke(ctx)
         except BrokenPipeError:
             raise  # Click ends quietly on it.
-        except (InputError, OSError) as error:
-            show_notes([str(error)], label="Error")
-            ctx.exit(1)
-        except MemoryError:
-            advice = "Allow the job more, or give cluster Parquet files and --dask local."
-            show_notes([f"Out of memory. {advice}"], label="Error")
+        except (InputError, OSError, MemoryError, ImportError) as error:
+            short_of_memory = _is_out_of_memory(error)
+            if isinstance(error, ImportError) and not short_of_memory:
+                raise
+            show_notes([_OUT_OF_MEMORY if short_of_memory else str(error)], label="Error")
             ctx.exit(1)
         except KeyboardInterrupt:
             click.echo("Interrupted.", err=True)
             ctx.exit(130)
+
+
+def _is_out_of_memory(error: BaseException | None) -> bool:
+    """Under `ulimit -v` a library may find no room to load, and then blames its installation."""
+    if error is None or isinstance(error, InputError):
+        return False
+    unmapped = "failed to map segment" in str(error)
+    return isinstance(error, MemoryError) or unmapped or _is_out_of_memory(error.__context__)
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
