@@ -14,7 +14,8 @@ from ifsclust.clustering.features import Features
 from ifsclust.clustering.partition import Partition, membership_frame
 from ifsclust.decision.sampled import Census
 from ifsclust.io.export import beside
-from ifsclust.io.parts import Parts, Piece, scan
+from ifsclust.io.parquet import scan
+from ifsclust.io.parts import Parts, Piece
 from ifsclust.io.workers import on_workers
 from ifsclust.values import Floats, Ints
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from ifsclust.atomic import PathLike, expanded, real_path
 from ifsclust.errors import InputError, listed
 
-_SUFFIXES = (".parquet", ".parq", ".pq")
+SUFFIXES = (".parquet", ".parq", ".pq")
 
 
 def find_files(parts: PathLike | Iterable[PathLike]) -> tuple[list[Path], tuple[str, ...]]:
@@ -58,7 +58,7 @@ def _search(path: Path) -> tuple[list[Path], list[Path]]:
     for match in _in_order(matches):
         # Spark writes a table as a folder, which may be called t.parquet.
         for file in _files_below(match) if match.is_dir() else [match]:
-            if file == match or file.suffix.lower() in _SUFFIXES:
+            if file == match or file.suffix.lower() in SUFFIXES:
                 found.setdefault(real_path(file.parent) / file.name, file)
             else:
                 others.append(file.relative_to(match))
@@ -86,7 +86,7 @@ def _matches(base: Path, pattern: Sequence[str]) -> Iterator[Path]:
         steps = (
             path
             for path in named
-            if _is_data(path) or first[0] in "_." or (path.suffix in _SUFFIXES and path.is_file())
+            if _is_data(path) or first[0] in "_." or (path.suffix in SUFFIXES and path.is_file())
         )
     for step in steps:
         yield from _matches(step, rest)
