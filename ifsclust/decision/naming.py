@@ -79,7 +79,9 @@ def name_column(
     """The best column for the items' names, and why, given the `identifiers` among them."""
     choices = []
     for index, column in columns.items():
-        if labels.get(index) == _FRAME_INDEX:
+        if labels.get(index) == _FRAME_INDEX and (
+            experts is None or _shared(column.cells, experts)
+        ):
             return index, _FRAME_INDEX
         header, text = column.cells.name, column.kind == "text"
         headed = heads_names(header) and experts is not None and not _has_fractions(column)

@@ -12,6 +12,7 @@ import zlib
 from pathlib import Path
 from typing import IO, Any
 
+from ifsclust.atomic import expanded
 from ifsclust.clustering.engine.memory import require_memory
 from ifsclust.errors import InputError, listed, suggestion
 
@@ -86,7 +87,7 @@ def local_path(name: str | os.PathLike[str]) -> Path:
         raise InputError(
             f"{url[1]}://... is a URL, and only local files are read. Download the file first."
         )
-    return _expanded(text)
+    return expanded(text)
 
 
 def file_of(source: Source) -> Path | None:
@@ -94,13 +95,8 @@ def file_of(source: Source) -> Path | None:
     name = source if isinstance(source, str | os.PathLike) else getattr(source, "name", None)
     if not isinstance(name, str | os.PathLike) or name == "-":
         return None
-    path = _expanded(name)
+    path = expanded(name)
     return path.absolute() if os.path.isfile(path) else None  # noqa: PTH113 (it never raises)
-
-
-def _expanded(name: str | os.PathLike[str]) -> Path:
-    # Path.expanduser would raise at a name such as ~$cars.xlsx.
-    return Path(os.path.expanduser(name))  # noqa: PTH111
 
 
 def to_utf8(raw: bytes, name: str, encoding: str | None = None) -> tuple[bytes, tuple[str, ...]]:

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Self
+from typing import IO, Self
 
 import attrs
 import numpy as np
@@ -90,7 +90,7 @@ class ParquetFile:
             )
         import pyarrow.parquet
 
-        with pyarrow.parquet.ParquetFile(_readable(self.source)) as file:
+        with _opened(self.source) as stream, pyarrow.parquet.ParquetFile(stream) as file:
             sizes = [file.metadata.row_group(k).num_rows for k in range(file.num_row_groups)]
             edges = np.cumsum([0, *sizes])
             groups = np.flatnonzero((edges[1:] > span.start) & (edges[:-1] < span.stop)).tolist()
@@ -119,13 +119,13 @@ def scan(source: Path | bytes | list[Path]) -> pl.LazyFrame:
     return pl.scan_parquet(source, glob=False, hive_partitioning=False)
 
 
-def _readable(source: Path | bytes) -> Path | io.BytesIO:
-    return io.BytesIO(source) if isinstance(source, bytes) else source
+def _opened(source: Path | bytes) -> IO[bytes]:
+    return io.BytesIO(source) if isinstance(source, bytes) else source.open("rb")
 
 
 def _metadata(source: Path | bytes) -> dict[str, str]:
     # Given a path, polars would take brackets in it for a pattern.
-    with io.BytesIO(source) if isinstance(source, bytes) else source.open("rb") as file:
+    with _opened(source) as file:
         return pl.read_parquet_metadata(file)
 
 

@@ -90,3 +90,9 @@ def test_a_run_of_rows_is_read_from_a_path(tmp_path):
     assert file.read(3).schema == file.schema
     path.write_bytes(FRAME.set_axis(pd.RangeIndex(10, 40, 10, name="lot")).to_parquet())
     assert parquet.ParquetFile.open(path, "part").read(1, 1).rows() == [(2.5, 2, 20)]
+
+
+def test_an_index_of_ratings_does_not_name_the_items_that_experts_share():
+    ratings = {"expert": list("AABB"), "name": list("pqpq"), "x": [1, 2, 3, 6]}
+    table = read(pd.DataFrame(ratings, pd.Index([7, 3, 9, 4], name="entry")).to_parquet())
+    assert (table.items, cells(table)) == (("p", "q"), {"x": [2, 4]})
