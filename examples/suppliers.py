@@ -4,6 +4,6 @@ import ifsclust as ic
 
 grouping = ic.cluster(ic.read_table("examples/suppliers.csv"), stability=True)
 best = grouping.groups[grouping.group_ranking.scores.argmax()]
-print(grouping, f"\nBest: {best.name}, by", *best.traits, sep="\n  ")
-print(f"It stays the best in {grouping.stability.best_group:.0%} of resamples.")
+print(grouping, f"\nHighest mean score: {best.name}, by", *best.traits, sep="\n  ")
+print(f"It stays highest in {grouping.stability.best_group:.0%} of resamples.")
 print(ic.assign(grouping, "examples/new_suppliers.csv").to_frame())

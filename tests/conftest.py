@@ -25,6 +25,12 @@ def examples():
 
 
 @pytest.fixture(scope="session")
+def cases():
+    """Small synthetic tables, each of which stands for a kind of fault."""
+    return ROOT / "tests" / "cases"
+
+
+@pytest.fixture(scope="session")
 def public_data():
     """The folder of public data sets, which their licences keep out of this repository."""
     if not PUBLIC_DATA.is_dir():

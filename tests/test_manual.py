@@ -88,7 +88,7 @@ def test_every_public_name_is_documented():
     ("script", "answer"),
     [
         ("group_cars.py", "y1, y2, y3"),
-        ("suppliers.py", "Best: G3"),
+        ("suppliers.py", "Highest mean score: G3"),
         ("diagnosis.py", "Al: malaria"),
         ("kmeans_against_fcm.py", "fcm: 89.3% right"),
     ],

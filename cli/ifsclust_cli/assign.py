@@ -44,4 +44,12 @@ def assign(model: str, source: TableSource, as_json: bool, out: str | None) -> N
 # The model has settled what these reading options say, so the help does not offer them.
 for option in assign.params:
     if isinstance(option, click.Option):
-        option.hidden = option.name in ("use", "category", "terms", "cost", "truth")
+        option.hidden = option.name in (
+            "use",
+            "category",
+            "terms",
+            "cost",
+            "benefit",
+            "range",
+            "truth",
+        )

@@ -8,7 +8,8 @@ from ifsclust.decision.scaling import SCALINGS
 weights_option = click.option(
     "--weights",
     metavar="HOW",
-    help="entropy, equal, critic, or your own, as in 'price=3,quality=very important'.",
+    help="auto, entropy, shannon, equal, critic, or your own, as in 'price=60%' or "
+    "'price=3,quality=2'. Default: the table's row of weights, else auto.",
 )
 entropy_option = click.option(
     "--entropy", type=click.Choice(list(ENTROPIES)), help="The formula behind entropy weights."

@@ -14,8 +14,8 @@ from ifsclust_cli.reading import TableSource, table_input
 @click.option(
     "--method",
     type=click.Choice(ranking.RANKINGS),
-    default="topsis",
-    help="The ranking formula. Default: topsis.",
+    default="points",
+    help="The ranking formula. Default: points, the weighted sum.",
 )
 @table_input
 @weights_option
@@ -39,12 +39,12 @@ def rank(
     Examples:
       ifsclust rank examples/suppliers.csv
       ifsclust rank examples/suppliers.csv --method vikor --weights critic --out ranks.xlsx
-      ifsclust rank laptops.csv --cost price,weight
+      ifsclust rank laptops.csv --cost price,weight --weights price=40%
     """
     if out is not None:
         check_output(out, TABLE_SUFFIXES, source.inputs)
-    table, how = source.read(), "entropy" if weights is None else weights
-    result = ranking.rank(table, method, weights=how, entropy=entropy)
+    table = source.read()
+    result = ranking.rank(table, method, weights=weights, entropy=entropy)
     if out is not None:
         write_beside(table, result.to_frame(), out)
         show_notes([f"Wrote {out}."])

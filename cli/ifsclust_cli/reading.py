@@ -25,6 +25,12 @@ _OPTIONS: dict[str, dict[str, Any]] = {
     "category": _columns("Take these columns of labels as criteria."),
     "truth": {"metavar": "COL", "help": "Known classes: scored against, never used."},
     "cost": _columns("Criteria on which less is better, or none. The rest are benefits."),
+    "benefit": _columns("Criteria on which more is better."),
+    "range": {
+        "metavar": "COL=LOW..HIGH",
+        "multiple": True,
+        "help": "Give points on a number by its place in this range.",
+    },
     "expert": {"metavar": "COL", "help": "The column of experts, or sheets for one sheet each."},
     "expert_weights": {"metavar": "LIST", "help": "Such as buyer=2,chef=1, or importance words."},
     "merge": {

@@ -2,8 +2,7 @@
 
 import click
 
-from ifsclust.decision.recipe import Recipe
-from ifsclust.decision.weighting import weigh
+from ifsclust.decision.weighting import resolve_weights
 from ifsclust.report.weights import weights_record, weights_text
 from ifsclust_cli.meaning import entropy_option, weights_option
 from ifsclust_cli.printing import json_option, show, show_json
@@ -18,8 +17,9 @@ from ifsclust_cli.reading import TableSource, table_input
 def weights(source: TableSource, weights: str | None, entropy: str | None, as_json: bool) -> None:
     """Show the entropy and weight of each criterion.
 
-    Entropy weights, the default, favor criteria with decisive ratings. CRITIC weights favor those
-    that tell items apart and say something that the others do not.
+    The default is the table's own row of weights. Without one it is auto: decisive ratings weigh
+    more, and a number as much as the mean rating. CRITIC weights favor criteria that tell items
+    apart and say something that the others do not.
 
     \b
     Examples:
@@ -27,8 +27,9 @@ def weights(source: TableSource, weights: str | None, entropy: str | None, as_js
       ifsclust weights examples/cars.csv --entropy szmidt-kacprzyk
       ifsclust weights examples/suppliers.csv --weights critic --json
     """
-    table, how = source.read(), "entropy" if weights is None else weights
-    result = table, weigh(table, how, entropy), Recipe(weights=how).weighting
+    table = source.read()
+    weighting = resolve_weights(table, weights, entropy)
+    result = table, weighting.weights, weighting.name
     if as_json:
         show_json(weights_record(*result))
     else:

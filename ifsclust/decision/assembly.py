@@ -1,6 +1,6 @@
 """From a header and a body to a decision table."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import cast
 
@@ -20,7 +20,7 @@ from ifsclust.decision.parsing import Parsed, Parser
 from ifsclust.decision.quantities import DecimalMark
 from ifsclust.decision.roles import NO_HEADER, REMEDIES, assign_roles, named_by
 from ifsclust.decision.sheet import Sheet, quoted
-from ifsclust.decision.table import DecisionTable
+from ifsclust.decision.table import DecisionTable, WeightsRow
 from ifsclust.errors import InputError, listed
 
 _MOST_FAULTS = 8
@@ -68,7 +68,9 @@ def build_table(
         ignored=tuple(Ignored(role.name, role.reason, _remedy(role, roles)) for role in left_out),
         descriptions=pl.DataFrame([_text(cells_of(role), vocabulary) for role in describing]),
         truth=_text(cells_of(jobs["truth"]), vocabulary) if "truth" in jobs else None,
+        weights_rows=tuple(_weights_rows(sheet, roles, vocabulary)),
         original=sheet.cells,
+        fingerprint=sheet.fingerprint,
         source=sheet.source,
         file=file,
         terms_file=terms_file,
@@ -85,7 +87,26 @@ def build_table(
             f"{given} needs experts, and {sheet.source} shows none. Name their column with "
             "--expert, or pass --expert sheets for one sheet each."
         )
-    return table if options.cost is None else table.with_costs(options.cost)
+    return table.with_costs(options.cost, options.benefit).with_ranges(options.range)
+
+
+def _weights_rows(
+    sheet: Sheet, roles: Sequence[Role], vocabulary: Vocabulary
+) -> Iterator[WeightsRow]:
+    """What each row of weights has under the criteria. A pair of columns gives an IF weight."""
+    if sheet.weights is None:
+        return
+    for row in pl.DataFrame([_text(cells, vocabulary) for cells in sheet.weights]).iter_rows():
+        expert, cells = "", []
+        for role in roles:
+            parts = [text for at in role.positions[:2] if (text := row[at - 1])]
+            if parts and role.job == "experts":
+                expert = parts[0]
+            elif parts and role.job == "criterion":
+                pair = f"({'; '.join(parts).replace(',', '.')})"
+                cells.append((role.name, pair if len(parts) > 1 else parts[0]))
+        if cells:
+            yield WeightsRow(expert, tuple(cells))
 
 
 def _parse_all(

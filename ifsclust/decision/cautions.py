@@ -55,4 +55,4 @@ def _far_out(table: DecisionTable, prepared: Prepared) -> str:
     for _, name, cell in sorted(worst, reverse=True):
         worst_of_item.setdefault(name, cell)
     cells_named = listed(list(worst_of_item.values()), most=_NAMED, total=total)
-    return f"{counted(total, 'far-out value')} counted for less: {cells_named}."
+    return f"{counted(total, 'far-out value')} counted for less in the grouping: {cells_named}."

@@ -16,8 +16,9 @@ from ifsclust.clustering.validity import validity
 from ifsclust.decision.cautions import NO_CLEAR_GROUPS, cautions
 from ifsclust.decision.experts import disagreements
 from ifsclust.decision.explanation import explain
+from ifsclust.decision.group_ranking import rank_groups
 from ifsclust.decision.grouping import Grouping
-from ifsclust.decision.ranking import rank, rank_groups, rankable
+from ifsclust.decision.ranking import rank_under, rankable
 from ifsclust.decision.recipe import Prepared, Recipe
 from ifsclust.decision.scaling import is_constant
 from ifsclust.decision.stability import stability as resample
@@ -47,7 +48,8 @@ def cluster(
         table: From `read_table` or `DecisionTable.from_frame`.
         c: The number of groups; or "auto", "2..6" or a range to choose it.
         method: A name in `METHODS`.
-        weights: As for `weigh`. By default entropy weights for "ifs-fcm" and "li-yu", else equal.
+        weights: As for `weigh`. By default the table's own, or else the method's: "auto" for
+            "ifs-fcm", "entropy" for "li-yu" and "equal" for the others.
         entropy: The name of the entropy formula.
         scale: For numbers: "auto" (guarded min-max), "minmax", "zscore" or "none".
         stability: Also count how often the result survives resampling.
@@ -60,9 +62,8 @@ def cluster(
     grouping = describe(table, recipe, prepared, recipe.run(prepared, count), count, choice)
     if not stability:
         return grouping
-    ranked = grouping.ranking is not None
     return attrs.evolve(
-        grouping, stability=resample(table, recipe, grouping.partition, ranked=ranked)
+        grouping, stability=resample(table, recipe, grouping.partition, ranking=grouping.ranking)
     )
 
 
@@ -120,13 +121,14 @@ def describe(
     clear = clear_groups(partition, recipe.seed)
     ranking = standing = None
     if sample_of is None and rankable(table, prepared.weights):
-        ranking = rank(table, weights=prepared.weights)
+        ranking = rank_under(table, prepared.weighting)
         standing = rank_groups(ranking, partition.labels, partition.c)
     said = cautions(table, prepared, partition, sampled=len(table) < (sample_of or 0))
     return Grouping(
         table=table,
         recipe=recipe,
         encoding=prepared.encoding,
+        weighting=prepared.weighting.name,
         weights=prepared.weights,
         partition=partition,
         explanation=explain(table, prepared, partition),

@@ -19,7 +19,7 @@ from ifsclust.clustering.validity import Validity, validity_in
 from ifsclust.decision.cluster import Count, settle_count
 from ifsclust.decision.recipe import Prepared, Recipe
 from ifsclust.decision.table import DecisionTable, require_table
-from ifsclust.decision.weighting import weigh
+from ifsclust.decision.weighting import resolve_weights
 from ifsclust.errors import InputError, choose
 from ifsclust.values import Floats, Ints, Tabular, Value, seal
 
@@ -182,7 +182,8 @@ def _reweighed(
     """The table under a method's default weights, without scaling it again."""
     if recipe.weights is not None:
         return prepared
-    return attrs.evolve(prepared, weights=weigh(table, recipe.row.weights, entropy))
+    weighting = resolve_weights(table, None, entropy, recipe.row.weights)
+    return attrs.evolve(prepared, weighting=weighting)
 
 
 def _outcome(partition: Partition, table: DecisionTable, common: Dataset, seed: int) -> Outcome:

@@ -41,6 +41,8 @@ class Criterion:
         levels: A category's labels, which its cells index.
         terms: The scale that a column of rating words was read with. Where several words
             share a grade, the first is the one to show.
+        words: Where the terms hold several scales, the words of the column's own.
+        bounds: The range that the user gave a number for ranking.
     """
 
     name: str
@@ -49,11 +51,19 @@ class Criterion:
     unit: str = ""
     levels: tuple[str, ...] = ()
     terms: tuple[Term, ...] = ()
+    words: tuple[str, ...] = attrs.field(default=(), eq=False)
+    bounds: tuple[float, float] | None = None
 
     def __attrs_post_init__(self) -> None:
         choose("kind of criterion", self.kind, dict.fromkeys(get_args(Kind)))
         if self.direction is not None:
             choose("direction", self.direction, dict.fromkeys(get_args(Direction)))
+
+    @property
+    def scale(self) -> tuple[Term, ...]:
+        """The terms to describe this criterion in, the preferred ones first."""
+        by_word = {term.word: term for term in self.terms}
+        return tuple(by_word[word] for word in self.words) or self.terms
 
 
 @attrs.frozen

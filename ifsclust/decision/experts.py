@@ -75,8 +75,8 @@ def disagreements(table: DecisionTable, most: int = 5) -> tuple[Disagreement, ..
         if gaps[item, index] > 0:
             criterion, cells = table.criteria[index], panel.columns[index]
             opinions = tuple(
-                (panel.experts[panel.expert_of[row]], _said(criterion, cells[row]))
-                for row in np.flatnonzero(panel.item_of == item)
+                (panel.experts[panel.expert_of[row]], _said(panel, criterion, cells[row], row))
+                for row in np.flatnonzero(panel.item_of == item).tolist()
                 if not np.isnan(cells[row]).any()
             )
             gap = float(gaps[item, index])
@@ -136,10 +136,11 @@ def _commonest(values: Floats, weight: Floats) -> Floats:
     return best
 
 
-def _said(criterion: Criterion, cell: Floats) -> str:
+def _said(panel: Panel, criterion: Criterion, cell: Floats, row: int) -> str:
+    if criterion.name in panel.typed:
+        return " ".join(str(panel.typed[criterion.name][row]).split())
     if criterion.kind == "if":
-        words = (term.word for term in criterion.terms if (term.mu, term.nu) == tuple(cell))
-        return next(words, f"({cell[0]:g}, {cell[1]:g})")
+        return f"({cell[0]:g}, {cell[1]:g})"
     if criterion.kind == "category":
         return criterion.levels[int(cell)]
     if criterion.kind == "yes/no":

@@ -9,51 +9,19 @@ import polars as pl
 from ifsclust.clustering.partition import Partition, group_names
 from ifsclust.clustering.space import Space
 from ifsclust.decision.criterion import Criterion
+from ifsclust.decision.group_summary import Summary, plain_value, summarize
 from ifsclust.decision.recipe import Prepared
 from ifsclust.decision.table import DecisionTable
+from ifsclust.decision.traits import Trait, find_traits, leading
 from ifsclust.decision.typical_rows import sampled_rows
-from ifsclust.decision.wording import contrast
 from ifsclust.values import Bools, Floats, Ints, Value, seal
 
 Center = float | list[float] | dict[str, float] | None
 
-_TRAITS = 3
-# A criterion is mentioned if it does at least this much of what the leading one does.
-_WORTH_MENTION = 0.15
 # An item is between groups if its second membership is at least this share of its first.
 _BETWEEN = 2 / 3
 _BORDERLINE_EXPLAINED = 100
 _MOSTLY = 0.6
-
-
-@attrs.frozen
-class Trait:
-    """A criterion that sets a group apart.
-
-    Attributes:
-        criterion: Its name.
-        comparison: "higher", "lower", "better", "worse", "more doubt on", "less doubt on", or ""
-            for yes/no and categories.
-        value: The group's center, in the table's units or words. For a yes/no or a category,
-            the share of its members.
-        others: The same for the other groups together.
-        share: Its part of the squared distance between the two.
-    """
-
-    criterion: str
-    comparison: str
-    value: str
-    others: str
-    share: float
-
-    @property
-    def brief(self) -> str:
-        """As in "lower price: $120"."""
-        slightly = "slightly" if self.comparison and self.value == self.others else ""
-        return f"{slightly} {self.comparison} {self.criterion}: {self.value}".lstrip()
-
-    def __str__(self) -> str:
-        return self.brief if self.value == self.others else f"{self.brief}, others {self.others}"
 
 
 @attrs.frozen(eq=False)
@@ -63,8 +31,9 @@ class Group(Value):
     Attributes:
         name: G1, G2, ...
         size: How many items it has.
-        center: By criterion, in the table's units: a number, the share of yes, [mu, nu], or the
-            share of each level.
+        center: The method's center, by criterion and in the table's units: a number, the share of
+            yes, [mu, nu], or the share of each level.
+        summary: By criterion, the `mean`, `median`, `min` and `max` of its own members.
         traits: What sets it apart, the strongest first.
         mostly: What unused text columns say of it, as (column, value, share of the members).
         typical: The row of its most typical item, or None if it is empty.
@@ -74,6 +43,7 @@ class Group(Value):
     name: str
     size: int
     center: dict[str, Center]
+    summary: dict[str, Summary] = attrs.field(eq=False)
     traits: tuple[Trait, ...]
     mostly: tuple[tuple[str, str, float], ...]
     typical: int | None
@@ -113,28 +83,32 @@ def explain(table: DecisionTable, prepared: Prepared, partition: Partition) -> E
     between = np.flatnonzero((second >= _BETWEEN * first) & (second > 0))
     between = between[np.argsort(-second[between] / first[between], kind="stable")]
     mostly = _descriptions(table.descriptions, partition.labels, partition.c)
-    tallies = _tallies(table, partition.labels, partition.c)
-    groups, filled = [], []
+    members = [np.flatnonzero(partition.labels == k) for k in range(partition.c)]
+    samples = [rows[sampled_rows(len(rows))[:: 1 + len(rows) // 20_000]] for rows in members]
+    summaries, drawn = summarize(table, members), sampled_rows(len(table))
+    means, variances, known = map(np.array, zip(*map(geometry.moments, samples), strict=True))
+    groups = []
     for k, name in enumerate(group_names(partition.c)):
-        members = np.flatnonzero(partition.labels == k)
-        some = members[sampled_rows(len(members))[:: 1 + len(members) // 20_000]]
-        filled.append(known := geometry.known_shares(some))
+        others = drawn[~np.isin(partition.labels[drawn], (k, -1))]
+        # A criterion tells two groups apart only as far as their members have it.
+        gaps = np.nan_to_num(geometry.gaps(means, means[k : k + 1])) * np.minimum(known, known[k])
         groups.append(
             Group(
                 name,
-                len(members),
-                geometry.center(k, (known > 0) | (partition.m > 1)),
-                geometry.traits(k, known, tallies),
+                len(members[k]),
+                geometry.center(k, (known[k] > 0) | (partition.m > 1)),
+                {c.name: each for c, each in zip(table.criteria, summaries[k], strict=True)},
+                find_traits(table, summaries, others, k, gaps, variances, geometry.sizes),
                 mostly[k],
-                geometry.most_typical(k, some),
-                float(partition.memberships[members, k].mean()) if len(members) else 0.0,
+                geometry.most_typical(k, samples[k]),
+                float(partition.memberships[members[k], k].mean()) if len(members[k]) else 0.0,
             )
         )
     borderline = tuple(
         geometry.borderline(int(row), partition.memberships[row])
         for row in between[:_BORDERLINE_EXPLAINED]
     )
-    separation = geometry.separation(np.array(filled))
+    separation = geometry.separation(known)
     return Explanation(tuple(groups), seal(separation), seal(between), borderline)
 
 
@@ -163,10 +137,14 @@ class _Geometry:
         parts: Floats = np.add.reduceat(squares, self.space.layout.starts, axis=1)
         return parts
 
-    def known_shares(self, rows: Ints) -> Floats:
-        """(s,) the share of these rows that have each criterion. It parts only those."""
-        cells = self.prepared.features.values[rows][:, self.space.layout.starts]
-        return np.asarray((~np.isnan(cells)).sum(axis=0) / max(len(rows), 1))
+    def moments(self, rows: Ints) -> tuple[Floats, Floats, Floats]:
+        """The rows' (k,) mean features, and each criterion's variance and known share."""
+        values = self.prepared.features.values[rows]
+        counts = (~np.isnan(values)).sum(axis=0)
+        mean = np.nansum(values, axis=0) / np.where(counts > 0, counts, np.nan)
+        counts = counts[self.space.layout.starts]
+        squares = np.nansum(self.gaps(values, mean[None]), axis=0) if len(rows) else 0
+        return mean, squares / counts.clip(min=1), counts / max(len(rows), 1)
 
     def separation(self, known: Floats) -> Floats:
         middle = np.average(self.centers, axis=0, weights=self.sizes + 1e-9, keepdims=True)
@@ -175,48 +153,10 @@ class _Geometry:
 
     def center(self, k: int, known: Bools) -> dict[str, Center]:
         values = self.prepared.encoding.decode(self.centers[k : k + 1])
-        center: dict[str, Center] = {}
-        for criterion, (value,), is_known in zip(self.criteria, values, known, strict=True):
-            plain = value.tolist()
-            by_level = dict(zip(criterion.levels, plain, strict=True)) if criterion.levels else None
-            center[criterion.name] = (by_level or plain) if is_known else None
-        return center
-
-    def traits(self, k: int, known: Floats, tallies: dict[int, Floats]) -> tuple[Trait, ...]:
-        if not np.delete(self.sizes, k).any():
-            return ()
-        both = self.beside_the_rest(k)
-        gaps = self.gaps(both[:1], both[1:])[0] * known
-        values = list(self.prepared.encoding.decode(both))
-        for j, counts in tallies.items():
-            # A fuzzy center would say "1% yes" of five members who all say no.
-            sides = np.array([counts[k], counts.sum(axis=0) - counts[k]])
-            if sides.sum(axis=1).all():
-                shares = sides / sides.sum(axis=1, keepdims=True)
-                values[j] = shares if self.criteria[j].levels else shares[:, 1]
-        return tuple(
-            Trait(
-                self.criteria[j].name,
-                _comparison(self.criteria[j], *values[j]),
-                *contrast(self.criteria[j], *values[j]),
-                float(gaps[j] / gaps.sum()),
-            )
-            for j in self.telling(k, gaps, known)
-        )
-
-    def beside_the_rest(self, k: int) -> Floats:
-        sizes = np.where(np.arange(len(self.sizes)) == k, 0, self.sizes + 1e-9)
-        return np.array([self.centers[k], np.average(self.centers, axis=0, weights=sizes)])
-
-    def telling(self, k: int, gaps: Floats, known: Floats) -> list[int]:
-        """The leading criteria, and what parts the nearest group if it has the same two."""
-        leading, apart = _leading(gaps, _TRAITS), self.gaps(self.centers, self.centers[k : k + 1])
-        nearest = int(np.where(np.arange(len(apart)) == k, np.inf, apart.sum(axis=1)).argmin())
-        theirs = _leading(self.gaps(*self.beside_the_rest(nearest)[:, None])[0], 2)
-        parting = [j for j in _leading(apart[nearest] * known, 1) if gaps[j] > 0]
-        if set(theirs) != set(leading[:2]) or set(parting) <= set(theirs):
-            return leading
-        return list(dict.fromkeys([leading[0], *parting, *leading[1:]]))[:_TRAITS]
+        return {
+            criterion.name: plain_value(criterion, value) if is_known else None
+            for criterion, (value,), is_known in zip(self.criteria, values, known, strict=True)
+        }
 
     def most_typical(self, k: int, members: Ints) -> int | None:
         if not len(members):
@@ -233,43 +173,9 @@ class _Geometry:
             self.prepared.features.values[row : row + 1], self.centers[[first, second]]
         )
         lean = np.nan_to_num(gaps[1] - gaps[0])
-        toward, away = (tuple(self.criteria[j].name for j in _leading(s, 2)) for s in (lean, -lean))
+        toward, away = (tuple(self.criteria[j].name for j in leading(s, 2)) for s in (lean, -lean))
         grades = float(memberships[first]), float(memberships[second])
         return Borderline(row, (first, second), grades, (toward, away))
-
-
-def _tallies(table: DecisionTable, labels: Ints, c: int) -> dict[int, Floats]:
-    """For each yes/no or category, by its place: (c, levels) how many members give each answer."""
-    rows = sampled_rows(len(labels))
-    found: dict[int, Floats] = {}
-    for j, (criterion, cells) in enumerate(zip(table.criteria, table.columns, strict=True)):
-        if criterion.kind in ("yes/no", "category"):
-            known = rows[~np.isnan(cells[rows]) & (labels[rows] >= 0)]
-            groups, answers = labels[known], cells[known]
-            if criterion.levels:
-                found[j] = np.zeros((c, len(criterion.levels)))
-                np.add.at(found[j], (groups, answers.astype(np.intp)), 1)
-            else:
-                sums = [np.bincount(groups, side, c) for side in (1 - answers, answers)]
-                found[j] = np.column_stack(sums)
-    return found
-
-
-def _leading(parts: Floats, most: int) -> list[int]:
-    order = np.argsort(-parts.astype(np.float32), kind="stable")[:most]
-    return [int(j) for j in order if parts[j] > max(1e-12, _WORTH_MENTION * parts.max())]
-
-
-def _comparison(criterion: Criterion, value: Floats, others: Floats) -> str:
-    if criterion.kind == "number":
-        return "higher" if value > others else "lower"
-    if criterion.kind != "if":
-        return ""
-    mu, nu = value - others
-    if abs(mu + nu) > 2 * abs(mu - nu):
-        return "less doubt on" if mu + nu > 0 else "more doubt on"
-    more, less = ("better", "worse") if criterion.direction == "benefit" else ("higher", "lower")
-    return more if mu > nu else less
 
 
 def _two_largest(memberships: Floats) -> tuple[Floats, Floats]:

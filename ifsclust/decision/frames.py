@@ -12,8 +12,9 @@ from ifsclust.decision.dtypes import flatten, from_pandas
 from ifsclust.decision.options import Options
 from ifsclust.decision.sheet import Sheet, check_width
 from ifsclust.decision.summaries import without_summaries
-from ifsclust.decision.table import DecisionTable, distinct
+from ifsclust.decision.table import DecisionTable
 from ifsclust.errors import InputError
+from ifsclust.labels import distinct
 
 # What pandas and Dask call an index without a name when they store it.
 _UNNAMED_INDEX = r"__index_level_[0-9]+__|__null_dask_index__"

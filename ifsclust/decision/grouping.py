@@ -15,7 +15,8 @@ from ifsclust.clustering.validity import Validity
 from ifsclust.decision.encoding import Encoding
 from ifsclust.decision.experts import Disagreement
 from ifsclust.decision.explanation import Explanation, Group
-from ifsclust.decision.ranking import GroupRanking, Ranking
+from ifsclust.decision.group_ranking import GroupRanking
+from ifsclust.decision.ranking import Ranking
 from ifsclust.decision.recipe import Recipe
 from ifsclust.decision.stability import Stability
 from ifsclust.decision.table import DecisionTable
@@ -31,6 +32,7 @@ class Grouping(Value, Tabular):
         table: What was grouped.
         recipe: How.
         encoding: The scales measured on the table.
+        weighting: The name of the weights' formula, "your own" or "the table's own".
         weights: The criteria's weights and entropies.
         partition: Labels, memberships and the run itself.
         explanation: What sets the groups apart, and which items sit between them.
@@ -50,6 +52,7 @@ class Grouping(Value, Tabular):
     table: DecisionTable
     recipe: Recipe = attrs.field(eq=False)
     encoding: Encoding
+    weighting: str
     weights: Weights
     partition: Partition
     explanation: Explanation

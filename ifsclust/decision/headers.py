@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ifsclust.decision.criterion import Direction
 from ifsclust.decision.lookup import fold
-from ifsclust.decision.table import distinct
+from ifsclust.labels import distinct
 
 PARTS = {
     **dict.fromkeys(("mu", "μ", "membership", "隶属度"), "mu"),

@@ -27,7 +27,10 @@ _LONG_CODE = (
     "|(?!.* to )(.* )?(date|timestamp)|邮编|电话"
 )
 _NUMBERED = r"(no\.?|nr\.?|#|number|num|key|ref\.?|id)"
-_REMARKS = "(.* )?(comments?|notes?|remarks?|备注)"
+_REMARKS = (
+    "(.* )?(comments?|notes?|remarks?|memo|bemerkung(en)?|anmerkung(en)?|kommentare?|commentaires?"
+    r"|remarques?|comentarios?|observaciones|备注|備註|评语)( ?\(.*\)| ?[0-9]+| if any)?[:?]?"
+)
 # These may also head a category or a count, so their cells must tell the items apart.
 _THING = (
     "item|product|option|candidate|supplier|vendor|object|sample|subject|patient|customer|"
@@ -57,6 +60,14 @@ class Standing(IntEnum):
 def heads_names(header: str) -> bool:
     """Whether a header is one that stands over the items' names."""
     return _says(f"{_NAME}|{_ID}|{_INDEX}|{_SAVED_INDEX}|{_THING}", header)
+
+
+def holds_remarks(column: Column) -> bool:
+    """Whether a column is headed as remarks. Filled with numbers, it is a count or a grade."""
+    cells = column.cells
+    if not _says(_REMARKS, cells.name):
+        return False
+    return column.kind != "number" or 2 * labels_of(cells).count() < len(cells)
 
 
 def heads_experts(header: str) -> bool:

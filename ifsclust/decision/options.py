@@ -8,6 +8,7 @@ import attrs
 from ifsclust.algebra.aggregation import AGGREGATES
 from ifsclust.decision.cells import Vocabulary
 from ifsclust.decision.criterion import Criterion
+from ifsclust.decision.directions import Ranges
 from ifsclust.decision.lookup import Col, Cols, split_names
 from ifsclust.decision.words import as_terms, is_built_in
 from ifsclust.errors import InputError, choose, suggestion
@@ -23,6 +24,8 @@ class Options:
     category: Cols = ()
     truth: Col | None = None
     cost: Cols | None = None
+    benefit: Cols | None = None
+    range: Ranges | None = None
     expert: Col | None = None
     expert_weights: object = None
     merge: str = "mean"

@@ -15,7 +15,7 @@ from ifsclust.decision.options import Options
 from ifsclust.decision.parsing import unified
 from ifsclust.decision.sheet import Sheet
 from ifsclust.decision.table import DecisionTable, Panel
-from ifsclust.decision.words import parse_weights
+from ifsclust.decision.typed_weights import parse_weights
 from ifsclust.errors import InputError, counted, listed
 from ifsclust.values import Ints, seal
 
@@ -48,9 +48,13 @@ def merged(
     given = options.expert_weights
     if given is None:
         given = [1] * len(experts) if weights is None else _typed(sheet, weights, expert_of)
-    shares = parse_weights(given, experts.to_list(), "expert")
+    shares = parse_weights(given, experts.to_list(), "expert").values
     kinds = tuple(criterion.kind for criterion in table.criteria)
-    panel = Panel(tuple(experts), shares, options.merge, expert_of, item_of, table.columns, kinds)
+    worded = {criterion.name for criterion in table.criteria if criterion.terms}
+    typed = {r.name: sheet.cells[:, r.positions[0] - 1] for r in table.roles if r.name in worded}
+    panel = Panel(
+        tuple(experts), shares, options.merge, expert_of, item_of, table.columns, kinds, typed
+    )
     truth, hints = table.truth, list(_unknown_scales(table.descriptions, item_of))
     table = attrs.evolve(
         table,

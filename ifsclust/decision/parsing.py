@@ -13,7 +13,7 @@ from ifsclust.decision.kinds import Column, as_text
 from ifsclust.decision.lookup import flag
 from ifsclust.decision.quantities import DecimalMark, main_unit, parse_numbers, unit_key
 from ifsclust.decision.sheet import Sheet
-from ifsclust.decision.words import MIDDLE, built_in, is_built_in
+from ifsclust.decision.words import MIDDLE, built_in, is_built_in, words_of_scale
 from ifsclust.errors import InputError, counted, listed, suggestion
 from ifsclust.values import Bools, Floats, seal
 
@@ -115,6 +115,9 @@ class Parser:
             values[rest] = grades[spellings.search_sorted(text).to_numpy()]
             if used := words.filter(words.is_in(list(meanings))).to_list():
                 terms, direction = self._scale(used, meanings)
+                if not (self.known or is_built_in(terms)):
+                    own = words_of_scale(terms, {meanings[word] for word in used})
+                    criterion = attrs.evolve(criterion, words=own)
             if used or criterion.terms:
                 hint = ""
         if self.vocabulary.missing:

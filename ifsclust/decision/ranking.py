@@ -1,7 +1,7 @@
-"""Which item is best, and which group."""
+"""Which item is best."""
 
 from collections.abc import Iterator
-from functools import reduce
+from functools import cached_property
 from typing import Any
 
 import attrs
@@ -10,35 +10,35 @@ import polars as pl
 
 from ifsclust.algebra import Weights
 from ifsclust.clustering.features import Data
-from ifsclust.clustering.partition import group_names
-from ifsclust.decision.if_weights import if_weights
+from ifsclust.decision.directions import Ranges
 from ifsclust.decision.lookup import Cols
 from ifsclust.decision.mentions import named_items
-from ifsclust.decision.recipe import Recipe
-from ifsclust.decision.scoring import GENERAL, ROUNDING, Contest, Totals, topsis_boran
+from ifsclust.decision.points import ValueFunction, points_of, value_functions
+from ifsclust.decision.ranking_methods import IDEAL_SOLUTION_METHODS, ROUNDING, NormalizedMatrix
 from ifsclust.decision.table import DecisionTable, require_table
-from ifsclust.decision.weighting import constant_warning, weigh
+from ifsclust.decision.weighting import Weighting, check_entropy, constant_warning, resolve_weights
 from ifsclust.errors import InputError, choose, listed
 from ifsclust.values import Bools, Floats, Ints, Tabular, Value, seal
 
-RANKINGS = (*GENERAL, "topsis-boran")
+RANKINGS = ("points", *IDEAL_SOLUTION_METHODS)
 NO_RANK = 0
-_NARROW = 0.1
 
 
-@attrs.frozen(eq=False, repr=False)
+@attrs.frozen(eq=False, repr=False, kw_only=True)
 class Ranking(Value, Tabular):
     """A table's items from best to worst. The arrays are in file order.
 
     Attributes:
         table: What was ranked, with its directions.
         method: A name in `RANKINGS`.
-        weighting: "entropy", "equal", "critic" or "your own".
+        weighting: The name of the weights' formula, "your own" or "the table's own".
         weights: The criteria's weights; a category's is 0.
         scores: (n,) higher is better; NaN for an item with no known cell.
         ranks: (n,) 1 is best, and ties share the better rank; 0 where there is no score.
-        winners: The names that topsis, mean and vikor each rank first.
-        warnings: What the user should know, such as that those winners differ.
+        points: (n, s) each item's points by criterion, which add up to its score. None under a
+            method other than "points".
+        value_functions: Under "points", how each criterion that counts was valued, by its place.
+        warnings: What the user should know about this result.
     """
 
     table: DecisionTable
@@ -47,13 +47,36 @@ class Ranking(Value, Tabular):
     weights: Weights
     scores: Floats
     ranks: Ints
-    winners: dict[str, tuple[str, ...]]
+    points: Floats | None
+    value_functions: dict[int, ValueFunction]
     warnings: tuple[str, ...]
 
     @property
     def order(self) -> Ints:
         """The rows of the ranked items, best first."""
         return np.argsort(self.ranks, kind="stable")[np.count_nonzero(self.ranks == NO_RANK) :]
+
+    @property
+    def out_of(self) -> float | None:
+        """The top of the scale, such as 5, if all criteria that count are scores on that one."""
+        tops = {f.high if f.rule == "score" else None for f in self.value_functions.values()}
+        return tops.pop() if len(tops) == 1 else None
+
+    @cached_property
+    def winners(self) -> dict[str, tuple[str, ...]]:
+        """The names that points, topsis, mean and vikor each rank first under these weights."""
+        table, weights = self.table, self.weights.values
+        matrix = _normalized(table, weights, None)
+        scores = {
+            "points": points_of(value_functions(table, weights), table.columns, weights).sum(1)
+        }
+        scores |= {
+            name: IDEAL_SOLUTION_METHODS[name](matrix) for name in ("topsis", "mean", "vikor")
+        }
+        return {
+            name: tuple(table.names.filter(pl.Series(each >= np.fmax.reduce(each) - ROUNDING)))
+            for name, each in scores.items()
+        }
 
     def to_frame(self) -> pl.DataFrame:
         """A row per item, in file order: `item`, `rank`, `score`."""
@@ -63,16 +86,26 @@ class Ranking(Value, Tabular):
 
     def to_dict(self) -> dict[str, Any]:
         """What `rank --json` prints."""
-        frame = self.to_frame()
+        frame, criteria = self.to_frame(), self.table.criteria
+        points = None
+        if self.points is not None:
+            names = [criterion.name for criterion in criteria]
+            points = [
+                None if rank == NO_RANK else dict(zip(names, row, strict=True))
+                for rank, row in zip(self.ranks.tolist(), self.points.tolist(), strict=True)
+            ]
         return {
             "method": self.method,
+            "weighting": self.weighting,
             "items": frame["item"].to_list(),
             "scores": frame["score"].to_list(),
             "ranks": frame["rank"].to_list(),
+            "points": points,
+            "out_of": self.out_of,
             "winners": {method: list(names) for method, names in self.winners.items()},
             "criteria": [
                 {"name": each.name, "kind": each.kind, "direction": each.direction, "weight": w}
-                for each, w in zip(self.table.criteria, self.weights, strict=True)
+                for each, w in zip(criteria, self.weights, strict=True)
             ],
             "ignored": [attrs.asdict(column) for column in self.table.ignored],
             "warnings": list(self.warnings),
@@ -85,62 +118,60 @@ class Ranking(Value, Tabular):
         return f"Ranking by {self.method}: {listed(names, 8, len(order))}"
 
 
-@attrs.frozen(eq=False)
-class GroupRanking(Value, Tabular):
-    """Groups from best to worst.
-
-    Attributes:
-        scores: (c,) the mean score of the members; NaN if none has a score.
-        ranks: (c,) 1 is best; 0 where there is no score.
-        best: The row of each group's best item, or None.
-    """
-
-    scores: Floats
-    ranks: Ints
-    best: tuple[int | None, ...]
-
-    def to_frame(self) -> pl.DataFrame:
-        """A row per group: `group`, `rank` and `score`, null where there is no score."""
-        ranks = pl.Series(self.ranks).replace(NO_RANK, None)
-        scores = pl.Series(self.scores, nan_to_null=True)
-        return pl.DataFrame({"group": group_names(len(ranks)), "rank": ranks, "score": scores})
-
-
 def rank(
     table: DecisionTable,
-    method: str = "topsis",
+    method: str = "points",
     *,
-    weights: Data = "entropy",
+    weights: Data = None,
     entropy: str | None = None,
     cost: Cols | None = None,
+    benefit: Cols | None = None,
+    range: Ranges | None = None,
 ) -> Ranking:
     """Rank a table's items. A number or a yes/no is never ranked on a guessed direction.
 
     Args:
         table: From `read_table` or `DecisionTable.from_frame`.
-        method: "topsis", "mean", "vikor" or "topsis-boran".
+        method: "points", "topsis", "mean", "vikor" or "topsis-boran".
         weights: As for `weigh`. "topsis-boran" uses IF numbers and importance words as they are.
         entropy: The name of the entropy formula.
-        cost: The criteria on which less is better, or "none". The rest are then benefits.
+        cost, benefit, range: As for `read_table`.
     """
     require_table(table, "rank")
     choose("ranking method", method, dict.fromkeys(RANKINGS))
-    table = table if cost is None else table.with_costs(cost)
-    weighting = Recipe(weights=weights, entropy=entropy).weighting
-    given = weigh(table, weights, entropy)
-    used = _without_categories(table, given)
-    contest = Contest.of(table.criteria, table.columns, used.values)
-    totals = Totals.of(contest)
-    scores = {name: formula(totals) for name, formula in GENERAL.items()}
-    if method not in GENERAL:
-        importances = if_weights(weights, used)[list(contest.places)]
-        scores[method] = topsis_boran(contest, importances)
-    first = {name: each >= np.fmax.reduce(each) - ROUNDING for name, each in scores.items()}
-    winners = {name: tuple(table.names.filter(pl.Series(first[name]))) for name in GENERAL}
-    warnings = (*_dispute(table, first), *_cautions(table, given, contest.known, first[method]))
-    if method != "vikor":
-        warnings += _muted(table, contest)
-    return Ranking(table, method, weighting, used, *standings(scores[method]), winners, warnings)
+    table = table.with_costs(cost, benefit).with_ranges(range)
+    if method != "points" and any(criterion.bounds for criterion in table.criteria):
+        raise InputError(
+            f"--range has no effect on {method}. Leave it out, or use --method points."
+        )
+    weighting = resolve_weights(table, weights, entropy)
+    check_entropy(weighting.name, entropy)
+    return rank_under(table, weighting, method)
+
+
+def rank_under(table: DecisionTable, weighting: Weighting, method: str = "points") -> Ranking:
+    """Rank under weights that are already resolved."""
+    weights = _without_categories(table, weighting)
+    points, functions = None, {}
+    if method == "points":
+        functions = value_functions(table, weights.values)
+        points = seal(points_of(functions, table.columns, weights.values))
+        scores = points.sum(axis=1)
+    else:
+        importances = None if weighting.typed is None else weighting.typed.importances
+        scores = IDEAL_SOLUTION_METHODS[method](_normalized(table, weights.values, importances))
+    scores, ranks = standings(scores)
+    return Ranking(
+        table=table,
+        method=method,
+        weighting=weighting.name,
+        weights=weights,
+        scores=scores,
+        ranks=ranks,
+        points=points,
+        value_functions=functions,
+        warnings=tuple(_warnings(table, weighting.weights, weights.values, ranks)),
+    )
 
 
 def undirected(table: DecisionTable, weights: Weights) -> tuple[str, ...]:
@@ -157,24 +188,6 @@ def rankable(table: DecisionTable, weights: Weights) -> bool:
     return bool(weights.values[_ordered(table)].any()) and not undirected(table, weights)
 
 
-def rank_groups(ranking: Ranking, labels: Ints, c: int) -> GroupRanking:
-    """Rank c groups by the mean score of their members, given (n,) labels."""
-    scored = (labels >= 0) & (ranking.ranks != NO_RANK)
-    rows, n = np.flatnonzero(scored), len(labels)
-    # One number that orders by rank and then by row.
-    places = np.full(c, np.iinfo(np.int64).max)
-    np.minimum.at(places, labels[rows], ranking.ranks[rows] * n + rows)
-    scores, ranks = standings(group_means(ranking.scores[rows], labels[rows], c))
-    best = (None if r == NO_RANK else int(p % n) for r, p in zip(ranks, places, strict=True))
-    return GroupRanking(scores, ranks, tuple(best))
-
-
-def group_means(scores: Floats, labels: Ints, c: int) -> Floats:
-    """(c,) mean scores, NaN for an empty group."""
-    sizes = np.bincount(labels, minlength=c)
-    return np.bincount(labels, scores, minlength=c) / np.where(sizes > 0, sizes, np.nan)
-
-
 def standings(scores: Floats) -> tuple[Floats, Ints]:
     """The scores with those that differ by rounding alone made equal, and their ranks."""
     order = np.argsort(-scores)[: np.count_nonzero(~np.isnan(scores))]
@@ -186,54 +199,64 @@ def standings(scores: Floats) -> tuple[Floats, Ints]:
     return seal(settled), seal(ranks)
 
 
+def _normalized(
+    table: DecisionTable, weights: Floats, importances: Floats | None
+) -> NormalizedMatrix:
+    places = np.flatnonzero(weights)
+    pairs = np.column_stack([weights, 1 - weights]) if importances is None else importances
+    criteria, columns = ([part[j] for j in places] for part in (table.criteria, table.columns))
+    return NormalizedMatrix.of(criteria, columns, weights[places], pairs[places])  # type: ignore[arg-type]
+
+
+def _filled(cells: Floats) -> Bools:
+    return ~np.isnan(cells if cells.ndim == 1 else cells[:, 0])
+
+
 def _ordered(table: DecisionTable) -> Bools:
-    return np.array([criterion.kind != "category" for criterion in table.criteria])
+    """(s,) the criteria that can rank: no category, and not wholly blank."""
+    pairs = zip(table.criteria, table.columns, strict=True)
+    return np.array([c.kind != "category" and _filled(cells).any() for c, cells in pairs])
 
 
-def _without_categories(table: DecisionTable, weights: Weights) -> Weights:
+def _without_categories(table: DecisionTable, weighting: Weighting) -> Weights:
+    weights, ordered = weighting.weights, _ordered(table)
     if names := undirected(table, weights):
         raise InputError(
             f"Cannot rank without knowing whether more or less is better on: "
             f"{listed(names, most=20)}. Name those on which less is better with --cost COLS, or "
             "give --cost none if more is better on all; or end each header in (cost) or (benefit)."
         )
-    if not rankable(table, weights):
+    if not (values := weights.values * ordered).any():
         raise InputError("Nothing to rank on: only categories have weight, and they have no order.")
-    return Weights(weights.values * _ordered(table), weights.entropies, weights.names)
+    # A percentage that the user named stays as it is.
+    if weighting.typed is not None and (sharing := weighting.typed.sharing & ordered).any():
+        values[sharing] = weights.values[weighting.typed.sharing].sum() / sharing.sum()
+    return Weights(values, weights.entropies, weights.names)
 
 
-def _dispute(table: DecisionTable, first: dict[str, Bools]) -> Iterator[str]:
-    if not reduce(np.logical_and, first.values()).any():
-        picks = [f"{method} {named_items(table, rows, 3)}" for method, rows in first.items()]
-        yield f"The methods disagree on the winner: {'; '.join(picks)}."
-
-
-def _muted(table: DecisionTable, contest: Contest) -> tuple[str, ...]:
-    """Say so if the weightiest criterion is a number that barely varies for its size."""
-    weights = contest.weights
-    if len(weights) < 2 or np.count_nonzero(weights > weights.max() - ROUNDING) > 1:
-        return ()
-    j = int(weights.argmax())
-    criterion, reach = table.criteria[contest.places[j]], float(contest.yardsticks[j].reach.max())
-    if criterion.kind != "number" or not 0 < reach < _NARROW:
-        return ()
-    return (
-        f"{criterion.name} has the most weight, but varies by only {100 * reach:.2g}% and so moves "
-        "the scores little. To count its worst against its best, use rank --method vikor.",
-    )
-
-
-def _cautions(table: DecisionTable, weights: Weights, known: Floats, first: Bools) -> Iterator[str]:
-    yield from constant_warning(table, weights)
-    if len(places := np.flatnonzero(~_ordered(table) & (weights.values > 0))):
+def _warnings(table: DecisionTable, given: Weights, used: Floats, ranks: Ints) -> Iterator[str]:
+    yield from constant_warning(table, given)
+    if len(places := np.flatnonzero((used == 0) & (given.values > 0))):
         names = listed([table.criteria[j].name for j in places])
         yield f"Not ranked on, since a category has no order: {names}."
-    estimated, thin = (known > 0) & (known < 1 - ROUNDING), known < 0.5 - ROUNDING
+    blank = np.zeros(len(table))
+    for criterion, cells, weight in zip(table.criteria, table.columns, used, strict=True):
+        if weight and not (filled := _filled(cells)).all():
+            blank += weight * ~filled
+        if weight and criterion.bounds:
+            beyond = (cells < criterion.bounds[0]) | (cells > criterion.bounds[1])
+            if beyond.any():
+                items = named_items(table, beyond)
+                yield f"Outside the range of {criterion.name}, and counted as its end: {items}."
+    estimated, thin = (blank > 0) & (ranks != NO_RANK), blank > 0.5 + ROUNDING
     for rows, treatment in (
         (estimated & ~thin, "Ranked with blanks estimated from the known cells"),
         (estimated & thin, "Ranked on little, since most of what counts is blank"),
-        (estimated & first, "The first place rests on an estimate, so fill in the blanks of"),
-        (known == 0, "Not ranked, since no cell that counts is known"),
+        (
+            estimated & (ranks == 1),
+            "The first place rests on an estimate, so fill in the blanks of",
+        ),
+        (ranks == NO_RANK, "Not ranked, since no cell that counts is known"),
     ):
         if rows.any():
             yield f"{treatment}: {named_items(table, rows)}."

@@ -13,7 +13,7 @@ from ifsclust.clustering.settings import check_whole
 from ifsclust.compiling import allowed_threads
 from ifsclust.decision.encoding import Encoding
 from ifsclust.decision.table import DecisionTable
-from ifsclust.decision.weighting import weigh
+from ifsclust.decision.weighting import Weighting, check_entropy, resolve_weights
 from ifsclust.errors import InputError, choose, listed, suggestion
 from ifsclust.values import Floats
 
@@ -24,7 +24,11 @@ class Prepared:
 
     encoding: Encoding
     features: Features
-    weights: Weights
+    weighting: Weighting
+
+    @property
+    def weights(self) -> Weights:
+        return self.weighting.weights
 
 
 @attrs.frozen(eq=False)
@@ -49,21 +53,10 @@ class Recipe:
             )
         check_whole("seed", self.options.get("seed", 0), 0)
         allowed_threads(self.options.get("threads"))
-        if self.method == "li-yu" and self.scale in ("zscore", "none"):
-            raise InputError("li-yu multiplies grades from 0 to 1: use --scale auto or minmax.")
-        if self.entropy is not None and self.weighting != "entropy":
-            raise InputError("--entropy has no effect unless --weights is entropy.")
 
     @property
     def row(self) -> Method:
         return choose("method", self.method, METHODS)
-
-    @property
-    def weighting(self) -> str:
-        """ "entropy", "equal", "critic" or "your own"."""
-        weights = self.row.weights if self.weights is None else self.weights
-        named = isinstance(weights, str) and weights.isalpha()
-        return weights.lower() if named else "your own"
 
     @property
     def seed(self) -> int:
@@ -71,8 +64,9 @@ class Recipe:
 
     def prepare(self, table: DecisionTable) -> Prepared:
         encoding = Encoding.fit(table, self.scale)
-        weights = self.row.weights if self.weights is None else self.weights
-        return Prepared(encoding, encoding.features(table), weigh(table, weights, self.entropy))
+        weighting = resolve_weights(table, self.weights, self.entropy, self.row.weights)
+        check_entropy(weighting.name, self.entropy)
+        return Prepared(encoding, encoding.features(table), weighting)
 
     def keywords(self, prepared: Prepared) -> dict[str, Any]:
         """What the method's function is called with."""
@@ -83,6 +77,8 @@ class Recipe:
         return {**keywords, "weights": prepared.weights}
 
     def run(self, prepared: Prepared, c: int | None) -> Partition:
+        if self.method == "li-yu" and self.scale in ("zscore", "none"):
+            raise InputError("li-yu multiplies grades from 0 to 1: use --scale auto or minmax.")
         return self.row.run(prepared.features, c, **self.keywords(prepared))
 
 

@@ -29,6 +29,7 @@ def record(grouping: "Grouping") -> dict[str, Any]:
             {"item": table.names[each.row], **attrs.asdict(each)}
             for each in grouping.explanation.borderline
         ],
+        "weighting": grouping.weighting,
         "criteria": _criteria(grouping),
         "ignored": [attrs.asdict(column) for column in table.ignored],
         "validity": {**grouping.validity.to_dict(), "clear_groups": grouping.clear_groups},
@@ -40,7 +41,7 @@ def record(grouping: "Grouping") -> dict[str, Any]:
         result["counts"] = grouping.choice.to_frame().fill_nan(None).to_dicts()
     if grouping.ranking is not None:
         ranking = grouping.ranking.to_dict()
-        keys = "method", "scores", "ranks", "winners", "warnings"
+        keys = "method", "scores", "ranks", "points", "out_of", "winners", "warnings"
         result["ranking"] = {key: ranking[key] for key in keys}
     if grouping.stability is not None:
         result["stability"] = grouping.stability.to_dict()
@@ -68,15 +69,17 @@ def record(grouping: "Grouping") -> dict[str, Any]:
 
 def _group(grouping: "Grouping", k: int) -> dict[str, Any]:
     group, standing = grouping.groups[k], grouping.group_ranking
-    ranked = {}
+    ranked: dict[str, Any] = {}
     if standing is not None and (best := standing.best[k]) is not None:
         rank, score = int(standing.ranks[k]), float(standing.scores[k])
         ranked = {"rank": rank, "score": score, "best": grouping.table.names[best]}
+        ranked["level_with"] = [grouping.groups[other].name for other in standing.level_with(k)]
     return {
         "name": group.name,
         "size": group.size,
         "members": grouping.members(k),
         "center": group.center,
+        "summary": {c.name: group.summary[c.name].to_dict(c) for c in grouping.table.criteria},
         "traits": [attrs.asdict(trait) for trait in group.traits],
         "mostly": [dict(zip(("column", "value", "share"), m, strict=True)) for m in group.mostly],
         "typical": None if group.typical is None else grouping.table.names[group.typical],

@@ -13,6 +13,7 @@ from ifsclust.decision.lookup import Cols, find_column, find_role, flag, fold, s
 from ifsclust.decision.naming import (
     heads_expert_weights,
     heads_experts,
+    holds_remarks,
     identifiers,
     labels_of,
     name_column,
@@ -28,6 +29,7 @@ REMEDIES = {
     HOLDS_TEXT: "category",
     "it holds dates": "category",
     "it is an identifier": "use",
+    "it holds remarks": "use",
     NO_HEADER: "use",
 }
 _HOLDS = {"number": "numbers", "if": "ratings", "yes/no": "yes or no"}
@@ -225,6 +227,8 @@ def _left_out(sheet: Sheet, role: Role, column: Column, labels: bool, options: O
                 f"--ignore {role.positions[0]}."
             )
         return NO_HEADER
+    if holds_remarks(column):
+        return "it holds remarks"
     if role.kind in ("text", "date"):
         return HOLDS_TEXT if role.kind == "text" else "it holds dates"
     if labels:

@@ -11,10 +11,12 @@ from ifsclust.clustering.engine.rows import NO_GROUP
 from ifsclust.clustering.partition import Partition
 from ifsclust.clustering.settings import Progress, check_whole
 from ifsclust.decision.experts import merge_panel
-from ifsclust.decision.ranking import group_means, standings
+from ifsclust.decision.group_ranking import group_means
+from ifsclust.decision.points import points_of
+from ifsclust.decision.ranking import Ranking, standings
 from ifsclust.decision.recipe import Prepared, Recipe
-from ifsclust.decision.scoring import Contest, Totals, topsis
 from ifsclust.decision.table import DecisionTable
+from ifsclust.decision.weighting import Weighting
 from ifsclust.errors import InputError
 from ifsclust.values import Bools, Floats, Ints, Tabular, Value, seal
 
@@ -66,7 +68,7 @@ def stability(
     partition: Partition,
     *,
     resamples: int | None = None,
-    ranked: bool,
+    ranking: Ranking | None,
 ) -> Stability:
     """Group the table again and again, and count how often the result holds.
 
@@ -78,7 +80,7 @@ def stability(
         recipe: How.
         partition: The result.
         resamples: By default 100, and down to 20 as the table grows.
-        ranked: Whether to follow the best group too, which needs every direction.
+        ranking: The table's ranking, if it has one, by which to follow the best group too.
     """
     prepared, labels, c = recipe.prepare(table), partition.labels, partition.c
     if resamples is None:
@@ -86,7 +88,7 @@ def stability(
         resamples = int(np.clip(affordable, _FEWEST_RESAMPLES, _MOST_RESAMPLES))
     check_whole("resamples", resamples, 1)
     trial, rng = _Trial(table, recipe, prepared, partition), np.random.default_rng(recipe.seed)
-    best = _best(table, table.columns, prepared.weights, labels, c) if ranked else None
+    best = _best(ranking, table.columns, prepared.weights, labels, c) if ranking else None
     kept, best_kept, done = np.zeros(len(labels)), 0, 0
     for number in range(resamples):
         if progress := recipe.options.get("progress"):
@@ -102,9 +104,9 @@ def stability(
         done += 1
         origins = _origins(labels, found, c)
         kept += origins[found] == labels
-        if best is not None:
+        if ranking is not None and best is not None:
             drawn = tuple(cells[rows] for cells in columns)
-            leaders = origins[:-1][_best(table, drawn, weights, found[rows], len(origins) - 1)]
+            leaders = origins[:-1][_best(ranking, drawn, weights, found[rows], len(origins) - 1)]
             best_kept += bool(best[leaders[leaders != NO_GROUP]].any())
     grouped = labels != NO_GROUP
     items = np.where(grouped, kept / done, np.nan)
@@ -151,7 +153,9 @@ class _Trial:
         method, features = self.recipe.row, self.prepared.features
         if columns is not self.table.columns:
             features = attrs.evolve(features, values=self.prepared.encoding.encode(columns))
-        keywords = self.recipe.keywords(Prepared(self.prepared.encoding, features, weights))
+        keywords = self.recipe.keywords(
+            Prepared(self.prepared.encoding, features, Weighting("shaken", weights))
+        )
         fixed = {"m": self.partition.m, "progress": None}
         if keywords.get("stop", "centers") == "centers" and self.recipe.method != "li-yu":
             fixed["tol"] = _TOLERANCE
@@ -184,10 +188,10 @@ def _origins(labels: Ints, found: Ints, c: int) -> Ints:
 
 
 def _best(
-    table: DecisionTable, columns: tuple[Floats, ...], weights: Weights, labels: Ints, c: int
+    ranking: Ranking, columns: tuple[Floats, ...], weights: Weights, labels: Ints, c: int
 ) -> Bools:
-    """(c,) whether each group ranks first by its members' mean TOPSIS score."""
-    contest = Contest.of(table.criteria, columns, weights.values)
-    scored = (labels != NO_GROUP) & (contest.known > 0)
-    means = group_means(topsis(Totals.of(contest))[scored], labels[scored], c)
-    return np.asarray(standings(means)[1] == 1)
+    """(c,) whether each group has the highest mean score, on the ranking's scales."""
+    known = {j: f for j, f in ranking.value_functions.items() if not np.isnan(columns[j]).all()}
+    scores = points_of(known, columns, weights.values).sum(axis=1)
+    scored = (labels != NO_GROUP) & ~np.isnan(scores)
+    return np.asarray(standings(group_means(scores[scored], labels[scored], c))[1] == 1)

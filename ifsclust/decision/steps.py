@@ -29,7 +29,7 @@ def steps(grouping: Grouping, most: int | None = None) -> Iterator[tuple[str, pl
         yield f"Scales ({grouping.recipe.scale})", _scales(grouping)
         scaled = np.split(values, space.layout.starts[1:], axis=1)
         yield "Scaled cells", _cells(names, criteria, scaled)
-    yield f"Entropies and weights ({grouping.recipe.weighting})", grouping.weights.to_frame()
+    yield f"Entropies and weights ({grouping.weighting})", grouping.weights.to_frame()
     if space.multipliers is not None:
         parts = np.split(
             multiplied(values, space.layout, space.multipliers), space.layout.starts[1:], axis=1

@@ -41,7 +41,7 @@ _ROUNDING = 0.005
 
 
 def without_summaries(sheet: Sheet, vocabulary: Vocabulary) -> Sheet:
-    """The sheet less such rows, with a note that names them.
+    """The sheet with such rows set aside, and a note that names them.
 
     At the foot a label such as "Total" is enough. Elsewhere, and for a label such as "Total Bran",
     the row's numbers must also be the sums or the means of other rows.
@@ -58,14 +58,25 @@ def without_summaries(sheet: Sheet, vocabulary: Vocabulary) -> Sheet:
     if not skipped.any():
         return sheet
     _refuse_hidden_subtotals(sheet, skipped)
-    labels = [_label(sheet, row)[1] for row in np.flatnonzero(skipped)[:6].tolist()]
-    shown = listed([quoted(label) if label else "no label" for label in labels])
-    note = f"Passed over {named_rows(sheet.rows[skipped])} ({shown}): not items."
-    if weights.any() or any(map(_are_weights, labels)):
-        note += " To use those weights, give them to --weights."
-    note += " To keep one, rename it."
-    cells, rows = sheet.cells.filter(~skipped), sheet.rows[~skipped]
-    return attrs.evolve(sheet, cells=cells, rows=rows, notes=(*sheet.notes, note))
+    for row in np.flatnonzero(skipped & ~weights)[-_FOOT_ROWS:].tolist():
+        weights[row] = _are_weights(_label(sheet, row)[1])
+    notes = list(sheet.notes)
+    for found, treatment in (
+        (weights, "Took {} ({}) as the criteria's weights, unless --weights gives others."),
+        (skipped & ~weights, "Passed over {} ({}): not items."),
+    ):
+        if found.any():
+            labels = [_label(sheet, row)[1] for row in np.flatnonzero(found)[:6].tolist()]
+            shown = listed([quoted(label) if label else "no label" for label in labels])
+            notes.append(treatment.format(named_rows(sheet.rows[found]), shown))
+    notes[-1] += " To keep one as an item, rename it."
+    return attrs.evolve(
+        sheet,
+        cells=sheet.cells.filter(~skipped),
+        rows=sheet.rows[~skipped],
+        weights=sheet.cells.filter(weights) if weights.any() else None,
+        notes=tuple(notes),
+    )
 
 
 def _label(sheet: Sheet, row: int) -> tuple[int, str]:

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import attrs
 import numpy as np
@@ -11,9 +11,11 @@ import polars as pl
 from numpy.typing import ArrayLike
 
 from ifsclust.algebra.grades import as_floats, invalid_pairs
-from ifsclust.decision.criterion import Criterion, Direction, Ignored, Kind, Role
+from ifsclust.decision.criterion import Criterion, Ignored, Kind, Role
+from ifsclust.decision.directions import Ranges, parse_ranges, refuse_lookalikes
 from ifsclust.decision.lookup import Col, Cols, find_column, find_role, fold, split_names
 from ifsclust.errors import InputError, counted, listed, require
+from ifsclust.labels import distinct
 from ifsclust.values import Floats, Ints, Tabular, Value, seal
 
 
@@ -43,6 +45,7 @@ class Panel(Value):
         item_of: For each rating row, its index into the table's items.
         columns: For each criterion, the cells of the rating rows.
         kinds: For each criterion its kind, which says how its cells merge.
+        typed: The cells of each column of rating words as they were typed, by criterion.
     """
 
     experts: tuple[str, ...]
@@ -52,6 +55,7 @@ class Panel(Value):
     item_of: Ints
     columns: tuple[Floats, ...] = attrs.field(converter=_read_only)
     kinds: tuple[Kind, ...]
+    typed: dict[str, pl.Series] = attrs.field(factory=dict, eq=False)
 
     def take(self, items: Ints) -> Self:
         """The ratings of the items at these indices, which become items 0, 1, and so on."""
@@ -65,7 +69,15 @@ class Panel(Value):
             expert_of=seal(self.expert_of[rows]),
             item_of=seal(item_of),
             columns=[seal(cells[rows]) for cells in self.columns],
+            typed={name: words.gather(rows) for name, words in self.typed.items()},
         )
+
+
+class WeightsRow(NamedTuple):
+    """A row of weights in the table: whose it is, if any expert's, and each criterion's text."""
+
+    expert: str
+    cells: tuple[tuple[str, str], ...]
 
 
 @attrs.frozen(eq=False)
@@ -83,9 +95,11 @@ class DecisionTable(Value, Tabular):
         descriptions: Unused text columns, which describe the groups.
         truth: Known classes as text, null where blank; scored against and never used.
         panel: The experts' ratings, where several rated each item.
+        weights_rows: The table's own weights, which count unless others are given.
         original: The table's own columns, one row for each item, for writing results beside.
         source: The file's name and sheet, for messages.
         file, terms_file: The full paths of the table and of its rating words, where it has any.
+        fingerprint: The file's size in bytes and its SHA-256, when it was read.
         missing: The user's own ways to write a blank.
         notes: Choices made in reading that the user should hear of.
         roles: What the reader made of each of the table's columns, in file order.
@@ -98,10 +112,12 @@ class DecisionTable(Value, Tabular):
     descriptions: pl.DataFrame = attrs.field(factory=pl.DataFrame, eq=False)
     truth: pl.Series | None = None
     panel: Panel | None = None
+    weights_rows: tuple[WeightsRow, ...] = attrs.field(default=(), kw_only=True)
     original: pl.DataFrame = attrs.field(factory=pl.DataFrame, eq=False)
     source: str = attrs.field(default="", eq=False)
     file: Path | None = attrs.field(default=None, eq=False)
     terms_file: Path | None = attrs.field(default=None, eq=False)
+    fingerprint: tuple[int, str] | None = attrs.field(default=None, eq=False, kw_only=True)
     missing: tuple[str, ...] = attrs.field(default=(), eq=False)
     notes: tuple[str, ...] = attrs.field(default=(), eq=False)
     roles: tuple[Role, ...] = attrs.field(default=(), eq=False)
@@ -150,31 +166,62 @@ class DecisionTable(Value, Tabular):
             raise InputError(f"The column {role.name!r} is not a criterion: {role.reason}.{fix}")
         return names.index(role.name)
 
-    def with_costs(self, cost: Cols) -> Self:
-        """The table with these criteria as costs and the rest as benefits; "none" for no costs.
+    def with_costs(self, cost: Cols | None, benefit: Cols | None = None) -> Self:
+        """The table with these criteria as costs, or "none", and these as benefits.
 
-        A criterion whose header marks it as a cost stays one, unless `cost` is "none".
+        Once `cost` is given, the rest are benefits, but for those that their headers mark as costs.
         """
-        wanted = split_names(cost, [*self.original.columns, *(c.name for c in self.criteria)])
+        if cost is None and benefit is None:
+            return self
         marked = {role.name for role in self.roles if role.marked == "cost"}
+        no_costs = cost is not None and [fold(str(name)) for name in split_names(cost)] == ["none"]
+        costs, benefits = self._directed(None if no_costs else cost), self._directed(benefit)
+        if both := sorted(costs & benefits):
+            raise InputError(f"{both[0]!r} is named by both --cost and --benefit. Keep one.")
         notes = self.notes
-        if [fold(str(name)) for name in wanted] == ["none"]:
-            costs = set()
-            if marked:
-                names = listed(sorted(map(repr, marked)))
-                notes += (f"--cost none overrides the header: more is better on {names}.",)
-        else:
-            costs = marked | {self.criteria[self.find_criterion(name)].name for name in wanted}
+        if overridden := marked if no_costs else marked & benefits:
+            option, names = (
+                "--cost none" if no_costs else "--benefit",
+                sorted(map(repr, overridden)),
+            )
+            notes += (f"{option} overrides the header: more is better on {listed(names)}.",)
+        costs |= marked - overridden
+        if cost is not None:
+            refuse_lookalikes(self.criteria, self.columns, costs, benefits)
 
         def directed(criterion: Criterion) -> Criterion:
-            if criterion.kind == "category":
-                if criterion.name in costs - marked:
-                    raise InputError(f"{criterion.name!r} is a category, which has no direction.")
+            said = cost is not None or criterion.name in benefits
+            if criterion.kind == "category" or not said:
                 return criterion
-            direction: Direction = "cost" if criterion.name in costs else "benefit"
-            return attrs.evolve(criterion, direction=direction)
+            return attrs.evolve(
+                criterion, direction="cost" if criterion.name in costs else "benefit"
+            )
 
         return attrs.evolve(self, criteria=tuple(map(directed, self.criteria)), notes=notes)
+
+    def with_ranges(self, ranges: Ranges | None) -> Self:
+        """The table with the ranges on which the points ranking places these numbers."""
+        if ranges is None:
+            return self
+        criteria, seen = list(self.criteria), set()
+        for name, bounds in parse_ranges(ranges):
+            criterion = criteria[j := self.find_criterion(name)]
+            if criterion.kind != "number" or j in seen:
+                problem = "has two ranges" if j in seen else "holds no numbers"
+                raise InputError(f"--range: {criterion.name!r} {problem}.")
+            criteria[j] = attrs.evolve(criterion, bounds=bounds)
+            seen.add(j)
+        return attrs.evolve(self, criteria=criteria)
+
+    def _directed(self, wanted: Cols | None) -> set[str]:
+        """The names of the criteria that the user gave a direction."""
+        known = [*self.original.columns, *(criterion.name for criterion in self.criteria)]
+        names = () if wanted is None else split_names(wanted, known)
+        found = [self.criteria[self.find_criterion(name)] for name in names]
+        for criterion in found:
+            if criterion.kind == "category":
+                raise InputError(f"{criterion.name!r} is a category, which has no direction.")
+        return {criterion.name for criterion in found}
 
     def take(self, rows: ArrayLike) -> Self:
         """The items at these indices from 0, which may repeat, or where a mask is true."""
@@ -217,19 +264,6 @@ def require_table(table: object, taker: str) -> None:
         "Pass read_table(path) or DecisionTable.from_frame(frame). To group an array, call fcm."
     )
     require(table, DecisionTable, taker, advice)
-
-
-def distinct(names: Iterable[str]) -> list[str]:
-    """The names, with repeats numbered: price, price (2)."""
-    result: dict[str, None] = {}
-    uses: Counter[str] = Counter()
-    for name in names:
-        numbered = name
-        while numbered in result:
-            uses[name] += 1
-            numbered = f"{name} ({uses[name] + 1})"
-        result[numbered] = None
-    return list(result)
 
 
 def _check_cells(criterion: Criterion, cells: Floats, names: pl.Series) -> None:

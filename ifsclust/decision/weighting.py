@@ -1,7 +1,10 @@
-"""How much each criterion of a table counts."""
+"""How much each criterion of a table counts. Every command resolves its weights here."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
+import attrs
 import numpy as np
 
 from ifsclust.algebra import Weights
@@ -9,51 +12,118 @@ from ifsclust.algebra.entropy import ENTROPIES
 from ifsclust.clustering.dataset import mean_entropy
 from ifsclust.clustering.features import Data
 from ifsclust.decision.criterion import Criterion
+from ifsclust.decision.lookup import fold
 from ifsclust.decision.scaling import guarded, is_constant, known_cells
-from ifsclust.decision.table import DecisionTable, require_table
+from ifsclust.decision.score_scales import MANY_ITEMS, score_scales
+from ifsclust.decision.table import DecisionTable, WeightsRow, require_table
+from ifsclust.decision.typed_weights import (
+    TypedWeights,
+    crisp,
+    is_whole,
+    parse_weights,
+    read_importance,
+)
 from ifsclust.decision.typical_rows import typical_cells
-from ifsclust.decision.words import parse_weights
+from ifsclust.decision.words import built_in
 from ifsclust.errors import InputError, choose, listed
-from ifsclust.values import Bools, Floats
+from ifsclust.values import Bools, Floats, Value
 
-WEIGHTINGS = ("entropy", "equal", "critic")
+OWN, FROM_TABLE = "your own", "the table's own"
 
 
-def weigh(table: DecisionTable, weights: Data = "entropy", entropy: str | None = None) -> Weights:
+@attrs.frozen(eq=False)
+class Weighting(Value):
+    """A table's weights, and where they came from.
+
+    Attributes:
+        name: One of `WEIGHTINGS`, "your own" or "the table's own".
+        weights: The weights, with each criterion's entropy.
+        typed: What the user's list or row said, if the weights came from one.
+    """
+
+    name: str
+    weights: Weights
+    typed: TypedWeights | None = None
+
+
+class _Measured(NamedTuple):
+    """What the formulas read. The arrays are (s,), and `varied` is false where all are equal."""
+
+    table: DecisionTable
+    columns: Sequence[Floats]
+    varied: Bools
+    entropies: Floats
+
+    def of_kind(self, kind: str) -> Bools:
+        return np.array([criterion.kind == kind for criterion in self.table.criteria])
+
+    def with_categories(self, values: Floats) -> Floats:
+        """A category has no order to measure, so it takes the mean of the other criteria."""
+        categories = self.of_kind("category")
+        others = values[self.varied & ~categories]
+        return np.where(categories, others.mean() if len(others) else 0.0, values)
+
+
+def weigh(table: DecisionTable, weights: Data = None, entropy: str | None = None) -> Weights:
     """The weight and entropy of each criterion. One on which all items are equal gets weight 0.
 
     Args:
         table: The table.
-        weights: "entropy", "equal", "critic", or your own as numbers or importance words:
-            "price=3,quality=very important", a mapping, a sequence or a Weights.
-        entropy: The name of the entropy formula.
+        weights: "auto", "entropy", "shannon", "equal", "critic", or your own as numbers,
+            percentages or importance words: "price=60%", a mapping, a sequence or a Weights.
+            By default the table's own row of weights, or else "auto".
+        entropy: The name of the IF entropy formula.
     """
     require_table(table, "weigh")
-    formula = entropy or "default"
+    return resolve_weights(table, weights, entropy).weights
+
+
+def resolve_weights(
+    table: DecisionTable, given: Data = None, entropy: str | None = None, default: str = "auto"
+) -> Weighting:
+    """The weights that were given, or else the table's own, or else the `default` formula's."""
+    name, formula = weighting_name(table, given, default), entropy or "default"
     choose("entropy formula", formula, ENTROPIES)
     names = [criterion.name for criterion in table.criteria]
     columns = typical_cells(table.columns)
-    pairs = list(map(_as_if_numbers, table.criteria, columns))
-    measured = np.array([criterion.kind != "category" for criterion in table.criteria])
     varied = ~np.array(list(map(is_constant, columns)))
     if not varied.any():
         varied[:] = True
-    entropies = np.array([mean_entropy(mu, nu, formula) for mu, nu in pairs]).clip(0, 1)
-    entropies = _filled(entropies, measured & varied, ~measured)
-
-    if not isinstance(weights, str) or not weights.replace("-", "").isalpha():
-        shares = _own(weights, names)
-        if not shares[varied].any():
-            raise InputError("Every criterion that has weight is constant; give weight to another.")
-    elif choose("weighting", weights.lower(), {name: name for name in WEIGHTINGS}) == "entropy":
-        shares = np.zeros(len(names))
-        shares[varied] = Weights.from_entropies(entropies[varied]).values
-    elif weights.lower() == "critic":
-        shares = _filled(_critic(pairs, measured & varied), measured & varied, ~measured)
+    if name == "shannon":
+        entropies = list(map(_shannon_entropy, table.criteria, columns))
     else:
-        shares = np.ones(len(names))
-    shares = shares * varied
-    return Weights(shares if shares.any() else varied.astype(float), entropies, names)
+        entropies = [
+            mean_entropy(*pair, formula) for pair in map(_as_if_numbers, table.criteria, columns)
+        ]
+    measured = _Measured(table, columns, varied, np.clip(entropies, 0, 1))
+    measured = measured._replace(entropies=measured.with_categories(measured.entropies))
+    typed = None
+    if name in WEIGHTINGS:
+        shares = WEIGHTINGS[name](measured) * varied
+    else:
+        typed = (
+            parse_weights(given, names, "criterion", varied)
+            if name == OWN
+            else _from_table(table, varied)
+        )
+        if not (shares := typed.values * varied).any():
+            raise InputError("Every criterion that has weight is constant; give weight to another.")
+    shares = shares if shares.any() else varied.astype(float)
+    return Weighting(name, Weights(shares, measured.entropies, names), typed)
+
+
+def weighting_name(table: DecisionTable, given: Data, default: str = "auto") -> str:
+    if given is None:
+        return FROM_TABLE if table.weights_rows else default
+    if isinstance(given, str) and given.replace("-", "").isalpha():
+        return choose("weighting", given.lower(), {name: name for name in WEIGHTINGS})
+    return OWN
+
+
+def check_entropy(name: str, entropy: str | None) -> None:
+    """Refuse an entropy formula that would not move the weights of this name."""
+    if entropy is not None and name not in ("auto", "entropy"):
+        raise InputError("--entropy has no effect unless --weights is auto or entropy.")
 
 
 def constant_warning(table: DecisionTable, weights: Weights) -> list[str]:
@@ -63,11 +133,58 @@ def constant_warning(table: DecisionTable, weights: Weights) -> list[str]:
     return [f"Weight 0, since all items are equal there: {listed(names)}."] if names else []
 
 
-def _own(weights: Data, names: list[str]) -> Floats:
-    if isinstance(weights, Weights):
-        values = weights.values.tolist()
-        weights = values if weights.names is None else dict(zip(weights.names, values, strict=True))
-    return parse_weights(weights, names, "criterion")
+def _auto(measured: _Measured) -> Floats:
+    """Ratings by 1 - E, and other criteria as the mean rating; less if two-valued or mostly blank.
+
+    Entropy measures how decisive a rating is. A number would be decisive for having few values.
+    """
+    rated = measured.of_kind("if") & measured.varied
+    shares = np.ones(len(rated))
+    if rated.any():
+        shares[rated] = Weights.from_entropies(measured.entropies[rated]).values * rated.sum()
+    scores = score_scales(measured.table)
+    for j, criterion in enumerate(measured.table.criteria):
+        known = known_cells(cells := measured.columns[j])
+        many = criterion.kind == "number" and j not in scores and len(known) >= MANY_ITEMS
+        if criterion.kind == "yes/no" or (
+            many and not ((known > known.min()) & (known < known.max())).any()
+        ):
+            shares[j] /= 2
+        shares[j] *= min(1, 2 * len(known) / len(cells))
+    return shares
+
+
+def _by_entropy(measured: _Measured) -> Floats:
+    """The entropy method: w is proportional to 1 - E."""
+    shares = np.zeros(len(measured.varied))
+    shares[measured.varied] = Weights.from_entropies(measured.entropies[measured.varied]).values
+    return shares
+
+
+def _critic(measured: _Measured) -> Floats:
+    """CRITIC (Diakoulaki et al. 1995): spread times conflict, with absolute correlations."""
+    pairs = map(_as_if_numbers, measured.table.criteria, measured.columns)
+    scores = [(mu - nu) / 2 for mu, nu in pairs]
+    spreads = np.array([known_cells(s).std() if not is_constant(s) else 0.0 for s in scores])
+    shares = np.zeros(len(scores))
+    places = np.flatnonzero(measured.varied & ~measured.of_kind("category") & (spreads > 1e-12))
+    if not len(places):
+        return shares
+    centered = np.nan_to_num([scores[j] - known_cells(scores[j]).mean() for j in places])
+    directions = centered / np.linalg.norm(centered, axis=1, keepdims=True)
+    conflicts = (1 - np.abs(directions @ directions.T).clip(max=1)).sum(axis=1)
+    # Where all criteria say the same there is no conflict, and the spread alone decides.
+    shares[places] = spreads[places] * (conflicts if conflicts.max() > 1e-9 else 1.0)
+    return measured.with_categories(shares)
+
+
+WEIGHTINGS: dict[str, Callable[[_Measured], Floats]] = {
+    "auto": _auto,
+    "entropy": _by_entropy,
+    "shannon": _by_entropy,
+    "equal": lambda measured: np.ones(len(measured.varied)),
+    "critic": _critic,
+}
 
 
 def _as_if_numbers(criterion: Criterion, cells: Floats) -> tuple[Floats, Floats]:
@@ -78,21 +195,63 @@ def _as_if_numbers(criterion: Criterion, cells: Floats) -> tuple[Floats, Floats]
     return grades, 1 - grades
 
 
-def _filled(values: Floats, measured: Bools, categories: Bools) -> Floats:
-    """A category has no order to measure, so it takes the mean of the other criteria."""
-    return np.where(categories, values[measured].mean() if measured.any() else 0.0, values)
+def _shannon_entropy(criterion: Criterion, cells: Floats) -> float:
+    """E = -sum p ln p / ln n, with p = x / sum x. An IF cell is x = (1 + mu - nu) / 2."""
+    amounts = known_cells((1 + cells @ [1, -1]) / 2 if criterion.kind == "if" else cells)
+    if is_constant(amounts):
+        return 1.0
+    if amounts.min() < 0:
+        raise InputError(
+            f"Shannon weights need numbers from 0 up, and {criterion.name!r} has "
+            f"{amounts.min():g}. Use --weights critic, or leave that column out."
+        )
+    shares = amounts[amounts > 0] / amounts.max()
+    shares /= shares.sum()
+    return float(-(shares @ np.log(shares)) / np.log(len(amounts)))
 
 
-def _critic(pairs: Sequence[tuple[Floats, Floats]], used: Bools) -> Floats:
-    """Spread times conflict (Diakoulaki et al. 1995), with absolute correlations of the scores."""
-    shares = np.zeros(len(pairs))
-    scores = [(mu - nu) / 2 for mu, nu in pairs]
-    spreads = np.array([known_cells(s).std() if not is_constant(s) else 0.0 for s in scores])
-    if not len(places := np.flatnonzero(used & (spreads > 1e-12))):
-        return shares
-    centered = np.nan_to_num([scores[j] - known_cells(scores[j]).mean() for j in places])
-    directions = centered / np.linalg.norm(centered, axis=1, keepdims=True)
-    conflicts = (1 - np.abs(directions @ directions.T).clip(max=1)).sum(axis=1)
-    # Where all criteria say the same there is no conflict, and the spread alone decides.
-    shares[places] = spreads[places] * (conflicts if conflicts.max() > 1e-9 else 1.0)
-    return shares
+def _from_table(table: DecisionTable, varied: Bools) -> TypedWeights:
+    """The table's row of weights, or the mean of its rows, each by its expert's weight."""
+    rows, panel = [], table.panel
+    for row in table.weights_rows:
+        try:
+            rows.append(_from_row(table, row, varied))
+        except InputError as error:
+            raise InputError(
+                f"{table.source}, the row of weights. {error} Correct the row, or pass "
+                "--weights auto to do without it."
+            ) from None
+    if len(rows) == 1:
+        return rows[0]
+    experts = dict(zip(map(fold, panel.experts), panel.weights, strict=True)) if panel else {}
+    say = [experts.get(fold(row.expert), np.nan) for row in table.weights_rows]
+    shares = say if np.sum(say) > 0 else None
+    return TypedWeights(np.average([r.values for r in rows], 0, shares), None, varied & False)
+
+
+def _from_row(table: DecisionTable, row: WeightsRow, varied: Bools) -> TypedWeights:
+    """A row may also rate the criteria in the words that the items are rated in."""
+    words = {word: term for word, (term, _) in built_in().items()}
+    words |= {fold(t.word): t for c in table.criteria for t in c.terms if not t.word.isdecimal()}
+    cells: dict[str, object] = {}
+    amounts = {}
+    for name, text in row.cells:
+        cells[name] = re.sub(r"^([0-9]*),([0-9]+ ?%?)$", r"\1.\2", text)
+        try:
+            read_importance(cells[name])
+        except InputError:
+            if term := words.get(fold(text)):
+                cells[name] = (term.mu, term.nu)
+        amounts[name] = crisp(read_importance(cells[name]))
+    # Under a column of totals stands the sum of the weights.
+    largest = max(amounts, key=amounts.__getitem__)
+    rest = sum(amounts.values()) - amounts[largest]
+    if len(amounts) > 2 and is_whole(rest) and np.isclose(rest, amounts[largest], rtol=0.011):
+        cells[largest] = amounts[largest] = 0
+    names = [criterion.name for criterion in table.criteria]
+    # A blank beside shares gets what they leave. Beside other weights it could mean 0 or 1.
+    if any(str(cell).endswith("%") for cell in cells.values()):
+        return parse_weights(cells, names, "criterion", varied)
+    unweighted = np.full(len(names), is_whole(sum(amounts.values()))) | ~varied
+    blanks = {name: 0 for name, zero in zip(names, unweighted, strict=True) if zero}
+    return parse_weights(blanks | cells, names, "criterion")

@@ -1,4 +1,4 @@
-"""A cell or a center as a reader would say it, in the table's own units or words."""
+"""A cell or a group's figure as a reader would say it, in the table's own units or words."""
 
 import numpy as np
 
@@ -17,27 +17,32 @@ def say(criterion: Criterion, value: Floats) -> str:
     if criterion.kind == "category":
         share, level = f"{value.max():.0%}", criterion.levels[int(value.argmax())]
         return level if share == "100%" else f"{share} {level}"
-    if criterion.terms:
-        gaps = np.array([(term.mu, term.nu) for term in criterion.terms]) - value
-        return criterion.terms[int((gaps**2).sum(axis=1).argmin())].word
+    if scale := criterion.scale:
+        gaps = np.array([(term.mu, term.nu) for term in scale]) - value
+        return scale[int((gaps**2).sum(axis=1).round(12).argmin())].word
     return f"({value[0]:.2f}, {value[1]:.2f})"
 
 
-def contrast(criterion: Criterion, value: Floats, others: Floats) -> tuple[str, str]:
-    """Two centers, said so that their difference shows."""
+def say_apart(criterion: Criterion, *values: Floats) -> list[str]:
+    """A value and those to set beside it, said so that their differences show."""
     if criterion.kind == "category":
+        value, others = values
         level = int((value - others).argmax())
-        return f"{value[level]:.0%} {criterion.levels[level]}", f"{others[level]:.0%}"
-    if criterion.kind != "number":
-        return say(criterion, value), say(criterion, others)
-    # A center of zeros comes back from the space as rounding error.
-    noise = 1e-12 * abs(float(value - others))
-    numbers = [x if abs(x) > noise else 0.0 for x in (float(value), float(others))]
-    for digits in range(3, 16):
-        first, second = (with_unit(short_number(x, digits), criterion.unit) for x in numbers)
-        if first != second:
-            break
-    return first, second
+        return [f"{value[level]:.0%} {criterion.levels[level]}", f"{others[level]:.0%}"]
+    numbers = [float(value) for value in values] if criterion.kind == "number" else []
+    for digits in range(3, 13) if numbers and not np.isnan(numbers).any() else ():
+        said = [with_unit(short_number(number, digits), criterion.unit) for number in numbers]
+        if len(set(said)) == len(said):
+            return said
+    return [say(criterion, value) for value in values]
+
+
+def say_range(criterion: Criterion, low: Floats, high: Floats) -> str:
+    """As in "90 to 120". Empty for one value, and for what is no number or word."""
+    if criterion.kind != "number" and not criterion.terms:
+        return ""
+    ends = say_apart(criterion, low, high)
+    return " to ".join(ends) if ends[0] != ends[1] else ""
 
 
 def short_number(number: float, digits: int = 3) -> str:

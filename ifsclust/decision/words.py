@@ -1,19 +1,14 @@
-"""Rating words and importance words, and the IF numbers that they stand for."""
+"""Rating words, and the IF numbers that they stand for."""
 
-import math
-import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cache
-from numbers import Real
+from itertools import pairwise
 from typing import Any, NamedTuple
 
-import numpy as np
-
-from ifsclust.algebra import IFN, Weights
+from ifsclust.algebra import IFN
 from ifsclust.decision.criterion import Term
-from ifsclust.decision.lookup import find_column, fold
-from ifsclust.errors import InputError, counted, listed, suggestion
-from ifsclust.values import Floats
+from ifsclust.decision.lookup import fold
+from ifsclust.errors import InputError
 
 # The grades of Boran, Genç, Kurt and Akay (2009), and <0, 1> to mirror their best.
 _GRADES = (
@@ -75,22 +70,6 @@ _CHINESE_LEVEL = (
 )
 MIDDLE = _GRADES[5]
 
-IMPORTANCE = {
-    "very important": (0.9, 0.1),
-    "important": (0.75, 0.2),
-    "medium": (0.5, 0.45),
-    "unimportant": (0.35, 0.6),
-    "very unimportant": (0.1, 0.9),
-}
-_IMPORTANCE_SYNONYMS = (
-    ("vi", "非常重要", "很重要"),
-    ("i", "重要"),
-    ("m", "一般", "中等"),
-    ("u", "不重要"),
-    ("vu", "非常不重要", "很不重要"),
-)
-_PAIR = r"[(<\[]\s*([\d.]+)[\s,;]+([\d.]+)\s*[)>\]]"
-
 
 class Scale(NamedTuple):
     """Built-in words: one term for each grade, and whether they judge or only measure."""
@@ -143,83 +122,18 @@ def _term(word: str, value: Any) -> Term:
     return Term(word.strip(), mu, nu)
 
 
-def importance(value: object) -> float:
-    """The weight of a number, an importance word, or an IF number: mu + pi mu / (mu + nu)."""
-    if isinstance(value, str):
-        value = typed_importance(value)
-    if isinstance(value, tuple | list) and len(value) == 2:
-        value = IFN(*value)
-    if isinstance(value, IFN):
-        if value.mu + value.nu == 0:
-            raise InputError("<0, 0> says nothing about importance. Give a number or a word.")
-        return float(value.mu / (value.mu + value.nu))  # The same formula, simplified.
-    if isinstance(value, Real) and math.isfinite(value) and float(value) >= 0:
-        return float(value)
-    raise InputError(f"{value!r} is no weight. Give a number from 0 up, or an importance word.")
+def words_of_scale(terms: Sequence[Term], used: Collection[Term]) -> tuple[str, ...]:
+    """The words that a column uses, then the rest of their scale.
 
-
-def typed_importance(text: str) -> float | tuple[float, float]:
-    word = fold(text)
-    for (name, grade), synonyms in zip(IMPORTANCE.items(), _IMPORTANCE_SYNONYMS, strict=True):
-        if word == name or word in synonyms:
-            return grade
-    pair = re.fullmatch(_PAIR, word)
-    try:
-        if pair:
-            return float(pair[1]), float(pair[2])
-        return float(text.strip()[:-1]) / 100 if word.endswith("%") else float(text)
-    except ValueError:
-        hint = suggestion(word, IMPORTANCE)
-        raise InputError(f"{text.strip()!r} is no number or importance word. {hint}") from None
-
-
-def parse_weights(given: object, names: Sequence[str], what: str = "criterion") -> Floats:
-    """Weights for `names`, in their order and summing to 1.
-
-    `given` is text such as "price=3,quality=very important" or "3,1", a mapping from names, or
-    a sequence in the order of `names`. `what` is what the messages call one of the names.
+    A terms file may hold several scales. Each is a run of terms whose scores rise, or fall.
     """
-    pairs = weight_entries(given)
-    if all(name is None for name, _ in pairs):
-        if len(pairs) != len(names):
-            raise InputError(
-                f"Got {counted(len(pairs), 'weight')}, but need one for each {what}: "
-                f"{listed(names, 15)}. Give them in that order, or as NAME=WEIGHT."
-            )
-        values = {index: value for index, (_, value) in enumerate(pairs)}
-    else:
-        values = {}
-        for name, value in pairs:
-            if name is None:
-                raise InputError(f"The weight {value!r} names no {what}. Write NAME=WEIGHT.")
-            index = find_column(name, names, what, by_position=False)
-            if index in values:
-                raise InputError(f"The {what} {names[index]!r} is given two weights. Keep one.")
-            values[index] = value
-    if absent := [repr(name) for index, name in enumerate(names) if index not in values]:
-        raise InputError(
-            f"No weight is given for {listed(absent)}. Give every {what} one; 0 is allowed."
-        )
-    weights = np.empty(len(names))
-    for index, value in values.items():
-        try:
-            weights[index] = importance(value)
-        except InputError as error:
-            raise InputError(f"The weight of {names[index]!r}: {error}") from None
-    return Weights(weights).values
-
-
-def weight_entries(given: Any) -> list[tuple[str | None, object]]:
-    if isinstance(given, Weights) and given.names is not None:
-        return list(zip(given.names, given, strict=True))
-    if hasattr(given, "items"):
-        return [(str(name), value) for name, value in given.items()]
-    if not isinstance(given, Iterable):
-        raise InputError(f"Give weights as a list, a mapping or 'a=3,b=1', not {given!r}.")
-    if not isinstance(given, str):
-        return [(None, value) for value in given]
-    if "=" not in given:
-        return [(None, part) for part in re.findall(r"(?:[(<\[][^)>\]]*[)>\]]|[^,])+", given)]
-    # A name runs up to its "=", so it may hold commas. Text after the last weight has no name.
-    found = re.findall(r"([^=]*)=(\s*[(<\[][^)>\]]*[)>\]]\s*|[^,]*),?|(.+)", given.rstrip(", "))
-    return [(None, rest) if rest else (name, value) for name, value, rest in found]
+    runs, way = [[terms[0]]], 0.0
+    for before, term in pairwise(terms):
+        step = (term.mu - term.nu) - (before.mu - before.nu)
+        if step * way < 0:
+            runs.append([])
+            step = way = 0.0
+        way = step or way
+        runs[-1].append(term)
+    scale = max(runs, key=lambda run: sum(term in used for term in run))
+    return tuple(dict.fromkeys(term.word for term in (*(t for t in terms if t in used), *scale)))

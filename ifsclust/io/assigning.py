@@ -30,7 +30,7 @@ def assign(
     if isinstance(model, str | os.PathLike):
         model = load_model(model)
     known = model if isinstance(model, Model) else Model.of(model)
-    for keyword in ("cost", "truth"):
+    for keyword in ("cost", "benefit", "range", "truth"):
         if reading.get(keyword) is not None:
             raise InputError(f"--{keyword} has no effect on where new items fit. Leave it out.")
     if not isinstance(new, DecisionTable):

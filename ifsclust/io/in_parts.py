@@ -30,8 +30,17 @@ from ifsclust.io.workers import in_chunks, require_dask, workers
 from ifsclust.values import Floats
 
 _METHODS = ("ifs-fcm", "fcm", "kmeans")
-_READING = ("id", "ignore", "use", "cost", "terms", "missing", "decimal")
-_IN_MEMORY_ONLY = ("category", "truth", "expert", "expert_weights", "merge", "stability", "norm")
+_READING = ("id", "ignore", "use", "cost", "benefit", "terms", "missing", "decimal")
+_IN_MEMORY_ONLY = (
+    "range",
+    "category",
+    "truth",
+    "expert",
+    "expert_weights",
+    "merge",
+    "stability",
+    "norm",
+)
 _NOT_PARQUET = ("sheet", "header", "encoding")
 
 

@@ -15,13 +15,13 @@ from ifsclust.decision.lookup import Col, find_column, fold
 from ifsclust.decision.naming import EXPERT, heads_experts
 from ifsclust.decision.sheet import Sheet
 from ifsclust.decision.summaries import without_summaries
-from ifsclust.decision.table import distinct
 from ifsclust.errors import InputError, listed
 from ifsclust.io.files import Source, read_stored, unpacked
 from ifsclust.io.grid import Grid, text_grid
 from ifsclust.io.layout import to_sheet
 from ifsclust.io.parquet import parquet_sheet
 from ifsclust.io.workbook import SIGNATURES, Workbook
+from ifsclust.labels import distinct
 
 _NO_EXPERT = (
     r"summary|totals?|average|mean|overall|merged|results?|template|example|汇总|平均"

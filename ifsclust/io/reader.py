@@ -9,6 +9,7 @@ import attrs
 from ifsclust.decision.assembly import build_table
 from ifsclust.decision.cells import Vocabulary
 from ifsclust.decision.criterion import Criterion, Term
+from ifsclust.decision.directions import Ranges
 from ifsclust.decision.lookup import Col, Cols, fold
 from ifsclust.decision.options import Options
 from ifsclust.decision.table import DecisionTable
@@ -27,6 +28,8 @@ def read_table(
     category: Cols = (),
     truth: Col | None = None,
     cost: Cols | None = None,
+    benefit: Cols | None = None,
+    range: Ranges | None = None,
     expert: Col | None = None,
     expert_weights: object = None,
     merge: str = "mean",
@@ -52,6 +55,8 @@ def read_table(
         category: Columns of labels to take as criteria.
         truth: A column of known classes, to score against.
         cost: The criteria on which less is better, or "none". The rest become benefits.
+        benefit: Criteria on which more is better.
+        range: For the points ranking, the ends of a number's scale: "price=0..500", or a mapping.
         expert: The column that says whose ratings a row holds, or "sheets" for one sheet each.
         expert_weights: Numbers or importance words, as "buyer=2,chef=1", a mapping or a sequence.
         merge: How experts' ratings merge: "mean", "ifwa" or "ifwg".
@@ -73,6 +78,8 @@ def read_table(
         "category": category,
         "truth": truth,
         "cost": cost,
+        "benefit": benefit,
+        "range": range,
         "expert": expert,
         "expert_weights": expert_weights,
         "merge": merge,

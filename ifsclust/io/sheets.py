@@ -38,6 +38,13 @@ def _groups(grouping: Grouping) -> pl.DataFrame:
             **_standing(grouping, k),
             "stands out": "; ".join(map(str, group.traits)),
             **{
+                f"{figure}: {label}": value
+                for c in grouping.table.criteria
+                for figure, cell in group.summary[c.name].to_dict(c).items()
+                if figure == "mean" or c.kind != "yes/no"
+                for label, value in _center_cells(c, cell).items()
+            },
+            **{
                 f"center: {label}": value
                 for criterion in grouping.table.criteria
                 for label, value in _center_cells(criterion, group.center[criterion.name]).items()
@@ -52,6 +59,7 @@ def _standing(grouping: Grouping, k: int) -> dict[str, object]:
     cells: dict[str, object] = {}
     if (ranked := grouping.group_ranking) is not None and (best := ranked.best[k]) is not None:
         cells["rank"], cells["mean score"] = int(ranked.ranks[k]), float(ranked.scores[k])
+        cells["level with"] = ", ".join(grouping.groups[g].name for g in ranked.level_with(k))
         cells["best item"] = grouping.table.names[best]
     if grouping.stability is not None:
         cells["stability"] = float(grouping.stability.groups[k])
@@ -91,7 +99,7 @@ def _settings(grouping: Grouping) -> pl.DataFrame:
         "method": partition.method,
         "c": partition.c,
         "m": partition.m,
-        "weights": recipe.weighting,
+        "weights": grouping.weighting,
         "entropy": recipe.entropy,
         "scale": recipe.scale,
         "seed": recipe.seed,

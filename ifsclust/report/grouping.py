@@ -39,8 +39,6 @@ def grouping_text(grouping: Grouping, saved: bool = False) -> RenderableType:
         else [_labelled(list(_in_brief(grouping)), width=3), ""]
     )
     parts: list[RenderableType] = [title, "", *groups, _labelled(list(_findings(grouping, saved)))]
-    if grouping.choice is not None:
-        parts += ["", *_choice(grouping)]
     if grouping.truth is not None:
         parts += ["", *_truth(grouping)]
     return Group(*parts)
@@ -81,7 +79,7 @@ def _in_brief(grouping: Grouping) -> Iterator[tuple[str, str]]:
             items += f": {_members(grouping, k)}"
         elif group.typical is not None:
             items += f", most typical {grouping.table.names[group.typical]}"
-        traits = [trait.brief for trait in group.traits[:2]]
+        traits = [trait.brief for trait in group.traits]
         traits += [f"{column} mostly {value}" for column, value, _ in group.mostly[:1]]
         yield from _under(group.name, [items, "; ".join(traits)])
     if grouping.c > _GROUPS_SHOWN:
@@ -104,6 +102,9 @@ def _findings(grouping: Grouping, saved: bool) -> Iterator[tuple[str, str]]:
         nobody = "no item" + " of the sample" * is_sample
         yield from _under("Between", torn or [f"{nobody} sits between groups"])
     yield from _under("Ranking", phrases.best_groups(grouping))
+    yield from _under("Best items", phrases.best_items(grouping))
+    if grouping.choice is not None:
+        yield "How many", phrases.choice(grouping)
     yield "How sure", phrases.certainty(grouping)
     yield from _under("Stability", phrases.stability(grouping))
     yield from _under("Disputed", list(map(phrases.disagreement, grouping.disagreements[:3])))
@@ -115,7 +116,7 @@ def _findings(grouping: Grouping, saved: bool) -> Iterator[tuple[str, str]]:
     said += grouping.ranking.warnings if grouping.ranking else ()
     yield from _under("Warning", list(dict.fromkeys(said)))
     if is_sample:
-        source = f"Named items and the test against chance come from {len(grouping.table):,} rows."
+        source = f"Named items, figures and the verdict come from {len(grouping.table):,} rows."
         yield "Sample", f"Sizes and centers cover all rows. {source}"
     if len(grouping.table) > _SHORT_TABLE and not saved:
         out = "groups.csv" if grouping.sample_of is None else "groups/"
@@ -130,12 +131,6 @@ def _shares(grouping: Grouping, shares: Floats, form: str, most: int) -> str:
     order = np.argsort(-shares.round(9), kind="stable")[:most]
     named = [f"{grouping.table.criteria[j].name} {form.format(shares[j])}" for j in order]
     return listed(named, most, len(shares))
-
-
-def _choice(grouping: Grouping) -> Iterator[RenderableType]:
-    assert grouping.choice is not None
-    yield plain(phrases.choice(grouping), "bold")
-    yield _frame(grouping.choice.to_frame().rename(phrases.INDEX_NAMES), digits=3)
 
 
 def _truth(grouping: Grouping) -> Iterator[RenderableType]:

@@ -102,7 +102,7 @@ def _range(criterion: Criterion, cells: Floats) -> list[Any] | None:
     ends: list[Any] = known[[order.argmin(), order.argmax()]].tolist()
     if criterion.kind == "yes/no":
         return [{0: "no", 1: "yes"}.get(end, end) for end in ends]
-    words = {(term.mu, term.nu): term.word for term in reversed(criterion.terms)}
+    words = {(term.mu, term.nu): term.word for term in reversed(criterion.scale)}
     return [words.get(tuple(end), end) for end in ends] if words else ends
 
 

@@ -28,10 +28,10 @@ def headline(grouping: Grouping) -> str:
 
 
 def method(grouping: Grouping) -> str:
-    """How the groups were found, as in "ifs-fcm, m = 2, entropy weights"."""
+    """How the groups were found, as in "ifs-fcm, m = 2, auto weights"."""
     partition = grouping.partition
     parts = [partition.method, f"m = {partition.m:.3g}" if partition.m > 1 else ""]
-    parts.append(f"{grouping.recipe.weighting} weights")
+    parts.append(f"{grouping.weighting} weights")
     if (panel := grouping.table.panel) is not None:
         parts.append(f"{counted(len(panel.experts), 'expert')} merged by {panel.merge}")
     return ", ".join(filter(None, parts))
@@ -104,11 +104,29 @@ def best_groups(grouping: Grouping, most: int = 6) -> list[str]:
         return [advice] if missing else []
     lines = [
         f"{standing.ranks[k]}. {grouping.groups[k].name}, mean score {standing.scores[k]:.2f}, "
-        f"best item {names[best]}"
-        for k in np.argsort(standing.ranks, kind="stable")
+        f"best item {names[best]}{level(grouping, k)}"
+        for k in standing.order
         if (best := standing.best[k]) is not None
     ]
     return lines if len(lines) <= most + 1 else [*lines[:most], f"and {len(lines) - most} more"]
+
+
+def level(grouping: Grouping, k: int) -> str:
+    """As in " (level with G2)", where mean scores cannot be told apart."""
+    others = grouping.group_ranking.level_with(k) if grouping.group_ranking else []
+    return f" (level with {listed([grouping.groups[g].name for g in others])})" if others else ""
+
+
+def best_items(grouping: Grouping, most: int = 3) -> list[str]:
+    """The first few of the ranking, which need not be in the best group."""
+    if (ranking := grouping.ranking) is None:
+        return []
+    names = [*(group.name for group in grouping.groups), "no group"]
+    items = [
+        f"{ranking.table.names[row]} ({ranking.scores[row]:.3f}, {names[grouping.labels[row]]})"
+        for row in ranking.order[:most].tolist()
+    ]
+    return [", ".join(items)]
 
 
 def stability(grouping: Grouping) -> list[str]:
@@ -124,8 +142,11 @@ def stability(grouping: Grouping) -> list[str]:
         rows = shaky[np.argsort(held.items[shaky], kind="stable")[:4]]
         items = [f"{grouping.table.names[int(row)]} {held.items[row]:.0%}" for row in rows]
         lines.append(f"Least steady: {listed(items, total=len(shaky))}.")
-    if held.best_group is not None:
-        lines.append(f"The best group stayed the best in {held.best_group:.0%}.")
+    if held.best_group is not None and (ranked := grouping.group_ranking) is not None:
+        kept = "The best group stayed the best"
+        if ranked.level_with(first := ranked.order[0]):
+            kept = f"{grouping.groups[first].name} kept the highest mean score"
+        lines.append(f"{kept} in {held.best_group:.0%}.")
     return lines
 
 

@@ -14,18 +14,30 @@ from ifsclust.errors import listed
 from ifsclust.report import terminal
 from ifsclust.report.terminal import plain
 
+_AUTO = (
+    "Ratings weigh 1 - entropy, and any other criterion as much as the mean rating: half of that "
+    "if it has two values, and less if it is mostly blank."
+)
+
 
 def weights_text(table: DecisionTable, weights: Weights, weighting: str) -> RenderableType:
     """`weights` is what `weigh` gave for the table, and `weighting` says how."""
     rows = (
-        [entry["name"], entry["kind"], f"{entry['entropy']:.4f}", f"{entry['weight']:.4f}"]
+        [
+            entry["name"],
+            entry["kind"],
+            # Under auto, only a rating's entropy has a say.
+            f"{entry['entropy']:.4f}" * (weighting != "auto" or entry["kind"] == "if"),
+            f"{entry['weight']:.4f}",
+        ]
         for entry in _criteria(table, weights)
     )
     title = plain(
         f"{'CRITIC' if weighting == 'critic' else weighting.capitalize()} weights", "bold"
     )
+    lines = [_AUTO] * (weighting == "auto" and any(c.kind != "if" for c in table.criteria))
     body = terminal.table(["Criterion", "Kind", "Entropy", "Weight"], rows, "llrr")
-    return Group(title, body, *closing(table, constant_warning(table, weights)))
+    return Group(title, body, *closing(table, constant_warning(table, weights), lines))
 
 
 def weights_record(table: DecisionTable, weights: Weights, weighting: str) -> dict[str, Any]:

@@ -51,13 +51,13 @@ def speed(rows=1_000_000):
     gappy = attrs.evolve(table, columns=np.where(rng.random(cells.shape) < 0.05, np.nan, cells).T)
 
     _, numpy_time = timed("textbook TOPSIS in NumPy", lambda: textbook_topsis(cells))
-    timed("rank, by three methods", lambda: ic.rank(table), ("NumPy", numpy_time))
+    timed("rank", lambda: ic.rank(table), ("NumPy", numpy_time))
     timed("the same with 5% blanks", lambda: ic.rank(gappy), ("NumPy", numpy_time))
     ic.cluster(table, GROUPS)  # Loads the compiled pass, which would flatter the ratios.
     grouping, cluster_time = timed("cluster", lambda: ic.cluster(table, GROUPS))
     peer = "cluster", cluster_time
     recipe, partition = grouping.recipe, grouping.partition
-    timed("stability", lambda: stability(table, recipe, partition, ranked=True), peer)
+    timed("stability", lambda: stability(table, recipe, partition, ranking=grouping.ranking), peer)
     model, _ = timed("model", lambda: ic.Model.of(grouping), peer)
     timed("assign", lambda: ic.assign(model, table), peer)
 

@@ -17,14 +17,16 @@ def model(run, examples, tmp_path):
 
 def test_one_command_says_which_belong_together_which_are_best_and_how_sure(run, examples):
     result = json.loads(run("cluster", examples / "suppliers.csv", "--stability", "--json").stdout)
-    best = next(group for group in result["groups"] if group["rank"] == 1)
+    best = max(result["groups"], key=lambda group: group["score"])
     # The table was made from three kinds of supplier, with Katsura between two of them.
     assert result["c"] == 3
     assert set(best["members"]) - {"Katsura"} == {"Cedar", "Fir", "Hazel", "Maple", "Pine", "Rowan"}
     assert {trait["criterion"] for trait in best["traits"]} >= {"flexibility", "delivery"}
     steadiness = dict(zip(result["items"], result["stability"]["items"], strict=True))
     assert min(steadiness, key=steadiness.get) == "Katsura"
-    assert result["stability"]["best_group"] > 0.8
+    # The dear and good suppliers score as well, so neither group stays the best throughout.
+    assert best["level_with"] == ["G1"]
+    assert 0.5 < result["stability"]["best_group"] < 0.9
 
 
 def test_the_example_script_is_under_ten_lines(examples):
@@ -34,7 +36,7 @@ def test_the_example_script_is_under_ten_lines(examples):
 def test_weights_as_text_and_as_json(run):
     # Entropies by hand: x scales to 0, 0.5, 1, which gives 1/6; yes and no have none.
     source = "name,x,sold,flat,note\na,10,yes,1,p q\nb,20,no,1,p q\nc,30,no,1,r s\n"
-    result = json.loads(run("weights", "-", "--json", stdin=source).stdout)
+    result = json.loads(run("weights", "-", "--weights", "entropy", "--json", stdin=source).stdout)
     assert [c["weight"] for c in result["criteria"]] == pytest.approx([5 / 11, 6 / 11, 0])
     assert [column["name"] for column in result["ignored"]] == ["note"]
     shown = run("weights", "-", "--weights", "x=3,sold=1,flat=1", stdin=source).stdout
@@ -46,7 +48,7 @@ def test_rank_as_json_and_in_a_file(run, tmp_path):
     source, out = "name,price\na,30\nb,10\nc,?\nd,10\n", tmp_path / "ranks.csv"
     result = json.loads(run("rank", "-", "--cost", 2, "--json", "--out", out, stdin=source).stdout)
     assert result["items"] == ["a", "b", "c", "d"]
-    assert (result["scores"], result["ranks"]) == ([0, 1, None, 1], [3, 1, None, 1])
+    assert (result["scores"], result["ranks"]) == ([1 / 3, 1, None, 1], [3, 1, None, 1])
     assert pl.read_csv(out).select("name", "rank").rows()[:3] == [("a", 3), ("b", 1), ("c", None)]
 
 
@@ -55,7 +57,7 @@ def test_rank_as_json_and_in_a_file(run, tmp_path):
     [
         ([], "--cost"),
         (["--cost", "prise"], "Did you mean 'price'"),
-        (["--cost", "price", "--weights", "price=3"], "No weight is given for 'fit'"),
+        (["--cost", "price", "--weights", "prize=3"], "Did you mean 'price'"),
         (["--cost", "price", "--weights", "equal", "--entropy", "ye"], "no effect"),
     ],
 )

@@ -137,3 +137,24 @@ def test_taking_items_keeps_their_ratings():
     panel = read(PANEL).take([1, 1]).panel
     assert panel.item_of.tolist() == [0, 0, 1, 1]
     assert panel.columns[0][::2].tolist() == [[0.25, 0.6]] * 2
+
+
+def test_experts_are_quoted_and_groups_described_in_the_columns_own_words():
+    satisfaction = {
+        "Very dissatisfied": (0.1, 0.8),
+        "Content": (0.45, 0.4),
+        "Very satisfied": (0.8, 0.1),
+    }
+    agreement = {
+        "Strongly disagree": (0.1, 0.8),
+        "Neutral": (0.4, 0.4),
+        "Strongly agree": (0.8, 0.1),
+    }
+    rows = "1,a,Strongly disagree,excellent / 2,a,Strongly agree,VB / 1,b,Strongly agree,good"
+    table = read(f"expert,name,again,fit / {rows}", terms=satisfaction | agreement)
+    grouping = ic.cluster(table, 2)
+    assert {cell.criterion: dict(cell.opinions) for cell in grouping.disagreements} == {
+        "again": {"1": "Strongly disagree", "2": "Strongly agree"},
+        "fit": {"1": "excellent", "2": "VB"},
+    }
+    assert "worse again: Neutral, others Strongly agree" in map(str, grouping.groups[0].traits)

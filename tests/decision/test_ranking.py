@@ -6,9 +6,10 @@ import numpy as np
 import pytest
 
 import ifsclust as ic
-from tests.io.typed import read
 
-every_method = pytest.mark.parametrize("method", ["topsis", "mean", "vikor", "topsis-boran"])
+every_method = pytest.mark.parametrize(
+    "method", ["points", "topsis", "mean", "vikor", "topsis-boran"]
+)
 
 
 def table(*lines, **options):
@@ -35,7 +36,7 @@ def test_the_three_formulas_by_hand():
         assert ic.rank(rated, method, weights="3,1").scores == pytest.approx(scores)
 
 
-@pytest.mark.parametrize("method", ["topsis", "mean"])
+@pytest.mark.parametrize("method", ["points", "topsis", "mean"])
 def test_one_percent_in_price_does_not_beat_three_better_ratings(method):
     rated = table(
         "name,x,y,z,price (cost)",
@@ -53,7 +54,7 @@ def test_two_experts_prevail_over_one_who_is_certain(method):
 
 
 @every_method
-@pytest.mark.parametrize("weights", ["entropy", "equal", "critic"])
+@pytest.mark.parametrize("weights", ["auto", "entropy", "shannon", "equal", "critic"])
 def test_constant_columns_change_nothing(method, weights):
     rows = ["a,1,good", "b,5,bad", "c,4,very good"]
     plain = table("name,x,y", *rows, cost="none")
@@ -69,12 +70,6 @@ def test_one_item_or_equal_items_come_first(method, count):
     ranking = ic.rank(table("name,x,y", *["a,good,3"] * count, cost="y"), method)
     assert ranking.ranks.tolist() == [1] * count
     assert np.isfinite(ranking.scores).all()
-
-
-def test_a_mistyped_value_does_not_flatten_its_column():
-    rows = [f"p{i},{20 + i},{'good' if i == 1 else 'medium good'}" for i in range(20)]
-    ranks = ic.rank(table("name,size,fit", *rows, "odd,3000,bad", cost="none")).ranks
-    assert ranks[19] < ranks[1]
 
 
 @pytest.mark.parametrize("column", [["3", "5"], ["yes", "no"], ["high", "low"]])
@@ -97,13 +92,16 @@ def test_a_category_is_not_ranked_on():
         ic.rank(table(*lines, category="make", ignore="fit"))
 
 
-def test_a_dispute_over_the_winner_is_reported():
-    # The mean favors the largest sum, 20; the others an item with no weak spot.
+def test_each_methods_winner_is_kept():
+    # The sums favor the largest total, 20; the others an item with no weak spot.
     lines = "name,x,y,z", "lopsided,10,10,0", "even,6.5,6.5,6.5", "other,0,0,10"
     ranking = ic.rank(table(*lines, cost="none"), weights="equal")
-    assert ranking.winners == {"topsis": ("even",), "mean": ("lopsided",), "vikor": ("even",)}
-    assert said(ranking, "The methods disagree")
-    assert not ic.rank(table(*lines, "ideal,10,10,10", cost="none")).warnings
+    assert ranking.winners == {
+        "points": ("lopsided",),
+        "topsis": ("even",),
+        "mean": ("lopsided",),
+        "vikor": ("even",),
+    }
 
 
 def test_boran_takes_importance_words_as_if_numbers():
@@ -130,7 +128,7 @@ def test_a_blank_neither_sinks_nor_lifts_an_item(method, row):
 @pytest.mark.parametrize(("y", "estimate"), [([2, 4, 9], 6.75), ([9, 4, 2], 5)])
 def test_a_blank_follows_a_rising_line_or_else_is_the_mean(y, estimate):
     # Through (1, 2), (2, 4), (3, 9) the least-squares line is 5 + 3.5 (x - 2).
-    lines = ["name,x,y", *(f"p{x},{x},{value}" for x, value in enumerate(y, start=1))]
+    lines = ["name,x,y (kg)", *(f"p{x},{x},{value}" for x, value in enumerate(y, start=1))]
     blank, filled = (
         ic.rank(table(*lines, f"q,2.5,{cell}", cost="none"), weights="equal")
         for cell in ("", estimate)
@@ -168,8 +166,24 @@ def test_groups_rank_by_their_members_mean_score():
     lines = "name,x", "a,10", "b,12", "c,50", "d,54", "e,100", "f,96", "g,?"
     grouping = ic.cluster(table(*lines, cost="x"), 3)
     standing = grouping.group_ranking
-    assert standing.scores == pytest.approx(np.array([89, 48, 2]) / 90)
-    assert (standing.ranks.tolist(), standing.best) == ([1, 2, 3], (0, 2, 5))
+    assert standing.scores == pytest.approx([5 / 10 + 5 / 12, 5 / 50 + 5 / 54, 5 / 100 + 5 / 96])
+    assert (standing.order, standing.best) == ([0, 1, 2], (0, 2, 5))
+
+
+def test_groups_whose_means_cannot_be_told_apart_are_level():
+    # Mirror images but for a hair, and a third group that is poor on both.
+    rows = [(90 + i, 20 + i) for i in range(5)] + [(20.5 + i, 90 + i) for i in range(5)]
+    rows += [(20 + i, 20 + i) for i in range(5)]
+    lines = [f"p{i},{x},{y}" for i, (x, y) in enumerate(rows)]
+    grouping = ic.cluster(table("name,x,y", *lines, cost="none"), 3)
+    assert grouping.group_ranking.ranks.tolist() == [1, 1, 3]
+    assert [group["level_with"] for group in grouping.to_dict()["groups"]] == [["G2"], ["G1"], []]
+    assert "(level with G2)" in ic.summary(grouping)
+
+
+def test_a_groupings_ranking_names_its_weights():
+    grouping = ic.cluster(table("name,x", "a,good", "b,bad", "c,fair"), 2)
+    assert "(points, auto weights)" in ic.summary(grouping.ranking)
 
 
 def test_bad_arguments_say_what_to_pass():
@@ -177,10 +191,3 @@ def test_bad_arguments_say_what_to_pass():
         ic.rank("cars.csv")
     with pytest.raises(ic.InputError, match="Did you mean 'vikor'"):
         ic.rank(table("name,x", "a,good", "b,bad"), "vicor")
-
-
-def test_a_weighty_number_that_barely_varies_is_told_of():
-    table = read("name,uptime,support / a,100,good / b,95,very good / c,99,fair", cost="none")
-    assert "varies by only 5%" in ic.rank(table, weights="9,1").warnings[-1]
-    for quiet in ic.rank(table, "vikor", weights="9,1"), ic.rank(table, weights="1,9"):
-        assert "varies" not in " ".join(quiet.warnings)

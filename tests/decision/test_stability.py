@@ -29,7 +29,9 @@ def test_an_item_halfway_is_shaky_and_the_cores_are_steady(method):
 @pytest.mark.parametrize("method", ic.METHODS)
 def test_every_method_keeps_clear_groups_and_the_best_of_them(method):
     grouping = ic.cluster(table(np.vstack(two_groups(40)), cost="none"), 2, method=method)
-    held = stability(grouping.table, grouping.recipe, grouping.partition, resamples=4, ranked=True)
+    held = stability(
+        grouping.table, grouping.recipe, grouping.partition, resamples=4, ranking=grouping.ranking
+    )
     assert held.groups.min() > 0.95
     assert (held.best_group, held.resamples) == (1, 4)
 
@@ -67,7 +69,7 @@ def test_it_is_seeded_and_leaves_out_an_item_with_no_group():
 
     def shares(seed):
         found = ic.cluster(blank, 3, seed=seed)
-        return stability(blank, found.recipe, found.partition, resamples=10, ranked=False)
+        return stability(blank, found.recipe, found.partition, resamples=10, ranking=None)
 
     assert shares(0) == shares(0) != shares(1)
     assert shares(0).to_dict()["items"][-1] is None

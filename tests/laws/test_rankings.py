@@ -16,8 +16,8 @@ CELLS = {
     "yes/no": st.integers(0, 1),
 }
 SLACK = 1e-9
-methods = pytest.mark.parametrize("method", ["topsis", "mean", "vikor"])
-weightings = st.sampled_from(["entropy", "equal", "critic"])
+methods = pytest.mark.parametrize("method", ["points", "topsis", "mean", "vikor"])
+weightings = st.sampled_from(["auto", "entropy", "equal", "critic"])
 
 
 @st.composite
@@ -81,8 +81,8 @@ def test_the_order_of_rows_and_columns_does_not_matter(method, table, weights, d
     assert_same(*(ic.rank(t, method, weights=weights) for t in (table, shuffled)), rows)
 
 
-@methods
-@given(tables(first=["number"]), weightings)
+@pytest.mark.parametrize("method", ["topsis", "mean", "vikor"])
+@given(tables(first=["number"]), st.sampled_from(["entropy", "equal", "critic"]))
 def test_negating_a_number_and_its_direction_changes_nothing(method, table, weights):
     number, *others = table.criteria
     turned = attrs.evolve(number, direction="cost" if number.direction == "benefit" else "benefit")
@@ -94,6 +94,9 @@ def test_negating_a_number_and_its_direction_changes_nothing(method, table, weig
 @methods
 @given(tables(first=["number"]), weightings, st.sampled_from([1e-9, 0.37, 1e12]))
 def test_the_unit_of_a_number_does_not_matter(method, table, weights, factor):
+    # A number with a unit is an amount, even if it would pass for a score.
+    amounts = [attrs.evolve(c, unit="kg") for c in table.criteria]
+    table = attrs.evolve(table, criteria=amounts)
     scaled = attrs.evolve(table, columns=[factor * table.columns[0], *table.columns[1:]])
     assert_same(*(ic.rank(t, method, weights=weights) for t in (table, scaled)))
 
@@ -107,7 +110,7 @@ def test_equal_items_tie(method, table, weights):
     assert ranking.ranks[ranking.ranks > 0].tolist() == [1 + (scored > s).sum() for s in scored]
 
 
-@pytest.mark.parametrize("method", ["topsis", "mean", "vikor", "topsis-boran"])
+@pytest.mark.parametrize("method", ["points", "topsis", "mean", "vikor", "topsis-boran"])
 @given(st.sampled_from([*CELLS]).flatmap(lambda k: st.tuples(st.just(k), CELLS[k], CELLS[k])))
 def test_mirror_images_tie(method, drawn):
     kind, one, other = drawn
@@ -116,3 +119,42 @@ def test_mirror_images_tie(method, drawn):
     ranking = ic.rank(table, method, weights="equal")
     assert ranking.ranks.tolist() == [1, 1]
     assert np.isfinite(ranking.scores).all()
+
+
+@given(tables(), weightings)
+def test_points_add_up_to_the_score(table, weights):
+    ranking = ic.rank(table, weights=weights)
+    assert ranking.points.sum(axis=1) == pytest.approx(ranking.scores, abs=SLACK)
+    assert ((ranking.points >= 0) & (ranking.points <= ranking.weights.values + SLACK)).all()
+
+
+@given(st.integers(2, 6), st.integers(2, 9), st.data())
+def test_on_one_scale_the_order_is_that_of_the_weighted_sum(width, count, data):
+    def lists(cells, size):
+        return st.lists(cells, min_size=size, max_size=size)
+
+    cells = np.array(data.draw(lists(lists(st.integers(1, 5), width), count)))
+    weights = np.array(data.draw(lists(st.integers(1, 9), width)))
+    costs = np.array(data.draw(lists(st.booleans(), width)))
+    criteria = [
+        ic.Criterion(f"x{j}", "number", "cost" if c else "benefit") for j, c in enumerate(costs)
+    ]
+    table = ic.DecisionTable(map(str, range(count)), criteria, list(cells.T))
+    sums = np.where(costs, 6 - cells, cells) @ weights
+    assert ic.rank(table, weights=weights).ranks.tolist() == [1 + (sums > s).sum() for s in sums]
+
+
+@given(tables(), st.data())
+def test_an_added_item_that_is_best_on_nothing_reorders_no_others(table, data):
+    criteria = [attrs.evolve(c, unit="kg") for c in table.criteria]
+    columns = [
+        np.nan_to_num(x) if c.kind != "number" else 1 + np.abs(np.nan_to_num(x))
+        for c, x in zip(criteria, table.columns, strict=True)
+    ]
+    table, cells = attrs.evolve(table, criteria=criteria, columns=columns), []
+    for criterion, column in zip(criteria, columns, strict=True):
+        drawn = np.abs(data.draw(CELLS[criterion.kind])) + (criterion.kind == "number")
+        best = extreme(criterion, column, best=True)
+        cells.append(extreme(criterion, np.array([best, drawn]), best=False))
+    before, after = (ic.rank(t, weights="equal").ranks for t in (table, with_item(table, cells)))
+    assert (np.sign(before[:, None] - before) == np.sign(after[:-1, None] - after[:-1])).all()

@@ -20,6 +20,6 @@ def test_a_summary_is_what_the_command_prints(run, examples, arguments, call):
 
 def test_the_parts_of_a_grouping_are_tables_too(examples):
     grouping = ic.cluster(ic.read_table(examples / "suppliers.csv"), 3, stability=True)
-    assert grouping.group_ranking.to_frame().sort("rank")["group"][0] == "G3"
+    assert grouping.group_ranking.to_frame().sort("score")["group"][-1] == "G3"
     assert grouping.stability.to_frame().shape == (18, 1)
     assert ic.Model.of(grouping).to_frame()["size"].to_list() == [6, 6, 6]

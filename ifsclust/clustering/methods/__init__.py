@@ -62,7 +62,7 @@ class Method:
 
 
 METHODS: dict[str, Method] = {
-    "ifs-fcm": Method(ifs_fcm, "entropy-weighted IF fuzzy c-means", FUZZY, "entropy"),
+    "ifs-fcm": Method(ifs_fcm, "entropy-weighted IF fuzzy c-means", FUZZY, "auto"),
     "li-yu": Method(li_yu, "Li and Yu's IF fuzzy c-means", FUZZY, "entropy"),
     "fcm": Method(fcm, "fuzzy c-means", FCM_KEYWORDS),
     "kmeans": Method(kmeans, "hard c-means", HARD),

@@ -34,10 +34,7 @@ def best_groups(grouping: Grouping) -> list[Row]:
     """The best groups, if there is a ranking. They need not be among the cards."""
     if (ranked := grouping.group_ranking) is None or grouping.c == 1:
         return []
-    order = np.argsort(ranked.ranks, kind="stable").tolist()
-    return [
-        _group(grouping, k) for k in [k for k in order if ranked.best[k] is not None][:_LEADERS]
-    ]
+    return [_group(grouping, k) for k in ranked.order[:_LEADERS]]
 
 
 def deciding(scene: Scene) -> list[str]:
@@ -100,6 +97,7 @@ def _group(grouping: Grouping, k: int) -> Row:
         "members": grouping.members(k) if len(names) <= LISTED_IN_FULL else [],
         "typical": "" if group.typical is None else names[group.typical],
         "rank": 0 if ranked is None or grouping.c == 1 else int(ranked.ranks[k]),
+        "level": ranked is not None and bool(ranked.level_with(k)),
         "score": None if ranked is None else ranked.scores[k],
         "best": "" if best is None else names[best],
     }

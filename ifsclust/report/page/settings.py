@@ -1,6 +1,5 @@
 """What the page says of its input and settings, so that someone else can get the same result."""
 
-import hashlib
 from importlib.metadata import version
 from typing import Any
 
@@ -26,16 +25,16 @@ def facts(grouping: Grouping) -> dict[str, list[str]]:
         # The page is passed around, and its reader has no use for the writer's folders.
         folder = table.source[: max(table.source.find(path.name), 0)]
         notes = [note.replace(folder + path.name, path.name) for note in notes]
-    if path is not None and path.is_file():
+    if path is not None and table.fingerprint is not None:
         sheet = table.source.rpartition(path.name)[2] if table.source.endswith(("'", '"')) else ""
-        with path.open("rb") as file:
-            found["File"] = [f"{path.name}{sheet}, {counted(path.stat().st_size, 'byte')}"]
-            found["SHA-256"] = [hashlib.file_digest(file, "sha256").hexdigest()]
+        size, digest = table.fingerprint
+        found["File"] = [f"{path.name}{sheet}, {counted(size, 'byte')}"]
+        found["SHA-256"] = [digest]
     fuzzifier = f", m\u00a0=\u00a0{grouping.partition.m:.3g}" * (grouping.partition.m > 1)
     return found | {
         "Reading": notes,
         "Method": [f"{recipe.method} ({recipe.row.title}){fuzzifier}"],
-        "Settings": [f"{recipe.weighting} weights, {recipe.scale} scaling, seed {recipe.seed}"],
+        "Settings": [f"{grouping.weighting} weights, {recipe.scale} scaling, seed {recipe.seed}"],
         "Program": [f"ifsclust {version('ifsclust')}"],
     }
 
@@ -47,7 +46,7 @@ def calls(grouping: Grouping) -> list[str]:
     names = ("method", "weights", "entropy", "scale")
     chosen = {name: getattr(recipe, name) for name in names}
     chosen = {k: v for k, v in chosen.items() if repr(v) != repr(getattr(Recipe(), k))}
-    if recipe.weighting == "your own":
+    if grouping.weighting == "your own":
         chosen["weights"] = grouping.weights.values
     if grouping.first_c is not None:
         chosen = {"c": grouping.first_c, **chosen}
@@ -71,6 +70,10 @@ def _reading(table: DecisionTable) -> dict[str, Any]:
     directions = {each.name: each.direction for each in table.criteria if each.kind != "category"}
     if all(directions.values()):
         found["cost"] = [name for name, way in directions.items() if way == "cost"] or "none"
+    if benefits := [name for name, way in directions.items() if way == "benefit"]:
+        found["benefit"] = benefits
+    if ranges := {each.name: each.bounds for each in table.criteria if each.bounds}:
+        found["range"] = ranges
     scales = [each.terms for each in table.criteria if not is_built_in(each.terms)]
     if terms := {term.word: (term.mu, term.nu) for scale in scales for term in scale}:
         found["terms"] = terms

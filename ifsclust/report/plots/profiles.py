@@ -1,4 +1,4 @@
-"""Where each group's center lies on each criterion, between the low and the high items."""
+"""Where each group's members lie on each criterion, between the low and the high items."""
 
 from typing import TYPE_CHECKING
 
@@ -49,7 +49,7 @@ class Profile:
 
 
 def profile(scene: Scene, j: int) -> Profile:
-    criterion, cells, centers = scene.criteria[j], scene.cells(j), scene.centers(j)
+    criterion, cells, centers = scene.criteria[j], scene.cells(j), scene.figures(j)
     if criterion.kind == "category":
         level = int(np.ptp(np.nan_to_num(centers), axis=0).argmax())
         shares = centers[:, level]
@@ -57,7 +57,7 @@ def profile(scene: Scene, j: int) -> Profile:
         return Profile(
             f"{criterion.name}: {criterion.levels[level]}", shares, words, ("0%", "100%")
         )
-    line = scene.line(j)
+    line = scene.line(j, centers)
     # The outer hundredths are left off, so that one far-out item does not flatten the rest.
     order = np.argsort(line.items)[: np.isfinite(line.items).sum()]
     trim = len(order) // 100 if criterion.kind != "yes/no" else 0
@@ -70,13 +70,11 @@ def profile(scene: Scene, j: int) -> Profile:
     flat = not span > 1e-12 * np.abs(numbers[[low, high]]).max()
     places = 0 * line.centers + 0.5 if flat else (line.centers - numbers[low]) / span
     ends = say(criterion, values[low]), say(criterion, values[high])
-    # Other groups' items pull a fuzzy center a little, which must not read as "1% yes".
-    said = (centers * 20).round() / 20 if criterion.kind == "yes/no" else centers
-    return Profile(criterion.name, places, tuple(say(criterion, each) for each in said), ends)
+    return Profile(criterion.name, places, tuple(say(criterion, each) for each in centers), ends)
 
 
 def plot_profiles(result: Result, criteria: Cols = (), *, ax: "Axes | None" = None) -> "Axes":
-    """Each group's center on the given criteria, or on the 16 that set the groups apart most.
+    """Each group's mean on the given criteria, or on the 16 that set the groups apart most.
 
     Up to eight groups are dots on a line from low to high; more are a heat map.
     """
@@ -87,7 +85,7 @@ def plot_profiles(result: Result, criteria: Cols = (), *, ax: "Axes | None" = No
     names = [each.name for each in profiles]
     ax = styled(ax, max(height_for(len(profiles)) * 1.25, 3))
     if len(scene.groups) > _MOST_DOTS:
-        heat_map(ax, places, names, scene.groups, "center: 0 low, 1 high", (0, 1))
+        heat_map(ax, places, names, scene.groups, "0 low, 1 high", (0, 1))
     else:
         _dots(ax, profiles, places)
         legend(ax, ax.lines[-len(scene.groups) :], scene.groups)
@@ -116,4 +114,4 @@ def _dots(ax: "Axes", profiles: list[Profile], places: Floats) -> None:
     name_rows(ax, [each.name for each in profiles])
     name_ticks(ax.xaxis, [0, 1], ["low", "high"])
     ax.spines[["left", "bottom"]].set_visible(False)
-    caption(ax, "each group's center, within the items' range")
+    caption(ax, "each group's mean or median, within the items' range")

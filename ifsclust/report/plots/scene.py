@@ -12,6 +12,7 @@ from ifsclust.clustering.engine.chunks import is_lazy
 from ifsclust.clustering.partition import Partition, group_names
 from ifsclust.clustering.subsets import by_group, shuffled_rows
 from ifsclust.decision.criterion import Criterion
+from ifsclust.decision.group_summary import usual_figures
 from ifsclust.decision.grouping import Grouping
 from ifsclust.decision.lookup import Cols, find_column, split_names
 from ifsclust.decision.table import DecisionTable
@@ -141,8 +142,15 @@ class Scene:
                 centers[k] = list(center.values()) if isinstance(center, dict) else center
         return centers
 
-    def line(self, j: int) -> Line:
-        criterion, cells, centers = self.criteria[j], self.cells(j), self.centers(j)
+    def figures(self, j: int) -> Floats:
+        """Each group's mean or median, in the form of `centers`; of an array, the centers."""
+        if self.grouping is None:
+            return self.centers(j)
+        return usual_figures([g.summary[self.criteria[j].name] for g in self.grouping.groups])[0]
+
+    def line(self, j: int, centers: Floats | None = None) -> Line:
+        criterion, cells = self.criteria[j], self.cells(j)
+        centers = self.centers(j) if centers is None else centers
         name = shortened(criterion.name, 36)
         if criterion.kind == "if":
             return Line(f"{name} (score, μ − ν)", cells @ [1, -1], centers @ [1, -1])

@@ -1,0 +1,75 @@
+"""Which group is best, by the mean score of its members."""
+
+import attrs
+import numpy as np
+import polars as pl
+
+from ifsclust.clustering.partition import group_names
+from ifsclust.decision.ranking import NO_RANK, Ranking
+from ifsclust.values import Floats, Ints, Tabular, Value, seal
+
+_STANDARD_ERRORS = 2
+# Among thousands of items any gap is significant, but none this small is worth a choice.
+_LEAST_GAP = 0.01
+
+
+@attrs.frozen(eq=False)
+class GroupRanking(Value, Tabular):
+    """Groups from best to worst.
+
+    Attributes:
+        scores: (c,) the mean score of the members; NaN if none has a score.
+        ranks: (c,) 1 is best, and groups that are level share a rank; 0 where there is no score.
+        best: The row of each group's best item, or None.
+    """
+
+    scores: Floats
+    ranks: Ints
+    best: tuple[int | None, ...]
+
+    @property
+    def order(self) -> list[int]:
+        """The groups that have a score, from the highest down."""
+        return [int(k) for k in np.argsort(-self.scores, kind="stable") if self.ranks[k]]
+
+    def level_with(self, k: int) -> list[int]:
+        """The other groups whose mean score cannot be told from that of group k."""
+        return [other for other in self.order if other != k and self.ranks[other] == self.ranks[k]]
+
+    def to_frame(self) -> pl.DataFrame:
+        """A row per group: `group`, `rank` and `score`, null where there is no score."""
+        ranks = pl.Series(self.ranks).replace(NO_RANK, None)
+        scores = pl.Series(self.scores, nan_to_null=True)
+        return pl.DataFrame({"group": group_names(len(ranks)), "rank": ranks, "score": scores})
+
+
+def rank_groups(ranking: Ranking, labels: Ints, c: int) -> GroupRanking:
+    """Rank c groups, given (n,) labels.
+
+    A group is level with the first of the rank above if their means are within two standard errors.
+    """
+    rows, n = np.flatnonzero((labels >= 0) & (ranking.ranks != NO_RANK)), len(labels)
+    scores, groups = ranking.scores[rows], labels[rows]
+    means, sizes = group_means(scores, groups, c), np.bincount(groups, minlength=c)
+    squares = np.bincount(groups, (scores - means[groups]) ** 2, minlength=c)
+    # A small group's own variance says little, so the pooled one counts as two more members.
+    pooled = squares.sum() / max(len(rows) - np.count_nonzero(sizes), 1)
+    errors = (squares + 2 * pooled) / (sizes + 1) / sizes.clip(min=1)
+    ranks, leader = np.full(c, NO_RANK), None
+    for place, k in enumerate(np.argsort(-means, kind="stable")[: np.count_nonzero(sizes)]):
+        if leader is None or means[leader] - means[k] > max(
+            _STANDARD_ERRORS * np.sqrt(errors[leader] + errors[k]), _LEAST_GAP
+        ):
+            leader, ranks[k] = k, place + 1
+        ranks[k] = ranks[leader]
+    # One number that orders by rank and then by row.
+    places = np.full(c, np.iinfo(np.int64).max)
+    np.minimum.at(places, groups, ranking.ranks[rows] * n + rows)
+    best = (int(place % n) if size else None for size, place in zip(sizes, places, strict=True))
+    return GroupRanking(seal(means), seal(ranks), tuple(best))
+
+
+def group_means(scores: Floats, labels: Ints, c: int) -> Floats:
+    """(c,) mean scores, NaN for an empty group."""
+    sizes = np.bincount(labels, minlength=c)
+    return np.bincount(labels, scores, minlength=c) / np.where(sizes > 0, sizes, np.nan)

@@ -1,0 +1,153 @@
+"""What tells each group from every other, in its members' own figures."""
+
+from collections.abc import Sequence
+from functools import cache
+
+import attrs
+import numpy as np
+
+from ifsclust.decision.criterion import Criterion
+from ifsclust.decision.group_summary import Summary, usual_figures
+from ifsclust.decision.table import DecisionTable
+from ifsclust.decision.wording import say_apart, say_range
+from ifsclust.values import Bools, Floats, Ints
+
+_USUAL, _MOST = 3, 6
+# A criterion is mentioned if it does at least this much of what the leading one does.
+_WORTH_MENTION = 0.15
+# Two groups differ on a criterion from this many deviations on: Cohen's medium effect.
+_CLEAR = 0.5
+
+
+@attrs.frozen
+class Trait:
+    """A criterion that sets a group apart.
+
+    Attributes:
+        criterion: Its name.
+        comparison: "higher", "lower", "better", "worse", "middle", "more doubt on",
+            "less doubt on", or "" for yes/no and categories.
+        value: The members' mean, or their median where it says so, in the table's units or words.
+            For a yes/no or a category, the share of the members.
+        others: The same for the other groups together. For a middle group, their two ends.
+        share: Its part of the squared distance to the other groups.
+        range: The members' least and greatest, as in "90 to 120"; empty if that adds nothing.
+    """
+
+    criterion: str
+    comparison: str
+    value: str
+    others: str
+    share: float
+    range: str = ""
+
+    @property
+    def title(self) -> str:
+        """As in "lower price"."""
+        slightly = "slightly" if self.comparison and self.value == self.others else ""
+        return f"{slightly} {self.comparison} {self.criterion}".lstrip()
+
+    @property
+    def brief(self) -> str:
+        """As in "lower price: $120 ($90 to $135)"."""
+        return f"{self.title}: {self.value}" + f" ({self.range})" * bool(self.range)
+
+    def __str__(self) -> str:
+        return self.brief if self.value == self.others else f"{self.brief}, others {self.others}"
+
+
+def find_traits(
+    table: DecisionTable,
+    summaries: Sequence[Sequence[Summary]],
+    others: Ints,
+    k: int,
+    gaps: Floats,
+    variances: Floats,
+    sizes: Ints,
+) -> tuple[Trait, ...]:
+    """The traits of group k.
+
+    Args:
+        table: What was grouped.
+        summaries: For each of c groups, a summary of each of s criteria.
+        others: The rows of the other groups' members, or of a sample of them.
+        k: The group.
+        gaps: (c, s) each criterion's part of the squared distance from its mean to each group's.
+        variances: (c, s) the same for the mean squared distance of members from their own mean.
+        sizes: (c,) how many members each group has.
+    """
+    rivals = np.flatnonzero(gaps.any(axis=1) & (sizes > 0))
+    if not (sizes[k] and len(rivals)):
+        return ()
+    clear = gaps > _CLEAR**2 * (variances + variances[k]) / 2
+    parts = gaps[rivals] / gaps[rivals].sum(axis=1, keepdims=True)
+    shares = np.average(parts, axis=0, weights=sizes[rivals])
+
+    @cache
+    def trait(j: int) -> Trait:
+        rest = Summary.of(table.criteria[j], table.columns[j][others])
+        groups = [group[j] for group in summaries]
+        return _trait(table.criteria[j], groups, k, rest, clear[:, j], float(shares[j]))
+
+    # An extreme says more of a group than a place in the middle does.
+    strengths = np.zeros_like(shares)
+    for j in leading(shares, 2 * _MOST):
+        strengths[j] = shares[j] / (2 if trait(j).comparison == "middle" else 1)
+    return tuple(map(trait, _telling(strengths, parts, clear[rivals])))
+
+
+def leading(parts: Floats, most: int) -> list[int]:
+    """The places of the largest few parts that are worth a mention."""
+    order = np.argsort(-parts.astype(np.float32), kind="stable")[:most]
+    return [int(j) for j in order if parts[j] > max(1e-12, _WORTH_MENTION * parts.max())]
+
+
+def _telling(strengths: Floats, parts: Floats, clear: Bools) -> list[int]:
+    """Greedy set cover: criteria until each rival is told apart, then the next strongest."""
+    largest = parts.max(axis=1, keepdims=True)
+    tells = (clear & (parts >= largest / 3)) | (parts == largest)
+    chosen = leading(strengths, 1)
+    while len(chosen) < _MOST and (untold := ~tells[:, chosen].any(axis=1)).any():
+        chosen += leading((parts * tells)[untold].sum(axis=0), 1)
+    return list(dict.fromkeys(chosen + leading(strengths, _USUAL)))[: max(len(chosen), _USUAL)]
+
+
+def _trait(
+    criterion: Criterion, groups: list[Summary], k: int, rest: Summary, clear: Bools, share: float
+) -> Trait:
+    """Group k on one criterion. `clear` marks the groups that clearly differ from it there."""
+    figures, medians = usual_figures(groups)
+    if medians and figures[k] == rest.median:
+        figures, medians = np.array([group.mean for group in groups]), False
+    beside = [rest.median if medians else rest.mean]
+    comparison = _comparison(criterion, figures[k], beside[0], figures[clear])
+    if comparison == "middle":
+        scores = _scores(criterion, figures)
+        beside = [figures[np.nanargmin(scores)], figures[np.nanargmax(scores)]]
+    value, *others = say_apart(criterion, figures[k], *beside)
+    extent = say_range(criterion, groups[k].min, groups[k].max)
+    value = "median " * (medians and bool(extent)) + value
+    return Trait(
+        criterion.name, comparison, value, " to ".join(dict.fromkeys(others)), share, extent
+    )
+
+
+def _comparison(criterion: Criterion, value: Floats, rest: Floats, distinct: Floats) -> str:
+    """The word for a figure, given that of the rest and those of the groups that clearly differ."""
+    if criterion.kind not in ("number", "if"):
+        return ""
+    offsets = value - np.array([rest, *distinct])
+    leads = _scores(criterion, offsets)
+    if criterion.kind == "if":
+        doubts = offsets.sum(axis=1)
+        if (np.abs(doubts) > 2 * np.abs(leads)).all() and np.ptp(np.sign(doubts)) == 0:
+            return "less doubt on" if doubts[0] > 0 else "more doubt on"
+    if (leads > 1e-12 * np.abs(leads).max()).any() and (leads < -1e-12 * np.abs(leads).max()).any():
+        return "middle"
+    judged = criterion.kind == "if" and criterion.direction == "benefit"
+    more, less = ("better", "worse") if judged else ("higher", "lower")
+    return more if leads.sum() > 0 else less
+
+
+def _scores(criterion: Criterion, figures: Floats) -> Floats:
+    return figures @ [1, -1] if criterion.kind == "if" else figures
