@@ -1,12 +1,12 @@
 """`ifsclust cluster`: which items belong together."""
 
-from pathlib import Path
 from typing import Any
 
 import attrs
 import click
 
 import ifsclust as ic
+from ifsclust.io.files import local_path
 from ifsclust_cli.meaning import entropy_option, scale_option, weights_option
 from ifsclust_cli.method_options import method_options
 from ifsclust_cli.outputs import Outputs, output_options
@@ -86,7 +86,7 @@ def cluster(
 def _in_memory(
     source: TableSource, outputs: Outputs, c: str, method: str, options: dict[str, Any]
 ) -> ic.Grouping:
-    if "*" in source.path and not Path(source.path).exists():
+    if "*" in source.path and not local_path(source.path).exists():
         raise ic.InputError(f"{source.path} is a pattern. For Parquet parts, add --dask local.")
     outputs.check_paths(source.inputs, method)
     table = source.read()

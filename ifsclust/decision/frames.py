@@ -17,7 +17,7 @@ from ifsclust.errors import InputError
 from ifsclust.labels import distinct
 
 # What pandas and Dask call an index without a name when they store it.
-_UNNAMED_INDEX = r"__index_level_[0-9]+__|__null_dask_index__"
+UNNAMED_INDEX = r"__index_level_[0-9]+__|__null_dask_index__"
 
 
 def table_from_frame(frame: Any, keywords: Mapping[str, Any]) -> DecisionTable:
@@ -60,7 +60,7 @@ def frame_sheet(columns: list[pl.Series], source: str, index: Collection[int | s
 
     `index` has the names or places of the columns that label the rows, as a pandas index does.
     """
-    nameless = {at for at, c in enumerate(columns) if re.fullmatch(_UNNAMED_INDEX, c.name)}
+    nameless = {at for at, c in enumerate(columns) if re.fullmatch(UNNAMED_INDEX, c.name)}
     labels = nameless | {at for at, c in enumerate(columns) if at in index or c.name in index}
     parts: list[pl.Series] = []
     labelling: set[int] = set()

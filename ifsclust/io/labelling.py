@@ -1,7 +1,6 @@
 """The last pass of a job in parts: count each group's items, and write each part beside them."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from functools import reduce
 from operator import add
 from pathlib import Path
@@ -14,6 +13,7 @@ from ifsclust.clustering.features import Features
 from ifsclust.clustering.partition import Partition, membership_frame
 from ifsclust.decision.sampled import Census
 from ifsclust.io.export import beside
+from ifsclust.io.formats import os_errors, write_parquet
 from ifsclust.io.parquet import scan
 from ifsclust.io.parts import Parts, Piece
 from ifsclust.io.workers import on_workers
@@ -57,21 +57,11 @@ def _label(job: tuple[Piece, Path | None], scaled: Scaled, rule: Partition) -> C
         labels, memberships = rule.predict(features), rule.predict_memberships(features)
     if target is not None:
         results = membership_frame(pl.Series(labels), labels, memberships)
-        with _writing():
-            beside(piece.read(), results).write_parquet(target)
+        write_parquet(beside(piece.read(), results), target)
     return Census.of(labels, memberships)
 
 
 def _join(job: tuple[list[Path], Path]) -> None:
     drafts, target = job
-    with _writing():
+    with os_errors():
         scan(drafts).sink_parquet(target)
-
-
-@contextmanager
-def _writing() -> Iterator[None]:
-    """polars reports a full disk as an error of its own."""
-    try:
-        yield
-    except pl.exceptions.PolarsError as error:
-        raise OSError(str(error).partition("\n")[0].rpartition(": ")[2]) from None

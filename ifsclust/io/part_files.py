@@ -6,8 +6,9 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from ifsclust.atomic import PathLike, expanded, real_path
+from ifsclust.atomic import PathLike, real_path
 from ifsclust.errors import InputError, listed
+from ifsclust.io.files import local_path
 
 SUFFIXES = (".parquet", ".parq", ".pq")
 
@@ -17,8 +18,8 @@ def find_files(parts: PathLike | Iterable[PathLike]) -> tuple[list[Path], tuple[
     found: Iterable[PathLike]
     others: list[Path] = []
     if not isinstance(parts, str | os.PathLike):
-        found = map(_local, parts)
-    elif (path := _local(parts)).is_file():
+        found = map(local_path, parts)
+    elif (path := local_path(parts)).is_file():
         found = [path]
     else:
         found, others = _search(path)
@@ -32,22 +33,13 @@ def find_files(parts: PathLike | Iterable[PathLike]) -> tuple[list[Path], tuple[
 
 def check_apart(parts: PathLike | Iterable[PathLike], out: PathLike) -> None:
     """Refuse an output that is remote, or that the next run would read as more parts."""
-    _local(out)
+    local_path(out)
     if not isinstance(parts, str | os.PathLike):
         return
     # A folder is searched at any depth, as is what precedes ** in a pattern.
     searched = real_path(os.fspath(parts).partition("**")[0])
     if searched in real_path(out).parents:
         raise InputError(f"Cannot write {out}: it lies inside {parts}. Give a folder beside it.")
-
-
-def _local(path: PathLike) -> Path:
-    if re.match(r"[A-Za-z][\w+.-]+://", os.fspath(path)):
-        raise InputError(
-            f"{path} is a URL, and --dask takes only local paths. Copy the files here, or mount "
-            "their storage as a folder."
-        )
-    return expanded(path)
 
 
 def _search(path: Path) -> tuple[list[Path], list[Path]]:

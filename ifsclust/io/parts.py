@@ -11,7 +11,7 @@ import polars as pl
 
 from ifsclust.atomic import PathLike
 from ifsclust.decision.assembly import build_table
-from ifsclust.decision.frames import _UNNAMED_INDEX, frame_sheet
+from ifsclust.decision.frames import UNNAMED_INDEX, frame_sheet
 from ifsclust.decision.options import Options
 from ifsclust.decision.sheet import Sheet
 from ifsclust.decision.table import DecisionTable
@@ -126,7 +126,7 @@ def _columns(file: ParquetFile) -> dict[str, pl.DataType]:
     return {
         name: dtype
         for name, dtype in file.schema.items()
-        if not (dtype.is_integer() and re.fullmatch(_UNNAMED_INDEX, name))
+        if not (dtype.is_integer() and re.fullmatch(UNNAMED_INDEX, name))
     }
 
 

@@ -39,7 +39,7 @@ def test_a_delta_table_is_refused_unless_its_files_are_listed(spark, pattern):
 
 @pytest.mark.parametrize("parts", ["s3://bucket/*.parquet", ["gs://bucket/a.parquet"]])
 def test_a_url_is_not_taken_for_a_path(parts):
-    with pytest.raises(InputError, match=r"://bucket.* is a URL"):
+    with pytest.raises(InputError, match=r"://\.\.\. is a URL"):
         find_files(parts)
-    with pytest.raises(InputError, match="s3://bucket/out is a URL"):
+    with pytest.raises(InputError, match=r"s3://\.\.\. is a URL"):
         check_apart("parts", "s3://bucket/out")
