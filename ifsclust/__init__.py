@@ -46,22 +46,20 @@ from ifsclust.clustering import (
     validity,
     weighted_fcm,
 )
+from ifsclust.criteria.criterion import Criterion, Term
+from ifsclust.decision.assignment import Placement
 from ifsclust.decision.cluster import cluster
 from ifsclust.decision.comparison import Comparison, compare
-from ifsclust.decision.criterion import Criterion, Term
 from ifsclust.decision.grouping import Grouping
 from ifsclust.decision.model import Model
-from ifsclust.decision.placement import Placement
 from ifsclust.decision.ranking import Ranking, rank
-from ifsclust.decision.table import DecisionTable
 from ifsclust.decision.weighting import weigh
+from ifsclust.distributed.cluster import cluster_parts
 from ifsclust.errors import InputError
-from ifsclust.io.assigning import assign
+from ifsclust.io.assign import assign
 from ifsclust.io.export import write_table
-from ifsclust.io.in_parts import cluster_parts
-from ifsclust.io.matrices import matrix_to_csv, read_matrix, write_matrix
-from ifsclust.io.model import load_model, save_model
-from ifsclust.io.reader import read_table, read_terms
+from ifsclust.io.matrix_file import matrix_to_csv, read_matrix, write_matrix
+from ifsclust.io.model_file import load_model, save_model
 from ifsclust.report.page import write_report
 from ifsclust.report.plots import (
     group_color,
@@ -79,6 +77,7 @@ from ifsclust.report.plots import (
     write_plot,
 )
 from ifsclust.report.summary import summary
+from ifsclust.table import DecisionTable, read_table, read_terms
 
 __version__ = "0.1.0"
 __all__ = [

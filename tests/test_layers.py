@@ -3,43 +3,57 @@
 import ast
 import subprocess
 import sys
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 import pytest
 
 ROOT = Path(__file__).parent.parent
-HEIGHTS = {"algebra": 1, "clustering": 2, "decision": 3, "io": 4, "report": 4}
-# These sit on top of the whole library, like the command.
-ADAPTERS = {"__init__", "sklearn", "strategies"}
-SOURCES = sorted((ROOT / "ifsclust").rglob("*.py"))
+# Each layer may import those before it. A top-level module that is not listed is shared by all.
+LAYERS = [
+    *("algebra", "criteria", "reading", "table", "clustering", "decision", "io", "distributed"),
+    *("report", "__init__", "sklearn", "strategies", "ifsclust_cli"),
+]
+MODULES = {
+    ".".join(path.relative_to(base).with_suffix("").parts).removesuffix(".__init__"): path
+    for base, package in ((ROOT, "ifsclust"), (ROOT / "cli", "ifsclust_cli"))
+    for path in (base / package).rglob("*.py")
+}
 
 
-def layer(module):
-    """The layer of a dotted name, and its height."""
+def height(module):
     top, name, *_ = [*module.split("."), "__init__"]
-    return name, 5 if top == "ifsclust_cli" or name in ADAPTERS else HEIGHTS.get(name, 0)
+    layer = name if top == "ifsclust" else top
+    return LAYERS.index(layer) if layer in LAYERS else -1
 
 
 def imports(path):
+    """The project's modules that a file imports, inside functions too."""
     for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
         if isinstance(node, ast.ImportFrom):
             assert node.level == 0, f"{path} has a relative import"
-            yield node.module
+            names = (f"{node.module}.{alias.name}" for alias in node.names)
+            yield from (name if name in MODULES else node.module for name in names)
         elif isinstance(node, ast.Import):
             yield from (alias.name for alias in node.names)
 
 
+GRAPH = {module: set(imports(path)) & MODULES.keys() for module, path in MODULES.items()}
+
+
 def test_imports_point_one_way():
-    backward = []
-    for path in SOURCES:
-        name, height = layer(".".join(path.relative_to(ROOT).with_suffix("").parts))
-        for module in imports(path):
-            other, other_height = layer(module)
-            allowed = other == name or other_height < height or height == other_height in (0, 5)
-            if module.startswith("ifsclust") and not allowed:
-                backward.append(f"{path.relative_to(ROOT)} imports {module}")
-    assert len(SOURCES) > 20
+    backward = [(a, b) for a, needs in GRAPH.items() for b in needs if height(b) > height(a)]
+    assert len(GRAPH) > 100
     assert backward == []
+
+
+def test_clustering_knows_no_table():
+    needs = {b for a, needs in GRAPH.items() if a.startswith("ifsclust.clustering") for b in needs}
+    assert not {b.split(".")[1] for b in needs} & {"criteria", "reading", "table"}
+
+
+def test_no_import_cycle_remains():
+    assert len(list(TopologicalSorter(GRAPH).static_order())) == len(MODULES)
 
 
 @pytest.mark.parametrize("arguments", [["--c", "3"], ["--json"]])

@@ -11,7 +11,7 @@ import pytest
 from click.testing import CliRunner
 
 import ifsclust as ic
-from ifsclust import atomic, compiling
+from ifsclust import atomic, parallel
 from ifsclust.cgroups import cpu_quota
 from ifsclust_cli.main import main
 
@@ -133,7 +133,7 @@ def test_jobs_are_done_where_no_thread_can_start(monkeypatch):
         raise RuntimeError("can't start new thread")
 
     monkeypatch.setattr(threading.Thread, "start", refuse)
-    assert compiling.in_threads(abs, [-1, -2, -3], 3) == [1, 2, 3]
+    assert parallel.in_threads(abs, [-1, -2, -3], 3) == [1, 2, 3]
 
 
 @pytest.mark.parametrize(
@@ -151,13 +151,13 @@ def test_threads_keep_to_a_containers_quota(tmp_path, monkeypatch, listing, file
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(text + "\n")
     monkeypatch.setattr(os, "sched_getaffinity", lambda _: range(64), raising=False)
-    monkeypatch.setattr(compiling, "cpu_quota", lambda: cpu_quota(tmp_path))
-    assert compiling.allowed_threads(None) == (expected or 64)
+    monkeypatch.setattr(parallel, "cpu_quota", lambda: cpu_quota(tmp_path))
+    assert parallel.allowed_threads(None) == (expected or 64)
 
 
 def test_the_kernel_cache_follows_a_neighbor_file_and_outlives_damage(tmp_path):
     (tmp_path / "kernel.py").write_text(
-        "from ifsclust.compiling import jit\nfrom neighbor import N\n@jit()\ndef f(): return N\n"
+        "from ifsclust.parallel import jit\nfrom neighbor import N\n@jit()\ndef f(): return N\n"
     )
 
     def value_and_hits():

@@ -2,8 +2,8 @@
 
 import click
 
+import ifsclust as ic
 from ifsclust.atomic import check_output
-from ifsclust.io import assigning
 from ifsclust.io.export import TABLE_SUFFIXES, write_beside
 from ifsclust_cli.printing import json_option, show, show_json, show_notes
 from ifsclust_cli.reading import TableSource, table_input
@@ -28,7 +28,7 @@ def assign(model: str, source: TableSource, as_json: bool, out: str | None) -> N
     """
     if out is not None:
         check_output(out, TABLE_SUFFIXES, (model, *source.inputs))
-    placement = assigning.assign(model, source.path, **source.options)
+    placement = ic.assign(model, source.path, **source.options)
     show_notes(placement.table.notes)
     if out is not None:
         write_beside(placement.table, placement.to_frame(), out)
@@ -36,7 +36,7 @@ def assign(model: str, source: TableSource, as_json: bool, out: str | None) -> N
     if as_json:
         show_json(placement.to_dict())
     else:
-        from ifsclust.report.placement import placement_text
+        from ifsclust.report.text.placement import placement_text
 
         show(placement_text(placement, saved=out is not None))
 

@@ -6,7 +6,7 @@ import attrs
 import click
 
 import ifsclust as ic
-from ifsclust.io.files import local_path
+from ifsclust.reading.source import local_path
 from ifsclust_cli.meaning import entropy_option, scale_option, weights_option
 from ifsclust_cli.method_options import method_options
 from ifsclust_cli.outputs import Outputs, output_options
@@ -62,7 +62,7 @@ def cluster(
       ifsclust cluster laptops.xlsx --c 2..8 --cost price,weight --out groups.xlsx
       ifsclust cluster 'parts/*.parquet' --c 8 --dask local --out groups/
     """
-    from ifsclust.report.grouping import grouping_text, steps_text
+    from ifsclust.report.text.grouping import grouping_text, steps_text
 
     if explain and as_json:
         raise ic.InputError("--explain prints text, so it cannot go with --json.")

@@ -57,6 +57,6 @@ def compare(
     if as_json:
         show_json(result.to_dict())
     else:
-        from ifsclust.report.comparison import comparison_text
+        from ifsclust.report.text.comparison import comparison_text
 
         show(comparison_text(result))

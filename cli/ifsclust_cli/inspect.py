@@ -2,7 +2,7 @@
 
 import click
 
-from ifsclust.report.inspection import inspection, inspection_text
+from ifsclust.report.text.inspection import inspection, inspection_text
 from ifsclust_cli.printing import json_option, show, show_json
 from ifsclust_cli.reading import TableSource, table_input
 

@@ -9,9 +9,9 @@ from typing import Any
 import click
 
 from ifsclust import FuzzyMatrix, IFMatrix
-from ifsclust.algebra.norms import NORMS
+from ifsclust.algebra.tnorms import NORMS
 from ifsclust.atomic import check_output
-from ifsclust.io.matrices import Matrix, matrix_to_csv, read_matrix, write_matrix
+from ifsclust.io.matrix_file import Matrix, matrix_to_csv, read_matrix, write_matrix
 from ifsclust_cli.printing import show_notes
 
 _GRADE = click.FloatRange(0, 1)
@@ -72,7 +72,7 @@ def _read(paths: list[str], encoding: str | None) -> list[Matrix]:
 
 def _show(text: str) -> None:
     if sys.stdout.isatty():
-        from ifsclust.report.terminal import printable
+        from ifsclust.report.text.terminal import printable
 
         click.echo("\n".join(map(printable, text.split("\n"))), nl=False)
     else:

@@ -3,7 +3,7 @@
 import click
 
 from ifsclust.algebra.entropy import ENTROPIES
-from ifsclust.decision.scaling import SCALINGS
+from ifsclust.criteria.scaling import SCALINGS
 
 weights_option = click.option(
     "--weights",

@@ -4,12 +4,12 @@ from typing import Any
 
 import click
 
-from ifsclust.algebra.formulas import DISTANCES, SIMILARITIES
-from ifsclust.clustering.density import DENSITIES
+from ifsclust.algebra.distances import DISTANCES, SIMILARITIES
+from ifsclust.clustering.initialization import STARTS
 from ifsclust.clustering.methods.hierarchical import LINKAGES
-from ifsclust.clustering.norms import NORMS
+from ifsclust.clustering.methods.weighted_fcm import DENSITIES
+from ifsclust.clustering.metrics import NORMS
 from ifsclust.clustering.settings import ASSIGNMENTS, STOPS
-from ifsclust.clustering.starts import STARTS
 from ifsclust_cli.bundles import bundle
 
 

@@ -10,7 +10,7 @@ import ifsclust as ic
 from ifsclust.atomic import check_output
 from ifsclust.decision.model import require_centers
 from ifsclust.io.export import TABLE_SUFFIXES, check_fits
-from ifsclust.io.model import MODEL_SUFFIXES
+from ifsclust.io.model_file import MODEL_SUFFIXES
 from ifsclust.report.page import PAGE_SUFFIXES
 from ifsclust.report.plots import PLOT_SUFFIXES, PLOTS, check_plot
 from ifsclust_cli.bundles import bundle

@@ -19,7 +19,7 @@ def show(content: "RenderableType") -> None:
     """Print a result, in color and at the window's width on a terminal."""
     from rich.console import Console
 
-    from ifsclust.report.terminal import to_text
+    from ifsclust.report.text.terminal import to_text
 
     if sys.stdout.isatty():
         Console().print(content)
@@ -32,7 +32,7 @@ def show_json(result: object) -> None:
 
 
 def show_notes(notes: Iterable[str], label: str = "Note") -> None:
-    from ifsclust.report.terminal import printable
+    from ifsclust.report.text.terminal import printable
 
     for note in notes:
         lines = map(printable, f"{label}: {note}".split("\n"))

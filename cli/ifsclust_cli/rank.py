@@ -51,6 +51,6 @@ def rank(
     if as_json:
         show_json(result.to_dict())
     else:
-        from ifsclust.report.ranking import ranking_text
+        from ifsclust.report.text.ranking import ranking_text
 
         show(ranking_text(result, saved=out is not None))

@@ -7,8 +7,7 @@ import attrs
 import click
 
 from ifsclust.algebra.aggregation import AGGREGATES
-from ifsclust.decision.table import DecisionTable
-from ifsclust.io.reader import read_table
+from ifsclust.table import DecisionTable, read_table
 from ifsclust_cli.bundles import Command, bundle
 from ifsclust_cli.printing import show_notes
 

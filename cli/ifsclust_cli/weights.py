@@ -3,7 +3,7 @@
 import click
 
 from ifsclust.decision.weighting import resolve_weights
-from ifsclust.report.weights import weights_record, weights_text
+from ifsclust.report.text.weights import weights_record, weights_text
 from ifsclust_cli.meaning import entropy_option, weights_option
 from ifsclust_cli.printing import json_option, show, show_json
 from ifsclust_cli.reading import TableSource, table_input

@@ -1,8 +1,8 @@
 """Fuzzy sets, IF numbers, their matrices, and the measures between them."""
 
-from ifsclust.algebra.averages import ifmean, ifwa, ifwg
+from ifsclust.algebra.aggregation import ifmean, ifwa, ifwg
+from ifsclust.algebra.distances import distance, distance_matrix, similarity, similarity_matrix
 from ifsclust.algebra.matrices import FuzzyMatrix, IFMatrix
-from ifsclust.algebra.measures import distance, distance_matrix, similarity, similarity_matrix
 from ifsclust.algebra.membership import gaussian, sigmoid, trapezoidal, triangular
 from ifsclust.algebra.number import IFN
 from ifsclust.algebra.sets import FuzzySet, IFSet

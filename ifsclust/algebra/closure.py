@@ -5,9 +5,9 @@ from collections.abc import Callable
 import attrs
 import numpy as np
 
+from ifsclust.algebra.base import Grades
 from ifsclust.algebra.composition import max_of
-from ifsclust.algebra.graded import Grades
-from ifsclust.compiling import allowed_threads
+from ifsclust.parallel import allowed_threads
 from ifsclust.values import Floats, Ints, Value, seal
 
 

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from ifsclust.algebra.graded import Grades
-from ifsclust.compiling import allowed_threads, can_compile, in_threads
+from ifsclust.algebra.base import Grades
 from ifsclust.errors import choose
+from ifsclust.parallel import allowed_threads, can_compile, in_threads
 from ifsclust.values import Floats
 
 # Terms (n * m * p) from which the compiled kernel runs. NumPy does fewer in under 50 ms.
@@ -36,7 +36,7 @@ def max_of(left: Floats, right: Floats, multiply: bool, threads: int) -> Floats:
             both(left[rows, :, None], right).max(axis=1, out=out[rows])
         return out
 
-    from ifsclust.algebra.product_kernel import raise_to_product
+    from ifsclust.algebra.composition_kernel import raise_to_product
 
     # Read-only and writable arrays are different types to numba, which would compile each mix.
     left, right = np.ascontiguousarray(left).view(), right.view()

@@ -4,9 +4,9 @@ from typing import Self
 
 import numpy as np
 
-from ifsclust.algebra.graded import Graded, Grades, Intuitionistic
-from ifsclust.algebra.grades import at_least_zero, hesitancy, parameter, settled
+from ifsclust.algebra.base import Graded, Grades, Intuitionistic
 from ifsclust.algebra.number import ranks
+from ifsclust.algebra.validation import at_least_zero, hesitancy, parameter, settled
 from ifsclust.errors import InputError
 from ifsclust.values import Bools, Floats, Ints
 

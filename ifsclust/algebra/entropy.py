@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ifsclust.algebra.grades import hesitancy
+from ifsclust.algebra.validation import hesitancy
 from ifsclust.values import Floats
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ifsclust.algebra.grades import as_floats, parameter
+from ifsclust.algebra.validation import as_floats, parameter
 from ifsclust.errors import InputError
 from ifsclust.values import Floats
 

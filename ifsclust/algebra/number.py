@@ -6,9 +6,9 @@ from typing import Self
 import attrs
 import numpy as np
 
-from ifsclust.algebra.graded import Grades, Intuitionistic, check_same_kind
-from ifsclust.algebra.grades import as_floats, checked_pairs, hesitancy
-from ifsclust.algebra.names import Axis
+from ifsclust.algebra.axes import Axis
+from ifsclust.algebra.base import Grades, Intuitionistic, check_same_kind
+from ifsclust.algebra.validation import as_floats, checked_pairs, hesitancy
 from ifsclust.values import Floats, Ints
 
 

@@ -10,11 +10,11 @@ import numpy as np
 import polars as pl
 from numpy.typing import ArrayLike
 
+from ifsclust.algebra.axes import Axis, Element, as_tuple, place, repeated
+from ifsclust.algebra.base import Graded, Grades
 from ifsclust.algebra.elements import FuzzyElements, IFElements, cut
-from ifsclust.algebra.graded import Graded, Grades
-from ifsclust.algebra.grades import as_floats, checked_grades, checked_pairs
-from ifsclust.algebra.names import Axis, Element, as_tuple, place, repeated
 from ifsclust.algebra.number import IFN
+from ifsclust.algebra.validation import as_floats, checked_grades, checked_pairs
 from ifsclust.errors import InputError, suggestion
 from ifsclust.values import Floats, Tabular
 

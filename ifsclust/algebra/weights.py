@@ -9,9 +9,9 @@ import numpy as np
 import polars as pl
 from numpy.typing import ArrayLike, DTypeLike
 
-from ifsclust.algebra.grades import as_floats, checked_grades
+from ifsclust.algebra.axes import Axis, Names, as_names, order_of, place
 from ifsclust.algebra.matrices import FuzzyMatrix, IFMatrix, check_matrix
-from ifsclust.algebra.names import Axis, Names, as_names, order_of, place
+from ifsclust.algebra.validation import as_floats, checked_grades
 from ifsclust.errors import InputError, counted
 from ifsclust.labels import index_labels
 from ifsclust.values import Floats, Tabular, Value, seal

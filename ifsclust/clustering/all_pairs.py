@@ -5,12 +5,12 @@ from typing import Self
 import attrs
 import numpy as np
 
-from ifsclust.algebra.grades import hesitancy
-from ifsclust.algebra.measures import MOST_ITEMS
+from ifsclust.algebra.distances import MOST_ITEMS
+from ifsclust.algebra.validation import hesitancy
 from ifsclust.clustering.dataset import Dataset
 from ifsclust.clustering.features import Data, Features, as_features
 from ifsclust.clustering.loop import Run
-from ifsclust.clustering.norms import refuse_blanks
+from ifsclust.clustering.metrics import refuse_blanks
 from ifsclust.clustering.partition import Partition
 from ifsclust.clustering.prototypes import Prototypes
 from ifsclust.clustering.sampling import canonical_order, require_distinct

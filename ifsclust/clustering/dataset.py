@@ -8,11 +8,11 @@ import numpy as np
 import polars as pl
 
 from ifsclust.algebra import Weights
+from ifsclust.algebra.axes import order_of
 from ifsclust.algebra.entropy import ENTROPIES
-from ifsclust.algebra.names import order_of
 from ifsclust.algebra.weights import as_weights
-from ifsclust.clustering.engine.chunks import is_lazy, rows_of
-from ifsclust.clustering.engine.passes import block_rows
+from ifsclust.clustering.engine.dask_rows import is_lazy, rows_of
+from ifsclust.clustering.engine.numpy_pass import block_rows
 from ifsclust.clustering.engine.rows import MemoryRows, Rows
 from ifsclust.clustering.features import Data, Features, Layout, as_features, require_room
 from ifsclust.clustering.settings import Settings

@@ -10,12 +10,12 @@ import numpy as np
 import polars as pl
 
 from ifsclust.algebra import FuzzyMatrix, IFMatrix
-from ifsclust.algebra.grades import checked_pairs, invalid_pairs
-from ifsclust.clustering.engine.chunks import in_whole_rows, is_lazy, rows_of
-from ifsclust.clustering.engine.memory import require_memory
-from ifsclust.clustering.engine.passes import block_rows
+from ifsclust.algebra.validation import checked_pairs, invalid_pairs
+from ifsclust.clustering.engine.dask_rows import in_whole_rows, is_lazy, rows_of
+from ifsclust.clustering.engine.numpy_pass import block_rows
 from ifsclust.clustering.engine.rows import MemoryRows
 from ifsclust.errors import InputError, listed
+from ifsclust.memory import require_memory
 from ifsclust.values import Floats, Ints, Value, seal
 
 Form = Literal["number", "pair", "levels"]

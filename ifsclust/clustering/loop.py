@@ -5,9 +5,9 @@ from typing import Generic
 import attrs
 import numpy as np
 
-from ifsclust.clustering.acceleration import Curvature, longest
-from ifsclust.clustering.engine.block import Block
+from ifsclust.clustering.engine.numpy_pass import Block
 from ifsclust.clustering.engine.rows import Rows
+from ifsclust.clustering.lbfgs import LBFGS, longest
 from ifsclust.clustering.prototypes import P, P_co, Prototypes, Step
 from ifsclust.clustering.settings import Progress, Settings
 from ifsclust.values import Floats
@@ -38,7 +38,7 @@ def iterate(
     rows: Rows,
     settings: Settings,
     unit: float = 1.0,
-    curvature: Curvature | None = None,
+    curvature: LBFGS | None = None,
 ) -> Run[P]:
     """Update until the stopping rule holds.
 
@@ -48,7 +48,7 @@ def iterate(
     if not settings.accelerate or (prototypes.m == 1 and len(rows) < _SMOOTH_FROM):
         curvature = None
     elif curvature is None:
-        curvature = Curvature()
+        curvature = LBFGS()
     step = prototypes.step(rows)
     history: list[float] = []
     settled = False
@@ -71,7 +71,7 @@ def iterate(
 
 
 def _advance(
-    current: P, step: Step[P], rows: Rows, curvature: Curvature | None, may_leap: bool
+    current: P, step: Step[P], rows: Rows, curvature: LBFGS | None, may_leap: bool
 ) -> tuple[P, Step[P], bool]:
     """Take a leap if it lowers J, and else the textbook update. Says whether it leapt."""
     plain = step.updated.centers - current.centers

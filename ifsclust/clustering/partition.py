@@ -10,8 +10,7 @@ import polars as pl
 
 from ifsclust.algebra import FuzzyMatrix, FuzzySet, IFMatrix, Weights
 from ifsclust.clustering.dataset import Dataset
-from ifsclust.clustering.engine.chunks import DaskArray, is_lazy, rows_of
-from ifsclust.clustering.engine.memory import require_memory
+from ifsclust.clustering.engine.dask_rows import DaskArray, is_lazy, rows_of
 from ifsclust.clustering.engine.rows import NO_GROUP, MemoryRows, Rows
 from ifsclust.clustering.features import Data
 from ifsclust.clustering.loop import Run
@@ -20,6 +19,7 @@ from ifsclust.clustering.settings import Settings, check_whole
 from ifsclust.clustering.tree import Tree
 from ifsclust.errors import InputError, counted, listed
 from ifsclust.labels import distinct
+from ifsclust.memory import require_memory
 from ifsclust.values import Floats, Ints, Tabular, Value, seal, sealed_floats
 
 _LABEL_ROWS = 2**16

@@ -5,8 +5,8 @@ from typing import Any, Generic, Self, TypeVar
 import attrs
 import numpy as np
 
-from ifsclust.clustering.engine.block import Block, Sums, memberships
-from ifsclust.clustering.engine.rows import Rows
+from ifsclust.clustering.engine.numpy_pass import Block, Sums, memberships
+from ifsclust.clustering.engine.rows import NO_GROUP, Rows
 from ifsclust.values import Floats, Ints, Value, sealed_floats
 
 P = TypeVar("P", bound="Prototypes")
@@ -93,3 +93,24 @@ def _farthest(rows: Rows, centers: Floats) -> tuple[float, Floats]:
         return float(gaps.max()), block.points[gaps.argmax()].copy()
 
     return max(rows.map(within, len(centers)), key=lambda found: found[0])
+
+
+@attrs.frozen(eq=False)
+class NonEuclideanPrototypes(Prototypes):
+    """Memberships follow `grade` and labels follow `remoteness`, a block at a time."""
+
+    def remoteness(self, block: Block) -> Floats:
+        """(b, c) least where the membership is largest, even if memberships round to a tie."""
+        return self.dissimilarities(block)
+
+    def memberships(self, rows: Rows) -> Floats:
+        def grade(block: Block) -> Floats:
+            return np.where(block.stretch[:, None] > 0, self.grade(block), np.nan)
+
+        return rows.each(grade, len(self.centers))
+
+    def labels(self, rows: Rows) -> Ints:
+        def label(block: Block) -> Ints:
+            return np.where(block.stretch > 0, self.remoteness(block).argmin(axis=1), NO_GROUP)
+
+        return rows.each(label, len(self.centers))

@@ -1,13 +1,13 @@
-"""The rows on which starts, the search and the choice of m run."""
+"""Every way of drawing rows: for starts and the search, and for judging a result."""
 
 from operator import add
 
 import attrs
 import numpy as np
 
-from ifsclust.clustering.engine.block import Sums
+from ifsclust.clustering.engine.numpy_pass import Sums
 from ifsclust.clustering.engine.rows import MemoryRows, Rows
-from ifsclust.clustering.starts import kmeans_plus_plus
+from ifsclust.clustering.initialization import kmeans_plus_plus
 from ifsclust.errors import InputError, counted
 from ifsclust.values import Floats, Ints
 
@@ -116,3 +116,29 @@ def _by_importance(
         return [attrs.evolve(part.take(drawn), weights=weights)] if len(drawn) else []
 
     return MemoryRows.joined(rows.fold(draw, add, run.size))
+
+
+_LEAST_PER_GROUP = 8
+
+
+def shuffled_rows(rows: MemoryRows, size: int, rng: np.random.Generator) -> Ints:
+    """Up to `size` row numbers in random order, so that any leading part is a sample too."""
+    drawn = rng.choice(len(rows), min(size, len(rows)), replace=False)
+    return canonical_order(rows)[drawn] if len(rows) <= CANONICAL_ROWS else drawn
+
+
+def by_group(labels: Ints, shuffled: Ints, size: int) -> tuple[Ints, Floats]:
+    """About `size` of the shuffled rows, missing no group, and how many items each stands for."""
+    strata = labels + 1
+    sizes = np.bincount(strata)
+    quotas = np.maximum(sizes * size // len(labels), np.minimum(sizes, _LEAST_PER_GROUP))
+    met = strata[shuffled]
+    parts = []
+    for stratum in np.flatnonzero(sizes):
+        members = shuffled[met == stratum]
+        if len(members) < quotas[stratum]:
+            members = np.flatnonzero(strata == stratum)
+            members = members[:: len(members) // quotas[stratum]]
+        parts.append(members[: quotas[stratum]])
+    chosen = np.concatenate(parts)
+    return chosen, sizes[strata[chosen]] / quotas[strata[chosen]]

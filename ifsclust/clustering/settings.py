@@ -27,7 +27,7 @@ class Progress:
     objective: float | None = None
 
 
-class Options(TypedDict, total=False):
+class FitKeywords(TypedDict, total=False):
     """The shared keywords; `Settings` holds their meanings and defaults."""
 
     m: float | Literal["auto"]
@@ -144,3 +144,23 @@ def _out_of_range(
     span = f"from {low:,g} to {high:,g}" if np.isfinite(high) else f"of at least {low:,g}"
     shown = repr(value) if isinstance(value, str) else value
     return InputError(f"{name} must be {kind} {span}{also}; got {shown}.")
+
+
+FUZZY = frozenset(FitKeywords.__annotations__)
+HARD = FUZZY - {"m", "assign", "threshold"}
+
+
+def settings_for(
+    method: str, options: Mapping[str, Any], keywords: frozenset[str], **defaults: Any
+) -> Settings:
+    """Settings from a caller's shared keywords. `keywords` holds the method's own ones too."""
+    for name in options:
+        # Spelling out what the method does anyway, as in kmeans(m=1), asks for nothing more.
+        if name in keywords or (name in defaults and options[name] == defaults[name]):
+            continue
+        if name in FUZZY:
+            raise InputError(f"{method} has no use for {name}. Leave it out, or use fcm.")
+        raise InputError(
+            f"Unknown keyword {name!r} for {method}. {suggestion(name, sorted(keywords))}"
+        )
+    return Settings.of(options, **defaults)

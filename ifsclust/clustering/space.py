@@ -10,8 +10,8 @@ from typing import Self
 import attrs
 import numpy as np
 
-from ifsclust.clustering.engine.chunks import is_lazy, rows_of
-from ifsclust.clustering.engine.passes import block_rows
+from ifsclust.clustering.engine.dask_rows import is_lazy, rows_of
+from ifsclust.clustering.engine.numpy_pass import block_rows
 from ifsclust.clustering.engine.rows import MemoryRows
 from ifsclust.clustering.features import Layout
 from ifsclust.errors import InputError

@@ -6,24 +6,24 @@ from typing import Any
 import attrs
 import numpy as np
 
-from ifsclust.clustering.agreement import agreement
-from ifsclust.clustering.clarity import clear_groups
-from ifsclust.clustering.count import CountChoice, choose_count
 from ifsclust.clustering.features import Data, Features
 from ifsclust.clustering.partition import Partition
 from ifsclust.clustering.settings import check_count
-from ifsclust.clustering.validity import validity
-from ifsclust.decision.cautions import NO_CLEAR_GROUPS, cautions
-from ifsclust.decision.experts import disagreements
+from ifsclust.clustering.validation.agreement import agreement
+from ifsclust.clustering.validation.choose_count import CountChoice, choose_count
+from ifsclust.clustering.validation.indices import validity
+from ifsclust.clustering.validation.tendency import clear_groups
+from ifsclust.criteria.kinds.wording import with_unit
+from ifsclust.criteria.scaling import is_constant
 from ifsclust.decision.explanation import explain
 from ifsclust.decision.group_ranking import rank_groups
 from ifsclust.decision.grouping import Grouping
+from ifsclust.decision.pipeline import ClusterOptions, Prepared
 from ifsclust.decision.ranking import rank_under, rankable
-from ifsclust.decision.recipe import Prepared, Recipe
-from ifsclust.decision.scaling import is_constant
 from ifsclust.decision.stability import stability as resample
-from ifsclust.decision.table import DecisionTable, require_table
-from ifsclust.errors import InputError
+from ifsclust.decision.weighting import constant_warning
+from ifsclust.errors import InputError, counted, listed
+from ifsclust.table import DecisionTable, require_table
 
 Count = int | str | range
 
@@ -56,7 +56,7 @@ def cluster(
         **options: The method's keywords, such as `m` and `seed`. `init` may list item names.
     """
     require_table(table, "cluster")
-    recipe = Recipe(method, weights, entropy, scale, options)
+    recipe = ClusterOptions(method, weights, entropy, scale, options)
     prepared = recipe.prepare(table)
     count, choice = settle_count(table, recipe, prepared, c)
     grouping = describe(table, recipe, prepared, recipe.run(prepared, count), count, choice)
@@ -68,7 +68,7 @@ def cluster(
 
 
 def settle_count(
-    table: DecisionTable, recipe: Recipe, prepared: Prepared, c: Count
+    table: DecisionTable, recipe: ClusterOptions, prepared: Prepared, c: Count
 ) -> tuple[int | None, CountChoice | None]:
     """The c to run with (None where the method's options fix it), and how it was chosen."""
     if all(map(is_constant, table.columns)):
@@ -84,14 +84,21 @@ def settle_count(
         return len(start), None
     keywords, method = recipe.keywords(prepared), recipe.method
     if recipe.row.finds_count:
-        shared = Recipe().row.options
-        keywords, method = {k: v for k, v in keywords.items() if k in shared}, Recipe().method
-    features = prepared.features if "item_weights" in keywords else _without_slips(table, prepared)
+        shared = ClusterOptions().row.options
+        keywords, method = (
+            {k: v for k, v in keywords.items() if k in shared},
+            ClusterOptions().method,
+        )
+    features = (
+        prepared.features
+        if "item_weights" in keywords
+        else _drop_isolated_outliers(table, prepared)
+    )
     choice = choose_count(features, counts, method=method, **keywords)
     return choice.c, choice
 
 
-def _without_slips(table: DecisionTable, prepared: Prepared) -> Features:
+def _drop_isolated_outliers(table: DecisionTable, prepared: Prepared) -> Features:
     """Leave out an item that is far out in one cell, if no other is there: it is no group."""
     features = prepared.features
     if not _FEWEST_TO_SLIP <= len(table) <= _MOST_TO_SLIP:
@@ -110,7 +117,7 @@ def _without_slips(table: DecisionTable, prepared: Prepared) -> Features:
 
 def describe(
     table: DecisionTable,
-    recipe: Recipe,
+    recipe: ClusterOptions,
     prepared: Prepared,
     partition: Partition,
     count: int | None,
@@ -123,7 +130,7 @@ def describe(
     if sample_of is None and rankable(table, prepared.weights):
         ranking = rank_under(table, prepared.weighting)
         standing = rank_groups(ranking, partition.labels, partition.c)
-    said = cautions(table, prepared, partition, sampled=len(table) < (sample_of or 0))
+    said = _warnings(table, prepared, partition, sampled=len(table) < (sample_of or 0))
     return Grouping(
         table=table,
         recipe=recipe,
@@ -138,7 +145,7 @@ def describe(
         truth=None if table.truth is None else agreement(partition.labels, table.truth),
         ranking=ranking,
         group_ranking=standing,
-        disagreements=disagreements(table),
+        disagreements=table.disagreements(),
         warnings=(NO_CLEAR_GROUPS,) * (clear is False) + said,
         sample_of=sample_of,
         first_c=count,
@@ -157,3 +164,52 @@ def _parsed(c: Count | None) -> int | range | None:
     if int(found[1]) > int(found[2]):
         raise InputError(f"A range for c runs from low to high, such as 2..6; got {c!r}.")
     return range(int(found[1]), int(found[2]) + 1)
+
+
+NO_CLEAR_GROUPS = "No clear groups: a table with no structure would split about as well."
+_NAMED = 4
+
+
+def _warnings(
+    table: DecisionTable, prepared: Prepared, partition: Partition, sampled: bool
+) -> tuple[str, ...]:
+    found = []
+    if far_out := _far_out(table, prepared):
+        found.append(far_out)
+    if len(ungrouped := np.flatnonzero(partition.labels < 0)):
+        blank = np.isnan(partition.memberships[ungrouped, 0])
+        for rows, reason in (
+            (ungrouped[blank], "no cell that counts is known"),
+            (ungrouped[~blank], "no membership reaches the threshold"),
+        ):
+            if len(rows):
+                names = listed(table.names.gather(rows[:6]).to_list(), total=len(rows))
+                found.append(f"In no group, since {reason}: {names}.")
+    if sampled:
+        found = [f"In a sample of {len(table):,}: {caution}" for caution in found]
+    return (*partition.warnings, *constant_warning(table, prepared.weights), *found)
+
+
+def _far_out(table: DecisionTable, prepared: Prepared) -> str:
+    """Name the cells that lie farthest beyond the fences."""
+    worst: list[tuple[float, str, str]] = []
+    total = 0
+    for criterion, scale, cells, weight in zip(
+        table.criteria, prepared.encoding.scales, table.columns, prepared.weights, strict=True
+    ):
+        if scale.fences is None or weight == 0:
+            continue
+        rows = np.flatnonzero(scale.far_out(cells))
+        total += len(rows)
+        excess = np.abs(scale.unit(cells[rows]) - 0.5)
+        for place in np.argsort(-excess, kind="stable")[:_NAMED]:
+            name, value = table.names[int(rows[place])], f"{cells[rows[place]]:.10g}"
+            cell = f"{name} ({criterion.name} {with_unit(value, criterion.unit)})"
+            worst.append((excess[place], name, cell))
+    if not total:
+        return ""
+    worst_of_item: dict[str, str] = {}
+    for _, name, cell in sorted(worst, reverse=True):
+        worst_of_item.setdefault(name, cell)
+    cells_named = listed(list(worst_of_item.values()), most=_NAMED, total=total)
+    return f"{counted(total, 'far-out value')} counted for less in the grouping: {cells_named}."

@@ -8,19 +8,19 @@ import attrs
 import numpy as np
 import polars as pl
 
-from ifsclust.clustering.agreement import Agreement, adjusted_rand, agreement
-from ifsclust.clustering.count import CountChoice
 from ifsclust.clustering.dataset import Dataset
 from ifsclust.clustering.features import Data
 from ifsclust.clustering.methods import METHODS
 from ifsclust.clustering.partition import Partition
 from ifsclust.clustering.settings import Progress, Settings
-from ifsclust.clustering.validity import Validity, validity_in
+from ifsclust.clustering.validation.agreement import Agreement, adjusted_rand, agreement
+from ifsclust.clustering.validation.choose_count import CountChoice
+from ifsclust.clustering.validation.indices import Validity, validity_in
 from ifsclust.decision.cluster import Count, settle_count
-from ifsclust.decision.recipe import Prepared, Recipe
-from ifsclust.decision.table import DecisionTable, require_table
+from ifsclust.decision.pipeline import ClusterOptions, Prepared
 from ifsclust.decision.weighting import resolve_weights
 from ifsclust.errors import InputError, choose
+from ifsclust.table import DecisionTable, require_table
 from ifsclust.values import Floats, Ints, Tabular, Value, seal
 
 
@@ -128,7 +128,7 @@ def compare(
         raise InputError("Unknown keyword 'method'. Did you mean 'methods'?")
     progress = options.pop("progress", None)
     recipes = _recipes(_names(methods), weights, scale, options)
-    main = Recipe(weights=weights, entropy=entropy, scale=scale)
+    main = ClusterOptions(weights=weights, entropy=entropy, scale=scale)
     shared = {name: value for name, value in options.items() if name in main.row.options}
     settings = Settings.of(shared, progress=progress)
     main = attrs.evolve(main, options={**shared, "progress": progress})
@@ -162,11 +162,13 @@ def _names(methods: str | Iterable[str] | None) -> list[str]:
     return names
 
 
-def _recipes(names: list[str], weights: Data, scale: str, options: dict[str, Any]) -> list[Recipe]:
+def _recipes(
+    names: list[str], weights: Data, scale: str, options: dict[str, Any]
+) -> list[ClusterOptions]:
     # An option that no method acts on goes to them all, so that a recipe refuses it by name.
     unused = options.keys() - {keyword for name in names for keyword in METHODS[name].options}
     return [
-        Recipe(
+        ClusterOptions(
             name,
             weights,
             scale=scale,
@@ -177,7 +179,7 @@ def _recipes(names: list[str], weights: Data, scale: str, options: dict[str, Any
 
 
 def _reweighed(
-    prepared: Prepared, table: DecisionTable, recipe: Recipe, entropy: str | None
+    prepared: Prepared, table: DecisionTable, recipe: ClusterOptions, entropy: str | None
 ) -> Prepared:
     """The table under a method's default weights, without scaling it again."""
     if recipe.weights is not None:

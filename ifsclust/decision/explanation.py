@@ -8,12 +8,12 @@ import polars as pl
 
 from ifsclust.clustering.partition import Partition, group_names
 from ifsclust.clustering.space import Space
-from ifsclust.decision.criterion import Criterion
+from ifsclust.criteria.criterion import Criterion
+from ifsclust.criteria.sampling import sampled_rows
 from ifsclust.decision.group_summary import Summary, plain_value, summarize
-from ifsclust.decision.recipe import Prepared
-from ifsclust.decision.table import DecisionTable
+from ifsclust.decision.pipeline import Prepared
 from ifsclust.decision.traits import Trait, find_traits, leading
-from ifsclust.decision.typical_rows import sampled_rows
+from ifsclust.table import DecisionTable
 from ifsclust.values import Bools, Floats, Ints, Value, seal
 
 Center = float | list[float] | dict[str, float] | None

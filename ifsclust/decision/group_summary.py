@@ -6,8 +6,8 @@ from typing import Any, Self
 import attrs
 import numpy as np
 
-from ifsclust.decision.criterion import Criterion
-from ifsclust.decision.table import DecisionTable
+from ifsclust.criteria.criterion import Criterion
+from ifsclust.table import DecisionTable
 from ifsclust.values import Floats, Ints
 
 # A mean misleads if it is this many deviations from the median, and this share of the median.

@@ -1,5 +1,6 @@
 """All that is needed to place new items in a grouping's groups, and none of its items."""
 
+from collections.abc import Sequence
 from typing import Self
 
 import attrs
@@ -8,18 +9,20 @@ import polars as pl
 
 from ifsclust.algebra import Weights
 from ifsclust.algebra.aggregation import AGGREGATES
+from ifsclust.clustering.engine.rows import MemoryRows
 from ifsclust.clustering.methods import METHODS
 from ifsclust.clustering.partition import Assignment, group_names
 from ifsclust.clustering.prototypes import Prototypes
+from ifsclust.clustering.robust_statistics import closest_gap
 from ifsclust.clustering.settings import Settings
 from ifsclust.clustering.space import Space
-from ifsclust.decision.criterion import Criterion
-from ifsclust.decision.encoding import Encoding
+from ifsclust.criteria.criterion import Criterion
+from ifsclust.criteria.sampling import sampled_rows
 from ifsclust.decision.grouping import Grouping
-from ifsclust.decision.table import DecisionTable
-from ifsclust.decision.territory import Territory
+from ifsclust.decision.pipeline import FeatureScaler
 from ifsclust.errors import InputError, choose, counted
-from ifsclust.values import Floats, Tabular, Value
+from ifsclust.table import DecisionTable
+from ifsclust.values import Floats, Ints, Tabular, Value
 
 
 @attrs.frozen
@@ -87,7 +90,7 @@ class Model(Value, Tabular):
 
     method: str
     reading: Reading
-    encoding: Encoding
+    encoding: FeatureScaler
     ranges: tuple[tuple[float, float] | None, ...]
     weights: Floats
     space: Space
@@ -117,7 +120,7 @@ class Model(Value, Tabular):
         table, partition, weights = grouping.table, grouping.partition, grouping.weights.values
         space, standing = partition.data.space, grouping.group_ranking
         centers = space.restore(partition.prototypes.centers)
-        territory = Territory.of(grouping.encoding, weights, centers)
+        territory = GroupRadii.of(grouping.encoding, weights, centers)
         radii = territory.radii(table.columns, partition.labels).tolist()
         ranks = [0] * partition.c if standing is None else standing.ranks.tolist()
         return cls(
@@ -167,3 +170,64 @@ def _range(criterion: Criterion, cells: Floats) -> tuple[float, float] | None:
     if criterion.kind != "number" or np.isnan(low := np.fmin.reduce(cells)):
         return None
     return float(low), float(np.fmax.reduce(cells))
+
+
+# Coordinates are near 1 in size, so an item this near a center is on it.
+_ROUNDING = 1e-9
+
+
+@attrs.frozen(eq=False)
+class GroupRadii:
+    """Centers in the space of the straight scales."""
+
+    encoding: FeatureScaler
+    space: Space
+    centers: Floats
+
+    @classmethod
+    def of(cls, encoding: FeatureScaler, weights: Floats, centers: Floats) -> Self:
+        """From (s,) weights and (c, k) centers as features."""
+        scales = tuple(attrs.evolve(scale, fences=None) for scale in encoding.scales)
+        layout, centers = encoding.layout, centers.copy()
+        for bent, straight, first in zip(encoding.scales, scales, layout.starts, strict=True):
+            if bent.fences is not None:
+                centers[:, first] = straight.apply(bent.restore(centers[:, first]))
+        space = Space.fit(centers, layout, weights)
+        if len(centers) == 1:  # One center has no spread from which to take a unit.
+            space = Space.fit(np.vstack([centers, centers + np.abs(centers) + 1]), layout, weights)
+        return cls(FeatureScaler(encoding.criteria, scales), space, space.embed(centers))
+
+    def radii(self, columns: Sequence[Floats], labels: Ints) -> Floats:
+        """(c,) the distance from each center beyond which an item would not be one of its kind."""
+        groups = (np.flatnonzero(labels == k) for k in range(len(self.centers)))
+        members = [rows[sampled_rows(len(rows))] for rows in groups]
+        gaps = [
+            self._rows([cells[rows] for cells in columns]).whole.squared_distances(center[None])
+            ** 0.5
+            for rows, center in zip(members, self.centers, strict=True)
+        ]
+        # A group of one item, or of copies, has no spread of its own.
+        room = closest_gap(self.centers) / 4 if len(self.centers) > 1 else 0.0
+        least = max(_fence(np.concatenate(gaps)), room, _ROUNDING)
+        return np.maximum(list(map(_fence, gaps)), least) * self.space.unit
+
+    def remoteness(self, columns: Sequence[Floats], radii: Floats) -> Floats:
+        """(n,) the least distance to a center, in radii of its group; 0 with no known cell."""
+        reaches = (radii / self.space.unit) ** 2
+        ratios = self._rows(columns).each(
+            lambda block: (block.squared_distances(self.centers) / reaches).min(axis=1), len(radii)
+        )
+        return np.asarray(np.sqrt(ratios))
+
+    def _rows(self, columns: Sequence[Floats]) -> MemoryRows:
+        points = self.space.embed(self.encoding.encode(columns))
+        # A criterion of weight 0 is carried at a tiny size, which a wild value could outgrow.
+        return MemoryRows(points * (self.space.shares > 0), self.space.shares)
+
+
+def _fence(gaps: Floats) -> float:
+    """Tukey's far fence, which a mistyped member cannot stretch, and at least twice Q3."""
+    if not len(gaps):
+        return 0.0
+    first, third = np.quantile(gaps, [0.25, 0.75], method="lower")
+    return float(third + max(3 * (third - first), third))

@@ -6,10 +6,10 @@ from typing import Literal, Self
 import attrs
 import numpy as np
 
-from ifsclust.decision.criterion import Criterion
+from ifsclust.criteria.criterion import Criterion
 from ifsclust.decision.imputation import impute
 from ifsclust.decision.score_scales import ScoreScale, score_scales
-from ifsclust.decision.table import DecisionTable
+from ifsclust.table import DecisionTable
 from ifsclust.values import Floats
 
 Rule = Literal["rating", "yes/no", "score", "range", "ratio", "min-max"]

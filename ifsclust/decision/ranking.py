@@ -10,14 +10,13 @@ import polars as pl
 
 from ifsclust.algebra import Weights
 from ifsclust.clustering.features import Data
-from ifsclust.decision.directions import Ranges
-from ifsclust.decision.lookup import Cols
-from ifsclust.decision.mentions import named_items
+from ifsclust.criteria.directions import Ranges
 from ifsclust.decision.points import ValueFunction, points_of, value_functions
 from ifsclust.decision.ranking_methods import IDEAL_SOLUTION_METHODS, ROUNDING, NormalizedMatrix
-from ifsclust.decision.table import DecisionTable, require_table
 from ifsclust.decision.weighting import Weighting, check_entropy, constant_warning, resolve_weights
 from ifsclust.errors import InputError, choose, listed
+from ifsclust.labels import Cols, named_items
+from ifsclust.table import DecisionTable, require_table
 from ifsclust.values import Bools, Floats, Ints, Tabular, Value, seal
 
 RANKINGS = ("points", *IDEAL_SOLUTION_METHODS)
@@ -246,7 +245,7 @@ def _warnings(table: DecisionTable, given: Weights, used: Floats, ranks: Ints) -
         if weight and criterion.bounds:
             beyond = (cells < criterion.bounds[0]) | (cells > criterion.bounds[1])
             if beyond.any():
-                items = named_items(table, beyond)
+                items = named_items(table.names, beyond)
                 yield f"Outside the range of {criterion.name}, and counted as its end: {items}."
     estimated, thin = (blank > 0) & (ranks != NO_RANK), blank > 0.5 + ROUNDING
     for rows, treatment in (
@@ -259,4 +258,4 @@ def _warnings(table: DecisionTable, given: Weights, used: Floats, ranks: Ints) -
         (ranks == NO_RANK, "Not ranked, since no cell that counts is known"),
     ):
         if rows.any():
-            yield f"{treatment}: {named_items(table, rows)}."
+            yield f"{treatment}: {named_items(table.names, rows)}."

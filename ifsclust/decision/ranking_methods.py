@@ -10,7 +10,7 @@ from typing import Self
 import attrs
 import numpy as np
 
-from ifsclust.decision.criterion import Criterion
+from ifsclust.criteria.criterion import Criterion
 from ifsclust.decision.imputation import impute
 from ifsclust.errors import InputError
 from ifsclust.values import Floats

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ifsclust.decision.criterion import Criterion
-from ifsclust.decision.lookup import fold
-from ifsclust.decision.scaling import is_constant, known_cells
-from ifsclust.decision.table import DecisionTable
-from ifsclust.decision.typical_rows import typical_cells
+from ifsclust.criteria.criterion import Criterion
+from ifsclust.criteria.sampling import typical_cells
+from ifsclust.criteria.scaling import is_constant, known_cells
+from ifsclust.labels import fold
+from ifsclust.table import DecisionTable
 from ifsclust.values import Floats
 
 _STATED = r"(?:[(\[] ?([01]) ?(?:-|–|to|\.\.) ?|out of |/ ?)([3-9]|10|20|100)\b ?[)\]]?$"

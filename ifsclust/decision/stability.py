@@ -10,14 +10,14 @@ from ifsclust.algebra import Weights
 from ifsclust.clustering.engine.rows import NO_GROUP
 from ifsclust.clustering.partition import Partition
 from ifsclust.clustering.settings import Progress, check_whole
-from ifsclust.decision.experts import merge_panel
+from ifsclust.criteria.experts import merge_panel
 from ifsclust.decision.group_ranking import group_means
+from ifsclust.decision.pipeline import ClusterOptions, Prepared
 from ifsclust.decision.points import points_of
 from ifsclust.decision.ranking import Ranking, standings
-from ifsclust.decision.recipe import Prepared, Recipe
-from ifsclust.decision.table import DecisionTable
 from ifsclust.decision.weighting import Weighting
 from ifsclust.errors import InputError
+from ifsclust.table import DecisionTable
 from ifsclust.values import Bools, Floats, Ints, Tabular, Value, seal
 
 # Each weight is multiplied by exp(z / 4): in 19 of 20 draws, by between 0.6 and 1.6.
@@ -64,7 +64,7 @@ class Stability(Value, Tabular):
 
 def stability(
     table: DecisionTable,
-    recipe: Recipe,
+    recipe: ClusterOptions,
     partition: Partition,
     *,
     resamples: int | None = None,
@@ -119,7 +119,7 @@ class _Trial:
     """What all resamples share. The scales and the fuzzifier stay as they were."""
 
     table: DecisionTable
-    recipe: Recipe
+    recipe: ClusterOptions
     prepared: Prepared
     partition: Partition
     by_group: Ints = attrs.field(init=False)

@@ -6,10 +6,10 @@ from functools import cache
 import attrs
 import numpy as np
 
-from ifsclust.decision.criterion import Criterion
+from ifsclust.criteria.criterion import Criterion
+from ifsclust.criteria.kinds.wording import say_apart, say_range
 from ifsclust.decision.group_summary import Summary, usual_figures
-from ifsclust.decision.table import DecisionTable
-from ifsclust.decision.wording import say_apart, say_range
+from ifsclust.table import DecisionTable
 from ifsclust.values import Bools, Floats, Ints
 
 _USUAL, _MOST = 3, 6
@@ -139,9 +139,11 @@ def _comparison(criterion: Criterion, value: Floats, rest: Floats, distinct: Flo
     offsets = value - np.array([rest, *distinct])
     leads = _scores(criterion, offsets)
     if criterion.kind == "if":
-        doubts = offsets.sum(axis=1)
-        if (np.abs(doubts) > 2 * np.abs(leads)).all() and np.ptp(np.sign(doubts)) == 0:
-            return "less doubt on" if doubts[0] > 0 else "more doubt on"
+        reading_notes = offsets.sum(axis=1)
+        if (np.abs(reading_notes) > 2 * np.abs(leads)).all() and np.ptp(
+            np.sign(reading_notes)
+        ) == 0:
+            return "less doubt on" if reading_notes[0] > 0 else "more doubt on"
     if (leads > 1e-12 * np.abs(leads).max()).any() and (leads < -1e-12 * np.abs(leads).max()).any():
         return "middle"
     judged = criterion.kind == "if" and criterion.direction == "benefit"

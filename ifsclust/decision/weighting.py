@@ -11,21 +11,22 @@ from ifsclust.algebra import Weights
 from ifsclust.algebra.entropy import ENTROPIES
 from ifsclust.clustering.dataset import mean_entropy
 from ifsclust.clustering.features import Data
-from ifsclust.decision.criterion import Criterion
-from ifsclust.decision.lookup import fold
-from ifsclust.decision.scaling import guarded, is_constant, known_cells
-from ifsclust.decision.score_scales import MANY_ITEMS, score_scales
-from ifsclust.decision.table import DecisionTable, WeightsRow, require_table
-from ifsclust.decision.typed_weights import (
+from ifsclust.criteria.criterion import Criterion
+from ifsclust.criteria.sampling import typical_cells
+from ifsclust.criteria.scaling import guarded, is_constant, known_cells
+from ifsclust.criteria.terms import built_in
+from ifsclust.criteria.weights import (
     TypedWeights,
+    WeightsRow,
     crisp,
     is_whole,
     parse_weights,
     read_importance,
 )
-from ifsclust.decision.typical_rows import typical_cells
-from ifsclust.decision.words import built_in
+from ifsclust.decision.score_scales import MANY_ITEMS, score_scales
 from ifsclust.errors import InputError, choose, listed
+from ifsclust.labels import fold
+from ifsclust.table import DecisionTable, require_table
 from ifsclust.values import Bools, Floats, Value
 
 OWN, FROM_TABLE = "your own", "the table's own"

@@ -6,13 +6,13 @@ from pathlib import Path
 import polars as pl
 
 from ifsclust.atomic import Inputs, PathLike, replacing
-from ifsclust.decision.dtypes import MAYBE_THOUSANDS
 from ifsclust.decision.grouping import Grouping
-from ifsclust.decision.kinds import CLOCK
-from ifsclust.decision.table import DecisionTable
 from ifsclust.errors import InputError, require
-from ifsclust.io.formats import write_csv, write_parquet, write_workbook
 from ifsclust.io.sheets import item_results, summary_sheets
+from ifsclust.io.writers import write_csv, write_parquet, write_workbook
+from ifsclust.reading.column_types import CLOCK
+from ifsclust.reading.dtypes import MAYBE_THOUSANDS
+from ifsclust.table import DecisionTable
 
 TABLE_SUFFIXES = (".csv", ".xlsx", ".parquet")
 

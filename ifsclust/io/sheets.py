@@ -4,7 +4,7 @@ from importlib.metadata import version
 
 import polars as pl
 
-from ifsclust.decision.criterion import Criterion
+from ifsclust.criteria.criterion import Criterion
 from ifsclust.decision.explanation import Center
 from ifsclust.decision.grouping import Grouping
 

@@ -1,11 +1,11 @@
 """Any result as the text that its command prints."""
 
+from ifsclust.decision.assignment import Placement
 from ifsclust.decision.comparison import Comparison
 from ifsclust.decision.grouping import Grouping
-from ifsclust.decision.placement import Placement
 from ifsclust.decision.ranking import Ranking
-from ifsclust.decision.table import DecisionTable
 from ifsclust.errors import InputError
+from ifsclust.table import DecisionTable
 
 
 def summary(
@@ -13,8 +13,8 @@ def summary(
 ) -> str:
     """The result in plain text. For a grouping, `explain` puts the intermediate tables first."""
     # These load rich, which a script that prints nothing should not wait for.
-    from ifsclust.report import comparison, grouping, inspection, placement, ranking
-    from ifsclust.report.terminal import to_text
+    from ifsclust.report.text import comparison, grouping, inspection, placement, ranking
+    from ifsclust.report.text.terminal import to_text
 
     match result:
         case Grouping():

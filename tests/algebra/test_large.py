@@ -96,7 +96,7 @@ for locator in CacheImpl._locator_classes:
 
 r = ifsclust.FuzzyMatrix(numpy.tri(400))
 assert r @ r == r
-assert sys.modules["ifsclust.algebra.product_kernel"].raise_to_product.stats.cache_path is None
+assert sys.modules["ifsclust.algebra.composition_kernel"].raise_to_product.stats.cache_path is None
 if os.fork() == 0:
     os._exit(int(r @ r != r))
 assert os.wait()[1] == 0

@@ -10,7 +10,7 @@ import ifsclust as ic
 from ifsclust import IFN, FuzzyMatrix, FuzzySet, IFMatrix, IFSet, InputError, Weights
 from ifsclust.algebra.aggregation import AGGREGATES
 from ifsclust.algebra.entropy import ENTROPIES
-from ifsclust.algebra.grades import invalid_pairs
+from ifsclust.algebra.validation import invalid_pairs
 
 approx = pytest.approx
 

@@ -17,7 +17,7 @@ import psutil
 from distributed import LocalCluster
 
 import ifsclust as ic
-from ifsclust.io.parts import Parts
+from ifsclust.distributed.parquet import Parts
 
 WORKERS, WORKER_BYTES = 2, 750e6
 PART_ROWS, COLUMNS, C = 1_000_000, 12, 8

@@ -7,7 +7,7 @@ import polars as pl
 import pytest
 
 import ifsclust as ic
-from tests.io.typed import read
+from tests.tables import read
 
 
 def grouping(c=2, options=None, **columns):

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import ifsclust as ic
-from tests.io.typed import read
+from tests.tables import read
 
 
 def ranked(cases, name, **options):

@@ -5,7 +5,7 @@ import polars as pl
 import pytest
 
 import ifsclust as ic
-from tests.io.typed import read, workbook
+from tests.tables import read, workbook
 
 
 def table(category=(), **columns):

@@ -14,8 +14,8 @@ from ifsclust import (
     similarity,
     similarity_matrix,
 )
+from ifsclust.algebra.distances import DISTANCES, SIMILARITIES
 from ifsclust.algebra.entropy import ENTROPIES
-from ifsclust.algebra.formulas import DISTANCES, SIMILARITIES
 from ifsclust.strategies import fuzzy_sets, grades, if_matrices, if_sets, ifns, weights
 
 every_distance = pytest.mark.parametrize("measure", DISTANCES)

@@ -6,7 +6,7 @@ The ratings are reconstructed, and the levels for the five cars are computed.
 import pytest
 
 from ifsclust import similarity_matrix
-from ifsclust.io.matrices import read_matrix
+from ifsclust.io.matrix_file import read_matrix
 
 
 def groups(closure, alpha):

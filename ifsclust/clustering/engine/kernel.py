@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from ifsclust.clustering.engine.lanes import (
+from ifsclust.clustering.engine.simd import (
     WIDTH,
     address,
     exponent,
@@ -21,10 +21,10 @@ from ifsclust.clustering.engine.lanes import (
     spread,
     store,
     total,
-    turn_four,
+    transpose4,
     two_to,
 )
-from ifsclust.compiling import jit
+from ifsclust.parallel import jit
 from ifsclust.values import Floats, Ints
 
 TILE = 256
@@ -118,7 +118,7 @@ def _turn(points: Floats, start: int, count: int, tile: Floats) -> bool:
     check = spread(0.0)
     for i in range(0, whole, WIDTH):
         for j in range(0, d, 4):
-            check += turn_four(points, start + i, j, tile, i)
+            check += transpose4(points, start + i, j, tile, i)
     for i in range(whole, TILE):
         for j in range(d):
             tile[j, i] = points[start + min(i, count - 1), j]

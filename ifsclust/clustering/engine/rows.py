@@ -11,11 +11,9 @@ import attrs
 import numpy as np
 from numpy.typing import NDArray
 
-from ifsclust.clustering.engine.blas import one_blas_thread
-from ifsclust.clustering.engine.block import Block, Sums
-from ifsclust.clustering.engine.passes import NO_GROUP as NO_GROUP
-from ifsclust.clustering.engine.passes import NumpyPass, Pass, block_rows
-from ifsclust.compiling import allowed_threads, can_compile, in_threads
+from ifsclust.clustering.engine.numpy_pass import NO_GROUP as NO_GROUP
+from ifsclust.clustering.engine.numpy_pass import Block, NumpyPass, Pass, Sums, block_rows
+from ifsclust.parallel import allowed_threads, can_compile, in_threads, one_blas_thread
 from ifsclust.values import Floats, Ints, Value
 
 T = TypeVar("T")
@@ -68,7 +66,7 @@ class Rows(Value, ABC):
     def pass_at(self, centers: Floats, m: float) -> Pass:
         if not self.is_large(len(centers)):
             return NumpyPass(centers, m)
-        from ifsclust.clustering.engine.compiled import CompiledPass
+        from ifsclust.clustering.engine.numba_pass import CompiledPass
 
         return CompiledPass(centers, m, self.shares)
 
@@ -138,7 +136,7 @@ class MemoryRows(Rows):
 
     def pass_at(self, centers: Floats, m: float) -> Pass:
         if self.is_large(len(centers)):
-            from ifsclust.clustering.engine.compiled import load
+            from ifsclust.clustering.engine.numba_pass import load
 
             load(self.points.dtype)
         return super().pass_at(centers, m)

@@ -5,21 +5,23 @@ from collections.abc import Callable
 import attrs
 
 from ifsclust.clustering.methods.equivalence import EQUIVALENCE_KEYWORDS, equivalence
-from ifsclust.clustering.methods.fcm import FCM_KEYWORDS, fcm
+from ifsclust.clustering.methods.fcm import FCM_KEYWORDS, fcm, ifs_fcm, kmeans
 from ifsclust.clustering.methods.gk import GK_KEYWORDS, Ellipsoids, gk
 from ifsclust.clustering.methods.hierarchical import HIERARCHICAL_KEYWORDS, hierarchical
-from ifsclust.clustering.methods.ifs_fcm import ifs_fcm
 from ifsclust.clustering.methods.isodata import ISODATA_KEYWORDS, isodata
 from ifsclust.clustering.methods.kernel_fcm import KERNEL_KEYWORDS, Kernels, kernel_fcm
-from ifsclust.clustering.methods.keywords import FUZZY, HARD
-from ifsclust.clustering.methods.kmeans import kmeans
 from ifsclust.clustering.methods.kmedians import Medians, kmedians
 from ifsclust.clustering.methods.li_yu import li_yu
 from ifsclust.clustering.methods.pcm import PCM_KEYWORDS, Possibilities, pcm
-from ifsclust.clustering.methods.smoothed_fcm import SMOOTHED_KEYWORDS, smoothed_fcm
-from ifsclust.clustering.methods.weighted_fcm import WEIGHTED_KEYWORDS, weighted_fcm
+from ifsclust.clustering.methods.weighted_fcm import (
+    SMOOTHED_KEYWORDS,
+    WEIGHTED_KEYWORDS,
+    smoothed_fcm,
+    weighted_fcm,
+)
 from ifsclust.clustering.partition import Partition
 from ifsclust.clustering.prototypes import Prototypes
+from ifsclust.clustering.settings import FUZZY, HARD
 
 __all__ = [
     "METHODS",

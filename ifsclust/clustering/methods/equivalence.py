@@ -3,12 +3,11 @@
 import numpy as np
 
 from ifsclust.algebra.closure import SpanningTree, maximum_spanning_tree
-from ifsclust.algebra.formulas import DISTANCES, SIMILARITIES
+from ifsclust.algebra.distances import DISTANCES, SIMILARITIES
 from ifsclust.clustering.all_pairs import TreeJob
 from ifsclust.clustering.features import Data
-from ifsclust.clustering.methods.keywords import settings_for
 from ifsclust.clustering.partition import Partition
-from ifsclust.clustering.settings import check_number
+from ifsclust.clustering.settings import check_number, settings_for
 from ifsclust.clustering.tree import Tree
 from ifsclust.errors import InputError, choose
 from ifsclust.values import Floats, seal

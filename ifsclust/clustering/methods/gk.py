@@ -5,22 +5,18 @@ from typing import Self, Unpack
 import attrs
 import numpy as np
 
+from ifsclust.clustering.cmeans import FUZZIFIERS, first_centers
 from ifsclust.clustering.dataset import Dataset
-from ifsclust.clustering.engine.block import Block, Sums, pulls_and_costs
-from ifsclust.clustering.engine.passes import block_rows
+from ifsclust.clustering.engine.numpy_pass import Block, Sums, block_rows, pulls_and_costs
 from ifsclust.clustering.engine.rows import MemoryRows, Rows
 from ifsclust.clustering.features import Data, as_features
-from ifsclust.clustering.fitting import first_centers
-from ifsclust.clustering.fuzzifier import FUZZIFIERS
+from ifsclust.clustering.local_search import improve, trial_settings
 from ifsclust.clustering.loop import iterate
-from ifsclust.clustering.methods.keywords import FUZZY, settings_for
-from ifsclust.clustering.norms import covariance, refuse_blanks, require_narrow, variances
-from ifsclust.clustering.own_grading import OwnGrading
+from ifsclust.clustering.metrics import covariance, refuse_blanks, require_narrow, variances
 from ifsclust.clustering.partition import Partition
-from ifsclust.clustering.prototypes import Prototypes, Step
-from ifsclust.clustering.robust import sample_for
-from ifsclust.clustering.search import improve, trial_settings
-from ifsclust.clustering.settings import Options, Settings, check_number
+from ifsclust.clustering.prototypes import NonEuclideanPrototypes, Prototypes, Step
+from ifsclust.clustering.robust_start import sample_for
+from ifsclust.clustering.settings import FUZZY, FitKeywords, Settings, check_number, settings_for
 from ifsclust.errors import InputError
 from ifsclust.values import Floats, sealed_floats
 
@@ -33,7 +29,7 @@ _MOST_WORDS, _ITEMS_PER_COORDINATE = 12, 2
 
 
 @attrs.frozen(eq=False)
-class Ellipsoids(OwnGrading):
+class Ellipsoids(NonEuclideanPrototypes):
     """Centers, each with an A-norm of determinant 1.
 
     J = sum u^m d^2 + sum (trace(A R) - its least value), with R a small diagonal ridge. The best A
@@ -97,7 +93,7 @@ class Ellipsoids(OwnGrading):
 
 
 def gk(
-    data: Data, c: int, *, regularization: float | None = None, **options: Unpack[Options]
+    data: Data, c: int, *, regularization: float | None = None, **options: Unpack[FitKeywords]
 ) -> Partition:
     """Find c groups shaped as ellipsoids of equal volume, such as long parallel bands.
 

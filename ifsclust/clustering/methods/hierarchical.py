@@ -2,15 +2,14 @@
 
 import numpy as np
 
-from ifsclust.algebra.formulas import DISTANCES
+from ifsclust.algebra.distances import DISTANCES
 from ifsclust.clustering.all_pairs import TreeJob
-from ifsclust.clustering.engine.memory import require_memory
 from ifsclust.clustering.features import Data
-from ifsclust.clustering.methods.keywords import settings_for
 from ifsclust.clustering.partition import Partition
-from ifsclust.clustering.settings import check_number
+from ifsclust.clustering.settings import check_number, settings_for
 from ifsclust.clustering.tree import Tree
 from ifsclust.errors import InputError, choose
+from ifsclust.memory import require_memory
 from ifsclust.values import Floats, seal
 
 HIERARCHICAL_KEYWORDS = frozenset({"weights", "linkage", "distance", "height"})

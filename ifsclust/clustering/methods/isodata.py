@@ -6,27 +6,27 @@ from typing import Unpack
 import attrs
 import numpy as np
 
+from ifsclust.clustering.cmeans import FUZZIFIERS, first_centers, fit_cmeans
 from ifsclust.clustering.dataset import Dataset
 from ifsclust.clustering.engine.rows import MemoryRows
 from ifsclust.clustering.features import Data
-from ifsclust.clustering.fitting import first_centers, fit_cmeans
-from ifsclust.clustering.fuzzifier import FUZZIFIERS
+from ifsclust.clustering.isodata_rules import APART, Cluster, Rules, groups_around
+from ifsclust.clustering.local_search import trial_settings
 from ifsclust.clustering.loop import iterate
-from ifsclust.clustering.methods.keywords import FUZZY, settings_for
 from ifsclust.clustering.partition import Partition
 from ifsclust.clustering.prototypes import Prototypes
-from ifsclust.clustering.regrouping import APART, Group, Rules, groups_around
-from ifsclust.clustering.robust import sample_for, starting_at
-from ifsclust.clustering.search import trial_settings
+from ifsclust.clustering.robust_start import sample_for, starting_at
+from ifsclust.clustering.robust_statistics import counting
 from ifsclust.clustering.settings import (
+    FUZZY,
     MAX_GROUPS,
-    Options,
+    FitKeywords,
     Progress,
     Settings,
     check_number,
     check_whole,
+    settings_for,
 )
-from ifsclust.clustering.spread import counting
 from ifsclust.values import Floats
 
 ISODATA_KEYWORDS = FUZZY | {"min_size", "split_above", "merge_below"}
@@ -40,7 +40,7 @@ def isodata(
     min_size: int | None = None,
     split_above: float = 0.5,
     merge_below: float = APART,
-    **options: Unpack[Options],
+    **options: Unpack[FitKeywords],
 ) -> Partition:
     """Fuzzy c-means that finds its own number of groups, starting from c.
 
@@ -84,13 +84,15 @@ def _settle(
     # A fuzzier m can merge centers by itself, which would hide the groups from the rules.
     m = FUZZIFIERS[-2] if settings.m == "auto" else settings.m
 
-    def refit(centers: Floats) -> list[Group]:
+    def refit(centers: Floats) -> list[Cluster]:
         settings.tell(Progress("regrouping", len(centers)))
         return groups_around(
             iterate(Prototypes(centers, m), sample, quick).prototypes.centers, sample
         )
 
-    def exhaust(rule: Callable[[list[Group]], list[Floats]], groups: list[Group]) -> list[Group]:
+    def exhaust(
+        rule: Callable[[list[Cluster]], list[Floats]], groups: list[Cluster]
+    ) -> list[Cluster]:
         while len(groups) != len(changed := rule(groups)) <= MAX_GROUPS:
             groups = refit(np.array(changed))
         return groups

@@ -8,23 +8,21 @@ import attrs
 import numpy as np
 
 from ifsclust.clustering.dataset import Dataset
-from ifsclust.clustering.engine.block import Block, Sums, memberships, pulls_and_costs
+from ifsclust.clustering.engine.numpy_pass import Block, Sums, memberships, pulls_and_costs
 from ifsclust.clustering.engine.rows import Rows
 from ifsclust.clustering.features import Data
-from ifsclust.clustering.methods.keywords import FUZZY, settings_for
-from ifsclust.clustering.own_grading import OwnGrading
 from ifsclust.clustering.partition import Partition
-from ifsclust.clustering.prototypes import Step
-from ifsclust.clustering.robust import fit_robustly, sample_for
-from ifsclust.clustering.settings import Options
-from ifsclust.clustering.spread import bulk, in_coordinates
+from ifsclust.clustering.prototypes import NonEuclideanPrototypes, Step
+from ifsclust.clustering.robust_start import fit_robustly, sample_for
+from ifsclust.clustering.robust_statistics import bulk, in_coordinates
+from ifsclust.clustering.settings import FUZZY, FitKeywords, settings_for
 from ifsclust.values import Floats
 
 KERNEL_KEYWORDS = FUZZY | {"width"}
 
 
 @attrs.frozen(eq=False)
-class Kernels(OwnGrading):
+class Kernels(NonEuclideanPrototypes):
     """Centers with K = exp(-d^2 / width^2), and 2 (1 - K) in place of d^2."""
 
     width: float
@@ -55,7 +53,7 @@ class Kernels(OwnGrading):
 
 
 def kernel_fcm(
-    data: Data, c: int, *, width: float | None = None, **options: Unpack[Options]
+    data: Data, c: int, *, width: float | None = None, **options: Unpack[FitKeywords]
 ) -> Partition:
     """Minimize J = 2 sum u^m (1 - K), in which items far from a center have no pull on it.
 

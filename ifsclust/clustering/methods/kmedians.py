@@ -7,21 +7,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ifsclust.clustering.dataset import Dataset
-from ifsclust.clustering.engine.block import Block
+from ifsclust.clustering.engine.numpy_pass import Block
 from ifsclust.clustering.engine.rows import Rows
 from ifsclust.clustering.features import Data
-from ifsclust.clustering.methods.keywords import HARD, settings_for
-from ifsclust.clustering.own_grading import OwnGrading
 from ifsclust.clustering.partition import Partition
-from ifsclust.clustering.prototypes import Step
-from ifsclust.clustering.robust import fit_robustly, sample_for
-from ifsclust.clustering.settings import Options
-from ifsclust.clustering.spread import cell_weights, weighted_medians
+from ifsclust.clustering.prototypes import NonEuclideanPrototypes, Step
+from ifsclust.clustering.robust_start import fit_robustly, sample_for
+from ifsclust.clustering.robust_statistics import cell_weights, weighted_medians
+from ifsclust.clustering.settings import HARD, FitKeywords, settings_for
 from ifsclust.values import Floats
 
 
 @attrs.frozen(eq=False)
-class Medians(OwnGrading):
+class Medians(NonEuclideanPrototypes):
     """Centers that minimize the sum of city-block distances."""
 
     def dissimilarities(self, block: Block) -> Floats:
@@ -57,7 +55,7 @@ class Medians(OwnGrading):
         return objective * unit
 
 
-def kmedians(data: Data, c: int, **options: Unpack[Options]) -> Partition:
+def kmedians(data: Data, c: int, **options: Unpack[FitKeywords]) -> Partition:
     """Put each item wholly in one of c groups, whose centers are medians that outliers cannot drag.
 
     `data` is as for `fcm`. J is the sum of the city-block distances to the centers.

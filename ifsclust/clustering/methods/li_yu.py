@@ -4,12 +4,12 @@ from typing import Unpack
 
 import numpy as np
 
+from ifsclust.clustering.cmeans import fit_cmeans
 from ifsclust.clustering.dataset import Dataset, criterion_weights
 from ifsclust.clustering.features import Data, as_features
-from ifsclust.clustering.fitting import fit_cmeans
 from ifsclust.clustering.partition import Partition
 from ifsclust.clustering.prototypes import Prototypes
-from ifsclust.clustering.settings import Options, Settings
+from ifsclust.clustering.settings import FitKeywords, Settings
 from ifsclust.clustering.space import Space
 from ifsclust.errors import InputError
 
@@ -25,7 +25,7 @@ _PUBLISHED = {
 }
 
 
-def li_yu(data: Data, c: int, **options: Unpack[Options]) -> Partition:
+def li_yu(data: Data, c: int, **options: Unpack[FitKeywords]) -> Partition:
     """Fuzzy c-means on the cells w * <mu, nu>: one run at m = 2 from the paper's density start.
 
     Multiplying cells makes an outlier of any with mu = 1 or nu = 0, so use this to follow the

@@ -8,18 +8,21 @@ import attrs
 import numpy as np
 
 from ifsclust.clustering.dataset import Dataset
-from ifsclust.clustering.engine.block import Block, Sums
+from ifsclust.clustering.engine.numpy_pass import Block, Sums
 from ifsclust.clustering.engine.rows import MemoryRows, Rows
 from ifsclust.clustering.features import Data
-from ifsclust.clustering.fuzzifier import closest_gap
 from ifsclust.clustering.loop import iterate
-from ifsclust.clustering.methods.keywords import FUZZY, settings_for
-from ifsclust.clustering.own_grading import OwnGrading
 from ifsclust.clustering.partition import Partition, group_names
-from ifsclust.clustering.prototypes import Prototypes, Step
-from ifsclust.clustering.robust import robust_start, sample_for
-from ifsclust.clustering.settings import Options
-from ifsclust.clustering.spread import gaps, in_coordinates, squared_gaps, typical
+from ifsclust.clustering.prototypes import NonEuclideanPrototypes, Prototypes, Step
+from ifsclust.clustering.robust_start import robust_start, sample_for
+from ifsclust.clustering.robust_statistics import (
+    closest_gap,
+    gaps,
+    in_coordinates,
+    squared_gaps,
+    typical,
+)
+from ifsclust.clustering.settings import FUZZY, FitKeywords, settings_for
 from ifsclust.errors import InputError, listed
 from ifsclust.values import Bools, Floats, sealed_floats
 
@@ -27,7 +30,7 @@ PCM_KEYWORDS = FUZZY | {"width"}
 
 
 @attrs.frozen(eq=False)
-class Possibilities(OwnGrading):
+class Possibilities(NonEuclideanPrototypes):
     """Centers whose typicalities do not depend on each other.
 
     Attributes:
@@ -59,7 +62,9 @@ class Possibilities(OwnGrading):
         return Step(self.moved(centers), sums.objective, float(self.widths.mean()))
 
 
-def pcm(data: Data, c: int, *, width: float | None = None, **options: Unpack[Options]) -> Partition:
+def pcm(
+    data: Data, c: int, *, width: float | None = None, **options: Unpack[FitKeywords]
+) -> Partition:
     """Grade how typical each item is of each group. An outlier is typical of none.
 
     The memberships are typicalities, which need not sum to 1. `data` is as for `fcm`. `width` is

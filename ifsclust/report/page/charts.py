@@ -14,9 +14,9 @@ from ifsclust.report.plots import (
     plot_memberships,
     plot_objective,
 )
-from ifsclust.report.plots.canvas import height_for, new_axes
-from ifsclust.report.plots.files import render
-from ifsclust.report.plots.runs import MOST_LEAVES
+from ifsclust.report.plots.diagnostics import MOST_LEAVES
+from ifsclust.report.plots.save import render
+from ifsclust.report.plots.style import height_for, new_axes
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

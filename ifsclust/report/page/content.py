@@ -4,11 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from ifsclust.decision.cautions import NO_CLEAR_GROUPS
+from ifsclust.decision.cluster import NO_CLEAR_GROUPS
 from ifsclust.decision.grouping import Grouping
+from ifsclust.report.plots.bars import by_membership
+from ifsclust.report.plots.data import Scene
 from ifsclust.report.plots.profiles import Profile, profile
-from ifsclust.report.plots.scene import Scene
-from ifsclust.report.plots.shares import by_membership
 
 Row = dict[str, Any]
 

@@ -2,13 +2,14 @@
 
 import re
 
+import ifsclust.report.page.content as content
 from ifsclust.atomic import PathLike, replacing
 from ifsclust.decision.grouping import Grouping
 from ifsclust.errors import counted, listed, require
-from ifsclust.report.page import charts, content, settings
-from ifsclust.report.plots.canvas import shortened
-from ifsclust.report.plots.colors import group_color, ink_on
-from ifsclust.report.plots.scene import Scene
+from ifsclust.report.page.charts import charts
+from ifsclust.report.page.provenance import calls, facts
+from ifsclust.report.plots.data import Scene
+from ifsclust.report.plots.style import group_color, ink_on, shortened
 
 PAGE_SUFFIXES = (".html", ".htm")
 
@@ -32,8 +33,8 @@ def _html(grouping: Grouping, command: str | None) -> str:
     from jinja2 import Environment, PackageLoader, StrictUndefined
     from markupsafe import Markup, escape
 
-    from ifsclust.report import phrases
-    from ifsclust.report.terminal import printable
+    from ifsclust.report import sentences
+    from ifsclust.report.text.terminal import printable
 
     def finalize(value: object) -> object:
         return shortened(value, _SENTENCE_WIDTH) if type(value) is str else value
@@ -61,14 +62,14 @@ def _html(grouping: Grouping, command: str | None) -> str:
     )
     scene, source = Scene.of(grouping), grouping.table.file
     colors = [group_color(k) for k in range(grouping.c)]
-    lines = [command] if command else settings.calls(grouping)
+    lines = [command] if command else calls(grouping)
     return pages.get_template("page.html").render(
         grouping=grouping,
-        phrases=phrases,
+        sentences=sentences,
         colors=[(color, ink_on(color)) for color in colors],
         file=source.name if source else "",
         listed_in_full=len(grouping.table) <= content.LISTED_IN_FULL,
-        verdict=phrases.certainty(grouping, index=False),
+        verdict=sentences.certainty(grouping, index=False),
         cards=content.cards(grouping),
         best_groups=content.best_groups(grouping),
         deciding=content.deciding(scene),
@@ -77,7 +78,7 @@ def _html(grouping: Grouping, command: str | None) -> str:
         profiles=content.profiles(scene),
         items=content.items(grouping),
         criteria=content.criteria(grouping),
-        charts=charts.charts(grouping),
-        facts=settings.facts(grouping),
+        charts=charts(grouping),
+        facts=facts(grouping),
         code=Markup("\n").join(map(printable, lines)),
     )

@@ -5,26 +5,30 @@ from typing import TYPE_CHECKING, Any
 import attrs
 import numpy as np
 
-from ifsclust.decision.lookup import Cols
 from ifsclust.errors import InputError, counted
-from ifsclust.report.plots.canvas import (
+from ifsclust.labels import Cols
+from ifsclust.report.plots.data import Line, Result, Scene, at_most
+from ifsclust.report.plots.style import (
+    FAINT,
+    INK,
     SMALL,
     caption,
     footnote,
+    group_color,
+    group_marker,
+    ink_on,
     name_ticks,
     set_height,
     shortened,
     styled,
     width_of,
 )
-from ifsclust.report.plots.colors import FAINT, INK, group_color, group_marker, ink_on
-from ifsclust.report.plots.scene import Line, Result, Scene, at_most
 from ifsclust.values import Floats
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-    from ifsclust.report.plots.artists import Labels
+    from ifsclust.report.plots.labels import Labels
 
 _NAMED_ITEMS = 60
 _NAMED_GROUPS = 100
@@ -91,7 +95,7 @@ def check_map(chosen: list[int], dimensions: int) -> None:
 
 def draw_groups(ax: "Axes", scene: Scene, items: Floats, centers: Floats) -> "Labels":
     """Draw (n, 2 or 3) items and (c, 2 or 3) centers, and name as many as there is room for."""
-    from ifsclust.report.plots.artists import Labels
+    from ifsclust.report.plots.labels import Labels
 
     known = np.isfinite(items).all(axis=1)
     few, flat = len(items) <= _NAMED_ITEMS, items.shape[1] == 2

@@ -5,12 +5,18 @@ from typing import TYPE_CHECKING
 import attrs
 import numpy as np
 
-from ifsclust.decision.lookup import Cols
-from ifsclust.decision.wording import say
-from ifsclust.report.plots.canvas import (
+from ifsclust.criteria.kinds.wording import say
+from ifsclust.labels import Cols
+from ifsclust.report.plots.data import Result, Scene
+from ifsclust.report.plots.heatmap import heat_map
+from ifsclust.report.plots.style import (
+    FAINT,
+    MUTED,
     SMALL,
     caption,
     footnote,
+    group_color,
+    group_marker,
     height_for,
     legend,
     literal,
@@ -19,9 +25,6 @@ from ifsclust.report.plots.canvas import (
     shortened,
     styled,
 )
-from ifsclust.report.plots.colors import FAINT, MUTED, group_color, group_marker
-from ifsclust.report.plots.matrix import heat_map
-from ifsclust.report.plots.scene import Result, Scene
 from ifsclust.values import Floats
 
 if TYPE_CHECKING:

@@ -79,7 +79,7 @@ features = binding.get_host_cpu_features()
 features.update({name: False for name in features if name.startswith("avx512")})
 binding.get_host_cpu_features = lambda: features
 check()
-assert sys.modules["ifsclust.clustering.engine.lanes"].WIDTH == 4
+assert sys.modules["ifsclust.clustering.engine.simd"].WIDTH == 4
 """
     run(script, tmp_path, NUMBA_CACHE_DIR=tmp_path)
 

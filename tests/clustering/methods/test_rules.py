@@ -6,7 +6,7 @@ from scipy.spatial.distance import cdist
 
 import ifsclust as ic
 from ifsclust.clustering.engine.rows import MemoryRows
-from ifsclust.clustering.starts import STARTS
+from ifsclust.clustering.initialization import STARTS
 from tests.clustering.methods.synthetic import PLAIN, TRIANGLE, P, blobs, same_groups
 
 X, TRUTH = blobs(TRIANGLE, 12)

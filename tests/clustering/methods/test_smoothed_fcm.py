@@ -3,7 +3,7 @@ import pytest
 
 import ifsclust as ic
 from ifsclust.clustering.engine.rows import MemoryRows
-from ifsclust.clustering.methods.smoothed_fcm import smoothed
+from ifsclust.clustering.methods.weighted_fcm import smoothed
 from tests.clustering.methods.synthetic import TRIANGLE, blobs, far_apart
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import ifsclust as ic
-from ifsclust.clustering.methods.keywords import FUZZY
+from ifsclust.clustering.settings import FUZZY
 from ifsclust_cli.method_options import _OPTIONS
 from tests.clustering.methods.synthetic import TRIANGLE, P, blobs, worst_miss
 

@@ -1,0 +1,176 @@
+"""The element-wise algebra, written once for numbers, sets and matrices."""
+
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import DTypeLike
+
+from ifsclust.algebra.axes import Axis, order_of
+from ifsclust.algebra.entropy import ENTROPIES
+from ifsclust.algebra.tnorms import NORMS, Norm
+from ifsclust.algebra.validation import at_least_zero, opposite, settled
+from ifsclust.errors import InputError, choose
+from ifsclust.values import Floats, Value
+
+Grades = tuple[Floats, ...]
+
+
+class Graded(Value):
+    """Arrays of grades, (values,) or (mu, nu), with optional names along each axis."""
+
+    __slots__ = ()
+    # Makes a NumPy scalar on the left of an operator hand over to this class.
+    __array_priority__ = 1000
+
+    @property
+    def _grades(self) -> Grades:
+        raise NotImplementedError
+
+    @property
+    def _axes(self) -> tuple[Axis, ...]:
+        raise NotImplementedError
+
+    @classmethod
+    def _build(cls, grades: Grades, axes: tuple[Axis, ...]) -> Self:
+        raise NotImplementedError
+
+    def union(self, other: Self, norm: str = "min") -> Self:
+        """`a | b`, or with `norm` "product" or "lukasiewicz" the union by that norm's conorm."""
+        both, either = choose("norm", norm, NORMS)
+        return self._combine(other, Norm(either, both))
+
+    def intersection(self, other: Self, norm: str = "min") -> Self:
+        """`a & b`, or with `norm` "product" or "lukasiewicz" the intersection by that t-norm."""
+        return self._combine(other, choose("norm", norm, NORMS))
+
+    def complement(self) -> Self:
+        """`~a`: 1 - x of a grade, <nu, mu> of an IF number."""
+        mu, *nu = self._grades
+        return self._build((*nu, mu) if nu else (opposite(mu),), self._axes)
+
+    def issubset(self, other: Self) -> bool:
+        """Inclusion: no membership is above the other's, and no non-membership below."""
+        mine, theirs, _ = aligned(self, other)
+        tests = (np.less_equal, np.greater_equal)
+        return all(test(a, b).all() for test, a, b in zip(tests, mine, theirs, strict=False))
+
+    def isclose(self, other: Self, tolerance: float = 1e-9) -> bool:
+        """Whether all grades agree within `tolerance`. `==` is exact."""
+        tolerance = at_least_zero("tolerance", tolerance)
+        mine, theirs, _ = aligned(self, other)
+        return all(np.abs(a - b).max() <= tolerance for a, b in zip(mine, theirs, strict=True))
+
+    def entropies(self, formula: str = "default") -> Floats:
+        """The entropy of each element, in this value's shape."""
+        return choose("entropy formula", formula, ENTROPIES)(*pairs(self._grades))
+
+    def entropy(self, formula: str = "default") -> float:
+        """The mean entropy of the elements, from 0 (crisp) to 1."""
+        return float(self.entropies(formula).mean())
+
+    def __or__(self, other: Self) -> Self:
+        return self.union(other)
+
+    def __and__(self, other: Self) -> Self:
+        return self.intersection(other)
+
+    def __invert__(self) -> Self:
+        return self.complement()
+
+    def __le__(self, other: Self) -> bool:
+        return self.issubset(other)
+
+    def __lt__(self, other: Self) -> bool:
+        return self <= other and not other <= self
+
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> Floats:
+        """The grades; IF values have a last axis that holds mu and nu."""
+        grades = self._grades
+        whole = grades[0] if len(grades) == 1 else np.stack(grades, axis=-1)
+        return np.array(whole, dtype=dtype, copy=copy)
+
+    def _combine(self, other: Self, norm: Norm) -> Self:
+        mine, theirs, axes = aligned(self, other)
+        grades = tuple(rule(a, b) for rule, a, b in zip(norm, mine, theirs, strict=False))
+        return self._build(grades, axes)
+
+    def _compared(self) -> tuple[object, ...]:
+        # Values that align by name are equal in any order.
+        grades, axes = self._grades, list(self._axes)
+        for axis, names in enumerate(self._axes):
+            if names is not None:
+                keys = [(isinstance(name, str), name) for name in names]
+                order = sorted(range(len(names)), key=keys.__getitem__)
+                grades = tuple(part.take(order, axis) for part in grades)
+                axes[axis] = tuple(names[at] for at in order)
+        return (*grades, *axes)
+
+
+class Intuitionistic(Graded):
+    """Atanassov's arithmetic, element by element. A single IFN combines with every element."""
+
+    __slots__ = ()
+
+    def __add__(self, other: "Intuitionistic") -> Self:
+        if _is_wider(other, self):
+            return NotImplemented
+        return self.union(self._spread(other), "product")
+
+    def __mul__(self, other: "Intuitionistic | float") -> Self:
+        if _is_wider(other, self):
+            return NotImplemented
+        if isinstance(other, Graded):
+            return self.intersection(self._spread(other), "product")
+        return ~(~self)._raised(other, "A multiple")
+
+    # Both commute.
+    __radd__ = __add__
+    __rmul__ = __mul__
+
+    def _raised(self, k: object, what: str = "An exponent") -> Self:
+        k = at_least_zero(what, k)
+        mu, nu = self._grades
+        # A small k magnifies rounding, as in <1e-17, 1>, far past what a constructor accepts.
+        return self if k == 1 else self._build(settled(mu**k, 1 - (1 - nu) ** k), self._axes)
+
+    def _spread(self, other: Any) -> Any:
+        if not _is_wider(self, other):
+            return other
+        shape = self._grades[0].shape
+        return self._build(tuple(np.broadcast_to(x, shape) for x in other._grades), self._axes)
+
+
+def pairs(grades: Grades) -> tuple[Floats, Floats]:
+    """mu and nu. An ordinary grade x is the IF number <x, 1 - x>."""
+    return grades[0], grades[1] if len(grades) == 2 else 1 - grades[0]
+
+
+def check_same_kind(left: Graded, right: object) -> None:
+    if type(right) is not type(left):
+        kinds = type(left).__name__, type(right).__name__
+        lift = {kind.replace("Fuzzy", "IF") for kind in kinds}
+        fix = "Call .to_if() on the fuzzy one" if len(lift) == 1 else f"Make both {kinds[0]}"
+        raise InputError(f"Cannot combine {kinds[0]} with {kinds[1]}. {fix}.")
+
+
+def aligned(left: Graded, right: Graded) -> tuple[Grades, Grades, tuple[Axis, ...]]:
+    """The grades of two values of one kind, both in the order of the first, and their names."""
+    check_same_kind(left, right)
+    mine, theirs = left._grades, right._grades
+    titles = ("The universes",) if len(left._axes) == 1 else ("The rows", "The columns")
+    if len(left._axes) == 2 and mine[0].shape != theirs[0].shape:
+        shapes = [" x ".join(map(str, grades[0].shape)) for grades in (mine, theirs)]
+        raise InputError(f"The shapes differ: {shapes[0]} and {shapes[1]}. They must be equal.")
+    axes = []
+    for axis, (wanted, given) in enumerate(zip(left._axes, right._axes, strict=True)):
+        index = (slice(None),) * axis + (order_of(wanted, given, titles[axis]),)
+        theirs = tuple(part[index] for part in theirs)
+        axes.append(wanted or given)
+    return mine, theirs, tuple(axes)
+
+
+def _is_wider(value: object, number: object) -> bool:
+    """Whether these are an IF set or matrix, and a single IF number."""
+    if isinstance(value, Intuitionistic) and isinstance(number, Intuitionistic):
+        return bool(value._axes) and not number._axes
+    return False

@@ -1,0 +1,132 @@
+"""A whole c-means job: sample, start, choose m, search, then iterate on all rows."""
+
+from collections.abc import Callable
+
+import attrs
+import numpy as np
+
+from ifsclust.clustering.dataset import Dataset
+from ifsclust.clustering.engine.rows import MemoryRows
+from ifsclust.clustering.initialization import STARTS
+from ifsclust.clustering.lbfgs import LBFGS
+from ifsclust.clustering.local_search import improve, trial_settings
+from ifsclust.clustering.loop import Run, iterate
+from ifsclust.clustering.prototypes import P, Prototypes
+from ifsclust.clustering.robust_statistics import closest_gap
+from ifsclust.clustering.sampling import draw_sample, sample_size
+from ifsclust.clustering.settings import Progress, Settings, check_count
+from ifsclust.errors import InputError, choose
+from ifsclust.parallel import one_blas_thread
+from ifsclust.values import Floats
+
+Family = Callable[[Floats, float], P]
+
+
+def fit_cmeans(
+    data: Dataset, c: int, settings: Settings, family: Family[P]
+) -> tuple[Run[P], tuple[str, ...]]:
+    """Run the c-means method whose prototypes `family(centers, m)` makes, with any warnings."""
+    with one_blas_thread(len(data.source) * len(data.space.shares)):
+        return _fit(data, check_count(c, len(data.source)), settings, family)
+
+
+def _fit(
+    data: Dataset, c: int, settings: Settings, family: Family[P]
+) -> tuple[Run[P], tuple[str, ...]]:
+    if sampled := len(data.source) > sample_size(c):
+        settings.tell(Progress("sampling", 0))
+    sample = draw_sample(data.source, c, settings.generator())
+    start = first_centers(data, sample, c, settings)
+    quick, unit = trial_settings(settings), data.space.unit
+
+    def searched(run: Run[P]) -> Run[P]:
+        return improve(run, sample, settings) if settings.search else run
+
+    if settings.m == "auto":
+        hard = searched(iterate(family(start, 1.0), sample, quick)).prototypes
+        origin = hard.centers if settings.search else start
+        lead = fuzziest(lambda m: iterate(family(origin, m), sample, quick), searched, hard, sample)
+        m = lead.prototypes.m
+    else:
+        lead, m = None, float(settings.m)
+
+    if settings.search or (sampled and settings.accelerate):
+        lead = lead or searched(iterate(family(start, m), sample, quick))
+        curvature = LBFGS()
+        if sampled and settings.accelerate and m > 1:
+            # J curves on the sample much as on all rows, where a pass costs far more.
+            close = attrs.evolve(quick, tol=None)
+            lead = iterate(lead.prototypes, sample, close, curvature=curvature)
+        run = iterate(lead.prototypes, data.source, settings, unit, curvature)
+        if not sampled:
+            run = attrs.evolve(run, history=lead.history + run.history)
+    else:
+        run = iterate(family(start, m), data.source, settings, unit)
+    if settings.search and not isinstance(settings.init, str):
+        run = _in_order_of(start, run)
+    warnings = () if settings.m == "auto" else _merge_warning(run, sample, quick, family)
+    return attrs.evolve(run, start=start), warnings
+
+
+def _in_order_of(start: Floats, run: Run[P]) -> Run[P]:
+    """The search moves centers about, so give each start the group that ends nearest to it."""
+    gaps = np.array([((run.prototypes.centers - center) ** 2).sum(axis=1) for center in start])
+    if (gaps.argmin(axis=1) == np.arange(len(start))).all():
+        return run
+    from scipy.optimize import linear_sum_assignment
+
+    return attrs.evolve(run, prototypes=run.prototypes.reordered(linear_sum_assignment(gaps)[1]))
+
+
+def first_centers(data: Dataset, sample: MemoryRows, c: int, settings: Settings) -> Floats:
+    if isinstance(settings.init, str):
+        return choose("start", settings.init, STARTS)(sample, c, settings.generator())
+    given = data.place(settings.init, "centers in init")
+    if len(given) != c:
+        raise InputError(f"init holds {len(given)} centers, but c is {c}.")
+    return given.whole.points
+
+
+def _merge_warning(
+    run: Run[Prototypes], sample: MemoryRows, quick: Settings, family: Family[Prototypes]
+) -> tuple[str, ...]:
+    m = run.prototypes.m
+    if m <= FUZZIFIERS[-1]:
+        return ()
+    hard = iterate(family(run.prototypes.centers, 1.0), sample, quick).prototypes
+    if stay_apart(run.prototypes, hard, sample):
+        return ()
+    better = fuzziest(
+        lambda m: iterate(family(hard.centers, m), sample, quick), lambda r: r, hard, sample, m
+    )
+    return (
+        f"Centers merge at m = {m:g}, so the memberships say little. "
+        f"Use m = {better.prototypes.m:.3g}, or m = auto.",
+    )
+
+
+# m = 1 + 1/p with a whole p needs no general power in the compiled pass.
+FUZZIFIERS = tuple(1 + 1 / p for p in (1, 2, 3, 4, 6, 10, 20))
+
+
+def stay_apart(fuzzy: Prototypes, hard: Prototypes, sample: MemoryRows) -> bool:
+    """Whether each group has a member, and its center at least half the room of a hard one."""
+    if closest_gap(fuzzy.centers) < closest_gap(hard.centers) / 2:
+        return False
+    return len(np.unique(fuzzy.labels(sample))) == len(fuzzy.centers)
+
+
+def fuzziest(
+    run_at: Callable[[float], Run[P]],
+    refine: Callable[[Run[P]], Run[P]],
+    hard: Prototypes,
+    sample: MemoryRows,
+    below: float = np.inf,
+) -> Run[P]:
+    """The run at the largest m under `below` whose centers stay apart, or else at the least m."""
+    for m in FUZZIFIERS[:-1]:
+        if m < below and stay_apart((run := run_at(m)).prototypes, hard, sample):
+            run = refine(run)
+            if stay_apart(run.prototypes, hard, sample):
+                return run
+    return run_at(FUZZIFIERS[-1])

@@ -1,0 +1,195 @@
+"""A few thousand rows in float64, and the NumPy arithmetic of one c-means pass over them."""
+
+from typing import Protocol, Self
+
+import attrs
+import numpy as np
+
+from ifsclust.values import Floats, Ints
+
+# Below this share of a row's squared length, the expanded square has lost too many digits.
+_CANCELLATION = 1e-5
+
+
+@attrs.frozen(eq=False)
+class Sums:
+    """What a pass returns. With a = item weight * u^m:
+
+    Attributes:
+        totals: (c, d) sums of a * stretch * x, over the known cells.
+        masses: (c, d) sums of a * stretch over the known cells, or (c, 1) without blanks.
+        objective: J, the sum of a * d^2.
+        weight: The sum of the item weights.
+    """
+
+    totals: Floats
+    masses: Floats
+    objective: float
+    weight: float
+
+    def __add__(self, other: "Sums") -> "Sums":
+        return Sums(
+            self.totals + other.totals,
+            self.masses + other.masses,
+            self.objective + other.objective,
+            self.weight + other.weight,
+        )
+
+
+@attrs.frozen(eq=False)
+class Block:
+    """Rows ready for arithmetic.
+
+    Attributes:
+        points: (b, d) coordinates, with 0 (the column's mean) in place of a blank.
+        weights: (b,) item weights, 0 for an item with no known cell.
+        known: (b, d) holding 1 or 0, or None if nothing is blank.
+        stretch: (b,) total weight over known weight, 0 for an item with no known cell.
+    """
+
+    points: Floats
+    weights: Floats
+    known: Floats | None
+    stretch: Floats
+
+    @classmethod
+    def of(cls, points: Floats, weights: Floats | None, shares: Floats) -> Self:
+        """Wrap coordinates in which NaN is a blank. `shares` is each coordinate's weight."""
+        points = points.astype(np.float64, copy=False)
+        ones = np.ones(len(points))
+        weights = ones if weights is None else weights
+        blank = np.isnan(points)
+        if not blank.any():
+            return cls(points, weights, None, ones)
+        known = (~blank).astype(np.float64)
+        share = known @ shares
+        stretch = np.divide(shares.sum(), share, out=np.zeros_like(share), where=share > 0)
+        return cls(np.where(blank, 0.0, points), weights * (share > 0), known, stretch)
+
+    def squared_distances(self, centers: Floats) -> Floats:
+        """(b, c) squared distances over the known cells, stretched to the full weight."""
+        lengths = np.einsum("ij,ij->i", self.points, self.points)
+        # Held center by center, so that reductions over a few centers run along whole rows.
+        squares: Floats = (-2.0 * centers) @ self.points.T
+        squares += lengths
+        if self.known is None:
+            squares += np.einsum("ij,ij->i", centers, centers)[:, None]
+        else:
+            squares += (centers * centers) @ self.known.T
+        inexact = squares <= _CANCELLATION * lengths
+        if inexact.any():
+            self._recompute(squares, centers, *np.nonzero(inexact))
+        if self.known is not None:
+            squares *= self.stretch
+        return squares.T
+
+    def _recompute(self, squares: Floats, centers: Floats, groups: Ints, rows: Ints) -> None:
+        step = max(len(self.points), 2**16 // centers.shape[1])
+        for start in range(0, len(rows), step):
+            group, row = groups[start : start + step], rows[start : start + step]
+            gaps = self.points[row] - centers[group]
+            if self.known is not None:
+                gaps *= self.known[row]
+            squares[group, row] = np.einsum("ij,ij->i", gaps, gaps)
+
+    def sums(self, pulls: Floats, objective: float) -> Sums:
+        """Add the rows up by group, each with its (b, c) pull, such as u^m."""
+        pulls = pulls * (self.weights * self.stretch)[:, None]
+        masses = pulls.sum(axis=0)[:, None] if self.known is None else pulls.T @ self.known
+        return Sums(pulls.T @ self.points, masses, objective, float(self.weights.sum()))
+
+    def cmeans_sums(self, centers: Floats, m: float) -> Sums:
+        """One pass of hard (m = 1) or fuzzy c-means."""
+        pulls, costs = pulls_and_costs(self.squared_distances(centers), m)
+        return self.sums(pulls, float(costs @ self.weights))
+
+
+def memberships(squares: Floats, m: float) -> Floats:
+    """(b, c) memberships from squared distances. An item on several centers shares itself."""
+    if m == 1:
+        return _one_hot(squares)
+    closeness = _ratios(squares, squares.min(axis=1)) ** (1 / (m - 1))
+    shared: Floats = closeness / closeness.sum(axis=1, keepdims=True)
+    return shared
+
+
+def pulls_and_costs(squares: Floats, m: float) -> tuple[Floats, Floats]:
+    """u^m for each item and group, and each item's term of J, with one power per cell."""
+    nearest = squares.min(axis=1)
+    if m == 1:
+        return _one_hot(squares), nearest
+    ratios = _ratios(squares, nearest)
+    closeness = ratios if m == 2 else ratios ** (1 / (m - 1))
+    total = closeness.sum(axis=1)
+    scale = total**-m
+    return closeness * ratios * scale[:, None], nearest * total * scale
+
+
+def _ratios(squares: Floats, nearest: Floats) -> Floats:
+    # Ratios to the nearest distance lie in [0, 1], so no power of them overflows near m = 1.
+    if nearest.all():
+        return nearest[:, None] / squares
+    ratios: Floats = np.divide(
+        nearest[:, None], squares, out=np.ones_like(squares), where=squares > 0
+    )
+    return ratios
+
+
+def _one_hot(squares: Floats) -> Floats:
+    grades = np.zeros_like(squares)
+    grades[np.arange(len(squares)), squares.argmin(axis=1)] = 1.0
+    return grades
+
+
+NO_GROUP = -1
+_BLOCK_CELLS = 2**16
+
+
+class Part(Protocol):
+    """A run of rows in memory."""
+
+    @property
+    def points(self) -> Floats: ...
+    @property
+    def weights(self) -> Floats | None: ...
+    @property
+    def whole(self) -> Block: ...
+
+
+class Pass(Protocol):
+    """Centers and m, ready to be run over parts of `size` rows from any thread."""
+
+    size: int
+
+    def sums(self, part: Part) -> Sums: ...
+
+    def nearest(self, part: Part) -> tuple[Ints, Floats]:
+        """(b,) each row's nearest center or NO_GROUP, and (b,) its squared distance from it."""
+
+    def memberships(self, part: Part) -> Floats: ...
+
+
+class NumpyPass:
+    """The pass of small jobs, which need not wait for numba."""
+
+    def __init__(self, centers: Floats, m: float) -> None:
+        self._centers, self._m = centers, m
+        self.size = block_rows(*centers.shape)
+
+    def sums(self, part: Part) -> Sums:
+        return part.whole.cmeans_sums(self._centers, self._m)
+
+    def nearest(self, part: Part) -> tuple[Ints, Floats]:
+        squares = part.whole.squared_distances(self._centers)
+        labels = np.where(part.whole.stretch > 0, squares.argmin(axis=1), NO_GROUP)
+        return labels, squares.min(axis=1)
+
+    def memberships(self, part: Part) -> Floats:
+        grades = memberships(part.whole.squared_distances(self._centers), self._m)
+        grades[part.whole.stretch == 0] = np.nan
+        return grades.astype(part.points.dtype, copy=False)
+
+
+def block_rows(*widths: int) -> int:
+    """How many rows NumPy should take at a time, for arrays of these widths to stay in cache."""
+    return max(256, _BLOCK_CELLS // max(widths))

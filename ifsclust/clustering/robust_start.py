@@ -1,0 +1,118 @@
+"""Fitting without spending a center on outliers.
+
+The least J of all may give a few far-out items a center and join two real groups to pay for it.
+The search would find that optimum, so the robust methods search with such items discounted.
+"""
+
+import attrs
+import numpy as np
+
+from ifsclust.clustering.cmeans import Family, fit_cmeans
+from ifsclust.clustering.dataset import Dataset
+from ifsclust.clustering.engine.numpy_pass import Block
+from ifsclust.clustering.engine.rows import MemoryRows
+from ifsclust.clustering.features import Features
+from ifsclust.clustering.isodata_rules import APART, groups_around, least_separation
+from ifsclust.clustering.local_search import improve, trial_settings
+from ifsclust.clustering.loop import Run, iterate
+from ifsclust.clustering.prototypes import P, Prototypes
+from ifsclust.clustering.robust_statistics import bulk, gaps
+from ifsclust.clustering.sampling import draw_sample
+from ifsclust.clustering.settings import Settings, check_count
+from ifsclust.values import Floats, seal
+
+# An item is far out beyond this many typical distances from the median point.
+_FAR = 2.0
+# Under this power of the discount, the farther out an item is, the less it adds to any J.
+_STEEP = 4
+_CLEARLY_LESS = 0.98
+# The parts of one Gaussian cloud are less separated than this, and groups 3 deviations apart more.
+_ONE_CLOUD = 1.5
+_REAL_GROUP = 20
+
+
+def sample_for(data: Dataset, c: int, settings: Settings) -> MemoryRows:
+    """The rows that a method's own scales are measured on."""
+    return draw_sample(data.rows, check_count(c, len(data.rows)), settings.generator())
+
+
+def starting_at(centers: Floats, data: Dataset, settings: Settings) -> Settings:
+    """The settings with these (c, k) coordinates as their start."""
+    return attrs.evolve(settings, init=Features(data.space.restore(centers), data.space.layout))
+
+
+def fit_robustly(
+    data: Dataset, sample: MemoryRows, c: int, settings: Settings, family: Family[P]
+) -> tuple[Run[P], tuple[str, ...]]:
+    """As `fit_cmeans`, but far-out items have their full say only after the search."""
+    if not settings.search:
+        return fit_cmeans(data, c, settings, family)
+    lead, warnings = robust_start(data, sample, c, settings, family)
+    return iterate(lead, data.rows, settings, data.space.unit), warnings
+
+
+def robust_start(
+    data: Dataset, sample: MemoryRows, c: int, settings: Settings, family: Family[P]
+) -> tuple[P, tuple[str, ...]]:
+    """Fit the bulk of the items, unless a group among the far-out ones is worth a center."""
+    if not settings.search:
+        run, warnings = fit_cmeans(data, c, settings, family)
+        return run.prototypes, warnings
+    middle, spread = bulk(sample)
+    edge = _FAR * spread
+
+    def fit(around: Floats, edge: float, settings: Settings) -> tuple[P, tuple[str, ...]]:
+        rows = _discounted(data.rows, around, edge, _STEEP)
+        run, warnings = fit_cmeans(attrs.evolve(data, rows=rows), c, settings, family)
+        return run.prototypes, warnings
+
+    found, warnings = fit(middle, edge, settings)
+    quick = trial_settings(settings)
+    steep, *milder = (_discounted(sample, middle, edge, power) for power in (_STEEP, 2, 0))
+    own = iterate(Prototypes(found.centers, 1.0), steep, quick).prototypes
+    rivals = [improve(iterate(own, rows, quick), rows, settings).prototypes for rows in milder]
+    better = _better(own.centers, [rival.centers for rival in rivals], sample)
+    if better is None:
+        return found, warnings
+    unsearched = starting_at(better, data, attrs.evolve(settings, search=False))
+    return fit(better, _fence(gaps(sample.whole, better)), unsearched)
+
+
+def _better(own: Floats, rivals: list[Floats], sample: MemoryRows) -> Floats | None:
+    """The rival centers, if any, that serve the items clearly better than those of the bulk."""
+    block = sample.whole
+    fence = _fence(gaps(block, own))
+
+    def capped_error(centers: Floats) -> float:
+        return float(gaps(block, centers).clip(max=fence) ** 2 @ block.weights)
+
+    best = min(rivals, key=capped_error)
+    if capped_error(best) < _CLEARLY_LESS * capped_error(own):
+        return best
+    # Cutting through a large cloud can lower that error more than a small, real group does.
+    near = sample.take(np.flatnonzero(gaps(block, own) <= fence))
+    if least_separation(groups_around(own, near)) < _ONE_CLOUD:
+        for centers in rivals:
+            groups = groups_around(centers, sample)
+            fewest = min(len(group.points) for group in groups)
+            if fewest >= _REAL_GROUP and least_separation(groups) >= APART:
+                return centers
+    return None
+
+
+def _fence(distances: Floats) -> float:
+    """Tukey's outer fence, Q3 + 3 IQR, of the distances above 0."""
+    if not distances.any():
+        return 1.0
+    low, high = np.quantile(distances[distances > 0], [0.25, 0.75])
+    return float(high + 3 * (high - low))
+
+
+def _discounted(rows: MemoryRows, centers: Floats, edge: float, power: int) -> MemoryRows:
+    """Weigh an item beyond `edge` from every center by (edge / its distance)^power."""
+
+    def weigh(block: Block) -> Floats:
+        discounts = (edge / gaps(block, centers).clip(min=edge)).clip(min=1e-20)
+        return np.asarray(block.weights * discounts**power)
+
+    return attrs.evolve(rows, weights=seal(rows.each(weigh, len(centers))))

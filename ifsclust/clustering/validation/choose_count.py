@@ -1,0 +1,278 @@
+"""Choosing the number of groups: fit many counts on a sample, and let three indices vote."""
+
+import math
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from itertools import chain, pairwise
+from typing import Any
+
+import attrs
+import numpy as np
+import polars as pl
+
+from ifsclust.clustering.all_pairs import TreeJob
+from ifsclust.clustering.dataset import Dataset
+from ifsclust.clustering.engine.rows import MemoryRows
+from ifsclust.clustering.features import Data, Features, as_features
+from ifsclust.clustering.methods import METHODS, Method
+from ifsclust.clustering.partition import Partition
+from ifsclust.clustering.sampling import require_distinct, shuffled_rows
+from ifsclust.clustering.settings import FitKeywords, Progress, Settings, check_count, check_whole
+from ifsclust.clustering.validation.indices import Validity, silhouettes, validity
+from ifsclust.errors import InputError, choose
+from ifsclust.values import Ints, Tabular, Value
+
+# The indices that vote, in the order in which they break ties, and the sign of a better value.
+VOTERS = {"modified_partition_coefficient": 1, "silhouette": 1, "xie_beni": -1}
+_EVERY_COUNT = range(2, 13)
+_COARSE_COUNTS = (14, 17, 20, 24, 29, 35, 42, 50)
+_SAMPLE, _SAMPLE_PER_GROUP = 2000, 20
+# The indices need about three digits.
+_QUICK = {"stop": "centers", "tol": 1e-3}
+# Kaufman and Rousseeuw's bar for a reasonable structure.
+_REASONABLE_SILHOUETTE = 0.5
+_PROMISING_SHARE = 0.85
+# The search takes ten times as long as one run, so a count gets it only once it is a contender.
+_ROUGH = {"search": False, "init": "kmeans++"}
+
+# Called with c and any keywords that replace the caller's.
+Fit = Callable[..., Partition]
+
+
+@attrs.frozen(eq=False)
+class CountChoice(Value, Tabular):
+    """The number of groups that the indices chose, and why.
+
+    Attributes:
+        c: The chosen count.
+        m: The fuzzifier at which the counts were compared.
+        indices: The validity indices at each count that was tried, by rising count.
+        votes: The count that each voting index found best.
+        too_fine: The counts that were passed over, since their groups are small and not tight.
+        sample: How many items the counts were compared on.
+    """
+
+    c: int
+    m: float
+    indices: dict[int, Validity]
+    votes: dict[str, int]
+    too_fine: tuple[int, ...]
+    sample: int
+
+    def to_frame(self) -> pl.DataFrame:
+        """A row per count tried: `c`, the voting indices, and `votes`, null if it was too fine."""
+        columns = {name: [getattr(row, name) for row in self.indices.values()] for name in VOTERS}
+        tally = Counter(self.votes.values())
+        votes = [None if c in self.too_fine else tally[c] for c in self.indices]
+        schema = {"c": pl.Int64, **dict.fromkeys(VOTERS, pl.Float64), "votes": pl.Int64}
+        return pl.DataFrame({"c": list(self.indices), **columns, "votes": votes}, schema)
+
+
+def choose_count(
+    data: Data, counts: Iterable[int] | None = None, *, method: str = "ifs-fcm", **options: Any
+) -> CountChoice:
+    """Choose c from `counts`, such as range(2, 9), or by default from 2 to min(n / 2, 50).
+
+    `data` and `options` are as for the method's own function. Counts that the method cannot give
+    are skipped. Beyond 2,000 items, a c-means method's counts are compared on a sample.
+    """
+    row = choose("method", method, METHODS)
+    features = as_features(data)
+    asked = None if counts is None else _checked(counts, len(features))
+    shared = {name: v for name, v in options.items() if name in FitKeywords.__annotations__}
+    settings = Settings.of(shared)
+    if row.count_set_by:
+        fit, rows = _cutting(method, features, settings, options)
+    else:
+        size = max(_SAMPLE, _SAMPLE_PER_GROUP * max(asked or [0]))
+        fit, rows = _fitting(row, features, settings, options, size)
+    points = np.nan_to_num(rows.points[:, rows.shares > 0], nan=np.inf) + 0.0
+    distinct = np.unique(points, return_index=True, axis=0)[1]
+
+    settings.tell(Progress("choosing c", 0, len(asked or _EVERY_COUNT)))
+    m = _common_fuzzifier(fit, asked or _EVERY_COUNT, len(distinct)) if "m" in row.options else 1.0
+    roughly = _ROUGH.keys() <= row.options - options.keys() and not row.finds_count
+
+    def choice_at(m: float) -> CountChoice:
+        fit_at = partial(fit, m=m) if "m" in row.options else fit
+        scan = _Scan(fit_at, m, distinct, len(rows), settings.tell)
+        if asked:
+            scan.run(asked)
+        else:
+            scan.explore(roughly)
+        return scan.choice()
+
+    choice = choice_at(m)
+    # Among many groups, too high an m starves a small one, and the indices then peak too early.
+    beyond = max(choice.votes.values(), default=0) + 1
+    if m > 1 and beyond in choice.indices.keys() - _EVERY_COUNT and (lower := fit(beyond).m) < m:
+        return choice_at(lower)
+    return choice
+
+
+def _common_fuzzifier(fit: Fit, counts: Sequence[int], distinct: int) -> float:
+    """The least m that the method takes for the fewest groups, for a few, and for many."""
+    usual = [c for c in counts if 1 < c <= min(_usual_limit(distinct), _EVERY_COUNT[-1])]
+    usual = usual or [next((c for c in counts if c > 1), 1)]
+    return min(fit(min(c, distinct)).m for c in {usual[0], usual[len(usual) // 3], usual[-1]})
+
+
+def _usual_limit(distinct: int) -> int:
+    return math.ceil(math.sqrt(distinct))
+
+
+def _checked(counts: Iterable[int], items: int) -> list[int]:
+    """The counts asked for, without those above the number of items."""
+    if isinstance(counts, range) and counts.step > 0:
+        counts = counts[: items + 1]
+    if isinstance(counts, str) or not isinstance(counts, Iterable) or not (given := list(counts)):
+        raise InputError(f"counts must list the counts to try, as range(2, 9) does; got {counts}.")
+    rising = sorted({check_whole("c", c, 1) for c in given})
+    return [check_count(c, items) for c in rising if c <= items or c == rising[0]]
+
+
+def _fitting(
+    row: Method, features: Features, settings: Settings, options: dict[str, Any], size: int
+) -> tuple[Fit, MemoryRows]:
+    """A way to run a c-means method on one sample, and that sample's rows."""
+    whole = Dataset.of(features, settings)
+    drawn = shuffled_rows(whole.rows, size, settings.generator())
+    drawn = drawn[whole.rows.take(drawn).whole.weights > 0]
+    if not len(drawn):
+        raise InputError("No item has a known value on a criterion that counts.")
+    sample, rows = features.take(drawn), whole.rows.take(drawn)
+    # A threshold would hide the doubtful items, which are what the indices look for.
+    keywords = {name: v for name, v in options.items() if name not in ("progress", "threshold")}
+    if rows.weights is not None:
+        keywords["item_weights"] = rows.weights
+    if _QUICK.keys() <= row.options - options.keys():
+        keywords |= _QUICK
+
+    return partial(row.run, sample, **keywords), rows
+
+
+def _cutting(
+    method: str, features: Features, settings: Settings, options: dict[str, Any]
+) -> tuple[Fit, MemoryRows]:
+    """A way to cut one tree of all the items, since a sample's tree has other levels."""
+    keywords = {name: v for name, v in options.items() if name not in ("progress", "seed")}
+    tree = METHODS[method].run(features, 1, **keywords).tree
+    job = TreeJob.of(method, features, settings)
+
+    def fit(c: int) -> Partition:
+        assert tree is not None
+        require_distinct(job.data.rows, check_count(c, len(features)))
+        if tree.of_similarity:
+            tree.require_level(c)
+        return job.cut(tree, c)
+
+    return fit, job.data.rows
+
+
+@attrs.define
+class _Scan:
+    """The counts tried so far at one m."""
+
+    fit: Fit
+    m: float
+    distinct: Ints
+    items: int
+    tell: Callable[[Progress], None]
+    indices: dict[int, Validity] = attrs.field(factory=dict)
+    too_fine: set[int] = attrs.field(factory=set)
+    refusals: dict[int, InputError] = attrs.field(factory=dict)
+    tried: set[int] = attrs.field(factory=set)
+    rough: set[int] = attrs.field(factory=set)
+    fits: int = 0
+
+    def run(self, counts: Sequence[int], roughly: bool = False) -> None:
+        """Fit these counts, in place of any earlier fit of them."""
+        total = self.fits + len(counts)
+        for c in counts:
+            self.tell(Progress("choosing c", self.fits, total))
+            self.fits += 1
+            self.tried.add(c)
+            self.rough.discard(c)
+            try:
+                partition = self.fit(c, **_ROUGH if roughly else {})
+            except InputError as refusal:
+                self.refusals[c] = refusal
+                continue
+            self.rough |= {c} if roughly else set()
+            self.indices[partition.c] = validity(partition)
+            self.too_fine.discard(partition.c)
+            if self._is_too_fine(partition):
+                self.too_fine.add(partition.c)
+        self.tell(Progress("choosing c", total, total))
+        if not self.indices:
+            raise self.refusals[min(self.refusals)]
+
+    def explore(self, roughly: bool) -> None:
+        """Survey the usual counts, then close in until each peak and its neighbors are fitted."""
+        most = max(2, min(self.items // 2, len(self.distinct), _COARSE_COUNTS[-1]))
+        self.run(sorted({min(c, most) for c in (*_EVERY_COUNT, *_COARSE_COUNTS)}), roughly)
+        while closer := self._contenders() or self._around_peaks():
+            self.run(closer)
+
+    def best(self, index: str) -> int:
+        """The least count at which an index is best, among those that are not too fine."""
+        return max(self._standing(), key=lambda c: self._score(index, c))
+
+    def choice(self) -> CountChoice:
+        standing = self._standing()
+        votes = {name: self.best(name) for name in self._voters()}
+        votes = {name: c for name, c in votes.items() if math.isfinite(self._score(name, c))}
+        c = Counter(votes.values()).most_common(1)[0][0] if votes else standing[-1]
+        too_fine = tuple(sorted(self.indices.keys() - standing))
+        return CountChoice(
+            c, self.m, dict(sorted(self.indices.items())), votes, too_fine, self.items
+        )
+
+    def _is_too_fine(self, partition: Partition) -> bool:
+        """Every index turns perfect as groups shrink to single items, or to copies of one."""
+        c, distinct = partition.c, len(self.distinct)
+        if c <= _usual_limit(distinct):
+            return False
+        if c == distinct:
+            return c not in _EVERY_COUNT or partition.sizes.min() < 2
+        width = self.indices[c].silhouette or 0
+        if distinct < self.items and width > _REASONABLE_SILHOUETTE:
+            rows, labels = partition.data.rows.take(self.distinct), partition.labels[self.distinct]
+            width = float(silhouettes(rows, labels).mean())
+        return width <= _REASONABLE_SILHOUETTE
+
+    def _voters(self) -> list[str]:
+        # A hard method's coefficient is 1 at every count, which says nothing.
+        return [name for name in VOTERS if self.m > 1 or "coefficient" not in name]
+
+    def _standing(self) -> list[int]:
+        return sorted(self.indices.keys() - self.too_fine or self.indices)
+
+    def _score(self, index: str, c: int) -> float:
+        value: float | None = getattr(self.indices[c], index)
+        # Rounded, so that a tie goes to the lower count and not to rounding error.
+        return -math.inf if value is None else VOTERS[index] * float(np.float32(value))
+
+    def _peaks(self) -> set[int]:
+        peaks = {self.best(name) for name in self._voters()}
+        # The indices dip before they peak where there are many groups, so look at a runner-up too.
+        bar = _PROMISING_SHARE * self._score("silhouette", self.best("silhouette"))
+        if coarse := [c for c in self._standing() if c not in _EVERY_COUNT]:
+            runner_up = max(coarse, key=lambda c: self._score("silhouette", c))
+            peaks |= {runner_up} if self._score("silhouette", runner_up) >= bar else set()
+        return peaks
+
+    def _beside_peaks(self) -> list[tuple[int, int]]:
+        """Each peak with the tried count on either side of it."""
+        peaks = self._peaks()
+        return [pair for pair in pairwise(sorted(self.tried)) if peaks.intersection(pair)]
+
+    def _contenders(self) -> list[int]:
+        """The peaks that have only a rough fit, or else such neighbors of the peaks."""
+        beside = self.rough.intersection(chain(*self._beside_peaks()))
+        return sorted(self.rough & self._peaks() or beside)
+
+    def _around_peaks(self) -> list[int]:
+        """The untried counts halfway from each peak to its tried neighbors."""
+        return sorted({(low + high) // 2 for low, high in self._beside_peaks()} - self.tried)

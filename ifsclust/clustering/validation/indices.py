@@ -1,0 +1,250 @@
+"""Indices of how compact and how far apart the groups of a partition are."""
+
+import math
+
+import attrs
+import numpy as np
+import polars as pl
+
+from ifsclust.clustering.dataset import Dataset
+from ifsclust.clustering.engine.numpy_pass import Block
+from ifsclust.clustering.engine.rows import NO_GROUP, MemoryRows
+from ifsclust.clustering.partition import Partition
+from ifsclust.clustering.robust_statistics import closest_gap
+from ifsclust.clustering.sampling import by_group, shuffled_rows
+from ifsclust.clustering.settings import check_whole
+from ifsclust.errors import require
+from ifsclust.values import Floats, Ints, Tabular
+
+# Up to these many items the indices are exact. Beyond, they come from samples of these sizes.
+_EXACT_ITEMS, _SAMPLE = 50_000, 20_000
+_EXACT_PAIRS, _PAIR_SAMPLE = 5000, 2000
+_BLOCK_CELLS = 2**16
+
+
+def _finite(value: float | None) -> float | None:
+    # Adding zero turns -0.0 into 0.0.
+    return float(value) + 0.0 if value is not None and math.isfinite(value) else None
+
+
+@attrs.frozen
+class Validity(Tabular):
+    """The validity indices of one partition; None where an index is undefined.
+
+    Attributes:
+        partition_coefficient: From 1/c to 1; higher is crisper.
+        modified_partition_coefficient: The same, stretched to run from 0 to 1 at any c.
+        partition_entropy: In nats, from 0 to ln c; lower is crisper.
+        xie_beni: Spread within groups over the gap between the closest centers; lower is better.
+        fukuyama_sugeno: Spread within less spread between, in squared units; lower is better.
+        davies_bouldin: Each group's overlap with its worst neighbor; lower is better.
+        silhouette: From -1 to 1; higher is better.
+        fuzzy_silhouette: The same, with items between two groups counting less.
+        xu_tang: Xu and Tang's F, in the data's units; lower is better.
+    """
+
+    partition_coefficient: float | None = attrs.field(converter=_finite)
+    modified_partition_coefficient: float | None = attrs.field(converter=_finite)
+    partition_entropy: float | None = attrs.field(converter=_finite)
+    xie_beni: float | None = attrs.field(converter=_finite)
+    fukuyama_sugeno: float | None = attrs.field(converter=_finite)
+    davies_bouldin: float | None = attrs.field(converter=_finite)
+    silhouette: float | None = attrs.field(converter=_finite)
+    fuzzy_silhouette: float | None = attrs.field(converter=_finite)
+    xu_tang: float | None = attrs.field(converter=_finite)
+
+    def to_dict(self) -> dict[str, float | None]:
+        return attrs.asdict(self)
+
+    def to_frame(self) -> pl.DataFrame:
+        """A row per index: `index` and `value`."""
+        schema = {"index": pl.String, "value": pl.Float64}
+        return pl.DataFrame(list(self.to_dict().items()), schema, orient="row")
+
+
+@attrs.frozen(eq=False)
+class _Items:
+    """The rows that an index is taken over, with their labels and the items each stands for."""
+
+    rows: MemoryRows
+    labels: Ints
+    counts: Floats
+
+    def grouped(self) -> "_Items":
+        kept = np.flatnonzero(self.labels != NO_GROUP)
+        if len(kept) == len(self.rows):
+            return self
+        return _Items(self.rows.take(kept), self.labels[kept], self.counts[kept])
+
+    def parts(self, c: int) -> list[slice]:
+        size = max(256, _BLOCK_CELLS // max(c, len(self.rows.shares)))
+        return [slice(start, start + size) for start in range(0, len(self.rows), size)]
+
+    def block(self, part: slice) -> Block:
+        return Block.of(self.rows.points[part], self.counts[part], self.rows.shares)
+
+
+def validity(partition: Partition, seed: int = 0) -> Validity:
+    """Every index of a partition, in the distance of its space, with each item counted once.
+
+    The silhouettes are exact up to 5,000 items and the others up to 50,000. Beyond that they come
+    from a sample of every group, drawn with `seed`.
+    """
+    require(partition, Partition, "validity", "Pass what fcm returns, or grouping.partition.")
+    return validity_in(partition.data, partition, seed)
+
+
+def validity_in(data: Dataset, partition: Partition, seed: int) -> Validity:
+    """The same, with the silhouettes and Davies-Bouldin measured in another space of the items."""
+    rng = np.random.default_rng(check_whole("seed", seed, 0))
+    labels, n = partition.labels, len(partition.labels)
+    shuffled = shuffled_rows(data.rows, 2 * _SAMPLE, rng) if n > _EXACT_PAIRS else None
+
+    def drawn(exact: int, size: int) -> tuple[Ints, Floats]:
+        if shuffled is None or n <= exact:
+            return np.arange(n), np.ones(n)
+        return by_group(labels, shuffled, size)
+
+    def items(source: Dataset, chosen: Ints, counts: Floats) -> _Items:
+        return _Items(source.rows.take(chosen), labels[chosen], counts)
+
+    many, few = drawn(_EXACT_ITEMS, _SAMPLE), drawn(_EXACT_PAIRS, _PAIR_SAMPLE)
+    own = items(partition.data, *many)
+    measured = own if data is partition.data else items(data, *many)
+    margins = _margins(partition, items(partition.data, *few).grouped())
+    crisp, fuzzy = _silhouettes(items(data, *few).grouped(), margins)
+    return Validity(
+        **_from_memberships(partition, own),
+        davies_bouldin=_davies_bouldin(measured.grouped()),
+        silhouette=crisp,
+        fuzzy_silhouette=fuzzy,
+    )
+
+
+def _grades(partition: Partition, block: Block, labels: Ints) -> Floats:
+    """(b, c) memberships that sum to 1, which typicalities do not."""
+    if partition.tree is not None:
+        return _one_hot(labels, partition.c)
+    grades = partition.prototypes.grade(block)
+    totals = grades.sum(axis=1, keepdims=True)
+    shared: Floats = np.divide(
+        grades, totals, out=np.full_like(grades, 1 / partition.c), where=totals > 0
+    )
+    return shared
+
+
+def _one_hot(labels: Ints, c: int) -> Floats:
+    return np.asarray(labels[:, None] == np.arange(c), dtype=np.float64)
+
+
+def _means(items: _Items, labels: Ints, c: int) -> Floats:
+    """(c, d) each group's mean over its known cells."""
+    sums = [items.block(part).sums(_one_hot(labels[part], c), 0.0) for part in items.parts(c)]
+    whole = sum(sums[1:], sums[0])
+    means: Floats = whole.totals / np.where(whole.masses > 0, whole.masses, 1)
+    return means
+
+
+def _from_memberships(partition: Partition, items: _Items) -> dict[str, float | None]:
+    c, centers, unit = partition.c, partition.prototypes.centers, partition.data.space.unit
+    offsets = ((centers - _means(items, np.zeros_like(items.labels), 1)) ** 2).sum(axis=1)
+
+    def totals(part: slice) -> Floats:
+        block = items.block(part)
+        grades = _grades(partition, block, items.labels[part])
+        squares, pulls = block.squared_distances(centers), grades**partition.m
+        logs = np.log(grades.clip(min=np.finfo(float).tiny))
+        terms = (grades**2, -grades * logs, pulls * squares, pulls * offsets)
+        sums = [(block.weights @ term).sum() for term in (*terms, grades * np.sqrt(squares))]
+        return np.array([block.weights.sum(), *sums])
+
+    n, squared, entropy, within, between, distance = np.sum(
+        [totals(part) for part in items.parts(c)], axis=0
+    ).tolist()
+    gap = closest_gap(centers)
+    return {
+        "partition_coefficient": squared / n,
+        "modified_partition_coefficient": 1 - c * (1 - squared / n) / (c - 1) if c > 1 else None,
+        "partition_entropy": entropy / n,
+        "xie_beni": within / n / gap / gap if c > 1 and gap > 0 else None,
+        "fukuyama_sugeno": (within - between) * unit * unit,
+        "xu_tang": (float(np.sqrt(offsets).sum()) + distance / n) * unit,
+    }
+
+
+def _davies_bouldin(items: _Items) -> float | None:
+    groups, labels = np.unique(items.labels, return_inverse=True)
+    c = len(groups)
+    if c < 2:
+        return None
+    means = _means(items, labels, c)
+    own = [
+        np.take_along_axis(items.block(part).squared_distances(means), labels[part, None], axis=1)
+        for part in items.parts(c)
+    ]
+    scatter = np.bincount(labels, np.sqrt(np.concatenate(own)[:, 0])) / np.bincount(labels)
+    gaps = np.sqrt(Block.of(means, None, items.rows.shares).squared_distances(means))
+    np.fill_diagonal(gaps, np.inf)
+    if not gaps.all():
+        return None
+    return float(((scatter[:, None] + scatter) / gaps).max(axis=1).mean())
+
+
+def _margins(partition: Partition, items: _Items) -> Floats:
+    """(n,) each item's largest membership less its second largest."""
+    parts = (_grades(partition, items.block(p), items.labels[p]) for p in items.parts(partition.c))
+    return np.concatenate([[], *(np.ptp(np.sort(grades)[:, -2:], axis=1) for grades in parts)])
+
+
+def _silhouettes(items: _Items, margins: Floats) -> tuple[float | None, float | None]:
+    if not 1 < len(np.unique(items.labels)) < items.counts.sum():
+        return None, None
+    widths = silhouettes(items.rows, items.labels)
+    fuzzy = float(np.average(widths, weights=margins * items.counts)) if margins.any() else None
+    return float(np.average(widths, weights=items.counts)), fuzzy
+
+
+def silhouettes(rows: MemoryRows, labels: Ints) -> Floats:
+    """(n,) each row's width, for labels that name at least two groups and leave no row out."""
+    groups, labels = np.unique(labels, return_inverse=True)
+    members = np.eye(len(groups))[labels]
+    others = rows.whole
+
+    def mean_distances(block: Block) -> Floats:
+        if others.known is None:
+            squares = block.squared_distances(others.points)
+            totals = np.sqrt(squares, out=squares) @ members
+            return np.stack([totals, np.broadcast_to(members.sum(axis=0), totals.shape)], axis=1)
+        distances, comparable = _over_shared_cells(block, others.points, others.known, rows.shares)
+        return np.stack([distances @ members, comparable @ members], axis=1)
+
+    totals, counts = rows.each(mean_distances, len(rows)).swapaxes(0, 1)
+    return widths(totals, counts, members)
+
+
+def widths(totals: Floats, counts: Floats, members: Floats) -> Floats:
+    """(..., n) widths from each item's summed distance to each group, all (..., n, c).
+
+    `counts` says how many distances each sum holds, with the item's own among them, and `members`
+    is one-hot. An item alone in its group has width 0.
+    """
+    counts = counts - members
+    means = np.divide(totals, counts, out=np.full_like(totals, np.inf), where=counts > 0)
+    within = np.where(members > 0, means, 0).sum(axis=-1)
+    between = np.where(members > 0, np.inf, means).min(axis=-1)
+    larger = np.maximum(within, between)
+    defined = np.isfinite(larger) & (larger > 0)
+    result: Floats = np.subtract(between, within, out=np.zeros_like(larger), where=defined)
+    np.divide(result, larger, out=result, where=defined)
+    return result
+
+
+def _over_shared_cells(
+    block: Block, points: Floats, known: Floats, shares: Floats
+) -> tuple[Floats, Floats]:
+    """Distances over the cells that both items have, and 1 where there is any such cell."""
+    own = np.ones_like(block.points) if block.known is None else block.known
+    squares = block.points**2 @ known.T + own @ (points**2).T - 2 * block.points @ points.T
+    shared = (own * shares) @ known.T
+    stretch = np.divide(shares.sum(), shared, out=np.zeros_like(shared), where=shared > 0)
+    return np.sqrt(squares.clip(min=0) * stretch), (shared > 0).astype(np.float64)

@@ -1,0 +1,1 @@
+"""What a column means: criteria, rating words, scales, experts and the kinds of cell."""

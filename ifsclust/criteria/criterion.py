@@ -1,0 +1,109 @@
+"""What a column means, apart from the cells in it."""
+
+from collections.abc import Sequence
+from typing import Literal, get_args
+
+import attrs
+
+from ifsclust.algebra.validation import ROUNDING
+from ifsclust.errors import InputError, choose
+from ifsclust.labels import Col, find_column
+
+Kind = Literal["if", "number", "yes/no", "category"]
+Direction = Literal["benefit", "cost"]
+
+
+@attrs.frozen
+class Term:
+    """A rating word and the IF number that it stands for."""
+
+    word: str
+    mu: float
+    nu: float
+
+    def __attrs_post_init__(self) -> None:
+        if not self.word.strip():
+            raise InputError("A term needs a word.")
+        if not (0 <= self.mu <= 1 and 0 <= self.nu <= 1 and self.mu + self.nu <= 1 + ROUNDING):
+            raise InputError(
+                f"The term {self.word!r} is <{self.mu:g}, {self.nu:g}>, which is no IF number: "
+                "mu and nu must be at least 0 and add up to at most 1."
+            )
+
+
+@attrs.frozen
+class Criterion:
+    """One respect in which items are rated.
+
+    Attributes:
+        name: The header, without its direction mark or pair suffix.
+        kind: What the cells are. Rating words are of the kind "if".
+        direction: Whether more is better or worse; None until someone says.
+        unit: The unit or currency that a number column was typed with.
+        levels: A category's labels, which its cells index.
+        terms: The scale that a column of rating words was read with. Where several words
+            share a grade, the first is the one to show.
+        words: Where the terms hold several scales, the words of the column's own.
+        bounds: The range that the user gave a number for ranking.
+    """
+
+    name: str
+    kind: Kind
+    direction: Direction | None = None
+    unit: str = ""
+    levels: tuple[str, ...] = ()
+    terms: tuple[Term, ...] = ()
+    words: tuple[str, ...] = attrs.field(default=(), eq=False)
+    bounds: tuple[float, float] | None = None
+
+    def __attrs_post_init__(self) -> None:
+        choose("kind of criterion", self.kind, dict.fromkeys(get_args(Kind)))
+        if self.direction is not None:
+            choose("direction", self.direction, dict.fromkeys(get_args(Direction)))
+
+    @property
+    def scale(self) -> tuple[Term, ...]:
+        """The terms to describe this criterion in, the preferred ones first."""
+        by_word = {term.word: term for term in self.terms}
+        return tuple(by_word[word] for word in self.words) or self.terms
+
+
+@attrs.frozen
+class Ignored:
+    """A column that is not a criterion, why, and the option that would bring it in, if any."""
+
+    name: str
+    reason: str
+    remedy: str = ""
+
+
+@attrs.frozen
+class Role:
+    """What the reader made of one column, or of a pair that holds mu and nu.
+
+    Attributes:
+        name: The header, without its direction mark or pair suffix.
+        positions: Where it stands among the table's columns, from 1.
+        job: What it is used for.
+        kind: What its cells are: a criterion's kind, or "text", "date" or "blank".
+        blanks: How many of its cells are blank.
+        reason: Why it has that job.
+        marked: The direction that its header gives, if any.
+    """
+
+    name: str
+    positions: tuple[int, ...]
+    job: Literal["criterion", "names", "experts", "expert weights", "truth", "ignored"]
+    kind: str
+    blanks: int
+    reason: str
+    marked: Direction | None = None
+
+
+def find_role(wanted: Col, roles: Sequence[Role], headers: Sequence[str]) -> int:
+    """The index of the role with this name, or else of the one that holds this column."""
+    try:
+        return find_column(wanted, [role.name for role in roles], by_position=False)
+    except InputError:
+        position = find_column(wanted, headers) + 1
+    return next(index for index, role in enumerate(roles) if position in role.positions)

@@ -1,0 +1,202 @@
+"""Several experts' ratings of the same items: merging them, and where they differ."""
+
+from collections.abc import Iterable
+from typing import Any, Self
+
+import attrs
+import numpy as np
+import polars as pl
+from numpy.typing import ArrayLike
+
+from ifsclust.algebra.aggregation import AGGREGATES
+from ifsclust.algebra.validation import as_floats
+from ifsclust.algebra.weights import weights_along
+from ifsclust.criteria.criterion import Criterion
+from ifsclust.values import Floats, Ints, Value, seal
+
+
+def read_only(columns: Iterable[Any]) -> tuple[Floats, ...]:
+    """Copy the columns that their owner could still change."""
+    return tuple(
+        cells
+        if isinstance(cells, np.ndarray) and cells.dtype == np.float64 and not cells.flags.writeable
+        else seal(as_floats(cells, "A column"))
+        for cells in columns
+    )
+
+
+@attrs.frozen(eq=False)
+class Panel(Value):
+    """The experts' own ratings, before they were merged into one row per item.
+
+    Attributes:
+        experts: Their names.
+        weights: One for each expert, summing to 1.
+        merge: "mean", "ifwa" or "ifwg".
+        expert_of: For each rating row, its index into `experts`.
+        item_of: For each rating row, its index into the table's items.
+        columns: For each criterion, the cells of the rating rows.
+        criteria: What they rated.
+        typed: The cells of each column of rating words as they were typed, by criterion.
+    """
+
+    experts: tuple[str, ...]
+    weights: Floats
+    merge: str
+    expert_of: Ints
+    item_of: Ints
+    columns: tuple[Floats, ...] = attrs.field(converter=read_only)
+    criteria: tuple[Criterion, ...] = attrs.field(eq=False)
+    typed: dict[str, pl.Series] = attrs.field(factory=dict, eq=False)
+
+    def take(self, items: Ints) -> Self:
+        """The ratings of the items at these indices, which become items 0, 1, and so on."""
+        order = np.argsort(self.item_of, kind="stable")
+        counts = np.bincount(self.item_of)
+        starts, sizes = (np.cumsum(counts) - counts)[items], counts[items]
+        item_of = np.repeat(np.arange(len(items)), sizes)
+        rows = order[(starts - np.cumsum(sizes) + sizes)[item_of] + np.arange(len(item_of))]
+        return attrs.evolve(
+            self,
+            expert_of=seal(self.expert_of[rows]),
+            item_of=seal(item_of),
+            columns=[seal(cells[rows]) for cells in self.columns],
+            typed={name: words.gather(rows) for name, words in self.typed.items()},
+        )
+
+
+@attrs.frozen
+class Disagreement:
+    """A cell on which the experts differ.
+
+    Attributes:
+        item: The item's name.
+        criterion: The criterion's name.
+        gap: How far apart the extreme opinions are, from 0 to 1.
+        opinions: Each expert who rated the cell, with that expert's word or value.
+    """
+
+    item: str
+    criterion: str
+    gap: float
+    opinions: tuple[tuple[str, str], ...]
+
+
+def merge_panel(panel: Panel, weights: ArrayLike | None = None) -> tuple[Floats, ...]:
+    """A table's `columns` from its panel, under (experts,) weights or else the panel's own.
+
+    A cell merges over those who filled it. A rating that only experts of weight 0 gave is blank,
+    but a number, a yes or no and a category are kept: they may be facts that were typed once.
+    """
+    shares = panel.weights if weights is None else weights_along(weights, len(panel.experts), None)
+    count = int(panel.item_of.max()) + 1
+    merged = [np.empty((count, *cells.shape[1:])) for cells in panel.columns]
+    for items, rows in _blocks(panel.item_of):
+        weight = shares[panel.expert_of[rows]]
+        for kind, cells, result in zip(
+            [c.kind for c in panel.criteria], panel.columns, merged, strict=True
+        ):
+            block = cells[rows]
+            if kind == "if":
+                pair = AGGREGATES[panel.merge](block[..., 0], block[..., 1], weight, 1)
+                result[items] = np.column_stack(pair)
+            else:
+                result[items] = (_commonest if kind == "category" else _mean)(block, weight)
+    return tuple(map(seal, merged))
+
+
+def disagreements(panel: Panel, names: pl.Series, most: int = 5) -> tuple[Disagreement, ...]:
+    """The cells on which experts differ most, widest gap first.
+
+    The gap between ratings is the mean of their ranges in mu and in nu; between numbers, their
+    range over that of the whole column; between categories, 1.
+    """
+    gaps = np.zeros((len(names), len(panel.criteria)))
+    for items, rows in _blocks(panel.item_of):
+        for index, cells in enumerate(panel.columns):
+            ranges = np.nan_to_num(np.fmax.reduce(cells[rows], 1) - np.fmin.reduce(cells[rows], 1))
+            gaps[items, index] = ranges.mean(axis=1) if ranges.ndim > 1 else ranges
+    for index, (kind, cells) in enumerate(
+        zip([c.kind for c in panel.criteria], panel.columns, strict=True)
+    ):
+        if kind == "category":
+            gaps[:, index] = gaps[:, index] > 0
+        elif kind == "number" and gaps[:, index].any():
+            gaps[:, index] /= np.nanmax(cells) - np.nanmin(cells)
+    found = []
+    for flat in np.argsort(-gaps.round(12), axis=None, kind="stable")[:most].tolist():
+        item, index = divmod(flat, len(panel.criteria))
+        if gaps[item, index] > 0:
+            criterion, cells = panel.criteria[index], panel.columns[index]
+            opinions = tuple(
+                (panel.experts[panel.expert_of[row]], _said(panel, criterion, cells[row], row))
+                for row in np.flatnonzero(panel.item_of == item).tolist()
+                if not np.isnan(cells[row]).any()
+            )
+            gap = float(gaps[item, index])
+            found.append(Disagreement(names[item], criterion.name, gap, opinions))
+    return tuple(found)
+
+
+def one_row_each(frame: pl.DataFrame, item_of: Ints) -> pl.DataFrame:
+    """One row for each item. Where its rows differ, the cell lists them all: "good | fair"."""
+    if not frame.width:
+        return frame
+    cells = frame.rename({name: str(index) for index, name in enumerate(frame.columns)})
+    groups = cells.with_columns(item=item_of).group_by("item", maintain_order=True)
+    filled = [pl.col(name).drop_nulls() for name in cells.columns]
+    differ = groups.agg(column.n_unique() > 1 for column in filled).drop("item").max().row(0)
+    merged = groups.agg(
+        pl.when(column.n_unique() > 1)
+        .then(column.cast(pl.String).str.join(" | "))
+        .otherwise(column.cast(pl.String).first())
+        if differs
+        else column.first()
+        for column, differs in zip(filled, differ, strict=True)
+    )
+    return merged.drop("item").rename(dict(zip(cells.columns, frame.columns, strict=True)))
+
+
+def _blocks(item_of: Ints) -> list[tuple[Ints, Ints]]:
+    """For each count k of raters, the items that have k, and their (items, k) rating rows."""
+    order = np.argsort(item_of, kind="stable")
+    counts = np.bincount(item_of)
+    starts = np.cumsum(counts) - counts
+    groups = ((np.flatnonzero(counts == size), size) for size in np.unique(counts))
+    return [(items, order[starts[items, None] + np.arange(size)]) for items, size in groups]
+
+
+def _shares(values: Floats, weight: Floats) -> Floats:
+    known = ~np.isnan(values)
+    shares = weight * known
+    shares = np.where(shares.any(axis=1, keepdims=True), shares, known)
+    return np.asarray(shares / np.maximum(shares.sum(axis=1, keepdims=True), 1e-300))
+
+
+def _mean(values: Floats, weight: Floats) -> Floats:
+    mean = np.nansum(values * _shares(values, weight), axis=1)
+    # Held between the extremes, a repeated fact stays exactly itself, and all blanks give NaN.
+    return np.asarray(np.clip(mean, np.fmin.reduce(values, 1), np.fmax.reduce(values, 1)))
+
+
+def _commonest(values: Floats, weight: Floats) -> Floats:
+    """The level with the most weight behind it; of equals, the first in order."""
+    shares = _shares(values, weight)
+    best, most = np.full(len(values), np.nan), np.zeros(len(values))
+    for level in np.unique(values[~np.isnan(values)]):
+        support = (shares * (values == level)).sum(axis=1)
+        wins = support > most + 1e-12
+        best[wins], most[wins] = level, support[wins]
+    return best
+
+
+def _said(panel: Panel, criterion: Criterion, cell: Floats, row: int) -> str:
+    if criterion.name in panel.typed:
+        return " ".join(str(panel.typed[criterion.name][row]).split())
+    if criterion.kind == "if":
+        return f"({cell[0]:g}, {cell[1]:g})"
+    if criterion.kind == "category":
+        return criterion.levels[int(cell)]
+    if criterion.kind == "yes/no":
+        return "yes" if cell else "no"
+    return f"{cell:.12g} {criterion.unit}".strip()

@@ -1,0 +1,139 @@
+"""Rating words, and the IF numbers that they stand for."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import cache
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+from ifsclust.algebra import IFN
+from ifsclust.criteria.criterion import Term
+from ifsclust.errors import InputError
+from ifsclust.labels import fold
+
+# The grades of Boran, Genç, Kurt and Akay (2009), and <0, 1> to mirror their best.
+_GRADES = (
+    *((1.0, 0.0), (0.9, 0.1), (0.8, 0.1), (0.7, 0.2), (0.6, 0.3), (0.5, 0.4)),
+    *((0.4, 0.5), (0.25, 0.6), (0.1, 0.75), (0.1, 0.9), (0.0, 1.0)),
+)
+# For each grade, its name and then its synonyms and initials.
+_QUALITY = (
+    "extremely good, perfect, eg",
+    "very very good, excellent, outstanding, vvg",
+    "very good, vg",
+    "good, g",
+    "medium good, fairly good, above average, mg",
+    "fair, average, ok, okay, f",
+    "medium bad, medium poor, fairly bad, fairly poor, below average, mb, mp",
+    "bad, poor, b, p",
+    "very bad, very poor, vb, vp",
+    "very very bad, very very poor, terrible, awful, vvb, vvp",
+    "extremely bad, extremely poor, eb, ep",
+)
+_LEVEL = (
+    "extremely high, eh",
+    "very very high, vvh",
+    "very high, vh",
+    "high, h",
+    "medium high, fairly high, mh",
+    "medium, moderate, med, m",
+    "medium low, fairly low, ml",
+    "low, l",
+    "very low, vl",
+    "very very low, vvl",
+    "extremely low, el",
+)
+_CHINESE_QUALITY = (
+    "极好, 極好",
+    "非常好, 优秀, 優秀, 优, 優",
+    "很好",
+    "好, 良好, 良",
+    "较好, 較好",
+    "一般",
+    "较差, 較差",
+    "差",
+    "很差",
+    "非常差",
+    "极差, 極差",
+)
+_CHINESE_LEVEL = (
+    "极高, 極高",
+    "非常高",
+    "很高",
+    "高",
+    "较高, 較高",
+    "中, 中等",
+    "较低, 較低",
+    "低",
+    "很低",
+    "非常低",
+    "极低, 極低",
+)
+MIDDLE = _GRADES[5]
+
+
+class TermSet(NamedTuple):
+    """Built-in words: one term for each grade, and whether they judge or only measure."""
+
+    terms: tuple[Term, ...]
+    judges: bool
+
+
+@cache
+def built_in() -> dict[str, tuple[Term, TermSet]]:
+    """Every built-in rating word, in lower case, with its grade and the scale that it is on."""
+    words = {}
+    for lines in (_QUALITY, _LEVEL, _CHINESE_QUALITY, _CHINESE_LEVEL):
+        spellings = [line.split(", ") for line in lines]
+        terms = tuple(Term(w[0], *grade) for w, grade in zip(spellings, _GRADES, strict=True))
+        scale = TermSet(terms, judges=lines in (_QUALITY, _CHINESE_QUALITY))
+        for term, synonyms in zip(terms, spellings, strict=True):
+            words.update(dict.fromkeys(synonyms, (term, scale)))
+            short = [word for word in synonyms if word.isascii() and len(word) <= 3]
+            glossed = (f"{word} ({initials})" for word in synonyms for initials in short)
+            words.update(dict.fromkeys(glossed, (term, scale)))
+    return words
+
+
+def is_built_in(terms: Iterable[Term]) -> bool:
+    """Whether every term means what the built-in word of that name means."""
+    found = ((term, built_in().get(fold(term.word))) for term in terms)
+    return all(known and (known[0].mu, known[0].nu) == (t.mu, t.nu) for t, known in found)
+
+
+def as_terms(terms: Mapping[str, Any] | Iterable[Term]) -> tuple[Term, ...]:
+    """A checked scale, from Terms or from a mapping of each word to (mu, nu) or an IFN."""
+    if isinstance(terms, Mapping):
+        terms = [_term(str(word), value) for word, value in terms.items()]
+    scale: dict[str, Term] = {}
+    for term in terms if isinstance(terms, Iterable) else [terms]:
+        if not isinstance(term, Term):
+            raise InputError("Give terms as a mapping such as {'good': (0.7, 0.2)}.")
+        first = scale.setdefault(fold(term.word), term)
+        if (first.mu, first.nu) != (term.mu, term.nu):
+            raise InputError(f"The term {term.word!r} is given two meanings. Keep one.")
+    return tuple(scale.values())
+
+
+def _term(word: str, value: Any) -> Term:
+    try:
+        mu, nu = map(float, (value.mu, value.nu) if isinstance(value, IFN) else value)
+    except (TypeError, ValueError):
+        raise InputError(f"The term {word!r} is {value!r}: give it as (mu, nu).") from None
+    return Term(word.strip(), mu, nu)
+
+
+def words_of_scale(terms: Sequence[Term], used: Collection[Term]) -> tuple[str, ...]:
+    """The words that a column uses, then the rest of their scale.
+
+    A terms file may hold several scales. Each is a run of terms whose scores rise, or fall.
+    """
+    runs, way = [[terms[0]]], 0.0
+    for before, term in pairwise(terms):
+        step = (term.mu - term.nu) - (before.mu - before.nu)
+        if step * way < 0:
+            runs.append([])
+            step = way = 0.0
+        way = step or way
+        runs[-1].append(term)
+    scale = max(runs, key=lambda run: sum(term in used for term in run))
+    return tuple(dict.fromkeys(term.word for term in (*(t for t in terms if t in used), *scale)))

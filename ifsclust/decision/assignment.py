@@ -1,0 +1,202 @@
+"""Where new items fit among saved groups."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import attrs
+import numpy as np
+import polars as pl
+
+from ifsclust.clustering.engine.rows import NO_GROUP, MemoryRows
+from ifsclust.clustering.methods.gk import Ellipsoids
+from ifsclust.clustering.metrics import refuse_blanks
+from ifsclust.clustering.partition import group_names, membership_frame
+from ifsclust.criteria.criterion import Criterion, Ignored
+from ifsclust.criteria.kinds.number import unit_key
+from ifsclust.decision.model import GroupRadii, Model
+from ifsclust.errors import InputError, counted, listed
+from ifsclust.labels import find_column, fold, named_items
+from ifsclust.table import DecisionTable
+from ifsclust.values import Bools, Floats, Ints, Tabular, Value, seal
+
+_OUTSIDE = {
+    "row": pl.Int64,
+    "item": pl.String,
+    "criterion": pl.String,
+    **dict.fromkeys(("value", "low", "high"), pl.Float64),
+}
+# A value this many ranges away is as far as can be told, and its square cannot overflow.
+_FARTHEST = 1e50
+
+
+@attrs.frozen(eq=False, repr=False, kw_only=True)
+class Placement(Value, Tabular):
+    """New items in a model's groups.
+
+    Attributes:
+        model: The groups.
+        table: The new items, on the model's criteria.
+        labels: (n,) each item's group from 0, or -1. A far item has one too: the least bad fit.
+        memberships: (n, c), NaN for an item with no known cell.
+        far: (n,) whether the item lies beyond the radius of every group.
+        outside: A row for each number outside the saved range: `row` (from 0), `item`,
+            `criterion`, `value`, `low`, `high`.
+        warnings: What the user should know about this result.
+    """
+
+    model: Model
+    table: DecisionTable
+    labels: Ints
+    memberships: Floats
+    far: Bools
+    outside: pl.DataFrame
+    warnings: tuple[str, ...]
+
+    def to_frame(self) -> pl.DataFrame:
+        """A row per item: `item`, `group`, the memberships, `far`, and the criteria `outside`."""
+        named = self.outside.group_by("row").agg(pl.col("criterion").str.join(", "))
+        outside = pl.repeat(None, len(self.table), dtype=pl.String, eager=True)
+        return membership_frame(self.table.names, self.labels, self.memberships).with_columns(
+            far=self.far, outside=outside.scatter(named["row"], named["criterion"])
+        )
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `assign --json` prints."""
+        groups = zip(group_names(len(self.model.groups)), self.model.groups, strict=True)
+        grades = pl.Series(self.memberships).arr.to_list()
+        return {
+            "items": self.table.names.to_list(),
+            "labels": pl.Series(self.labels).replace(NO_GROUP, None).to_list(),
+            "memberships": pl.select(pl.when(grades.list.first().is_not_nan()).then(grades))
+            .to_series()
+            .to_list(),
+            "far": self.far.tolist(),
+            "outside": self.outside.to_dicts(),
+            "groups": [{"name": name, "rank": g.rank, "traits": [*g.traits]} for name, g in groups],
+            "ignored": [attrs.asdict(column) for column in self.table.ignored],
+            "warnings": list(self.warnings),
+            "notes": list(self.table.notes),
+        }
+
+    def __repr__(self) -> str:
+        items, groups = counted(len(self.table), "item"), counted(len(self.model.groups), "group")
+        return f"<Placement of {items} in {groups}: {int(self.far.sum()):,} far from all>"
+
+
+def place(model: Model, new: DecisionTable) -> Placement:
+    """Grade new items against the saved centers. Nothing is measured on them, or clipped."""
+    table, space = matched(new, model.criteria), model.space
+    finite = attrs.evolve(table, columns=list(map(_bounded, table.columns, model.ranges)))
+    features = model.encoding.features(finite)
+    if space.norm is not None:
+        refuse_blanks(features, np.ones_like(space.shares), "A model with a full norm")
+    elif isinstance(model.prototypes, Ellipsoids):
+        refuse_blanks(features, space.shares, "A gk model")
+    points = space.embed(features.values)
+    del features
+    rows = MemoryRows(points, space.shares)
+    labels = model.assignment.labels(model.prototypes, rows)
+    memberships = model.prototypes.memberships(rows)
+    stretch = rows.each(lambda block: block.stretch)
+    del rows, points
+    territory = GroupRadii.of(
+        model.encoding, model.weights, space.restore(model.prototypes.centers)
+    )
+    far = territory.remoteness(finite.columns, np.array([g.radius for g in model.groups])) > 1
+    return Placement(
+        model=model,
+        table=table,
+        labels=seal(labels),
+        memberships=seal(memberships),
+        far=seal(far),
+        outside=_outside(model, table),
+        warnings=tuple(_warnings(table, labels, far, stretch)),
+    )
+
+
+def _bounded(cells: Floats, ends: tuple[float, float] | None) -> Floats:
+    if ends is None:
+        return cells
+    reach = _FARTHEST * (ends[1] - ends[0] or abs(ends[0]) or 1.0)
+    return seal(cells.clip(ends[0] - reach, ends[1] + reach))
+
+
+def _outside(model: Model, table: DecisionTable) -> pl.DataFrame:
+    parts = [pl.DataFrame(schema=_OUTSIDE)]
+    for criterion, ends, cells in zip(model.criteria, model.ranges, table.columns, strict=True):
+        if ends is not None and len(rows := np.flatnonzero((cells < ends[0]) | (cells > ends[1]))):
+            columns = rows, table.names.gather(rows), criterion.name, cells[rows], *ends
+            parts.append(pl.DataFrame(dict(zip(_OUTSIDE, columns, strict=True)), _OUTSIDE))
+    return pl.concat(parts).sort("row", maintain_order=True)
+
+
+def _warnings(table: DecisionTable, labels: Ints, far: Bools, stretch: Floats) -> Iterator[str]:
+    """`stretch` is the total weight over the known weight, and 0 with no known cell."""
+    for rows, finding in (
+        (far, "Far from every group, so the memberships say little"),
+        (stretch > 2, "Placed on little, since most of what counts is blank"),
+        (stretch == 0, "Not placed, since no cell that counts is known"),
+        ((labels == NO_GROUP) & (stretch > 0), "Not placed, being under the saved threshold"),
+    ):
+        if rows.any():
+            yield f"{finding}: {named_items(table.names, rows)}."
+
+
+_ADVICE = "Read the new items with like=model.criteria, or pass their file to assign."
+
+
+def matched(table: DecisionTable, known: Sequence[Criterion]) -> DecisionTable:
+    """The table with just the known criteria, in their order and with their levels."""
+    if table.criteria == tuple(known):
+        return table
+    names = [criterion.name for criterion in table.criteria]
+    try:
+        places = [find_column(each.name, names, "criterion", by_position=False) for each in known]
+    except InputError as error:
+        raise InputError(f"The new items do not fit the model. {error} {_ADVICE}") from None
+    columns, notes = [], []
+    for criterion, j in zip(known, places, strict=True):
+        _check_alike(table.criteria[j], criterion)
+        cells = table.columns[j]
+        if criterion.kind == "category":
+            cells, unseen = _relevelled(cells, table.criteria[j].levels, criterion.levels)
+            if unseen:
+                notes.append(f"Took unknown levels of {names[j]!r} as blank: {listed(unseen)}.")
+        columns.append(cells)
+    spare = sorted(set(range(len(names))) - set(places))
+    unused = (Ignored(names[j], "it is not among the known criteria") for j in spare)
+    return attrs.evolve(
+        table,
+        criteria=tuple(known),
+        columns=columns,
+        panel=None,
+        ignored=(*table.ignored, *unused),
+        notes=(*table.notes, *notes),
+    )
+
+
+def _check_alike(new: Criterion, known: Criterion) -> None:
+    meanings = {fold(term.word): (term.mu, term.nu) for term in known.terms}
+    changed = [
+        t.word for t in new.terms if meanings.get(fold(t.word), (t.mu, t.nu)) != (t.mu, t.nu)
+    ]
+    if new.kind != known.kind:
+        problem = f"is of the kind {new.kind!r}, but the model's is {known.kind!r}"
+    elif new.unit and unit_key(pl.Series([new.unit, known.unit])).n_unique() > 1:
+        problem = f"is in {new.unit}, but the model's is in {known.unit or 'no unit'}"
+    elif changed:
+        problem = f"gives {changed[0]!r} another meaning than the model does"
+    else:
+        return
+    raise InputError(f"The criterion {new.name!r} {problem}. {_ADVICE}")
+
+
+def _relevelled(
+    cells: Floats, levels: Sequence[str], known: Sequence[str]
+) -> tuple[Floats, list[str]]:
+    """Cells that index `levels` as indices into `known`, and the levels that it lacks."""
+    place = {fold(level): index for index, level in enumerate(known)}
+    codes = np.array([*(place.get(fold(level), np.nan) for level in levels), np.nan])
+    indices = np.nan_to_num(cells, nan=len(levels)).astype(np.intp)
+    unseen = [repr(levels[i]) for i in np.unique(indices) if i < len(levels) and np.isnan(codes[i])]
+    return seal(codes[indices]), unseen

@@ -1,0 +1,165 @@
+"""From a table to weighted features, by options that are kept with the result."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, Self
+
+import attrs
+import numpy as np
+
+from ifsclust.algebra import Weights
+from ifsclust.clustering.features import MAX_CRITERIA, Data, Features, Form, Layout
+from ifsclust.clustering.methods import METHODS, Method
+from ifsclust.clustering.partition import Partition
+from ifsclust.clustering.settings import check_whole
+from ifsclust.criteria.criterion import Criterion
+from ifsclust.criteria.sampling import typical_cells
+from ifsclust.criteria.scaling import SCALINGS, Scale
+from ifsclust.criteria.variance_cap import variance_caps
+from ifsclust.decision.weighting import Weighting, check_entropy, resolve_weights
+from ifsclust.errors import InputError, choose, listed, suggestion
+from ifsclust.memory import require_memory
+from ifsclust.parallel import allowed_threads
+from ifsclust.table import DecisionTable
+from ifsclust.values import Floats, seal
+
+_FORMS: dict[str, Form] = {"if": "pair", "category": "levels"}
+
+
+@attrs.frozen
+class FeatureScaler:
+    """Criteria with the scales measured on one table, which then apply to any other."""
+
+    criteria: tuple[Criterion, ...]
+    scales: tuple[Scale, ...]
+
+    @classmethod
+    def fit(cls, table: DecisionTable, scale: str = "auto") -> Self:
+        for criterion in table.criteria:
+            if len(criterion.levels) > MAX_CRITERIA:
+                raise InputError(
+                    f"The category {criterion.name!r} has {len(criterion.levels):,} levels; "
+                    f"the limit is {MAX_CRITERIA:,}. Leave it out of --category."
+                )
+        fit, columns = choose("scale", scale, SCALINGS), typical_cells(table.columns)
+        scales = [
+            fit(cells) if criterion.kind == "number" else Scale()
+            for criterion, cells in zip(table.criteria, columns, strict=True)
+        ]
+        if scale == "auto":
+            factors = variance_caps(table.criteria, columns, scales)
+            scales = [attrs.evolve(s, shrink=by) for s, by in zip(scales, factors, strict=True)]
+        return cls(table.criteria, tuple(scales))
+
+    @property
+    def layout(self) -> Layout:
+        forms = tuple(_FORMS.get(criterion.kind, "number") for criterion in self.criteria)
+        widths = (2 if each.kind == "if" else len(each.levels) or 1 for each in self.criteria)
+        return Layout(forms, tuple(widths))
+
+    def features(self, table: DecisionTable) -> Features:
+        """A table whose criteria are these, in this order, as scaled features."""
+        names = tuple(criterion.name for criterion in self.criteria)
+        return Features(self.encode(table.columns), self.layout, table.names, names)
+
+    def encode(self, columns: Sequence[Floats]) -> Floats:
+        """(n, k) features from each criterion's cells."""
+        layout, count = self.layout, len(columns[0])
+        require_memory(2 * 8 * count * sum(layout.widths), "Scaling this table")
+        values = np.empty((count, sum(layout.widths)), order="F")
+        parts = np.split(values, layout.starts[1:], axis=1)
+        for form, scale, cells, part in zip(layout.forms, self.scales, columns, parts, strict=True):
+            if form == "pair":
+                part[:] = cells
+            elif form == "levels":
+                part[:] = scale.shrink * (cells[:, None] == np.arange(part.shape[1]))
+                part[np.isnan(cells)] = np.nan
+            else:
+                part[:, 0] = scale.apply(cells)
+        return seal(values)
+
+    def decode(self, values: Floats) -> tuple[Floats, ...]:
+        """(c, k) features in the table's units: (c,) numbers, (c, 2) pairs, (c, levels) shares."""
+        layout = self.layout
+        parts = np.split(values, layout.starts[1:], axis=1)
+        return tuple(
+            scale.restore(part[:, 0]) if form == "number" else (part / scale.shrink).clip(0, 1)
+            for form, scale, part in zip(layout.forms, self.scales, parts, strict=True)
+        )
+
+
+@attrs.frozen(eq=False)
+class Prepared:
+    """A table, scaled and weighted."""
+
+    encoding: FeatureScaler
+    features: Features
+    weighting: Weighting
+
+    @property
+    def weights(self) -> Weights:
+        return self.weighting.weights
+
+
+@attrs.frozen(eq=False)
+class ClusterOptions:
+    """The arguments of `cluster`, other than the table and c."""
+
+    method: str = "ifs-fcm"
+    weights: Data = None
+    entropy: str | None = None
+    scale: str = "auto"
+    options: Mapping[str, Any] = attrs.field(factory=dict)
+
+    def __attrs_post_init__(self) -> None:
+        for name in self.options.keys() - self.row.options - {"seed", "threads", "progress"}:
+            takers = [other for other, row in METHODS.items() if name in row.options]
+            if not takers:
+                known = self.row.options | {"method", "weights", "entropy", "scale", "stability"}
+                raise InputError(f"Unknown keyword {name!r}. {suggestion(name, sorted(known))}")
+            raise InputError(
+                f"--{name.replace('_', '-')} has no effect on the method {self.method}. "
+                f"Leave it out, or use --method {listed(takers)}."
+            )
+        check_whole("seed", self.options.get("seed", 0), 0)
+        allowed_threads(self.options.get("threads"))
+
+    @property
+    def row(self) -> Method:
+        return choose("method", self.method, METHODS)
+
+    @property
+    def seed(self) -> int:
+        return int(self.options.get("seed", 0))
+
+    def prepare(self, table: DecisionTable) -> Prepared:
+        encoding = FeatureScaler.fit(table, self.scale)
+        weighting = resolve_weights(table, self.weights, self.entropy, self.row.weights)
+        check_entropy(weighting.name, self.entropy)
+        return Prepared(encoding, encoding.features(table), weighting)
+
+    def keywords(self, prepared: Prepared) -> dict[str, Any]:
+        """What the method's function is called with."""
+        keywords = {name: v for name, v in self.options.items() if name in self.row.options}
+        if not isinstance(keywords.get("init", ""), str):
+            centers = _named_rows(prepared.features, keywords["init"])
+            keywords["init"] = Features(centers, prepared.features.layout)
+        return {**keywords, "weights": prepared.weights}
+
+    def run(self, prepared: Prepared, c: int | None) -> Partition:
+        if self.method == "li-yu" and self.scale in ("zscore", "none"):
+            raise InputError("li-yu multiplies grades from 0 to 1: use --scale auto or minmax.")
+        return self.row.run(prepared.features, c, **self.keywords(prepared))
+
+
+def _named_rows(features: Features, names: Data) -> Floats:
+    assert features.items is not None
+    rows = []
+    for name in names:
+        if not isinstance(name, str):
+            raise InputError("For a table, init is the name of a start or a list of item names.")
+        row = features.items.index_of(name)
+        if row is None:
+            advice = suggestion(name, features.items.head(10_000))
+            raise InputError(f"--init names no item {name!r}. {advice}")
+        rows.append(row)
+    return features.values[rows]

@@ -1,0 +1,226 @@
+"""The main job for a table that is kept in parts and may not fit in memory."""
+
+import os
+from collections.abc import Callable, Iterable
+from contextlib import ExitStack
+from functools import partial, reduce
+from operator import add
+from pathlib import Path
+from typing import Any, Self
+
+import attrs
+import numpy as np
+import polars as pl
+
+from ifsclust.atomic import PathLike, new_folder
+from ifsclust.clustering.features import Data, Features
+from ifsclust.clustering.partition import Partition, membership_frame
+from ifsclust.clustering.settings import Progress, Settings
+from ifsclust.clustering.validation.choose_count import CountChoice
+from ifsclust.decision.cluster import Count, describe, settle_count
+from ifsclust.decision.grouping import Grouping
+from ifsclust.decision.pipeline import ClusterOptions, FeatureScaler, Prepared
+from ifsclust.distributed.client import in_chunks, on_workers, require_dask, workers
+from ifsclust.distributed.parquet import Chunk, Parts, check_apart
+from ifsclust.distributed.schema import CellReader, infer_schema
+from ifsclust.errors import InputError, counted, listed
+from ifsclust.io.export import TABLE_SUFFIXES, beside
+from ifsclust.io.writers import os_errors, write_parquet
+from ifsclust.parallel import allowed_threads
+from ifsclust.reading.options import ReadOptions
+from ifsclust.reading.parquet import scan
+from ifsclust.table import DecisionTable, read_terms
+from ifsclust.values import Floats, Ints, seal
+
+
+@attrs.frozen(eq=False)
+class GroupCounts:
+    """How many rows there are, and per group how many items and their summed membership."""
+
+    rows: int
+    sizes: Ints
+    memberships: Floats
+
+    @classmethod
+    def of(cls, labels: Ints, memberships: Floats) -> Self:
+        c, rows = memberships.shape[1], np.flatnonzero(labels >= 0)
+        own = memberships[rows, labels[rows]]
+        sums = np.bincount(labels[rows], own, c).astype(np.float64)
+        return cls(len(labels), np.bincount(labels[rows], minlength=c), sums)
+
+    def __add__(self, other: Self) -> Self:
+        return type(self)(
+            self.rows + other.rows, self.sizes + other.sizes, self.memberships + other.memberships
+        )
+
+
+def on_sample(whole: Partition, sample: Features) -> Partition:
+    """The same run and centers, with the sample as its items."""
+    data = attrs.evolve(whole.data, rows=whole.data.place(sample, "sample"), items=sample.items)
+    return attrs.evolve(whole, data=data, labels=seal(whole.predict(sample)))
+
+
+def describe_sample(
+    sample: DecisionTable,
+    recipe: ClusterOptions,
+    prepared: Prepared,
+    partition: Partition,
+    count: int | None,
+    choice: CountChoice | None,
+    census: GroupCounts,
+) -> Grouping:
+    """As `describe`, with the groups' true sizes. A sample cannot name the best, so none ranks."""
+    grouping = describe(sample, recipe, prepared, partition, count, choice, sample_of=census.rows)
+    means = census.memberships / np.maximum(census.sizes, 1)
+    groups = tuple(
+        attrs.evolve(group, size=int(size), certainty=float(mean))
+        for group, size, mean in zip(grouping.groups, census.sizes, means, strict=True)
+    )
+    warnings = grouping.warnings
+    if ungrouped := census.rows - int(census.sizes.sum()):
+        warnings += (f"In no group, of all rows: {counted(ungrouped, 'item')}.",)
+    explanation = attrs.evolve(grouping.explanation, groups=groups)
+    return attrs.evolve(grouping, explanation=explanation, warnings=warnings)
+
+
+Scaled = Callable[[Chunk], Floats]
+
+
+def label_parts(
+    parts: Parts, scaled: Scaled, partition: Partition, folder: Path | None
+) -> GroupCounts:
+    # The workers need the centers and the space, and none of the sample's rows.
+    data = attrs.evolve(partition.data, rows=partition.data.rows.take(np.arange(0)), items=None)
+    rule = attrs.evolve(partition, data=data, labels=partition.labels[:0])
+    jobs: list[tuple[Chunk, Path | None]] = []
+    joins: list[tuple[list[Path], Path]] = []
+    for path, pieces in parts.files.items():
+        if folder is None:
+            jobs += [(piece, None) for piece in pieces]
+            continue
+        target = folder / parts.short_name(path)
+        target.parent.mkdir(parents=True, exist_ok=True)
+        drafts = [target]
+        if len(pieces) > 1:
+            drafts = [folder / f".{piece.first}.piece" for piece in pieces]
+            joins.append((drafts, target))
+        jobs += zip(pieces, drafts, strict=True)
+    census = reduce(add, on_workers(_label, jobs, scaled, rule))
+    on_workers(_join, joins)
+    # Only now, since a worker that is lost has its finished joins done again.
+    for drafts, _ in joins:
+        for draft in drafts:
+            draft.unlink()
+    return census
+
+
+def _label(job: tuple[Chunk, Path | None], scaled: Scaled, rule: Partition) -> GroupCounts:
+    piece, target = job
+    labels: Ints = np.empty(0, np.intp)
+    memberships: Floats = np.empty((0, rule.c))
+    if piece.rows:
+        features = Features(scaled(piece), rule.data.space.layout)
+        labels, memberships = rule.predict(features), rule.predict_memberships(features)
+    if target is not None:
+        results = membership_frame(pl.Series(labels), labels, memberships)
+        write_parquet(beside(piece.read(), results), target)
+    return GroupCounts.of(labels, memberships)
+
+
+def _join(job: tuple[list[Path], Path]) -> None:
+    drafts, target = job
+    with os_errors():
+        scan(drafts).sink_parquet(target)
+
+
+_METHODS = ("ifs-fcm", "fcm", "kmeans")
+_READING = ("id", "ignore", "use", "cost", "benefit", "terms", "missing", "decimal")
+_IN_MEMORY_ONLY = (
+    "range",
+    "category",
+    "truth",
+    "expert",
+    "expert_weights",
+    "merge",
+    "stability",
+    "norm",
+)
+_NOT_PARQUET = ("sheet", "header", "encoding")
+
+
+def cluster_parts(
+    parts: PathLike | Iterable[PathLike],
+    c: Count = "auto",
+    *,
+    out: PathLike | None = None,
+    dask: str | None = None,
+    method: str = "ifs-fcm",
+    weights: Data = None,
+    entropy: str | None = None,
+    scale: str = "auto",
+    **options: Any,
+) -> Grouping:
+    """Do what `cluster` does for Parquet files with the same columns, on Dask.
+
+    The result's `table` is a sample, while its centers, J and group sizes are those of all rows.
+
+    Args:
+        parts: A pattern such as "parts/*.parquet", a folder, or a list of files.
+        c: As for `cluster`. A count is chosen on the sample.
+        out: A new or empty folder, which gets each part with its groups and memberships.
+        dask: "local" for a cluster of worker processes, a scheduler's address, or None for
+            Dask's current scheduler. The workers must see the parts and `out` at the same paths.
+        method: "ifs-fcm", "fcm" or "kmeans".
+        weights, entropy, scale: As for `cluster`.
+        **options: The method's keywords, and `read_table`'s id, ignore, use, cost, terms,
+            missing and decimal.
+    """
+    require_dask()
+    if not options.get("stability"):
+        options.pop("stability", None)
+    _check(method, out, options)
+    if out is not None:
+        check_apart(parts, out)
+    reading = {name: options.pop(name) for name in _READING if name in options}
+    if isinstance(reading.get("terms"), str | os.PathLike):
+        reading["terms"] = read_terms(reading["terms"])
+    recipe = ClusterOptions(method, weights, entropy, scale, options)
+    tell = Settings(progress=options.get("progress")).tell
+    with ExitStack() as stack:
+        # The folder outlasts the workers, so that none writes into it after it is removed.
+        folder = None if out is None else stack.enter_context(new_folder(out))
+        files = Parts.find(parts)
+        ready = stack.enter_context(workers(dask, allowed_threads(options.get("threads"))))
+
+        tell(Progress("reading" if ready else "waiting for workers", 0))
+        sample, reader = infer_schema(files, ReadOptions.from_keywords(reading))
+        prepared = recipe.prepare(sample)
+        count, choice = settle_count(sample, recipe, prepared, c)
+        scaled = partial(_scaled, reader, prepared.encoding)
+        rows, width = [piece.rows for piece in files.pieces], prepared.features.values.shape[1]
+        values = in_chunks(scaled, files.pieces, rows, width)
+        whole = attrs.evolve(prepared.features, values=values, items=None)
+        run = recipe.run(attrs.evolve(prepared, features=whole), count)
+        partition = on_sample(run, prepared.features)
+        tell(Progress("counting" if out is None else "writing", 0))
+        census = label_parts(files, scaled, partition, folder)
+        return describe_sample(sample, recipe, prepared, partition, count, choice, census)
+
+
+def _scaled(reader: CellReader, encoding: FeatureScaler, piece: Chunk) -> Floats:
+    return encoding.encode(reader.cells(piece))
+
+
+def _check(method: str, out: PathLike | None, options: dict[str, Any]) -> None:
+    if method not in _METHODS:
+        raise InputError(f"--dask runs the methods {listed(_METHODS)}, not {method}.")
+    for name in options:
+        flag = f"--{name.replace('_', '-')}"
+        if name in _NOT_PARQUET:
+            raise InputError(f"{flag} has no effect on Parquet parts. Leave it out.")
+        if name in _IN_MEMORY_ONLY:
+            raise InputError(f"{flag} needs all rows in memory, so it cannot go with --dask.")
+    if not isinstance(options.get("init", ""), str):
+        raise InputError("With --dask, --init is the name of a start, not a list of items.")
+    if out is not None and Path(out).suffix.lower() in TABLE_SUFFIXES:
+        raise InputError(f"With --dask, --out is a folder for Parquet parts, not a file: {out}.")

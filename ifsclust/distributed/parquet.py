@@ -1,0 +1,263 @@
+"""A table kept as many Parquet files, cut into pieces that fit in a worker's memory."""
+
+import glob
+import os
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Self
+
+import attrs
+import polars as pl
+
+from ifsclust.atomic import PathLike, real_path
+from ifsclust.errors import InputError, listed
+from ifsclust.reading.frames import UNNAMED_INDEX, frame_sheet
+from ifsclust.reading.options import ReadOptions
+from ifsclust.reading.parquet import ParquetFile
+from ifsclust.reading.sheet import Sheet
+from ifsclust.reading.source import local_path
+from ifsclust.table import DecisionTable, table_of
+from ifsclust.values import Ints
+
+# 16 MB of float64. A worker holds a few copies of a piece while it parses, scales and embeds it.
+_PIECE_CELLS = 2**21
+
+
+@attrs.frozen
+class Chunk:
+    """A run of rows in one file: `rows` of them from `start`, which is row `first` of the whole."""
+
+    file: ParquetFile
+    start: int
+    rows: int
+    first: int
+
+    def read(self, columns: Sequence[str] | None = None) -> pl.DataFrame:
+        return self.file.read(self.start, self.rows, columns)
+
+    def table(self, frame: pl.DataFrame, options: ReadOptions) -> DecisionTable:
+        """This piece's frame as a table, whose errors give the file and its own row numbers."""
+        sheet = frame_sheet(frame.get_columns(), self.file.name)
+        return table_of(attrs.evolve(sheet, rows=sheet.rows + self.start), options)
+
+    def own(self, rows: Ints) -> Ints:
+        """Those of the whole's sorted rows that lie here, as indices into this piece."""
+        low, high = rows.searchsorted([self.first, self.first + self.rows])
+        return rows[low:high] - self.first
+
+
+@attrs.frozen
+class Parts:
+    """Files with the same columns, in order, below one folder. An empty file has one piece.
+
+    `index` has those of the columns that were a frame's index.
+    """
+
+    columns: tuple[str, ...]
+    index: frozenset[str]
+    files: dict[Path, tuple[Chunk, ...]]
+    folder: Path
+    notes: tuple[str, ...]
+
+    @classmethod
+    def find(cls, parts: PathLike | Iterable[PathLike]) -> Self:
+        """From a pattern, a folder or a list of files. Only the files' footers are read."""
+        paths, notes = find_files(parts)
+        opened = list(map(_open, paths))
+        if not (model := next((file for file in opened if file.height), None)):
+            raise InputError(f"No rows in {listed([str(path) for path in paths], most=3)}.")
+        size, first, files = max(1, _PIECE_CELLS // len(model.schema)), 0, {}
+        for path, file in zip(paths, opened, strict=True):
+            _check_alike(file, model)
+            files[path] = tuple(
+                Chunk(file, start, min(size, file.height - start), first + start)
+                for start in range(0, max(file.height, 1), size)
+            )
+            first += file.height
+        folder = Path(os.path.commonpath([path.parent for path in paths]))
+        index = frozenset(name for file in opened for name in file.index)
+        return cls(tuple(_columns(model)), index, files, folder, notes)
+
+    @property
+    def pieces(self) -> list[Chunk]:
+        """Those that hold rows."""
+        return [piece for pieces in self.files.values() for piece in pieces if piece.rows]
+
+    def __len__(self) -> int:
+        return sum(piece.rows for piece in self.pieces)
+
+    def table(self, frame: pl.DataFrame, rows: Ints, options: ReadOptions) -> DecisionTable:
+        """These rows of the whole as a table, whose errors give each row's file and number."""
+        sheet = frame_sheet(frame.get_columns(), str(self.folder), self.index)
+        sheet = attrs.evolve(sheet, rows=rows, notes=self.notes)
+        gathered = _Gathered(**attrs.asdict(sheet, recurse=False), parts=self)
+        return table_of(gathered, options)
+
+    def short_name(self, path: Path) -> Path:
+        """A file's path below `folder`, which no other part has."""
+        return path.relative_to(self.folder)
+
+
+@attrs.frozen(eq=False)
+class _Gathered(Sheet):
+    """Rows from several files. `rows` count through the whole, from 0."""
+
+    parts: Parts = attrs.field(kw_only=True)
+
+    def place(self, index: int) -> str:
+        row = self.rows[index]
+        piece = next(piece for piece in reversed(self.parts.pieces) if piece.first <= row)
+        name = self.parts.short_name(Path(piece.file.name))
+        return f"{name} row {piece.start + row - piece.first + 1}"
+
+
+def _open(path: Path) -> ParquetFile:
+    try:
+        return ParquetFile.open(path, str(path))
+    except InputError as error:
+        if path.suffix.lower() in SUFFIXES or not path.exists():
+            raise
+        raise InputError(f"{error} Parquet is the one format that --dask takes.") from None
+
+
+def _columns(file: ParquetFile) -> dict[str, pl.DataType]:
+    """All but old row numbers, which pandas stores in some parts of a table and not in others."""
+    return {
+        name: dtype
+        for name, dtype in file.schema.items()
+        if not (dtype.is_integer() and re.fullmatch(UNNAMED_INDEX, name))
+    }
+
+
+def _check_alike(file: ParquetFile, model: ParquetFile) -> None:
+    schema, expected = _columns(file), _columns(model)
+
+    def fits(name: str) -> bool:
+        types = schema[name], expected[name]
+        numbers = all(dtype.is_numeric() for dtype in types)
+        return types[0] == types[1] or numbers or pl.Null in types or not file.height
+
+    differences = [f"lacks {name!r}" for name in expected if name not in schema]
+    differences += [f"adds {name!r}" for name in schema if name not in expected]
+    differences += [
+        f"holds {name!r} as {schema[name]}, not {expected[name]}"
+        for name in schema
+        if name in expected and not fits(name)
+    ]
+    if differences:
+        raise InputError(
+            f"The columns of {file.name} differ from those of {model.name}: "
+            f"it {listed(differences)}. Every part needs the same columns."
+        )
+
+
+SUFFIXES = (".parquet", ".parq", ".pq")
+
+
+def find_files(parts: PathLike | Iterable[PathLike]) -> tuple[list[Path], tuple[str, ...]]:
+    """The files of a pattern, a folder or a list, and notes on what is not read."""
+    found: Iterable[PathLike]
+    others: list[Path] = []
+    if not isinstance(parts, str | os.PathLike):
+        found = map(local_path, parts)
+    elif (path := local_path(parts)).is_file():
+        found = [path]
+    else:
+        found, others = _search(path)
+    # Workers may run in another folder, and a ".." would lead an output out of its own.
+    if not (paths := list(dict.fromkeys(Path(os.path.abspath(each)) for each in found))):  # noqa: PTH100
+        raise InputError(
+            f"No Parquet file matches {parts}. Give a pattern, as in 'parts/*.parquet'."
+        )
+    return paths, tuple(_notes(paths, others))
+
+
+def check_apart(parts: PathLike | Iterable[PathLike], out: PathLike) -> None:
+    """Refuse an output that is remote, or that the next run would read as more parts."""
+    local_path(out)
+    if not isinstance(parts, str | os.PathLike):
+        return
+    # A folder is searched at any depth, as is what precedes ** in a pattern.
+    searched = real_path(os.fspath(parts).partition("**")[0])
+    if searched in real_path(out).parents:
+        raise InputError(f"Cannot write {out}: it lies inside {parts}. Give a folder beside it.")
+
+
+def _search(path: Path) -> tuple[list[Path], list[Path]]:
+    """The parts in a folder or a pattern, each once, and the other files in its folders."""
+    matches = [path] if path.exists() else _matches(Path(), path.parts)
+    found: dict[Path, Path] = {}
+    others = []
+    for match in _in_order(matches):
+        # Spark writes a table as a folder, which may be called t.parquet.
+        for file in _files_below(match) if match.is_dir() else [match]:
+            if file == match or file.suffix.lower() in SUFFIXES:
+                found.setdefault(real_path(file.parent) / file.name, file)
+            else:
+                others.append(file.relative_to(match))
+    for folder in sorted({folder for file in found for folder in file.parents}):
+        if os.path.isdir(folder / "_delta_log"):  # noqa: PTH112
+            raise InputError(
+                f"{folder} is a Delta table, whose folder also holds rows that were removed. "
+                "Write its current rows as plain Parquet, and give those."
+            )
+    return _in_order(found.values()), _in_order(set(others))
+
+
+def _matches(base: Path, pattern: Sequence[str]) -> Iterator[Path]:
+    """As glob, but a wildcard enters no folder that is not data, and no loop of links."""
+    if not pattern:
+        yield from [base] if os.path.lexists(base) else []
+        return
+    first, *rest = pattern
+    if first == "**":
+        steps: Iterable[Path] = _folders(base, set()) if base.is_dir() else ()
+    elif glob.escape(first) == first:
+        steps = [base / first]
+    else:
+        named = (base / name for name in glob.glob(first, root_dir=base))  # noqa: PTH207
+        steps = (
+            path
+            for path in named
+            if _is_data(path) or first[0] in "_." or (path.suffix in SUFFIXES and path.is_file())
+        )
+    for step in steps:
+        yield from _matches(step, rest)
+
+
+def _files_below(top: Path) -> Iterator[Path]:
+    for folder in _folders(top, set()):
+        yield from (path for path in folder.iterdir() if _is_data(path) and not path.is_dir())
+
+
+def _folders(top: Path, seen: set[Path]) -> Iterator[Path]:
+    if (real := real_path(top)) not in seen:
+        seen.add(real)
+        yield top
+        for path in sorted(top.iterdir()):
+            if _is_data(path) and path.is_dir():
+                yield from _folders(path, seen)
+
+
+def _is_data(path: Path) -> bool:
+    """Spark, Hive and Arrow start a name with _ or . where it is no part of the data."""
+    return not path.name.startswith(("_", "."))
+
+
+def _in_order(paths: Iterable[Path]) -> list[Path]:
+    """By name, with part.2 before part.10."""
+
+    def key(path: Path) -> list[str | int]:
+        pieces = re.split("([0-9]+)", str(path))
+        return [int(piece) if at % 2 else piece for at, piece in enumerate(pieces)]
+
+    return sorted(sorted(paths), key=key)
+
+
+def _notes(paths: Sequence[Path], others: Sequence[Path]) -> Iterator[str]:
+    if others:
+        yield f"Passed over {listed(list(map(str, others)))}: not named as Parquet files."
+    folders = {name for path in paths for name in path.parent.parts if "=" in name}
+    if keys := sorted({repr(name.partition("=")[0]) for name in folders}):
+        yield f"Folder names are not read as columns: {listed(keys)}."

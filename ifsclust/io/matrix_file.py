@@ -1,0 +1,208 @@
+"""Fuzzy and IF matrices to and from CSV.
+
+A matrix is read more strictly than a decision table: no row is passed over as a title or a
+total, and no cell may be blank, since either would change the shape or the result.
+"""
+
+import warnings
+from collections.abc import Callable
+
+import attrs
+import numpy as np
+import polars as pl
+
+from ifsclust.algebra import FuzzyMatrix, IFMatrix
+from ifsclust.algebra.display import NAMES_COLUMN, stand_ins
+from ifsclust.algebra.matrices import check_matrix
+from ifsclust.atomic import PathLike, replacing
+from ifsclust.criteria.criterion import Criterion
+from ifsclust.criteria.kinds.number import parse_numbers
+from ifsclust.criteria.kinds.text import Vocabulary, parse_pairs
+from ifsclust.errors import InputError
+from ifsclust.io.writers import escape_formulas
+from ifsclust.reading.column_pairs import fields
+from ifsclust.reading.column_types import Column
+from ifsclust.reading.decimal_mark import DecimalMark
+from ifsclust.reading.delimited import Grid, text_grid
+from ifsclust.reading.frames import column_names
+from ifsclust.reading.identifiers import is_name_header
+from ifsclust.reading.parsing import Parser
+from ifsclust.reading.sheet import Sheet
+from ifsclust.reading.source import Source, read_bytes
+from ifsclust.reading.workbook import SIGNATURES, Workbook
+from ifsclust.values import Bools, Floats
+
+Matrix = FuzzyMatrix | IFMatrix
+
+_NAMES_HINT = f"If rows or columns are named by numbers, start the header with {NAMES_COLUMN}."
+
+
+def read_matrix(
+    source: Source,
+    *,
+    encoding: str | None = None,
+    notify: Callable[[str], object] = warnings.warn,
+) -> Matrix:
+    """Read grades, IF cells or IF column pairs, with or without row and column names.
+
+    Args:
+        source: Delimited text or a workbook of one sheet: a path, an open file, or "-".
+        encoding: The encoding of a text file.
+        notify: Is told if a legacy encoding had to be guessed.
+    """
+    grid = _grid(source, encoding)
+    for note in grid.notes:
+        notify(note)
+    sheet, rows, headers = _split(_trimmed(grid))
+    flat = pl.concat(sheet.cells.get_columns(), rechunk=True)
+    numbers = _numbers(flat)
+    shape = sheet.cells.shape[::-1]
+    if _are_pairs(flat.filter(np.isnan(numbers))).any():
+        _refuse(sheet, ~_are_pairs(flat).reshape(shape), "an IF number such as (0.6, 0.3)")
+        ratings = [[Column(cells, "if")] for cells in sheet.cells]
+        return IFMatrix.from_pairs(_pairs(sheet, ratings), rows, _names(headers))
+    grades = numbers.reshape(shape)
+    _refuse(sheet, ~((grades >= 0) & (grades <= 1)), "a grade from 0 to 1")
+    found = fields(headers, [True] * len(headers))
+    if len(found) == len(headers):
+        return FuzzyMatrix(grades.T, rows, _names(headers))
+    if lone := [headers[field.columns[0]] for field in found if len(field.columns) == 1]:
+        raise InputError(
+            f"{sheet.source}: the column {lone[0]!r} stands alone among pairs of mu and nu. "
+            "Give it a partner, or remove it."
+        )
+    ratings = [
+        [Column(sheet.cells[:, at], "number", pl.Series(grades[at])) for at in field.columns]
+        for field in found
+    ]
+    return IFMatrix.from_pairs(_pairs(sheet, ratings), rows, _names([f.name for f in found]))
+
+
+def matrix_to_csv(matrix: Matrix) -> str:
+    """CSV with every digit, which `read_matrix` reads back as an equal matrix."""
+    check_matrix(matrix, "Writing a matrix")
+    grades = [matrix.values] if isinstance(matrix, FuzzyMatrix) else [matrix.mu, matrix.nu]
+    mu, *nu = (pl.Series(x.ravel()).cast(pl.String).str.strip_suffix(".0") for x in grades)
+    cells = '"(' + mu + ", " + nu[0] + ')"' if nu else mu
+    lines = cells.reshape(matrix.shape).arr.join(",")
+    if matrix.rows is None and matrix.columns is None:
+        return str(lines.str.join("\n").item()) + "\n"
+    headers = pl.Series(matrix.columns or stand_ins(matrix.shape[1]))
+    # A header that could pass for grades, or for the heading of row names, needs its corner.
+    if matrix.rows or is_name_header(headers[0]) or not _are_text(headers).all():
+        headers = pl.concat([pl.Series([NAMES_COLUMN]), headers])
+        lines = (_quoted(pl.Series(matrix.rows)) + "," if matrix.rows else ",") + lines
+    return "\n".join([",".join(_quoted(headers)), lines.str.join("\n").item(), ""])
+
+
+def write_matrix(matrix: Matrix, path: PathLike) -> None:
+    """Write `matrix_to_csv` to a .csv file, whole or not at all."""
+    text = matrix_to_csv(matrix)
+    with replacing(path, (".csv",)) as draft:
+        draft.write_bytes(text.encode("ascii" if text.isascii() else "utf-8-sig"))
+
+
+def _grid(source: Source, encoding: str | None) -> Grid:
+    raw, name = read_bytes(source)
+    if raw.startswith(b"PAR1") and b"\0" in raw:
+        raise InputError(f"{name} is a Parquet file. Save the matrix as CSV.")
+    if not raw.startswith(SIGNATURES):
+        return text_grid(raw, name, encoding)
+    grids = [grid for _, grid in Workbook(raw, name).visible() if len(grid.rows)]
+    if len(grids) != 1:
+        raise InputError(f"{name} has {len(grids)} filled sheets. Keep the matrix alone in it.")
+    return grids[0]
+
+
+def _trimmed(grid: Grid) -> Grid:
+    """Without empty rows, or the empty cells that end a row. Other empty cells hold ""."""
+    cells = grid.cells.select(pl.all().str.strip_chars().fill_null(""))
+    filled = cells.select(pl.all() != "").to_numpy()
+    used = np.flatnonzero(filled.any(axis=1))
+    if not used.size:
+        raise InputError(f"{grid.source} is empty. Give a matrix of grades.")
+    widths = filled.shape[1] - filled[used, ::-1].argmax(axis=1)
+    cells = cells[used, : int(widths.max())]
+    return attrs.evolve(grid, cells=cells, rows=grid.rows[used], widths=widths)
+
+
+def _split(grid: Grid) -> tuple[Sheet, list[str] | None, list[str]]:
+    """The body, the row names if any, and a header for each column, empty if there is none."""
+    top = pl.Series(grid.cells.row(0)).head(grid.widths[0])
+    corner = top[0].casefold()
+    # Under an empty corner, as pandas writes it, whole numbers are names too.
+    named = corner == NAMES_COLUMN or (not corner and _are_labels(top[1:]))
+    start = int(named or _are_text(top).all())
+    headers = top.to_list() if start else [""] * len(top)
+    cells = grid.cells[start:]
+    if cells.is_empty():
+        raise InputError(f"{grid.source} has a header and no grades. Add the matrix's rows.")
+    side = cells.to_series(0)
+    labelled = start and _are_labels(side)
+    titled = named or is_name_header(corner)
+    one_short = not titled and (grid.widths[1:] == len(top) + 1).all()
+    if labelled and one_short and side.is_unique().all():
+        headers, named = ["", *headers], True  # R leaves out the cell over the row names.
+    elif (long := np.flatnonzero(grid.widths > len(top))).size:
+        raise InputError(
+            f"{grid.source}: row {grid.rows[long[0]]} has {grid.widths[long[0]]:,} values, but "
+            f"row {grid.rows[0]} has {len(top):,}. Give every row the same number."
+        )
+    first = int(named or _are_text(side).all() or (labelled and titled))
+    if first == cells.width:
+        raise InputError(f"{grid.source} holds names and no grades. Give a matrix of grades.")
+    cells.columns = column_names(headers)
+    sheet = Sheet(cells[:, first:], grid.rows[start:], grid.source, grid.separator)
+    return sheet, _names(side.to_list()) if first else None, headers[first:]
+
+
+def _numbers(cells: pl.Series) -> Floats:
+    """NaN where a cell is no plain number. Grades have no thousands: a comma starts decimals."""
+    values, units = parse_numbers(cells.str.replace(",", ".", literal=True))
+    values[units["row"].to_numpy()] = np.nan
+    return values
+
+
+def _are_pairs(cells: pl.Series) -> Bools:
+    return ~np.isnan(parse_pairs(cells)[:, 0])
+
+
+def _are_text(cells: pl.Series) -> Bools:
+    """Which cells are names: no grade, no blank, and no mistyped grade such as 0.x or (0.5."""
+    mistyped = cells.str.contains(r"^\W?[01]?[.,][0-9]|^\W?[01][.,]|^[0-9.]+ ?%$").to_numpy()
+    values = ~np.isnan(_numbers(cells)) | _are_pairs(cells)
+    return np.asarray(~(values | Vocabulary().blank(cells) | mistyped))
+
+
+def _are_labels(cells: pl.Series) -> bool:
+    return bool((_are_text(cells) | cells.str.contains("^[0-9]+$").to_numpy()).all())
+
+
+def _refuse(sheet: Sheet, bad: Bools, expected: str) -> None:
+    """Name the `bad` cells, (columns, rows), of the first few columns that have any."""
+    problem = f"Each cell must be {expected}."
+    columns = np.flatnonzero(bad.any(axis=1))[:5].tolist()
+    faults = [str(sheet.fault([sheet.cells[:, at]], bad[at], problem)) for at in columns]
+    if faults:
+        hint = [_NAMES_HINT] if bad[0].sum() > 1 or bad[:, 0].sum() > 1 else []
+        raise InputError("\n".join(faults + hint))
+
+
+def _pairs(sheet: Sheet, ratings: list[list[Column]]) -> Floats:
+    """(n, s, 2) valid IF numbers, from the column or columns of each of s criteria."""
+    parser = Parser(sheet, Vocabulary(), DecimalMark(sheet, (), "."))
+    parsed = (parser.parse(parts, Criterion(parts[0].cells.name, "if")) for parts in ratings)
+    return np.stack([values for _, values in parsed], axis=1)
+
+
+def _names(cells: list[str]) -> list[str] | None:
+    if not any(cells) or tuple(cells) == stand_ins(len(cells)):
+        return None
+    # Takes off the apostrophe that keeps a spreadsheet from running a name as a formula.
+    return pl.Series(cells).str.replace("^'([=@+-])", "$1").to_list()
+
+
+def _quoted(names: pl.Series) -> pl.Series:
+    safe = escape_formulas(names.to_frame("name")).to_series()
+    plain = safe.str.contains(r"^[\w.-]+$")
+    return safe.zip_with(plain, '"' + safe.str.replace_all('"', '""') + '"')

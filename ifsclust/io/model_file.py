@@ -1,0 +1,188 @@
+"""A model as the plain values of its file, and back. docs/decisions.md describes each key.
+
+Saved files outlive releases. A new key needs a default for the files that lack it; a change to what
+a key means needs a new VERSION, and a reader for the old one.
+"""
+
+import hashlib
+import json
+import re
+from typing import Any
+
+import attrs
+import numpy as np
+
+from ifsclust.atomic import Inputs, PathLike, expanded, replacing
+from ifsclust.clustering.methods import PROTOTYPES
+from ifsclust.clustering.partition import Assignment, group_names
+from ifsclust.clustering.prototypes import Prototypes
+from ifsclust.clustering.space import Space
+from ifsclust.criteria.criterion import Criterion, Term
+from ifsclust.criteria.scaling import Scale
+from ifsclust.decision.grouping import Grouping
+from ifsclust.decision.model import Model, Reading, SavedGroup
+from ifsclust.decision.pipeline import FeatureScaler
+from ifsclust.errors import InputError
+from ifsclust.values import sealed_floats
+
+FORMAT = "ifsclust-model"
+VERSION = 1
+
+Document = dict[str, Any]
+
+_SPACE = ("origin", "factors", "shares", "norm", "multipliers")
+_GRADING = {
+    "means": (),
+    "medians": (),
+    "kernels": ("width",),
+    "ellipsoids": ("factors",),
+    "possibilities": ("widths",),
+}
+
+
+def to_document(model: Model) -> Document:
+    rule = next(name for name, kind in PROTOTYPES.items() if type(model.prototypes) is kind)
+    per_criterion = model.criteria, model.weights.tolist(), model.ranges, model.encoding.scales
+    return {
+        "format": FORMAT,
+        "format_version": VERSION,
+        "method": model.method,
+        "groups": [
+            {"name": name, **_values(group, "size", "rank", "traits", "radius")}
+            for name, group in zip(group_names(len(model.groups)), model.groups, strict=True)
+        ],
+        "reading": {
+            **_values(model.reading, "id", "expert", "merge", "missing"),
+            "expert_weights": dict(model.reading.expert_weights),
+        },
+        "criteria": [
+            {
+                **_values(criterion, "name", "kind", "direction", "unit", "levels"),
+                "terms": {term.word: [term.mu, term.nu] for term in criterion.terms},
+                "weight": weight,
+                "range": ends,
+                "scale": _values(scale, "low", "span", "fences", "shrink"),
+            }
+            for criterion, weight, ends, scale in zip(*per_criterion, strict=True)
+        ],
+        "space": _values(model.space, *_SPACE),
+        "grading": {"rule": rule, **_values(model.prototypes, "m", "centers", *_GRADING[rule])},
+        "assignment": _values(model.assignment, "rule", "threshold"),
+    }
+
+
+def from_document(document: Document) -> Model:
+    criteria, reading = document["criteria"], document["reading"]
+    encoding = FeatureScaler(
+        tuple(map(_criterion, criteria)),
+        tuple(_scale(criterion["scale"]) for criterion in criteria),
+    )
+    space = {key: document["space"][key] for key in _SPACE}
+    return Model(
+        method=document["method"],
+        reading=Reading(
+            reading["id"],
+            reading["expert"],
+            reading["merge"],
+            tuple(reading["expert_weights"].items()),
+            tuple(reading.get("missing", ())),
+        ),
+        encoding=encoding,
+        ranges=tuple(_ends(criterion["range"]) for criterion in criteria),
+        weights=sealed_floats([criterion["weight"] for criterion in criteria]),
+        space=Space(encoding.layout, unit=1.0, **space),
+        prototypes=_prototypes(document["grading"]),
+        assignment=Assignment(document["assignment"]["rule"], document["assignment"]["threshold"]),
+        groups=tuple(
+            SavedGroup(group["size"], group["radius"], tuple(group["traits"]), group["rank"])
+            for group in document["groups"]
+        ),
+    )
+
+
+def _values(value: attrs.AttrsInstance, *keys: str) -> Document:
+    parts = ((key, getattr(value, key)) for key in keys)
+    return {key: p.tolist() if isinstance(p, np.ndarray | np.generic) else p for key, p in parts}
+
+
+def _prototypes(grading: Document) -> Prototypes:
+    """What only steered the fit is not saved, and gets a value that leaves the grades alone."""
+    rule = grading["rule"]
+    learned = {key: grading[key] for key in ("m", "centers", *_GRADING[rule])}
+    if rule == "ellipsoids":
+        learned["ridges"] = np.any(learned["factors"], axis=2)
+    elif rule == "possibilities":
+        learned["held"] = np.zeros(len(learned["widths"]))
+    return PROTOTYPES[rule](**learned)
+
+
+def _criterion(entry: Document) -> Criterion:
+    terms = tuple(Term(word, mu, nu) for word, (mu, nu) in entry["terms"].items())
+    levels = tuple(entry["levels"])
+    return Criterion(entry["name"], entry["kind"], entry["direction"], entry["unit"], levels, terms)
+
+
+def _scale(entry: Document) -> Scale:
+    low, span, shrink = (float(entry[key]) for key in ("low", "span", "shrink"))
+    return Scale(low, span, _ends(entry["fences"]), shrink)
+
+
+def _ends(entry: list[float] | None) -> tuple[float, float] | None:
+    if entry is None:
+        return None
+    low, high = map(float, entry)
+    return low, high
+
+
+MODEL_SUFFIXES = (".json",)
+_SAVE_AGAIN = "Make one with: ifsclust cluster FILE --save MODEL.json"
+
+
+def save_model(grouping: Grouping | Model, path: PathLike, keep: Inputs = ()) -> None:
+    """Write a .json file for `assign`, whole or not at all, and never over a file to `keep`."""
+    model = grouping if isinstance(grouping, Model) else Model.of(grouping)
+    sources = [] if isinstance(grouping, Model) else [grouping.table.file]
+    document = to_document(model)
+    document["checksum"] = _checksum(document)
+    with replacing(path, MODEL_SUFFIXES, [*sources, *keep]) as draft:
+        draft.write_text(_laid_out(document), "utf-8")
+
+
+def load_model(path: PathLike) -> Model:
+    """Open what `save_model` wrote, in this release or an earlier one."""
+    name = expanded(path)
+    try:
+        raw = name.read_bytes()
+    except OSError as error:
+        raise InputError(f"Cannot read the model {name}: {error.strerror}.") from None
+    try:
+        document = json.loads(raw)
+    except (ValueError, RecursionError):
+        document = None
+    if not isinstance(document, dict) or document.get("format") != FORMAT:
+        raise InputError(f"{name} is damaged, or is not a model. {_SAVE_AGAIN}")
+    version = document.get("format_version")
+    if isinstance(version, int | float) and version > VERSION:
+        raise InputError(
+            f"The model {name} has format version {version}, from a newer ifsclust; this one "
+            f"reads up to version {VERSION}. Upgrade ifsclust, or save the model again with this."
+        )
+    try:
+        if document.pop("checksum") == _checksum(document):
+            return from_document(document)
+    except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError, RecursionError):
+        pass
+    raise InputError(f"The model {name} is damaged or was edited. {_SAVE_AGAIN}")
+
+
+def _laid_out(document: Document) -> str:
+    """Indented, with each list of numbers on one line. No JSON string holds a line break."""
+    text = json.dumps(document, indent=2, ensure_ascii=False)
+    return re.sub(r"\[\n([-+.e\d,\s]+)\]", lambda row: f"[{' '.join(row[1].split())}]", text) + "\n"
+
+
+def _checksum(document: Document) -> str:
+    """Of the values alone, so that it survives other spacing, key order, or 2 for 2.0."""
+    values = json.loads(json.dumps(document, allow_nan=False), parse_int=float)
+    text = json.dumps(values, sort_keys=True, separators=(",", ":"))
+    return hashlib.sha256(text.encode()).hexdigest()

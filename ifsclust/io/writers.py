@@ -1,0 +1,157 @@
+"""Frames as CSV, Parquet and workbooks, in which a spreadsheet takes no text for a formula."""
+
+import io
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import polars as pl
+
+from ifsclust.errors import InputError
+from ifsclust.reading.dtypes import clock_text
+
+_SUSPECT = r"^\s*(?:[=@]|[+-][0-9.]*[^0-9.])"
+# A blank such as "-", or one signed number with its currency or unit.
+_HARMLESS = r"^\s*(?:[+-]+|[+-] ?\p{Sc}?[0-9.,' ]*[0-9]\.?(?:[eE][+-]?[0-9]+)? ?[\pL\p{Sc}%°]*)\s*$"
+_CELL_CHARACTERS = 32_767
+_WIDTH_ROWS = 200
+
+
+def write_csv(frame: pl.DataFrame, path: Path) -> None:
+    """Text that would run as a formula gets a leading apostrophe, the spreadsheets' own mark."""
+    header = pl.DataFrame([[name] for name in frame.columns])
+    texts = pl.col(pl.String)
+    wide = (texts.str.len_bytes() > texts.str.len_chars()).any()
+    # Excel reads UTF-8 only after a byte order mark, which other programs are better without.
+    marked = any(found.item() for part in (header, frame) for found in part.select(wide))
+    with os_errors(), path.open("wb") as file:
+        escape_formulas(header).write_csv(file, include_header=False, include_bom=marked)
+        escape_formulas(frame).write_csv(file, include_header=False)
+
+
+def write_parquet(frame: pl.DataFrame, path: Path) -> None:
+    with os_errors():
+        frame.write_parquet(path)
+
+
+@contextmanager
+def os_errors() -> Iterator[None]:
+    """Raise a failed write by polars, such as on a full disk, as the OSError that it was."""
+    try:
+        yield
+    except (pl.exceptions.PolarsError, OSError) as error:
+        if found := re.search(r"([^:]+) \(os error ([0-9]+)\)", str(error)):
+            raise OSError(int(found[2]), found[1].strip()) from None
+        raise
+
+
+class _Unclosed(io.BytesIO):
+    """A ZipFile that was cut short writes its end when it is collected, which must not fail."""
+
+    def close(self) -> None:
+        pass
+
+
+def write_workbook(sheets: Mapping[str, pl.DataFrame], path: Path) -> None:
+    """A sheet for each frame, with its header frozen and filters on."""
+    import xlsxwriter
+
+    cells = {name: [_for_cells(column) for column in frame] for name, frame in sheets.items()}
+    zipped = _Unclosed()
+    with TemporaryDirectory(prefix="ifsclust-") as scratch:
+        # Not as a context manager, which would go on to zip the draft after an error or Ctrl-C.
+        book = xlsxwriter.Workbook(zipped, {"constant_memory": True, "tmpdir": scratch})
+        book.use_zip64()
+        try:
+            for name, columns in cells.items():
+                _fill(book, book.add_worksheet(name), pl.DataFrame(columns))
+            book.close()
+        except xlsxwriter.exceptions.FileCreateError as error:
+            raise error.args[0] from None
+        finally:
+            for sheet in book.worksheets():  # Windows deletes no open file.
+                for file in filter(None, (sheet.fh, sheet.row_data_fh)):
+                    with suppress(OSError):
+                        file.close()
+    path.write_bytes(zipped.getbuffer())
+
+
+def escape_formulas(frame: pl.DataFrame) -> pl.DataFrame:
+    changed = []
+    for suspects in frame.select(pl.col(pl.String).str.contains(_SUSPECT)):
+        texts, rows = frame[suspects.name], suspects.arg_true()
+        rows = rows.filter(~texts.gather(rows).str.contains(_HARMLESS))
+        if len(rows):
+            changed.append(texts.clone().scatter(rows, "'" + texts.gather(rows)))
+    return frame.with_columns(changed)
+
+
+def _for_cells(column: pl.Series) -> pl.Series:
+    """A column as what a cell can hold without loss: a number, a truth value, a date or text."""
+    if column.dtype.is_float():
+        column = column.fill_nan(None)
+        fits = not column.is_infinite().any()
+    elif column.dtype.is_numeric():
+        fits = not (column.cast(pl.Float64).abs() >= 1e15).any()
+    elif column.dtype in (pl.Date, pl.Datetime):
+        fits = not (getattr(column.dtype, "time_zone", None) or (column.dt.year() < 1900).any())
+    elif column.dtype == pl.Duration:
+        if (column.to_physical() >= 0).all():  # Excel shows a negative one as ####.
+            return column
+        return clock_text(column)
+    else:
+        fits = column.dtype == pl.Boolean
+    if fits:
+        return column
+    column = column.cast(pl.String)
+    if (row := (column.str.len_chars() > _CELL_CHARACTERS).arg_true().first()) is not None:
+        raise InputError(
+            f"Item {int(str(row)) + 1:,} has more text in the column {column.name!r} than the "
+            f"{_CELL_CHARACTERS:,} characters that a cell holds. Write a .csv or .parquet file."
+        )
+    return column
+
+
+def _fill(book: Any, sheet: Any, frame: pl.DataFrame) -> None:
+    def write_text(row: int, place: int, text: str, style: Any = None) -> None:
+        if text.startswith("<r>") and text.endswith("</r>"):
+            # XlsxWriter would copy this into the file as XML.
+            sheet.write_rich_string(row, place, text[0], text[1], text[2:])
+        elif text:
+            sheet.write_string(row, place, text, style)
+
+    bold = book.add_format({"bold": True, "bottom": 1})
+    writers = []
+    for place, column in enumerate(frame):
+        head = column.head(_WIDTH_ROWS)
+        texts = clock_text(head) if column.dtype == pl.Duration else head.cast(pl.String)
+        shown = pl.concat([pl.Series([column.name]), texts])
+        longest = (
+            len(column.name) if column.dtype.is_float() else max(shown.str.len_bytes().fill_null(0))
+        )
+        style = _number_format(column)
+        sheet.set_column(
+            place, place, min(max(longest + 3, 9), 50), book.add_format({"num_format": style})
+        )
+        write_text(0, place, column.name, bold)
+        writers.append(write_text if column.dtype == pl.String else sheet.write)
+    for row, values in enumerate(frame.iter_rows(), start=1):
+        for place, value in enumerate(values):
+            if value is not None:
+                writers[place](row, place, value)
+    sheet.freeze_panes(1, 0)
+    sheet.autofilter(0, 0, frame.height, frame.width - 1)
+
+
+def _number_format(column: pl.Series) -> str:
+    if column.dtype == pl.Duration:
+        return "[h]:mm:ss"
+    if column.dtype.is_temporal():
+        return "yyyy-mm-dd" if column.dtype == pl.Date else "yyyy-mm-dd hh:mm:ss"
+    if column.dtype.is_float() and column.is_between(0, 1).all() and (column > 0.01).any():
+        # Computed shares would fill their cells with digits, or turn into 9.55E-05.
+        return "General" if (column.round(6) == column).all() else "0.0000"
+    return "@" if column.dtype == pl.String else "General"

@@ -1,0 +1,228 @@
+"""Rows that sum a table up or weight its criteria, and so are not items."""
+
+import re
+
+import attrs
+import numpy as np
+import polars as pl
+
+from ifsclust.criteria.kinds.number import parse_numbers
+from ifsclust.criteria.kinds.text import Vocabulary
+from ifsclust.errors import InputError, listed
+from ifsclust.reading.column_types import as_text, classify
+from ifsclust.reading.identifiers import is_expert_header, labels_of
+from ifsclust.reading.sheet import Sheet, named_rows, quoted
+from ifsclust.values import Bools, Floats
+
+_TOTAL = (
+    r"(?:sub-?)?totals?|sums?|averages?|avg|means?|summe|gesamt|mittelwert|moyenne|totale|promedio"
+)
+_CHINESE_TOTAL = "合计|总计|小计|平均值?"
+_WEIGHTS = (
+    r"(?:(?:criteri(?:on|a) |attribute |relative |importance |entropy )?"
+    r"(?:weight(?:s|ings?|age)?|importance|gewichtung|pondération|(?:指标|属性|准则)?权(?:重|系数)w?|重要性)"
+    r"(?: (?:factor|score|value|level|vector)s?)?(?: ?(?:in )?%| ?[(\[（].{1,12}[)\]）])?)"
+)
+_SYMBOL = r"(?i)[wω](?:_?[jik]|t)?"
+_IDEAL = (
+    r"i?f?[pn]is|(?:(?:posi|nega)tive |anti-?)ideal(?: solution)?|ideal (?:solution|best|worst)"
+    "|[正负]理想解"
+)
+_SUMMARY = (
+    rf"(?i)(?:(?:grand|sub|overall|column) ?)?(?:{_TOTAL}|{_CHINESE_TOTAL}|{_WEIGHTS}|median"
+    rf"|{_IDEAL}|min(?:imum)?|max(?:imum)?|std?\.? ?dev|std|sd|count)\.? ?:?"
+)
+_MENTION = rf"(?i-u:\b(?:{_TOTAL}|overall|all)\b)|{_CHINESE_TOTAL}"
+_FOOT_ROWS = 20
+_COLUMNS = 20
+_PIVOT_ROWS = 10_000
+# Totals and means are typed rounded.
+_ROUNDING = 0.005
+
+
+def without_non_items(sheet: Sheet, vocabulary: Vocabulary) -> Sheet:
+    """The sheet with such rows set aside, and a note that names them.
+
+    At the foot a label such as "Total" is enough. Elsewhere, and for a label such as "Total Bran",
+    the row's numbers must also be the sums or the means of other rows.
+    """
+    height = sheet.cells.height
+    weights = _weights_of_experts(sheet)
+    ends = [row for row in (0, height - 1) if height > 1 and _weighs(sheet, row)]
+    weights[ends[:1]] = True
+    skipped = weights | _of_no_expert(sheet, vocabulary)
+    skipped[-2:] |= _ends_in_ideals(sheet)
+    skipped |= _foot(sheet, vocabulary, skipped)
+    skipped |= _adding_up(sheet, vocabulary, skipped)
+    skipped |= _foot(sheet, vocabulary, skipped)
+    if not skipped.any():
+        return sheet
+    _refuse_hidden_subtotals(sheet, skipped)
+    for row in np.flatnonzero(skipped & ~weights)[-_FOOT_ROWS:].tolist():
+        weights[row] = _are_weights(_label(sheet, row)[1])
+    notes = list(sheet.notes)
+    for found, treatment in (
+        (weights, "Took {} ({}) as the criteria's weights, unless --weights gives others."),
+        (skipped & ~weights, "Passed over {} ({}): not items."),
+    ):
+        if found.any():
+            labels = [_label(sheet, row)[1] for row in np.flatnonzero(found)[:6].tolist()]
+            shown = listed([quoted(label) if label else "no label" for label in labels])
+            notes.append(treatment.format(named_rows(sheet.rows[found]), shown))
+    notes[-1] += " To keep one as an item, rename it."
+    return attrs.evolve(
+        sheet,
+        cells=sheet.cells.filter(~skipped),
+        rows=sheet.rows[~skipped],
+        weights=sheet.cells.filter(weights) if weights.any() else None,
+        notes=tuple(notes),
+    )
+
+
+def _label(sheet: Sheet, row: int) -> tuple[int, str]:
+    """The first cell of a row that starts with a letter, and its column."""
+    for index, cell in enumerate(sheet.cells.row(row)):
+        if isinstance(cell, str) and cell.strip()[:1].isalpha():
+            return index, cell.strip()
+    return 0, ""
+
+
+def _are_weights(label: str) -> bool:
+    return bool(re.fullmatch(f"(?i){_WEIGHTS} ?:?", label))
+
+
+def _weighs(sheet: Sheet, row: int) -> bool:
+    """Whether a row is labelled as weights, or alone has no name and adds up to 1 or 100."""
+    names = sheet.cells.to_series(0)
+    index, label = _label(sheet, row)
+    if not label:
+        alone = labels_of(names[row : row + 1]).has_nulls() and labels_of(names).null_count() == 1
+        return alone and _holds_shares(sheet, row)
+    if re.fullmatch(_SYMBOL, label) and not index:
+        # W may be a name among others, but hardly among A1, A2 and A3.
+        said = label != "W" or _numbered(names) == len(names) - 1 or _holds_shares(sheet, row)
+    else:
+        said = _are_weights(label)
+    # A word that comes back is a category's.
+    return said and (sheet.cells.to_series(index) == sheet.cells[row, index]).sum() == 1
+
+
+def _holds_shares(sheet: Sheet, row: int) -> bool:
+    """Whether a row adds up to 1 or 100, in a table whose items have names."""
+    shares = _numbers(pl.concat([as_text(cells) for cells in sheet.cells[row]]))
+    whole = np.isclose(np.nansum(shares), [1, 100], rtol=_ROUNDING, atol=0).any()
+    return bool(whole and (shares > 0).sum() > 1 and _label(sheet, 1 if row == 0 else 0)[1])
+
+
+def _ends_in_ideals(sheet: Sheet) -> bool:
+    """Whether the last rows are A+ and A-, as a paper ends its table of A1, A2 and so on."""
+    names = sheet.cells.to_series(0)
+    ideals = as_text(names.tail(2)).str.contains(r"^ *[A-Za-z] *[-+*−⁺⁻] *$").sum() == 2
+    return len(names) > 3 and ideals and _numbered(names) == len(names) - 2
+
+
+def _numbered(names: pl.Series) -> int:
+    """How many names end in a digit."""
+    return int(as_text(names).str.contains("[0-9] *$").sum())
+
+
+def _of_no_expert(sheet: Sheet, vocabulary: Vocabulary) -> Bools:
+    """The rows that have "Total" or "Average" where the others have an expert."""
+    for cells in sheet.cells:
+        if cells.dtype == pl.String and is_expert_header(cells.name):
+            totals = cells.str.contains(rf"(?i)^\s*(?:{_TOTAL}|{_CHINESE_TOTAL})\s*$")
+            if totals.any() and not totals.all() and not _rates(cells, vocabulary):
+                return totals.fill_null(False).to_numpy()
+    return np.zeros(sheet.cells.height, dtype=bool)
+
+
+def _weights_of_experts(sheet: Sheet) -> Bools:
+    """Each expert may add a row of weights to the items' rows."""
+    found = np.zeros(sheet.cells.height, dtype=bool)
+    if any(map(is_expert_header, sheet.cells.columns)):
+        for cells in sheet.cells[:, :2].select(pl.selectors.string()):
+            found |= cells.str.contains(rf"(?i)^\s*{_WEIGHTS}:?\s*$").fill_null(False).to_numpy()
+    return found & ~found.all()
+
+
+def _refuse_hidden_subtotals(sheet: Sheet, skipped: Bools) -> None:
+    """A pivot table's subtotals bear their group's name. Each level of them counts all again."""
+    label = _label(sheet, len(skipped) - 1)[1]
+    if not (skipped[-1] and "total" in label.lower() and 3 < (~skipped).sum() <= _PIVOT_ROWS):
+        return
+    values = _first_columns(sheet)
+    given = np.nan_to_num(values[-1]) != 0
+    times = np.nansum(values[~skipped], axis=0)[given] / values[-1, given]
+    for levels in 2, 3:
+        if 2 * np.isclose(times, levels, rtol=_ROUNDING / 10).sum() > len(times):
+            raise InputError(
+                f"{sheet.source}: the rows add up to {levels} times the {quoted(label)} in row "
+                f"{sheet.rows[-1]}, so some of them are subtotals. Remove those."
+            )
+
+
+def _rates(cells: pl.Series, vocabulary: Vocabulary) -> bool:
+    return classify(cells.to_frame(), vocabulary)[0].kind == "if"
+
+
+def _foot(sheet: Sheet, vocabulary: Vocabulary, skipped: Bools) -> Bools:
+    foot, labels = np.zeros(len(skipped), dtype=bool), []
+    for row in np.flatnonzero(~skipped)[:0:-1][:_FOOT_ROWS].tolist():
+        index, label = _label(sheet, row)
+        if not re.fullmatch(_SUMMARY, label):
+            break
+        # "Average" is also a rating, and a word that its column has used before is a value.
+        above = sheet.cells.to_series(index)[:row].filter(~skipped[:row])
+        rates = label.lower() == "average" and _rates(above, vocabulary)
+        if rates or ((index or _are_weights(label)) and (above == label).any()):
+            break
+        foot[row] = True
+        labels.append(label)
+    return foot & (labels not in (["Max"], ["Min"], ["SD"]))  # Alone, these may well be names.
+
+
+def _adding_up(sheet: Sheet, vocabulary: Vocabulary, skipped: Bools) -> Bools:
+    """The rows that mention a total, or end the table unnamed, and whose numbers bear that out."""
+    found = np.zeros(len(skipped), dtype=bool)
+    index, label = _label(sheet, int(skipped.argmin()))
+    names = sheet.cells.to_series(index)
+    if not label or index > 1:
+        return found
+    suspect = names.str.contains(_MENTION).fill_null(False).to_numpy() & ~skipped
+    last = int(np.flatnonzero(~skipped)[-1])
+    unnamed = labels_of(names[last : last + 1]).has_nulls() and names.null_count() <= 1
+    suspect[last] |= unnamed
+    if not suspect.any() or 2 * suspect.sum() > len(suspect) or _rates(names, vocabulary):
+        return found
+    values = _first_columns(sheet)
+    at = np.flatnonzero(suspect)
+    known = ~np.isnan(values) & ~(suspect | skipped)[:, None]
+    sums, counts = (_around(cells, at) for cells in (np.where(known, values, 0), known))
+    with np.errstate(all="ignore"):
+        equal = np.isclose(values[at], [sums, sums / counts], rtol=_ROUNDING, atol=0)
+    # Of the three stretches, the one that fits best. A share or a ratio need not add up.
+    fitting = (equal.any(axis=0) & (counts > 1)).sum(axis=2).max(axis=0)
+    filled = (~np.isnan(values[at])).sum(axis=1)
+    fits = (3 * fitting >= 2 * filled) & (fitting > (unnamed & (at == last)))
+    # Rows of one label go together: of many in a category "All", one may add up by chance.
+    votes = pl.DataFrame({"label": names.gather(at), "fits": fits})
+    found[at] = votes.select(pl.col("fits").mean().over("label") > 0.5).to_series().to_numpy()
+    return found
+
+
+def _around(cells: Floats | Bools, at: np.ndarray) -> Floats:
+    """(3, rows, columns) sums: back to the last row of `at`, on to the next, and over all."""
+    running = np.cumsum(cells, axis=0, dtype=np.float64)
+    runs = np.diff(running[at], axis=0, prepend=0, append=running[-1:])
+    return np.stack([runs[:-1], runs[1:], np.broadcast_to(running[-1], runs[1:].shape)])
+
+
+def _first_columns(sheet: Sheet) -> Floats:
+    return np.column_stack([_numbers(cells) for cells in sheet.cells[:, :_COLUMNS]])
+
+
+def _numbers(cells: pl.Series) -> Floats:
+    """The cells under whichever decimal mark reads more of them, NaN where one is no number."""
+    readings = (parse_numbers(as_text(cells), mark)[0] for mark in ".,")
+    values = max(readings, key=lambda reading: np.isfinite(reading).sum())
+    return np.where(np.abs(values) < 1e300, values, np.nan)

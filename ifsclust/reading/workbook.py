@@ -1,0 +1,157 @@
+"""The sheets of a workbook as grids of text."""
+
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from datetime import timedelta
+from functools import partial
+from xml.etree.ElementTree import ParseError
+
+import attrs
+import numpy as np
+import polars as pl
+
+from ifsclust.errors import InputError, listed
+from ifsclust.reading.delimited import Grid
+from ifsclust.reading.dtypes import MAYBE_THOUSANDS, clock_text
+from ifsclust.reading.sheet import WORKBOOK, Sheet, check_width, named_rows
+from ifsclust.reading.xlsx import Markup, Merge, survey
+
+SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+# Dates and durations are both stored as days from 1900, so so early a date is a duration.
+_LONGEST = timedelta(days=1_000)
+
+
+class Workbook:
+    """An open .xlsx, .xls or .ods file, whose sheets are read when they are asked for."""
+
+    def __init__(self, raw: bytes, source: str) -> None:
+        import fastexcel
+
+        self.source = source
+        self._markup: dict[str, Markup] = {}
+        self.notes: tuple[str, ...] = ()
+        with self._reading():
+            if raw.startswith(SIGNATURES[0]):
+                raw, self._markup, self.notes = survey(raw, source)
+            self._reader = fastexcel.read_excel(raw)
+        self.names: list[str] = self._reader.sheet_names
+
+    def shown(self) -> list[str]:
+        """The names of the sheets that are not hidden."""
+        with self._reading():
+            load = partial(self._reader.load_sheet, n_rows=0)
+            return [name for name in self.names if load(name).visible == "visible"]
+
+    def visible(self) -> Iterator[tuple[str, Grid]]:
+        """The name and cells of each sheet that is not hidden."""
+        return ((name, self._load(name)[0]) for name in self.shown())
+
+    def table(self, name: str, lay_out: Callable[[Grid], Sheet]) -> Sheet:
+        """The table that `lay_out` finds in a sheet. A merged cell counts in each of its rows."""
+        (grid, columns), markup = self._load(name), self._markup.get(name, Markup())
+        found = lay_out(grid)
+        # A merged header is still one header.
+        if merges := [m for m in markup.merges if m.top >= found.rows[0] and m.column in columns]:
+            found = lay_out(_filled_down(grid, columns, merges))
+        return attrs.evolve(found, notes=(*found.notes, *_hidden(grid, columns, markup, found)))
+
+    def _load(self, name: str) -> tuple[Grid, list[int]]:
+        """The cells of one sheet, and the place of each column in it, from 0."""
+        source = self.source if len(self.names) == 1 else f"{self.source}, sheet {name!r}"
+        load = partial(self._reader.load_sheet, name, header_row=None, skip_rows=0)
+        with self._reading():
+            sheet = load(dtypes="string")
+            check_width(sheet.width, source)
+            texts, floats = sheet.to_polars(), load(dtypes="float").to_polars()
+            # Only a cell that is stored as a number has a truth value.
+            stored = load(dtypes="boolean").to_polars().select(pl.all().is_not_null())
+            places = [column.absolute_index for column in sheet.selected_columns]
+            columns = list(map(_unrounded, texts, floats, stored))
+            if any(c.str.contains("^(1899|190[0-6])-").any() for c in columns):
+                columns = list(map(_with_durations, columns, load(dtypes="duration").to_polars()))
+        columns = [column.str.replace("^([-0-9]{10}) 00:00:00$", "${1}") for column in columns]
+        separator = WORKBOOK
+        if any(
+            c.filter(~s).str.contains("[0-9][.,][0-9]{3}").any()
+            for c, s in zip(columns, stored, strict=True)
+        ):
+            # Text such as 1.200 needs the rules of text files, which read 1.2340 in only one way.
+            separator = ""
+            padded = (c.str.replace(MAYBE_THOUSANDS, "${0}0") for c in columns)
+            columns = list(map(pl.Series.zip_with, padded, stored, columns))
+        cells = pl.DataFrame(columns)
+        rows = np.arange(1, cells.height + 1)
+        return Grid(cells, rows, np.full(cells.height, cells.width), source, separator), places
+
+    @contextmanager
+    def _reading(self) -> Iterator[None]:
+        from fastexcel import FastExcelError
+
+        try:
+            yield
+        except BaseException as error:
+            damage = (
+                FastExcelError,
+                zipfile.BadZipFile,
+                zlib.error,
+                ParseError,
+                KeyError,
+                EOFError,
+                RuntimeError,
+                OSError,
+            )
+            # A panic in the Rust reader has no class that can be imported.
+            if not (isinstance(error, damage) or type(error).__name__ == "PanicException"):
+                raise
+            raise InputError(
+                f"{self.source} is damaged, locked with a password, or not a workbook. "
+                "Open it and save it again, as .xlsx or CSV."
+            ) from None
+
+
+def _unrounded(text: pl.Series, number: pl.Series, stored: pl.Series) -> pl.Series:
+    """The reader's text rounds to nine decimals, so take those cells from its floats."""
+    shown = text.cast(pl.Float64, strict=False)
+    rounded = (shown != number) | text.str.contains(r"\.[0-9]{9}$")
+    return (
+        number.cast(pl.String)
+        .zip_with(stored & (shown.is_not_null() & rounded).fill_null(False), text)
+        .replace("", None)
+    )
+
+
+def _with_durations(text: pl.Series, days: pl.Series) -> pl.Series:
+    """The reader's text gives 30 hours as a day in 1900, so take those cells from its durations."""
+    if not days.count() or (days.abs() > _LONGEST).any():
+        return text
+    return text.zip_with(days.is_null(), clock_text(days))
+
+
+def _filled_down(grid: Grid, columns: list[int], merges: Sequence[Merge]) -> Grid:
+    """Rows that hold nothing else stay empty: they only make the row above them taller."""
+    rows = np.arange(len(grid.rows))
+    origins = {column: rows.copy() for column in {merge.column for merge in merges}}
+    for column, top, bottom in merges:
+        origins[column][top:bottom] = top - 1
+    empty = grid.empty_in(slice(None))
+    filled = (
+        grid.cells.to_series(columns.index(column)).gather(np.where(empty, rows, origin))
+        for column, origin in origins.items()
+    )
+    return attrs.evolve(grid, cells=grid.cells.with_columns(filled))
+
+
+def _hidden(grid: Grid, columns: list[int], markup: Markup, found: Sheet) -> Iterator[str]:
+    """Notes on the parts of the table that its user cannot see."""
+    if len(rows := np.intersect1d(found.rows, markup.hidden_rows).astype(np.int64)):
+        yield f"Read the hidden or filtered {named_rows(rows)} too. Delete a row to leave it out."
+    headers, body = [], np.isin(grid.rows, found.rows)
+    for cells, place in zip(grid.cells, columns, strict=True):
+        if any(place in span for span in markup.hidden_columns) and cells.filter(body).count():
+            above = cells.head(found.rows[0] - 1).drop_nulls()
+            headers.append(repr(above[-1]) if len(above) else f"number {place + 1}")
+    if headers:
+        which = f"column{'s' * (len(headers) > 1)} {listed(headers)}"
+        yield f"Read the hidden {which} too. Leave a column out with --ignore."

@@ -1,0 +1,95 @@
+"""What the page says of its input and settings, so that someone else can get the same result."""
+
+from importlib.metadata import version
+from typing import Any
+
+import numpy as np
+
+from ifsclust.criteria.terms import is_built_in
+from ifsclust.decision.grouping import Grouping
+from ifsclust.decision.pipeline import ClusterOptions
+from ifsclust.errors import counted
+from ifsclust.reading.column_roles import BY_SHEET, named_by
+from ifsclust.table import DecisionTable
+
+_NAMED_BY = ("id", "expert", "truth", "ignore", "use", "category")
+_MOST_WRITTEN = 2000
+
+
+def facts(grouping: Grouping) -> dict[str, list[str]]:
+    table, recipe, path = grouping.table, grouping.recipe, grouping.table.file
+    criteria = counted(len(table.criteria), "criterion", "criteria")
+    found = {"Table": [f"{counted(len(table), 'item')}, {criteria}"]}
+    notes = list(table.notes)
+    if path is not None:
+        # The page is passed around, and its reader has no use for the writer's folders.
+        folder = table.source[: max(table.source.find(path.name), 0)]
+        notes = [note.replace(folder + path.name, path.name) for note in notes]
+    if path is not None and table.fingerprint is not None:
+        sheet = table.source.rpartition(path.name)[2] if table.source.endswith(("'", '"')) else ""
+        size, digest = table.fingerprint
+        found["File"] = [f"{path.name}{sheet}, {counted(size, 'byte')}"]
+        found["SHA-256"] = [digest]
+    fuzzifier = f", m\u00a0=\u00a0{grouping.partition.m:.3g}" * (grouping.partition.m > 1)
+    return found | {
+        "Reading": notes,
+        "Method": [f"{recipe.method} ({recipe.row.title}){fuzzifier}"],
+        "Settings": [f"{grouping.weighting} weights, {recipe.scale} scaling, seed {recipe.seed}"],
+        "Program": [f"ifsclust {version('ifsclust')}"],
+    }
+
+
+def calls(grouping: Grouping) -> list[str]:
+    """Lines of Python that read the table and group it again."""
+    path, recipe, reading = grouping.table.file, grouping.recipe, _reading(grouping.table)
+    read = f"read_table({path.name!r}" if path else "DecisionTable.from_frame(frame"
+    names = ("method", "weights", "entropy", "scale")
+    chosen = {name: getattr(recipe, name) for name in names}
+    chosen = {k: v for k, v in chosen.items() if repr(v) != repr(getattr(ClusterOptions(), k))}
+    if grouping.weighting == "your own":
+        chosen["weights"] = grouping.weights.values
+    if grouping.first_c is not None:
+        chosen = {"c": grouping.first_c, **chosen}
+    chosen |= {name: value for name, value in recipe.options.items() if not callable(value)}
+    if grouping.stability is not None:
+        chosen["stability"] = True
+    return [
+        "import ifsclust as ic",
+        *["# Add sheet, header, encoding or decimal if you gave them."] * bool(path),
+        f"table = ic.{read}{_keywords(reading)})",
+        f"grouping = ic.cluster(table{_keywords(chosen)})",
+    ]
+
+
+def _reading(table: DecisionTable) -> dict[str, Any]:
+    """The keywords of `read_table` that the table still shows."""
+    found: dict[str, Any] = {}
+    for option in _NAMED_BY:
+        if names := [role.name for role in table.roles if role.reason == named_by(option)]:
+            found[option] = names[0] if option in _NAMED_BY[:3] else names
+    directions = {each.name: each.direction for each in table.criteria if each.kind != "category"}
+    if all(directions.values()):
+        found["cost"] = [name for name, way in directions.items() if way == "cost"] or "none"
+    if benefits := [name for name, way in directions.items() if way == "benefit"]:
+        found["benefit"] = benefits
+    if ranges := {each.name: each.bounds for each in table.criteria if each.bounds}:
+        found["range"] = ranges
+    scales = [each.terms for each in table.criteria if not is_built_in(each.terms)]
+    if terms := {term.word: (term.mu, term.nu) for scale in scales for term in scale}:
+        found["terms"] = terms
+    if table.missing:
+        found["missing"] = list(table.missing)
+    if (panel := table.panel) is not None:
+        if any(role.reason == BY_SHEET for role in table.roles):
+            found["expert"] = "sheets"
+        if panel.merge != "mean":
+            found["merge"] = panel.merge
+        if np.ptp(panel.weights):
+            found["expert_weights"] = panel.weights
+    return found
+
+
+def _keywords(keywords: dict[str, Any]) -> str:
+    plain = {k: v.tolist() if hasattr(v, "tolist") else v for k, v in keywords.items()}
+    texts = {name: repr(value) for name, value in plain.items()}
+    return "".join(f", {k}={v if len(v) <= _MOST_WRITTEN else '...'}" for k, v in texts.items())

@@ -1,0 +1,191 @@
+"""What the plots need of a Grouping or a bare Partition, on a sample if the items are many."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Self
+
+import attrs
+import numpy as np
+import polars as pl
+
+from ifsclust.clustering.engine.dask_rows import is_lazy
+from ifsclust.clustering.partition import Partition, group_names
+from ifsclust.clustering.sampling import by_group, shuffled_rows
+from ifsclust.criteria.criterion import Criterion
+from ifsclust.decision.group_summary import usual_figures
+from ifsclust.decision.grouping import Grouping
+from ifsclust.errors import InputError
+from ifsclust.labels import Cols, find_column, split_names
+from ifsclust.report.plots.style import shortened
+from ifsclust.table import DecisionTable
+from ifsclust.values import Floats, Ints
+
+Result = Grouping | Partition
+
+_MOST_ITEMS = 4000
+_MOST_CELLS = 2_000_000
+
+
+@attrs.frozen(eq=False)
+class Line:
+    """One criterion as one number: itself, an IF number's score, or a level's index.
+
+    Attributes:
+        label: What to call the axis.
+        items: (n,) the sampled items, NaN where blank.
+        centers: (c,) the groups.
+        ticks: The words for 0, 1, ... if the numbers only stand for them.
+    """
+
+    label: str
+    items: Floats
+    centers: Floats
+    ticks: tuple[str, ...] = ()
+
+
+@attrs.frozen(eq=False)
+class Scene:
+    """A result, and the `rows` of it that are drawn: all, or a sample that misses no group."""
+
+    partition: Partition
+    grouping: Grouping | None
+    rows: Ints
+
+    @classmethod
+    def of(cls, result: Result, most: int = _MOST_ITEMS) -> Self:
+        partition = partition_of(result)
+        if is_lazy(partition.labels):
+            raise InputError(
+                "This plot needs the items in memory, and these are in a Dask array. Run the "
+                "method on a sample of rows, with init=partition.centers, and plot that."
+            )
+        most = min(most, max(200, _MOST_CELLS // len(partition.data.space.shares)))
+        rows = np.arange(len(partition.labels))
+        if len(rows) > most:
+            drawn = shuffled_rows(partition.data.rows, 2 * most, np.random.default_rng(0))
+            rows = np.sort(by_group(partition.labels, drawn, most)[0])
+        return cls(partition, result if isinstance(result, Grouping) else None, rows)
+
+    @property
+    def labels(self) -> Ints:
+        return self.partition.labels[self.rows]
+
+    @property
+    def groups(self) -> tuple[str, ...]:
+        return group_names(self.partition.c)
+
+    @property
+    def sampling(self) -> str:
+        """What to tell the reader if not every item is drawn."""
+        total = len(self.partition.labels)
+        return (
+            f"A sample of {len(self.rows):,} of {total:,} items" if len(self.rows) < total else ""
+        )
+
+    @cached_property
+    def criteria(self) -> tuple[Criterion, ...]:
+        if self.grouping is not None:
+            return self.grouping.table.criteria
+        forms = self.partition.data.space.layout.forms
+        names = self.partition.data.criteria or [f"column {j + 1}" for j in range(len(forms))]
+        return tuple(
+            Criterion(name, "if" if form == "pair" else "number")
+            for name, form in zip(names, forms, strict=True)
+        )
+
+    @cached_property
+    def points(self) -> Floats:
+        """(n, d) coordinates in the method's space. A blank takes the value of its group."""
+        points = self.partition.data.rows.take(self.rows).points
+        centers = np.vstack([self.partition.prototypes.centers, np.zeros(points.shape[1])])
+        return np.where(np.isnan(points), centers[self.labels], points)
+
+    @cached_property
+    def separation(self) -> Floats:
+        """(s,) how much each criterion sets the groups apart."""
+        if self.grouping is not None:
+            return self.grouping.explanation.separation
+        space, centers = self.partition.data.space, self.partition.prototypes.centers
+        return np.add.reduceat(self.partition.sizes @ centers**2, space.layout.starts)
+
+    def names(self, rows: Ints) -> list[str]:
+        items = self.partition.data.items
+        return (pl.Series(rows).cast(pl.String) if items is None else items.gather(rows)).to_list()
+
+    def leading(self, most: int) -> list[int]:
+        """The criteria that set the groups apart most, the strongest first."""
+        return np.argsort(-self.separation.round(12), kind="stable")[:most].tolist()  # type: ignore[no-any-return]
+
+    def find(self, criteria: Cols) -> list[int]:
+        if self.grouping is not None:
+            return find_criteria(self.grouping.table, criteria)
+        names = [criterion.name for criterion in self.criteria]
+        return [find_column(each, names, "criterion") for each in split_names(criteria, names)]
+
+    def cells(self, j: int) -> Floats:
+        """The sampled cells of a criterion, as a DecisionTable holds them."""
+        if self.grouping is not None:
+            return self.grouping.table.columns[j][self.rows]
+        return self._part(self._restored, j)
+
+    def centers(self, j: int) -> Floats:
+        """(c,) numbers, (c, 2) pairs or (c, levels) shares; NaN where a group has only blanks."""
+        if self.grouping is None:
+            return self._part(np.asarray(self.partition.centers).reshape(self.partition.c, -1), j)
+        criterion = self.criteria[j]
+        shape = (
+            (2,) if criterion.kind == "if" else (len(criterion.levels),) * bool(criterion.levels)
+        )
+        centers = np.full((self.partition.c, *shape), np.nan)
+        for k, group in enumerate(self.grouping.groups):
+            if (center := group.center[criterion.name]) is not None:
+                centers[k] = list(center.values()) if isinstance(center, dict) else center
+        return centers
+
+    def figures(self, j: int) -> Floats:
+        """Each group's mean or median, in the form of `centers`; of an array, the centers."""
+        if self.grouping is None:
+            return self.centers(j)
+        return usual_figures([g.summary[self.criteria[j].name] for g in self.grouping.groups])[0]
+
+    def line(self, j: int, centers: Floats | None = None) -> Line:
+        criterion, cells = self.criteria[j], self.cells(j)
+        centers = self.centers(j) if centers is None else centers
+        name = shortened(criterion.name, 36)
+        if criterion.kind == "if":
+            return Line(f"{name} (score, μ − ν)", cells @ [1, -1], centers @ [1, -1])
+        if criterion.kind == "category":
+            commonest = np.where(np.isnan(centers[:, 0]), np.nan, centers.argmax(axis=1))
+            return Line(name, cells, commonest, criterion.levels)
+        label = f"{name} ({shortened(criterion.unit)})" if criterion.unit else name
+        return Line(label, cells, centers, ("no", "yes") if criterion.kind == "yes/no" else ())
+
+    @cached_property
+    def _restored(self) -> Floats:
+        return self.partition.data.space.restore(self.partition.data.rows.take(self.rows).points)
+
+    def _part(self, features: Floats, j: int) -> Floats:
+        start = self.partition.data.space.layout.starts[j]
+        return (
+            features[:, start : start + 2] if self.criteria[j].kind == "if" else features[:, start]
+        )
+
+
+def partition_of(result: Result) -> Partition:
+    if not isinstance(result, Grouping | Partition):
+        raise InputError(
+            f"This plot takes a Grouping or a Partition, not {type(result).__name__}. "
+            "Pass what cluster or fcm returns."
+        )
+    return result.partition if isinstance(result, Grouping) else result
+
+
+def find_criteria(table: DecisionTable, criteria: Cols) -> list[int]:
+    names: Sequence[str] = [*table.original.columns, *(each.name for each in table.criteria)]
+    return [table.find_criterion(each) for each in split_names(criteria, names)]
+
+
+def at_most(chosen: Sequence[int], most: int, plot: str) -> None:
+    if len(chosen) > most:
+        takes = {0: "no criteria", 1: "one criterion"}.get(most, f"up to {most} criteria")
+        raise InputError(f"The {plot} plot takes {takes}; got {len(chosen)}.")

@@ -1,0 +1,94 @@
+"""Every intermediate table of a grouping, captioned, to follow beside a paper."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+import polars as pl
+
+from ifsclust.clustering.partition import group_names
+from ifsclust.clustering.space import multiplied
+from ifsclust.criteria.criterion import Criterion
+from ifsclust.decision.grouping import Grouping
+from ifsclust.values import Floats
+
+
+def steps(grouping: Grouping, most: int | None = None) -> Iterator[tuple[str, pl.DataFrame]]:
+    """Yield (caption, table) from the cells as read to the indices, for the first `most` items."""
+    table, encoding, partition = grouping.table, grouping.encoding, grouping.partition
+    space, criteria = partition.data.space, table.criteria
+    names, groups = table.names[:most].alias("item"), pl.Series("group", group_names(grouping.c))
+    columns = [cells[:most] for cells in table.columns]
+    values = encoding.encode(columns)
+
+    read = [
+        _one_hot(c, cells) if c.levels else cells
+        for c, cells in zip(criteria, columns, strict=True)
+    ]
+    yield "Cells as read", _cells(names, criteria, read)
+    if any(criterion.kind != "if" for criterion in criteria):
+        yield f"Scales ({grouping.recipe.scale})", _scales(grouping)
+        scaled = np.split(values, space.layout.starts[1:], axis=1)
+        yield "Scaled cells", _cells(names, criteria, scaled)
+    yield f"Entropies and weights ({grouping.weighting})", grouping.weights.to_frame()
+    if space.multipliers is not None:
+        parts = np.split(
+            multiplied(values, space.layout, space.multipliers), space.layout.starts[1:], axis=1
+        )
+        yield "Weighted cells, w * <mu, nu>", _cells(names, criteria, parts)
+    if grouping.choice is not None:
+        yield "Counts tried", grouping.choice.to_frame()
+    if partition.start is not None:
+        start = encoding.decode(space.restore(partition.start))
+        order = pl.Series("center", np.arange(1, len(partition.start) + 1)).cast(pl.String)
+        yield "First centers, in the order chosen", _cells(order, criteria, start)
+    if partition.tree is None:
+        updates = np.arange(1, partition.iterations + 1)
+        yield (
+            "Objective J after each update",
+            pl.DataFrame({"update": updates, "J": partition.history}),
+        )
+    centers = encoding.decode(space.restore(partition.prototypes.centers))
+    yield "Centers, in the table's units", _cells(groups, criteria, centers)
+
+    block = partition.data.rows.take(np.arange(len(names))).whole
+    distances = np.sqrt(block.squared_distances(partition.prototypes.centers)) * space.unit
+    distances[block.stretch == 0] = np.nan
+    by_group = (pl.Series(g, d, nan_to_null=True) for g, d in zip(groups, distances.T, strict=True))
+    yield "Distances to the centers", pl.DataFrame([names, *by_group])
+    yield "Memberships", grouping.to_frame()[:most]
+    yield "Validity indices", grouping.validity.to_frame()
+
+
+def _one_hot(criterion: Criterion, codes: Floats) -> Floats:
+    hot = codes[:, None] == np.arange(len(criterion.levels))
+    return np.where(np.isnan(codes)[:, None], np.nan, hot)
+
+
+def _cells(
+    names: pl.Series, criteria: Sequence[Criterion], columns: Sequence[Floats]
+) -> pl.DataFrame:
+    """A column per number or level, and a column of (mu, nu) arrays per IF criterion."""
+    series = {}
+    for criterion, cells in zip(criteria, columns, strict=True):
+        if criterion.levels:
+            for level, shares in zip(criterion.levels, cells.T, strict=True):
+                series[f"{criterion.name}: {level}"] = pl.Series(shares, nan_to_null=True)
+        elif criterion.kind == "if":
+            series[criterion.name] = pl.Series(np.ascontiguousarray(cells))
+        else:
+            series[criterion.name] = pl.Series(cells.ravel(), nan_to_null=True)
+    heading = names.name
+    while heading in series:
+        heading += " "
+    return pl.DataFrame({heading: names, **series})
+
+
+def _scales(grouping: Grouping) -> pl.DataFrame:
+    rows = [
+        (c.name, scale.low, scale.low + scale.span, *(scale.fences or (None, None)), scale.shrink)
+        for c, scale in zip(grouping.table.criteria, grouping.encoding.scales, strict=True)
+        if c.kind != "if"
+    ]
+    numbers = ("becomes 0", "becomes 1", "far out below", "far out above", "shrunk by")
+    schema = {"criterion": pl.String, **dict.fromkeys(numbers, pl.Float64)}
+    return pl.DataFrame(rows, schema, orient="row")

@@ -1,0 +1,131 @@
+"""How a table was read, column by column."""
+
+from typing import Any
+
+import numpy as np
+from rich.console import Group, RenderableType
+
+from ifsclust.criteria.criterion import Criterion, Role
+from ifsclust.errors import counted, listed
+from ifsclust.report.text import terminal
+from ifsclust.table import DecisionTable
+from ifsclust.values import Floats
+
+_JOBS = {"names": "item names", "truth": "known classes", "ignored": "left out"}
+
+
+def inspection(table: DecisionTable) -> dict[str, Any]:
+    """What `ifsclust inspect --json` prints: plain values, with no NaN."""
+    # Like the blanks, the ranges are those of the cells as typed, before experts are merged.
+    typed = (table.panel or table).columns
+    read = {c.name: (c, cells) for c, cells in zip(table.criteria, typed, strict=True)}
+    remedies = {column.name: column.remedy for column in table.ignored}
+    roles = table.roles or [
+        Role(c.name, (at + 1,), "criterion", c.kind, int(_blank(cells).sum()), "it was given")
+        for at, (c, cells) in enumerate(read.values())
+    ]
+    columns = []
+    for role in roles:
+        criterion, cells = read[role.name] if role.job == "criterion" else (None, None)
+        columns.append(
+            {
+                "name": role.name,
+                "positions": list(role.positions),
+                "kind": role.kind,
+                "role": role.job,
+                "used": criterion is not None,
+                "reason": role.reason,
+                "remedy": remedies.get(role.name) or None,
+                "unit": (criterion and criterion.unit) or None,
+                "direction": criterion and criterion.direction,
+                "range": None if criterion is None or cells is None else _range(criterion, cells),
+                "words": bool(criterion and criterion.terms),
+                "blanks": role.blanks,
+            }
+        )
+    panel = table.panel
+    experts = zip(panel.experts, panel.weights.tolist(), strict=True) if panel else ()
+    return {
+        "source": table.source,
+        "items": table.names.to_list(),
+        "columns": columns,
+        "criteria": [{"name": c.name, "kind": c.kind} for c in table.criteria],
+        "ignored": [{"name": column.name, "reason": column.reason} for column in table.ignored],
+        "experts": [{"name": name, "weight": weight} for name, weight in experts],
+        "disagreements": [
+            {"item": d.item, "criterion": d.criterion, "gap": d.gap, "opinions": dict(d.opinions)}
+            for d in table.disagreements()
+        ],
+        "notes": list(table.notes),
+    }
+
+
+def inspection_text(table: DecisionTable) -> RenderableType:
+    """What `ifsclust inspect` prints."""
+    found = inspection(table)
+    criteria = counted(len(table.criteria), "criterion", "criteria")
+    headers = ["#", "Column", "Kind", "Unit", "Range", "Blanks", "Direction", "Use"]
+    parts: list[RenderableType] = [
+        terminal.plain(f"{table.source}: {counted(len(table), 'item')}, {criteria}", "bold"),
+        terminal.plain(f"Items: {listed(found['items'][:6], total=len(table))}"),
+        "",
+        terminal.table(headers, map(_row, found["columns"]), align="rllllr"),
+    ]
+    if any(c.direction is None and c.kind != "category" for c in table.criteria):
+        hint = "To rank, say where less is better: --cost COLS, or --cost none."
+        parts += ["", terminal.plain(hint)]
+    if found["experts"]:
+        weights = [f"{expert['name']} {expert['weight']:.2f}" for expert in found["experts"]]
+        parts += ["", terminal.plain(f"Experts and their weights: {listed(weights, 12)}")]
+    if found["disagreements"]:
+        rows = (
+            [d["item"], d["criterion"], listed([f"{e}: {v}" for e, v in d["opinions"].items()])]
+            for d in found["disagreements"]
+        )
+        parts += ["", terminal.table(["Item", "Criterion", "Where they differ most"], rows)]
+    return Group(*parts)
+
+
+def _blank(cells: Floats) -> Any:
+    return np.isnan(cells.reshape(len(cells), -1)[:, 0])
+
+
+def _range(criterion: Criterion, cells: Floats) -> list[Any] | None:
+    """The lowest and the highest cell, IF numbers going by their score; or a category's levels."""
+    if criterion.kind == "category":
+        return list(criterion.levels)
+    known = cells[~_blank(cells)]
+    if not len(known):
+        return None
+    order = known[:, 0] - known[:, 1] if criterion.kind == "if" else known
+    ends: list[Any] = known[[order.argmin(), order.argmax()]].tolist()
+    if criterion.kind == "yes/no":
+        return [{0: "no", 1: "yes"}.get(end, end) for end in ends]
+    words = {(term.mu, term.nu): term.word for term in reversed(criterion.scale)}
+    return [words.get(tuple(end), end) for end in ends] if words else ends
+
+
+def _row(column: dict[str, Any]) -> list[str]:
+    ends, use = column["range"] or [], _JOBS.get(column["role"], column["role"])
+    if column["kind"] == "category":
+        extent = listed(ends, 3)
+    else:
+        extent = " to ".join(dict.fromkeys(map(_value, ends)))
+    use = "criterion" if column["used"] else f"{use}: {column['reason']}"
+    directed = column["used"] and column["kind"] != "category"
+    return [
+        ",".join(map(str, column["positions"])),
+        column["name"],
+        "words" if column["words"] else column["kind"].replace("if", "IF"),
+        column["unit"] or "",
+        extent,
+        f"{column['blanks']:,}",
+        column["direction"] or ("not given" if directed else ""),
+        f"{use} ({column['remedy']})" if column["remedy"] else use,
+    ]
+
+
+def _value(end: Any) -> str:
+    if isinstance(end, list):
+        return f"({end[0]:.3g}, {end[1]:.3g})"
+    return end if isinstance(end, str) else f"{end:,.7g}"

@@ -1,0 +1,73 @@
+"""The weight and entropy of each criterion, as text and as JSON values."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import attrs
+from rich.console import Group, RenderableType
+
+from ifsclust.algebra import Weights
+from ifsclust.decision.weighting import constant_warning
+from ifsclust.errors import listed
+from ifsclust.reading.column_roles import HOLDS_TEXT
+from ifsclust.report.text import terminal
+from ifsclust.report.text.terminal import plain
+from ifsclust.table import DecisionTable
+
+_AUTO = (
+    "Ratings weigh 1 - entropy, and any other criterion as much as the mean rating: half of that "
+    "if it has two values, and less if it is mostly blank."
+)
+
+
+def weights_text(table: DecisionTable, weights: Weights, weighting: str) -> RenderableType:
+    """`weights` is what `weigh` gave for the table, and `weighting` says how."""
+    rows = (
+        [
+            entry["name"],
+            entry["kind"],
+            # Under auto, only a rating's entropy has a say.
+            f"{entry['entropy']:.4f}" * (weighting != "auto" or entry["kind"] == "if"),
+            f"{entry['weight']:.4f}",
+        ]
+        for entry in _criteria(table, weights)
+    )
+    title = plain(
+        f"{'CRITIC' if weighting == 'critic' else weighting.capitalize()} weights", "bold"
+    )
+    lines = [_AUTO] * (weighting == "auto" and any(c.kind != "if" for c in table.criteria))
+    body = terminal.table(["Criterion", "Kind", "Entropy", "Weight"], rows, "llrr")
+    return Group(title, body, *closing(table, constant_warning(table, weights), lines))
+
+
+def weights_record(table: DecisionTable, weights: Weights, weighting: str) -> dict[str, Any]:
+    """What `weights --json` prints."""
+    return {
+        "weighting": weighting,
+        "criteria": _criteria(table, weights),
+        "ignored": [attrs.asdict(column) for column in table.ignored],
+        "warnings": constant_warning(table, weights),
+        "notes": list(table.notes),
+    }
+
+
+def closing(
+    table: DecisionTable, warnings: Sequence[str], lines: Sequence[str] = ()
+) -> Iterator[RenderableType]:
+    """What stands under a table: some lines, the columns left out, and the warnings."""
+    unused: dict[str, list[str]] = {}
+    for column in table.ignored:
+        unused.setdefault(column.reason, []).append(column.name)
+    said = [*lines, *(f"Left out: {listed(names, 12)} ({why})." for why, names in unused.items())]
+    said += ["For rating words of your own, give --terms FILE."] * (HOLDS_TEXT in unused)
+    said += [f"Warning: {warning}" for warning in warnings]
+    if said:
+        yield from map(plain, ["", *said])
+
+
+def _criteria(table: DecisionTable, weights: Weights) -> list[dict[str, Any]]:
+    rows = weights.to_frame().drop("criterion").to_dicts()
+    return [
+        {"name": criterion.name, "kind": criterion.kind, **row}
+        for criterion, row in zip(table.criteria, rows, strict=True)
+    ]

@@ -1,0 +1,361 @@
+"""The decision table, and the ways to read one."""
+
+import os
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, Self
+
+import attrs
+import numpy as np
+import polars as pl
+from numpy.typing import ArrayLike
+
+from ifsclust.algebra.validation import invalid_pairs
+from ifsclust.criteria.criterion import Criterion, Ignored, Role, Term, find_role
+from ifsclust.criteria.directions import Ranges, parse_ranges, refuse_lookalikes
+from ifsclust.criteria.experts import Disagreement, Panel, disagreements, read_only
+from ifsclust.criteria.kinds.text import Vocabulary
+from ifsclust.criteria.terms import as_terms
+from ifsclust.criteria.weights import WeightsRow
+from ifsclust.errors import InputError, counted, listed, require
+from ifsclust.labels import Col, Cols, distinct, find_column, fold, split_names
+from ifsclust.reading.build import build_fields
+from ifsclust.reading.formats import read_sheet
+from ifsclust.reading.frames import read_frame
+from ifsclust.reading.non_items import without_non_items
+from ifsclust.reading.options import ReadOptions
+from ifsclust.reading.sheet import Sheet
+from ifsclust.reading.source import Source, file_of
+from ifsclust.values import Floats, Tabular, Value, seal
+
+
+def _as_names(names: Iterable[Any]) -> pl.Series:
+    return (names if isinstance(names, pl.Series) else pl.Series(list(names))).cast(pl.String)
+
+
+@attrs.frozen(eq=False)
+class DecisionTable(Value, Tabular):
+    """Items rated on criteria, and what the reader decided on the way.
+
+    Attributes:
+        names: The items' names, as typed; row numbers where the table has none.
+        criteria: What each column means.
+        columns: For each criterion its read-only cells, NaN where blank: (n, 2) holding mu and
+            nu for the kind "if", else (n,) holding the number, 1 or 0 for yes or no, or the
+            index into a category's levels. Where experts split on a yes or no, it is the
+            share of their weight that said yes.
+        ignored: The columns left out, apart from those that gave names, experts or classes.
+        descriptions: Unused text columns, which describe the groups.
+        truth: Known classes as text, null where blank; scored against and never used.
+        panel: The experts' ratings, where several rated each item.
+        weights_rows: The table's own weights, which count unless others are given.
+        original: The table's own columns, one row for each item, for writing results beside.
+        source: The file's name and sheet, for messages.
+        file, terms_file: The full paths of the table and of its rating words, where it has any.
+        fingerprint: The file's size in bytes and its SHA-256, when it was read.
+        missing: The user's own ways to write a blank.
+        notes: Choices made in reading that the user should hear of.
+        roles: What the reader made of each of the table's columns, in file order.
+    """
+
+    names: pl.Series = attrs.field(converter=_as_names)
+    criteria: tuple[Criterion, ...] = attrs.field(converter=tuple[Criterion, ...])
+    columns: tuple[Floats, ...] = attrs.field(converter=read_only)
+    ignored: tuple[Ignored, ...] = attrs.field(default=(), eq=False)
+    descriptions: pl.DataFrame = attrs.field(factory=pl.DataFrame, eq=False)
+    truth: pl.Series | None = None
+    panel: Panel | None = None
+    weights_rows: tuple[WeightsRow, ...] = attrs.field(default=(), kw_only=True)
+    original: pl.DataFrame = attrs.field(factory=pl.DataFrame, eq=False)
+    source: str = attrs.field(default="", eq=False)
+    file: Path | None = attrs.field(default=None, eq=False)
+    terms_file: Path | None = attrs.field(default=None, eq=False)
+    fingerprint: tuple[int, str] | None = attrs.field(default=None, eq=False, kw_only=True)
+    missing: tuple[str, ...] = attrs.field(default=(), eq=False)
+    notes: tuple[str, ...] = attrs.field(default=(), eq=False)
+    roles: tuple[Role, ...] = attrs.field(default=(), eq=False)
+
+    def __attrs_post_init__(self) -> None:
+        if not (len(self) and self.criteria):
+            raise InputError("A table needs at least one item and one criterion.")
+        if len(self.columns) != len(self.criteria):
+            have = counted(len(self.criteria), "criterion", "criteria")
+            raise InputError(f"Got {counted(len(self.columns), 'column')} for {have}.")
+        name, uses = Counter(criterion.name for criterion in self.criteria).most_common(1)[0]
+        if uses > 1:
+            raise InputError(f"Two criteria are named {name!r}. Rename one.")
+        if self.truth is not None and len(self.truth) != len(self):
+            raise InputError(f"truth must hold a class for each of {counted(len(self), 'item')}.")
+        for criterion, cells in zip(self.criteria, self.columns, strict=True):
+            _check_cells(criterion, cells, self.names)
+
+    @staticmethod
+    def from_frame(frame: Any, **options: Any) -> "DecisionTable":
+        """Read a polars or pandas frame by the rules, and with the keywords, of `read_table`."""
+
+        reading = ReadOptions.from_keywords(options)
+        sheet = read_frame(frame)
+        if reading.like is None:  # Else the frame may be one part of a table, and keeps every row.
+            sheet = without_non_items(sheet, reading.vocabulary())
+        return table_of(sheet, reading)
+
+    def __repr__(self) -> str:
+        criteria = counted(len(self.criteria), "criterion", "criteria")
+        return f"<DecisionTable: {counted(len(self), 'item')}, {criteria}>"
+
+    def __len__(self) -> int:
+        return len(self.names)
+
+    @property
+    def items(self) -> tuple[str, ...]:
+        """The items' names, in file order."""
+        return tuple(self.names)
+
+    def disagreements(self, most: int = 5) -> tuple[Disagreement, ...]:
+        """The cells on which the experts differ most, widest gap first."""
+        return () if self.panel is None else disagreements(self.panel, self.names, most)
+
+    def find_criterion(self, wanted: Col) -> int:
+        """The index of a criterion, by its name or header, or its position in the file from 1."""
+        names = [criterion.name for criterion in self.criteria]
+        if not self.roles:
+            return find_column(wanted, names, "criterion")
+        role = self.roles[find_role(wanted, self.roles, self.original.columns)]
+        if role.job != "criterion":
+            fix = " Type its cells as numbers or ratings." * (role.kind == "text")
+            raise InputError(f"The column {role.name!r} is not a criterion: {role.reason}.{fix}")
+        return names.index(role.name)
+
+    def with_costs(self, cost: Cols | None, benefit: Cols | None = None) -> Self:
+        """The table with these criteria as costs, or "none", and these as benefits.
+
+        Once `cost` is given, the rest are benefits, but for those that their headers mark as costs.
+        """
+        if cost is None and benefit is None:
+            return self
+        marked = {role.name for role in self.roles if role.marked == "cost"}
+        no_costs = cost is not None and [fold(str(name)) for name in split_names(cost)] == ["none"]
+        costs, benefits = self._directed(None if no_costs else cost), self._directed(benefit)
+        if both := sorted(costs & benefits):
+            raise InputError(f"{both[0]!r} is named by both --cost and --benefit. Keep one.")
+        notes = self.notes
+        if overridden := marked if no_costs else marked & benefits:
+            option, names = (
+                "--cost none" if no_costs else "--benefit",
+                sorted(map(repr, overridden)),
+            )
+            notes += (f"{option} overrides the header: more is better on {listed(names)}.",)
+        costs |= marked - overridden
+        if cost is not None:
+            refuse_lookalikes(self.criteria, self.columns, costs, benefits)
+
+        def directed(criterion: Criterion) -> Criterion:
+            said = cost is not None or criterion.name in benefits
+            if criterion.kind == "category" or not said:
+                return criterion
+            return attrs.evolve(
+                criterion, direction="cost" if criterion.name in costs else "benefit"
+            )
+
+        return attrs.evolve(self, criteria=tuple(map(directed, self.criteria)), notes=notes)
+
+    def with_ranges(self, ranges: Ranges | None) -> Self:
+        """The table with the ranges on which the points ranking places these numbers."""
+        if ranges is None:
+            return self
+        criteria, seen = list(self.criteria), set()
+        for name, bounds in parse_ranges(ranges):
+            criterion = criteria[j := self.find_criterion(name)]
+            if criterion.kind != "number" or j in seen:
+                problem = "has two ranges" if j in seen else "holds no numbers"
+                raise InputError(f"--range: {criterion.name!r} {problem}.")
+            criteria[j] = attrs.evolve(criterion, bounds=bounds)
+            seen.add(j)
+        return attrs.evolve(self, criteria=criteria)
+
+    def _directed(self, wanted: Cols | None) -> set[str]:
+        """The names of the criteria that the user gave a direction."""
+        known = [*self.original.columns, *(criterion.name for criterion in self.criteria)]
+        names = () if wanted is None else split_names(wanted, known)
+        found = [self.criteria[self.find_criterion(name)] for name in names]
+        for criterion in found:
+            if criterion.kind == "category":
+                raise InputError(f"{criterion.name!r} is a category, which has no direction.")
+        return {criterion.name for criterion in found}
+
+    def take(self, rows: ArrayLike) -> Self:
+        """The items at these indices from 0, which may repeat, or where a mask is true."""
+        try:
+            at = np.arange(len(self))[np.atleast_1d(np.asarray(rows))]
+        except IndexError:
+            raise InputError(
+                f"rows must be indices from 0 to {len(self) - 1}, or one true or false an item."
+            ) from None
+        return attrs.evolve(
+            self,
+            names=self.names.gather(at),
+            columns=[seal(cells[at]) for cells in self.columns],
+            descriptions=self.descriptions[at] if self.descriptions.width else self.descriptions,
+            truth=None if self.truth is None else self.truth.gather(at),
+            panel=None if self.panel is None else self.panel.take(at),
+            original=self.original[at] if self.original.width else self.original,
+        )
+
+    def to_frame(self) -> pl.DataFrame:
+        """The names and the cells as read, null where blank. An IF criterion is X_mu and X_nu."""
+        parts = [("name", self.names)]
+        for criterion, cells in zip(self.criteria, self.columns, strict=True):
+            if criterion.kind == "if":
+                parts.append((f"{criterion.name}_mu", pl.Series(cells[:, 0], nan_to_null=True)))
+                parts.append((f"{criterion.name}_nu", pl.Series(cells[:, 1], nan_to_null=True)))
+                continue
+            values = pl.Series(cells, nan_to_null=True)
+            if criterion.kind == "category":
+                values = pl.Series(criterion.levels, dtype=pl.String).gather(values.cast(pl.Int64))
+            elif criterion.kind == "yes/no" and not (cells % 1 > 0).any():
+                values = values.cast(pl.Boolean)
+            parts.append((criterion.name, values))
+        headers = distinct(name for name, _ in parts)
+        return pl.DataFrame([part.alias(h) for h, (_, part) in zip(headers, parts, strict=True)])
+
+
+def require_table(table: object, taker: str) -> None:
+    advice = (
+        "Pass read_table(path) or DecisionTable.from_frame(frame). To group an array, call fcm."
+    )
+    require(table, DecisionTable, taker, advice)
+
+
+def _check_cells(criterion: Criterion, cells: Floats, names: pl.Series) -> None:
+    shape = (len(names), 2) if criterion.kind == "if" else (len(names),)
+    if cells.shape != shape:
+        raise InputError(f"{criterion.name!r} needs cells of shape {shape}, not {cells.shape}.")
+    if criterion.kind == "if":
+        mu, nu = cells.T
+        bad, rule = invalid_pairs(mu, nu) | (np.isnan(mu) != np.isnan(nu)), "an IF number"
+    elif criterion.kind == "number":
+        bad, rule = np.isinf(cells), "finite"
+    elif criterion.kind == "yes/no":
+        bad, rule = (cells < 0) | (cells > 1), "from 0 to 1"
+    else:
+        bad = (cells < 0) | (cells >= len(criterion.levels)) | (cells > np.floor(cells))
+        rule = "the index of a level"
+    if bad.any():
+        row = int(bad.argmax())
+        raise InputError(
+            f"{criterion.name!r} of {names[row]!r} is {cells[row]}: it must be {rule}, or NaN."
+        )
+
+
+def table_of(
+    sheet: Sheet, options: ReadOptions, file: Path | None = None, terms_file: Path | None = None
+) -> DecisionTable:
+    table = DecisionTable(**build_fields(sheet, options), file=file, terms_file=terms_file)
+    return table.with_costs(options.cost, options.benefit).with_ranges(options.range)
+
+
+def read_table(
+    source: Source,
+    *,
+    id: Col | None = None,
+    ignore: Cols = (),
+    use: Cols = (),
+    category: Cols = (),
+    truth: Col | None = None,
+    cost: Cols | None = None,
+    benefit: Cols | None = None,
+    range: Ranges | None = None,
+    expert: Col | None = None,
+    expert_weights: object = None,
+    merge: str = "mean",
+    terms: str | os.PathLike[str] | Mapping[str, Any] | Iterable[Term] | None = None,
+    missing: str | float | Iterable[str | float] = (),
+    sheet: Col | None = None,
+    header: int | None = None,
+    encoding: str | None = None,
+    decimal: str | None = None,
+    like: Sequence[Criterion] | None = None,
+    **misspelt: Any,
+) -> DecisionTable:
+    """Read CSV in its dialects, a workbook, Parquet or gzipped text, with one row for each item.
+
+    A column is given by its name or its position from 1, and several as a sequence or as
+    comma-separated text.
+
+    Args:
+        source: A path, an open file, or "-" for standard input.
+        id: The column of the items' names.
+        ignore: Columns to leave out.
+        use: The only columns to take as criteria, beside those in `category`.
+        category: Columns of labels to take as criteria.
+        truth: A column of known classes, to score against.
+        cost: The criteria on which less is better, or "none". The rest become benefits.
+        benefit: Criteria on which more is better.
+        range: For the points ranking, the ends of a number's scale: "price=0..500", or a mapping.
+        expert: The column that says whose ratings a row holds, or "sheets" for one sheet each.
+        expert_weights: Numbers or importance words, as "buyer=2,chef=1", a mapping or a sequence.
+        merge: How experts' ratings merge: "mean", "ifwa" or "ifwg".
+        terms: Your own rating words: a file of term, mu, nu, or a mapping of word to (mu, nu).
+        missing: Further words or numbers that stand for a blank.
+        sheet: The sheet of a workbook.
+        header: The header's row number, or 0 for none.
+        encoding: The encoding of a text file.
+        decimal: The decimal mark, "." or ",".
+        like: Known criteria to read the table as, such as `table.criteria`.
+    """
+    terms_file = None
+    if isinstance(terms, str | os.PathLike):
+        terms_file, terms = file_of(terms), read_terms(terms)
+    keywords = {
+        "id": id,
+        "ignore": ignore,
+        "use": use,
+        "category": category,
+        "truth": truth,
+        "cost": cost,
+        "benefit": benefit,
+        "range": range,
+        "expert": expert,
+        "expert_weights": expert_weights,
+        "merge": merge,
+        "terms": terms,
+        "missing": missing,
+        "decimal": decimal,
+        "like": like,
+    }
+    options = ReadOptions.from_keywords(keywords | misspelt, others=("sheet", "header", "encoding"))
+    stack = None if expert is None else fold(str(expert)) == "sheets"
+    body = read_sheet(source, options.vocabulary(), sheet, encoding, header, stack)
+    if body.tabs is not None:
+        options = attrs.evolve(options, expert=body.cells.width)
+    return table_of(body, options, file_of(source), terms_file)
+
+
+def read_terms(source: Source) -> tuple[Term, ...]:
+    """A rating scale from a file whose rows give a word, then mu and nu or one IF cell."""
+    sheet = read_sheet(source, Vocabulary(), of_items=False)
+    names = sheet.cells.columns
+    shape = f"{sheet.source} must give a word, its mu and its nu on each row, as in: good,0.7,0.2"
+    if len(names) < 2:
+        raise InputError(shape)
+    if len(names) == 2:
+        headers = ["term", "value"]
+    elif {"mu", "nu"} <= set(map(fold, names[1:])):
+        headers = [
+            "term",
+            *(f"value_{fold(n)}" if fold(n) in ("mu", "nu") else n for n in names[1:]),
+        ]
+    else:
+        headers = ["term", "value_mu", "value_nu", *names[3:]]
+    if len(set(headers)) < len(headers):
+        raise InputError(shape)
+    cells = sheet.cells.rename(dict(zip(names, headers, strict=True)))
+    options = ReadOptions(id=1, like=[Criterion("value", "if")])
+    try:
+        table = table_of(attrs.evolve(sheet, cells=cells, unnamed=frozenset()), options)
+        words = cells["term"].cast(str).fill_null("")
+        rows = zip(words, table.columns[0].tolist(), strict=True)
+        return as_terms([Term(word.strip(), mu, nu) for word, (mu, nu) in rows])
+    except InputError as error:
+        raise InputError(f"{error}\nThe terms file {shape}") from None

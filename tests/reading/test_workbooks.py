@@ -1,0 +1,191 @@
+import datetime
+import io
+
+import openpyxl
+import polars as pl
+import pytest
+import xlsxwriter
+
+import ifsclust as ic
+from tests.tables import cells, read, workbook
+
+TABLE = [["name", "x", "y"], ["a", 1, 2], ["b", 3, 4]]
+
+
+def rated(first, second, header="quality"):
+    return [["name", header, "size"], ["a", first, 1], ["b", second, 2]]
+
+
+def test_stored_values_keep_their_meaning():
+    day = datetime.date(2024, 5, 1)
+    rows = [["007", 1.234, 1.5e-12, True, day], ["008", 2.345, 0.1234567890123, False, day]]
+    table = read(workbook({"S": [["id", "x", "tiny", "ok", "when"], *rows]}))
+    assert table.items == ("007", "008")
+    assert [column.tolist() for column in table.columns] == [
+        [1.234, 2.345],
+        [1.5e-12, 0.1234567890123],
+        [1, 0],
+    ]
+    assert table.ignored[0].reason == "it holds dates"
+
+
+def test_an_error_gives_the_row_that_the_spreadsheet_shows():
+    rows = [[], [], *([None, *row] for row in [*TABLE, ["c", "oops", 5]])]
+    with pytest.raises(ic.InputError, match="row 6 has 'oops'"):
+        read(workbook({"S": rows}))
+
+
+def test_a_failed_formula_is_a_blank_with_a_note():
+    raw = io.BytesIO()
+    with xlsxwriter.Workbook(raw) as book:
+        sheet = book.add_worksheet()
+        for index, row in enumerate(TABLE):
+            sheet.write_row(index, 0, row)
+        sheet.write_formula("B2", "=1/0", None, "#DIV/0!")
+    table = read(raw.getvalue())
+    assert cells(table)["x"] == [None, 3]
+    assert "1 formula error" in table.notes[0]
+
+
+def test_the_first_visible_table_is_read_and_named():
+    other = [["name", "z"], ["c", 5], ["d", 6]]
+    raw = workbook({"About": [["Read me"], ["first"]], "Old": other, "Data": TABLE}, hidden=["Old"])
+    table = read(raw)
+    assert table.items == ("a", "b")
+    assert "Read the sheet 'Data'" in table.notes[0]
+    assert read(raw, sheet="old").items == read(raw, sheet=2).items == ("c", "d")
+
+
+def test_like_sheets_of_ratings_are_experts_but_for_a_template_and_a_summary():
+    sheets = {
+        "Template": rated(None, None),
+        "Sales": rated("good", "bad"),
+        "Tech": rated("fair", None),
+    }
+    table = read(workbook(sheets | {"Summary": rated("good", "bad")}))
+    assert table.panel.experts == ("Sales", "Tech")
+    assert cells(table) == {"quality": [(0.6, 0.3), (0.25, 0.6)], "size": [1, 2]}
+
+
+def test_sheets_of_years_or_of_numbers_are_experts_only_on_request():
+    for sheets in (
+        {"2023": rated("good", "bad"), "2024": rated("bad", "bad")},
+        {"Sales": TABLE, "Tech": TABLE},
+    ):
+        assert read(workbook(sheets)).panel is None
+        assert read(workbook(sheets), expert="sheets").panel.experts == tuple(sheets)
+
+
+def test_a_header_that_only_some_experts_have_is_named():
+    table = read(workbook({"Sales": rated("good", "bad"), "Tech": rated("fair", "bad", "qualty")}))
+    assert "Only some sheets have 'quality', 'qualty'" in " ".join(table.notes)
+
+
+def test_an_error_names_the_expert_s_sheet():
+    with pytest.raises(ic.InputError, match="row 3 of sheet 'Tech' has 'god'"):
+        read(
+            workbook({"Sales": rated("good", "bad"), "Tech": rated("fair", "god")}), expert="sheets"
+        )
+
+
+def test_versions_of_a_table_are_not_experts():
+    table = read(workbook({"Draft": rated("good", "bad"), "Final": rated("fair", "bad")}))
+    assert table.panel is None
+    assert "--sheet" in table.notes[0]
+
+
+@pytest.mark.parametrize(("value", "told"), [("", True), (7, False)])
+def test_a_formula_with_no_stored_value_is_told_of(value, told):
+    raw = io.BytesIO()
+    with xlsxwriter.Workbook(raw, {"in_memory": True}) as book:
+        sheet = book.add_worksheet()
+        for index, row in enumerate([["name", "x"], ["a", 1], ["b", 2], ["c"]]):
+            sheet.write_row(index, 0, row)
+        sheet.write_formula(3, 1, "=B2+6", None, value)
+    assert ("1 formula with no stored value" in " ".join(read(raw.getvalue()).notes)) == told
+
+
+def test_sheets_of_workings_are_not_experts():
+    titles = "DM1", "DM2", "Aggregated", "Normalized matrix"
+    table = read(workbook({title: rated("good", "bad") for title in titles}))
+    assert table.panel.experts == ("DM1", "DM2")
+
+
+def edited(rows, edit):
+    raw = io.BytesIO()
+    with xlsxwriter.Workbook(raw, {"in_memory": True}) as book:
+        book.add_worksheet("Empty").hide()
+        sheet = book.add_worksheet("R&D")
+        sheet.activate()
+        for index, row in enumerate(rows):
+            sheet.write_row(index, 0, row)
+        edit(sheet)
+    return raw.getvalue()
+
+
+def test_a_formula_that_nothing_has_calculated_is_not_zero():
+    table = read(edited([*TABLE, ["c", "=B2+6", 0]], lambda sheet: None))
+    assert cells(table) == {"x": [1, 3, None], "y": [2, 4, 0]}
+    assert "1 formula with no stored value" in " ".join(table.notes)
+
+
+def test_a_formula_stored_with_its_value_may_be_zero():
+    def solve(sheet):
+        sheet.write_formula("B2", "=C2-2", None, 0)
+        sheet.write_formula("B3", "=C3-2", None, 2)
+
+    assert cells(read(edited(TABLE, solve)))["x"] == [0, 2]
+
+
+@pytest.mark.parametrize("error", ["#SPILL!", "#CALC!"])
+def test_a_newer_formula_error_is_a_blank(error):
+    book = openpyxl.load_workbook(io.BytesIO(workbook({"S": TABLE})))
+    book.active["B2"] = error
+    book.active["B2"].data_type = "e"
+    book.save(raw := io.BytesIO())
+    table = read(raw.getvalue())
+    assert cells(table)["x"] == [None, 3]
+    assert "1 formula error" in table.notes[0]
+
+
+def test_a_cell_merged_down_counts_in_each_row_but_a_header_once():
+    def merge(sheet):
+        sheet.merge_range("B1:B2", "name")
+        sheet.merge_range("C1:C2", "size")
+        sheet.merge_range("D1:E1", "look")
+        sheet.merge_range("C3:C5", 7)
+        sheet.merge_range("B6:B7", "d")
+
+    items = [[None, name, None, 0.5, 0.25] for name in "abc"]
+    rows = [[], [None, None, None, "mu", "nu"], *items, [None, None, 2, 0.1, 0.2]]
+    table = read(edited(rows, merge))
+    assert (table.items, list(cells(table))) == (tuple("abcd"), ["size", "look"])
+    assert cells(table)["size"] == [7, 7, 7, 2]
+
+
+def test_hidden_rows_and_columns_are_told_of():
+    def hide(sheet):
+        sheet.set_row(2, options={"hidden": True})
+        sheet.set_row(8, options={"hidden": True})
+        sheet.set_column("D:F", options={"hidden": True})
+
+    notes = " ".join(read(edited([[None, *row] for row in TABLE], hide)).notes)
+    assert "hidden or filtered row 3 too" in notes
+    assert "hidden column 'y' too" in notes
+
+
+def test_dates_and_durations_come_back_as_such(tmp_path):
+    day, hour = datetime.datetime(2024, 5, 1), datetime.timedelta(hours=1)
+    rows = [("a", 1, day, day, 30 * hour), ("b", 9, None, day + hour, hour / 8)]
+    book = openpyxl.Workbook()
+    for row in [("name", "x", "day", "moment", "took"), *rows]:
+        book.active.append(row)
+    book.save(tmp_path / "in.xlsx")
+    table = ic.read_table(tmp_path / "in.xlsx")
+    assert list(cells(table)) == ["x"]
+    for suffix in ("xlsx", "parquet", "csv"):
+        ic.write_table(ic.cluster(table, 2), tmp_path / f"out.{suffix}")
+    back = openpyxl.load_workbook(tmp_path / "out.xlsx")["items"]
+    assert list(back.iter_rows(min_row=2, max_col=5, values_only=True)) == rows
+    assert pl.read_parquet(tmp_path / "out.parquet").row(0)[2:5] == (day.date(), day, 30 * hour)
+    assert "a,1,2024-05-01,2024-05-01,30:00:00," in (tmp_path / "out.csv").read_text()
