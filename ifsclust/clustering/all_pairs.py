@@ -52,14 +52,13 @@ class TreeJob:
     def terms(self) -> tuple[Floats, Floats, Bools]:
         """The algebra's (3, s, n) terms and (s,) weights, and (s,) which criteria are numbers.
 
-        Only criteria that count are there, and each level of a category is a number of half its
-        weight. A number x has the terms x, -x and 0: it lacks the 1 of 1 - x, which no difference
+        Each component of a criterion that counts is a criterion here, and each level a number.
+        A number x has the terms x, -x and 0: it lacks the 1 of 1 - x, which no difference
         needs and which would cost a small x its digits.
         """
         layout, shares = self.features.layout, self.data.space.shares
-        halves = [0.5 if form == "levels" else 1.0 for form in layout.forms]
-        weights = layout.per_column(np.add.reduceat(shares, layout.starts) * halves)
-        pairs = layout.first_columns("pair")
+        weights = layout.per_column(layout.per_criterion(shares)) * layout.component_shares
+        pairs = layout.mu_columns
         weights[pairs + 1] = 0
         firsts = np.flatnonzero(weights)
         paired = np.isin(firsts, pairs)

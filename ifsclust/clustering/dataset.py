@@ -125,30 +125,35 @@ def mean_entropy(mu: Floats, nu: Floats, formula: str = "default") -> float:
 
 def _entropies(features: Features, threads: int | None) -> Floats:
     """(s,) each criterion's mean entropy over its known cells, a part of the rows at a time."""
-    values, paired = features.values, features.layout.is_all("pair")
-    low, spans = (0.0, 1.0) if paired else _grade_scales(values, threads)
+    values, layout = features.values, features.layout
+    mu, plain = layout.mu_columns, np.flatnonzero(~layout.has_form("pair"))
+    low, spans = _grade_scales(features, threads)[:, plain, None] if len(plain) else (0.0, 1.0)
 
     def add_up(part: MemoryRows, _: int) -> Floats:
         columns = np.array(part.points.T, np.float64, order="C")
-        mu = columns[::2] if paired else (columns - low) / spans
-        entropies = ENTROPIES["default"](mu, columns[1::2] if paired else 1 - mu)
+        grades, entropy = (columns[plain] - low) / spans, ENTROPIES["default"]
+        entropies = np.vstack([entropy(columns[mu], columns[mu + 1]), entropy(grades, 1 - grades)])
         known = np.count_nonzero(~np.isnan(entropies), axis=1)
         return np.array([np.fmax(entropies, 0).sum(axis=1), known])
 
     rows = rows_of(values, threads=threads)
-    sums, counts = rows.fold(add_up, add, block_rows(2 * values.shape[1]))
+    totals = np.zeros((2, values.shape[1]))
+    totals[:, np.append(mu, plain)] = rows.fold(add_up, add, block_rows(2 * values.shape[1]))
+    sums, counts = layout.per_criterion(totals)
     means: Floats = np.divide(sums, counts, out=np.ones_like(sums), where=counts > 0)
     return means.clip(0, 1)
 
 
-def _grade_scales(values: Floats, threads: int | None) -> tuple[Floats, Floats]:
-    """(k, 1) where each column's grades start and what they span; NaN if it cannot be graded."""
-    low, high = column_ranges(values, threads)
-    # Numbers within [0, 1] are grades already. Others are read on their column's range.
+def _grade_scales(features: Features, threads: int | None) -> Floats:
+    """(2, k) where each column's grades start and what they span; NaN if it cannot be graded."""
+    layout, (low, high) = features.layout, column_ranges(features.values, threads)
+    low = layout.per_column(np.fmin.reduceat(low, layout.starts))
+    high = layout.per_column(np.fmax.reduceat(high, layout.starts))
+    # Numbers within [0, 1] are grades already. Others are read on their criterion's range.
     if not ((low < 0) | (high > 1)).any():
         low, high = np.zeros_like(low), np.ones_like(high)
     low = np.where(np.isfinite(low) & np.isfinite(high) & (high > low), low, np.nan)
-    return low[:, None], (high - low)[:, None]
+    return np.array([low, high - low])
 
 
 def _item_weights(given: Data, features: Features) -> Floats | None:

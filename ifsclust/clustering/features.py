@@ -16,7 +16,7 @@ from ifsclust.clustering.engine.numpy_pass import block_rows
 from ifsclust.clustering.engine.rows import MemoryRows
 from ifsclust.errors import InputError, listed
 from ifsclust.memory import require_memory
-from ifsclust.values import Floats, Ints, Value, seal
+from ifsclust.values import Bools, Floats, Ints, Value, seal
 
 Form = Literal["number", "pair", "levels"]
 # Lists, arrays, data frames and the algebra's matrices: they share no static type.
@@ -27,7 +27,12 @@ MAX_CRITERIA = 10_000
 
 @attrs.frozen
 class Layout:
-    """How criteria fill a matrix: a number one column, a pair mu and nu, levels one-hot."""
+    """Which columns of a matrix make up each of s criteria.
+
+    A criterion has one or more components, which share its weight equally. Those of a "number"
+    are columns (three for a triangular number), and those of a "pair" are (mu, nu) pairs of
+    columns (two for an interval-valued IF number). "levels" is one category, one-hot.
+    """
 
     forms: tuple[Form, ...]
     widths: tuple[int, ...]
@@ -41,11 +46,35 @@ class Layout:
         """(s,) the first column of each criterion."""
         return np.cumsum((0, *self.widths[:-1]))
 
-    def first_columns(self, form: Form) -> Ints:
-        return self.starts[np.flatnonzero(np.array(self.forms) == form)]
+    @property
+    def owners(self) -> Ints:
+        """(k,) the criterion of each column."""
+        return np.repeat(np.arange(len(self.widths)), self.widths)
+
+    @property
+    def mu_columns(self) -> Ints:
+        """The column of every mu. Its nu is in the next."""
+        return np.flatnonzero(self.has_form("pair"))[::2]
+
+    @property
+    def component_shares(self) -> Floats:
+        """(k,) the share of its criterion's weight that each column's component has.
+
+        A level has half, since two categories differ in two columns.
+        """
+        widths = self.per_column(self.widths)
+        return np.where(self.has_form("levels"), 0.5, (1 + self.has_form("pair")) / widths)
+
+    def has_form(self, form: Form) -> Bools:
+        """(k,) whether each column belongs to a criterion of this form."""
+        return np.repeat([own == form for own in self.forms], self.widths)
 
     def per_column(self, per_criterion: Floats | Sequence[float]) -> Floats:
         return np.repeat(np.asarray(per_criterion, dtype=np.float64), self.widths)
+
+    def per_criterion(self, per_column: Floats) -> Floats:
+        """(..., k) values, summed within each criterion to (..., s)."""
+        return np.add.reduceat(per_column, self.starts, axis=-1)
 
     def is_all(self, form: Form) -> bool:
         return set(self.forms) == {form}

@@ -6,7 +6,7 @@ import numpy as np
 from ifsclust.algebra.axes import order_of
 from ifsclust.clustering.dataset import Dataset
 from ifsclust.clustering.engine.numpy_pass import Block
-from ifsclust.clustering.features import Data, Features, as_features
+from ifsclust.clustering.features import Data, Features, Layout, as_features
 from ifsclust.clustering.settings import Settings
 from ifsclust.clustering.space import Space
 from ifsclust.errors import InputError, choose
@@ -44,7 +44,7 @@ def refuse_blanks(features: Features, shares: Floats, who: str) -> None:
     if not blank.any():
         return
     row, column = map(int, np.unravel_index(blank.argmax(), blank.shape))
-    at = int(np.searchsorted(features.layout.starts, column, side="right")) - 1
+    at = int(features.layout.owners[column])
     item = f"row {row}" if features.items is None else repr(features.items[row])
     criterion = f"column {at}" if features.criteria is None else repr(features.criteria[at])
     raise InputError(
@@ -73,7 +73,7 @@ def variances(data: Dataset) -> Floats:
     mass = np.where(mass > 0, mass, 1)
     found = squares / mass - (total / mass) ** 2
     # The mu + nu of an IF criterion carries the rounding error of numbers near 1.
-    sizes = np.where(space.layout.per_column(_are_pairs(space)), 1, np.abs(space.origin))
+    sizes = np.where(space.layout.has_form("pair"), 1, np.abs(space.origin))
     noise = 2 * np.finfo(data.rows.points.dtype).eps * sizes * space.factors
     varies = (space.shares > 0) & (found > noise**2) & (found > 1e-12 * squares / mass)
     return np.where(varies, found, 0.0)
@@ -92,10 +92,6 @@ def covariance(data: Dataset) -> Floats:
     return products / (mass or 1.0) - np.outer(mean, mean)
 
 
-def _are_pairs(space: Space) -> list[float]:
-    return [float(form == "pair") for form in space.layout.forms]
-
-
 def _require_full_matrix(features: Features, data: Dataset, who: str) -> None:
     require_narrow(features, MOST_COORDINATES, who)
     # The matrix mixes all coordinates, so a blank would spread even from one that does not count.
@@ -105,8 +101,8 @@ def _require_full_matrix(features: Features, data: Dataset, who: str) -> None:
 def _diagonal(data: Dataset) -> Space:
     """Divide each criterion by its standard deviation, and keep its weight."""
     space, layout = data.space, data.space.layout
-    spreads = layout.per_column(np.add.reduceat(variances(data), layout.starts))
-    weights = layout.per_column(np.add.reduceat(space.shares, layout.starts))
+    spreads = layout.per_column(layout.per_criterion(variances(data)))
+    weights = layout.per_column(layout.per_criterion(space.shares))
     squares = np.divide(weights, spreads, out=np.ones_like(spreads), where=spreads > 0)
     return attrs.evolve(space, factors=space.factors * np.sqrt(squares), unit=1.0)
 
@@ -136,8 +132,22 @@ def _by_name(norm: Features, criteria: tuple[str, ...] | None) -> Floats:
     return norm.by_name(criteria).values[order]
 
 
+def _couplings(layout: Layout) -> Floats:
+    """(k, k) how much of the entry for two criteria goes to each two of their coordinates.
+
+    Criteria with equally many components are coupled component by component, others by their
+    means. A number is coupled with a pair's mu - nu.
+    """
+    slots = np.arange(sum(layout.widths)) - layout.starts[layout.owners]
+    component, axis = np.divmod(slots, 1 + layout.has_form("pair"))
+    shares = layout.component_shares
+    by_means = np.sqrt(np.outer(shares, shares))
+    couplings = np.where(shares == shares[:, None], component == component[:, None], by_means)
+    return np.where(axis == axis[:, None], couplings, 0.0)
+
+
 def _given(space: Space, norm: Floats) -> Space:
-    """An s x s matrix over the criteria. Both coordinates of an IF criterion take its entries."""
+    """An s x s matrix over the criteria, extended to their coordinates."""
     layout, matrix = space.layout, norm.astype(np.float64)
     count = len(layout.forms)
     if "levels" in layout.forms:
@@ -151,10 +161,9 @@ def _given(space: Space, norm: Floats) -> Space:
     scaled = matrix / np.where(sizes > 0, sizes, 1) / np.where(sizes > 0, sizes, 1)[:, None]
     if not np.allclose(scaled, scaled.T, atol=1e-8) or np.linalg.eigvalsh(scaled)[0] <= 1e-14:
         raise InputError("norm must be a symmetric, positive definite matrix.")
-    criterion = np.repeat(np.arange(count), layout.widths)
-    slot, counts = np.arange(len(criterion)) - layout.starts[criterion], space.shares > 0
-    linked = (slot == slot[:, None]) & counts & counts[:, None]
-    full = np.where(linked, scaled[np.ix_(criterion, criterion)], np.eye(len(criterion)))
+    criterion, counts = layout.owners, space.shares > 0
+    linked = scaled[np.ix_(criterion, criterion)] * _couplings(layout)
+    full = np.where(counts & counts[:, None], linked, np.eye(len(criterion)))
     values, vectors = np.linalg.eigh(full)
     largest = float(2.0 ** np.floor(np.log2(sizes[criterion][counts].max())))
     return attrs.evolve(

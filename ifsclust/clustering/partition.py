@@ -162,7 +162,8 @@ class Partition(Value, Tabular):
     def centers(self) -> Floats | IFMatrix:
         """(c, s) in the data's own units; an IFMatrix if the data held IF numbers."""
         values = self.data.space.restore(self.prototypes.centers)
-        if self.data.space.layout.is_all("pair"):
+        layout = self.data.space.layout
+        if layout.is_all("pair") and max(layout.widths) == 2:
             names = group_names(self.c)
             return IFMatrix(values[:, ::2], values[:, 1::2], names, self.data.criteria)
         return seal(values)

@@ -2,7 +2,8 @@
 
 Since dmu^2 + dnu^2 + dpi^2 = (dmu - dnu)^2 / 2 + 3 (dmu + dnu)^2 / 2, the weighted IF distance is
 the ordinary distance between the coordinates sqrt(w/4) (mu - nu) and sqrt(3w/4) (mu + nu).
-A number is sqrt(w) x, and a category is its one-hot vector times sqrt(w/2).
+A number is sqrt(w) x, and a category is its one-hot vector times sqrt(w/2). In a criterion of p
+numbers or p pairs, each has the weight w/p.
 """
 
 from typing import Self
@@ -111,7 +112,7 @@ class Space(Value):
         if self.norm is not None:
             points = np.linalg.solve(self.norm.T, points.T).T
         values: Floats = points / self.factors
-        mu = self.layout.first_columns("pair")
+        mu = self.layout.mu_columns
         score, accuracy = values[:, mu], values[:, mu + 1]
         values[:, mu], values[:, mu + 1] = (accuracy + score) / 2, (accuracy - score) / 2
         values += self.origin
@@ -146,17 +147,16 @@ def column_ranges(values: Floats, threads: int | None = None) -> tuple[Floats, F
 def _refuse(bad: Bools, values: Floats, layout: Layout, first_row: int, advice: str) -> None:
     if bad.any():
         row, column = np.argwhere(bad)[0]
-        criterion = np.searchsorted(layout.starts, column, side="right") - 1
         raise InputError(
-            f"The value at row {first_row + row}, column {criterion} (counting from 0) is "
-            f"{values[row, column]!s}. {advice} NaN for a blank."
+            f"The value at row {first_row + row}, column {layout.owners[column]} "
+            f"(counting from 0) is {values[row, column]!s}. {advice} NaN for a blank."
         )
 
 
 def _form_factors(layout: Layout) -> Floats:
-    factors = layout.per_column([0.5 if form == "levels" else 1.0 for form in layout.forms])
-    mu = layout.first_columns("pair")
-    factors[mu], factors[mu + 1] = 0.25, 0.75
+    factors, mu = layout.component_shares, layout.mu_columns
+    factors[mu] *= 0.25
+    factors[mu + 1] *= 0.75
     return factors
 
 
@@ -166,7 +166,7 @@ def _rotated(values: Floats, layout: Layout) -> Floats:
         mu, nu = values[:, ::2], values[:, 1::2]
         values[:, ::2], values[:, 1::2] = mu - nu, mu + nu
     elif "pair" in layout.forms:
-        first = layout.first_columns("pair")
+        first = layout.mu_columns
         mu, nu = values[:, first], values[:, first + 1]
         values[:, first], values[:, first + 1] = mu - nu, mu + nu
     return values
@@ -176,6 +176,6 @@ def multiplied(values: Floats, layout: Layout, multipliers: Floats) -> Floats:
     """w * <mu, nu> = <1 - (1 - mu)^w, nu^w>, reading any other column as the mu of <x, 1 - x>."""
     grades = np.clip(values, 0, 1)
     result: Floats = 1 - (1 - grades) ** multipliers
-    nu = layout.first_columns("pair") + 1
+    nu = layout.mu_columns + 1
     result[:, nu] = grades[:, nu] ** multipliers[nu]
     return result

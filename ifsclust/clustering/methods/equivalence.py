@@ -58,9 +58,10 @@ def _grades(job: TreeJob, similarity: str) -> tuple[Floats, Floats]:
     """The terms and weights for a similarity, with each number as the IF number <x, 1 - x>."""
     terms, weights, numbers = job.terms()
     layout = job.features.layout
-    if similarity not in DISTANCES and job.data.space.shares[layout.first_columns("levels")].any():
+    if similarity not in DISTANCES and job.data.space.shares[layout.has_form("levels")].any():
         raise InputError(f"The {similarity} similarity cannot compare categories; use euclidean.")
-    if similarity == "zhang" and np.ptp(weights) > 1e-9 * weights.max():
+    given = layout.per_criterion(job.data.space.shares)
+    if similarity == "zhang" and np.ptp(given[given > 0]) > 1e-9 * given.max():
         raise InputError("Zhang's similarity takes no weights. Use equal ones, or association.")
     if numbers.any():
         values = terms[0, numbers]

@@ -132,7 +132,7 @@ def _usual_regularization(data: Dataset, sample: MemoryRows, c: int) -> Floats:
     Items that share one rating word lie in a plane, and so do any few items in many coordinates.
     """
     layout = data.space.layout
-    rated = layout.per_column([form != "number" for form in layout.forms]) > 0
+    rated = ~layout.has_form("number") | (layout.per_column(layout.widths) > 1)
     levels = 1 + np.count_nonzero(np.diff(np.sort(sample.points, axis=0), axis=0), axis=0)
     few_items = len(sample) < _ITEMS_PER_COORDINATE * c * np.count_nonzero(variances(data))
     return np.where(few_items | (rated & (levels <= _MOST_WORDS)), _FIRM, _LIGHT)
