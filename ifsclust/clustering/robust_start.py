@@ -19,6 +19,7 @@ from ifsclust.clustering.prototypes import P, Prototypes
 from ifsclust.clustering.robust_statistics import bulk, gaps
 from ifsclust.clustering.sampling import draw_sample
 from ifsclust.clustering.settings import Settings, check_count
+from ifsclust.outliers import tukey_fences
 from ifsclust.values import Floats, seal
 
 # An item is far out beyond this many typical distances from the median point.
@@ -101,11 +102,8 @@ def _better(own: Floats, rivals: list[Floats], sample: MemoryRows) -> Floats | N
 
 
 def _fence(distances: Floats) -> float:
-    """Tukey's outer fence, Q3 + 3 IQR, of the distances above 0."""
-    if not distances.any():
-        return 1.0
-    low, high = np.quantile(distances[distances > 0], [0.25, 0.75])
-    return float(high + 3 * (high - low))
+    """Tukey's upper fence of the distances above 0."""
+    return tukey_fences(distances[distances > 0])[1] if distances.any() else 1.0
 
 
 def _discounted(rows: MemoryRows, centers: Floats, edge: float, power: int) -> MemoryRows:

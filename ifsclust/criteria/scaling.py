@@ -5,9 +5,9 @@ from collections.abc import Callable
 import attrs
 import numpy as np
 
+from ifsclust.outliers import tukey_fences
 from ifsclust.values import Bools, Floats
 
-_FENCE = 3.0
 _WIDE_FENCES_FROM = 1000
 _COMPRESSION = 10.0
 # Keeps a value that lies on a fence inside it, in whatever unit it was typed.
@@ -73,9 +73,9 @@ def guarded(cells: Floats) -> Scale:
     known = known_cells(cells)
     if is_constant(known):
         return min_max(known)
-    lowest, first, third, highest = np.quantile(known, [0.01, 0.25, 0.75, 0.99])
-    low, high = first - _FENCE * (third - first), third + _FENCE * (third - first)
+    low, high = tukey_fences(known)
     if len(known) >= _WIDE_FENCES_FROM:
+        lowest, highest = np.quantile(known, [0.01, 0.99])
         low, high = min(low, lowest), max(high, highest)
     fences = float(low - _SLACK * (high - low)), float(high + _SLACK * (high - low))
     inside = known[(known >= fences[0]) & (known <= fences[1])]

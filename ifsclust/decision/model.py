@@ -21,6 +21,7 @@ from ifsclust.criteria.sampling import sampled_rows
 from ifsclust.decision.grouping import Grouping
 from ifsclust.decision.pipeline import FeatureScaler
 from ifsclust.errors import InputError, choose, counted
+from ifsclust.outliers import tukey_fences
 from ifsclust.table import DecisionTable
 from ifsclust.values import Floats, Ints, Tabular, Value
 
@@ -229,5 +230,4 @@ def _fence(gaps: Floats) -> float:
     """Tukey's far fence, which a mistyped member cannot stretch, and at least twice Q3."""
     if not len(gaps):
         return 0.0
-    first, third = np.quantile(gaps, [0.25, 0.75], method="lower")
-    return float(third + max(3 * (third - first), third))
+    return max(tukey_fences(gaps, "lower")[1], 2 * float(np.quantile(gaps, 0.75, method="lower")))
