@@ -2,9 +2,9 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, Unpack
 
 import attrs
 import numpy as np
@@ -20,11 +20,12 @@ from ifsclust.criteria.terms import as_terms
 from ifsclust.criteria.weights import WeightsRow
 from ifsclust.errors import InputError, counted, listed, require
 from ifsclust.labels import Col, Cols, distinct, find_column, fold, split_names
+from ifsclust.options import documented, given, options_of
 from ifsclust.reading.build import build_fields
 from ifsclust.reading.formats import read_sheet
 from ifsclust.reading.frames import read_frame
 from ifsclust.reading.non_items import without_non_items
-from ifsclust.reading.options import ReadOptions
+from ifsclust.reading.options import ReadKeywords, ReadOptions
 from ifsclust.reading.sheet import Sheet
 from ifsclust.reading.source import Source, file_of
 from ifsclust.values import Floats, Tabular, Value, seal
@@ -55,6 +56,7 @@ class DecisionTable(Value, Tabular):
         file, terms_file: The full paths of the table and of its rating words, where it has any.
         fingerprint: The file's size in bytes and its SHA-256, when it was read.
         missing: The user's own ways to write a blank.
+        options: The options that it was read with.
         notes: Choices made in reading that the user should hear of.
         roles: What the reader made of each of the table's columns, in file order.
     """
@@ -73,6 +75,7 @@ class DecisionTable(Value, Tabular):
     terms_file: Path | None = attrs.field(default=None, eq=False)
     fingerprint: tuple[int, str] | None = attrs.field(default=None, eq=False, kw_only=True)
     missing: tuple[str, ...] = attrs.field(default=(), eq=False)
+    options: ReadOptions = attrs.field(factory=ReadOptions, eq=False, kw_only=True)
     notes: tuple[str, ...] = attrs.field(default=(), eq=False)
     roles: tuple[Role, ...] = attrs.field(default=(), eq=False)
 
@@ -91,10 +94,12 @@ class DecisionTable(Value, Tabular):
             _check_cells(criterion, cells, self.names)
 
     @staticmethod
-    def from_frame(frame: Any, **options: Any) -> "DecisionTable":
+    def from_frame(frame: Any, **options: Unpack[ReadKeywords]) -> "DecisionTable":
         """Read a polars or pandas frame by the rules, and with the keywords, of `read_table`."""
-
-        reading = ReadOptions.from_keywords(options)
+        reading = read_options(options)
+        for name in given(reading):
+            if options_of(ReadOptions)[name].file_only:
+                raise InputError(f"{name} has no effect on a frame. Leave it out.")
         sheet = read_frame(frame)
         if reading.like is None:  # Else the frame may be one part of a table, and keeps every row.
             sheet = without_non_items(sheet, reading.vocabulary())
@@ -251,85 +256,34 @@ def _check_cells(criterion: Criterion, cells: Floats, names: pl.Series) -> None:
 def table_of(
     sheet: Sheet, options: ReadOptions, file: Path | None = None, terms_file: Path | None = None
 ) -> DecisionTable:
-    table = DecisionTable(**build_fields(sheet, options), file=file, terms_file=terms_file)
+    # Stacked sheets end in a column of their titles, which name the experts.
+    used = options if sheet.tabs is None else attrs.evolve(options, expert=sheet.cells.width)
+    fields = build_fields(sheet, used)
+    table = DecisionTable(**fields, options=options, file=file, terms_file=terms_file)
     return table.with_costs(options.cost, options.benefit).with_ranges(options.range)
 
 
-def read_table(
-    source: Source,
-    *,
-    id: Col | None = None,
-    ignore: Cols = (),
-    use: Cols = (),
-    category: Cols = (),
-    truth: Col | None = None,
-    cost: Cols | None = None,
-    benefit: Cols | None = None,
-    range: Ranges | None = None,
-    expert: Col | None = None,
-    expert_weights: object = None,
-    merge: str = "mean",
-    terms: str | os.PathLike[str] | Mapping[str, Any] | Iterable[Term] | None = None,
-    missing: str | float | Iterable[str | float] = (),
-    sheet: Col | None = None,
-    header: int | None = None,
-    encoding: str | None = None,
-    decimal: str | None = None,
-    like: Sequence[Criterion] | None = None,
-    **misspelt: Any,
-) -> DecisionTable:
+def read_options(keywords: Mapping[str, Any]) -> ReadOptions:
+    """A caller's keywords, checked, with any file of terms read."""
+    if isinstance(terms := keywords.get("terms"), str | os.PathLike):
+        keywords = {**keywords, "terms": read_terms(terms)}
+    return ReadOptions.from_keywords(keywords)
+
+
+@documented(options_of(ReadOptions))
+def read_table(source: Source, **options: Unpack[ReadKeywords]) -> DecisionTable:
     """Read CSV in its dialects, a workbook, Parquet or gzipped text, with one row for each item.
 
-    A column is given by its name or its position from 1, and several as a sequence or as
-    comma-separated text.
-
-    Args:
-        source: A path, an open file, or "-" for standard input.
-        id: The column of the items' names.
-        ignore: Columns to leave out.
-        use: The only columns to take as criteria, beside those in `category`.
-        category: Columns of labels to take as criteria.
-        truth: A column of known classes, to score against.
-        cost: The criteria on which less is better, or "none". The rest become benefits.
-        benefit: Criteria on which more is better.
-        range: For the points ranking, the ends of a number's scale: "price=0..500", or a mapping.
-        expert: The column that says whose ratings a row holds, or "sheets" for one sheet each.
-        expert_weights: Numbers or importance words, as "buyer=2,chef=1", a mapping or a sequence.
-        merge: How experts' ratings merge: "mean", "ifwa" or "ifwg".
-        terms: Your own rating words: a file of term, mu, nu, or a mapping of word to (mu, nu).
-        missing: Further words or numbers that stand for a blank.
-        sheet: The sheet of a workbook.
-        header: The header's row number, or 0 for none.
-        encoding: The encoding of a text file.
-        decimal: The decimal mark, "." or ",".
-        like: Known criteria to read the table as, such as `table.criteria`.
+    `source` is a path, an open file, or "-" for standard input. A column is given by its name or
+    its position from 1, and several as a sequence or as comma-separated text. `range`,
+    `expert_weights` and `terms` may be mappings, the last of each word to (mu, nu).
     """
-    terms_file = None
-    if isinstance(terms, str | os.PathLike):
-        terms_file, terms = file_of(terms), read_terms(terms)
-    keywords = {
-        "id": id,
-        "ignore": ignore,
-        "use": use,
-        "category": category,
-        "truth": truth,
-        "cost": cost,
-        "benefit": benefit,
-        "range": range,
-        "expert": expert,
-        "expert_weights": expert_weights,
-        "merge": merge,
-        "terms": terms,
-        "missing": missing,
-        "decimal": decimal,
-        "like": like,
-    }
-    options = ReadOptions.from_keywords(keywords | misspelt, others=("sheet", "header", "encoding"))
-    stack = None if expert is None else fold(str(expert)) == "sheets"
-    body = read_sheet(source, options.vocabulary(), sheet, encoding, header, stack)
-    if body.tabs is not None:
-        options = attrs.evolve(options, expert=body.cells.width)
-    return table_of(body, options, file_of(source), terms_file)
+    reading, terms = read_options(options), options.get("terms")
+    stack = None if reading.expert is None else fold(str(reading.expert)) == "sheets"
+    vocabulary = reading.vocabulary()
+    body = read_sheet(source, vocabulary, reading.sheet, reading.encoding, reading.header, stack)
+    terms_file = file_of(terms) if isinstance(terms, str | os.PathLike) else None
+    return table_of(body, reading, file_of(source), terms_file)
 
 
 def read_terms(source: Source) -> tuple[Term, ...]:

@@ -5,8 +5,10 @@ import click
 import ifsclust as ic
 from ifsclust.atomic import check_output
 from ifsclust.io.export import TABLE_SUFFIXES, write_beside
+from ifsclust.options import options_of
+from ifsclust.reading.options import ReadOptions
+from ifsclust_cli.options import TableSource, table_input
 from ifsclust_cli.printing import json_option, show, show_json, show_notes
-from ifsclust_cli.reading import TableSource, table_input
 
 
 @click.command()
@@ -42,14 +44,7 @@ def assign(model: str, source: TableSource, as_json: bool, out: str | None) -> N
 
 
 # The model has settled what these reading options say, so the help does not offer them.
+_FIXED = {name for name, each in options_of(ReadOptions).items() if each.fixed_by_model}
 for option in assign.params:
     if isinstance(option, click.Option):
-        option.hidden = option.name in (
-            "use",
-            "category",
-            "terms",
-            "cost",
-            "benefit",
-            "range",
-            "truth",
-        )
+        option.hidden = option.name in _FIXED

@@ -9,10 +9,10 @@ import ifsclust as ic
 from ifsclust.reading.source import local_path
 from ifsclust_cli.meaning import entropy_option, scale_option, weights_option
 from ifsclust_cli.method_options import method_options
+from ifsclust_cli.options import TableSource, table_input
 from ifsclust_cli.outputs import Outputs, output_options
 from ifsclust_cli.printing import json_option, show, show_json, show_notes
 from ifsclust_cli.progress import progress_bar
-from ifsclust_cli.reading import TableSource, table_input
 
 
 @click.command()

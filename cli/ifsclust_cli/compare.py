@@ -8,9 +8,9 @@ from ifsclust.clustering.methods import METHODS
 from ifsclust.decision import comparison
 from ifsclust_cli.meaning import entropy_option, scale_option, weights_option
 from ifsclust_cli.method_options import method_options
+from ifsclust_cli.options import TableSource, table_input
 from ifsclust_cli.printing import json_option, show, show_json
 from ifsclust_cli.progress import progress_bar
-from ifsclust_cli.reading import TableSource, table_input
 
 
 @click.command()

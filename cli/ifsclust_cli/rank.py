@@ -6,8 +6,8 @@ from ifsclust.atomic import check_output
 from ifsclust.decision import ranking
 from ifsclust.io.export import TABLE_SUFFIXES, write_beside
 from ifsclust_cli.meaning import entropy_option, weights_option
+from ifsclust_cli.options import TableSource, table_input
 from ifsclust_cli.printing import json_option, show, show_json, show_notes
-from ifsclust_cli.reading import TableSource, table_input
 
 
 @click.command()

@@ -5,8 +5,8 @@ import click
 from ifsclust.decision.weighting import resolve_weights
 from ifsclust.report.text.weights import weights_record, weights_text
 from ifsclust_cli.meaning import entropy_option, weights_option
+from ifsclust_cli.options import TableSource, table_input
 from ifsclust_cli.printing import json_option, show, show_json
-from ifsclust_cli.reading import TableSource, table_input
 
 
 @click.command()

@@ -8,7 +8,6 @@ import numpy as np
 import polars as pl
 
 from ifsclust.algebra import Weights
-from ifsclust.algebra.aggregation import AGGREGATES
 from ifsclust.clustering.engine.rows import MemoryRows
 from ifsclust.clustering.methods import METHODS
 from ifsclust.clustering.partition import Assignment, group_names
@@ -21,7 +20,9 @@ from ifsclust.criteria.sampling import sampled_rows
 from ifsclust.decision.grouping import Grouping
 from ifsclust.decision.pipeline import FeatureScaler
 from ifsclust.errors import InputError, choose, counted
+from ifsclust.options import given, options_of
 from ifsclust.outliers import tukey_fences
+from ifsclust.reading.options import ReadOptions
 from ifsclust.table import DecisionTable
 from ifsclust.values import Floats, Ints, Tabular, Value
 
@@ -43,34 +44,17 @@ class SavedGroup:
     rank: int | None
 
 
-@attrs.frozen
-class Reading:
-    """How the table was read, beyond its criteria, so that new items are read alike.
-
-    Attributes:
-        id: The header over the items' names, if any.
-        expert: The header over the experts' names, if any.
-        merge: How the experts' ratings were merged.
-        expert_weights: Each expert with that expert's weight; empty if all counted equally.
-        missing: The user's own ways to write a blank.
-    """
-
-    id: str | None = None
-    expert: str | None = None
-    merge: str = attrs.field(default="mean", validator=attrs.validators.in_(AGGREGATES))
-    expert_weights: tuple[tuple[str, float], ...] = ()
-    missing: tuple[str, ...] = ()
-
-    @classmethod
-    def of(cls, table: DecisionTable) -> Self:
-        headers, panel = {role.job: role.name for role in table.roles}, table.panel
-        if panel is None:
-            return cls(headers.get("names"), missing=table.missing)
-        shares = zip(panel.experts, panel.weights.tolist(), strict=True)
-        weights = tuple(shares) if np.ptp(panel.weights) > 0 else ()
-        return cls(
-            headers.get("names"), headers.get("experts"), panel.merge, weights, table.missing
-        )
+def _saved_reading(table: DecisionTable) -> ReadOptions:
+    """The options by which new items are read alike, with what the reader found for itself."""
+    declared, headers = options_of(ReadOptions), {role.job: role.name for role in table.roles}
+    saved = {name: value for name, value in given(table.options).items() if declared[name].saved}
+    saved |= {"id": headers.get("names"), "missing": table.missing}
+    saved |= {"expert": None, "expert_weights": ()}
+    if (panel := table.panel) is not None:
+        saved |= {"expert": headers.get("experts"), "merge": panel.merge}
+        if np.ptp(panel.weights) > 0:
+            saved["expert_weights"] = tuple(zip(panel.experts, panel.weights.tolist(), strict=True))
+    return ReadOptions(**saved)
 
 
 @attrs.frozen(eq=False, repr=False, kw_only=True)
@@ -90,7 +74,7 @@ class Model(Value, Tabular):
     """
 
     method: str
-    reading: Reading
+    reading: ReadOptions
     encoding: FeatureScaler
     ranges: tuple[tuple[float, float] | None, ...]
     weights: Floats
@@ -126,7 +110,7 @@ class Model(Value, Tabular):
         ranks = [0] * partition.c if standing is None else standing.ranks.tolist()
         return cls(
             method=partition.method,
-            reading=Reading.of(table),
+            reading=_saved_reading(table),
             encoding=grouping.encoding,
             ranges=tuple(map(_range, table.criteria, table.columns)),
             weights=weights,

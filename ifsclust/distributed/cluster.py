@@ -1,6 +1,5 @@
 """The main job for a table that is kept in parts and may not fit in memory."""
 
-import os
 from collections.abc import Callable, Iterable
 from contextlib import ExitStack
 from functools import partial, reduce
@@ -26,10 +25,11 @@ from ifsclust.distributed.schema import CellReader, infer_schema
 from ifsclust.errors import InputError, counted, listed
 from ifsclust.io.export import TABLE_SUFFIXES, beside
 from ifsclust.io.writers import os_errors, write_parquet
+from ifsclust.options import as_flag, options_of
 from ifsclust.parallel import allowed_threads
 from ifsclust.reading.options import ReadOptions
 from ifsclust.reading.parquet import scan
-from ifsclust.table import DecisionTable, read_terms
+from ifsclust.table import DecisionTable, read_options
 from ifsclust.values import Floats, Ints, seal
 
 
@@ -134,18 +134,7 @@ def _join(job: tuple[list[Path], Path]) -> None:
 
 
 _METHODS = ("ifs-fcm", "fcm", "kmeans")
-_READING = ("id", "ignore", "use", "cost", "benefit", "terms", "missing", "decimal")
-_IN_MEMORY_ONLY = (
-    "range",
-    "category",
-    "truth",
-    "expert",
-    "expert_weights",
-    "merge",
-    "stability",
-    "norm",
-)
-_NOT_PARQUET = ("sheet", "header", "encoding")
+_READING = options_of(ReadOptions)
 
 
 def cluster_parts(
@@ -182,8 +171,6 @@ def cluster_parts(
     if out is not None:
         check_apart(parts, out)
     reading = {name: options.pop(name) for name in _READING if name in options}
-    if isinstance(reading.get("terms"), str | os.PathLike):
-        reading["terms"] = read_terms(reading["terms"])
     recipe = ClusterOptions(method, weights, entropy, scale, options)
     tell = Settings(progress=options.get("progress")).tell
     with ExitStack() as stack:
@@ -193,7 +180,7 @@ def cluster_parts(
         ready = stack.enter_context(workers(dask, allowed_threads(options.get("threads"))))
 
         tell(Progress("reading" if ready else "waiting for workers", 0))
-        sample, reader = infer_schema(files, ReadOptions.from_keywords(reading))
+        sample, reader = infer_schema(files, read_options(reading))
         prepared = recipe.prepare(sample)
         count, choice = settle_count(sample, recipe, prepared, c)
         scaled = partial(_scaled, reader, prepared.encoding)
@@ -215,11 +202,13 @@ def _check(method: str, out: PathLike | None, options: dict[str, Any]) -> None:
     if method not in _METHODS:
         raise InputError(f"--dask runs the methods {listed(_METHODS)}, not {method}.")
     for name in options:
-        flag = f"--{name.replace('_', '-')}"
-        if name in _NOT_PARQUET:
-            raise InputError(f"{flag} has no effect on Parquet parts. Leave it out.")
-        if name in _IN_MEMORY_ONLY:
-            raise InputError(f"{flag} needs all rows in memory, so it cannot go with --dask.")
+        declared = _READING.get(name)
+        if declared and declared.file_only:
+            raise InputError(f"{as_flag(name)} has no effect on Parquet parts. Leave it out.")
+        if (declared and not declared.on_dask) or name in ("stability", "norm"):
+            raise InputError(
+                f"{as_flag(name)} needs all rows in memory, so it cannot go with --dask."
+            )
     if not isinstance(options.get("init", ""), str):
         raise InputError("With --dask, --init is the name of a start, not a list of items.")
     if out is not None and Path(out).suffix.lower() in TABLE_SUFFIXES:

@@ -3,21 +3,26 @@
 import io
 import os
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, Unpack
 
 from ifsclust.atomic import PathLike
 from ifsclust.decision.assignment import Placement, place
 from ifsclust.decision.grouping import Grouping
-from ifsclust.decision.model import Model, Reading
+from ifsclust.decision.model import Model
 from ifsclust.errors import InputError, listed
 from ifsclust.io.model_file import load_model
 from ifsclust.labels import fold, split_names
+from ifsclust.options import as_flag, given, options_of
+from ifsclust.reading.options import ReadKeywords, ReadOptions
 from ifsclust.reading.source import Source, read_bytes
 from ifsclust.table import DecisionTable, read_table
 
+# The saved options that suit only some files. Any other applies to all.
+_IF_NEEDED = ("id", "expert", "merge", "expert_weights")
+
 
 def assign(
-    model: Model | Grouping | PathLike, new: DecisionTable | Source, **reading: Any
+    model: Model | Grouping | PathLike, new: DecisionTable | Source, **reading: Unpack[ReadKeywords]
 ) -> Placement:
     """Place new items in saved groups, by the saved words, scales, weights and centers.
 
@@ -29,17 +34,18 @@ def assign(
     if isinstance(model, str | os.PathLike):
         model = load_model(model)
     known = model if isinstance(model, Model) else Model.of(model)
-    for keyword in ("cost", "benefit", "range", "truth"):
-        if reading.get(keyword) is not None:
-            raise InputError(f"--{keyword} has no effect on where new items fit. Leave it out.")
+    for name, declared in options_of(ReadOptions).items():
+        value = reading.get(name)
+        if declared.fixed_by_model and value is not None and value is not declared.default:
+            raise InputError(f"{as_flag(name)} has no effect on where new items fit. Leave it out.")
     if not isinstance(new, DecisionTable):
-        return place(known, _read_new(known, new, reading))
+        return place(known, _read_new(known, new, dict(reading)))
     if reading:
         raise InputError(f"The table is already read, so {listed(list(reading))} has no effect.")
     return place(known, new)
 
 
-def _read_new(model: Model, source: Source, given: dict[str, Any]) -> DecisionTable:
+def _read_new(model: Model, source: Source, asked: dict[str, Any]) -> DecisionTable:
     """Which saved choices apply shows only once the file is read. Most files need none."""
     # A pipe or an open file gives its content only once.
     content = read_bytes(source) if source == "-" or hasattr(source, "read") else None
@@ -52,37 +58,38 @@ def _read_new(model: Model, source: Source, given: dict[str, Any]) -> DecisionTa
         return read_table(stream, **keywords, like=model.criteria)
 
     # These are an error until the experts' column is known.
-    merging = {key: value for key, value in given.items() if key in ("merge", "expert_weights")}
-    columns = {key: value for key, value in given.items() if key not in merging}
-    more = () if given.get("missing") is None else split_names(given["missing"])
+    merging = {key: value for key, value in asked.items() if key in ("merge", "expert_weights")}
+    saved = {k: v for k, v in given(model.reading).items() if k not in _IF_NEEDED}
+    columns = saved | {key: value for key, value in asked.items() if key not in merging}
+    more = () if asked.get("missing") is None else split_names(asked["missing"])
     columns["missing"] = [*model.reading.missing, *more]
     table = read(columns)
-    if missed := dict(_saved_columns(table, model.reading, given)):
+    if missed := dict(_saved_columns(table, model.reading, asked)):
         columns |= missed
         table = read(columns)
-    merging |= _saved_merging(table, model.reading, given)
+    merging |= _saved_merging(table, model.reading, asked)
     return read(columns | merging) if merging else table
 
 
 def _saved_columns(
-    table: DecisionTable, saved: Reading, given: dict[str, Any]
+    table: DecisionTable, saved: ReadOptions, asked: dict[str, Any]
 ) -> Iterator[tuple[str, str]]:
     """The saved columns of names and experts, where this table has them in another role."""
     jobs = {fold(role.name): role.job for role in table.roles}
     for keyword, header, job in (("id", saved.id, "names"), ("expert", saved.expert, "experts")):
-        if header and keyword not in given and jobs.get(fold(header), job) != job:
-            yield keyword, header
+        if header and keyword not in asked and jobs.get(fold(str(header)), job) != job:
+            yield keyword, str(header)
 
 
 def _saved_merging(
-    table: DecisionTable, saved: Reading, given: dict[str, Any]
+    table: DecisionTable, saved: ReadOptions, asked: dict[str, Any]
 ) -> Iterator[tuple[str, object]]:
     """The keywords that would merge these experts as the saved were, where the user gave none."""
     if table.panel is None or len(experts := table.panel.experts) == 1:
         return
-    if "merge" not in given and saved.merge != table.panel.merge:
+    if "merge" not in asked and saved.merge != table.panel.merge:
         yield "merge", saved.merge
-    if "expert_weights" not in given and saved.expert_weights:
+    if "expert_weights" not in asked and saved.expert_weights:
         weights = {fold(expert): weight for expert, weight in saved.expert_weights}
         if strangers := [expert for expert in experts if fold(expert) not in weights]:
             raise InputError(

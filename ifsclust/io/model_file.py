@@ -20,9 +20,11 @@ from ifsclust.clustering.space import Space
 from ifsclust.criteria.criterion import Criterion, Term
 from ifsclust.criteria.scaling import Scale
 from ifsclust.decision.grouping import Grouping
-from ifsclust.decision.model import Model, Reading, SavedGroup
+from ifsclust.decision.model import Model, SavedGroup
 from ifsclust.decision.pipeline import FeatureScaler
 from ifsclust.errors import InputError
+from ifsclust.options import given, options_of
+from ifsclust.reading.options import ReadOptions
 from ifsclust.values import sealed_floats
 
 FORMAT = "ifsclust-model"
@@ -53,6 +55,7 @@ def to_document(model: Model) -> Document:
         ],
         "reading": {
             **_values(model.reading, "id", "expert", "merge", "missing"),
+            **given(model.reading),
             "expert_weights": dict(model.reading.expert_weights),
         },
         "criteria": [
@@ -72,7 +75,7 @@ def to_document(model: Model) -> Document:
 
 
 def from_document(document: Document) -> Model:
-    criteria, reading = document["criteria"], document["reading"]
+    criteria = document["criteria"]
     encoding = FeatureScaler(
         tuple(map(_criterion, criteria)),
         tuple(_scale(criterion["scale"]) for criterion in criteria),
@@ -80,13 +83,7 @@ def from_document(document: Document) -> Model:
     space = {key: document["space"][key] for key in _SPACE}
     return Model(
         method=document["method"],
-        reading=Reading(
-            reading["id"],
-            reading["expert"],
-            reading["merge"],
-            tuple(reading["expert_weights"].items()),
-            tuple(reading.get("missing", ())),
-        ),
+        reading=_reading(document["reading"]),
         encoding=encoding,
         ranges=tuple(_ends(criterion["range"]) for criterion in criteria),
         weights=sealed_floats([criterion["weight"] for criterion in criteria]),
@@ -114,6 +111,12 @@ def _prototypes(grading: Document) -> Prototypes:
     elif rule == "possibilities":
         learned["held"] = np.zeros(len(learned["widths"]))
     return PROTOTYPES[rule](**learned)
+
+
+def _reading(entry: Document) -> ReadOptions:
+    saved = {name: entry[name] for name in options_of(ReadOptions) if name in entry}
+    saved["expert_weights"] = tuple(entry["expert_weights"].items())
+    return ReadOptions.from_keywords(saved)
 
 
 def _criterion(entry: Document) -> Criterion:

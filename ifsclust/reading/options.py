@@ -1,38 +1,108 @@
 """What the user may say about how a table is read."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any, Self
+import os
+from collections.abc import Iterable, Iterator, Mapping, MappingView, Sequence
+from typing import Any, Self, TypedDict
 
 import attrs
 
 from ifsclust.algebra.aggregation import AGGREGATES
-from ifsclust.criteria.criterion import Criterion
+from ifsclust.criteria.criterion import Criterion, Term
 from ifsclust.criteria.directions import Ranges
 from ifsclust.criteria.kinds.text import Vocabulary
 from ifsclust.criteria.terms import as_terms, is_built_in
 from ifsclust.errors import InputError, choose, suggestion
 from ifsclust.labels import Col, Cols, split_names
+from ifsclust.options import option, options_of
 
 
-@attrs.frozen(eq=False, kw_only=True)
+class ReadKeywords(TypedDict, total=False):
+    """The fields of `ReadOptions`, for type checkers."""
+
+    id: Col | None
+    ignore: Cols
+    use: Cols
+    category: Cols
+    truth: Col | None
+    cost: Cols | None
+    benefit: Cols | None
+    range: Ranges | None
+    expert: Col | None
+    expert_weights: object
+    merge: str
+    terms: str | os.PathLike[str] | Mapping[str, Any] | Iterable[Term] | None
+    missing: str | float | Iterable[str | float]
+    sheet: Col | None
+    header: int | None
+    encoding: str | None
+    decimal: str | None
+    like: Sequence[Criterion] | None
+
+
+def _row_number(text: str) -> int:
+    if (row := int(text)) < 0:
+        raise ValueError(f"{row} is below 0.")
+    return row
+
+
+def _columns(default: Any, help: str, **details: Any) -> Any:
+    return option(default, help, "COLS", multiple=True, fixed_by_model=True, **details)
+
+
+@attrs.frozen(kw_only=True)
 class ReadOptions:
-    """The keywords that files and frames share. `read_table` describes them."""
+    """The keywords of `read_table`. A new one is a field here and a line in `ReadKeywords`."""
 
-    id: Col | None = None
-    ignore: Cols = ()
-    use: Cols = ()
-    category: Cols = ()
-    truth: Col | None = None
-    cost: Cols | None = None
-    benefit: Cols | None = None
-    range: Ranges | None = None
-    expert: Col | None = None
-    expert_weights: object = None
-    merge: str = "mean"
-    terms: Any = None
-    missing: Any = ()
-    decimal: str | None = None
-    like: Sequence[Criterion] | None = None
+    id: Col | None = option(
+        None, "The column of the items' names.", "COL", on_dask=True, saved=True
+    )
+    ignore: Cols = option((), "Leave these columns out.", "COLS", multiple=True, on_dask=True)
+    use: Cols = _columns((), "Take only these columns as criteria.", on_dask=True)
+    category: Cols = _columns((), "Take these columns of labels as criteria.")
+    truth: Col | None = option(
+        None, "Known classes: scored against, never used.", "COL", fixed_by_model=True
+    )
+    cost: Cols | None = _columns(
+        None, "Criteria on which less is better, or none. The rest are benefits.", on_dask=True
+    )
+    benefit: Cols | None = _columns(None, "Criteria on which more is better.", on_dask=True)
+    range: Ranges | None = option(
+        None,
+        "Give points on a number by its place in this range, as in price=0..500.",
+        "COL=LOW..HIGH",
+        multiple=True,
+        fixed_by_model=True,
+    )
+    expert: Col | None = option(
+        None, "The column of experts, or sheets for one sheet each.", "COL", saved=True
+    )
+    expert_weights: Any = option(
+        None, "Such as buyer=2,chef=1, or importance words.", "LIST", saved=True
+    )
+    merge: str = option("mean", "How experts' ratings merge.", choices=AGGREGATES, saved=True)
+    terms: Any = option(
+        None,
+        "Your own rating words, as rows of term, mu, nu.",
+        "FILE",
+        on_dask=True,
+        fixed_by_model=True,
+    )
+    missing: Any = option(
+        (), "More ways to write a blank.", "WORDS", multiple=True, on_dask=True, saved=True
+    )
+    sheet: Col | None = option(
+        None, "The sheet of a workbook, by name or position.", "NAME", file_only=True
+    )
+    header: int | None = option(
+        None, "The header's row number, or 0 for none.", "ROW", parse=_row_number, file_only=True
+    )
+    encoding: str | None = option(
+        None, "The text's encoding, such as gbk or cp1252.", "NAME", file_only=True
+    )
+    decimal: str | None = option(None, "The decimal mark.", choices=(".", ","), on_dask=True)
+    like: Sequence[Criterion] | None = option(
+        None, "Known criteria to read the table as, such as `table.criteria`.", in_command=False
+    )
 
     def __attrs_post_init__(self) -> None:
         choose("merge", self.merge, AGGREGATES)
@@ -47,14 +117,21 @@ class ReadOptions:
                 raise InputError(f"--{name} does not apply: the criteria are already known.")
 
     @classmethod
-    def from_keywords(cls, keywords: Mapping[str, Any], others: Sequence[str] = ()) -> Self:
-        """Check the keywords' names. `others` are the caller's own, to offer for a misspelling."""
-        known = [field.name for field in attrs.fields(cls)]
-        for name in keywords:
+    def from_keywords(cls, keywords: Mapping[str, Any]) -> Self:
+        """Options from a caller's keywords, where None stands for the default."""
+        known = options_of(cls)
+        values: dict[str, Any] = {}
+        for name, value in keywords.items():
             if name not in known:
-                hint = suggestion(name, [*known, *others])
-                raise InputError(f"There is no keyword {name!r}. {hint}")
-        return cls(**{name: value for name, value in keywords.items() if value is not None})
+                raise InputError(f"There is no keyword {name!r}. {suggestion(name, known)}")
+            if value is not None:
+                # A table keeps its options, so none may be an iterator or a view.
+                several = isinstance(value, Iterable) and not isinstance(value, str | Mapping)
+                spent = isinstance(value, Iterator | MappingView)
+                values[name] = (
+                    tuple(value) if spent or (several and known[name].multiple) else value
+                )
+        return cls(**values)
 
     def vocabulary(self) -> Vocabulary:
         """The user's terms, or those of the known criteria, and the words for a blank."""

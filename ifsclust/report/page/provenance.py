@@ -3,16 +3,13 @@
 from importlib.metadata import version
 from typing import Any
 
-import numpy as np
-
 from ifsclust.criteria.terms import is_built_in
 from ifsclust.decision.grouping import Grouping
 from ifsclust.decision.pipeline import ClusterOptions
 from ifsclust.errors import counted
-from ifsclust.reading.column_roles import BY_SHEET, named_by
+from ifsclust.options import given
 from ifsclust.table import DecisionTable
 
-_NAMED_BY = ("id", "expert", "truth", "ignore", "use", "category")
 _MOST_WRITTEN = 2000
 
 
@@ -55,18 +52,17 @@ def calls(grouping: Grouping) -> list[str]:
         chosen["stability"] = True
     return [
         "import ifsclust as ic",
-        *["# Add sheet, header, encoding or decimal if you gave them."] * bool(path),
         f"table = ic.{read}{_keywords(reading)})",
         f"grouping = ic.cluster(table{_keywords(chosen)})",
     ]
 
 
 def _reading(table: DecisionTable) -> dict[str, Any]:
-    """The keywords of `read_table` that the table still shows."""
-    found: dict[str, Any] = {}
-    for option in _NAMED_BY:
-        if names := [role.name for role in table.roles if role.reason == named_by(option)]:
-            found[option] = names[0] if option in _NAMED_BY[:3] else names
+    """The table's reading options, as values that a script can spell."""
+    found = given(table.options)
+    # The criteria show these best: a table's directions and ranges can change after it is read.
+    for name in ("like", "cost", "benefit", "range", "terms"):
+        found.pop(name, None)
     directions = {each.name: each.direction for each in table.criteria if each.kind != "category"}
     if all(directions.values()):
         found["cost"] = [name for name, way in directions.items() if way == "cost"] or "none"
@@ -77,19 +73,17 @@ def _reading(table: DecisionTable) -> dict[str, Any]:
     scales = [each.terms for each in table.criteria if not is_built_in(each.terms)]
     if terms := {term.word: (term.mu, term.nu) for scale in scales for term in scale}:
         found["terms"] = terms
-    if table.missing:
-        found["missing"] = list(table.missing)
-    if (panel := table.panel) is not None:
-        if any(role.reason == BY_SHEET for role in table.roles):
-            found["expert"] = "sheets"
-        if panel.merge != "mean":
-            found["merge"] = panel.merge
-        if np.ptp(panel.weights):
-            found["expert_weights"] = panel.weights
+    if table.panel is not None and "expert_weights" in found:
+        found["expert_weights"] = table.panel.weights
     return found
 
 
+def _plain(value: Any) -> Any:
+    if isinstance(value, list | tuple):
+        return list(map(_plain, value))
+    return value.tolist() if hasattr(value, "tolist") else value
+
+
 def _keywords(keywords: dict[str, Any]) -> str:
-    plain = {k: v.tolist() if hasattr(v, "tolist") else v for k, v in keywords.items()}
-    texts = {name: repr(value) for name, value in plain.items()}
+    texts = {name: repr(_plain(value)) for name, value in keywords.items()}
     return "".join(f", {k}={v if len(v) <= _MOST_WRITTEN else '...'}" for k, v in texts.items())

@@ -1,0 +1,75 @@
+"""Click options made from the library's option records.
+
+A command gets only the options that were typed, so the library's defaults are the only ones.
+"""
+
+from collections.abc import Callable, Mapping
+from functools import wraps
+from typing import Any
+
+import attrs
+import click
+
+from ifsclust.options import Option, as_flag, options_of
+from ifsclust.reading.options import ReadOptions
+from ifsclust.table import DecisionTable, read_table
+from ifsclust_cli.printing import show_notes
+
+Command = Callable[..., None]
+
+
+def add_options(
+    options: Mapping[str, Option], argument: str, build: Callable[..., object] = dict
+) -> Callable[[Command], Command]:
+    """A decorator that adds the options, and passes `build(**typed)` on as `argument`."""
+    offered = {name: each for name, each in options.items() if each.in_command}
+
+    def decorate(command: Command) -> Command:
+        @wraps(command)
+        def gather(**arguments: Any) -> None:
+            values = {name: arguments.pop(name) for name in offered}
+            typed = {name: value for name, value in values.items() if value not in (None, ())}
+            command(**{argument: build(**typed)}, **arguments)
+
+        decorated: Command = gather
+        for name, each in reversed(offered.items()):
+            decorated = click.option(
+                as_flag(name),
+                name,
+                type=click.Choice(list(each.choices)) if each.choices else each.parse,
+                metavar=each.metavar,
+                multiple=each.multiple,
+                help=each.described,
+            )(decorated)
+        return decorated
+
+    return decorate
+
+
+@attrs.frozen
+class TableSource:
+    """A table that the user named, not yet read, with the reading options that were given."""
+
+    path: str
+    options: dict[str, Any]
+
+    @property
+    def inputs(self) -> tuple[str, ...]:
+        """The files that no output may overwrite."""
+        return tuple(p for p in (self.path, self.options.get("terms")) if p and p != "-")
+
+    def read(self) -> DecisionTable:
+        """Read the table, and print its notes to standard error."""
+        table = read_table(self.path, **self.options)
+        show_notes(table.notes)
+        return table
+
+
+def table_input(command: Command) -> Command:
+    """Add FILE and the reading options to a command, which gets them as one argument, `source`."""
+
+    @wraps(command)
+    def with_source(file: str, reading: dict[str, Any], **arguments: Any) -> None:
+        command(source=TableSource(file, reading), **arguments)
+
+    return click.argument("file")(add_options(options_of(ReadOptions), "reading")(with_source))
