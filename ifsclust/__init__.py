@@ -47,6 +47,7 @@ from ifsclust.clustering import (
     weighted_fcm,
 )
 from ifsclust.criteria.criterion import Criterion, Term
+from ifsclust.criteria.kinds import Kind, register_kind
 from ifsclust.decision.assignment import Placement
 from ifsclust.decision.cluster import cluster
 from ifsclust.decision.comparison import Comparison, compare
@@ -94,6 +95,7 @@ __all__ = [
     "IFMatrix",
     "IFSet",
     "InputError",
+    "Kind",
     "Method",
     "Model",
     "Partition",
@@ -145,6 +147,7 @@ __all__ = [
     "read_matrix",
     "read_table",
     "read_terms",
+    "register_kind",
     "save_model",
     "save_plot",
     "sigmoid",

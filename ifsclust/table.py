@@ -11,10 +11,10 @@ import numpy as np
 import polars as pl
 from numpy.typing import ArrayLike
 
-from ifsclust.algebra.validation import invalid_pairs
 from ifsclust.criteria.criterion import Criterion, Ignored, Role, Term, find_role
 from ifsclust.criteria.directions import Ranges, parse_ranges, refuse_lookalikes
 from ifsclust.criteria.experts import Disagreement, Panel, disagreements, read_only
+from ifsclust.criteria.kinds import kind_of
 from ifsclust.criteria.kinds.text import Vocabulary
 from ifsclust.criteria.terms import as_terms
 from ifsclust.criteria.weights import WeightsRow
@@ -157,7 +157,7 @@ class DecisionTable(Value, Tabular):
 
         def directed(criterion: Criterion) -> Criterion:
             said = cost is not None or criterion.name in benefits
-            if criterion.kind == "category" or not said:
+            if not (said and kind_of(criterion).ordered):
                 return criterion
             return attrs.evolve(
                 criterion, direction="cost" if criterion.name in costs else "benefit"
@@ -172,7 +172,7 @@ class DecisionTable(Value, Tabular):
         criteria, seen = list(self.criteria), set()
         for name, bounds in parse_ranges(ranges):
             criterion = criteria[j := self.find_criterion(name)]
-            if criterion.kind != "number" or j in seen:
+            if not kind_of(criterion).is_amount or j in seen:
                 problem = "has two ranges" if j in seen else "holds no numbers"
                 raise InputError(f"--range: {criterion.name!r} {problem}.")
             criteria[j] = attrs.evolve(criterion, bounds=bounds)
@@ -185,7 +185,7 @@ class DecisionTable(Value, Tabular):
         names = () if wanted is None else split_names(wanted, known)
         found = [self.criteria[self.find_criterion(name)] for name in names]
         for criterion in found:
-            if criterion.kind == "category":
+            if not kind_of(criterion).ordered:
                 raise InputError(f"{criterion.name!r} is a category, which has no direction.")
         return {criterion.name for criterion in found}
 
@@ -211,16 +211,8 @@ class DecisionTable(Value, Tabular):
         """The names and the cells as read, null where blank. An IF criterion is X_mu and X_nu."""
         parts = [("name", self.names)]
         for criterion, cells in zip(self.criteria, self.columns, strict=True):
-            if criterion.kind == "if":
-                parts.append((f"{criterion.name}_mu", pl.Series(cells[:, 0], nan_to_null=True)))
-                parts.append((f"{criterion.name}_nu", pl.Series(cells[:, 1], nan_to_null=True)))
-                continue
-            values = pl.Series(cells, nan_to_null=True)
-            if criterion.kind == "category":
-                values = pl.Series(criterion.levels, dtype=pl.String).gather(values.cast(pl.Int64))
-            elif criterion.kind == "yes/no" and not (cells % 1 > 0).any():
-                values = values.cast(pl.Boolean)
-            parts.append((criterion.name, values))
+            for part, values in kind_of(criterion).to_columns(cells).items():
+                parts.append((f"{criterion.name}_{part}" if part else criterion.name, values))
         headers = distinct(name for name, _ in parts)
         return pl.DataFrame([part.alias(h) for h, (_, part) in zip(headers, parts, strict=True)])
 
@@ -233,23 +225,13 @@ def require_table(table: object, taker: str) -> None:
 
 
 def _check_cells(criterion: Criterion, cells: Floats, names: pl.Series) -> None:
-    shape = (len(names), 2) if criterion.kind == "if" else (len(names),)
-    if cells.shape != shape:
+    kind = kind_of(criterion)
+    if cells.shape != (shape := (len(names), *kind.shape)):
         raise InputError(f"{criterion.name!r} needs cells of shape {shape}, not {cells.shape}.")
-    if criterion.kind == "if":
-        mu, nu = cells.T
-        bad, rule = invalid_pairs(mu, nu) | (np.isnan(mu) != np.isnan(nu)), "an IF number"
-    elif criterion.kind == "number":
-        bad, rule = np.isinf(cells), "finite"
-    elif criterion.kind == "yes/no":
-        bad, rule = (cells < 0) | (cells > 1), "from 0 to 1"
-    else:
-        bad = (cells < 0) | (cells >= len(criterion.levels)) | (cells > np.floor(cells))
-        rule = "the index of a level"
-    if bad.any():
+    if (bad := kind.invalid(cells)).any():
         row = int(bad.argmax())
         raise InputError(
-            f"{criterion.name!r} of {names[row]!r} is {cells[row]}: it must be {rule}, or NaN."
+            f"{criterion.name!r} of {names[row]!r} is {cells[row]}: it must be {kind.rule}, or NaN."
         )
 
 

@@ -9,7 +9,6 @@ from ifsclust.algebra.validation import ROUNDING
 from ifsclust.errors import InputError, choose
 from ifsclust.labels import Col, find_column
 
-Kind = Literal["if", "number", "yes/no", "category"]
 Direction = Literal["benefit", "cost"]
 
 
@@ -37,7 +36,7 @@ class Criterion:
 
     Attributes:
         name: The header, without its direction mark or pair suffix.
-        kind: What the cells are. Rating words are of the kind "if".
+        kind: The name of its cells' `Kind`: "number", "if" (words too), "yes/no" or "category".
         direction: Whether more is better or worse; None until someone says.
         unit: The unit or currency that a number column was typed with.
         levels: A category's labels, which its cells index.
@@ -48,7 +47,7 @@ class Criterion:
     """
 
     name: str
-    kind: Kind
+    kind: str
     direction: Direction | None = None
     unit: str = ""
     levels: tuple[str, ...] = ()
@@ -57,7 +56,6 @@ class Criterion:
     bounds: tuple[float, float] | None = None
 
     def __attrs_post_init__(self) -> None:
-        choose("kind of criterion", self.kind, dict.fromkeys(get_args(Kind)))
         if self.direction is not None:
             choose("direction", self.direction, dict.fromkeys(get_args(Direction)))
 

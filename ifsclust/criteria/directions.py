@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 import numpy as np
 
 from ifsclust.criteria.criterion import Criterion
+from ifsclust.criteria.kinds import kind_of
 from ifsclust.criteria.sampling import sampled_rows
 from ifsclust.errors import InputError, listed
 from ifsclust.labels import Col, flag, fold
@@ -22,13 +23,13 @@ def refuse_lookalikes(
     criteria: Sequence[Criterion], columns: Sequence[Floats], costs: set[str], benefits: set[str]
 ) -> None:
     """A criterion with a cost's name, which also moves with it, is no benefit by default."""
-    pairs = list(zip(criteria, columns, strict=True))
+    pairs = [(c, kind_of(c).score(cells)) for c, cells in zip(criteria, columns, strict=True)]
     named = [(c.name, _stem(c.name), cells) for c, cells in pairs if c.name in costs]
     found: dict[str, str] = {}
     for criterion, cells in pairs:
         if (
             criterion.direction
-            or criterion.kind == "category"
+            or not kind_of(criterion).ordered
             or criterion.name in costs | benefits
         ):
             continue
@@ -88,7 +89,7 @@ def _stem(name: str) -> set[str]:
 def _correlation(one: Floats, other: Floats) -> float:
     """Spearman's, over the items that have both; 0 if it is undefined."""
     rows = sampled_rows(len(one))
-    both = np.array([c[rows] if c.ndim == 1 else c[rows] @ [1, -1] for c in (one, other)])
+    both = np.array([one[rows], other[rows]])
     both = both[:, ~np.isnan(both).any(axis=0)]
     ranks = np.array([np.unique(values, return_inverse=True)[1] for values in both])
     return float(np.corrcoef(ranks)[0, 1]) if ranks.any(axis=1).all() else 0.0

@@ -8,10 +8,10 @@ import numpy as np
 import polars as pl
 from numpy.typing import ArrayLike
 
-from ifsclust.algebra.aggregation import AGGREGATES
 from ifsclust.algebra.validation import as_floats
 from ifsclust.algebra.weights import weights_along
 from ifsclust.criteria.criterion import Criterion
+from ifsclust.criteria.kinds import kind_of
 from ifsclust.values import Floats, Ints, Value, seal
 
 
@@ -93,15 +93,8 @@ def merge_panel(panel: Panel, weights: ArrayLike | None = None) -> tuple[Floats,
     merged = [np.empty((count, *cells.shape[1:])) for cells in panel.columns]
     for items, rows in _blocks(panel.item_of):
         weight = shares[panel.expert_of[rows]]
-        for kind, cells, result in zip(
-            [c.kind for c in panel.criteria], panel.columns, merged, strict=True
-        ):
-            block = cells[rows]
-            if kind == "if":
-                pair = AGGREGATES[panel.merge](block[..., 0], block[..., 1], weight, 1)
-                result[items] = np.column_stack(pair)
-            else:
-                result[items] = (_commonest if kind == "category" else _mean)(block, weight)
+        for criterion, cells, result in zip(panel.criteria, panel.columns, merged, strict=True):
+            result[items] = kind_of(criterion).merge(cells[rows], weight, panel.merge)
     return tuple(map(seal, merged))
 
 
@@ -116,13 +109,8 @@ def disagreements(panel: Panel, names: pl.Series, most: int = 5) -> tuple[Disagr
         for index, cells in enumerate(panel.columns):
             ranges = np.nan_to_num(np.fmax.reduce(cells[rows], 1) - np.fmin.reduce(cells[rows], 1))
             gaps[items, index] = ranges.mean(axis=1) if ranges.ndim > 1 else ranges
-    for index, (kind, cells) in enumerate(
-        zip([c.kind for c in panel.criteria], panel.columns, strict=True)
-    ):
-        if kind == "category":
-            gaps[:, index] = gaps[:, index] > 0
-        elif kind == "number" and gaps[:, index].any():
-            gaps[:, index] /= np.nanmax(cells) - np.nanmin(cells)
+    for index, (criterion, cells) in enumerate(zip(panel.criteria, panel.columns, strict=True)):
+        gaps[:, index] = kind_of(criterion).disagreement(gaps[:, index], cells)
     found = []
     for flat in np.argsort(-gaps.round(12), axis=None, kind="stable")[:most].tolist():
         item, index = divmod(flat, len(panel.criteria))
@@ -166,37 +154,7 @@ def _blocks(item_of: Ints) -> list[tuple[Ints, Ints]]:
     return [(items, order[starts[items, None] + np.arange(size)]) for items, size in groups]
 
 
-def _shares(values: Floats, weight: Floats) -> Floats:
-    known = ~np.isnan(values)
-    shares = weight * known
-    shares = np.where(shares.any(axis=1, keepdims=True), shares, known)
-    return np.asarray(shares / np.maximum(shares.sum(axis=1, keepdims=True), 1e-300))
-
-
-def _mean(values: Floats, weight: Floats) -> Floats:
-    mean = np.nansum(values * _shares(values, weight), axis=1)
-    # Held between the extremes, a repeated fact stays exactly itself, and all blanks give NaN.
-    return np.asarray(np.clip(mean, np.fmin.reduce(values, 1), np.fmax.reduce(values, 1)))
-
-
-def _commonest(values: Floats, weight: Floats) -> Floats:
-    """The level with the most weight behind it; of equals, the first in order."""
-    shares = _shares(values, weight)
-    best, most = np.full(len(values), np.nan), np.zeros(len(values))
-    for level in np.unique(values[~np.isnan(values)]):
-        support = (shares * (values == level)).sum(axis=1)
-        wins = support > most + 1e-12
-        best[wins], most[wins] = level, support[wins]
-    return best
-
-
 def _said(panel: Panel, criterion: Criterion, cell: Floats, row: int) -> str:
     if criterion.name in panel.typed:
         return " ".join(str(panel.typed[criterion.name][row]).split())
-    if criterion.kind == "if":
-        return f"({cell[0]:g}, {cell[1]:g})"
-    if criterion.kind == "category":
-        return criterion.levels[int(cell)]
-    if criterion.kind == "yes/no":
-        return "yes" if cell else "no"
-    return f"{cell:.12g} {criterion.unit}".strip()
+    return kind_of(criterion).format_cell(cell)

@@ -57,8 +57,13 @@ class Scale:
         return values
 
 
+def blanks(cells: Floats) -> Bools:
+    """(n,) which cells are blank, of any kind."""
+    return np.isnan(cells if cells.ndim == 1 else cells[:, 0])
+
+
 def known_cells(cells: Floats) -> Floats:
-    blank = np.isnan(cells if cells.ndim == 1 else cells[:, 0])
+    blank = blanks(cells)
     return cells[~blank] if blank.any() else cells
 
 
@@ -66,6 +71,12 @@ def is_constant(cells: Floats) -> bool:
     """Whether the known cells are all equal, but for the rounding that merging experts leaves."""
     known = known_cells(cells)
     return len(known) == 0 or bool(np.ptp(known, axis=0).max() <= 1e-15 * np.abs(known).max())
+
+
+def is_two_valued(numbers: Floats) -> bool:
+    """Whether no known number lies strictly between the least and the greatest."""
+    known = known_cells(numbers)
+    return not len(known) or not ((known > known.min()) & (known < known.max())).any()
 
 
 def guarded(cells: Floats) -> Scale:

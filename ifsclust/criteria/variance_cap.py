@@ -1,11 +1,12 @@
-"""Min-max stretches even a trivial column over the whole axis. This keeps it from taking over."""
+"""The variance cap, without which min-max would let a trivial column take over the groups."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
 from ifsclust.criteria.criterion import Criterion
-from ifsclust.criteria.scaling import Scale, is_constant, known_cells
+from ifsclust.criteria.kinds import kind_of
+from ifsclust.criteria.scaling import Scale, is_constant, is_two_valued, known_cells
 from ifsclust.values import Floats
 
 # The variance that a column may have, as a multiple of the typical one.
@@ -20,7 +21,7 @@ def variance_caps(
     """For each criterion, the factor that caps its variance. An IF criterion is never shrunk."""
     variances = np.array(list(map(_variance, criteria, columns, scales)))
     varied = variances > 0
-    rated = varied & [criterion.kind == "if" for criterion in criteria]
+    rated = varied & [kind_of(criterion).rated for criterion in criteria]
     graded = np.array(list(map(_is_graded, criteria, columns)))
     # A number that is one value but for a few has no spread inside its fences, so it sets no norm.
     spread = graded & [scale.fences is not None for scale in scales]
@@ -31,9 +32,14 @@ def variance_caps(
     allowances = np.where(graded, _NUMBER, _TWO_VALUES)
     if rated.any() and graded.any():
         # Beside ratings, a number earns its say by having tiers or by moving with a rating.
-        scores = np.array([_standard(columns[j] @ [1, -1]) for j in np.flatnonzero(rated).tolist()])
+        scores = np.array(
+            [
+                _standard(kind_of(criteria[j]).score(columns[j]))
+                for j in np.flatnonzero(rated).tolist()
+            ]
+        )
         for j in np.flatnonzero(graded).tolist():
-            values = scales[j].unit(columns[j])
+            values = scales[j].unit(kind_of(criteria[j]).score(columns[j]))
             shape = max(_tiers(values), float(np.abs(scores @ _standard(values)).max()) ** 2)
             allowances[j] = _SHAPELESS_NUMBER + shape * (_NUMBER - _SHAPELESS_NUMBER)
     caps = np.median(variances[norms]) * allowances
@@ -41,24 +47,14 @@ def variance_caps(
 
 
 def _variance(criterion: Criterion, cells: Floats, scale: Scale) -> float:
-    """The criterion's variance in the space, at weight 1 and without its far-out values."""
     known = known_cells(cells)
-    if is_constant(known):
-        return 0.0
-    if criterion.kind == "if":
-        mu, nu = known.T
-        return float((mu - nu).var() / 4 + 3 * (mu + nu).var() / 4)
-    if criterion.kind == "category":
-        shares = np.bincount(known.astype(np.intp)) / len(known)
-        return float(1 - shares @ shares) / 2
-    return float(scale.unit(known[~scale.far_out(known)]).var())
+    return 0.0 if is_constant(known) else kind_of(criterion).variance(known, scale)
 
 
 def _is_graded(criterion: Criterion, cells: Floats) -> bool:
-    """Whether it is a number with more than two values."""
-    if criterion.kind != "number" or not len(known := known_cells(cells)):
-        return False
-    return bool(((known > known.min()) & (known < known.max())).any())
+    """Whether it is an amount with more than two values."""
+    kind = kind_of(criterion)
+    return kind.is_amount and not is_two_valued(kind.score(cells))
 
 
 def _tiers(values: Floats) -> float:

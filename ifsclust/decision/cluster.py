@@ -13,7 +13,7 @@ from ifsclust.clustering.validation.agreement import agreement
 from ifsclust.clustering.validation.choose_count import CountChoice, choose_count
 from ifsclust.clustering.validation.indices import validity
 from ifsclust.clustering.validation.tendency import clear_groups
-from ifsclust.criteria.kinds.wording import with_unit
+from ifsclust.criteria.kinds.number import with_unit
 from ifsclust.criteria.scaling import is_constant
 from ifsclust.decision.explanation import explain
 from ifsclust.decision.group_ranking import rank_groups

@@ -9,8 +9,9 @@ import polars as pl
 from ifsclust.clustering.partition import Partition, group_names
 from ifsclust.clustering.space import Space
 from ifsclust.criteria.criterion import Criterion
+from ifsclust.criteria.kinds import kind_of
 from ifsclust.criteria.sampling import sampled_rows
-from ifsclust.decision.group_summary import Summary, plain_value, summarize
+from ifsclust.decision.group_summary import Summary, summarize
 from ifsclust.decision.pipeline import Prepared
 from ifsclust.decision.traits import Trait, find_traits, leading
 from ifsclust.table import DecisionTable
@@ -154,7 +155,7 @@ class _Geometry:
     def center(self, k: int, known: Bools) -> dict[str, Center]:
         values = self.prepared.encoding.decode(self.centers[k : k + 1])
         return {
-            criterion.name: plain_value(criterion, value) if is_known else None
+            criterion.name: kind_of(criterion).to_plain(value) if is_known else None
             for criterion, (value,), is_known in zip(self.criteria, values, known, strict=True)
         }
 

@@ -7,6 +7,7 @@ import attrs
 import numpy as np
 
 from ifsclust.criteria.criterion import Criterion
+from ifsclust.criteria.kinds import kind_of
 from ifsclust.table import DecisionTable
 from ifsclust.values import Floats, Ints
 
@@ -30,30 +31,21 @@ class Summary:
 
     @classmethod
     def of(cls, criterion: Criterion, cells: Floats) -> Self:
-        known = cells[~np.isnan(cells if cells.ndim == 1 else cells[:, 0])]
-        shape = (len(criterion.levels),) if criterion.levels else cells.shape[1:]
-        blank = np.full(shape, np.nan)
-        if not (count := len(known)):
-            return cls(blank, blank, blank, blank)
-        if criterion.levels:
-            shares = np.bincount(known.astype(np.intp), minlength=len(blank)) / count
-            return cls(shares, blank, blank, blank)
-        if criterion.kind == "if":
-            ordered = known[np.lexsort([known[:, 0], (known @ [1, -1]).round(12)])]
-        else:
-            ordered = np.sort(known)
+        kind = kind_of(criterion)
+        mean, ordered = kind.mean_and_order(cells)
+        if not (count := len(ordered)):
+            blank = mean + np.nan
+            return cls(mean, blank, blank, blank)
         median = ordered[(count - 1) // 2] / 2 + ordered[count // 2] / 2
-        # Taken about the median, the mean of equal cells is exactly their value.
-        offsets = ordered - median
-        shift = offsets.mean(axis=0)
-        skewed = criterion.kind == "number" and abs(shift) > _NOTICEABLE * abs(median)
-        skewed = skewed and _SKEW * (offsets / shift).std() < 1
-        return cls(median + shift, median, ordered[0], ordered[-1], bool(skewed))
+        shift, middle = kind.score(mean - median), kind.score(median)
+        skewed = kind.is_amount and abs(shift) > _NOTICEABLE * abs(middle)
+        skewed = skewed and _SKEW * ((kind.score(ordered) - middle) / shift).std() < 1
+        return cls(mean, median, ordered[0], ordered[-1], bool(skewed))
 
     def to_dict(self, criterion: Criterion) -> dict[str, Any]:
         """`mean`, `median`, `min` and `max` as plain values."""
         names = "mean", "median", "min", "max"
-        return {name: plain_value(criterion, getattr(self, name)) for name in names}
+        return {name: kind_of(criterion).to_plain(getattr(self, name)) for name in names}
 
 
 def summarize(table: DecisionTable, members: Sequence[Ints]) -> list[list[Summary]]:
@@ -73,11 +65,3 @@ def usual_figures(summaries: Sequence[Summary]) -> tuple[Floats, bool]:
         if len(known) == 1 or np.ptp(known) > 0:
             return medians, True
     return np.array([summary.mean for summary in summaries]), False
-
-
-def plain_value(criterion: Criterion, value: Floats) -> Any:
-    """A number, [mu, nu], or the share of each level by name; None if it is unknown."""
-    if np.isnan(value).any():
-        return None
-    plain = value.tolist()
-    return dict(zip(criterion.levels, plain, strict=True)) if criterion.levels else plain

@@ -7,11 +7,12 @@ import attrs
 import numpy as np
 
 from ifsclust.algebra import Weights
-from ifsclust.clustering.features import MAX_CRITERIA, Data, Features, Form, Layout
+from ifsclust.clustering.features import MAX_CRITERIA, Data, Features, Layout
 from ifsclust.clustering.methods import METHODS, Method
 from ifsclust.clustering.partition import Partition
 from ifsclust.clustering.settings import check_whole
 from ifsclust.criteria.criterion import Criterion
+from ifsclust.criteria.kinds import kind_of
 from ifsclust.criteria.sampling import typical_cells
 from ifsclust.criteria.scaling import SCALINGS, Scale
 from ifsclust.criteria.variance_cap import variance_caps
@@ -21,8 +22,6 @@ from ifsclust.memory import require_memory
 from ifsclust.parallel import allowed_threads
 from ifsclust.table import DecisionTable
 from ifsclust.values import Floats, seal
-
-_FORMS: dict[str, Form] = {"if": "pair", "category": "levels"}
 
 
 @attrs.frozen
@@ -42,7 +41,7 @@ class FeatureScaler:
                 )
         fit, columns = choose("scale", scale, SCALINGS), typical_cells(table.columns)
         scales = [
-            fit(cells) if criterion.kind == "number" else Scale()
+            kind_of(criterion).fit_scale(cells, fit)
             for criterion, cells in zip(table.criteria, columns, strict=True)
         ]
         if scale == "auto":
@@ -52,9 +51,8 @@ class FeatureScaler:
 
     @property
     def layout(self) -> Layout:
-        forms = tuple(_FORMS.get(criterion.kind, "number") for criterion in self.criteria)
-        widths = (2 if each.kind == "if" else len(each.levels) or 1 for each in self.criteria)
-        return Layout(forms, tuple(widths))
+        kinds = list(map(kind_of, self.criteria))
+        return Layout(tuple(kind.form for kind in kinds), tuple(kind.width for kind in kinds))
 
     def features(self, table: DecisionTable) -> Features:
         """A table whose criteria are these, in this order, as scaled features."""
@@ -67,24 +65,18 @@ class FeatureScaler:
         require_memory(2 * 8 * count * sum(layout.widths), "Scaling this table")
         values = np.empty((count, sum(layout.widths)), order="F")
         parts = np.split(values, layout.starts[1:], axis=1)
-        for form, scale, cells, part in zip(layout.forms, self.scales, columns, parts, strict=True):
-            if form == "pair":
-                part[:] = cells
-            elif form == "levels":
-                part[:] = scale.shrink * (cells[:, None] == np.arange(part.shape[1]))
-                part[np.isnan(cells)] = np.nan
-            else:
-                part[:, 0] = scale.apply(cells)
+        for criterion, scale, cells, part in zip(
+            self.criteria, self.scales, columns, parts, strict=True
+        ):
+            part[:] = kind_of(criterion).encode(cells, scale)
         return seal(values)
 
     def decode(self, values: Floats) -> tuple[Floats, ...]:
-        """(c, k) features in the table's units: (c,) numbers, (c, 2) pairs, (c, levels) shares."""
-        layout = self.layout
-        parts = np.split(values, layout.starts[1:], axis=1)
-        return tuple(
-            scale.restore(part[:, 0]) if form == "number" else (part / scale.shrink).clip(0, 1)
-            for form, scale, part in zip(layout.forms, self.scales, parts, strict=True)
+        """(c, k) features, such as centers, as each criterion's figures."""
+        parts = zip(
+            self.criteria, np.split(values, self.layout.starts[1:], 1), self.scales, strict=True
         )
+        return tuple(kind_of(criterion).decode(part, scale) for criterion, part, scale in parts)
 
 
 @attrs.frozen(eq=False)

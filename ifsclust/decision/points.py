@@ -7,6 +7,7 @@ import attrs
 import numpy as np
 
 from ifsclust.criteria.criterion import Criterion
+from ifsclust.criteria.kinds import kind_of
 from ifsclust.decision.imputation import impute
 from ifsclust.decision.score_scales import ScoreScale, score_scales
 from ifsclust.table import DecisionTable
@@ -28,22 +29,26 @@ class ValueFunction:
     `low` and `high` are the ends of a score's scale, of the user's range, or else of the column.
     """
 
+    criterion: Criterion
     rule: Rule
-    cost: bool
     low: float = 0.0
     high: float = 1.0
 
     @classmethod
     def of(cls, criterion: Criterion, cells: Floats, scale: ScoreScale | None) -> Self:
-        cost = criterion.direction == "cost"
-        if criterion.kind != "number":
-            return cls("rating" if criterion.kind == "if" else "yes/no", cost)
+        kind = kind_of(criterion)
+        if not kind.is_amount:
+            return cls(criterion, "rating", -1.0) if kind.rated else cls(criterion, "yes/no")
         if criterion.bounds is not None:
-            return cls("range", cost, *criterion.bounds)
+            return cls(criterion, "range", *criterion.bounds)
         if scale is not None:
-            return cls("score", cost, *scale)
-        least, greatest = float(np.fmin.reduce(cells)), float(np.fmax.reduce(cells))
-        return cls("ratio" if least > 0 else "min-max", cost, least, greatest)
+            return cls(criterion, "score", *scale)
+        least, greatest = (float(end.reduce(kind.score(cells))) for end in (np.fmin, np.fmax))
+        return cls(criterion, "ratio" if least > 0 else "min-max", least, greatest)
+
+    @property
+    def cost(self) -> bool:
+        return self.criterion.direction == "cost"
 
     @property
     def formula(self) -> str:
@@ -60,14 +65,12 @@ class ValueFunction:
 
     def __call__(self, cells: Floats) -> Floats:
         """(n,) values, NaN where blank. A number beyond a range counts as that range's end."""
+        x = kind_of(self.criterion).score(cells)
         if self.rule == "score":
-            return (self.high + self.low - cells if self.cost else cells) / self.high
+            return (self.high + self.low - x if self.cost else x) / self.high
         if self.rule == "ratio":
-            return self.low / cells if self.cost else cells / self.high
-        if self.rule == "rating":
-            values: Floats = (1 + cells[:, 0] - cells[:, 1]) / 2
-        else:
-            values = ((cells - self.low) / (self.high - self.low or 1.0)).clip(0, 1)
+            return self.low / x if self.cost else x / self.high
+        values: Floats = ((x - self.low) / (self.high - self.low or 1.0)).clip(0, 1)
         return 1 - values if self.cost else values
 
 

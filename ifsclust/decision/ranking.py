@@ -11,6 +11,8 @@ import polars as pl
 from ifsclust.algebra import Weights
 from ifsclust.clustering.features import Data
 from ifsclust.criteria.directions import Ranges
+from ifsclust.criteria.kinds import kind_of
+from ifsclust.criteria.scaling import blanks
 from ifsclust.decision.points import ValueFunction, points_of, value_functions
 from ifsclust.decision.ranking_methods import IDEAL_SOLUTION_METHODS, ROUNDING, NormalizedMatrix
 from ifsclust.decision.weighting import Weighting, check_entropy, constant_warning, resolve_weights
@@ -178,7 +180,7 @@ def undirected(table: DecisionTable, weights: Weights) -> tuple[str, ...]:
     return tuple(
         criterion.name
         for criterion, weight in zip(table.criteria, weights, strict=True)
-        if weight > 0 and criterion.kind != "category" and criterion.direction is None
+        if weight > 0 and kind_of(criterion).ordered and criterion.direction is None
     )
 
 
@@ -207,14 +209,10 @@ def _normalized(
     return NormalizedMatrix.of(criteria, columns, weights[places], pairs[places])  # type: ignore[arg-type]
 
 
-def _filled(cells: Floats) -> Bools:
-    return ~np.isnan(cells if cells.ndim == 1 else cells[:, 0])
-
-
 def _ordered(table: DecisionTable) -> Bools:
     """(s,) the criteria that can rank: no category, and not wholly blank."""
     pairs = zip(table.criteria, table.columns, strict=True)
-    return np.array([c.kind != "category" and _filled(cells).any() for c, cells in pairs])
+    return np.array([kind_of(c).ordered and not blanks(cells).all() for c, cells in pairs])
 
 
 def _without_categories(table: DecisionTable, weighting: Weighting) -> Weights:
@@ -240,8 +238,8 @@ def _warnings(table: DecisionTable, given: Weights, used: Floats, ranks: Ints) -
         yield f"Not ranked on, since a category has no order: {names}."
     blank = np.zeros(len(table))
     for criterion, cells, weight in zip(table.criteria, table.columns, used, strict=True):
-        if weight and not (filled := _filled(cells)).all():
-            blank += weight * ~filled
+        if weight and (unknown := blanks(cells)).any():
+            blank += weight * unknown
         if weight and criterion.bounds:
             beyond = (cells < criterion.bounds[0]) | (cells > criterion.bounds[1])
             if beyond.any():

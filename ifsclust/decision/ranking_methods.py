@@ -11,6 +11,7 @@ import attrs
 import numpy as np
 
 from ifsclust.criteria.criterion import Criterion
+from ifsclust.criteria.kinds import kind_of
 from ifsclust.decision.imputation import impute
 from ifsclust.errors import InputError
 from ifsclust.values import Floats
@@ -120,15 +121,12 @@ IDEAL_SOLUTION_METHODS: dict[str, Callable[[NormalizedMatrix], Floats]] = {
 
 
 def _from_ideal(criterion: Criterion, cells: Floats) -> tuple[Floats, Floats, float]:
-    parts = cells.reshape(len(cells), -1).T
+    kind, parts = kind_of(criterion), cells.reshape(len(cells), -1).T
     ends = np.array([(np.fmin.reduce(part), np.fmax.reduce(part)) for part in parts])
-    side = 0 if criterion.direction == "cost" else 1
-    ideal, unit, score = ends[:, [side]], 1.0, 1.0
-    if criterion.kind == "if":
-        ideal[1] = ends[1, 1 - side]
-        score = float(ideal[0, 0] - ideal[1, 0]) * (1 if side else -1)
-    elif criterion.kind == "number":
-        unit = float(max(np.ptp(ends), np.abs(ends).max())) or 1.0
+    way = -1 if criterion.direction == "cost" else 1
+    ideal = np.where(way * kind.signs > 0, ends[:, 1], ends[:, 0])[:, None]
+    score = way * float(kind.score(ideal[:, 0])) if kind.rated else 1.0
+    unit = (float(max(np.ptp(ends), np.abs(ends).max())) if kind.is_amount else 0) or 1.0
     gaps = np.subtract(parts, ideal, order="C")
     np.abs(gaps, out=gaps)
     gaps /= unit

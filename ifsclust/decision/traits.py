@@ -7,7 +7,7 @@ import attrs
 import numpy as np
 
 from ifsclust.criteria.criterion import Criterion
-from ifsclust.criteria.kinds.wording import say_apart, say_range
+from ifsclust.criteria.kinds import kind_of
 from ifsclust.decision.group_summary import Summary, usual_figures
 from ifsclust.table import DecisionTable
 from ifsclust.values import Bools, Floats, Ints
@@ -116,40 +116,18 @@ def _trait(
     criterion: Criterion, groups: list[Summary], k: int, rest: Summary, clear: Bools, share: float
 ) -> Trait:
     """Group k on one criterion. `clear` marks the groups that clearly differ from it there."""
+    kind = kind_of(criterion)
     figures, medians = usual_figures(groups)
     if medians and figures[k] == rest.median:
         figures, medians = np.array([group.mean for group in groups]), False
     beside = [rest.median if medians else rest.mean]
-    comparison = _comparison(criterion, figures[k], beside[0], figures[clear])
+    comparison = kind.compare(figures[k] - np.array([*beside, *figures[clear]]))
     if comparison == "middle":
-        scores = _scores(criterion, figures)
+        scores = kind.score(figures)
         beside = [figures[np.nanargmin(scores)], figures[np.nanargmax(scores)]]
-    value, *others = say_apart(criterion, figures[k], *beside)
-    extent = say_range(criterion, groups[k].min, groups[k].max)
+    value, *others = kind.say(figures[k], *beside)
+    extent = kind.say_range(groups[k].min, groups[k].max)
     value = "median " * (medians and bool(extent)) + value
     return Trait(
         criterion.name, comparison, value, " to ".join(dict.fromkeys(others)), share, extent
     )
-
-
-def _comparison(criterion: Criterion, value: Floats, rest: Floats, distinct: Floats) -> str:
-    """The word for a figure, given that of the rest and those of the groups that clearly differ."""
-    if criterion.kind not in ("number", "if"):
-        return ""
-    offsets = value - np.array([rest, *distinct])
-    leads = _scores(criterion, offsets)
-    if criterion.kind == "if":
-        reading_notes = offsets.sum(axis=1)
-        if (np.abs(reading_notes) > 2 * np.abs(leads)).all() and np.ptp(
-            np.sign(reading_notes)
-        ) == 0:
-            return "less doubt on" if reading_notes[0] > 0 else "more doubt on"
-    if (leads > 1e-12 * np.abs(leads).max()).any() and (leads < -1e-12 * np.abs(leads).max()).any():
-        return "middle"
-    judged = criterion.kind == "if" and criterion.direction == "benefit"
-    more, less = ("better", "worse") if judged else ("higher", "lower")
-    return more if leads.sum() > 0 else less
-
-
-def _scores(criterion: Criterion, figures: Floats) -> Floats:
-    return figures @ [1, -1] if criterion.kind == "if" else figures

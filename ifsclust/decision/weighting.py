@@ -12,8 +12,14 @@ from ifsclust.algebra.entropy import ENTROPIES
 from ifsclust.clustering.dataset import mean_entropy
 from ifsclust.clustering.features import Data
 from ifsclust.criteria.criterion import Criterion
+from ifsclust.criteria.kinds import Kind, kind_of
+from ifsclust.criteria.kinds.yes_no import YesNo
 from ifsclust.criteria.sampling import typical_cells
-from ifsclust.criteria.scaling import guarded, is_constant, known_cells
+from ifsclust.criteria.scaling import (
+    is_constant,
+    is_two_valued,
+    known_cells,
+)
 from ifsclust.criteria.terms import built_in
 from ifsclust.criteria.weights import (
     TypedWeights,
@@ -55,12 +61,13 @@ class _Measured(NamedTuple):
     varied: Bools
     entropies: Floats
 
-    def of_kind(self, kind: str) -> Bools:
-        return np.array([criterion.kind == kind for criterion in self.table.criteria])
+    @property
+    def kinds(self) -> list[Kind]:
+        return list(map(kind_of, self.table.criteria))
 
     def with_categories(self, values: Floats) -> Floats:
         """A category has no order to measure, so it takes the mean of the other criteria."""
-        categories = self.of_kind("category")
+        categories = ~np.array([kind.ordered for kind in self.kinds])
         others = values[self.varied & ~categories]
         return np.where(categories, others.mean() if len(others) else 0.0, values)
 
@@ -93,9 +100,8 @@ def resolve_weights(
     if name == "shannon":
         entropies = list(map(_shannon_entropy, table.criteria, columns))
     else:
-        entropies = [
-            mean_entropy(*pair, formula) for pair in map(_as_if_numbers, table.criteria, columns)
-        ]
+        pairs = (kind_of(c).as_if_numbers(x) for c, x in zip(table.criteria, columns, strict=True))
+        entropies = [mean_entropy(*pair, formula) for pair in pairs]
     measured = _Measured(table, columns, varied, np.clip(entropies, 0, 1))
     measured = measured._replace(entropies=measured.with_categories(measured.entropies))
     typed = None
@@ -139,17 +145,15 @@ def _auto(measured: _Measured) -> Floats:
 
     Entropy measures how decisive a rating is. A number would be decisive for having few values.
     """
-    rated = measured.of_kind("if") & measured.varied
+    rated = measured.varied & [kind.rated for kind in measured.kinds]
     shares = np.ones(len(rated))
     if rated.any():
         shares[rated] = Weights.from_entropies(measured.entropies[rated]).values * rated.sum()
     scores = score_scales(measured.table)
-    for j, criterion in enumerate(measured.table.criteria):
+    for j, kind in enumerate(measured.kinds):
         known = known_cells(cells := measured.columns[j])
-        many = criterion.kind == "number" and j not in scores and len(known) >= MANY_ITEMS
-        if criterion.kind == "yes/no" or (
-            many and not ((known > known.min()) & (known < known.max())).any()
-        ):
+        many = kind.is_amount and j not in scores and len(known) >= MANY_ITEMS
+        if isinstance(kind, YesNo) or (many and is_two_valued(kind.score(known))):
             shares[j] /= 2
         shares[j] *= min(1, 2 * len(known) / len(cells))
     return shares
@@ -164,11 +168,15 @@ def _by_entropy(measured: _Measured) -> Floats:
 
 def _critic(measured: _Measured) -> Floats:
     """CRITIC (Diakoulaki et al. 1995): spread times conflict, with absolute correlations."""
-    pairs = map(_as_if_numbers, measured.table.criteria, measured.columns)
-    scores = [(mu - nu) / 2 for mu, nu in pairs]
+    pairs = (
+        kind.as_if_numbers(x) for kind, x in zip(measured.kinds, measured.columns, strict=True)
+    )
+    scores = [(mu - nu).reshape(len(mu), -1).mean(axis=1) / 2 for mu, nu in pairs]
     spreads = np.array([known_cells(s).std() if not is_constant(s) else 0.0 for s in scores])
     shares = np.zeros(len(scores))
-    places = np.flatnonzero(measured.varied & ~measured.of_kind("category") & (spreads > 1e-12))
+    places = np.flatnonzero(
+        measured.varied & [kind.ordered for kind in measured.kinds] & (spreads > 1e-12)
+    )
     if not len(places):
         return shares
     centered = np.nan_to_num([scores[j] - known_cells(scores[j]).mean() for j in places])
@@ -188,17 +196,10 @@ WEIGHTINGS: dict[str, Callable[[_Measured], Floats]] = {
 }
 
 
-def _as_if_numbers(criterion: Criterion, cells: Floats) -> tuple[Floats, Floats]:
-    """mu and nu of each cell, reading a number x on the unit interval as <x, 1 - x>."""
-    if criterion.kind == "if":
-        return cells[:, 0], cells[:, 1]
-    grades = guarded(cells).unit(cells).clip(0, 1)
-    return grades, 1 - grades
-
-
 def _shannon_entropy(criterion: Criterion, cells: Floats) -> float:
     """E = -sum p ln p / ln n, with p = x / sum x. An IF cell is x = (1 + mu - nu) / 2."""
-    amounts = known_cells((1 + cells @ [1, -1]) / 2 if criterion.kind == "if" else cells)
+    kind = kind_of(criterion)
+    amounts = known_cells((1 + kind.score(cells)) / 2 if kind.rated else kind.score(cells))
     if is_constant(amounts):
         return 1.0
     if amounts.min() < 0:

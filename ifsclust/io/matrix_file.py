@@ -16,8 +16,9 @@ from ifsclust.algebra.display import NAMES_COLUMN, stand_ins
 from ifsclust.algebra.matrices import check_matrix
 from ifsclust.atomic import PathLike, replacing
 from ifsclust.criteria.criterion import Criterion
+from ifsclust.criteria.kinds.intuitionistic import parse_pairs
 from ifsclust.criteria.kinds.number import parse_numbers
-from ifsclust.criteria.kinds.text import Vocabulary, parse_pairs
+from ifsclust.criteria.kinds.text import Vocabulary
 from ifsclust.errors import InputError
 from ifsclust.io.writers import escape_formulas
 from ifsclust.reading.column_pairs import fields

@@ -1,11 +1,13 @@
 """A grouping as the frames that are written out."""
 
+from collections.abc import Iterator
 from importlib.metadata import version
 
+import numpy as np
 import polars as pl
 
-from ifsclust.criteria.criterion import Criterion
-from ifsclust.decision.explanation import Center
+from ifsclust.criteria.kinds import kind_of
+from ifsclust.decision.explanation import Group
 from ifsclust.decision.grouping import Grouping
 
 
@@ -37,18 +39,7 @@ def _groups(grouping: Grouping) -> pl.DataFrame:
             "mean membership": group.certainty,
             **_standing(grouping, k),
             "stands out": "; ".join(map(str, group.traits)),
-            **{
-                f"{figure}: {label}": value
-                for c in grouping.table.criteria
-                for figure, cell in group.summary[c.name].to_dict(c).items()
-                if figure == "mean" or c.kind != "yes/no"
-                for label, value in _center_cells(c, cell).items()
-            },
-            **{
-                f"center: {label}": value
-                for criterion in grouping.table.criteria
-                for label, value in _center_cells(criterion, group.center[criterion.name]).items()
-            },
+            **dict(_figures(grouping, group)),
         }
         for k, group in enumerate(grouping.groups)
     ]
@@ -66,14 +57,18 @@ def _standing(grouping: Grouping, k: int) -> dict[str, object]:
     return cells
 
 
-def _center_cells(criterion: Criterion, center: Center) -> dict[str, float]:
-    name = criterion.name
-    if isinstance(center, dict):
-        return {f"{name} (share of {level})": share for level, share in center.items()}
-    if isinstance(center, list):
-        return {f"{name} (mu)": center[0], f"{name} (nu)": center[1]}
-    unit = "share of yes" if criterion.kind == "yes/no" else criterion.unit
-    return {} if center is None else {f"{name} ({unit})" if unit else name: center}
+def _figures(grouping: Grouping, group: Group) -> Iterator[tuple[str, float]]:
+    """The members' own figures on each criterion, then the center."""
+    criteria = grouping.table.criteria
+    figures = [(c, *each) for c in criteria for each in group.summary[c.name].to_dict(c).items()]
+    for criterion, heading, figure in (
+        *figures,
+        *((c, "center", group.center[c.name]) for c in criteria),
+    ):
+        if figure is not None:
+            numbers = figure.values() if isinstance(figure, dict) else np.ravel(figure).tolist()
+            for part, number in zip(kind_of(criterion).figure_parts, numbers, strict=True):
+                yield f"{heading}: {criterion.name}" + f" ({part})" * bool(part), number
 
 
 def _weights(grouping: Grouping) -> pl.DataFrame:

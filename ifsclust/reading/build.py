@@ -1,13 +1,13 @@
 """From a header and a body to the fields of a decision table."""
 
 from collections.abc import Iterator, Sequence
-from typing import cast
 
 import attrs
 import numpy as np
 import polars as pl
 
-from ifsclust.criteria.criterion import Criterion, Ignored, Kind, Role
+from ifsclust.criteria.criterion import Criterion, Ignored, Role
+from ifsclust.criteria.kinds.base import Parsed
 from ifsclust.criteria.kinds.text import Vocabulary
 from ifsclust.criteria.weights import WeightsRow
 from ifsclust.errors import InputError, listed
@@ -20,7 +20,7 @@ from ifsclust.reading.identifiers import labels_of
 from ifsclust.reading.notes import reading_notes, refuse_pairs_in_rows
 from ifsclust.reading.options import ReadOptions
 from ifsclust.reading.panels import merged, unmerged
-from ifsclust.reading.parsing import Parsed, Parser
+from ifsclust.reading.parsing import Parser
 from ifsclust.reading.sheet import Sheet, quoted
 
 _MOST_FAULTS = 8
@@ -124,9 +124,7 @@ def _parse_all(
             "rating words in a --terms file, or name categories with --category."
         )
     parsed, faults = {}, []
-    for criterion in like or [
-        Criterion(r.name, cast(Kind, r.kind), r.marked) for r in used.values()
-    ]:
+    for criterion in like or [Criterion(r.name, r.kind, r.marked) for r in used.values()]:
         parts = [columns[position - 1] for position in used[criterion.name].positions]
         try:
             parsed[criterion.name] = parser.parse(parts, criterion)

@@ -7,10 +7,12 @@ import attrs
 import polars as pl
 
 from ifsclust.criteria.criterion import Criterion, Role, find_role
+from ifsclust.criteria.kinds import KINDS
+from ifsclust.criteria.kinds.text import as_text
 from ifsclust.errors import InputError, listed, suggestion
 from ifsclust.labels import Cols, find_column, flag, fold, split_names
 from ifsclust.reading.column_pairs import fields, part_of, result_columns
-from ifsclust.reading.column_types import Column, as_text
+from ifsclust.reading.column_types import Column
 from ifsclust.reading.identifiers import (
     holds_remarks,
     identifiers,
@@ -32,7 +34,6 @@ REMEDIES = {
     "it holds remarks": "use",
     NO_HEADER: "use",
 }
-_HOLDS = {"number": "numbers", "if": "ratings", "yes/no": "yes or no"}
 _JOBS = {"id": "names", "expert": "experts", "truth": "truth", "ignore": "ignored"}
 
 
@@ -74,7 +75,7 @@ def assign_roles(sheet: Sheet, columns: Sequence[Column], options: ReadOptions) 
             change(at, reason="it is a known criterion")
         elif roles[at].kind == "blank":
             change(at, job="ignored", reason="it is blank")
-        elif roles[at].kind not in _HOLDS:
+        elif roles[at].kind not in KINDS:
             raise InputError(
                 f"{sheet.source}: the column {roles[at].name!r} holds no numbers or ratings. "
                 f"Pass {flag('category', roles[at].name)}, or a --terms file for its words."
@@ -112,7 +113,7 @@ def assign_roles(sheet: Sheet, columns: Sequence[Column], options: ReadOptions) 
         if roles[at].job == "criterion":
             reason = _left_out(sheet, roles[at], columns[index], index in labels, options)
             job = "ignored" if reason else "criterion"
-            change(at, job=job, reason=reason or f"it holds {_HOLDS[roles[at].kind]}")
+            change(at, job=job, reason=reason or f"it holds {KINDS[roles[at].kind].holds}")
     _refuse_half_pairs(sheet, [roles[at] for at in free.values()])
     return roles
 
@@ -220,9 +221,9 @@ def _left_out(sheet: Sheet, role: Role, column: Column, labels: bool, options: R
     if options.like is not None:
         return "it is not among the known criteria"
     if sheet.headed and role.positions[0] - 1 in sheet.unnamed and not options.use:
-        if role.kind in _HOLDS and not labels and 2 * column.cells.count() > len(column.cells):
+        if role.kind in KINDS and not labels and 2 * column.cells.count() > len(column.cells):
             raise InputError(
-                f"{sheet.source}: column {role.positions[0]} holds {_HOLDS[role.kind]} but has no "
+                f"{sheet.source}: column {role.positions[0]} holds {KINDS[role.kind].holds} but has no "
                 "header. Give it one (for a pair: price_mu, price_nu), or pass "
                 f"--ignore {role.positions[0]}."
             )

@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from ifsclust.criteria.kinds.text import Vocabulary, shapes
+from ifsclust.criteria.kinds import KINDS, shapes
+from ifsclust.criteria.kinds.text import Vocabulary
 from ifsclust.labels import fold
 from ifsclust.reading.column_pairs import PARTS, SHORT_PARTS
 from ifsclust.reading.identifiers import is_name_header
@@ -47,13 +48,13 @@ def look_at(cells: pl.DataFrame, vocabulary: Vocabulary) -> Top:
         .then(BLANK)
         .when("number")
         .then(NUMBER)
-        .when(pl.any_horizontal("pair", "own"))
+        .when(pl.any_horizontal(KINDS.keys() - {"yes/no"}) & ~pl.col("word"))
         .then(RATING)
-        .when(pl.any_horizontal("word", "yes_no") & (pl.col("key").str.len_bytes() == 1))
+        .when(pl.any_horizontal("word", "yes/no") & (pl.col("key").str.len_bytes() == 1))
         .then(LETTER)
         .when("word")
         .then(RATING)
-        .when("yes_no")
+        .when("yes/no")
         .then(ANSWER)
         .otherwise(TEXT)
     )

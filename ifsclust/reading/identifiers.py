@@ -8,10 +8,10 @@ from string import ascii_uppercase
 import numpy as np
 import polars as pl
 
-from ifsclust.criteria.kinds.text import SPACES
+from ifsclust.criteria.kinds.text import SPACES, as_text
 from ifsclust.labels import fold
 from ifsclust.reading.column_pairs import part_of
-from ifsclust.reading.column_types import Column, as_text
+from ifsclust.reading.column_types import Column
 from ifsclust.reading.sheet import Sheet
 from ifsclust.values import Floats
 

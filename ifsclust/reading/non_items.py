@@ -7,9 +7,9 @@ import numpy as np
 import polars as pl
 
 from ifsclust.criteria.kinds.number import parse_numbers
-from ifsclust.criteria.kinds.text import Vocabulary
+from ifsclust.criteria.kinds.text import Vocabulary, as_text
 from ifsclust.errors import InputError, listed
-from ifsclust.reading.column_types import as_text, classify
+from ifsclust.reading.column_types import classify
 from ifsclust.reading.identifiers import is_expert_header, labels_of
 from ifsclust.reading.sheet import Sheet, named_rows, quoted
 from ifsclust.values import Bools, Floats

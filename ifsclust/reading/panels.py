@@ -7,13 +7,13 @@ import numpy as np
 import polars as pl
 
 from ifsclust.criteria.experts import Panel, merge_panel, one_row_each
+from ifsclust.criteria.kinds.text import canonical_labels
 from ifsclust.criteria.weights import parse_weights
 from ifsclust.errors import InputError, counted, listed
 from ifsclust.labels import flag, named_items
 from ifsclust.reading.fields import Fields
 from ifsclust.reading.identifiers import labels_of
 from ifsclust.reading.options import ReadOptions
-from ifsclust.reading.parsing import canonical_labels
 from ifsclust.reading.sheet import Sheet
 from ifsclust.values import Floats, Ints, seal
 

@@ -8,6 +8,8 @@ import polars as pl
 from ifsclust.clustering.partition import group_names
 from ifsclust.clustering.space import multiplied
 from ifsclust.criteria.criterion import Criterion
+from ifsclust.criteria.kinds import kind_of
+from ifsclust.criteria.scaling import Scale
 from ifsclust.decision.grouping import Grouping
 from ifsclust.values import Floats
 
@@ -21,11 +23,11 @@ def steps(grouping: Grouping, most: int | None = None) -> Iterator[tuple[str, pl
     values = encoding.encode(columns)
 
     read = [
-        _one_hot(c, cells) if c.levels else cells
+        kind_of(c).encode(cells, Scale()) if c.levels else cells
         for c, cells in zip(criteria, columns, strict=True)
     ]
     yield "Cells as read", _cells(names, criteria, read)
-    if any(criterion.kind != "if" for criterion in criteria):
+    if any(not kind_of(criterion).rated for criterion in criteria):
         yield f"Scales ({grouping.recipe.scale})", _scales(grouping)
         scaled = np.split(values, space.layout.starts[1:], axis=1)
         yield "Scaled cells", _cells(names, criteria, scaled)
@@ -59,21 +61,16 @@ def steps(grouping: Grouping, most: int | None = None) -> Iterator[tuple[str, pl
     yield "Validity indices", grouping.validity.to_frame()
 
 
-def _one_hot(criterion: Criterion, codes: Floats) -> Floats:
-    hot = codes[:, None] == np.arange(len(criterion.levels))
-    return np.where(np.isnan(codes)[:, None], np.nan, hot)
-
-
 def _cells(
     names: pl.Series, criteria: Sequence[Criterion], columns: Sequence[Floats]
 ) -> pl.DataFrame:
-    """A column per number or level, and a column of (mu, nu) arrays per IF criterion."""
+    """A column per number or level, and a column of arrays per cell of several parts."""
     series = {}
     for criterion, cells in zip(criteria, columns, strict=True):
         if criterion.levels:
             for level, shares in zip(criterion.levels, cells.T, strict=True):
                 series[f"{criterion.name}: {level}"] = pl.Series(shares, nan_to_null=True)
-        elif criterion.kind == "if":
+        elif kind_of(criterion).parts:
             series[criterion.name] = pl.Series(np.ascontiguousarray(cells))
         else:
             series[criterion.name] = pl.Series(cells.ravel(), nan_to_null=True)
@@ -87,7 +84,7 @@ def _scales(grouping: Grouping) -> pl.DataFrame:
     rows = [
         (c.name, scale.low, scale.low + scale.span, *(scale.fences or (None, None)), scale.shrink)
         for c, scale in zip(grouping.table.criteria, grouping.encoding.scales, strict=True)
-        if c.kind != "if"
+        if not kind_of(c).rated
     ]
     numbers = ("becomes 0", "becomes 1", "far out below", "far out above", "shrunk by")
     schema = {"criterion": pl.String, **dict.fromkeys(numbers, pl.Float64)}

@@ -2,17 +2,94 @@
 
 import re
 
+import attrs
 import numpy as np
 import polars as pl
 
+from ifsclust.criteria.kinds.base import Kind, Parsed
 from ifsclust.criteria.kinds.text import (
-    CURRENCY,
-    DIGITS,
-    number_pattern,
+    BRACKETED,
+    EXPONENT,
+    Text,
+    TypedColumn,
+    Vocabulary,
     tidy,
-    undo_accounting_format,
 )
 from ifsclust.values import Bools, Floats
+
+_SIGN = "[$¢-¥₠-₿￥]"
+_CODES = (
+    "USD|EUR|GBP|JPY|CNY|RMB|INR|CHF|CAD|AUD|NZD|HKD|SGD|TWD|KRW|SEK|NOK|DKK|PLN|CZK|HUF|RUB|"
+    "TRY|BRL|MXN|ZAR|AED|SAR|IDR|MYR|THB|VND|PKR"
+)
+CURRENCY = rf"(?:[A-Za-z]{{0,2}}{_SIGN}|(?i-u:{_CODES}|Rs\.?|Rp))"
+_LETTER = r"[A-Za-z%$\x{a1}-\x{b1}\x{b5}\x{c0}-\x{2012}\x{2030}-\x{ffff}]"
+_WORD = rf"/?{_LETTER}(?:{_LETTER}|[/.·²³])*(?:/100 ?km)?"
+_UNIT = rf"""(?:{_WORD}|[ck]?m[23]|(?i-u:sq\.? (?:ft|m))|/ ?(?:5|10|100)|["'])"""
+DIGITS = {
+    ".": r"(?:(?:[1-9][0-9]{0,2}(?:[, '][0-9]{3})+|[1-9][0-9]?(?:,[0-9]{2})+,[0-9]{3}|[0-9]+)"
+    r"(?:\.[0-9]*)?|\.[0-9]+)",
+    ",": r"(?:(?:[1-9][0-9]{0,2}(?:[. '][0-9]{3})+|[0-9]+)(?:,[0-9]+)?|,[0-9]+)",
+}
+
+
+class Number(Kind):
+    """A crisp number, perhaps with a unit."""
+
+    name, title, holds = "number", "number", "numbers"
+
+    @classmethod
+    def recognize(cls, key: pl.Expr, vocabulary: Vocabulary) -> pl.Expr:
+        pattern = number_pattern(f"(?:{DIGITS['.']}|{DIGITS[',']})")
+        return undo_accounting_format(key).str.contains(pattern) & ~key.str.contains(
+            f"^{BRACKETED}$"
+        )
+
+    def parse(self, column: TypedColumn) -> Parsed:
+        cells, vocabulary, criterion = column.cells, column.vocabulary, self.criterion
+        mark = column.decimal_mark() if cells.dtype == pl.String else "."
+        if column.plain is not None and mark == ".":
+            values, unit, odd = column.plain.to_numpy(), "", np.zeros(len(cells), dtype=bool)
+        else:
+            values, units = parse_numbers(column.text, mark)
+            unit, odd = main_unit(values, units)
+        unread = ~np.isfinite(values)
+        if vocabulary.missing:
+            blank = vocabulary.missing_numbers(values) | vocabulary.blank(cells)
+            values, odd = np.where(blank, np.nan, values), odd & ~blank
+            unread &= ~blank
+
+        def hint(cell: str) -> str:
+            marked = f" with the decimal mark {mark!r}" * (mark == "," or "," in cell)
+            return f"The column holds numbers{marked}."
+
+        column.refuse_unread(unread, hint)
+        if odd.any():
+            usual = f"are in {unit}" if unit else "have no unit"
+            raise column.error(
+                odd, f"The column's other numbers {usual}.", "Give them all one unit"
+            )
+        if not column.known:
+            return attrs.evolve(criterion, unit=unit), values
+        if unit and unit_key(pl.Series([unit, criterion.unit])).n_unique() > 1:
+            saved = f"in {criterion.unit}" if criterion.unit else "without a unit"
+            problem = f"The criterion is known {saved}, not in {unit}."
+            raise column.error(~np.isnan(values), problem, "Convert the column")
+        if criterion.unit and not unit and not np.isnan(values).all():
+            column.note(f"Took {cells.name!r}, which has no unit, to be in {criterion.unit}.")
+        return criterion, values
+
+    def format(self, figure: Floats, digits: int = 3) -> str:
+        return with_unit(short_number(float(figure), digits), self.criterion.unit)
+
+    def format_cell(self, cell: Floats) -> str:
+        return with_unit(f"{cell:.12g}", self.criterion.unit)
+
+    def say(self, *figures: Floats) -> list[str]:
+        for digits in () if np.isnan(figures).any() else range(3, 13):
+            if len(set(said := [self.format(each, digits) for each in figures])) == len(said):
+                return said
+        return super().say(*figures)
 
 
 def parse_numbers(cells: pl.Series, decimal: str = ".") -> tuple[Floats, pl.DataFrame]:
@@ -71,3 +148,31 @@ def main_unit(values: Floats, units: pl.DataFrame) -> tuple[str, Bools]:
         odd[rows] = True
         return "", odd
     return unit, odd | bare
+
+
+def number_pattern(digits: str) -> str:
+    """A whole cell that holds these digits, with the parts around them as named groups."""
+    return (
+        rf"^(?P<open>\()?(?P<sign>[-+])? ?(?P<currency>{CURRENCY})? ?(?P<late>[-+])?"
+        rf"(?P<digits>{digits}{EXPONENT}) ?(?P<unit>{_UNIT})?(?P<close>\))?$"
+    )
+
+
+def undo_accounting_format(text: Text) -> Text:
+    """Tidy cells with the accounting format undone: $ - is $0, $(45) is ($45), 9,- is 9,00."""
+    whole = text.str.replace("([0-9][.,])[-–]{1,2}( |$)", "${1}00${2}")
+    zero = whole.str.replace(f"^(?:({CURRENCY}) *-|- *({CURRENCY}))$", "${1}0${2}")
+    return zero.str.replace(rf"^({CURRENCY}) *\(", "(${1}").str.replace_all("  +", " ")
+
+
+def short_number(number: float, digits: int = 3) -> str:
+    """About three significant digits, and every digit of a whole part."""
+    if 10 ** (digits - 1) <= abs(number) < 1e15:
+        return f"{number:,.0f}" if abs(number) >= 10_000 else f"{number:.0f}"
+    return f"{number + 0.0:.{digits}g}"
+
+
+def with_unit(number: str, unit: str) -> str:
+    if unit in ("$", "€", "£", "¥", "₹"):
+        return f"-{unit}{number[1:]}" if number.startswith("-") else unit + number
+    return number + unit if unit in ("", "%") else f"{number} {unit}"

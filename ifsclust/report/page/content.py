@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from ifsclust.criteria.kinds import kind_of
 from ifsclust.decision.cluster import NO_CLEAR_GROUPS
 from ifsclust.decision.grouping import Grouping
 from ifsclust.report.plots.bars import by_membership
@@ -18,7 +19,7 @@ _GROUPS = 60
 _GROUPS_ACROSS = 6
 _CRITERIA = 25
 _LEADERS = 10
-_KINDS = {"if": "rating", "number": "number", "yes/no": "yes or no", "category": "category"}
+
 _DIRECTIONS = {"benefit": ", more is better", "cost": ", less is better", None: ""}
 
 
@@ -80,7 +81,7 @@ def criteria(grouping: Grouping) -> list[Row]:
     return [
         {
             "name": (criterion := grouping.table.criteria[j]).name,
-            "kind": _KINDS[criterion.kind] + _DIRECTIONS[criterion.direction],
+            "kind": kind_of(criterion).title + _DIRECTIONS[criterion.direction],
             "shares": [(share, share / longest) for share in (weights[j], separation[j])],
         }
         for j in order

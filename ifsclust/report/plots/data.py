@@ -12,6 +12,7 @@ from ifsclust.clustering.engine.dask_rows import is_lazy
 from ifsclust.clustering.partition import Partition, group_names
 from ifsclust.clustering.sampling import by_group, shuffled_rows
 from ifsclust.criteria.criterion import Criterion
+from ifsclust.criteria.kinds import kind_of
 from ifsclust.decision.group_summary import usual_figures
 from ifsclust.decision.grouping import Grouping
 from ifsclust.errors import InputError
@@ -133,9 +134,7 @@ class Scene:
         if self.grouping is None:
             return self._part(np.asarray(self.partition.centers).reshape(self.partition.c, -1), j)
         criterion = self.criteria[j]
-        shape = (
-            (2,) if criterion.kind == "if" else (len(criterion.levels),) * bool(criterion.levels)
-        )
+        shape = kind_of(criterion).shape or (len(criterion.levels),) * bool(criterion.levels)
         centers = np.full((self.partition.c, *shape), np.nan)
         for k, group in enumerate(self.grouping.groups):
             if (center := group.center[criterion.name]) is not None:
@@ -151,14 +150,10 @@ class Scene:
     def line(self, j: int, centers: Floats | None = None) -> Line:
         criterion, cells = self.criteria[j], self.cells(j)
         centers = self.centers(j) if centers is None else centers
-        name = shortened(criterion.name, 36)
-        if criterion.kind == "if":
-            return Line(f"{name} (score, μ − ν)", cells @ [1, -1], centers @ [1, -1])
-        if criterion.kind == "category":
-            commonest = np.where(np.isnan(centers[:, 0]), np.nan, centers.argmax(axis=1))
-            return Line(name, cells, commonest, criterion.levels)
-        label = f"{name} ({shortened(criterion.unit)})" if criterion.unit else name
-        return Line(label, cells, centers, ("no", "yes") if criterion.kind == "yes/no" else ())
+        kind = kind_of(criterion)
+        unit, ticks = kind.axis
+        label = shortened(criterion.name, 36) + f" ({shortened(unit)})" * bool(unit)
+        return Line(label, kind.score(cells), kind.score(centers), ticks)
 
     @cached_property
     def _restored(self) -> Floats:
@@ -166,9 +161,8 @@ class Scene:
 
     def _part(self, features: Floats, j: int) -> Floats:
         start = self.partition.data.space.layout.starts[j]
-        return (
-            features[:, start : start + 2] if self.criteria[j].kind == "if" else features[:, start]
-        )
+        kind = kind_of(self.criteria[j])
+        return features[:, start : start + kind.width].reshape(len(features), *kind.shape)
 
 
 def partition_of(result: Result) -> Partition:

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from ifsclust.algebra import FuzzyMatrix, IFMatrix
 from ifsclust.algebra.validation import as_floats
 from ifsclust.clustering.partition import Partition
-from ifsclust.criteria.kinds.wording import short_number
+from ifsclust.criteria.kinds.number import short_number
 from ifsclust.decision.grouping import Grouping
 from ifsclust.errors import InputError
 from ifsclust.report.plots.data import Result, Scene

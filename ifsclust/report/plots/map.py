@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 import attrs
 import numpy as np
 
+from ifsclust.criteria.kinds import kind_of
 from ifsclust.errors import InputError, counted
 from ifsclust.labels import Cols
 from ifsclust.report.plots.data import Line, Result, Scene, at_most
@@ -216,11 +217,9 @@ def _rising(scene: Scene, j: int, places: Floats) -> str:
     """What becomes of a criterion along a component, as in "lower price"."""
     criterion, values = scene.criteria[j], scene.line(j).items
     name, known = shortened(criterion.name, 16), np.isfinite(values + places)
-    if criterion.kind == "category" or not known.any():
+    kind = kind_of(criterion)
+    if not (kind.ordered and known.any()):
         return name
     up = np.sign(values[known] - values[known].mean()) @ (places[known] - places[known].mean()) > 0
-    if criterion.kind == "yes/no":
-        return f"{name}: {'yes' if up else 'no'}"
-    if criterion.kind == "if" and criterion.direction == "benefit":
-        return f"{'better' if up else 'worse'} {name}"
-    return f"{'higher' if up else 'lower'} {name}"
+    ticks = kind.axis[1]
+    return f"{name}: {ticks[int(up)]}" if ticks else f"{kind.toward(bool(up))} {name}"

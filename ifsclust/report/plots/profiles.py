@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import attrs
 import numpy as np
 
-from ifsclust.criteria.kinds.wording import say
+from ifsclust.criteria.kinds import kind_of
 from ifsclust.labels import Cols
 from ifsclust.report.plots.data import Result, Scene
 from ifsclust.report.plots.heatmap import heat_map
@@ -53,7 +53,8 @@ class Profile:
 
 def profile(scene: Scene, j: int) -> Profile:
     criterion, cells, centers = scene.criteria[j], scene.cells(j), scene.figures(j)
-    if criterion.kind == "category":
+    kind = kind_of(criterion)
+    if not kind.ordered:
         level = int(np.ptp(np.nan_to_num(centers), axis=0).argmax())
         shares = centers[:, level]
         words = tuple("blank" if np.isnan(share) else f"{share:.0%}" for share in shares)
@@ -63,7 +64,7 @@ def profile(scene: Scene, j: int) -> Profile:
     line = scene.line(j, centers)
     # The outer hundredths are left off, so that one far-out item does not flatten the rest.
     order = np.argsort(line.items)[: np.isfinite(line.items).sum()]
-    trim = len(order) // 100 if criterion.kind != "yes/no" else 0
+    trim = len(order) // 100 if not line.ticks else 0
     kept = order[trim : len(order) - trim]
     numbers = np.concatenate([line.items[kept], line.centers])
     values = np.concatenate([cells[kept], centers])
@@ -72,8 +73,10 @@ def profile(scene: Scene, j: int) -> Profile:
     span = numbers[high] - numbers[low]
     flat = not span > 1e-12 * np.abs(numbers[[low, high]]).max()
     places = 0 * line.centers + 0.5 if flat else (line.centers - numbers[low]) / span
-    ends = say(criterion, values[low]), say(criterion, values[high])
-    return Profile(criterion.name, places, tuple(say(criterion, each) for each in centers), ends)
+    (least,), (greatest,) = kind.say(values[low]), kind.say(values[high])
+    return Profile(
+        criterion.name, places, tuple(kind.say(each)[0] for each in centers), (least, greatest)
+    )
 
 
 def plot_profiles(result: Result, criteria: Cols = (), *, ax: "Axes | None" = None) -> "Axes":

@@ -8,7 +8,7 @@ import polars as pl
 from rich.console import Group, RenderableType
 from rich.table import Table
 
-from ifsclust.criteria.kinds.wording import short_number
+from ifsclust.criteria.kinds.number import short_number
 from ifsclust.decision.cluster import NO_CLEAR_GROUPS
 from ifsclust.decision.grouping import Grouping
 from ifsclust.errors import counted, listed
@@ -154,7 +154,7 @@ def _labelled(lines: Sequence[tuple[str, str]], width: int = 12) -> Table:
 def _frame(frame: pl.DataFrame, digits: int = 4) -> Table:
     def cell(value: Any) -> str:
         if isinstance(value, list):
-            return "" if np.isnan(value[0]) else f"({value[0]:.3f}, {value[1]:.3f})"
+            return "" if np.isnan(value[0]) else f"({', '.join(f'{x:.3f}' for x in value)})"
         if isinstance(value, float):
             small = 0.001 <= abs(value) < 1
             return f"{value:.{digits}f}" if small else short_number(value, digits + 1)

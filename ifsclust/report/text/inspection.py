@@ -2,10 +2,11 @@
 
 from typing import Any
 
-import numpy as np
 from rich.console import Group, RenderableType
 
 from ifsclust.criteria.criterion import Criterion, Role
+from ifsclust.criteria.kinds import kind_of
+from ifsclust.criteria.scaling import blanks
 from ifsclust.errors import counted, listed
 from ifsclust.report.text import terminal
 from ifsclust.table import DecisionTable
@@ -21,7 +22,7 @@ def inspection(table: DecisionTable) -> dict[str, Any]:
     read = {c.name: (c, cells) for c, cells in zip(table.criteria, typed, strict=True)}
     remedies = {column.name: column.remedy for column in table.ignored}
     roles = table.roles or [
-        Role(c.name, (at + 1,), "criterion", c.kind, int(_blank(cells).sum()), "it was given")
+        Role(c.name, (at + 1,), "criterion", c.kind, int(blanks(cells).sum()), "it was given")
         for at, (c, cells) in enumerate(read.values())
     ]
     columns = []
@@ -71,7 +72,7 @@ def inspection_text(table: DecisionTable) -> RenderableType:
         "",
         terminal.table(headers, map(_row, found["columns"]), align="rllllr"),
     ]
-    if any(c.direction is None and c.kind != "category" for c in table.criteria):
+    if any(c.direction is None and kind_of(c).ordered for c in table.criteria):
         hint = "To rank, say where less is better: --cost COLS, or --cost none."
         parts += ["", terminal.plain(hint)]
     if found["experts"]:
@@ -86,21 +87,16 @@ def inspection_text(table: DecisionTable) -> RenderableType:
     return Group(*parts)
 
 
-def _blank(cells: Floats) -> Any:
-    return np.isnan(cells.reshape(len(cells), -1)[:, 0])
-
-
 def _range(criterion: Criterion, cells: Floats) -> list[Any] | None:
     """The lowest and the highest cell, IF numbers going by their score; or a category's levels."""
-    if criterion.kind == "category":
+    kind = kind_of(criterion)
+    if not kind.ordered:
         return list(criterion.levels)
-    known = cells[~_blank(cells)]
-    if not len(known):
+    if not len(known := cells[~blanks(cells)]):
         return None
-    order = known[:, 0] - known[:, 1] if criterion.kind == "if" else known
-    ends: list[Any] = known[[order.argmin(), order.argmax()]].tolist()
-    if criterion.kind == "yes/no":
-        return [{0: "no", 1: "yes"}.get(end, end) for end in ends]
+    ends: list[Any] = known[[kind.score(known).argmin(), kind.score(known).argmax()]].tolist()
+    if ticks := dict(enumerate(kind.axis[1])):
+        return [ticks.get(end, end) for end in ends]
     words = {(term.mu, term.nu): term.word for term in reversed(criterion.scale)}
     return [words.get(tuple(end), end) for end in ends] if words else ends
 
@@ -127,5 +123,5 @@ def _row(column: dict[str, Any]) -> list[str]:
 
 def _value(end: Any) -> str:
     if isinstance(end, list):
-        return f"({end[0]:.3g}, {end[1]:.3g})"
+        return f"({', '.join(f'{part:.3g}' for part in end)})"
     return end if isinstance(end, str) else f"{end:,.7g}"

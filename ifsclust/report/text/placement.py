@@ -6,7 +6,7 @@ import numpy as np
 from rich.console import Group, RenderableType
 
 from ifsclust.clustering.partition import group_names
-from ifsclust.criteria.kinds.wording import with_unit
+from ifsclust.criteria.kinds.number import with_unit
 from ifsclust.decision.assignment import Placement
 from ifsclust.errors import counted, listed
 from ifsclust.report.text.terminal import plain, table

@@ -7,6 +7,7 @@ import attrs
 from rich.console import Group, RenderableType
 
 from ifsclust.algebra import Weights
+from ifsclust.criteria.kinds import KINDS, kind_of
 from ifsclust.decision.weighting import constant_warning
 from ifsclust.errors import listed
 from ifsclust.reading.column_roles import HOLDS_TEXT
@@ -27,7 +28,7 @@ def weights_text(table: DecisionTable, weights: Weights, weighting: str) -> Rend
             entry["name"],
             entry["kind"],
             # Under auto, only a rating's entropy has a say.
-            f"{entry['entropy']:.4f}" * (weighting != "auto" or entry["kind"] == "if"),
+            f"{entry['entropy']:.4f}" * (weighting != "auto" or KINDS[entry["kind"]].rated),
             f"{entry['weight']:.4f}",
         ]
         for entry in _criteria(table, weights)
@@ -35,7 +36,7 @@ def weights_text(table: DecisionTable, weights: Weights, weighting: str) -> Rend
     title = plain(
         f"{'CRITIC' if weighting == 'critic' else weighting.capitalize()} weights", "bold"
     )
-    lines = [_AUTO] * (weighting == "auto" and any(c.kind != "if" for c in table.criteria))
+    lines = [_AUTO] * (weighting == "auto" and not all(kind_of(c).rated for c in table.criteria))
     body = terminal.table(["Criterion", "Kind", "Entropy", "Weight"], rows, "llrr")
     return Group(title, body, *closing(table, constant_warning(table, weights), lines))
 
