@@ -98,7 +98,7 @@ def test_windows_does_not_expand_a_pattern(tmp_path):
     assert "is a pattern" in python(script, "cluster", tmp_path / "*.parquet").stderr
 
 
-@pytest.mark.parametrize("command", ["cluster", "inspect", "rank", "weights"])
+@pytest.mark.parametrize("command", ["compare", "inspect", "rank", "weights"])
 def test_output_in_a_legacy_encoding_has_plain_rules(examples, command):
     text = CliRunner(charset="cp1252").invoke(main, [command, str(examples / "cars.csv")]).stdout
     assert "-----" in text

@@ -223,8 +223,8 @@ def _left_out(sheet: Sheet, role: Role, column: Column, labels: bool, options: R
     if sheet.headed and role.positions[0] - 1 in sheet.unnamed and not options.use:
         if role.kind in KINDS and not labels and 2 * column.cells.count() > len(column.cells):
             raise InputError(
-                f"{sheet.source}: column {role.positions[0]} holds {KINDS[role.kind].holds} but has no "
-                "header. Give it one (for a pair: price_mu, price_nu), or pass "
+                f"{sheet.source}: column {role.positions[0]} holds {KINDS[role.kind].holds} but "
+                "has no header. Give it one (for a pair: price_mu, price_nu), or pass "
                 f"--ignore {role.positions[0]}."
             )
         return NO_HEADER
