@@ -16,7 +16,7 @@ from ifsclust.criteria.directions import Ranges, parse_ranges, refuse_lookalikes
 from ifsclust.criteria.experts import Disagreement, Panel, disagreements, read_only
 from ifsclust.criteria.kinds import kind_of
 from ifsclust.criteria.kinds.text import Vocabulary
-from ifsclust.criteria.terms import as_terms
+from ifsclust.criteria.terms import as_terms, judges
 from ifsclust.criteria.weights import WeightsRow
 from ifsclust.errors import InputError, counted, listed, require
 from ifsclust.labels import Col, Cols, distinct, find_column, fold, split_names
@@ -151,6 +151,11 @@ class DecisionTable(Value, Tabular):
                 sorted(map(repr, overridden)),
             )
             notes += (f"{option} overrides the header: more is better on {listed(names)}.",)
+        if judged := [repr(c.name) for c in self.criteria if c.name in costs and judges(c.terms)]:
+            notes += (
+                f"As a cost, a good rating on {listed(judged)} counts against an item. If good "
+                "means good for you, leave it out of --cost.",
+            )
         costs |= marked - overridden
         if cost is not None:
             refuse_lookalikes(self.criteria, self.columns, costs, benefits)

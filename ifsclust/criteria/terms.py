@@ -100,6 +100,15 @@ def is_built_in(terms: Iterable[Term]) -> bool:
     return all(known and (known[0].mu, known[0].nu) == (t.mu, t.nu) for t, known in found)
 
 
+def judges(terms: Sequence[Term]) -> bool:
+    """Whether these are built-in words of praise and blame, such as good and bad."""
+    return (
+        bool(terms)
+        and is_built_in(terms)
+        and all(built_in()[fold(t.word)][1].judges for t in terms)
+    )
+
+
 def as_terms(terms: Mapping[str, Any] | Iterable[Term]) -> tuple[Term, ...]:
     """A checked scale, from Terms or from a mapping of each word to (mu, nu) or an IFN."""
     if isinstance(terms, Mapping):

@@ -39,11 +39,13 @@ class TypedWeights(NamedTuple):
         values: (s,) summing to 1.
         importances: (s, 2) as IF numbers, if any was given as one or as a word; else None.
         sharing: (s,) those that were not named, and share what is left of 100%.
+        fractions: (s,) those given a number under 1, beside others that were left to count 1.
     """
 
     values: Floats
     importances: Floats | None
     sharing: Bools
+    fractions: Bools
 
 
 def parse_weights(
@@ -75,7 +77,12 @@ def parse_weights(
     full = [read.get(j, usual if others[j] else 0.0) for j in range(len(names))]
     pairs = [(v.mu, v.nu) if isinstance(v, IFN) else (v, 1 - v) for v in full]
     values = Weights(list(map(crisp, full))).values
-    return TypedWeights(values, np.array(pairs) if graded else None, others & bool(percent))
+    fractions = (
+        np.array([0 < crisp(v) < 1 for v in full]) & others.any() & (not (percent or graded))
+    )
+    return TypedWeights(
+        values, np.array(pairs) if graded else None, others & bool(percent), fractions
+    )
 
 
 def read_importance(value: Any) -> float | IFN:

@@ -171,7 +171,7 @@ def rank_under(table: DecisionTable, weighting: Weighting, method: str = "points
         ranks=ranks,
         points=points,
         value_functions=functions,
-        warnings=tuple(_warnings(table, weighting.weights, weights.values, ranks)),
+        warnings=(*weighting.warnings, *_warnings(table, weighting.weights, weights.values, ranks)),
     )
 
 

@@ -18,6 +18,9 @@ _AMOUNT = (
     r"\b(?:minutes|hours|hrs|days|weeks|months|years|yrs|kg|km|cm|mm|gb|tb|usd|eur|gbp|count|qty"
     r"|number of|no\.? of)\b|[$€£¥₹]"
 )
+# Where less is better, these head amounts too. Where more is better, they head scores.
+_COST = r"\b(?:price|cost|fee|time|defect|error|complaint|return|incident|deliverie)s?\b"
+_SCORE = r"\b(?:score|rating|points|level)s?\b"
 # Among this many items, a column of two values is a code or a flag.
 MANY_ITEMS = 10
 # This many cells do not all stay in the lower half of a scale by chance.
@@ -48,13 +51,21 @@ def score_scales(table: DecisionTable) -> dict[int, ScoreScale]:
         if criterion.bounds is None and cells.min() >= 0 and cells.max() <= 100:
             if stated := _stated(criterion, cells):
                 found[j] = stated
-            elif not (criterion.unit or re.search(_AMOUNT, fold(criterion.name))):
+            elif not _is_amount(criterion):
                 free[j] = cells
     top, places = _shared(free, table.criteria)
     if len(places) > 1 and 3 * (len(places) + len(found)) >= len(numbers):
         from_zero = top == 100 or any(free[j].min() < 1 for j in places)
         found |= dict.fromkeys(places, ScoreScale(0 if from_zero else 1, top))
     return found
+
+
+def _is_amount(criterion: Criterion) -> bool:
+    header = fold(criterion.name)
+    costly = criterion.direction == "cost" and re.search(_COST, header)
+    return bool(
+        criterion.unit or re.search(_AMOUNT, header) or (costly and not re.search(_SCORE, header))
+    )
 
 
 def _stated(criterion: Criterion, cells: Floats) -> ScoreScale | None:

@@ -52,6 +52,17 @@ class Weighting(Value):
     weights: Weights
     typed: TypedWeights | None = None
 
+    @property
+    def warnings(self) -> list[str]:
+        """On a weight such as price=0.6, which may have been meant as 60%."""
+        if self.typed is None or not self.typed.fractions.any():
+            return []
+        j, names = int(self.typed.fractions.argmax()), self.weights.names or ()
+        return [
+            f"{names[j]} has {self.weights.values[j]:.0%} of the weight, since each criterion that "
+            "--weights does not name counts 1. To give it a share, write a percentage."
+        ]
+
 
 class _Measured(NamedTuple):
     """What the formulas read. The arrays are (s,), and `varied` is false where all are equal."""
@@ -228,7 +239,9 @@ def _from_table(table: DecisionTable, varied: Bools) -> TypedWeights:
     experts = dict(zip(map(fold, panel.experts), panel.weights, strict=True)) if panel else {}
     say = [experts.get(fold(row.expert), np.nan) for row in table.weights_rows]
     shares = say if np.sum(say) > 0 else None
-    return TypedWeights(np.average([r.values for r in rows], 0, shares), None, varied & False)
+    return TypedWeights(
+        np.average([r.values for r in rows], 0, shares), None, *np.zeros((2, len(varied)), bool)
+    )
 
 
 def _from_row(table: DecisionTable, row: WeightsRow, varied: Bools) -> TypedWeights:

@@ -98,6 +98,7 @@ def test_the_value_of_each_kind_of_cell(cells, options, benefit, cost):
         ("name,x (1-7) / a,3 / b,6", [3 / 7], 7),
         ("name,x,y,lead days,price (cost) / a,4,2,2,300 / b,3,3,4,150", [0.8, 0.4, 0.5, 0.5], None),
         ("name,x,y,z / a,4,2,3 / b,3,3,9 / c,1,5,6", [0.8, 0.4, 1 / 3], None),
+        ("name,x,y,price (cost) / a,4,2,3 / b,3,3,1", [0.8, 0.4, 1 / 3], None),
         ("name,x,y,flag / a,4,2,1 / b,3,3,0", [0.8, 0.4, 1], None),
         ("name,x,y / a,4 kg,2 / b,3 kg,3", [1, 2 / 3], None),
         ("name,x,y / a,30,40 / b,60,80", [0.5, 0.5], None),
@@ -171,3 +172,10 @@ def test_benefit_alone_guesses_no_other_direction():
     with pytest.raises(ic.InputError, match=r"better on: y\."):
         ic.rank(read("name,x,y / a,20,4 / b,40,3", benefit="x"))
     assert ic.rank(read("name,x,y (cost) / a,20,4 / b,40,3", benefit="x")).ranks.tolist() == [2, 1]
+
+
+def test_an_instruction_that_may_mean_its_opposite_is_followed_and_spelled_out():
+    table = read("name,price,fit,size / a,excellent,good,20 / b,poor,fair,30", cost="price")
+    assert "a good rating on 'price' counts against" in table.notes[-1]
+    assert ic.rank(table, weights="price=0.5").warnings[0].startswith("price has 20% of the weight")
+    assert ic.rank(table, weights="price=50%").warnings == ()
