@@ -12,11 +12,10 @@ from ifsclust.clustering.dataset import Dataset
 from ifsclust.clustering.engine.numpy_pass import Block
 from ifsclust.clustering.engine.rows import MemoryRows
 from ifsclust.clustering.features import Features
-from ifsclust.clustering.isodata_rules import APART, groups_around, least_separation
 from ifsclust.clustering.local_search import improve, trial_settings
 from ifsclust.clustering.loop import Run, iterate
 from ifsclust.clustering.prototypes import P, Prototypes
-from ifsclust.clustering.robust_statistics import bulk, gaps
+from ifsclust.clustering.robust_statistics import APART, bulk, gaps, groups_around, least_separation
 from ifsclust.clustering.sampling import draw_sample
 from ifsclust.clustering.settings import Settings, check_count
 from ifsclust.outliers import tukey_fences

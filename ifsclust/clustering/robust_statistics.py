@@ -1,4 +1,6 @@
-"""Where the bulk of the items lies and how widely, measured so that outliers do not count."""
+"""Robust location and scale (weighted medians), and the separation of clusters."""
+
+from functools import cached_property
 
 import attrs
 import numpy as np
@@ -11,6 +13,9 @@ from ifsclust.values import Floats
 
 # Lengths in coordinates are near 1; within these bounds their squares stay finite and above 0.
 _SHORTEST, _LONGEST = 1e-100, 1e100
+# The halves of a uniform cloud have a separation of sqrt(3), so more than that is a gap.
+APART = 1.8
+_NEIGHBORS = 3
 
 
 def weighted_medians(values: Floats, weights: Floats) -> Floats:
@@ -60,7 +65,7 @@ def squared_gaps(centers: Floats) -> Floats:
 
 
 def bulk(sample: MemoryRows) -> tuple[Floats, float]:
-    """The (1, d) median point, and the typical distance from it (1 if all items are equal)."""
+    """The (1, d) coordinate-wise median, and the median distance from it, or 1 if none."""
     block = counting(sample).whole
     middle = np.nan_to_num(weighted_medians(block.points, cell_weights(block)))[None]
     return middle, typical(gaps(block, middle), block.weights) or 1.0
@@ -75,6 +80,59 @@ def in_coordinates(name: str, length: float, unit: float) -> float:
 
 def closest_gap(centers: Floats) -> float:
     """The distance between the two closest centers; infinite if there is only one."""
-    squares = Block.of(centers, None, np.ones(centers.shape[1])).squared_distances(centers)
+    squares = squared_gaps(centers)
     np.fill_diagonal(squares, np.inf)
     return float(np.sqrt(squares.min()))
+
+
+@attrs.frozen(eq=False)
+class Cluster:
+    """The (b, d) items nearest to a (d,) center, with their (b,) weights."""
+
+    center: Floats
+    points: Floats
+    weights: Floats
+
+    @property
+    def size(self) -> float:
+        return float(self.weights.sum())
+
+    @cached_property
+    def mean(self) -> Floats:
+        return self.weights @ self.points / self.size if self.size else self.center
+
+    @cached_property
+    def spread(self) -> float:
+        """The standard deviation along the principal axis."""
+        if len(self.points) < 2 or not (self.points != self.points[0]).any():
+            return 0.0
+        offsets = (self.points - self.mean) * np.sqrt(self.weights / self.size)[:, None]
+        return float(np.linalg.norm(offsets, 2))
+
+
+def groups_around(centers: Floats, sample: MemoryRows) -> list[Cluster]:
+    """The sample by nearest center, with a blank at its center's value."""
+    labels, weights = sample.nearest(centers), sample.whole.weights
+    points = np.where(np.isnan(sample.points), centers[labels], sample.points)
+    return [
+        Cluster(center, points[labels == k], weights[labels == k])
+        for k, center in enumerate(centers)
+    ]
+
+
+def least_separation(groups: list[Cluster]) -> float:
+    """The `separation` of the two groups that overlap most."""
+    return min((separation(*pair) for pair in neighbors(groups)), default=np.inf)
+
+
+def neighbors(groups: list[Cluster]) -> list[tuple[Cluster, Cluster]]:
+    squares = squared_gaps(np.array([group.mean for group in groups]))
+    np.fill_diagonal(squares, np.inf)
+    nearest = np.argsort(squares, axis=1)[:, : min(_NEIGHBORS, len(groups) - 1)]
+    return [(groups[k], groups[j]) for k, row in enumerate(nearest) for j in row]
+
+
+def separation(first: Cluster, second: Cluster) -> float:
+    """|mean_1 - mean_2| / (s_1 + s_2), with each spread s widened by 1 + 2/n for a small n."""
+    room = sum(group.spread * (1 + 2 / len(group.points)) for group in (first, second))
+    return float(np.linalg.norm(first.mean - second.mean)) / room if room else np.inf

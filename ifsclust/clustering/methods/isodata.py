@@ -10,13 +10,13 @@ from ifsclust.clustering.cmeans import FUZZIFIERS, first_centers, fit_cmeans
 from ifsclust.clustering.dataset import Dataset
 from ifsclust.clustering.engine.rows import MemoryRows
 from ifsclust.clustering.features import Data
-from ifsclust.clustering.isodata_rules import APART, Cluster, Rules, groups_around
 from ifsclust.clustering.local_search import trial_settings
 from ifsclust.clustering.loop import iterate
+from ifsclust.clustering.methods.isodata_rules import Rules
 from ifsclust.clustering.partition import Partition
 from ifsclust.clustering.prototypes import Prototypes
 from ifsclust.clustering.robust_start import sample_for, starting_at
-from ifsclust.clustering.robust_statistics import counting
+from ifsclust.clustering.robust_statistics import APART, Cluster, counting, groups_around
 from ifsclust.clustering.settings import (
     FUZZY,
     MAX_GROUPS,
