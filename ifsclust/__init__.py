@@ -61,6 +61,8 @@ from ifsclust.io.assign import assign
 from ifsclust.io.export import write_table
 from ifsclust.io.matrix_file import matrix_to_csv, read_matrix, write_matrix
 from ifsclust.io.model_file import load_model, save_model
+from ifsclust.reading.layouts import register_layout
+from ifsclust.reading.sheet import Sheet
 from ifsclust.report.page import write_report
 from ifsclust.report.plots import (
     group_color,
@@ -102,6 +104,7 @@ __all__ = [
     "Placement",
     "Progress",
     "Ranking",
+    "Sheet",
     "Term",
     "Validity",
     "Weights",
@@ -148,6 +151,7 @@ __all__ = [
     "read_table",
     "read_terms",
     "register_kind",
+    "register_layout",
     "save_model",
     "save_plot",
     "sigmoid",

@@ -15,16 +15,13 @@ from ifsclust.criteria.criterion import Criterion, Ignored, Role, Term, find_rol
 from ifsclust.criteria.directions import Ranges, parse_ranges, refuse_lookalikes
 from ifsclust.criteria.experts import Disagreement, Panel, disagreements, read_only
 from ifsclust.criteria.kinds import kind_of
-from ifsclust.criteria.kinds.text import Vocabulary
 from ifsclust.criteria.terms import as_terms, judges
 from ifsclust.criteria.weights import WeightsRow
 from ifsclust.errors import InputError, counted, listed, require
 from ifsclust.labels import Col, Cols, distinct, find_column, fold, split_names
 from ifsclust.options import documented, given, options_of
+from ifsclust.reading import TEXT_RULES, read_file, read_frame
 from ifsclust.reading.build import build_fields
-from ifsclust.reading.formats import read_sheet
-from ifsclust.reading.frames import read_frame
-from ifsclust.reading.non_items import without_non_items
 from ifsclust.reading.options import ReadKeywords, ReadOptions
 from ifsclust.reading.sheet import Sheet
 from ifsclust.reading.source import Source, file_of
@@ -100,10 +97,7 @@ class DecisionTable(Value, Tabular):
         for name in given(reading):
             if options_of(ReadOptions)[name].file_only:
                 raise InputError(f"{name} has no effect on a frame. Leave it out.")
-        sheet = read_frame(frame)
-        if reading.like is None:  # Else the frame may be one part of a table, and keeps every row.
-            sheet = without_non_items(sheet, reading.vocabulary())
-        return table_of(sheet, reading)
+        return table_of(read_frame(frame, reading), reading)
 
     def __repr__(self) -> str:
         criteria = counted(len(self.criteria), "criterion", "criteria")
@@ -243,9 +237,7 @@ def _check_cells(criterion: Criterion, cells: Floats, names: pl.Series) -> None:
 def table_of(
     sheet: Sheet, options: ReadOptions, file: Path | None = None, terms_file: Path | None = None
 ) -> DecisionTable:
-    # Stacked sheets end in a column of their titles, which name the experts.
-    used = options if sheet.tabs is None else attrs.evolve(options, expert=sheet.cells.width)
-    fields = build_fields(sheet, used)
+    fields = build_fields(sheet, options)
     table = DecisionTable(**fields, options=options, file=file, terms_file=terms_file)
     return table.with_costs(options.cost, options.benefit).with_ranges(options.range)
 
@@ -266,16 +258,13 @@ def read_table(source: Source, **options: Unpack[ReadKeywords]) -> DecisionTable
     `expert_weights` and `terms` may be mappings, the last of each word to (mu, nu).
     """
     reading, terms = read_options(options), options.get("terms")
-    stack = None if reading.expert is None else fold(str(reading.expert)) == "sheets"
-    vocabulary = reading.vocabulary()
-    body = read_sheet(source, vocabulary, reading.sheet, reading.encoding, reading.header, stack)
     terms_file = file_of(terms) if isinstance(terms, str | os.PathLike) else None
-    return table_of(body, reading, file_of(source), terms_file)
+    return table_of(read_file(source, reading), reading, file_of(source), terms_file)
 
 
 def read_terms(source: Source) -> tuple[Term, ...]:
     """A rating scale from a file whose rows give a word, then mu and nu or one IF cell."""
-    sheet = read_sheet(source, Vocabulary(), of_items=False)
+    sheet = read_file(source, ReadOptions(), TEXT_RULES)
     names = sheet.cells.columns
     shape = f"{sheet.source} must give a word, its mu and its nu on each row, as in: good,0.7,0.2"
     if len(names) < 2:

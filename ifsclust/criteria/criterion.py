@@ -1,6 +1,7 @@
 """What a column means, apart from the cells in it."""
 
 from collections.abc import Sequence
+from enum import Enum
 from typing import Literal, get_args
 
 import attrs
@@ -66,13 +67,56 @@ class Criterion:
         return tuple(by_word[word] for word in self.words) or self.terms
 
 
+class Code(Enum):
+    """Why a column has its job. Each value is the sentence that users see."""
+
+    OPTION = "--{} names it"
+    NOT_USED = "--use does not name it"
+    GIVEN = "it was given"
+    KNOWN = "it is a known criterion"
+    UNKNOWN = "it is not among the known criteria"
+    KIND = "it holds {}"
+    TEXT = "it holds text"
+    DATES = "it holds dates"
+    REMARKS = "it holds remarks"
+    BLANK = "it is blank"
+    RESULT = "it is the result of an earlier run"
+    SHEETS = "each has a sheet"
+    HEADER = "its header says so"
+    NO_HEADER = "it has no header"
+    IDENTIFIER = "it is an identifier"
+    DISTINCT = "it tells the items apart"
+    INDEX = "it is the index"
+    INDEX_LEVEL = "it is a level of the index"
+    UNNAMED_INDEX = "it is an index without a header"
+    COUNTER = "it counts the rows"
+    LEADING_ZEROS = "it holds codes with leading zeros"
+    LONG_INTEGERS = "it holds long, nearly unique integers"
+    LIKE_RATINGS = "it holds names that only look like ratings"
+
+
+@attrs.frozen
+class Reason:
+    """A code to compare, and the option or the kind of cell that its sentence names."""
+
+    code: Code
+    detail: str = ""
+
+    def __str__(self) -> str:
+        return self.code.value.format(self.detail)
+
+
 @attrs.frozen
 class Ignored:
     """A column that is not a criterion, why, and the option that would bring it in, if any."""
 
     name: str
-    reason: str
+    why: Reason
     remedy: str = ""
+
+    @property
+    def reason(self) -> str:
+        return str(self.why)
 
 
 @attrs.frozen
@@ -85,7 +129,7 @@ class Role:
         job: What it is used for.
         kind: What its cells are: a criterion's kind, or "text", "date" or "blank".
         blanks: How many of its cells are blank.
-        reason: Why it has that job.
+        why: Why it has that job; `reason` is the same as a sentence.
         marked: The direction that its header gives, if any.
     """
 
@@ -94,8 +138,12 @@ class Role:
     job: Literal["criterion", "names", "experts", "expert weights", "truth", "ignored"]
     kind: str
     blanks: int
-    reason: str
+    why: Reason
     marked: Direction | None = None
+
+    @property
+    def reason(self) -> str:
+        return str(self.why)
 
 
 def find_role(wanted: Col, roles: Sequence[Role], headers: Sequence[str]) -> int:

@@ -11,7 +11,7 @@ from ifsclust.clustering.engine.rows import NO_GROUP, MemoryRows
 from ifsclust.clustering.methods.gk import Ellipsoids
 from ifsclust.clustering.metrics import refuse_blanks
 from ifsclust.clustering.partition import group_names, membership_frame
-from ifsclust.criteria.criterion import Criterion, Ignored
+from ifsclust.criteria.criterion import Code, Criterion, Ignored, Reason
 from ifsclust.criteria.kinds.number import unit_key
 from ifsclust.decision.model import GroupRadii, Model
 from ifsclust.errors import InputError, counted, listed
@@ -164,7 +164,7 @@ def matched(table: DecisionTable, known: Sequence[Criterion]) -> DecisionTable:
                 notes.append(f"Took unknown levels of {names[j]!r} as blank: {listed(unseen)}.")
         columns.append(cells)
     spare = sorted(set(range(len(names))) - set(places))
-    unused = (Ignored(names[j], "it is not among the known criteria") for j in spare)
+    unused = (Ignored(names[j], Reason(Code.UNKNOWN)) for j in spare)
     return attrs.evolve(
         table,
         criteria=tuple(known),

@@ -105,7 +105,7 @@ class _Gathered(Sheet):
 
     parts: Parts = attrs.field(kw_only=True)
 
-    def place(self, index: int) -> str:
+    def place(self, index: int, column: str = "") -> str:
         row = self.rows[index]
         piece = next(piece for piece in reversed(self.parts.pieces) if piece.first <= row)
         name = self.parts.short_name(Path(piece.file.name))

@@ -21,12 +21,14 @@ from ifsclust.criteria.kinds.number import parse_numbers
 from ifsclust.criteria.kinds.text import Vocabulary
 from ifsclust.errors import InputError
 from ifsclust.io.writers import escape_formulas
+from ifsclust.labels import fold
 from ifsclust.reading.column_pairs import fields
 from ifsclust.reading.column_types import Column
 from ifsclust.reading.decimal_mark import DecimalMark
-from ifsclust.reading.delimited import Grid, text_grid
+from ifsclust.reading.delimited import text_grid
 from ifsclust.reading.frames import column_names
-from ifsclust.reading.identifiers import is_name_header
+from ifsclust.reading.keywords import is_name_header
+from ifsclust.reading.parquet import is_parquet
 from ifsclust.reading.parsing import Parser
 from ifsclust.reading.sheet import Sheet
 from ifsclust.reading.source import Source, read_bytes
@@ -103,9 +105,9 @@ def write_matrix(matrix: Matrix, path: PathLike) -> None:
         draft.write_bytes(text.encode("ascii" if text.isascii() else "utf-8-sig"))
 
 
-def _grid(source: Source, encoding: str | None) -> Grid:
+def _grid(source: Source, encoding: str | None) -> Sheet:
     raw, name = read_bytes(source)
-    if raw.startswith(b"PAR1") and b"\0" in raw:
+    if is_parquet(raw):
         raise InputError(f"{name} is a Parquet file. Save the matrix as CSV.")
     if not raw.startswith(SIGNATURES):
         return text_grid(raw, name, encoding)
@@ -115,7 +117,7 @@ def _grid(source: Source, encoding: str | None) -> Grid:
     return grids[0]
 
 
-def _trimmed(grid: Grid) -> Grid:
+def _trimmed(grid: Sheet) -> Sheet:
     """Without empty rows, or the empty cells that end a row. Other empty cells hold ""."""
     cells = grid.cells.select(pl.all().str.strip_chars().fill_null(""))
     filled = cells.select(pl.all() != "").to_numpy()
@@ -127,10 +129,10 @@ def _trimmed(grid: Grid) -> Grid:
     return attrs.evolve(grid, cells=cells, rows=grid.rows[used], widths=widths)
 
 
-def _split(grid: Grid) -> tuple[Sheet, list[str] | None, list[str]]:
+def _split(grid: Sheet) -> tuple[Sheet, list[str] | None, list[str]]:
     """The body, the row names if any, and a header for each column, empty if there is none."""
     top = pl.Series(grid.cells.row(0)).head(grid.widths[0])
-    corner = top[0].casefold()
+    corner = fold(top[0])
     # Under an empty corner, as pandas writes it, whole numbers are names too.
     named = corner == NAMES_COLUMN or (not corner and _are_labels(top[1:]))
     start = int(named or _are_text(top).all())

@@ -1,1 +1,81 @@
-"""From a file or a frame to the fields of a table."""
+"""A file or a frame to the fields of a decision table.
+
+    file -> grid -> split_header -+
+                                  +-> ROW_RULES, with LAYOUTS -> build_fields, with ROLE_RULES
+    frame or Parquet -------------+
+
+A row rule takes a `Sheet` and returns one: the same, if the rule does not apply.
+"""
+
+import hashlib
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+import attrs
+
+from ifsclust.errors import InputError
+from ifsclust.reading import row_rules
+from ifsclust.reading.delimited import text_grid
+from ifsclust.reading.frames import sheet_of
+from ifsclust.reading.layouts import apply_layouts
+from ifsclust.reading.non_items import set_aside_totals_and_weights
+from ifsclust.reading.options import ReadOptions
+from ifsclust.reading.parquet import is_parquet, parquet_sheet
+from ifsclust.reading.row_rules import RowRule, split_header
+from ifsclust.reading.sheet import Sheet
+from ifsclust.reading.source import Source, read_stored, unpacked
+from ifsclust.reading.workbook import SIGNATURES, Workbook
+from ifsclust.reading.worksheets import read_workbook
+
+TEXT_RULES: list[RowRule] = [
+    row_rules.drop_repeated_headers,
+    row_rules.take_corner_row,
+    row_rules.take_directions,
+    row_rules.drop_units,
+    row_rules.drop_ruled_lines,
+    row_rules.drop_side_table,
+    row_rules.drop_footnotes,
+    row_rules.add_missing_corner,
+    row_rules.take_section_titles,
+    row_rules.check_widths,
+    row_rules.drop_side_remarks,
+    row_rules.name_columns,
+]
+ROW_RULES: list[RowRule] = [*TEXT_RULES, apply_layouts, set_aside_totals_and_weights]
+
+
+def read_file(source: Source, options: ReadOptions, rules: Sequence[RowRule] = ROW_RULES) -> Sheet:
+    """The table in a file, whose format is told by its content."""
+    header, vocabulary = options.header, options.vocabulary()
+    if header is not None and not (isinstance(header, int) and header >= 0):
+        raise InputError(f"header must be a row number, or 0 for none; got {header!r}.")
+
+    def find_table(grid: Sheet) -> Sheet:
+        return _apply(rules, split_header(grid, vocabulary, header))
+
+    stored, name = read_stored(source)
+    with ThreadPoolExecutor(1) as beside:  # hashlib lets the parser run meanwhile.
+        digest = beside.submit(hashlib.sha256, stored)
+        raw = unpacked(stored, name)
+        if raw.startswith(SIGNATURES):
+            sheet = read_workbook(Workbook(raw, name), options, find_table)
+        elif options.sheet is not None:
+            raise InputError(f"{name} is not a workbook, so it has no sheets. Leave out --sheet.")
+        elif is_parquet(raw):
+            sheet = _apply(rules, attrs.evolve(parquet_sheet(raw, name), vocabulary=vocabulary))
+        else:
+            sheet = find_table(text_grid(raw, name, options.encoding))
+    return attrs.evolve(sheet, fingerprint=(len(stored), digest.result().hexdigest()))
+
+
+def read_frame(frame: Any, options: ReadOptions) -> Sheet:
+    """The table in a frame. With known criteria it may be part of one, and keeps every row."""
+    sheet = attrs.evolve(sheet_of(frame), vocabulary=options.vocabulary())
+    return _apply(ROW_RULES if options.like is None else (), sheet)
+
+
+def _apply(rules: Sequence[RowRule], sheet: Sheet) -> Sheet:
+    for rule in rules:
+        sheet = rule(sheet)
+    return sheet

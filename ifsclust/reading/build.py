@@ -1,33 +1,58 @@
 """From a header and a body to the fields of a decision table."""
 
 from collections.abc import Iterator, Sequence
+from typing import TypedDict
 
 import attrs
 import numpy as np
 import polars as pl
 
-from ifsclust.criteria.criterion import Criterion, Ignored, Role
+from ifsclust.criteria.criterion import Code, Criterion, Ignored, Reason, Role
+from ifsclust.criteria.experts import Panel, merge_panel, one_row_each
 from ifsclust.criteria.kinds.base import Parsed
-from ifsclust.criteria.kinds.text import Vocabulary
-from ifsclust.criteria.weights import WeightsRow
-from ifsclust.errors import InputError, listed
-from ifsclust.labels import flag
-from ifsclust.reading.column_roles import NO_HEADER, REMEDIES, assign_roles, named_by
+from ifsclust.criteria.kinds.text import Vocabulary, canonical_labels
+from ifsclust.criteria.weights import WeightsRow, parse_weights
+from ifsclust.errors import InputError, counted, listed
+from ifsclust.labels import flag, named_items
+from ifsclust.reading.column_roles import assign_roles
 from ifsclust.reading.column_types import Column, classify
 from ifsclust.reading.decimal_mark import DecimalMark
-from ifsclust.reading.fields import Fields
 from ifsclust.reading.identifiers import labels_of
-from ifsclust.reading.notes import reading_notes, refuse_pairs_in_rows
+from ifsclust.reading.notes import reading_notes, refuse_pairs_in_rows, unmerged_experts
 from ifsclust.reading.options import ReadOptions
-from ifsclust.reading.panels import merged, unmerged
 from ifsclust.reading.parsing import Parser
 from ifsclust.reading.sheet import Sheet, quoted
+from ifsclust.values import Floats, Ints, seal
 
 _MOST_FAULTS = 8
+_MOST_GRADES = 11
+# An option can bring in a column that was left out for one of these reasons.
+_USABLE = {Code.RESULT, Code.TEXT, Code.DATES, Code.IDENTIFIER, Code.REMARKS, Code.NO_HEADER}
+
+
+class Fields(TypedDict):
+    """The arguments of a `DecisionTable`, which describes them."""
+
+    names: pl.Series
+    criteria: tuple[Criterion, ...]
+    columns: tuple[Floats, ...]
+    ignored: tuple[Ignored, ...]
+    descriptions: pl.DataFrame
+    truth: pl.Series | None
+    panel: Panel | None
+    weights_rows: tuple[WeightsRow, ...]
+    original: pl.DataFrame
+    source: str
+    fingerprint: tuple[int, str] | None
+    missing: tuple[str, ...]
+    notes: tuple[str, ...]
+    roles: tuple[Role, ...]
 
 
 def build_fields(sheet: Sheet, options: ReadOptions) -> Fields:
     """Give each column its job, parse the criteria, and merge the experts if there are any."""
+    if sheet.tabs is not None:  # Stacked sheets end in a column of their titles.
+        options = attrs.evolve(options, expert=sheet.cells.width)
     vocabulary = options.vocabulary()
     columns = classify(sheet.cells, vocabulary)
     refuse_pairs_in_rows(sheet, columns)
@@ -54,16 +79,16 @@ def build_fields(sheet: Sheet, options: ReadOptions) -> Fields:
     if names is None or names.has_nulls():
         numbered = pl.int_range(1, sheet.cells.height + 1, eager=True).cast(pl.String)
         names = numbered if names is None else names.fill_null(numbered)
-    doubted = () if options.like else reading_notes(sheet, columns, roles, options)
+    column_notes = () if options.like else reading_notes(sheet, columns, roles, options)
     texts = [cells_of(role) for role in roles if role.kind == "text" and role.job != "truth"]
-    crossed = () if "experts" in labels else unmerged(texts)
+    crossed = () if "experts" in labels else unmerged_experts(texts)
     left_out = [role for role in roles if role.job == "ignored"]
     describing = [role for role in left_out if _describes(role)]
     fields = Fields(
         names=names.alias("name"),
         criteria=tuple(criterion for criterion, _ in parsed.values()),
         columns=tuple(values for _, values in parsed.values()),
-        ignored=tuple(Ignored(role.name, role.reason, _remedy(role, roles)) for role in left_out),
+        ignored=tuple(Ignored(role.name, role.why, _remedy(role, roles)) for role in left_out),
         descriptions=pl.DataFrame([_text(cells_of(role), vocabulary) for role in describing]),
         truth=_text(cells_of(jobs["truth"]), vocabulary) if "truth" in jobs else None,
         weights_rows=tuple(_weights_rows(sheet, roles, vocabulary)),
@@ -72,12 +97,14 @@ def build_fields(sheet: Sheet, options: ReadOptions) -> Fields:
         source=sheet.source,
         panel=None,
         missing=vocabulary.missing,
-        notes=(*sheet.notes, *parser.notes, *doubted, *crossed),
+        notes=(*sheet.notes, *parser.notes, *column_notes, *crossed),
         roles=tuple(attrs.evolve(role, blanks=blanks(role)) for role in roles),
     )
     if "experts" in labels:
         weights = cells_of(jobs["expert weights"]) if "expert weights" in jobs else None
-        return merged(fields, sheet, labels.get("names"), labels["experts"], weights, options)
+        return _merge_experts(
+            fields, sheet, labels.get("names"), labels["experts"], weights, options
+        )
     if options.expert_weights is not None or options.merge != "mean":
         given = "--merge" if options.expert_weights is None else "--expert-weights"
         raise InputError(
@@ -151,14 +178,14 @@ def _header_hint(sheet: Sheet) -> list[str]:
 
 
 def _describes(role: Role) -> bool:
-    unasked = role.reason not in (named_by("ignore"), NO_HEADER)
+    unasked = role.why not in (Reason(Code.OPTION, "ignore"), Reason(Code.NO_HEADER))
     return unasked and role.kind in ("text", "date")
 
 
 def _remedy(role: Role, roles: Sequence[Role]) -> str:
-    if role.reason not in REMEDIES:
+    if role.why.code not in _USABLE:
         return ""
-    if role.kind in ("text", "date") or REMEDIES[role.reason] == "category":
+    if role.kind in ("text", "date"):
         return flag("category", role.name)
     # --use drops what it does not name, so it must name today's criteria too.
     used = (r for r in roles if r is role or (r.job == "criterion" and r.kind != "category"))
@@ -169,3 +196,102 @@ def _remedy(role: Role, roles: Sequence[Role]) -> str:
 def _text(cells: pl.Series, vocabulary: Vocabulary) -> pl.Series:
     text = labels_of(cells)
     return text.scatter(np.flatnonzero(vocabulary.blank(text)), None)
+
+
+def _merge_experts(
+    rows: Fields,
+    sheet: Sheet,
+    items: pl.Series | None,
+    raters: pl.Series,
+    weights: pl.Series | None,
+    options: ReadOptions,
+) -> Fields:
+    """Merge the `rows`, given the columns of items, of experts and of their weights."""
+    if items is None:
+        raise InputError(
+            f"{sheet.source}: no column names the items that the experts in {raters.name!r} "
+            f"rated. Name it with --id, or pass {flag('ignore', raters.name)} if it lists none."
+        )
+    (names, item_of), (experts, expert_of) = (_factorize(sheet, c) for c in (items, raters))
+    again = pl.Series(item_of * len(experts) + expert_of).is_duplicated().to_numpy()
+    if again.any():
+        problem = (
+            "An expert has one row for an item, with a column for each criterion. "
+            "Remove a row, or name the items with --id."
+        )
+        raise sheet.fault([raters.forward_fill(), items.forward_fill()], again, problem)
+    given = options.expert_weights
+    if given is None:
+        given = (
+            [1] * len(experts) if weights is None else _expert_weights(sheet, weights, expert_of)
+        )
+    shares = parse_weights(given, experts.to_list(), "expert").values
+    criteria, truth = rows["criteria"], rows["truth"]
+    worded = {criterion.name for criterion in criteria if criterion.terms}
+    typed = {r.name: sheet.cells[:, r.positions[0] - 1] for r in rows["roles"] if r.name in worded}
+    panel = Panel(
+        tuple(experts), shares, options.merge, expert_of, item_of, rows["columns"], criteria, typed
+    )
+    columns, hints = merge_panel(panel), _unknown_scales(rows["descriptions"], item_of)
+    return {
+        **rows,
+        "names": names.alias("name"),
+        "columns": columns,
+        "descriptions": one_row_each(rows["descriptions"], item_of),
+        "truth": None if truth is None else one_row_each(truth.to_frame(), item_of).to_series(),
+        "panel": panel,
+        "original": one_row_each(rows["original"], item_of),
+        "notes": (*rows["notes"], *_merge_notes(panel, names, columns), *hints),
+    }
+
+
+def _factorize(sheet: Sheet, labels: pl.Series) -> tuple[pl.Series, Ints]:
+    """The distinct labels in order, and each row's index. A merged cell labels the rows below."""
+    filled = canonical_labels(labels.forward_fill())
+    if filled.has_nulls():
+        raise sheet.fault([labels], filled.is_null().to_numpy(), "Fill in the name.")
+    names = filled.unique(maintain_order=True)
+    index = filled.replace_strict(names, pl.int_range(len(names), eager=True))
+    return names, seal(index.to_numpy())
+
+
+def _expert_weights(sheet: Sheet, cells: pl.Series, expert_of: Ints) -> list[str]:
+    """Each expert's weight, from a column that gives it once or on each of that expert's rows."""
+    weight = canonical_labels(labels_of(cells)).str.replace(r"^([0-9]+),([0-9]+)$", "${1}.${2}")
+    rows = pl.DataFrame({"expert": expert_of, "weight": weight})
+    given = pl.col("weight").drop_nulls()
+    unsure = rows.select(given.n_unique().over("expert") != 1).to_series().to_numpy()
+    if unsure.any():
+        raise sheet.fault([cells], unsure, "Give each expert one weight.")
+    return rows.group_by("expert").agg(given.first()).sort("expert")["weight"].to_list()
+
+
+def _unknown_scales(texts: pl.DataFrame, item_of: Ints) -> Iterator[str]:
+    """A note on text columns that hold few words, on which an item's experts differ."""
+    graded = []
+    for cells in texts:
+        said = pl.DataFrame({"item": item_of, "word": cells}).drop_nulls()
+        few = said["word"].n_unique() <= min(_MOST_GRADES, 0.7 * said.height)
+        if few and said.n_unique() > said["item"].n_unique():
+            graded.append(repr(cells.name))
+    if graded:
+        yield f"If the words in {listed(graded)} are ratings, give their meanings with --terms."
+
+
+def _merge_notes(panel: Panel, names: pl.Series, merged: Sequence[Floats]) -> Iterator[str]:
+    """What was merged, and the two slips that merging would hide."""
+    yield (
+        f"Merged the ratings of {counted(len(panel.experts), 'expert')} ({listed(panel.experts)}) "
+        f"on {counted(len(names), 'item')}, by {panel.merge}."
+    )
+    if (partial := np.bincount(panel.item_of) < len(panel.experts)).any():
+        yield f"Not every expert has a row for {named_items(names, partial)}."
+    for criterion, cells, mean in zip(panel.criteria, panel.columns, merged, strict=True):
+        if criterion.kind == "number":
+            differs = np.bincount(panel.item_of, np.abs(cells - mean[panel.item_of]) > 0) > 0
+            # A number on which the experts nearly always agree is a fact, such as a price.
+            if 0 < 4 * differs.sum() <= len(names):
+                yield (
+                    f"Took the mean where {criterion.name!r} differs between the rows of "
+                    f"{named_items(names, differs)}."
+                )

@@ -3,26 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from ifsclust.criteria.criterion import Direction
 from ifsclust.labels import distinct, fold
+from ifsclust.reading.keywords import DIRECTIONS, PARTS, SHORT_PARTS
 
-PARTS = {
-    **dict.fromkeys(("mu", "μ", "membership", "隶属度"), "mu"),
-    **dict.fromkeys(("nu", "ν", "v", "υ", "γ", "non membership", "nonmembership"), "nu"),
-    **dict.fromkeys(("non", "非隶属度"), "nu"),
-    **dict.fromkeys(("pi", "π", "hesitancy", "hesitation", "犹豫度"), "pi"),
-}
-# These also stand for metres, memory or the wind, so they count only over grades from 0 to 1.
-SHORT_PARTS = {
-    **dict.fromkeys(("u", "m", "mem"), "mu"),
-    **dict.fromkeys(("n", "non mem", "nonmem"), "nu"),
-}
-DIRECTIONS: dict[str, Direction] = {
-    **dict.fromkeys(("cost", "min", "成本型", "成本"), "cost"),
-    **dict.fromkeys(("benefit", "max", "效益型", "效益"), "benefit"),
-}
 _MARK = rf"(?is)(.*[^\s_])[\s_]*[(\[（]\s*({'|'.join(DIRECTIONS)})\s*[)\]）]"
 _PART = "|".join(part.replace(" ", "[ _-]") for part in PARTS | SHORT_PARTS)
 _GAP = r"[\s_.:/(\[-]"
@@ -93,7 +79,7 @@ def part_of(header: str) -> str | None:
 
 def _unmarked(header: str) -> tuple[str, Direction | None]:
     match = re.fullmatch(_MARK, header) if len(header) < _LONGEST else None
-    return (match[1], DIRECTIONS.get(fold(match[2]))) if match else (header, None)
+    return (match[1], cast(Direction, DIRECTIONS.get(fold(match[2])))) if match else (header, None)
 
 
 def _pairs(

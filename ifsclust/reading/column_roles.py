@@ -1,49 +1,59 @@
-"""The job of each column: a criterion, the names, the experts, the known classes, or none."""
+"""`ROLE_RULES`: the job of each column, as a criterion, the names, the experts, or none."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import attrs
 import polars as pl
 
-from ifsclust.criteria.criterion import Criterion, Role, find_role
+from ifsclust.criteria.criterion import Code, Criterion, Reason, Role, find_role
 from ifsclust.criteria.kinds import KINDS
 from ifsclust.criteria.kinds.text import as_text
 from ifsclust.errors import InputError, listed, suggestion
 from ifsclust.labels import Cols, find_column, flag, fold, split_names
 from ifsclust.reading.column_pairs import fields, part_of, result_columns
 from ifsclust.reading.column_types import Column
-from ifsclust.reading.identifiers import (
-    holds_remarks,
-    identifiers,
-    is_expert_header,
-    is_expert_weight_header,
-    labels_of,
-    name_column,
-)
+from ifsclust.reading.identifiers import as_identifier, holds_remarks, labels_of, name_column
+from ifsclust.reading.keywords import EXPERT, header_matches, is_expert_header, words
 from ifsclust.reading.options import ReadOptions
 from ifsclust.reading.sheet import Sheet
 
-BY_SHEET, HOLDS_TEXT, NO_HEADER = "each has a sheet", "it holds text", "it has no header"
-_RESULT = "it is the result of an earlier run"
-REMEDIES = {
-    _RESULT: "use",
-    HOLDS_TEXT: "category",
-    "it holds dates": "category",
-    "it is an identifier": "use",
-    "it holds remarks": "use",
-    NO_HEADER: "use",
-}
 _JOBS = {"id": "names", "expert": "experts", "truth": "truth", "ignore": "ignored"}
 
 
-def named_by(option: str) -> str:
-    """The reason for a role that the user gave."""
-    return f"--{option} names it"
+@attrs.define
+class Assignment:
+    """The roles so far. A role is keyed by the index of its first column.
+
+    Attributes:
+        free: The columns that no rule has given a job yet.
+        identifiers: The columns that label the rows, each with the reason to think so.
+    """
+
+    sheet: Sheet
+    columns: Sequence[Column]
+    options: ReadOptions
+    roles: dict[int, Role]
+    free: dict[int, Column]
+    identifiers: dict[int, Code] = attrs.Factory(dict)
+
+    def give(self, at: int, job: Any, code: Code, detail: str = "", **changes: Any) -> None:
+        self.roles[at] = attrs.evolve(self.roles[at], job=job, why=Reason(code, detail), **changes)
+        del self.free[at]
+
+    def singles(self) -> dict[int, Column]:
+        """The free columns that are no part of a pair."""
+        return {at: c for at, c in self.free.items() if len(self.roles[at].positions) == 1}
+
+    def column_of(self, job: str) -> Column | None:
+        return next((self.columns[at] for at, r in self.roles.items() if r.job == job), None)
+
+
+RoleRule = Callable[[Assignment], None]
 
 
 def assign_roles(sheet: Sheet, columns: Sequence[Column], options: ReadOptions) -> list[Role]:
-    """A role for each column or pair of columns: what the user said, else what the rules say."""
+    """A role for each column or pair of columns, from the first rule that gives it a job."""
     headers = sheet.cells.columns
     known = {fold(criterion.name) for criterion in options.like or ()}
 
@@ -52,90 +62,140 @@ def assign_roles(sheet: Sheet, columns: Sequence[Column], options: ReadOptions) 
             return fold(headers[index]) not in known
         return _grades(columns[index]).is_between(0, 1).all()
 
-    found = fields(headers, [column.kind in ("number", "blank") for column in columns], graded)
-    roles = [
-        Role(name, tuple(i + 1 for i in at), "criterion", _kind(columns, at), 0, "", direction)
-        for name, at, direction in found
-    ]
-    said = _said(roles, headers, options)
-    if options.like is not None:
-        said |= dict.fromkeys(_match_known(sheet, roles, options.like, said), "like")
+    numeric = [column.kind in ("number", "blank") for column in columns]
+    roles = {}
+    for name, at, direction in fields(headers, numeric, graded):
+        kinds = {columns[index].kind for index in at}
+        kind = kinds.pop() if len(at) == 1 or kinds == {"blank"} else "if"
+        positions = tuple(index + 1 for index in at)
+        roles[at[0]] = Role(name, positions, "criterion", kind, 0, Reason(Code.GIVEN), direction)
+    state = Assignment(sheet, columns, options, roles, {at: columns[at] for at in roles})
+    for rule in ROLE_RULES:
+        rule(state)
+    return list(roles.values())
 
-    def change(at: int, **changes: Any) -> None:
-        roles[at] = attrs.evolve(roles[at], **changes)
 
-    for at, option in said.items():
-        if option == "expert" and sheet.tabs is not None:
-            change(at, job="experts", reason=BY_SHEET)
-        elif option in _JOBS:
-            change(at, job=_JOBS[option], reason=named_by(option))
+def follow_options(state: Assignment) -> None:
+    keys, roles = list(state.roles), list(state.roles.values())
+    said = _said(roles, state.sheet.cells.columns, state.options)
+    if state.options.like is not None:
+        for index, known in _match_known(state.sheet, roles, state.options.like, said).items():
+            state.give(keys[index], "criterion", Code.KNOWN, name=known.name, kind=known.kind)
+    for index, option in said.items():
+        at, role = keys[index], roles[index]
+        if option == "expert" and state.sheet.tabs is not None:
+            state.give(at, "experts", Code.SHEETS)
         elif option == "category":
-            change(at, kind="category", reason=named_by(option))
-        elif option == "like":
-            change(at, reason="it is a known criterion")
-        elif roles[at].kind == "blank":
-            change(at, job="ignored", reason="it is blank")
-        elif roles[at].kind not in KINDS:
-            raise InputError(
-                f"{sheet.source}: the column {roles[at].name!r} holds no numbers or ratings. "
-                f"Pass {flag('category', roles[at].name)}, or a --terms file for its words."
-            )
+            state.give(at, "criterion", Code.OPTION, option, kind="category")
+        elif option in _JOBS or role.kind in KINDS:
+            state.give(at, _JOBS.get(option, "criterion"), Code.OPTION, option)
+        elif role.kind == "blank":
+            state.give(at, "ignored", Code.BLANK)
         else:
-            change(at, reason=named_by(option))
+            raise InputError(
+                f"{state.sheet.source}: the column {role.name!r} holds no numbers or ratings. "
+                f"Pass {flag('category', role.name)}, or a --terms file for its words."
+            )
 
-    results = _earlier_results(columns)
-    for at, role in enumerate(roles):
-        if at not in said and role.positions[0] - 1 in results:
-            change(at, job="ignored", reason=_RESULT)
-            said[at] = "ignore"
 
-    free = {r.positions[0] - 1: at for at, r in enumerate(roles) if at not in said}
-    singles = {i: columns[i] for i, at in free.items() if len(roles[at].positions) == 1}
-    labels = identifiers(sheet, dict(enumerate(columns)))
-    labels = {index: reason for index, reason in labels.items() if index in singles}
-    given = {role.job: columns[role.positions[0] - 1] for role in roles}
-    if "experts" not in given:
-        for index in singles:
-            if _lists_experts(index, singles, labels, given.get("names")):
-                change(free[index], job="experts", reason="its header says so")
-                given["experts"] = singles.pop(index)
+def ignore_earlier_results(state: Assignment) -> None:
+    """The columns that --out added. Its memberships and scores lie between -1 and 1."""
+    for run in result_columns(state.sheet.cells.columns):
+        grades = _grades(state.columns[run[1]])
+        if grades.count() and grades.is_between(-1, 1).all():
+            for at in state.free.keys() & run:
+                state.give(at, "ignored", Code.RESULT)
+
+
+def find_identifiers(state: Assignment) -> None:
+    codes = {at: as_identifier(state.sheet, at, state.columns) for at in state.singles()}
+    state.identifiers = {at: code for at, code in codes.items() if code}
+
+
+def take_experts(state: Assignment) -> None:
+    if state.column_of("experts") is None:
+        singles, names = state.singles(), state.column_of("names")
+        for at in singles:
+            if _lists_experts(at, singles, state.identifiers, names):
+                state.give(at, "experts", Code.HEADER)
                 break
-    weighing = [index for index in singles if is_expert_weight_header(headers[index])]
-    if "experts" in given and weighing:
-        change(free[weighing[0]], job="expert weights", reason="its header says so")
-        del singles[weighing[0]]
-    if "names" not in given:
-        experts = labels_of(given["experts"].cells).forward_fill() if "experts" in given else None
-        if best := name_column(singles, labels, experts):
-            change(free[best[0]], job="names", reason=best[1])
-
-    for index, at in free.items():
-        if roles[at].job == "criterion":
-            reason = _left_out(sheet, roles[at], columns[index], index in labels, options)
-            job = "ignored" if reason else "criterion"
-            change(at, job=job, reason=reason or f"it holds {KINDS[roles[at].kind].holds}")
-    _refuse_half_pairs(sheet, [roles[at] for at in free.values()])
-    return roles
 
 
-def _kind(columns: Sequence[Column], at: tuple[int, ...]) -> str:
-    kinds = {columns[index].kind for index in at}
-    return kinds.pop() if len(at) == 1 or kinds == {"blank"} else "if"
+def take_expert_weights(state: Assignment) -> None:
+    if state.column_of("experts") is not None:
+        for at, column in state.singles().items():
+            if header_matches(f"{EXPERT}('?s)? ?{words('expert weight')}", column.cells.name):
+                state.give(at, "expert weights", Code.HEADER)
+                break
+
+
+def take_names(state: Assignment) -> None:
+    if state.column_of("names") is None:
+        experts = state.column_of("experts")
+        raters = None if experts is None else labels_of(experts.cells).forward_fill()
+        if best := name_column(state.singles(), state.identifiers, raters):
+            state.give(best[0], "names", best[1])
+
+
+def ignore(code: Code, applies: Callable[[Assignment, int], object]) -> RoleRule:
+    """A rule that leaves out each free column to which a test applies."""
+
+    def rule(state: Assignment) -> None:
+        for at in [at for at in state.free if applies(state, at)]:
+            state.give(at, "ignored", code)
+
+    return rule
+
+
+def take_criteria(state: Assignment) -> None:
+    """All that is left. But a mu and a nu column whose names differ are a slip, not two numbers."""
+    halves = {}
+    for at, role in [(at, state.roles[at]) for at in state.free]:
+        state.give(at, "criterion", Code.KIND, KINDS[role.kind].holds)
+        if role.kind == "number":
+            halves[part_of(role.name)] = role.name
+    if "mu" in halves and "nu" in halves:
+        raise InputError(
+            f"{state.sheet.source}: the columns {halves['mu']!r} and {halves['nu']!r} look like "
+            "halves of IF pairs, but their names differ. Rename them, as in price_mu and price_nu."
+        )
+
+
+def _lacks_header(state: Assignment, at: int) -> bool:
+    """Whether a column has no header where others do. That is an error if it is full of values."""
+    sheet, kind, cells = state.sheet, state.roles[at].kind, state.columns[at].cells
+    if not sheet.headed or at not in sheet.unnamed or state.options.use:
+        return False
+    if kind in KINDS and at not in state.identifiers and 2 * cells.count() > len(cells):
+        raise InputError(
+            f"{sheet.source}: column {at + 1} holds {KINDS[kind].holds} but has no header. "
+            f"Give it one (for a pair: price_mu, price_nu), or pass --ignore {at + 1}."
+        )
+    return True
+
+
+ROLE_RULES: list[RoleRule] = [
+    follow_options,
+    ignore_earlier_results,
+    find_identifiers,
+    take_experts,
+    take_expert_weights,
+    take_names,
+    ignore(Code.BLANK, lambda state, at: state.roles[at].kind == "blank"),
+    ignore(Code.UNKNOWN, lambda state, at: state.options.like is not None),
+    ignore(Code.NO_HEADER, _lacks_header),
+    ignore(Code.REMARKS, lambda state, at: holds_remarks(state.columns[at])),
+    ignore(Code.TEXT, lambda state, at: state.roles[at].kind == "text"),
+    ignore(Code.DATES, lambda state, at: state.roles[at].kind == "date"),
+    ignore(Code.IDENTIFIER, lambda state, at: at in state.identifiers),
+    ignore(Code.NOT_USED, lambda state, at: state.options.use),
+    take_criteria,
+]
 
 
 def _grades(column: Column) -> pl.Series:
     """Small numbers under either decimal mark, null where a cell is none."""
     return as_text(column.cells).str.replace(",", ".", literal=True).cast(pl.Float64, strict=False)
-
-
-def _earlier_results(columns: Sequence[Column]) -> set[int]:
-    """The columns that --out added. Its memberships and scores lie between -1 and 1."""
-    found: set[int] = set()
-    for run in result_columns([column.cells.name for column in columns]):
-        grades = _grades(columns[run[1]])
-        if grades.count() and grades.is_between(-1, 1).all():
-            found.update(run)
-    return found
 
 
 def _said(roles: Sequence[Role], headers: Sequence[str], options: ReadOptions) -> dict[int, str]:
@@ -165,8 +225,8 @@ def _said(roles: Sequence[Role], headers: Sequence[str], options: ReadOptions) -
 
 def _match_known(
     sheet: Sheet, roles: list[Role], known: Sequence[Criterion], said: dict[int, str]
-) -> list[int]:
-    """Give each known criterion's column its name and kind, and return where they are."""
+) -> dict[int, Criterion]:
+    """Each known criterion, by the index of its role."""
     free = [at for at in range(len(roles)) if at not in said]
     names = [roles[at].name for at in free]
     matched: dict[int, Criterion] = {}
@@ -187,13 +247,11 @@ def _match_known(
             f"{near} If so, rename it." if near.startswith("Did") else "Add it; cells may be blank."
         )
         raise InputError(f"{sheet.source} has no column {listed(list(map(repr, absent)))}. {fix}")
-    for at, criterion in matched.items():
-        roles[at] = attrs.evolve(roles[at], name=criterion.name, kind=criterion.kind)
-    return list(matched)
+    return matched
 
 
 def _lists_experts(
-    index: int, columns: dict[int, Column], labels: dict[int, str], names: Column | None
+    index: int, columns: dict[int, Column], labels: dict[int, Code], names: Column | None
 ) -> bool:
     """Whether a column is headed like one of experts, and some item has a row from two of them."""
     column = columns[index]
@@ -201,7 +259,7 @@ def _lists_experts(
         return False
     others = {at: other for at, other in columns.items() if at != index}
     if names is not None:
-        others, labels = {0: names}, {0: "given"}
+        others, labels = {0: names}, {0: Code.GIVEN}
     experts = labels_of(column.cells).forward_fill()
     if experts.n_unique() < 2:
         return False
@@ -210,39 +268,5 @@ def _lists_experts(
         # Experts who rate no named item are an error, unless the column may be their scores.
         counted = experts.unique(maintain_order=True).head(2).to_list() == ["1", "2"]
         return alone is None and (column.kind == "text" or counted)
-    # Where each row has a name of its own before it, a label that comes back is only a category.
+    # Where each row has a name of its own before it, a label that repeats is only a category.
     return alone is None or alone[0] >= shared[0] or others[alone[0]].kind != "text"
-
-
-def _left_out(sheet: Sheet, role: Role, column: Column, labels: bool, options: ReadOptions) -> str:
-    """Why a column that the user did not name is no criterion, or "" if it is one."""
-    if role.kind == "blank":
-        return "it is blank"
-    if options.like is not None:
-        return "it is not among the known criteria"
-    if sheet.headed and role.positions[0] - 1 in sheet.unnamed and not options.use:
-        if role.kind in KINDS and not labels and 2 * column.cells.count() > len(column.cells):
-            raise InputError(
-                f"{sheet.source}: column {role.positions[0]} holds {KINDS[role.kind].holds} but "
-                "has no header. Give it one (for a pair: price_mu, price_nu), or pass "
-                f"--ignore {role.positions[0]}."
-            )
-        return NO_HEADER
-    if holds_remarks(column):
-        return "it holds remarks"
-    if role.kind in ("text", "date"):
-        return HOLDS_TEXT if role.kind == "text" else "it holds dates"
-    if labels:
-        return "it is an identifier"
-    return "--use does not name it" if options.use else ""
-
-
-def _refuse_half_pairs(sheet: Sheet, roles: Sequence[Role]) -> None:
-    """A mu and a nu column whose names differ are a slip, not two numbers."""
-    numbers = (role.name for role in roles if role.job == "criterion" and role.kind == "number")
-    halves = {part_of(name): name for name in numbers}
-    if "mu" in halves and "nu" in halves:
-        raise InputError(
-            f"{sheet.source}: the columns {halves['mu']!r} and {halves['nu']!r} look like "
-            "halves of IF pairs, but their names differ. Rename them, as in price_mu and price_nu."
-        )

@@ -3,18 +3,16 @@
 import codecs
 import re
 from collections import Counter
-from typing import Self
 
-import attrs
 import numpy as np
 import polars as pl
 
-from ifsclust.criteria.kinds.text import CLOSING, OPENING, SPACES
+from ifsclust.criteria.kinds.text import CLOSING, OPENING
 from ifsclust.errors import InputError
 from ifsclust.memory import require_memory
-from ifsclust.reading.sheet import check_width
+from ifsclust.reading.sheet import Sheet, check_width
 from ifsclust.reading.source import to_utf8
-from ifsclust.values import Bools, Ints
+from ifsclust.values import Ints
 
 _SAMPLE_LINES = 100
 _SMALL = 50_000
@@ -26,57 +24,7 @@ _BRACKETED = rf"[{re.escape(OPENING)}（][-+0-9.,;/eE ，；]+[{re.escape(CLOSIN
 )
 
 
-@attrs.frozen(eq=False)
-class Grid:
-    """Cells of text, before any row is taken for a header.
-
-    Attributes:
-        cells: Text; null or "" where empty.
-        rows: The number that the user's editor gives each row.
-        widths: How many cells each row was typed with.
-        source: The file's name, for messages.
-        separator: What stood between the cells.
-        notes: Choices made so far that the user should hear of.
-    """
-
-    cells: pl.DataFrame
-    rows: Ints
-    widths: Ints
-    source: str
-    separator: str
-    notes: tuple[str, ...] = ()
-
-    def keep(self, rows: Bools) -> Self:
-        if rows.all():
-            return self
-        cells = self.cells.filter(rows)
-        return attrs.evolve(self, cells=cells, rows=self.rows[rows], widths=self.widths[rows])
-
-    def below(self, start: int) -> Self:
-        """The rows from this index on."""
-        cells, rows, widths = self.cells[start:], self.rows[start:], self.widths[start:]
-        return attrs.evolve(self, cells=cells, rows=rows, widths=widths)
-
-    def empty_in(self, which: slice | list[int]) -> Bools:
-        """The rows that are empty in all these columns. Each column looks only at those left."""
-        columns = self.cells[:, which].get_columns()
-        left = np.arange(len(self.rows))
-        if columns:
-            # Every space sorts outside printable ASCII, and comparing is the cheapest test.
-            left = left[((columns[0] < "!") | (columns[0] > "~")).fill_null(True).to_numpy()]
-        for cells in columns:
-            if left.size:
-                left = left[are_empty(cells.gather(left))]
-        empty = np.zeros(len(self.rows), dtype=bool)
-        empty[left] = True
-        return empty
-
-
-def are_empty(cells: pl.Series) -> Bools:
-    return (cells.str.strip_chars_start(SPACES) == "").fill_null(True).to_numpy()
-
-
-def text_grid(raw: bytes, source: str, encoding: str | None = None) -> Grid:
+def text_grid(raw: bytes, source: str, encoding: str | None = None) -> Sheet:
     """Split delimited text into cells."""
     data, notes = to_utf8(raw, source, encoding)
     data = data if data.endswith(b"\n") else data + b"\n"
@@ -89,9 +37,9 @@ def text_grid(raw: bytes, source: str, encoding: str | None = None) -> Grid:
     cells = _regular(data, separator, lines, marks, source) if len(data) > _SMALL else None
     if cells is None:
         require_memory(2 * len(data) + 3 * CELL_BYTES * count, f"Reading {source}")
-        return Grid(*_irregular(data, separator, source), source, separator, notes)
-    rows = np.arange(1, cells.height + 1)
-    return Grid(cells, rows, np.full(cells.height, cells.width), source, separator, notes)
+        cells, rows, widths = _irregular(data, separator, source)
+        return Sheet(cells, rows, source, separator, widths=widths, notes=notes)
+    return Sheet(cells, np.arange(1, cells.height + 1), source, separator, notes=notes)
 
 
 def _separator(data: bytes) -> str:

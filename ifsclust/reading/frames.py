@@ -16,7 +16,7 @@ from ifsclust.reading.sheet import Sheet, check_width
 UNNAMED_INDEX = r"__index_level_[0-9]+__|__null_dask_index__"
 
 
-def read_frame(frame: Any) -> Sheet:
+def sheet_of(frame: Any) -> Sheet:
     """A polars, pandas or Dask frame as a sheet."""
     if isinstance(frame, pl.LazyFrame):
         frame = frame.collect()

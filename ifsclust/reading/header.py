@@ -10,8 +10,7 @@ import polars as pl
 from ifsclust.criteria.kinds import KINDS, shapes
 from ifsclust.criteria.kinds.text import Vocabulary
 from ifsclust.labels import fold
-from ifsclust.reading.column_pairs import PARTS, SHORT_PARTS
-from ifsclust.reading.identifiers import is_name_header
+from ifsclust.reading.keywords import PARTS, SHORT_PARTS, is_name_header
 from ifsclust.values import Bools, Ints
 
 TOP_ROWS = 50
@@ -38,8 +37,8 @@ class Header(NamedTuple):
     names: list[str]
 
 
-def look_at(cells: pl.DataFrame, vocabulary: Vocabulary) -> Top:
-    """Sort the cells of the first rows."""
+def classify_top(cells: pl.DataFrame, vocabulary: Vocabulary) -> Top:
+    """Tell what each cell of the first rows is."""
     head = cells.head(TOP_ROWS)
     code = (
         pl.when(pl.col("key") == "")

@@ -1,4 +1,4 @@
-"""Rows that sum a table up or weight its criteria, and so are not items."""
+"""Rows of totals, statistics or weights, which are not items."""
 
 import re
 
@@ -10,29 +10,22 @@ from ifsclust.criteria.kinds.number import parse_numbers
 from ifsclust.criteria.kinds.text import Vocabulary, as_text
 from ifsclust.errors import InputError, listed
 from ifsclust.reading.column_types import classify
-from ifsclust.reading.identifiers import is_expert_header, labels_of
+from ifsclust.reading.identifiers import labels_of
+from ifsclust.reading.keywords import is_expert_header, words
 from ifsclust.reading.sheet import Sheet, named_rows, quoted
 from ifsclust.values import Bools, Floats
 
-_TOTAL = (
-    r"(?:sub-?)?totals?|sums?|averages?|avg|means?|summe|gesamt|mittelwert|moyenne|totale|promedio"
-)
-_CHINESE_TOTAL = "合计|总计|小计|平均值?"
+_TOTAL = words("total", "unspaced total")
 _WEIGHTS = (
-    r"(?:(?:criteri(?:on|a) |attribute |relative |importance |entropy )?"
-    r"(?:weight(?:s|ings?|age)?|importance|gewichtung|pondération|(?:指标|属性|准则)?权(?:重|系数)w?|重要性)"
-    r"(?: (?:factor|score|value|level|vector)s?)?(?: ?(?:in )?%| ?[(\[（].{1,12}[)\]）])?)"
+    f"(?:{words('weights prefix')} )?{words('weights')}(?: {words('weights suffix')})?"
+    r"(?: ?(?:in )?%| ?[(\[（].{1,12}[)\]）])?"
 )
 _SYMBOL = r"(?i)[wω](?:_?[jik]|t)?"
-_IDEAL = (
-    r"i?f?[pn]is|(?:(?:posi|nega)tive |anti-?)ideal(?: solution)?|ideal (?:solution|best|worst)"
-    "|[正负]理想解"
-)
 _SUMMARY = (
-    rf"(?i)(?:(?:grand|sub|overall|column) ?)?(?:{_TOTAL}|{_CHINESE_TOTAL}|{_WEIGHTS}|median"
-    rf"|{_IDEAL}|min(?:imum)?|max(?:imum)?|std?\.? ?dev|std|sd|count)\.? ?:?"
+    f"(?i)(?:{words('total prefix')} ?)?(?:{_TOTAL}|{_WEIGHTS}|{words('ideal', 'statistic')})"
+    r"\.? ?:?"
 )
-_MENTION = rf"(?i-u:\b(?:{_TOTAL}|overall|all)\b)|{_CHINESE_TOTAL}"
+_MENTION = rf"(?i-u:\b{words('total', 'all')}\b)|{words('unspaced total')}"
 _FOOT_ROWS = 20
 _COLUMNS = 20
 _PIVOT_ROWS = 10_000
@@ -40,7 +33,7 @@ _PIVOT_ROWS = 10_000
 _ROUNDING = 0.005
 
 
-def without_non_items(sheet: Sheet, vocabulary: Vocabulary) -> Sheet:
+def set_aside_totals_and_weights(sheet: Sheet) -> Sheet:
     """The sheet with such rows set aside, and a note that names them.
 
     At the foot a label such as "Total" is enough. Elsewhere, and for a label such as "Total Bran",
@@ -48,18 +41,17 @@ def without_non_items(sheet: Sheet, vocabulary: Vocabulary) -> Sheet:
     """
     height = sheet.cells.height
     weights = _weights_of_experts(sheet)
-    ends = [row for row in (0, height - 1) if height > 1 and _weighs(sheet, row)]
+    ends = [row for row in (0, height - 1) if height > 1 and _is_weights_row(sheet, row)]
     weights[ends[:1]] = True
-    skipped = weights | _of_no_expert(sheet, vocabulary)
-    skipped[-2:] |= _ends_in_ideals(sheet)
-    skipped |= _foot(sheet, vocabulary, skipped)
-    skipped |= _adding_up(sheet, vocabulary, skipped)
-    skipped |= _foot(sheet, vocabulary, skipped)
+    skipped = weights.copy()
+    # The footer is sought twice: a row that adds up may stand below labelled ones.
+    for find in _expert_totals, _ideal_solutions, _footer, _verified_totals, _footer:
+        skipped |= find(sheet, skipped)
     if not skipped.any():
         return sheet
     _refuse_hidden_subtotals(sheet, skipped)
     for row in np.flatnonzero(skipped & ~weights)[-_FOOT_ROWS:].tolist():
-        weights[row] = _are_weights(_label(sheet, row)[1])
+        weights[row] = _is_weights_label(_label(sheet, row)[1])
     notes = list(sheet.notes)
     for found, treatment in (
         (weights, "Took {} ({}) as the criteria's weights, unless --weights gives others."),
@@ -70,13 +62,8 @@ def without_non_items(sheet: Sheet, vocabulary: Vocabulary) -> Sheet:
             shown = listed([quoted(label) if label else "no label" for label in labels])
             notes.append(treatment.format(named_rows(sheet.rows[found]), shown))
     notes[-1] += " To keep one as an item, rename it."
-    return attrs.evolve(
-        sheet,
-        cells=sheet.cells.filter(~skipped),
-        rows=sheet.rows[~skipped],
-        weights=sheet.cells.filter(weights) if weights.any() else None,
-        notes=tuple(notes),
-    )
+    rows = sheet.cells.filter(weights) if weights.any() else None
+    return attrs.evolve(sheet.keep(~skipped), weights=rows, notes=tuple(notes))
 
 
 def _label(sheet: Sheet, row: int) -> tuple[int, str]:
@@ -87,11 +74,11 @@ def _label(sheet: Sheet, row: int) -> tuple[int, str]:
     return 0, ""
 
 
-def _are_weights(label: str) -> bool:
+def _is_weights_label(label: str) -> bool:
     return bool(re.fullmatch(f"(?i){_WEIGHTS} ?:?", label))
 
 
-def _weighs(sheet: Sheet, row: int) -> bool:
+def _is_weights_row(sheet: Sheet, row: int) -> bool:
     """Whether a row is labelled as weights, or alone has no name and adds up to 1 or 100."""
     names = sheet.cells.to_series(0)
     index, label = _label(sheet, row)
@@ -102,8 +89,8 @@ def _weighs(sheet: Sheet, row: int) -> bool:
         # W may be a name among others, but hardly among A1, A2 and A3.
         said = label != "W" or _numbered(names) == len(names) - 1 or _holds_shares(sheet, row)
     else:
-        said = _are_weights(label)
-    # A word that comes back is a category's.
+        said = _is_weights_label(label)
+    # A label that repeats is a category.
     return said and (sheet.cells.to_series(index) == sheet.cells[row, index]).sum() == 1
 
 
@@ -114,11 +101,13 @@ def _holds_shares(sheet: Sheet, row: int) -> bool:
     return bool(whole and (shares > 0).sum() > 1 and _label(sheet, 1 if row == 0 else 0)[1])
 
 
-def _ends_in_ideals(sheet: Sheet) -> bool:
-    """Whether the last rows are A+ and A-, as a paper ends its table of A1, A2 and so on."""
+def _ideal_solutions(sheet: Sheet, _: Bools) -> Bools:
+    """The last two rows if they are A+ and A-, as a paper ends its table of A1, A2 and so on."""
     names = sheet.cells.to_series(0)
     ideals = as_text(names.tail(2)).str.contains(r"^ *[A-Za-z] *[-+*−⁺⁻] *$").sum() == 2
-    return len(names) > 3 and ideals and _numbered(names) == len(names) - 2
+    found = np.zeros(len(names), dtype=bool)
+    found[-2:] = len(names) > 3 and ideals and _numbered(names) == len(names) - 2
+    return found
 
 
 def _numbered(names: pl.Series) -> int:
@@ -126,12 +115,12 @@ def _numbered(names: pl.Series) -> int:
     return int(as_text(names).str.contains("[0-9] *$").sum())
 
 
-def _of_no_expert(sheet: Sheet, vocabulary: Vocabulary) -> Bools:
+def _expert_totals(sheet: Sheet, _: Bools) -> Bools:
     """The rows that have "Total" or "Average" where the others have an expert."""
     for cells in sheet.cells:
         if cells.dtype == pl.String and is_expert_header(cells.name):
-            totals = cells.str.contains(rf"(?i)^\s*(?:{_TOTAL}|{_CHINESE_TOTAL})\s*$")
-            if totals.any() and not totals.all() and not _rates(cells, vocabulary):
+            totals = cells.str.contains(rf"(?i)^\s*{_TOTAL}\s*$")
+            if totals.any() and not totals.all() and not _holds_ratings(cells, sheet.vocabulary):
                 return totals.fill_null(False).to_numpy()
     return np.zeros(sheet.cells.height, dtype=bool)
 
@@ -161,11 +150,12 @@ def _refuse_hidden_subtotals(sheet: Sheet, skipped: Bools) -> None:
             )
 
 
-def _rates(cells: pl.Series, vocabulary: Vocabulary) -> bool:
+def _holds_ratings(cells: pl.Series, vocabulary: Vocabulary) -> bool:
     return classify(cells.to_frame(), vocabulary)[0].kind == "if"
 
 
-def _foot(sheet: Sheet, vocabulary: Vocabulary, skipped: Bools) -> Bools:
+def _footer(sheet: Sheet, skipped: Bools) -> Bools:
+    """The last rows, while their labels name a total or a statistic."""
     foot, labels = np.zeros(len(skipped), dtype=bool), []
     for row in np.flatnonzero(~skipped)[:0:-1][:_FOOT_ROWS].tolist():
         index, label = _label(sheet, row)
@@ -173,15 +163,15 @@ def _foot(sheet: Sheet, vocabulary: Vocabulary, skipped: Bools) -> Bools:
             break
         # "Average" is also a rating, and a word that its column has used before is a value.
         above = sheet.cells.to_series(index)[:row].filter(~skipped[:row])
-        rates = label.lower() == "average" and _rates(above, vocabulary)
-        if rates or ((index or _are_weights(label)) and (above == label).any()):
+        rates = label.lower() == "average" and _holds_ratings(above, sheet.vocabulary)
+        if rates or ((index or _is_weights_label(label)) and (above == label).any()):
             break
         foot[row] = True
         labels.append(label)
     return foot & (labels not in (["Max"], ["Min"], ["SD"]))  # Alone, these may well be names.
 
 
-def _adding_up(sheet: Sheet, vocabulary: Vocabulary, skipped: Bools) -> Bools:
+def _verified_totals(sheet: Sheet, skipped: Bools) -> Bools:
     """The rows that mention a total, or end the table unnamed, and whose numbers bear that out."""
     found = np.zeros(len(skipped), dtype=bool)
     index, label = _label(sheet, int(skipped.argmin()))
@@ -192,15 +182,19 @@ def _adding_up(sheet: Sheet, vocabulary: Vocabulary, skipped: Bools) -> Bools:
     last = int(np.flatnonzero(~skipped)[-1])
     unnamed = labels_of(names[last : last + 1]).has_nulls() and names.null_count() <= 1
     suspect[last] |= unnamed
-    if not suspect.any() or 2 * suspect.sum() > len(suspect) or _rates(names, vocabulary):
+    if (
+        not suspect.any()
+        or 2 * suspect.sum() > len(suspect)
+        or _holds_ratings(names, sheet.vocabulary)
+    ):
         return found
     values = _first_columns(sheet)
     at = np.flatnonzero(suspect)
     known = ~np.isnan(values) & ~(suspect | skipped)[:, None]
-    sums, counts = (_around(cells, at) for cells in (np.where(known, values, 0), known))
+    sums, counts = (_block_sums(cells, at) for cells in (np.where(known, values, 0), known))
     with np.errstate(all="ignore"):
         equal = np.isclose(values[at], [sums, sums / counts], rtol=_ROUNDING, atol=0)
-    # Of the three stretches, the one that fits best. A share or a ratio need not add up.
+    # Of the three blocks, the one that fits best. A share or a ratio need not add up.
     fitting = (equal.any(axis=0) & (counts > 1)).sum(axis=2).max(axis=0)
     filled = (~np.isnan(values[at])).sum(axis=1)
     fits = (3 * fitting >= 2 * filled) & (fitting > (unnamed & (at == last)))
@@ -210,7 +204,7 @@ def _adding_up(sheet: Sheet, vocabulary: Vocabulary, skipped: Bools) -> Bools:
     return found
 
 
-def _around(cells: Floats | Bools, at: np.ndarray) -> Floats:
+def _block_sums(cells: Floats | Bools, at: np.ndarray) -> Floats:
     """(3, rows, columns) sums: back to the last row of `at`, on to the next, and over all."""
     running = np.cumsum(cells, axis=0, dtype=np.float64)
     runs = np.diff(running[at], axis=0, prepend=0, append=running[-1:])

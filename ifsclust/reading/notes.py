@@ -1,27 +1,28 @@
-"""Readings that follow the rules, but may not be what the table's author meant."""
+"""Reading notes: where the rules were followed, but the author may have meant otherwise."""
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import combinations
 
-import numpy as np
 import polars as pl
 
 from ifsclust.criteria.criterion import Role
 from ifsclust.errors import InputError, listed
 from ifsclust.labels import flag, fold
-from ifsclust.reading.column_pairs import PARTS
 from ifsclust.reading.column_types import Column
-from ifsclust.reading.identifiers import EXPERT
+from ifsclust.reading.identifiers import counts_rows
+from ifsclust.reading.keywords import EXPERT, PARTS
 from ifsclust.reading.options import ReadOptions
 from ifsclust.reading.sheet import Sheet
 
-_GLANCE = 200
+_SAMPLE_ROWS = 200
+_TYPED_BY_HAND = 10_000
 
 
 def reading_notes(
     sheet: Sheet, columns: Sequence[Column], roles: Sequence[Role], options: ReadOptions
 ) -> Iterator[str]:
-    """A note on each, with the way to the other reading."""
+    """A note on each doubtful column, with the option that reads it the other way."""
     used = [(role, columns[role.positions[0] - 1]) for role in roles if role.job == "criterion"]
     singles = [(role, column) for role, column in used if len(role.positions) == 1]
     named = any(role.job == "names" for role in roles)
@@ -48,7 +49,9 @@ def reading_notes(
             role.positions == (1,)
             and not (named or options.use)
             and len(used) > 1
-            and _counts(column)
+            and column.plain is not None
+            and len(column.plain) <= _SAMPLE_ROWS
+            and counts_rows(column.plain.to_numpy(), 3)
         ):
             remedy = flag("id", header)
             yield f"Took {header!r} as a criterion. If it numbers the items, pass {remedy}."
@@ -56,11 +59,26 @@ def reading_notes(
             yield f"Took the points in {header!r} for decimals. For thousands, pass --decimal ,"
 
 
+def unmerged_experts(texts: Sequence[pl.Series]) -> Iterator[str]:
+    """A note if two text columns cross as experts and items do, though no header says so."""
+    for one, other in combinations(texts[:3], 2):
+        if not 4 <= len(one) <= _TYPED_BY_HAND:
+            return
+        few, many = sorted((one, other), key=pl.Series.n_unique)
+        crossed = 1 < few.n_unique() == len(one) / many.n_unique()
+        if crossed and pl.DataFrame([few, many]).is_unique().all():
+            yield (
+                f"There is one row for each {few.name!r} and {many.name!r}, and each row is an "
+                "item. If one of the two lists experts, name it with --expert."
+            )
+            return
+
+
 def refuse_pairs_in_rows(sheet: Sheet, columns: Sequence[Column]) -> None:
     """A row for mu and a row for nu would pass for two items."""
     for column in columns[:3]:
         if column.kind == "text":
-            words = map(fold, column.cells.head(_GLANCE).cast(pl.String).drop_nulls().unique())
+            words = map(fold, column.cells.head(_SAMPLE_ROWS).cast(pl.String).drop_nulls().unique())
             if {PARTS.get(word) for word in words} - {"pi"} == {"mu", "nu"}:
                 raise InputError(
                     f"{sheet.source} gives mu and nu on rows of their own, in the column "
@@ -69,16 +87,9 @@ def refuse_pairs_in_rows(sheet: Sheet, columns: Sequence[Column]) -> None:
                 )
 
 
-def _counts(column: Column) -> bool:
-    values = column.plain
-    if values is None or not 2 < len(values) <= _GLANCE:
-        return False
-    return values[0] in (0, 1) and bool((np.diff(values.to_numpy()) == 1).all())
-
-
 def _may_be_thousands(column: Column) -> bool:
     """Whether the cells are all like 1.299 or like 899, and some of each."""
-    cells = column.cells.head(_GLANCE).drop_nulls()
+    cells = column.cells.head(_SAMPLE_ROWS).drop_nulls()
     if column.plain is None or cells.dtype != pl.String:
         return False
     marked, bare = (cells.str.contains(p) for p in (r"^[1-9][0-9]?\.[0-9]{3}$", "^[1-9][0-9]{2}$"))

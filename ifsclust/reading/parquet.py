@@ -102,6 +102,10 @@ class ParquetFile:
         return pl.Series(text).cast(pl.Float64)
 
 
+def is_parquet(raw: bytes) -> bool:
+    return raw.startswith(b"PAR1") and b"\0" in raw
+
+
 def parquet_sheet(raw: bytes, name: str) -> Sheet:
     """A whole file as a sheet."""
     file = ParquetFile.open(raw, name)

@@ -1,21 +1,36 @@
 """A header and a body of cells, with what it takes to point the user at one of them."""
 
 from collections.abc import Sequence
+from typing import NamedTuple, Self
 
 import attrs
 import numpy as np
 import polars as pl
+from numpy.typing import ArrayLike
 
+from ifsclust.criteria.kinds.text import SPACES, Vocabulary
 from ifsclust.errors import InputError, listed
+from ifsclust.labels import distinct
+from ifsclust.reading.header import Header, Top
 from ifsclust.values import Bools, Ints
 
 MOST_COLUMNS = 10_000
 WORKBOOK = "workbook"
 
 
+class Context(NamedTuple):
+    """What the row rules know of typed text until its columns are named."""
+
+    grid: "Sheet"  # Every row that is not empty, with the titles and the header.
+    top: Top
+    header: Header
+    gaps: Bools  # The columns that follow an empty one.
+    width: int  # How many cells the header was typed with; 0 if there is none.
+
+
 @attrs.frozen(eq=False)
 class Sheet:
-    """A table whose cells have not been given a meaning yet.
+    """A table whose cells have no meaning yet. A grid is one whose header is still among its rows.
 
     Attributes:
         cells: The body as typed, under distinct column names.
@@ -29,6 +44,11 @@ class Sheet:
         weights: Rows that weigh the criteria, under the same columns as `cells`.
         fingerprint: The size in bytes and the SHA-256 of the file as it was read, still zipped.
         index: The columns, by name, that were a frame's index, and so measure nothing.
+        vocabulary: The user's rating words and blanks.
+        widths: How many cells each row was typed with.
+        headers, context: The headers as typed, and what surrounds them, until columns are named.
+        titles: The title of each row's section, where the header is repeated under titles.
+        origins: After `reshaped`, each cell's row number and column name in the user's table.
     """
 
     cells: pl.DataFrame
@@ -41,25 +61,110 @@ class Sheet:
     weights: pl.DataFrame | None = None
     fingerprint: tuple[int, str] | None = None
     index: frozenset[str] = frozenset()
+    vocabulary: Vocabulary = attrs.Factory(Vocabulary)
+    widths: Ints = attrs.field()
+    headers: Sequence[str] = ()
+    context: Context | None = None
+    titles: pl.Series | None = None
+    origins: pl.DataFrame | None = None
+
+    @widths.default
+    def _full_widths(self) -> Ints:
+        return np.broadcast_to(self.cells.width, self.cells.height)
 
     @property
     def headed(self) -> bool:
         return len(self.unnamed) < self.cells.width
 
-    def place(self, index: int) -> str:
-        """Where the body's row at this index is, in the user's terms."""
+    def noted(self, note: str) -> Self:
+        return attrs.evolve(self, notes=(*self.notes, note))
+
+    def keep(self, rows: Bools) -> Self:
+        """The sheet with only these rows."""
+        if rows.all():
+            return self
+        return attrs.evolve(
+            self,
+            cells=self.cells.filter(rows),
+            rows=self.rows[rows],
+            widths=self.widths[rows],
+            titles=None if self.titles is None else self.titles.filter(rows),
+            origins=None if self.origins is None else self.origins.filter(rows),
+        )
+
+    def below(self, start: int) -> Self:
+        """A grid from this index on, without a copy."""
+        cells, rows, widths = self.cells[start:], self.rows[start:], self.widths[start:]
+        return attrs.evolve(self, cells=cells, rows=rows, widths=widths)
+
+    def with_column(self, name: str, cells: pl.Series) -> Self:
+        """The sheet with a last column, whose name is numbered if it is taken."""
+        name = distinct([*self.cells.columns, name])[-1]
+        return attrs.evolve(self, cells=self.cells.with_columns(cells.alias(name)))
+
+    def reshaped(self, cells: pl.DataFrame, rows: ArrayLike, columns: ArrayLike) -> "Sheet":
+        """A sheet of these `cells`, whose messages still point at the user's own table.
+
+        `rows` and `columns` broadcast to the shape of `cells`, and give the indices of each cell
+        in this sheet's body. Row -1 is the header.
+        """
+        at, sides = (np.broadcast_to(indices, cells.shape) for indices in (rows, columns))
+        height = self.cells.height
+        places = []
+        for name in self.cells.columns:
+            own = pl.DataFrame({"row": self.rows}).with_columns(column=pl.lit(name)).to_struct()
+            body = own if self.origins is None else self.origins.get_column(name, default=own)
+            places += [pl.Series([{"row": None, "column": name}], dtype=body.dtype), body]
+        flat, spots = pl.concat(places, rechunk=True), sides * (height + 1) + at + 1
+        return Sheet(
+            cells,
+            self.rows[np.where(at < 0, height - 1, at).min(axis=1)],
+            self.source,
+            self.separator,
+            notes=self.notes,
+            vocabulary=self.vocabulary,
+            origins=pl.DataFrame(
+                {n: flat.gather(spots[:, j]) for j, n in enumerate(cells.columns)}
+            ),
+        )
+
+    def empty_in(self, which: slice | list[int]) -> Bools:
+        """The rows that are empty in all these columns. Each column looks only at those left."""
+        columns = self.cells[:, which].get_columns()
+        left = np.arange(len(self.rows))
+        if columns:
+            # Every space sorts outside printable ASCII, and comparing is the cheapest test.
+            left = left[((columns[0] < "!") | (columns[0] > "~")).fill_null(True).to_numpy()]
+        for cells in columns:
+            if left.size:
+                left = left[are_empty(cells.gather(left))]
+        empty = np.zeros(len(self.rows), dtype=bool)
+        empty[left] = True
+        return empty
+
+    def place(self, index: int, column: str = "") -> str:
+        """Where the body's row at this index is, or its cell in a column, in the user's terms."""
         tab = "" if self.tabs is None else f" of sheet {self.tabs[index]!r}"
-        return f"row {self.rows[index]}{tab}"
+        if self.origins is None or column not in self.origins or not self.origins[index, column]:
+            return f"row {self.rows[index]}{tab}"
+        row, name = self.origins[index, column].values()
+        return f"{f'row {row}' if row else 'the header'}{tab} in column {name!r}"
 
     def fault(self, columns: Sequence[pl.Series], bad: Bools, problem: str) -> InputError:
         """An error that lists the `bad` cells of a column, or of a pair of columns."""
         at = np.flatnonzero(bad)
         cells = [
-            f"{self.place(index)} has {', '.join(quoted(column[index]) for column in columns)}"
+            f"{self.place(index, columns[0].name)} has "
+            + ", ".join(quoted(column[index]) for column in columns)
             for index in at[:5].tolist()
         ]
         names = " and ".join(repr(column.name) for column in columns)
-        return InputError(f"{self.source}, column {names}: {listed(cells, 5, len(at))}. {problem}")
+        where = f"column {names}" if self.origins is None else names
+        return InputError(f"{self.source}, {where}: {listed(cells, 5, len(at))}. {problem}")
+
+
+def are_empty(cells: pl.Series) -> Bools:
+    return (cells.str.strip_chars_start(SPACES) == "").fill_null(True).to_numpy()
 
 
 def quoted(cell: object) -> str:

@@ -13,7 +13,6 @@ import numpy as np
 import polars as pl
 
 from ifsclust.errors import InputError, listed
-from ifsclust.reading.delimited import Grid
 from ifsclust.reading.dtypes import MAYBE_THOUSANDS, clock_text
 from ifsclust.reading.sheet import WORKBOOK, Sheet, check_width, named_rows
 from ifsclust.reading.xlsx import Markup, Merge, survey
@@ -44,20 +43,20 @@ class Workbook:
             load = partial(self._reader.load_sheet, n_rows=0)
             return [name for name in self.names if load(name).visible == "visible"]
 
-    def visible(self) -> Iterator[tuple[str, Grid]]:
+    def visible(self) -> Iterator[tuple[str, Sheet]]:
         """The name and cells of each sheet that is not hidden."""
         return ((name, self._load(name)[0]) for name in self.shown())
 
-    def table(self, name: str, lay_out: Callable[[Grid], Sheet]) -> Sheet:
-        """The table that `lay_out` finds in a sheet. A merged cell counts in each of its rows."""
+    def table(self, name: str, find_table: Callable[[Sheet], Sheet]) -> Sheet:
+        """What `find_table` finds in a sheet. A merged cell counts in each of its rows."""
         (grid, columns), markup = self._load(name), self._markup.get(name, Markup())
-        found = lay_out(grid)
+        found = find_table(grid)
         # A merged header is still one header.
         if merges := [m for m in markup.merges if m.top >= found.rows[0] and m.column in columns]:
-            found = lay_out(_filled_down(grid, columns, merges))
+            found = find_table(_filled_down(grid, columns, merges))
         return attrs.evolve(found, notes=(*found.notes, *_hidden(grid, columns, markup, found)))
 
-    def _load(self, name: str) -> tuple[Grid, list[int]]:
+    def _load(self, name: str) -> tuple[Sheet, list[int]]:
         """The cells of one sheet, and the place of each column in it, from 0."""
         source = self.source if len(self.names) == 1 else f"{self.source}, sheet {name!r}"
         load = partial(self._reader.load_sheet, name, header_row=None, skip_rows=0)
@@ -83,7 +82,7 @@ class Workbook:
             columns = list(map(pl.Series.zip_with, padded, stored, columns))
         cells = pl.DataFrame(columns)
         rows = np.arange(1, cells.height + 1)
-        return Grid(cells, rows, np.full(cells.height, cells.width), source, separator), places
+        return Sheet(cells, rows, source, separator), places
 
     @contextmanager
     def _reading(self) -> Iterator[None]:
@@ -129,7 +128,7 @@ def _with_durations(text: pl.Series, days: pl.Series) -> pl.Series:
     return text.zip_with(days.is_null(), clock_text(days))
 
 
-def _filled_down(grid: Grid, columns: list[int], merges: Sequence[Merge]) -> Grid:
+def _filled_down(grid: Sheet, columns: list[int], merges: Sequence[Merge]) -> Sheet:
     """Rows that hold nothing else stay empty: they only make the row above them taller."""
     rows = np.arange(len(grid.rows))
     origins = {column: rows.copy() for column in {merge.column for merge in merges}}
@@ -143,7 +142,7 @@ def _filled_down(grid: Grid, columns: list[int], merges: Sequence[Merge]) -> Gri
     return attrs.evolve(grid, cells=grid.cells.with_columns(filled))
 
 
-def _hidden(grid: Grid, columns: list[int], markup: Markup, found: Sheet) -> Iterator[str]:
+def _hidden(grid: Sheet, columns: list[int], markup: Markup, found: Sheet) -> Iterator[str]:
     """Notes on the parts of the table that its user cannot see."""
     if len(rows := np.intersect1d(found.rows, markup.hidden_rows).astype(np.int64)):
         yield f"Read the hidden or filtered {named_rows(rows)} too. Delete a row to leave it out."

@@ -2,12 +2,12 @@
 
 import numpy as np
 
+from ifsclust.criteria.criterion import Code, Reason
 from ifsclust.criteria.experts import Disagreement
 from ifsclust.decision.explanation import Borderline, Group
 from ifsclust.decision.grouping import Grouping
 from ifsclust.decision.ranking import undirected
 from ifsclust.errors import counted, listed
-from ifsclust.reading.column_roles import HOLDS_TEXT
 
 _STEADY = 0.8
 INDEX_NAMES = {
@@ -71,15 +71,15 @@ def certainty(grouping: Grouping, index: bool = True) -> str:
 
 def left_out(grouping: Grouping) -> list[str]:
     """The unused columns, a line for each reason, with the option that brings them in."""
-    alike: dict[tuple[str, str], list[str]] = {}
+    alike: dict[tuple[Reason, str], list[str]] = {}
     for column in grouping.table.ignored:
         option = column.remedy.partition(" ")[0]
-        alike.setdefault((column.reason, option), []).append(column.name)
+        alike.setdefault((column.why, option), []).append(column.name)
     remedies = {column.name: column.remedy for column in grouping.table.ignored}
     lines = []
     for (reason, option), names in alike.items():
         remedy = remedies[names[0]] + (" and so on" if len(names) > 1 else "")
-        remedy += ", or --terms FILE for ratings" * (reason == HOLDS_TEXT)
+        remedy += ", or --terms FILE for ratings" * (reason.code is Code.TEXT)
         advice = f"; to use: {remedy}" if option else ""
         lines.append(f"{listed(names, most=12)} ({reason}{advice})")
     return lines

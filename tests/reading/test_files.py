@@ -14,9 +14,7 @@ import pytest
 import xlsxwriter
 
 import ifsclust as ic
-from ifsclust.criteria.kinds.text import Vocabulary
 from ifsclust.io.export import write_sheets
-from ifsclust.reading.formats import read_sheet
 from tests.tables import read
 
 CSV = b"name,x\na,1\nb,2\nc,9\n"
@@ -34,8 +32,7 @@ def zipped(content, names=("data/", "data/t.csv", "__MACOSX/data/._t.csv")):
 def test_a_packed_file_reads_as_its_content_and_keeps_its_own_fingerprint(pack):
     raw = pack(CSV)
     assert read(raw) == read(CSV)
-    sheet = read_sheet(io.BytesIO(raw), Vocabulary())
-    assert sheet.fingerprint == (len(raw), hashlib.sha256(raw).hexdigest())
+    assert read(raw).fingerprint == (len(raw), hashlib.sha256(raw).hexdigest())
 
 
 def test_a_zip_of_several_files_names_them():

@@ -4,7 +4,7 @@ from typing import Any
 
 from rich.console import Group, RenderableType
 
-from ifsclust.criteria.criterion import Criterion, Role
+from ifsclust.criteria.criterion import Code, Criterion, Reason, Role
 from ifsclust.criteria.kinds import kind_of
 from ifsclust.criteria.scaling import blanks
 from ifsclust.errors import counted, listed
@@ -22,7 +22,7 @@ def inspection(table: DecisionTable) -> dict[str, Any]:
     read = {c.name: (c, cells) for c, cells in zip(table.criteria, typed, strict=True)}
     remedies = {column.name: column.remedy for column in table.ignored}
     roles = table.roles or [
-        Role(c.name, (at + 1,), "criterion", c.kind, int(blanks(cells).sum()), "it was given")
+        Role(c.name, (at + 1,), "criterion", c.kind, int(blanks(cells).sum()), Reason(Code.GIVEN))
         for at, (c, cells) in enumerate(read.values())
     ]
     columns = []

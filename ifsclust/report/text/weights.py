@@ -7,10 +7,10 @@ import attrs
 from rich.console import Group, RenderableType
 
 from ifsclust.algebra import Weights
+from ifsclust.criteria.criterion import Code, Reason
 from ifsclust.criteria.kinds import KINDS, kind_of
 from ifsclust.decision.weighting import constant_warning
 from ifsclust.errors import listed
-from ifsclust.reading.column_roles import HOLDS_TEXT
 from ifsclust.report.text import terminal
 from ifsclust.report.text.terminal import plain
 from ifsclust.table import DecisionTable
@@ -56,11 +56,11 @@ def closing(
     table: DecisionTable, warnings: Sequence[str], lines: Sequence[str] = ()
 ) -> Iterator[RenderableType]:
     """What stands under a table: some lines, the columns left out, and the warnings."""
-    unused: dict[str, list[str]] = {}
+    unused: dict[Reason, list[str]] = {}
     for column in table.ignored:
-        unused.setdefault(column.reason, []).append(column.name)
+        unused.setdefault(column.why, []).append(column.name)
     said = [*lines, *(f"Left out: {listed(names, 12)} ({why})." for why, names in unused.items())]
-    said += ["For rating words of your own, give --terms FILE."] * (HOLDS_TEXT in unused)
+    said += ["For rating words of your own, give --terms FILE."] * (Reason(Code.TEXT) in unused)
     said += [f"Warning: {warning}" for warning in warnings]
     if said:
         yield from map(plain, ["", *said])
