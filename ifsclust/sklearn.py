@@ -1,8 +1,9 @@
 """`fcm` and `ifs_fcm` as scikit-learn estimators."""
 
 import warnings
-from collections.abc import Callable
-from typing import Any, Self
+from collections.abc import Callable, Mapping
+from dataclasses import KW_ONLY, dataclass
+from typing import Any, ClassVar, Self
 
 import attrs
 import numpy as np
@@ -41,6 +42,7 @@ __all__ = ["FuzzyCMeans", "IFSFuzzyCMeans"]
 _MOST_REPEATED = 50_000
 
 
+@dataclass(eq=False, repr=False)
 class FuzzyCMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, BaseEstimator):  # type: ignore[misc]
     """Textbook fuzzy c-means. The parameters are those of `ifsclust.fcm`.
 
@@ -53,39 +55,24 @@ class FuzzyCMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixi
         n_iter_: The number of center updates.
     """
 
-    _method: Callable[..., Partition] = staticmethod(fcm)
+    _method: ClassVar[Callable[..., Partition]] = staticmethod(fcm)
 
-    def __init__(
-        self,
-        n_clusters: int = 3,
-        *,
-        m: float | str = "auto",
-        weights: Data = None,
-        init: Data = "density",
-        tol: float | None = None,
-        max_iter: int = 500,
-        search: bool = True,
-        accelerate: bool = True,
-        random_state: Any = 0,
-    ) -> None:
-        self.n_clusters = n_clusters
-        self.m = m
-        self.weights = weights
-        self.init = init
-        self.tol = tol
-        self.max_iter = max_iter
-        self.search = search
-        self.accelerate = accelerate
-        self.random_state = random_state
+    n_clusters: int = 3
+    _: KW_ONLY
+    m: float | str = "auto"
+    weights: Data = None
+    init: Data = "density"
+    tol: float | None = None
+    max_iter: int = 500
+    search: bool = True
+    accelerate: bool = True
+    random_state: Any = 0
 
     def fit(self, X: Data, y: Data = None, sample_weight: Data = None) -> Self:
         """Find the groups of (n, s) rows, in which NaN is a blank. `y` is ignored."""
         rows = self._rows(X, reset=True)
         c = check_whole("n_clusters", self.n_clusters, 1, len(rows), f" (n_samples={len(rows)})")
         counted, item_weights = _counted(rows, sample_weight)
-        options = {name: getattr(self, name) for name in ("m", "weights", "tol", "max_iter")}
-        if not isinstance(self.weights, str | None):
-            options["weights"] = as_weights(self.weights, rows.shape[1], self._criteria())
         init = self.init
         if not isinstance(init, str):
             init = self._shaped(np.asarray(self._aligned(*self._columns(init))))
@@ -93,11 +80,10 @@ class FuzzyCMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixi
             counted,
             c,
             init=init,
+            weights=self._weights(rows.shape[1]),
             item_weights=item_weights,
             seed=_seed(self.random_state),
-            search=self.search,
-            accelerate=self.accelerate,
-            **options,
+            **{key: getattr(self, key) for key in ("m", "tol", "max_iter", "search", "accelerate")},
         )
         centers = np.asarray(found.centers).reshape(c, -1)
         # Numbering by center, not by first member, makes labels the same in any order of rows.
@@ -148,6 +134,16 @@ class FuzzyCMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixi
         tags.transformer_tags.preserves_dtype = ["float64", "float32"]
         return tags
 
+    def _weights(self, count: int) -> Data:
+        given, names = self.weights, self._criteria()
+        if names is None and isinstance(given, Mapping) and str in map(type, given):
+            raise InputError(
+                "The weights are by name, but X came without distinct column names. In a pipeline, "
+                'an earlier step drops them unless you call set_output(transform="pandas") on the '
+                "pipeline. Do that, or give a list of weights."
+            )
+        return given if isinstance(given, str | None) else as_weights(given, count, names)
+
     def _placed(self, X: Data) -> MemoryRows:
         check_is_fitted(self)
         return self._data.place(self._rows(X, reset=False), "samples")
@@ -177,6 +173,7 @@ class FuzzyCMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixi
         return columns
 
 
+@dataclass(eq=False, repr=False, kw_only=True)
 class IFSFuzzyCMeans(FuzzyCMeans):
     """Entropy-weighted fuzzy c-means, as `ifsclust.ifs_fcm`; the attributes are FuzzyCMeans's.
 
@@ -185,32 +182,8 @@ class IFSFuzzyCMeans(FuzzyCMeans):
 
     _method = staticmethod(ifs_fcm)
 
-    def __init__(
-        self,
-        n_clusters: int = 3,
-        *,
-        pairs: bool = False,
-        m: float | str = "auto",
-        weights: Data = "entropy",
-        init: Data = "density",
-        tol: float | None = None,
-        max_iter: int = 500,
-        search: bool = True,
-        accelerate: bool = True,
-        random_state: Any = 0,
-    ) -> None:
-        super().__init__(
-            n_clusters,
-            m=m,
-            weights=weights,
-            init=init,
-            tol=tol,
-            max_iter=max_iter,
-            search=search,
-            accelerate=accelerate,
-            random_state=random_state,
-        )
-        self.pairs = pairs
+    pairs: bool = False
+    weights: Data = "entropy"
 
     def _columns(self, X: Data) -> tuple[Data, Names]:
         X, names = super()._columns(X)

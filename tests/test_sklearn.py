@@ -93,3 +93,13 @@ def test_without_scikit_learn_the_import_says_what_to_install():
     code = "import sys; sys.modules['sklearn'] = None; import ifsclust.sklearn"
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     assert 'pip install ".[sklearn]"' in done.stderr
+
+
+@both
+def test_named_weights_behind_a_scaler_say_how_to_keep_the_names(estimator):
+    pd = pytest.importorskip("pandas")
+    frame = pd.DataFrame({"a": [0, 1, 10, 11], "b": [3, 1, 2, 0]})
+    pipeline = make_pipeline(MinMaxScaler(), estimator(2, weights={"b": 1, "a": 3}))
+    with pytest.raises(ic.InputError, match=r'column names.*set_output\(transform="pandas"\)'):
+        pipeline.fit(frame)
+    assert_allclose(pipeline.set_output(transform="pandas").fit(frame)[-1].weights_, [0.75, 0.25])
