@@ -1,6 +1,7 @@
-"""IFWA, IFWG and the mean of IF values."""
+"""Aggregation operators: IFWA (Xu 2007), IFWG (Xu and Yager 2006) and the weighted mean."""
 
 from collections.abc import Callable, Iterable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,8 @@ from ifsclust.errors import InputError
 from ifsclust.values import Floats
 
 Averaged = IFSet | IFMatrix | Iterable[IFN | IFSet | IFMatrix]
+Pair = tuple[Floats, Floats]
+Mean = Callable[[Floats, Floats, int], Floats]
 
 
 def ifmean(values: Averaged, weights: WeightsLike = None) -> Any:
@@ -56,21 +59,6 @@ def _average(name: str, values: Averaged, weights: WeightsLike) -> Intuitionisti
     return kind._build(AGGREGATES[name](mu, nu, shares, -1), axes[:-1])
 
 
-Pair = tuple[Floats, Floats]
-
-
-def _mean(mu: Floats, nu: Floats, weights: ArrayLike, axis: int) -> Pair:
-    return _aggregate(mu, nu, weights, axis, _arithmetic, _arithmetic)
-
-
-def _ifwa(mu: Floats, nu: Floats, weights: ArrayLike, axis: int) -> Pair:
-    return _aggregate(mu, nu, weights, axis, _dual_geometric, _geometric)
-
-
-def _ifwg(mu: Floats, nu: Floats, weights: ArrayLike, axis: int) -> Pair:
-    return _aggregate(mu, nu, weights, axis, _geometric, _dual_geometric)
-
-
 def _arithmetic(x: Floats, shares: Floats, axis: int) -> Floats:
     return np.asarray(np.sum(x * shares, axis, where=shares > 0))
 
@@ -83,11 +71,8 @@ def _dual_geometric(x: Floats, shares: Floats, axis: int) -> Floats:
     return 1 - _geometric(1 - x, shares, axis)
 
 
-Mean = Callable[[Floats, Floats, int], Floats]
-
-
 def _aggregate(
-    mu: Floats, nu: Floats, weights: ArrayLike, axis: int, of_mu: Mean, of_nu: Mean
+    of_mu: Mean, of_nu: Mean, mu: Floats, nu: Floats, weights: ArrayLike, axis: int
 ) -> Pair:
     shares = np.where(np.isnan(mu + nu), 0.0, weights)
     total = shares.sum(axis, keepdims=True)
@@ -104,7 +89,7 @@ def _aggregate(
 
 
 AGGREGATES: dict[str, Callable[[Floats, Floats, ArrayLike, int], Pair]] = {
-    "mean": _mean,
-    "ifwa": _ifwa,
-    "ifwg": _ifwg,
+    "mean": partial(_aggregate, _arithmetic, _arithmetic),
+    "ifwa": partial(_aggregate, _dual_geometric, _geometric),
+    "ifwg": partial(_aggregate, _geometric, _dual_geometric),
 }

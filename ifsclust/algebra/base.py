@@ -36,8 +36,8 @@ class Graded(Value):
 
     def union(self, other: Self, norm: str = "min") -> Self:
         """`a | b`, or with `norm` "product" or "lukasiewicz" the union by that norm's conorm."""
-        both, either = choose("norm", norm, NORMS)
-        return self._combine(other, Norm(either, both))
+        t_norm, conorm = choose("norm", norm, NORMS)
+        return self._combine(other, Norm(conorm, t_norm))
 
     def intersection(self, other: Self, norm: str = "min") -> Self:
         """`a & b`, or with `norm` "product" or "lukasiewicz" the intersection by that t-norm."""
@@ -114,26 +114,26 @@ class Intuitionistic(Graded):
     def __add__(self, other: "Intuitionistic") -> Self:
         if _is_wider(other, self):
             return NotImplemented
-        return self.union(self._spread(other), "product")
+        return self.union(self._broadcast(other), "product")
 
     def __mul__(self, other: "Intuitionistic | float") -> Self:
         if _is_wider(other, self):
             return NotImplemented
         if isinstance(other, Graded):
-            return self.intersection(self._spread(other), "product")
-        return ~(~self)._raised(other, "A multiple")
+            return self.intersection(self._broadcast(other), "product")
+        return ~(~self)._power(other, "A multiple")
 
     # Both commute.
     __radd__ = __add__
     __rmul__ = __mul__
 
-    def _raised(self, k: object, what: str = "An exponent") -> Self:
+    def _power(self, k: object, what: str = "An exponent") -> Self:
         k = at_least_zero(what, k)
         mu, nu = self._grades
         # A small k magnifies rounding, as in <1e-17, 1>, far past what a constructor accepts.
         return self if k == 1 else self._build(settled(mu**k, 1 - (1 - nu) ** k), self._axes)
 
-    def _spread(self, other: Any) -> Any:
+    def _broadcast(self, other: Any) -> Any:
         if not _is_wider(self, other):
             return other
         shape = self._grades[0].shape
@@ -149,7 +149,7 @@ def check_same_kind(left: Graded, right: object) -> None:
     if type(right) is not type(left):
         kinds = type(left).__name__, type(right).__name__
         lift = {kind.replace("Fuzzy", "IF") for kind in kinds}
-        fix = "Call .to_if() on the fuzzy one" if len(lift) == 1 else f"Make both {kinds[0]}"
+        fix = "Call .to_if() on the fuzzy one" if len(lift) == 1 else f"Make t_norm {kinds[0]}"
         raise InputError(f"Cannot combine {kinds[0]} with {kinds[1]}. {fix}.")
 
 

@@ -1,4 +1,4 @@
-"""Distances and similarities between blocks of items, on arrays.
+"""Distance and similarity measures between fuzzy or IF values.
 
 A formula takes `terms`, (t, s, n), which holds mu, nu and perhaps pi of n items on s criteria,
 and (s,) weights. It returns a function from two slices of the items to their block of results.
@@ -22,7 +22,9 @@ from ifsclust.values import Floats
 
 Block = Callable[[slice, slice], Grades]
 Formula = Callable[[Floats, Floats], Block]
+Matrix = FuzzyMatrix | IFMatrix
 
+MOST_ITEMS = 20_000
 _TERMS_IN_TILE = 2**18
 # Similarities are rounded, so that 1 - 0.1 is in the cut at 0.9 however the 0.1 was summed.
 _PLACES = 12
@@ -47,25 +49,32 @@ def all_pairs(block: Block, terms: Floats) -> Grades:
     return out
 
 
-def _gaps(terms: Floats, rows: slice, columns: slice) -> Floats:
+def _differences(terms: Floats, rows: slice, columns: slice) -> Floats:
     return terms[:, :, rows, None] - terms[:, :, None, columns]
 
 
 def _squares(terms: Floats, rows: slice, columns: slice) -> Floats:
-    gaps = _gaps(terms, rows, columns)
-    return np.asarray(np.einsum("tsij,tsij->sij", gaps, gaps))
+    differences = _differences(terms, rows, columns)
+    return np.asarray(np.einsum("tsij,tsij->sij", differences, differences))
 
 
 def _euclidean(terms: Floats, weights: Floats) -> Block:
+    """Szmidt and Kacprzyk's Euclidean distance, sqrt(sum w (dmu^2 + dnu^2 + dpi^2) / 2)."""
     return lambda i, j: (np.sqrt(np.tensordot(weights / 2, _squares(terms, i, j), 1)),)
 
 
 def _hamming(terms: Floats, weights: Floats) -> Block:
-    return lambda i, j: (np.tensordot(weights / 2, np.abs(_gaps(terms, i, j)).sum(axis=0), 1),)
+    """Szmidt and Kacprzyk's Hamming distance, sum w (|dmu| + |dnu| + |dpi|) / 2."""
+    return lambda i, j: (
+        np.tensordot(weights / 2, np.abs(_differences(terms, i, j)).sum(axis=0), 1),
+    )
 
 
 def _hausdorff(terms: Floats, weights: Floats) -> Block:
-    return lambda i, j: (np.tensordot(weights, np.abs(_gaps(terms[:2], i, j)).max(axis=0), 1),)
+    """The Hausdorff distance, sum w max(|dmu|, |dnu|)."""
+    return lambda i, j: (
+        np.tensordot(weights, np.abs(_differences(terms[:2], i, j)).max(axis=0), 1),
+    )
 
 
 def _as_grades(values: Floats) -> Floats:
@@ -83,6 +92,7 @@ def _vectors(terms: Floats, weights: Floats) -> Floats:
 
 
 def _cosine(terms: Floats, weights: Floats) -> Block:
+    """The cosine similarity, sum w cos(a, b), between each criterion's vectors of terms."""
     # Without pi, <0, 0> has no direction. It gets one of its own: like itself, unlike all else.
     terms = np.concatenate([terms, ~terms.any(axis=0, keepdims=True)])
     terms /= terms.max(axis=0)
@@ -91,6 +101,7 @@ def _cosine(terms: Floats, weights: Floats) -> Block:
 
 
 def _association(terms: Floats, weights: Floats) -> Block:
+    """Xu, Chen and Wu's association, G(a, b) / max(G(a, a), G(b, b)), with G = sum w a . b."""
     vectors = _vectors(terms, weights)
     own = (vectors**2).sum(axis=0)
 
@@ -102,6 +113,8 @@ def _association(terms: Floats, weights: Floats) -> Block:
 
 
 def _zhang(terms: Floats, weights: Floats) -> Block:
+    """Zhang, Xu and Chen's <1 - sqrt(max t), sqrt(min t)>, t = (dmu^2 + dnu^2 + dpi^2) / 3."""
+
     def block(i: slice, j: slice) -> Grades:
         squares = _squares(terms, i, j)
         most, least = np.sqrt(squares.max(axis=0) / 3), np.sqrt(squares.min(axis=0) / 3)
@@ -121,10 +134,6 @@ SIMILARITIES: dict[str, Formula] = {
     "association": _association,
     "zhang": _zhang,
 }
-
-
-MOST_ITEMS = 20_000
-Matrix = FuzzyMatrix | IFMatrix
 
 
 def distance(

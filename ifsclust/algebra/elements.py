@@ -1,4 +1,4 @@
-"""What sets and matrices, which hold many elements, offer beyond a single number."""
+"""Element-wise measures, hedges and alpha-cuts, shared by sets and matrices."""
 
 from typing import Self
 
@@ -65,7 +65,7 @@ class IFElements(Intuitionistic):
 
     def elementwise_power(self, k: float) -> Self:
         """<mu^k, 1 - (1 - nu)^k> of each element, for k >= 0."""
-        return self._raised(k)
+        return self._power(k)
 
 
 def cut(grades: Grades, alpha: float, beta: float | None, strong: bool) -> Bools:

@@ -18,6 +18,7 @@ def _szmidt_kacprzyk(mu: Floats, nu: Floats) -> Floats:
 
 
 def _ye(mu: Floats, nu: Floats) -> Floats:
+    """Ye's (sqrt 2 cos(PI (mu - nu) / 4) - 1) / (sqrt 2 - 1)."""
     # Dividing by sqrt 2 turns it into cos(PI / 4), so that both ends come out exact.
     lowest = np.cos(np.pi / 4)
     return _unit((np.cos(np.pi / 4 * np.abs(mu - nu)) - lowest) / (1 - lowest))

@@ -22,9 +22,13 @@ from ifsclust.errors import InputError
 from ifsclust.values import Bools, Floats, Ints, Tabular
 
 S = TypeVar("S", FuzzySet, IFSet)
+E = TypeVar("E", float, IFN)
+Labels = Iterable[str] | None
 
 
-class Relation(Graded, Tabular, Generic[S]):
+class Relation(Graded, Tabular, Generic[S, E]):
+    """A fuzzy or IF relation, whose rows are sets of type S and whose cells are of type E."""
+
     __slots__ = ()
     rows: Names
     columns: Names
@@ -145,6 +149,27 @@ class Relation(Graded, Tabular, Generic[S]):
     def __pow__(self, k: int) -> Self:
         return self.power(k)
 
+    @overload
+    def __getitem__(self, key: tuple[str | int, str | int]) -> E: ...
+    @overload
+    def __getitem__(self, key: slice | list[int] | Ints | Bools) -> Self: ...
+    def __getitem__(self, key: Any) -> Any:
+        """`matrix[row, column]` is a cell; `matrix[positions]` picks rows, as in NumPy."""
+        if isinstance(key, tuple) and len(key) == 2:
+            if key[1] is not Ellipsis:
+                at = tuple(map(position, key, self._axes, self.shape, ("row", "column")))
+                cell = [float(part[at]) for part in self._grades]
+                return IFN(*cell) if len(cell) == 2 else cell[0]
+            key = key[0]
+        if not isinstance(key, slice | list | np.ndarray):
+            raise InputError("Index a matrix as matrix[row, column], or call .row() or .column().")
+        try:
+            picks = np.arange(self.shape[0])[key]
+        except IndexError as error:
+            raise InputError(f"Pick rows by their positions from 0: {error}.") from None
+        rows = self.rows and tuple(self.rows[at] for at in picks)
+        return self._build(tuple(part[picks] for part in self._grades), (rows, self.columns))
+
     def __repr__(self) -> str:
         return to_text(type(self).__name__, self._grades, self.rows, self.columns)
 
@@ -155,27 +180,6 @@ class Relation(Graded, Tabular, Generic[S]):
     @property
     def _size(self) -> str:
         return " x ".join(map(str, self.shape))
-
-    def _rows_at(self, key: Any) -> Self | None:
-        """The rows that `matrix[positions]` or `matrix[positions, ...]` picks, as in NumPy."""
-        if isinstance(key, tuple) and len(key) == 2 and key[1] is Ellipsis:
-            key = key[0]
-        if not isinstance(key, slice | list | np.ndarray):
-            return None
-        try:
-            picks = np.arange(self.shape[0])[key]
-        except IndexError as error:
-            raise InputError(f"Pick rows by their positions from 0: {error}.") from None
-        rows = self.rows and tuple(self.rows[at] for at in picks)
-        return self._build(tuple(part[picks] for part in self._grades), (rows, self.columns))
-
-    def _cell(self, key: tuple[str | int, str | int]) -> tuple[int, int]:
-        if not (isinstance(key, tuple) and len(key) == 2):
-            raise InputError("Index a matrix as matrix[row, column], or call .row() or .column().")
-        return (
-            position(key[0], self.rows, self.shape[0], "row"),
-            position(key[1], self.columns, self.shape[1], "column"),
-        )
 
     def _square(self, what: str) -> tuple[Grades, tuple[Axis, ...]]:
         """The relation on one universe, with its columns in the order of its rows."""
@@ -188,12 +192,8 @@ class Relation(Graded, Tabular, Generic[S]):
         return tuple(part[:, order] for part in self._grades), (self.rows, columns)
 
 
-Labels = Iterable[str] | None
-Picks = slice | list[int] | Ints | Bools
-
-
 @attrs.frozen(eq=False, init=False, repr=False)
-class FuzzyMatrix(Relation[FuzzySet], FuzzyElements):
+class FuzzyMatrix(Relation[FuzzySet, float], FuzzyElements):
     """An n x m matrix of grades in [0, 1]. Named rows and columns align by name.
 
     `| & ~ <=` are union, intersection, complement and inclusion; `@` is max-min composition,
@@ -218,15 +218,6 @@ class FuzzyMatrix(Relation[FuzzySet], FuzzyElements):
         """Add nu: 1 - mu, or Sugeno's (1 - mu) / (1 + L mu), or Yager's (1 - mu^a)^(1/a)."""
         return IFMatrix._build(self._with_nu(sugeno, yager), self._axes)
 
-    @overload
-    def __getitem__(self, key: tuple[str | int, str | int]) -> float: ...
-    @overload
-    def __getitem__(self, key: Picks) -> Self: ...
-    def __getitem__(self, key: Any) -> Any:
-        if (rows := self._rows_at(key)) is not None:
-            return rows
-        return float(self.values[self._cell(key)])
-
     @property
     def _grades(self) -> Grades:
         return (self.values,)
@@ -237,7 +228,7 @@ class FuzzyMatrix(Relation[FuzzySet], FuzzyElements):
 
 
 @attrs.frozen(eq=False, init=False, repr=False)
-class IFMatrix(Relation[IFSet], IFElements):
+class IFMatrix(Relation[IFSet, IFN], IFElements):
     """An n x s matrix of IF numbers, from two n x s arrays. Named rows and columns align by name.
 
     `| & ~ <= @ **` are those of a FuzzyMatrix, with min-max on nu. `p + q`, `p * q`, `k * p` and
@@ -270,16 +261,6 @@ class IFMatrix(Relation[IFSet], IFElements):
     def cut(self, alpha: float, beta: float | None = None, *, strong: bool = False) -> Bools:
         """n x s Booleans: where mu >= alpha and, if given, nu <= beta. `strong` is strict."""
         return cut(self._grades, alpha, beta, strong)
-
-    @overload
-    def __getitem__(self, key: tuple[str | int, str | int]) -> IFN: ...
-    @overload
-    def __getitem__(self, key: Picks) -> Self: ...
-    def __getitem__(self, key: Any) -> Any:
-        if (rows := self._rows_at(key)) is not None:
-            return rows
-        cell = self._cell(key)
-        return IFN(self.mu[cell], self.nu[cell])
 
     @property
     def _grades(self) -> Grades:

@@ -1,4 +1,4 @@
-"""One intuitionistic fuzzy number, and the order in which such numbers rank."""
+"""One intuitionistic fuzzy number, and Xu and Yager's order: by score, then accuracy."""
 
 from collections.abc import Iterator
 from typing import Self
@@ -43,11 +43,11 @@ class IFN(Intuitionistic):
         return self.mu + self.nu
 
     def __pow__(self, k: float) -> Self:
-        return self._raised(k)
+        return self._power(k)
 
     def __le__(self, other: Self) -> bool:
         check_same_kind(self, other)
-        return self._standing() <= other._standing()
+        return self._sort_key() <= other._sort_key()
 
     def __iter__(self) -> Iterator[float]:
         return iter((self.mu, self.nu))
@@ -55,9 +55,9 @@ class IFN(Intuitionistic):
     def __repr__(self) -> str:
         return f"IFN({self.mu:.12g}, {self.nu:.12g})"
 
-    def _standing(self) -> tuple[int, float, float]:
+    def _sort_key(self) -> tuple[int, float, float]:
         # The last two only keep the order consistent with `==`, which is exact.
-        return int(_merit(*self._grades)[0]), self.mu, -self.nu
+        return int(_rank_key(*self._grades)[0]), self.mu, -self.nu
 
     @property
     def _grades(self) -> Grades:
@@ -74,10 +74,10 @@ class IFN(Intuitionistic):
 
 def ranks(mu: Floats, nu: Floats) -> Ints:
     """The rank of each pair along the first axis: 1 is best, and ties share."""
-    return np.apply_along_axis(lambda x: np.searchsorted(np.sort(x), x) + 1, 0, -_merit(mu, nu))
+    return np.apply_along_axis(lambda x: np.searchsorted(np.sort(x), x) + 1, 0, -_rank_key(mu, nu))
 
 
-def _merit(mu: Floats, nu: Floats) -> Ints:
+def _rank_key(mu: Floats, nu: Floats) -> Ints:
     """Score and then accuracy as one sortable integer.
 
     Both are rounded to 9 places, since 0.6 - 0.4 must tie with 0.5 - 0.3 for accuracy to decide.

@@ -156,7 +156,7 @@ class IFSet(_Set, IFElements):
         return frozenset(compress(self.universe, cut(self._grades, alpha, beta, strong)))
 
     def __pow__(self, k: float) -> Self:
-        return self._raised(k)
+        return self.elementwise_power(k)
 
     def __getitem__(self, element: Element) -> IFN:
         at = self._index(element)

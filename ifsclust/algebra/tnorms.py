@@ -9,8 +9,8 @@ from ifsclust.values import Floats
 
 
 class Norm(NamedTuple):
-    both: Callable[[Floats, Floats], Floats]
-    either: Callable[[Floats, Floats], Floats]
+    t_norm: Callable[[Floats, Floats], Floats]
+    conorm: Callable[[Floats, Floats], Floats]
 
 
 # These two are arranged to commute, and to treat 0 and 1, without rounding.

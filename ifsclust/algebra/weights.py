@@ -84,7 +84,7 @@ WeightsLike = Weights | Mapping[Any, float] | ArrayLike | None
 
 
 def entropy_weights(matrix: IFMatrix | FuzzyMatrix, formula: str = "default") -> Weights:
-    """Weigh the s columns of an n x s matrix by how decisive their ratings are."""
+    """Entropy weights, (1 - E) / sum (1 - E), from the mean entropy E of each of s columns."""
     check_matrix(matrix, "entropy_weights")
     return Weights.from_entropies(matrix.entropies(formula).mean(axis=0), matrix.columns)
 

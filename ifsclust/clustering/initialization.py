@@ -1,4 +1,4 @@
-"""Ways to place the first centers. Each takes the sample, c and a random generator."""
+"""Initialization: each method takes the sample, c and a random generator, for (c, d) centers."""
 
 from collections.abc import Callable
 
@@ -15,21 +15,21 @@ _PAIRS_AT_ONCE = 2**18
 
 
 def density(sample: MemoryRows, c: int, rng: np.random.Generator) -> Floats:
-    """The densest item, then the farthest ones among the densest nine in ten."""
-    sample = _thinned(sample, max(_DENSITY_ROWS, 8 * c), rng)
+    """Farthest-first traversal from the densest item, over the densest nine in ten."""
+    sample = _subsample(sample, max(_DENSITY_ROWS, 8 * c), rng)
     n = len(sample)
-    holding = min(n, 1 + int(np.clip(n // (2 * c), 1, 20)))
-    return _densest_and_farthest(sample, c, holding, keep=max(c, int(np.ceil(0.9 * n))))
+    neighbors = min(n, 1 + int(np.clip(n // (2 * c), 1, 20)))
+    return _densest_and_farthest(sample, c, neighbors, keep=max(c, int(np.ceil(0.9 * n))))
 
 
 def li_yu_density(sample: MemoryRows, c: int, rng: np.random.Generator) -> Floats:
     """Li and Yu's start, where (n + c) / 2 is both the items in a ball and the items kept."""
     half = (len(sample) + c + 1) // 2
-    return _densest_and_farthest(sample, c, holding=half, keep=half)
+    return _densest_and_farthest(sample, c, neighbors=half, keep=half)
 
 
-def _densest_and_farthest(sample: MemoryRows, c: int, holding: int, keep: int) -> Floats:
-    """Rank items by the radius of the ball that holds `holding` items, and keep the first `keep`.
+def _densest_and_farthest(sample: MemoryRows, c: int, neighbors: int, keep: int) -> Floats:
+    """Rank items by k-nearest-neighbor radius, with k = `neighbors`, and keep the first `keep`.
 
     The first center is the densest item. Each next one is the kept item farthest from those chosen.
     """
@@ -37,7 +37,7 @@ def _densest_and_farthest(sample: MemoryRows, c: int, holding: int, keep: int) -
 
     def radius(part: MemoryRows, _: int) -> Floats:
         squares = np.ascontiguousarray(part.whole.squared_distances(points))
-        return np.partition(squares, holding - 1, axis=1)[:, holding - 1].copy()
+        return np.partition(squares, neighbors - 1, axis=1)[:, neighbors - 1].copy()
 
     radii = sample.per_row(radius, max(1, _PAIRS_AT_ONCE // len(points)))
     by_density = np.argsort(_without_rounding(radii), kind="stable")
@@ -53,12 +53,12 @@ def _densest_and_farthest(sample: MemoryRows, c: int, holding: int, keep: int) -
 
 
 def kmeans_plus_plus(sample: MemoryRows, c: int, rng: np.random.Generator) -> Floats:
-    """Greedy k-means++: of a few items drawn by squared distance, the one that lowers J most."""
+    """Greedy k-means++ (Arthur and Vassilvitskii 2007): the best of 2 + ln c draws by d^2."""
     block = sample.whole
-    chosen = list(_draw(block.weights, 1, rng))
+    chosen = list(_weighted_choice(block.weights, 1, rng))
     gaps = block.squared_distances(block.points[chosen])[:, 0]
     while len(chosen) < c:
-        drawn = _draw(gaps * block.weights, 2 + int(np.log(c)), rng)
+        drawn = _weighted_choice(gaps * block.weights, 2 + int(np.log(c)), rng)
         after = np.minimum(gaps[:, None], block.squared_distances(block.points[drawn]))
         best = int(_without_rounding(block.weights @ after).argmin())
         chosen.append(drawn[best])
@@ -67,7 +67,7 @@ def kmeans_plus_plus(sample: MemoryRows, c: int, rng: np.random.Generator) -> Fl
 
 
 def random_items(sample: MemoryRows, c: int, rng: np.random.Generator) -> Floats:
-    """c items that differ from each other."""
+    """Forgy's start: c random items that differ from each other."""
     shuffled = sample.whole.points[rng.permutation(len(sample))]
     firsts = np.sort(np.unique(shuffled, axis=0, return_index=True)[1])
     return shuffled[np.resize(firsts, c)]
@@ -81,8 +81,7 @@ def uniform(sample: MemoryRows, c: int, rng: np.random.Generator) -> Floats:
 
 def random_memberships(sample: MemoryRows, c: int, rng: np.random.Generator) -> Floats:
     """The centers of a random fuzzy partition, as in Bezdek's algorithm."""
-    sums = sample.whole.sums(rng.dirichlet(np.ones(c), len(sample)) ** 2, 0.0)
-    return sums.totals / np.where(sums.masses > 0, sums.masses, 1)
+    return sample.whole.sums(rng.dirichlet(np.ones(c), len(sample)) ** 2, 0.0).means
 
 
 STARTS: dict[str, Start] = {
@@ -95,13 +94,13 @@ STARTS: dict[str, Start] = {
 }
 
 
-def _thinned(sample: MemoryRows, size: int, rng: np.random.Generator) -> MemoryRows:
+def _subsample(sample: MemoryRows, size: int, rng: np.random.Generator) -> MemoryRows:
     if len(sample) <= size:
         return sample
     return sample.take(np.sort(rng.choice(len(sample), size, replace=False)))
 
 
-def _draw(odds: Floats, count: int, rng: np.random.Generator) -> Ints:
+def _weighted_choice(odds: Floats, count: int, rng: np.random.Generator) -> Ints:
     edges = np.cumsum(odds)
     drawn: Ints = np.searchsorted(edges[:-1], rng.random(count) * edges[-1], "right")
     return drawn

@@ -1,4 +1,4 @@
-"""Leaving a poor optimum: move the center that is needed least to where one is needed most."""
+"""Local search by swaps, as in J-means: drop the least useful center, split another group."""
 
 from collections.abc import Iterator
 
@@ -13,7 +13,7 @@ from ifsclust.clustering.prototypes import P
 from ifsclust.clustering.settings import Progress, Settings
 from ifsclust.values import Floats
 
-_PATIENCE = 4
+_SWAPS_TRIED = 4
 _RESTARTS = 6
 # Rows x groups x coordinates up to which restarts cost no noticeable time.
 _SMALL_JOB = 200_000
@@ -31,7 +31,7 @@ def trial_settings(settings: Settings) -> Settings:
 
 
 def improve(run: Run[P], sample: MemoryRows, settings: Settings) -> Run[P]:
-    """The best run found from this one, by restarts on a small job and then by moves."""
+    """The best run found from this one, by restarts on a small job and then by swaps."""
     c = len(run.prototypes.centers)
     if c == 1:
         return run
@@ -41,9 +41,9 @@ def improve(run: Run[P], sample: MemoryRows, settings: Settings) -> Run[P]:
         for _ in range(_RESTARTS):
             trial = iterate(run.prototypes.moved(kmeans_plus_plus(sample, c, rng)), sample, quick)
             run = trial if _beats(trial, run) else run
-    for moves in range(2 * c):
-        for centers in _moves(run.prototypes.centers, sample):
-            settings.tell(Progress("searching", moves))
+    for swaps in range(2 * c):
+        for centers in _swaps(run.prototypes.centers, sample):
+            settings.tell(Progress("searching", swaps))
             trial = iterate(run.prototypes.moved(centers), sample, quick)
             if _beats(trial, run):
                 run = trial
@@ -57,39 +57,39 @@ def _beats(trial: Run[P], best: Run[P]) -> bool:
     return trial.objective < best.objective * (1 - _REAL_DROP)
 
 
-def _moves(centers: Floats, sample: MemoryRows) -> Iterator[Floats]:
+def _swaps(centers: Floats, sample: MemoryRows) -> Iterator[Floats]:
     """The most promising few ways to drop one center and split another group in two."""
     c, whole = len(centers), sample.whole
 
-    def nearest_and_regret(block: Block) -> Floats:
+    def nearest_and_removal_cost(block: Block) -> Floats:
         squares = block.squared_distances(centers)
         rows, nearest = np.arange(len(squares)), squares.argmin(axis=1)
         first = squares[rows, nearest]
         squares[rows, nearest] = np.inf
         return np.column_stack([nearest, squares.min(axis=1) - first])
 
-    nearest, regret = sample.each(nearest_and_regret, c).T
+    nearest, extra = sample.each(nearest_and_removal_cost, c).T
     labels = nearest.astype(np.intp)
-    removal_costs = np.bincount(labels, regret * whole.weights, minlength=c)
+    removal_costs = np.bincount(labels, extra * whole.weights, minlength=c)
     offsets = whole.points - centers[labels]
     if whole.known is not None:
         offsets *= whole.known
     splits = [best_split(offsets[labels == k], whole.weights[labels == k]) for k in range(c)]
     gains = np.array([gain for gain, _ in splits])
 
-    promise = gains[None, :] - removal_costs[:, None]
-    promise[:, gains == 0] = -np.inf
-    np.fill_diagonal(promise, -np.inf)
-    for flat in np.argsort(-promise, axis=None, kind="stable")[:_PATIENCE]:
+    net_gains = gains[None, :] - removal_costs[:, None]
+    net_gains[:, gains == 0] = -np.inf
+    np.fill_diagonal(net_gains, -np.inf)
+    for flat in np.argsort(-net_gains, axis=None, kind="stable")[:_SWAPS_TRIED]:
         dropped, split = divmod(int(flat), c)
-        if np.isfinite(promise[dropped, split]):
+        if np.isfinite(net_gains[dropped, split]):
             moved = centers.copy()
             moved[[dropped, split]] = centers[split] + splits[split][1]
             yield moved
 
 
 def best_split(offsets: Floats, weights: Floats) -> tuple[float, Floats]:
-    """Cut a group across its main axis: the drop in squared error, and the (2, d) halves' means."""
+    """Principal-direction split of (b, d) offsets: the drop in squared error, and (2, d) means."""
     if len(offsets) < 2 or not (offsets != offsets[0]).any():
         return 0.0, np.zeros((2, offsets.shape[1]))
     centered = offsets - np.average(offsets, axis=0, weights=weights)

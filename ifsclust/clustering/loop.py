@@ -1,4 +1,4 @@
-"""The one c-means loop, for every method and every provider of rows."""
+"""Alternating optimization of J: the one c-means loop, for every method and provider of rows."""
 
 from typing import Generic
 
@@ -15,7 +15,7 @@ from ifsclust.values import Floats
 DEFAULT_TOLERANCE = 1e-7
 # Coordinates are near 1 in size, so a move below this is rounding error.
 _ROUNDING = 1e-14
-# On fewer rows, J of hard c-means is too jagged to leap on, and soon stops moving anyway.
+# On fewer rows, J of hard c-means is too jagged for L-BFGS, and soon stops moving anyway.
 _SMOOTH_FROM = 4096
 
 
@@ -54,15 +54,15 @@ def iterate(
     settled = False
     for done in range(1, settings.max_iter + 1):
         before = step.objective
-        # A run ends on a textbook update: a leap is careless of columns that barely count in J.
-        may_leap = not settled and done < settings.max_iter
-        prototypes, step, leapt = _advance(prototypes, step, rows, curvature, may_leap)
+        # A run ends on a plain update: L-BFGS neglects columns that barely count in J.
+        may_accelerate = not settled and done < settings.max_iter
+        prototypes, step, accelerated = _advance(prototypes, step, rows, curvature, may_accelerate)
         history.append(step.objective)
         objective = prototypes.true_objective(step.objective, unit)
         settings.tell(Progress("iterating", done, None, objective))
         drop = prototypes.true_objective(before - step.objective, unit)
         settled = _settled(prototypes, step, drop, rows, settings)
-        if settled and not leapt:
+        if settled and not accelerated:
             return Run(prototypes, tuple(history), converged=True)
         if settled and _move(prototypes, step) <= DEFAULT_TOLERANCE * step.spread:
             # So short an update changes J by rounding error only, and needs no pass.
@@ -71,9 +71,9 @@ def iterate(
 
 
 def _advance(
-    current: P, step: Step[P], rows: Rows, curvature: LBFGS | None, may_leap: bool
+    current: P, step: Step[P], rows: Rows, curvature: LBFGS | None, may_accelerate: bool
 ) -> tuple[P, Step[P], bool]:
-    """Take a leap if it lowers J, and else the textbook update. Says whether it leapt."""
+    """The L-BFGS step if it lowers J, else the plain update; and whether it was the former."""
     plain = step.updated.centers - current.centers
 
     def step_from(moved: P, share: float) -> Step[P]:
@@ -83,11 +83,11 @@ def _advance(
             curvature.learn(moved.centers - current.centers, share * plain, plain - remaining)
         return after
 
-    if curvature and may_leap and plain.any():
-        move, share = curvature.leap(plain, step.spread)
-        leap = step.updated.moved(current.centers + move)
-        if (after := step_from(leap, share)).objective <= step.objective:
-            return leap, after, True
+    if curvature and may_accelerate and plain.any():
+        move, share = curvature.step(plain, step.spread)
+        trial = step.updated.moved(current.centers + move)
+        if (after := step_from(trial, share)).objective <= step.objective:
+            return trial, after, True
     return step.updated, step_from(step.updated, 1.0), False
 
 

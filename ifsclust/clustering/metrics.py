@@ -99,26 +99,27 @@ def _require_full_matrix(features: Features, data: Dataset, who: str) -> None:
 
 
 def _diagonal(data: Dataset) -> Space:
-    """Divide each criterion by its standard deviation, and keep its weight."""
+    """The diagonal norm, A = diag(w / variance), with one variance for each criterion."""
     space, layout = data.space, data.space.layout
-    spreads = layout.per_column(layout.per_criterion(variances(data)))
+    totals = layout.per_column(layout.per_criterion(variances(data)))
     weights = layout.per_column(layout.per_criterion(space.shares))
-    squares = np.divide(weights, spreads, out=np.ones_like(spreads), where=spreads > 0)
+    squares = np.divide(weights, totals, out=np.ones_like(totals), where=totals > 0)
     return attrs.evolve(space, factors=space.factors * np.sqrt(squares), unit=1.0)
 
 
 def _mahalanobis(data: Dataset) -> Space:
-    """Standardize, remove the correlations by the symmetric root, then apply the weights.
+    """The Mahalanobis norm, by ZCA-cor whitening: z = W^(1/2) R^(-1/2) (x / sigma).
 
-    That root keeps each coordinate closest to its own criterion, whatever the columns' order.
+    R holds the correlations and W the weights; equal ones give A = S^-1, up to a factor.
+    The symmetric root keeps each coordinate closest to its own criterion, in any column order.
     """
-    space, spreads = data.space, np.sqrt(variances(data))
-    varies = spreads > 0
-    scales = np.divide(1, spreads, out=np.ones_like(spreads), where=varies)
+    space, deviations = data.space, np.sqrt(variances(data))
+    varies = deviations > 0
+    scales = np.divide(1, deviations, out=np.ones_like(deviations), where=varies)
     among = np.ix_(varies, varies)
     values, vectors = np.linalg.eigh((covariance(data) * scales * scales[:, None])[among])
     roots = np.where(values > _SINGULAR, values, 1.0) ** -0.5
-    factor = np.eye(len(spreads))
+    factor = np.eye(len(deviations))
     factor[among] = (vectors * roots) @ vectors.T * np.sqrt(space.shares[varies])
     return attrs.evolve(space, factors=space.factors * scales, unit=1.0, norm=factor)
 

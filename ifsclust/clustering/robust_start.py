@@ -1,4 +1,4 @@
-"""Fitting without spending a center on outliers.
+"""Outlier-resistant initialization: the local search on downweighted items.
 
 The least J of all may give a few far-out items a center and join two real groups to pay for it.
 The search would find that optimum, so the robust methods search with such items discounted.
@@ -24,7 +24,7 @@ from ifsclust.values import Floats, seal
 # An item is far out beyond this many typical distances from the median point.
 _FAR = 2.0
 # Under this power of the discount, the farther out an item is, the less it adds to any J.
-_STEEP = 4
+_DISCOUNT_POWER = 4
 _CLEARLY_LESS = 0.98
 # The parts of one Gaussian cloud are less separated than this, and groups 3 deviations apart more.
 _ONE_CLOUD = 1.5
@@ -44,7 +44,7 @@ def starting_at(centers: Floats, data: Dataset, settings: Settings) -> Settings:
 def fit_robustly(
     data: Dataset, sample: MemoryRows, c: int, settings: Settings, family: Family[P]
 ) -> tuple[Run[P], tuple[str, ...]]:
-    """As `fit_cmeans`, but far-out items have their full say only after the search."""
+    """As `fit_cmeans`, but outliers get their full weight only after the search."""
     if not settings.search:
         return fit_cmeans(data, c, settings, family)
     lead, warnings = robust_start(data, sample, c, settings, family)
@@ -58,41 +58,43 @@ def robust_start(
     if not settings.search:
         run, warnings = fit_cmeans(data, c, settings, family)
         return run.prototypes, warnings
-    middle, spread = bulk(sample)
-    edge = _FAR * spread
+    median, spread = bulk(sample)
+    radius = _FAR * spread
 
-    def fit(around: Floats, edge: float, settings: Settings) -> tuple[P, tuple[str, ...]]:
-        rows = _discounted(data.rows, around, edge, _STEEP)
+    def fit(around: Floats, radius: float, settings: Settings) -> tuple[P, tuple[str, ...]]:
+        rows = _downweighted(data.rows, around, radius, _DISCOUNT_POWER)
         run, warnings = fit_cmeans(attrs.evolve(data, rows=rows), c, settings, family)
         return run.prototypes, warnings
 
-    found, warnings = fit(middle, edge, settings)
+    found, warnings = fit(median, radius, settings)
     quick = trial_settings(settings)
-    steep, *milder = (_discounted(sample, middle, edge, power) for power in (_STEEP, 2, 0))
+    steep, *milder = (
+        _downweighted(sample, median, radius, power) for power in (_DISCOUNT_POWER, 2, 0)
+    )
     own = iterate(Prototypes(found.centers, 1.0), steep, quick).prototypes
-    rivals = [improve(iterate(own, rows, quick), rows, settings).prototypes for rows in milder]
-    better = _better(own.centers, [rival.centers for rival in rivals], sample)
+    candidates = [improve(iterate(own, rows, quick), rows, settings).prototypes for rows in milder]
+    better = _better(own.centers, [each.centers for each in candidates], sample)
     if better is None:
         return found, warnings
     unsearched = starting_at(better, data, attrs.evolve(settings, search=False))
     return fit(better, _fence(gaps(sample.whole, better)), unsearched)
 
 
-def _better(own: Floats, rivals: list[Floats], sample: MemoryRows) -> Floats | None:
-    """The rival centers, if any, that serve the items clearly better than those of the bulk."""
+def _better(own: Floats, candidates: list[Floats], sample: MemoryRows) -> Floats | None:
+    """The candidate centers, if any, that serve the items clearly better than those of the bulk."""
     block = sample.whole
     fence = _fence(gaps(block, own))
 
-    def capped_error(centers: Floats) -> float:
+    def truncated_error(centers: Floats) -> float:
         return float(gaps(block, centers).clip(max=fence) ** 2 @ block.weights)
 
-    best = min(rivals, key=capped_error)
-    if capped_error(best) < _CLEARLY_LESS * capped_error(own):
+    best = min(candidates, key=truncated_error)
+    if truncated_error(best) < _CLEARLY_LESS * truncated_error(own):
         return best
     # Cutting through a large cloud can lower that error more than a small, real group does.
     near = sample.take(np.flatnonzero(gaps(block, own) <= fence))
     if least_separation(groups_around(own, near)) < _ONE_CLOUD:
-        for centers in rivals:
+        for centers in candidates:
             groups = groups_around(centers, sample)
             fewest = min(len(group.points) for group in groups)
             if fewest >= _REAL_GROUP and least_separation(groups) >= APART:
@@ -105,11 +107,11 @@ def _fence(distances: Floats) -> float:
     return tukey_fences(distances[distances > 0])[1] if distances.any() else 1.0
 
 
-def _discounted(rows: MemoryRows, centers: Floats, edge: float, power: int) -> MemoryRows:
-    """Weigh an item beyond `edge` from every center by (edge / its distance)^power."""
+def _downweighted(rows: MemoryRows, centers: Floats, radius: float, power: int) -> MemoryRows:
+    """Weigh an item beyond `radius` from every center by (radius / its distance)^power."""
 
     def weigh(block: Block) -> Floats:
-        discounts = (edge / gaps(block, centers).clip(min=edge)).clip(min=1e-20)
+        discounts = (radius / gaps(block, centers).clip(min=radius)).clip(min=1e-20)
         return np.asarray(block.weights * discounts**power)
 
     return attrs.evolve(rows, weights=seal(rows.each(weigh, len(centers))))

@@ -1,4 +1,4 @@
-"""Every way of drawing rows: for starts and the search, and for judging a result."""
+"""Row samples: a coreset for initialization and search, and a stratified one for the indices."""
 
 from operator import add
 
@@ -14,6 +14,7 @@ from ifsclust.values import Floats, Ints
 CANONICAL_ROWS = 50_000
 _SAMPLE_ROWS = 8192
 _SORT_KEYS = 12
+_LEAST_PER_GROUP = 8
 _NO_ITEM = "No item has a known value on a criterion that counts."
 
 
@@ -30,7 +31,7 @@ def draw_sample(rows: Rows, c: int, rng: np.random.Generator) -> MemoryRows:
     if isinstance(rows, MemoryRows) and len(rows) <= sample_size(c):
         sample = rows
     else:
-        sample = _covering_sample(rows, c, rng)
+        sample = _coreset(rows, c, rng)
     require_distinct(sample, c)
     return attrs.evolve(sample, threads=rows.threads, compiled=compiled)
 
@@ -72,13 +73,13 @@ def _usable(rows: MemoryRows) -> MemoryRows:
     return rows if usable.all() else rows.take(np.flatnonzero(usable))
 
 
-def _covering_sample(rows: Rows, c: int, rng: np.random.Generator) -> MemoryRows:
-    """A weighted sample that holds every small, distant group, and c distinct items if any can."""
+def _coreset(rows: Rows, c: int, rng: np.random.Generator) -> MemoryRows:
+    """A coreset: a weighted sample with every small, distant group, and c distinct items."""
     even = rows.take(np.sort(rng.choice(len(rows), sample_size(c) // 4, replace=False)))
     anchors, before = kmeans_plus_plus(even, c, rng), np.inf
     while True:
         sums = rows.sums(anchors, 1.0)
-        sample = _by_importance(rows, anchors, sums, sample_size(c), rng)
+        sample = _importance_sample(rows, anchors, sums, sample_size(c), rng)
         if not 0 < sums.objective < before:
             return sample
         # A very distant group draws all the attention from a less distant one. If better anchors
@@ -88,13 +89,13 @@ def _covering_sample(rows: Rows, c: int, rng: np.random.Generator) -> MemoryRows
             return sample
 
 
-def _by_importance(
+def _importance_sample(
     rows: Rows, anchors: Floats, sums: Sums, size: int, rng: np.random.Generator
 ) -> MemoryRows:
-    """Draw a third each by weight, by distance from the anchors, and evenly among the anchors.
+    """Importance sampling: a third each by weight, by d^2 from the anchors, and by anchor.
 
     An even draw would miss a small, distant group. The second third keeps it if it has no anchor,
-    and the last if it has one. Rows are weighed by their odds, so J stays unbiased.
+    and the last if it has one. Inverse-probability weights keep J unbiased.
     """
     if not sums.weight:
         raise InputError(_NO_ITEM)
@@ -110,15 +111,12 @@ def _by_importance(
         if part.weights is not None:
             chances *= part.weights
         # Each row has its own place in one stream, so the draw does not depend on the parts.
-        luck = np.random.Generator(np.random.PCG64(seed).advance(start)).random(len(part))
-        drawn = np.flatnonzero((luck < chances) & (labels >= 0))
+        draws = np.random.Generator(np.random.PCG64(seed).advance(start)).random(len(part))
+        drawn = np.flatnonzero((draws < chances) & (labels >= 0))
         weights = (1.0 if part.weights is None else part.weights[drawn]) / chances[drawn].clip(0, 1)
         return [attrs.evolve(part.take(drawn), weights=weights)] if len(drawn) else []
 
     return MemoryRows.joined(rows.fold(draw, add, run.size))
-
-
-_LEAST_PER_GROUP = 8
 
 
 def shuffled_rows(rows: MemoryRows, size: int, rng: np.random.Generator) -> Ints:
@@ -128,7 +126,7 @@ def shuffled_rows(rows: MemoryRows, size: int, rng: np.random.Generator) -> Ints
 
 
 def by_group(labels: Ints, shuffled: Ints, size: int) -> tuple[Ints, Floats]:
-    """About `size` of the shuffled rows, missing no group, and how many items each stands for."""
+    """A stratified sample of about `size` shuffled rows, and how many items each stands for."""
     strata = labels + 1
     sizes = np.bincount(strata)
     quotas = np.maximum(sizes * size // len(labels), np.minimum(sizes, _LEAST_PER_GROUP))

@@ -18,9 +18,9 @@ from ifsclust.clustering.features import Layout
 from ifsclust.errors import InputError
 from ifsclust.values import Bools, Floats, Value, seal, sealed_floats
 
-# A criterion of weight 0 is carried at this share of the spread: too small to move any distance,
+# A criterion of weight 0 is scaled to this share of its range: too small to move any distance,
 # yet it gives each center its true mean there.
-_CARRIED = 2.0**-40
+_ZERO_WEIGHT_SCALE = 2.0**-40
 _FIT_ROWS = 50_000
 # Beyond this a coordinate's square, summed over rows and columns, may overflow.
 _FARTHEST = 1e140
@@ -57,7 +57,7 @@ class Space(Value):
         cls, values: Floats, layout: Layout, weights: Floats, multipliers: Floats | None = None
     ) -> Self:
         """The space for (n, k) features under (s,) criterion weights."""
-        values = _survey(values)
+        values = _fit_sample(values)
         # `embed` refuses an infinite value, and can say in which row it is.
         values = np.where(np.isinf(values), np.nan, values)
         if multipliers is not None:
@@ -65,13 +65,13 @@ class Space(Value):
             values = multiplied(values, layout, multipliers)
         known = ~np.isnan(values)
         origin = np.where(known, values / np.maximum(known.sum(axis=0), 1), 0).sum(axis=0)
-        reach = np.where(known, np.abs(_rotated(values - origin, layout)), 0).max(axis=0)
+        extents = np.where(known, np.abs(_rotated(values - origin, layout)), 0).max(axis=0)
 
         shares = layout.per_column(weights / np.array(layout.widths))
-        factors: Floats = np.sqrt(layout.per_column(weights) * _form_factors(layout))
-        longest = float((reach * factors).max())
+        factors: Floats = np.sqrt(layout.per_column(weights) * _squared_factors(layout))
+        longest = float((extents * factors).max())
         unit = float(2.0 ** np.floor(np.log2(longest))) if longest > 0 else 1.0
-        carried = _CARRIED / np.where(reach > 0, reach, np.maximum(np.abs(origin), 1))
+        carried = _ZERO_WEIGHT_SCALE / np.where(extents > 0, extents, np.maximum(np.abs(origin), 1))
         factors = np.where(shares > 0, factors / unit, carried)
         return cls(layout, origin, factors, shares, unit, None, multipliers)
 
@@ -123,7 +123,7 @@ class Space(Value):
         return values
 
 
-def _survey(values: Floats) -> Floats:
+def _fit_sample(values: Floats) -> Floats:
     """Enough of the rows, in memory, to show the data's middle and its size."""
     rows = rows_of(values)
     step = 1 if len(rows) <= _FIT_ROWS else len(rows) // 4096
@@ -153,7 +153,7 @@ def _refuse(bad: Bools, values: Floats, layout: Layout, first_row: int, advice: 
         )
 
 
-def _form_factors(layout: Layout) -> Floats:
+def _squared_factors(layout: Layout) -> Floats:
     factors, mu = layout.component_shares, layout.mu_columns
     factors[mu] *= 0.25
     factors[mu + 1] *= 0.75
@@ -173,7 +173,7 @@ def _rotated(values: Floats, layout: Layout) -> Floats:
 
 
 def multiplied(values: Floats, layout: Layout, multipliers: Floats) -> Floats:
-    """w * <mu, nu> = <1 - (1 - mu)^w, nu^w>, reading any other column as the mu of <x, 1 - x>."""
+    """The scalar multiple w <mu, nu> = <1 - (1 - mu)^w, nu^w>; a number x is <x, 1 - x>."""
     grades = np.clip(values, 0, 1)
     result: Floats = 1 - (1 - grades) ** multipliers
     nu = layout.mu_columns + 1

@@ -1,4 +1,4 @@
-"""The nested groups that the tree methods find."""
+"""The dendrogram that a tree method finds, and its cuts."""
 
 import attrs
 import numpy as np

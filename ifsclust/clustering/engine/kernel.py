@@ -1,6 +1,6 @@
 """The compiled c-means pass. Importing this module loads numba.
 
-Rows are taken a tile at a time and turned on their side, so that each vector lane holds one item.
+Rows are taken a tile at a time and transposed, so that each vector lane holds one item.
 Distances, memberships and sums of a tile are then worked out while it is in the cache.
 Distances come from differences, not from the expanded square, so no digits cancel.
 """
@@ -13,23 +13,24 @@ import numpy as np
 from ifsclust.clustering.engine.simd import (
     WIDTH,
     address,
+    broadcast,
+    exp2,
     exponent,
     if_less,
     load,
     prefetch,
-    root,
-    spread,
+    sqrt,
     store,
     total,
     transpose4,
-    two_to,
 )
 from ifsclust.parallel import jit
 from ifsclust.values import Floats, Ints
 
 TILE = 256
 # The rows of `items`, which holds one number of each kind for every item of a tile.
-_WEIGHT, _STRETCH, _NEAREST, _LABEL, _SCALE = range(5)
+# _FACTOR is the partial-distance factor.
+_WEIGHT, _FACTOR, _NEAREST, _LABEL, _SCALE = range(5)
 ITEM_ROWS = 5
 
 # Series for log2((1 + s) / (1 - s)) / s in s^2, and for 2^r, highest power first.
@@ -66,7 +67,7 @@ def sweep(
         centers: (c', d), where c' is c padded to a multiple of 4.
         power: 1 / (m - 1), or 0 for hard c-means.
         tile: (2d + 2, TILE or more) room for the coordinates, a row of ones, and `known`.
-        table: (c', TILE or more) room for squared distances, and then for pulls.
+        table: (c', TILE or more) room for squared distances, and then for u^m.
         items: (ITEM_ROWS, TILE or more) room for numbers about each item.
         sums: (c', 2d + 2) zeros, to which each row of `tile` is added by group.
         labels: (n,) for the nearest center, or -1.
@@ -78,9 +79,9 @@ def sweep(
     objective = weight = 0.0
     for start in range(0, n, TILE):
         count = min(TILE, n - start)
-        blanks = _turn(points, start, count, tile)
+        blanks = _transpose(points, start, count, tile)
         for i in range(0, TILE, WIDTH):
-            store(items, _WEIGHT, i, spread(1.0))
+            store(items, _WEIGHT, i, broadcast(1.0))
         if len(weights):
             for i in range(count):
                 items[_WEIGHT, i] = weights[start + i]
@@ -91,31 +92,31 @@ def sweep(
         # would stall, so each stage asks for a part, a little in each round of its loop.
         ahead, part = address(points, start + TILE), tile_bytes // (3 if len(sums) else 2)
         _distances(tile, centers, blanks, table, ahead, part)
-        cost, mass = _grade(table, c, power, len(sums) > 0, items, ahead + part, part)
+        cost, mass = _memberships(table, c, power, len(sums) > 0, items, ahead + part, part)
         objective += cost
         weight += mass
         if len(sums):
             _add_up(tile, 2 * d + 1 if blanks else d + 1, table, sums, ahead + 2 * part, part)
         if len(labels):
             for i in range(count):
-                labels[start + i] = items[_LABEL, i] if items[_STRETCH, i] > 0 else -1.0
+                labels[start + i] = items[_LABEL, i] if items[_FACTOR, i] > 0 else -1.0
                 gaps[start + i] = items[_NEAREST, i]
         if len(grades):
             for i in range(count):
-                scale = items[_SCALE, i] if items[_STRETCH, i] > 0 else np.nan
+                scale = items[_SCALE, i] if items[_FACTOR, i] > 0 else np.nan
                 for k in range(c):
                     grades[start + i, k] = table[k, i] * scale
     return objective, weight
 
 
 @_inner
-def _turn(points: Floats, start: int, count: int, tile: Floats) -> bool:
+def _transpose(points: Floats, start: int, count: int, tile: Floats) -> bool:
     """Copy rows into the tile's columns, and say whether a cell may be blank."""
     n, d = points.shape
     # Four cells at a time can run into the next three rows. What that puts in the tile is
     # overwritten, but the array's last rows must go one cell at a time.
     whole = max(0, min(count, n - start - 3)) // WIDTH * WIDTH
-    check = spread(0.0)
+    check = broadcast(0.0)
     for i in range(0, whole, WIDTH):
         for j in range(0, d, 4):
             check += transpose4(points, start + i, j, tile, i)
@@ -131,9 +132,9 @@ def _mark_known(tile: Floats, shares: Floats, blanks: bool, items: Floats) -> No
     """Put 0 in each blank and fill the rows that count masses: `known`, or else the ones."""
     d = len(shares)
     for i in range(0, TILE, WIDTH):
-        stretch = spread(1.0)
+        factor = broadcast(1.0)
         if blanks:
-            share, full = spread(0.0), 0.0
+            share, full = broadcast(0.0), 0.0
             for j in range(d):
                 x = load(tile, j, i)
                 known = if_less(x, np.inf, 1.0, 0.0)
@@ -141,12 +142,12 @@ def _mark_known(tile: Floats, shares: Floats, blanks: bool, items: Floats) -> No
                 store(tile, d + 1 + j, i, known)
                 share += known * shares[j]
                 full += shares[j]
-            stretch = if_less(0.0, share, full / share, 0.0)
+            factor = if_less(0.0, share, full / share, 0.0)
             store(items, _WEIGHT, i, if_less(0.0, share, load(items, _WEIGHT, i), 0.0))
         # `_add_up` takes rows two at a time, so the one after the last must be empty.
-        store(tile, 2 * d + 1 if blanks else d + 1, i, spread(0.0))
-        store(tile, d, i, spread(0.0 if blanks else 1.0))
-        store(items, _STRETCH, i, stretch)
+        store(tile, 2 * d + 1 if blanks else d + 1, i, broadcast(0.0))
+        store(tile, d, i, broadcast(0.0 if blanks else 1.0))
+        store(items, _FACTOR, i, factor)
 
 
 @_inner
@@ -158,11 +159,11 @@ def _distances(
     With fewer than these eight sums, each multiply-add would wait for the one before.
     """
     d = centers.shape[1]
-    little = part * 8 * WIDTH // (TILE * len(centers))
+    share = part * 8 * WIDTH // (TILE * len(centers))
     for i in range(0, TILE, 2 * WIDTH):
         for k in range(0, len(centers), 4):
-            ahead = prefetch(ahead, little)
-            a0 = a1 = a2 = a3 = b0 = b1 = b2 = b3 = spread(0.0)
+            ahead = prefetch(ahead, share)
+            a0 = a1 = a2 = a3 = b0 = b1 = b2 = b3 = broadcast(0.0)
             for j in range(d):
                 x, y = load(tile, j, i), load(tile, j, i + WIDTH)
                 v0, v1 = centers[k, j], centers[k + 1, j]
@@ -189,7 +190,7 @@ def _store_four(table: Floats, k: int, i: int, s0: Any, s1: Any, s2: Any, s3: An
 
 
 @_inner
-def _series(x: Any, terms: Floats) -> Any:
+def _polynomial(x: Any, terms: Floats) -> Any:
     """A polynomial, three terms at a time, so that few steps wait for the one before."""
     square = x * x
     value = terms[0] * square + (terms[1] * x + terms[2])
@@ -202,32 +203,32 @@ def _series(x: Any, terms: Floats) -> Any:
 def _power(x: Any, p: float) -> Any:
     """x^p for x >= 0, as 2^(p log2 x), to about 14 digits. It must not overflow."""
     e = exponent(x * _ROOT_TWO)
-    f = x * two_to(0.0 - e)
+    f = x * exp2(0.0 - e)
     s = (f - 1.0) / (f + 1.0)
-    y = (e + s * _series(s * s, _LOG2)) * p
+    y = (e + s * _polynomial(s * s, _LOG2)) * p
     k = (y + _ROUNDER) - _ROUNDER
-    return if_less(0.0, x, if_less(-1000.0, y, _series(y - k, _EXP2) * two_to(k), 0.0), 0.0)
+    return if_less(0.0, x, if_less(-1000.0, y, _polynomial(y - k, _EXP2) * exp2(k), 0.0), 0.0)
 
 
 @_inner
-def _grade(
-    table: Floats, c: int, power: float, pulls: bool, items: Floats, ahead: int, part: int
+def _memberships(
+    table: Floats, c: int, power: float, for_sums: bool, items: Floats, ahead: int, part: int
 ) -> tuple[float, float]:
-    """Turn squared distances into weighted pulls, or else into memberships over `_SCALE`.
+    """Turn squared distances into weighted u^m if `for_sums`, or else into u / `_SCALE`.
 
     As in the NumPy pass, all goes through r = nearest / square, which lies in [0, 1]. With
     t = sum r^p, the membership u is r^p / t, and u^m is r^p r / t^m.
     """
     whole = int(power) if power <= 32 and power == int(power) else 0
-    objective = weight = spread(0.0)
+    objective = weight = broadcast(0.0)
     for i in range(0, TILE, WIDTH):
         ahead = prefetch(ahead, part * WIDTH // TILE)
-        nearest, label = load(table, 0, i), spread(0.0)
+        nearest, label = load(table, 0, i), broadcast(0.0)
         for k in range(1, c):
             square = load(table, k, i)
             label = if_less(square, nearest, float(k), label)
             nearest = if_less(square, nearest, square, nearest)
-        t = spread(0.0)
+        t = broadcast(0.0)
         for k in range(c):
             if power == 0:
                 close = ratio = if_less(label, k + 0.5, if_less(k - 0.5, label, 1.0, 0.0), 0.0)
@@ -242,18 +243,18 @@ def _grade(
                     for _ in range(1, whole):
                         close = close * ratio
             t += close
-            store(table, k, i, close * ratio if pulls else close)
-        stretch, own = load(items, _STRETCH, i), load(items, _WEIGHT, i)
-        store(items, _NEAREST, i, nearest * stretch)
+            store(table, k, i, close * ratio if for_sums else close)
+        factor, own = load(items, _FACTOR, i), load(items, _WEIGHT, i)
+        store(items, _NEAREST, i, nearest * factor)
         store(items, _LABEL, i, label)
         scale = 1.0 / t
         store(items, _SCALE, i, scale)
-        if pulls:
+        if for_sums:
             if whole == 2:
-                share = root(scale)
+                share = sqrt(scale)
             else:
                 share = scale if power == 0 or whole == 1 else _power(scale, 1 / power)
-            share = share * own * stretch
+            share = share * own * factor
             objective += nearest * share
             weight += own
             for k in range(c):
@@ -264,11 +265,11 @@ def _grade(
 @_inner
 def _add_up(tile: Floats, rows: int, table: Floats, sums: Floats, ahead: int, part: int) -> None:
     """sums += table @ tile[:rows].T, four groups by two rows at a time."""
-    little = part * 8 // (len(sums) * rows)
+    share = part * 8 // (len(sums) * rows)
     for k in range(0, len(sums), 4):
         for j in range(0, rows, 2):
-            ahead = prefetch(ahead, little)
-            a0 = a1 = a2 = a3 = b0 = b1 = b2 = b3 = spread(0.0)
+            ahead = prefetch(ahead, share)
+            a0 = a1 = a2 = a3 = b0 = b1 = b2 = b3 = broadcast(0.0)
             for i in range(0, TILE, WIDTH):
                 x, y = load(tile, j, i), load(tile, j + 1, i)
                 p0, p1 = load(table, k, i), load(table, k + 1, i)

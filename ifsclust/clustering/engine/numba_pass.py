@@ -60,7 +60,7 @@ class CompiledPass:
     ) -> tuple[float, float]:
         tile_end = 2 * self._d + 2
         table_end = tile_end + len(self._centers)
-        room = _aligned(table_end + ITEM_ROWS)
+        scratch = _aligned(table_end + ITEM_ROWS)
         return sweep(
             _fixed(points),
             _fixed(np.empty(0) if weights is None else weights.astype(np.float64, copy=False)),
@@ -68,9 +68,9 @@ class CompiledPass:
             self._centers,
             self._c,
             self._power,
-            room[:tile_end],
-            room[tile_end:table_end],
-            room[table_end:],
+            scratch[:tile_end],
+            scratch[tile_end:table_end],
+            scratch[table_end:],
             np.empty((0, 0)) if sums is None else sums,
             np.empty(0, np.intp) if labels is None else labels,
             np.empty(0) if gaps is None else gaps,
@@ -91,6 +91,6 @@ def _fixed(array: Floats) -> Floats:
 
 def _aligned(rows: int) -> Floats:
     """Scratch rows that each start on a cache line."""
-    room = np.empty(rows * _STRIDE + _LINE)
-    skip = -room.__array_interface__["data"][0] // room.itemsize % _LINE
-    return room[skip : skip + rows * _STRIDE].reshape(rows, _STRIDE)
+    scratch = np.empty(rows * _STRIDE + _LINE)
+    skip = -scratch.__array_interface__["data"][0] // scratch.itemsize % _LINE
+    return scratch[skip : skip + rows * _STRIDE].reshape(rows, _STRIDE)

@@ -1,4 +1,10 @@
-"""A few thousand rows in float64, and the NumPy arithmetic of one c-means pass over them."""
+"""One pass of fuzzy c-means (Bezdek 1981) over a block of rows, in NumPy and float64.
+
+    u_ik = 1 / sum_j (d_ik^2 / d_ij^2)^(1/(m-1)),  v_k = sum_i u_ik^m x_i / sum_i u_ik^m,
+    J = sum_ik u_ik^m d_ik^2.
+
+Blanks follow the partial distance strategy (Hathaway and Bezdek 2001).
+"""
 
 from typing import Protocol, Self
 
@@ -7,6 +13,8 @@ import numpy as np
 
 from ifsclust.values import Floats, Ints
 
+NO_GROUP = -1
+_BLOCK_CELLS = 2**16
 # Below this share of a row's squared length, the expanded square has lost too many digits.
 _CANCELLATION = 1e-5
 
@@ -27,6 +35,11 @@ class Sums:
     objective: float
     weight: float
 
+    @property
+    def means(self) -> Floats:
+        """(c, d) the weighted means; 0 where a group has no mass."""
+        return self.totals / np.where(self.masses > 0, self.masses, 1)
+
     def __add__(self, other: "Sums") -> "Sums":
         return Sums(
             self.totals + other.totals,
@@ -44,7 +57,7 @@ class Block:
         points: (b, d) coordinates, with 0 (the column's mean) in place of a blank.
         weights: (b,) item weights, 0 for an item with no known cell.
         known: (b, d) holding 1 or 0, or None if nothing is blank.
-        stretch: (b,) total weight over known weight, 0 for an item with no known cell.
+        stretch: (b,) the partial-distance factor, total over known weight; 0 with no known cell.
     """
 
     points: Floats
@@ -67,7 +80,7 @@ class Block:
         return cls(np.where(blank, 0.0, points), weights * (share > 0), known, stretch)
 
     def squared_distances(self, centers: Floats) -> Floats:
-        """(b, c) squared distances over the known cells, stretched to the full weight."""
+        """(b, c) squared partial distances: over the known cells, times total over known weight."""
         lengths = np.einsum("ij,ij->i", self.points, self.points)
         # Held center by center, so that reductions over a few centers run along whole rows.
         squares: Floats = (-2.0 * centers) @ self.points.T
@@ -92,20 +105,20 @@ class Block:
                 gaps *= self.known[row]
             squares[group, row] = np.einsum("ij,ij->i", gaps, gaps)
 
-    def sums(self, pulls: Floats, objective: float) -> Sums:
-        """Add the rows up by group, each with its (b, c) pull, such as u^m."""
-        pulls = pulls * (self.weights * self.stretch)[:, None]
-        masses = pulls.sum(axis=0)[:, None] if self.known is None else pulls.T @ self.known
-        return Sums(pulls.T @ self.points, masses, objective, float(self.weights.sum()))
+    def sums(self, u_m: Floats, objective: float) -> Sums:
+        """Add the rows up by group, with (b, c) coefficients such as u^m."""
+        u_m = u_m * (self.weights * self.stretch)[:, None]
+        masses = u_m.sum(axis=0)[:, None] if self.known is None else u_m.T @ self.known
+        return Sums(u_m.T @ self.points, masses, objective, float(self.weights.sum()))
 
     def cmeans_sums(self, centers: Floats, m: float) -> Sums:
         """One pass of hard (m = 1) or fuzzy c-means."""
-        pulls, costs = pulls_and_costs(self.squared_distances(centers), m)
-        return self.sums(pulls, float(costs @ self.weights))
+        u_m, costs = pulls_and_costs(self.squared_distances(centers), m)
+        return self.sums(u_m, float(costs @ self.weights))
 
 
 def memberships(squares: Floats, m: float) -> Floats:
-    """(b, c) memberships from squared distances. An item on several centers shares itself."""
+    """Memberships u from (b, c) d^2. An item that lies on several centers is split evenly."""
     if m == 1:
         return _one_hot(squares)
     closeness = _ratios(squares, squares.min(axis=1)) ** (1 / (m - 1))
@@ -114,7 +127,7 @@ def memberships(squares: Floats, m: float) -> Floats:
 
 
 def pulls_and_costs(squares: Floats, m: float) -> tuple[Floats, Floats]:
-    """u^m for each item and group, and each item's term of J, with one power per cell."""
+    """(b, c) u^m and (b,) each item's term of J, from (b, c) d^2, with one power per cell."""
     nearest = squares.min(axis=1)
     if m == 1:
         return _one_hot(squares), nearest
@@ -139,10 +152,6 @@ def _one_hot(squares: Floats) -> Floats:
     grades = np.zeros_like(squares)
     grades[np.arange(len(squares)), squares.argmin(axis=1)] = 1.0
     return grades
-
-
-NO_GROUP = -1
-_BLOCK_CELLS = 2**16
 
 
 class Part(Protocol):

@@ -26,7 +26,7 @@ _COMPILE_FROM = 2**19
 # This many coordinates double the cost of a NumPy pass.
 _DOUBLING_WIDTH = 32
 # Parts for each thread between joins. It bounds the memory that their summaries take.
-_WAVE = 64
+_BATCH = 64
 
 
 class Rows(Value, ABC):
@@ -152,15 +152,15 @@ class MemoryRows(Rows):
         # The parts and the order of joining are fixed, so threads cannot change the result.
         starts, so_far = range(0, len(self), size), []
         threads = min(allowed_threads(self.threads), max(1, len(starts) // 2))
-        wave = threads * (_WAVE if len(self.shares) < 256 else 4)
+        batch = threads * (_BATCH if len(self.shares) < 256 else 4)
         context = copy_context()  # It holds np.errstate.
 
         def visit(start: int) -> T:
             return context.copy().run(summarize, self.take(slice(start, start + size)), start)
 
         with one_blas_thread(self.points.size):
-            for first in range(0, len(starts), wave):
-                so_far += in_threads(visit, starts[first : first + wave], threads)
+            for first in range(0, len(starts), batch):
+                so_far += in_threads(visit, starts[first : first + batch], threads)
                 so_far = [reduce(join, so_far)]
         return so_far[0]
 

@@ -1,8 +1,8 @@
-"""A numba type for a few float64 values that one vector instruction works on together.
+"""SIMD vectors of float64 as a numba type, with the instructions that the kernel needs.
 
 Left to itself, the compiler vectorizes one loop at a time and keeps the sums in memory. With this
 type a kernel holds a block of sums in registers, as BLAS does, and compiles in a fraction of the
-time. `+ - * /` work on lanes, and a plain number stands for lanes that all hold it.
+time. `+ - * /` work lane by lane, and a plain number is broadcast.
 
 numba's cache notices changes to kernel.py alone, so touch that file after editing this one.
 """
@@ -27,18 +27,16 @@ _numba: Any = extending
 _cgutils: Any = cgutils
 
 
-class _Lanes(types.Type):
+class _Simd(types.Type):
     pass
 
 
-_LANES = _Lanes("Lanes")
-_numba.register_model(_Lanes)(
-    lambda owner, kind: _numba.models.PrimitiveModel(owner, kind, _VECTOR)
-)
+_SIMD = _Simd("Simd")
+_numba.register_model(_Simd)(lambda owner, kind: _numba.models.PrimitiveModel(owner, kind, _VECTOR))
 
 
 def _arguments(context: Any, builder: Any, signature: Any, values: Any) -> list[Any]:
-    """Arrays as their structures, whole numbers as they are, and floats spread over the lanes."""
+    """Arrays as their structures, whole numbers as they are, and floats broadcast to vectors."""
 
     def convert(kind: Any, value: Any) -> Any:
         if isinstance(kind, types.Array):
@@ -71,7 +69,7 @@ def _instruction(result: Any) -> Callable[[Callable[..., Any]], Callable[..., An
 
 def _arithmetic(function: Any, name: str) -> None:
     def typer(a: Any, b: Any) -> Any:
-        return _LANES if _LANES in (a, b) else None
+        return _SIMD if _SIMD in (a, b) else None
 
     def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         # Fusing a product into a sum is the only liberty taken: NaN and order are respected.
@@ -79,7 +77,7 @@ def _arithmetic(function: Any, name: str) -> None:
         return getattr(builder, name)(left, right, flags=["contract"])
 
     _numba.type_callable(function)(lambda context: typer)
-    for pair in ((_Lanes, _Lanes), (_Lanes, types.float64), (types.float64, _Lanes)):
+    for pair in ((_Simd, _Simd), (_Simd, types.float64), (types.float64, _Simd)):
         _numba.lower_builtin(function, *pair)(lower)
 
 
@@ -101,13 +99,13 @@ def _call(builder: Any, name: str, result: Any, *values: Any) -> Any:
     return builder.call(_cgutils.get_or_insert_function(builder.module, kind, name), values)
 
 
-@_instruction(_LANES)
-def spread(builder: Any, number: Any) -> Any:
-    """Lanes that all hold one number."""
+@_instruction(_SIMD)
+def broadcast(builder: Any, number: Any) -> Any:
+    """A vector with one number in every lane."""
     return number
 
 
-@_instruction(_LANES)
+@_instruction(_SIMD)
 def load(builder: Any, array: Any, row: Any, column: Any) -> Any:
     """array[row, column : column + WIDTH]"""
     pointer = builder.bitcast(_cell(builder, array, row, column), _VECTOR.as_pointer())
@@ -115,15 +113,15 @@ def load(builder: Any, array: Any, row: Any, column: Any) -> Any:
 
 
 @_instruction(types.void)
-def store(builder: Any, array: Any, row: Any, column: Any, lanes: Any) -> None:
-    """array[row, column : column + WIDTH] = lanes"""
+def store(builder: Any, array: Any, row: Any, column: Any, vector: Any) -> None:
+    """array[row, column : column + WIDTH] = vector"""
     pointer = builder.bitcast(_cell(builder, array, row, column), _VECTOR.as_pointer())
-    builder.store(lanes, pointer, align=8)
+    builder.store(vector, pointer, align=8)
 
 
-@_instruction(_LANES)
+@_instruction(_SIMD)
 def transpose4(builder: Any, array: Any, row: Any, column: Any, tile: Any, place: Any) -> Any:
-    """Copy WIDTH rows by four columns, of float32 or float64, to the tile on their side.
+    """Copy WIDTH rows by four columns, of float32 or float64, to the tile, transposed.
 
     They land from tile[column, place] on. Returns the sum of the four vectors.
     """
@@ -152,14 +150,14 @@ def transpose4(builder: Any, array: Any, row: Any, column: Any, tile: Any, place
         [mixed(*pair, k, WIDTH + k, k + 2, WIDTH + k + 2) for k in (0, 1)]
         for pair in ((a, b), (c, d))
     )
-    turned = [
+    columns = [
         mixed(ab[odd], cd[odd], k, k + 1, WIDTH + k, WIDTH + k + 1)
         for k in (0, 2)
         for odd in (0, 1)
     ]
-    for across, lanes in enumerate(turned):
-        store(builder, tile, builder.add(column, column.type(across)), place, lanes)
-    return reduce(builder.fadd, turned)
+    for across, vector in enumerate(columns):
+        store(builder, tile, builder.add(column, column.type(across)), place, vector)
+    return reduce(builder.fadd, columns)
 
 
 @_instruction(types.intp)
@@ -178,40 +176,40 @@ def prefetch(builder: Any, start: Any, count: Any) -> Any:
     return end
 
 
-@_instruction(_LANES)
+@_instruction(_SIMD)
 def if_less(builder: Any, left: Any, right: Any, then: Any, otherwise: Any) -> Any:
     """np.where(left < right, then, otherwise)"""
     return builder.select(builder.fcmp_ordered("<", left, right), then, otherwise)
 
 
-@_instruction(_LANES)
-def root(builder: Any, lanes: Any) -> Any:
-    return _call(builder, f"llvm.sqrt.v{WIDTH}f64", _VECTOR, lanes)
+@_instruction(_SIMD)
+def sqrt(builder: Any, vector: Any) -> Any:
+    return _call(builder, f"llvm.sqrt.v{WIDTH}f64", _VECTOR, vector)
 
 
 @_instruction(types.float64)
-def total(builder: Any, lanes: Any) -> Any:
+def total(builder: Any, vector: Any) -> Any:
     """The sum across the lanes, by halves."""
-    while half := lanes.type.count // 2:
+    while half := vector.type.count // 2:
         picks = (ir.VectorType(_INT, half)(list(range(at, at + half))) for at in (0, half))
-        lanes = builder.fadd(*(builder.shuffle_vector(lanes, lanes, pick) for pick in picks))
-    return builder.extract_element(lanes, _INT(0))
+        vector = builder.fadd(*(builder.shuffle_vector(vector, vector, pick) for pick in picks))
+    return builder.extract_element(vector, _INT(0))
 
 
 # Added to 2^52, a whole number lands in the low bits of the mantissa; 1023 is the exponent's bias.
 _BIASED = 2.0**52 + 1023
 
 
-@_instruction(_LANES)
-def exponent(builder: Any, lanes: Any) -> Any:
+@_instruction(_SIMD)
+def exponent(builder: Any, vector: Any) -> Any:
     """floor(log2(x)) for x > 0."""
-    bits = builder.lshr(builder.bitcast(lanes, _BITS), _BITS(52))
+    bits = builder.lshr(builder.bitcast(vector, _BITS), _BITS(52))
     shifted = builder.or_(bits, builder.bitcast(_VECTOR(2.0**52), _BITS))
     return builder.fsub(builder.bitcast(shifted, _VECTOR), _VECTOR(_BIASED))
 
 
-@_instruction(_LANES)
-def two_to(builder: Any, lanes: Any) -> Any:
+@_instruction(_SIMD)
+def exp2(builder: Any, vector: Any) -> Any:
     """2^k for a whole k from -1022 to 1023."""
-    bits = builder.bitcast(builder.fadd(lanes, _VECTOR(_BIASED)), _BITS)
+    bits = builder.bitcast(builder.fadd(vector, _VECTOR(_BIASED)), _BITS)
     return builder.bitcast(builder.shl(bits, _BITS(52)), _VECTOR)

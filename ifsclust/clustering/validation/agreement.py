@@ -1,4 +1,4 @@
-"""How far groups agree with known classes, or with other groups."""
+"""External validation: accuracy, and the adjusted Rand index (Hubert and Arabie 1985)."""
 
 import attrs
 import numpy as np
@@ -62,7 +62,7 @@ def agreement(labels: Data, truth: Data) -> Agreement:
         )
     codes = known.replace_strict(names, range(len(names)), return_dtype=pl.Int64).to_numpy()
     c = int(groups.max()) + 1
-    counts = _crossed(groups[classes.is_not_null().to_numpy()], codes, c, len(names))
+    counts = _contingency(groups[classes.is_not_null().to_numpy()], codes, c, len(names))
     confusion = counts[1:]
     return Agreement(
         _best_matching(confusion) / len(known),
@@ -74,24 +74,25 @@ def agreement(labels: Data, truth: Data) -> Agreement:
 
 def adjusted_rand(first: Ints, second: Ints) -> float:
     """The ARI between two (n,) labelings, in which an item with no group is a group of its own."""
-    counts = _crossed(first, second - NO_GROUP, int(first.max()) + 1, int(second.max()) + 2)
+    counts = _contingency(first, second - NO_GROUP, int(first.max()) + 1, int(second.max()) + 2)
     sizes = counts[1:].sum(axis=1), counts[:, 1:].sum(axis=0)
     return _adjusted_rand(counts[1:, 1:], *sizes, len(first))
 
 
-def _crossed(labels: Ints, codes: Ints, c: int, width: int) -> Ints:
-    """(1 + c, width) counts, with the items of no group in the first row."""
+def _contingency(labels: Ints, codes: Ints, c: int, width: int) -> Ints:
+    """The (1 + c, width) contingency table, with the items of no group in the first row."""
     cells = (labels.astype(np.int64) - NO_GROUP) * width + codes
     return np.bincount(cells, minlength=(c + 1) * width).reshape(c + 1, width)
 
 
 def _adjusted_rand(both: Ints, first: Ints, second: Ints, n: int | None = None) -> float:
+    """(index - expected) / (maximum - expected), from a contingency table and its margins."""
     # Python's integers, since products of pair counts pass 2^63 from about 80,000 items.
     together, left, right = (int((part * (part - 1) // 2).sum()) for part in (both, first, second))
     n = n or int(second.sum())
     pairs = n * (n - 1) // 2
-    room = (left + right) * pairs - 2 * left * right
-    return 2 * (together * pairs - left * right) / room if room else 1.0
+    denominator = (left + right) * pairs - 2 * left * right
+    return 2 * (together * pairs - left * right) / denominator if denominator else 1.0
 
 
 def _labels(given: Data) -> Ints:

@@ -1,4 +1,4 @@
-"""Indices of how compact and how far apart the groups of a partition are."""
+"""Cluster validity indices: how compact and how far apart the groups of a partition are."""
 
 import math
 
@@ -7,10 +7,10 @@ import numpy as np
 import polars as pl
 
 from ifsclust.clustering.dataset import Dataset
-from ifsclust.clustering.engine.numpy_pass import Block
+from ifsclust.clustering.engine.numpy_pass import Block, block_rows
 from ifsclust.clustering.engine.rows import NO_GROUP, MemoryRows
 from ifsclust.clustering.partition import Partition
-from ifsclust.clustering.robust_statistics import closest_gap
+from ifsclust.clustering.robust_statistics import closest_gap, squared_gaps
 from ifsclust.clustering.sampling import by_group, shuffled_rows
 from ifsclust.clustering.settings import check_whole
 from ifsclust.errors import require
@@ -19,7 +19,6 @@ from ifsclust.values import Floats, Ints, Tabular
 # Up to these many items the indices are exact. Beyond, they come from samples of these sizes.
 _EXACT_ITEMS, _SAMPLE = 50_000, 20_000
 _EXACT_PAIRS, _PAIR_SAMPLE = 5000, 2000
-_BLOCK_CELLS = 2**16
 
 
 def _finite(value: float | None) -> float | None:
@@ -31,16 +30,19 @@ def _finite(value: float | None) -> float | None:
 class Validity(Tabular):
     """The validity indices of one partition; None where an index is undefined.
 
+    u are the memberships, v the centers, x0 the mean of the n items, and J = sum u^m d^2.
+
     Attributes:
-        partition_coefficient: From 1/c to 1; higher is crisper.
-        modified_partition_coefficient: The same, stretched to run from 0 to 1 at any c.
-        partition_entropy: In nats, from 0 to ln c; lower is crisper.
-        xie_beni: Spread within groups over the gap between the closest centers; lower is better.
-        fukuyama_sugeno: Spread within less spread between, in squared units; lower is better.
-        davies_bouldin: Each group's overlap with its worst neighbor; lower is better.
-        silhouette: From -1 to 1; higher is better.
-        fuzzy_silhouette: The same, with items between two groups counting less.
-        xu_tang: Xu and Tang's F, in the data's units; lower is better.
+        partition_coefficient: Bezdek's PC = sum u^2 / n, from 1/c to 1; higher is crisper.
+        modified_partition_coefficient: Dave's 1 - c (1 - PC) / (c - 1), from 0 to 1 at any c.
+        partition_entropy: -sum u ln u / n, from 0 to ln c; lower is crisper.
+        xie_beni: J / (n min |v_j - v_k|^2); lower is better.
+        fukuyama_sugeno: J - sum u^m |v - x0|^2, in squared units; lower is better.
+        davies_bouldin: The mean over groups j of max (S_j + S_k) / d_jk, with S the mean distance
+            to a group's mean and d the distance between means; lower is better.
+        silhouette: Rousseeuw's mean (b - a) / max(a, b), from -1 to 1; higher is better.
+        fuzzy_silhouette: Campello and Hruschka's: weighted by each item's top u less its second.
+        xu_tang: Xu and Tang's F = sum |v - x0| + sum u d / n, in the data's units; lower is better.
     """
 
     partition_coefficient: float | None = attrs.field(converter=_finite)
@@ -77,7 +79,7 @@ class _Items:
         return _Items(self.rows.take(kept), self.labels[kept], self.counts[kept])
 
     def parts(self, c: int) -> list[slice]:
-        size = max(256, _BLOCK_CELLS // max(c, len(self.rows.shares)))
+        size = block_rows(c, len(self.rows.shares))
         return [slice(start, start + size) for start in range(0, len(self.rows), size)]
 
     def block(self, part: slice) -> Block:
@@ -121,7 +123,7 @@ def validity_in(data: Dataset, partition: Partition, seed: int) -> Validity:
     )
 
 
-def _grades(partition: Partition, block: Block, labels: Ints) -> Floats:
+def _memberships(partition: Partition, block: Block, labels: Ints) -> Floats:
     """(b, c) memberships that sum to 1, which typicalities do not."""
     if partition.tree is not None:
         return _one_hot(labels, partition.c)
@@ -140,9 +142,7 @@ def _one_hot(labels: Ints, c: int) -> Floats:
 def _means(items: _Items, labels: Ints, c: int) -> Floats:
     """(c, d) each group's mean over its known cells."""
     sums = [items.block(part).sums(_one_hot(labels[part], c), 0.0) for part in items.parts(c)]
-    whole = sum(sums[1:], sums[0])
-    means: Floats = whole.totals / np.where(whole.masses > 0, whole.masses, 1)
-    return means
+    return sum(sums[1:], sums[0]).means
 
 
 def _from_memberships(partition: Partition, items: _Items) -> dict[str, float | None]:
@@ -151,10 +151,10 @@ def _from_memberships(partition: Partition, items: _Items) -> dict[str, float | 
 
     def totals(part: slice) -> Floats:
         block = items.block(part)
-        grades = _grades(partition, block, items.labels[part])
-        squares, pulls = block.squared_distances(centers), grades**partition.m
+        grades = _memberships(partition, block, items.labels[part])
+        squares, u_m = block.squared_distances(centers), grades**partition.m
         logs = np.log(grades.clip(min=np.finfo(float).tiny))
-        terms = (grades**2, -grades * logs, pulls * squares, pulls * offsets)
+        terms = (grades**2, -grades * logs, u_m * squares, u_m * offsets)
         sums = [(block.weights @ term).sum() for term in (*terms, grades * np.sqrt(squares))]
         return np.array([block.weights.sum(), *sums])
 
@@ -183,7 +183,7 @@ def _davies_bouldin(items: _Items) -> float | None:
         for part in items.parts(c)
     ]
     scatter = np.bincount(labels, np.sqrt(np.concatenate(own)[:, 0])) / np.bincount(labels)
-    gaps = np.sqrt(Block.of(means, None, items.rows.shares).squared_distances(means))
+    gaps = np.sqrt(squared_gaps(means))
     np.fill_diagonal(gaps, np.inf)
     if not gaps.all():
         return None
@@ -192,7 +192,9 @@ def _davies_bouldin(items: _Items) -> float | None:
 
 def _margins(partition: Partition, items: _Items) -> Floats:
     """(n,) each item's largest membership less its second largest."""
-    parts = (_grades(partition, items.block(p), items.labels[p]) for p in items.parts(partition.c))
+    parts = (
+        _memberships(partition, items.block(p), items.labels[p]) for p in items.parts(partition.c)
+    )
     return np.concatenate([[], *(np.ptp(np.sort(grades)[:, -2:], axis=1) for grades in parts)])
 
 
@@ -215,18 +217,18 @@ def silhouettes(rows: MemoryRows, labels: Ints) -> Floats:
             squares = block.squared_distances(others.points)
             totals = np.sqrt(squares, out=squares) @ members
             return np.stack([totals, np.broadcast_to(members.sum(axis=0), totals.shape)], axis=1)
-        distances, comparable = _over_shared_cells(block, others.points, others.known, rows.shares)
+        distances, comparable = _partial_distances(block, others.points, others.known, rows.shares)
         return np.stack([distances @ members, comparable @ members], axis=1)
 
     totals, counts = rows.each(mean_distances, len(rows)).swapaxes(0, 1)
-    return widths(totals, counts, members)
+    return silhouette_widths(totals, counts, members)
 
 
-def widths(totals: Floats, counts: Floats, members: Floats) -> Floats:
-    """(..., n) widths from each item's summed distance to each group, all (..., n, c).
+def silhouette_widths(totals: Floats, counts: Floats, members: Floats) -> Floats:
+    """Silhouette widths, (..., n): (b - a) / max(a, b), or 0 for an item alone in its group.
 
-    `counts` says how many distances each sum holds, with the item's own among them, and `members`
-    is one-hot. An item alone in its group has width 0.
+    a is the mean distance within the item's group, and b the least to another. All are (..., n, c):
+    summed distances, how many each sum holds (the item's own among them), and one-hot groups.
     """
     counts = counts - members
     means = np.divide(totals, counts, out=np.full_like(totals, np.inf), where=counts > 0)
@@ -239,12 +241,12 @@ def widths(totals: Floats, counts: Floats, members: Floats) -> Floats:
     return result
 
 
-def _over_shared_cells(
+def _partial_distances(
     block: Block, points: Floats, known: Floats, shares: Floats
 ) -> tuple[Floats, Floats]:
-    """Distances over the cells that both items have, and 1 where there is any such cell."""
+    """Partial distances, over the cells that both items have, and 1 where there is any."""
     own = np.ones_like(block.points) if block.known is None else block.known
     squares = block.points**2 @ known.T + own @ (points**2).T - 2 * block.points @ points.T
     shared = (own * shares) @ known.T
-    stretch = np.divide(shares.sum(), shared, out=np.zeros_like(shared), where=shared > 0)
-    return np.sqrt(squares.clip(min=0) * stretch), (shared > 0).astype(np.float64)
+    factors = np.divide(shares.sum(), shared, out=np.zeros_like(shared), where=shared > 0)
+    return np.sqrt(squares.clip(min=0) * factors), (shared > 0).astype(np.float64)

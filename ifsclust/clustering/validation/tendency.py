@@ -1,4 +1,4 @@
-"""Whether the data holds clear groups at all, whatever the method and the count asked for."""
+"""Cluster tendency: Monte Carlo tests of whether the data holds groups at all."""
 
 import numpy as np
 
@@ -6,8 +6,8 @@ from ifsclust.clustering.dataset import Dataset
 from ifsclust.clustering.partition import Partition
 from ifsclust.clustering.sampling import shuffled_rows
 from ifsclust.clustering.settings import check_whole
-from ifsclust.clustering.validation.density_gap import deepest_valley
-from ifsclust.clustering.validation.indices import widths
+from ifsclust.clustering.validation.density_gap import density_gap_score
+from ifsclust.clustering.validation.indices import silhouette_widths
 from ifsclust.errors import require
 from ifsclust.parallel import one_blas_thread
 from ifsclust.values import Floats, Ints
@@ -16,18 +16,21 @@ from ifsclust.values import Floats, Ints
 # So a yes needs fewer items than a no.
 _ITEMS_FOR_YES, _ITEMS_FOR_NO = 10, 20
 _LEAST_DISTINCT = 10
-_REFERENCE_ITEMS, _SKEW_ITEMS, _VALLEY_ITEMS = 300, 600, 3000
+_NULL_ITEMS, _COPULA_ITEMS, _GAP_ITEMS = 300, 600, 3000
 _CELLS = 150_000
-# In standard deviations: above the usual 2, since the lead is the best of several counts.
-_CLEAR_LEAD = 3.0
-_LEAD_OVER_SKEW = 1.5
+# In standard deviations: above the usual 2, since the z-score is the best of several counts.
+_CLEAR_SCORE = 3.0
+_CLEAR_COPULA_SCORE = 1.5
+# How many tables each null model gives, and how often k-means runs on the data itself.
+_TABLES, _OWN_RUNS = 20, 4
+_COUNTS, _ITEMS_PER_GROUP, _UPDATES = (2, 3, 5, 8), 4, 8
 
 
 def clear_groups(partition: Partition, seed: int = 0) -> bool | None:
     """Whether the partition's items fall into clear groups; None if they are too few to tell.
 
-    Groups are clear if a valley of low density lies between two of them, or if k-means separates
-    them better than it does tables that are alike but have no groups.
+    Groups are clear if a gap of low density lies between two of them, or if k-means separates
+    them better than it does tables from null models, which are alike but have no groups.
     """
     require(partition, Partition, "clear_groups", "Pass what fcm returns, or grouping.partition.")
     rng = np.random.default_rng(check_whole("seed", seed, 0))
@@ -39,29 +42,29 @@ def clear_groups(partition: Partition, seed: int = 0) -> bool | None:
     points = np.hstack(criteria)
     # The products are many and small, so BLAS threads would mostly wait for each other.
     with one_blas_thread(_CELLS):
-        if _has_valley(points, rng) or _beats_references(criteria, points, rng):
+        if _has_density_gap(points, rng) or _beats_null_models(criteria, points, rng):
             return True
     # A handful of distinct rows, such as one rating's levels, are groups or not as one pleases.
-    distinct = len(np.unique(points[:_REFERENCE_ITEMS], axis=0))
+    distinct = len(np.unique(points[:_NULL_ITEMS], axis=0))
     return False if len(points) >= _ITEMS_FOR_NO and distinct >= _LEAST_DISTINCT else None
 
 
-def _has_valley(points: Floats, rng: np.random.Generator) -> bool:
+def _has_density_gap(points: Floats, rng: np.random.Generator) -> bool:
     # More items give more places to look, and the deepest of n chance dips is about sqrt(2 ln n).
-    return bool(deepest_valley(points, rng) > np.sqrt(2 * np.log(len(points))) + 0.6)
+    return bool(density_gap_score(points, rng) > np.sqrt(2 * np.log(len(points))) + 0.6)
 
 
-def _beats_references(criteria: list[Floats], points: Floats, rng: np.random.Generator) -> bool:
+def _beats_null_models(criteria: list[Floats], points: Floats, rng: np.random.Generator) -> bool:
     return (
-        lead_over_references([cells[:_REFERENCE_ITEMS] for cells in criteria], rng) > _CLEAR_LEAD
-        and lead_over_skewed_clouds(points[:_SKEW_ITEMS], rng) > _LEAD_OVER_SKEW
+        _null_score([cells[:_NULL_ITEMS] for cells in criteria], rng) > _CLEAR_SCORE
+        and _copula_score(points[:_COPULA_ITEMS], rng) > _CLEAR_COPULA_SCORE
     )
 
 
 def _sampled_criteria(data: Dataset, rng: np.random.Generator) -> list[Floats]:
     """Each counting criterion's (n, width) coordinates, for a sample of items in random order."""
     space = data.space
-    size = int(np.clip(_CELLS // len(space.shares), _REFERENCE_ITEMS, _VALLEY_ITEMS))
+    size = int(np.clip(_CELLS // len(space.shares), _NULL_ITEMS, _GAP_ITEMS))
     sample = data.rows.take(shuffled_rows(data.rows, size, rng))
     points: Floats = sample.points[sample.whole.stretch > 0].astype(np.float64)
     if space.norm is not None:
@@ -76,28 +79,21 @@ def _sampled_criteria(data: Dataset, rng: np.random.Generator) -> list[Floats]:
     ]
     # An order by content gives each criterion the same random draws wherever its column stands.
     criteria.sort(key=lambda cells: np.nan_to_num(cells[:8]).astype(np.float32).ravel().tolist())
-    return [_filled(cells, rng) for cells in criteria]
+    return [_imputed(cells, rng) for cells in criteria]
 
 
-def _filled(cells: Floats, rng: np.random.Generator) -> Floats:
-    """Fill each blank from a random other item. A mean would pile the blanks into a false group."""
+def _imputed(cells: Floats, rng: np.random.Generator) -> Floats:
+    """Hot-deck imputation, from random items. A mean would pile the blanks into a false group."""
     blank = np.isnan(cells).any(axis=1)
     if blank.any():
         cells[blank] = cells[rng.choice(np.flatnonzero(~blank), blank.sum())]
     return cells
 
 
-_TABLES = 20
-_COUNTS = (2, 3, 5, 8)
-_ITEMS_PER_GROUP = 4
-_UPDATES = 8
-_OWN_RUNS = 4
+def _null_score(criteria: list[Floats], rng: np.random.Generator) -> float:
+    """The silhouette's z-score against the permutation and Gaussian nulls, whichever is less.
 
-
-def lead_over_references(criteria: list[Floats], rng: np.random.Generator) -> float:
-    """By how many deviations the silhouette beats both kinds of reference, at the best count.
-
-    `criteria` holds each criterion's (n, width) coordinates. Shuffled tables keep each criterion's
+    `criteria` holds each criterion's (n, width) coordinates. Permuted tables keep each criterion's
     values and lose the links between them; Gaussian ones keep the covariance and lose the values.
     Either kind alone is beaten by some tables that have no groups.
     """
@@ -109,64 +105,70 @@ def lead_over_references(criteria: list[Floats], rng: np.random.Generator) -> fl
     variances = np.linalg.eigvalsh(points.T @ points if points.shape[1] < n else own)
     deviations = np.sqrt(variances.clip(min=0) / (n - 1))
 
-    products = np.empty((_OWN_RUNS + 2 * _TABLES, n, n), np.float32)
-    products[:_OWN_RUNS] = own
+    grams = np.empty((_OWN_RUNS + 2 * _TABLES, n, n), np.float32)
+    grams[:_OWN_RUNS] = own
     rows = np.broadcast_to(np.arange(n)[:, None], (n, len(criteria)))
-    for shuffled, gaussian in products[_OWN_RUNS:].reshape(2, _TABLES, n, n).swapaxes(0, 1):
+    for shuffled, gaussian in grams[_OWN_RUNS:].reshape(2, _TABLES, n, n).swapaxes(0, 1):
         table = np.take_along_axis(points, rng.permuted(rows, axis=0)[:, owners], axis=0)
         np.matmul(table, table.T.copy(), out=shuffled)
         table = rng.standard_normal((n, len(deviations)), np.float32) * deviations
         np.matmul(table, table.T.copy(), out=gaussian)
-    return _lead(products, rng)
+    return _z_score(grams, rng)
 
 
-def lead_over_skewed_clouds(points: Floats, rng: np.random.Generator) -> float:
-    """The same lead, over tables that keep each column's values and their rank correlations.
+def _copula_score(points: Floats, rng: np.random.Generator) -> float:
+    """The same against a Gaussian copula, which keeps the marginals and rank correlations.
 
-    One long-tailed cloud, as amounts of money make, beats both of the other kinds. These tables
-    (a Gaussian copula) also keep some of any real groups, so a lead over them is never as large.
+    One long-tailed cloud, as amounts of money make, beats both other nulls. The copula also keeps
+    some of any real groups, so this z-score is never as large.
     """
     points = (points - points.mean(axis=0)).astype(np.float32)
     n, values, scores = len(points), np.sort(points, axis=0), _normal_scores(points)
-    products = np.empty((_OWN_RUNS + _TABLES, n, n), np.float32)
-    products[:_OWN_RUNS] = points @ points.T
+    grams = np.empty((_OWN_RUNS + _TABLES, n, n), np.float32)
+    grams[:_OWN_RUNS] = points @ points.T
     table = np.empty_like(points)
-    for product in products[_OWN_RUNS:]:
+    for gram in grams[_OWN_RUNS:]:
         cloud = rng.standard_normal((n, n), np.float32) @ scores
         np.put_along_axis(table, cloud.argsort(axis=0), values, axis=0)
-        np.matmul(table, table.T.copy(), out=product)
-    return _lead(products, rng)
+        np.matmul(table, table.T.copy(), out=gram)
+    return _z_score(grams, rng)
 
 
 def _normal_scores(points: Floats) -> Floats:
-    """(n, d) each value's place in its column, as a centered Gaussian quantile."""
+    """Normal scores, (n, d): the Gaussian quantile of each value's midrank, centered."""
 
-    def places(cells: Floats) -> Ints:
+    def ranks(cells: Floats) -> Ints:
         return cells.argsort(axis=0, kind="stable").argsort(axis=0)
 
-    # Ties count up in one direction and down in the other, so the sum gives them one mean place.
-    shares = (places(points) + places(points[::-1])[::-1] + 1) / (2 * len(points))
+    # Ties count up in one direction and down in the other, so the sum gives them their midrank.
+    shares = (ranks(points) + ranks(points[::-1])[::-1] + 1) / (2 * len(points))
     # Tukey's lambda distribution, which at 0.14 has the Gaussian's shape.
     scores: Floats = (shares**0.14 - (1 - shares) ** 0.14).astype(np.float32)
     scores -= scores.mean(axis=0)
     return scores
 
 
-def _lead(products: Floats, rng: np.random.Generator) -> float:
-    """The table's own runs come first in `products`, and then each kind of reference."""
-    counts = [c for c in _COUNTS if c * _ITEMS_PER_GROUP <= products.shape[1]]
-    scores = _kmeans_silhouettes(products, counts, rng)
-    references = scores[_OWN_RUNS:].reshape(-1, _TABLES, len(counts))
-    leads = np.median(scores[:_OWN_RUNS], axis=0) - references.mean(axis=1)
-    # The floor is for references that all come out the same, as shuffles of one column do.
-    leads /= references.std(axis=1, ddof=1).clip(min=0.002)
-    return float(leads.min(axis=0).max())
+def _z_score(grams: Floats, rng: np.random.Generator) -> float:
+    """(observed - null mean) / null deviation of the silhouette, at the best count.
+
+    `grams` holds (n, n) Gram matrices: the data's own runs, and then each null model's tables.
+    """
+    counts = [c for c in _COUNTS if c * _ITEMS_PER_GROUP <= grams.shape[1]]
+    scores = _kmeans_silhouettes(grams, counts, rng)
+    nulls = scores[_OWN_RUNS:].reshape(-1, _TABLES, len(counts))
+    z = np.median(scores[:_OWN_RUNS], axis=0) - nulls.mean(axis=1)
+    # The floor is for null tables that all come out the same, as shuffles of one column do.
+    z /= nulls.std(axis=1, ddof=1).clip(min=0.002)
+    return float(z.min(axis=0).max())
 
 
-def _kmeans_silhouettes(products: Floats, counts: list[int], rng: np.random.Generator) -> Floats:
-    """(tables, counts) mean silhouettes of k-means, from (tables, n, n) inner products."""
-    lengths = np.einsum("tii->ti", products)
-    squares = products * np.float32(-2)
+def _kmeans_silhouettes(grams: Floats, counts: list[int], rng: np.random.Generator) -> Floats:
+    """(tables, counts) mean silhouettes of k-means, from (tables, n, n) Gram matrices.
+
+    All tables and counts run as one batch: the shared loop would take several times as long.
+    """
+    lengths = np.einsum("tii->ti", grams)
+    squares = grams * np.float32(-2)
     squares += lengths[:, None, :]
     squares += lengths[:, :, None]
     np.maximum(squares, 0, out=squares)
@@ -185,13 +187,13 @@ def _kmeans_silhouettes(products: Floats, counts: list[int], rng: np.random.Gene
     for _ in range(_UPDATES):
         sizes = members.sum(axis=2, keepdims=True)
         means = members / sizes.clip(min=1)
-        pulls = means @ products
-        gaps = (pulls * means).sum(axis=2, keepdims=True) - 2 * pulls
+        dots = means @ grams
+        gaps = (dots * means).sum(axis=2, keepdims=True) - 2 * dots
         members = nearest(np.where(sizes > 0, gaps, np.inf))
 
     totals = members @ np.sqrt(squares, out=squares)
     scores = [
-        widths(total.mT, part.mT.sum(axis=1, keepdims=True), part.mT).mean(axis=1)
+        silhouette_widths(total.mT, part.mT.sum(axis=1, keepdims=True), part.mT).mean(axis=1)
         for total, part in zip(np.split(totals, edges, 1), np.split(members, edges, 1), strict=True)
     ]
     return np.column_stack(scores)

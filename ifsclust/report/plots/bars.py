@@ -1,4 +1,4 @@
-"""Plots of shares: the items' memberships, and the criteria's weights."""
+"""Bar charts: the items' memberships, and the criteria's weights."""
 
 from typing import TYPE_CHECKING
 

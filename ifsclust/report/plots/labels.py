@@ -16,7 +16,7 @@ from ifsclust.values import Bools, Floats
 
 _SIDES = np.array([(1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (-1, 1), (1, -1), (-1, -1)])
 # How much farther than its gap, in points, a name may stand to find room.
-_REACHES = np.array([0, 3.5, 9, 16, 25])
+_OFFSETS = np.array([0, 3.5, 9, 16, 25])
 # A name that stands at least this much farther gets a line to its point.
 _LEADER_FROM = 9
 _ALONG_LEADER = np.linspace(0, 1, 8)[:, None]
@@ -61,7 +61,7 @@ class Labels(Artist):
     def draw(self, renderer: Any) -> None:
         scale, frame = renderer.points_to_pixels(1), self._ax.bbox
         dots, radii = self._ax.transData.transform(self._flat(self._dots)), self._radii * scale
-        sides, reaches = np.tile(_SIDES, (len(_REACHES), 1)), _REACHES.repeat(len(_SIDES))
+        sides, offsets = np.tile(_SIDES, (len(_OFFSETS), 1)), _OFFSETS.repeat(len(_SIDES))
         outward = scale * sides / np.hypot(*sides.T)[:, None]
         taken, leaders = np.empty((0, 4)), []
         for text, point, gap, insist in self._labels:
@@ -70,25 +70,25 @@ class Labels(Artist):
             at = self._ax.transData.transform(text.xy)
             padding = scale * np.array((2, 2) if insist else (1.5, 0.5))
             half = np.array(text.get_window_extent(renderer).size) / 2 + padding
-            starts, ends = at + outward * (gap - 2), at + outward * (gap + reaches[:, None])
+            starts, ends = at + outward * (gap - 2), at + outward * (gap + offsets[:, None])
             middles = ends + sides * half
             paths = starts[:, None] + _ALONG_LEADER * (ends - starts)[:, None]
             clearance = np.hypot(*np.maximum(np.abs(middles[:, None] - dots) - half, 0).T).T
             covered = (clearance < radii).sum(axis=1)
             # Without a line, a reader takes a name for that of the nearest point.
-            misleading = (clearance - radii < scale * (reaches[:, None] + 1)).any(axis=1)
+            misleading = (clearance - radii < scale * (offsets[:, None] + 1)).any(axis=1)
             free = ((middles - half >= frame.min) & (middles + half <= frame.max)).all(axis=1)
             free &= _clear_of(taken, middles, half) & _clear_of(taken, paths, 0).all(axis=1)
             if not insist:
-                free &= (covered == 0) & (~misleading | (reaches >= _LEADER_FROM))
+                free &= (covered == 0) & (~misleading | (offsets >= _LEADER_FROM))
             text.set_visible(bool(free.any()))
             if not free.any():
                 continue
             # In a dense cloud, a step outward is not worth a few dots fewer covered.
-            place = np.where(free, np.minimum(covered, 4) + reaches / 6, np.inf).argmin()
+            place = np.where(free, np.minimum(covered, 4) + offsets / 6, np.inf).argmin()
             text.set_position(tuple((middles[place] - at) / scale))
             taken = np.vstack([taken, [*middles[place], *half]])
-            if reaches[place] >= _LEADER_FROM:
+            if offsets[place] >= _LEADER_FROM:
                 leaders.append(paths[place, [0, -1]])
                 taken = np.vstack([taken, np.hstack([paths[place], 0 * paths[place]])])
         lines = LineCollection(leaders, colors=MUTED, linewidths=0.5, transform=IdentityTransform())

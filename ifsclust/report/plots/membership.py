@@ -1,4 +1,4 @@
-"""Plots of grades themselves: membership functions, and IF numbers in their triangle."""
+"""Plots of membership functions, and of IF numbers in the triangle mu + nu <= 1."""
 
 from collections.abc import Mapping, Sequence
 from numbers import Real

@@ -1,4 +1,4 @@
-"""Axes in the house style, and text on them that is shown as it was typed."""
+"""The plots' style: colors, markers, axes, and text that is shown as it was typed."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -14,6 +14,19 @@ if TYPE_CHECKING:
 WIDTH = 7.0
 SMALL = 9
 _ROW_HEIGHT = 0.24
+# Okabe and Ito's colors without their faint yellow, then three of Paul Tol's and a dark gray.
+_COLORS = (
+    *("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00"),
+    *("#332288", "#ddcc77", "#882255", "#4d4d4d"),
+)
+# Seven markers against ten colors give 70 groups a pair of their own.
+_MARKERS = "os^Dvp<"
+
+INK = "#1d2733"
+MUTED = "#5b6775"
+FAINT = "#dde2e8"
+WASH = "#f5f7f9"
+UNGROUPED = "#9aa3ad"
 
 
 def new_axes(width: float, height: float, dimensions: int = 2) -> "Axes":
@@ -155,21 +168,6 @@ def _covers(path: str, letters: frozenset[str]) -> bool:
     except (OSError, RuntimeError):
         return False
     return all(font.get_char_index(ord(letter)) for letter in letters)
-
-
-# Okabe and Ito's colors without their faint yellow, then three of Paul Tol's and a dark gray.
-_COLORS = (
-    *("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00"),
-    *("#332288", "#ddcc77", "#882255", "#4d4d4d"),
-)
-# Seven markers against ten colors give 70 groups a pair of their own.
-_MARKERS = "os^Dvp<"
-
-INK = "#1d2733"
-MUTED = "#5b6775"
-FAINT = "#dde2e8"
-WASH = "#f5f7f9"
-UNGROUPED = "#9aa3ad"
 
 
 def group_color(group: int) -> str:
