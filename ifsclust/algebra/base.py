@@ -8,9 +8,9 @@ from numpy.typing import DTypeLike
 from ifsclust.algebra.axes import Axis, order_of
 from ifsclust.algebra.entropy import ENTROPIES
 from ifsclust.algebra.tnorms import NORMS, Norm
-from ifsclust.algebra.validation import at_least_zero, opposite, settled
+from ifsclust.algebra.validation import at_least_zero, hesitancy, opposite, parameter, settled
 from ifsclust.errors import InputError, choose
-from ifsclust.values import Floats, Value
+from ifsclust.values import Bools, Floats, Ints, Value
 
 Grades = tuple[Floats, ...]
 
@@ -138,6 +138,97 @@ class Intuitionistic(Graded):
             return other
         shape = self._grades[0].shape
         return self._build(tuple(np.broadcast_to(x, shape) for x in other._grades), self._axes)
+
+
+class FuzzyElements(Graded):
+    """What fuzzy sets and fuzzy matrices share."""
+
+    __slots__ = ()
+    values: Floats
+
+    @property
+    def _grades(self) -> Grades:
+        return (self.values,)
+
+    @property
+    def height(self) -> float:
+        """The largest grade."""
+        return float(self.values.max())
+
+    @property
+    def cardinality(self) -> float:
+        """The sum of the grades."""
+        return float(self.values.sum())
+
+    def elementwise_power(self, k: float) -> Self:
+        """x^k of each grade, for k >= 0: 2 is the hedge "very", and 0.5 "more or less"."""
+        return self._build((self.values ** at_least_zero("An exponent", k),), self._axes)
+
+    def _with_nu(self, sugeno: float | None, yager: float | None) -> Grades:
+        mu = self.values
+        if sugeno is not None and yager is not None:
+            raise InputError("Give sugeno or yager, not both.")
+        if yager is not None:
+            a = parameter("yager", yager, "above 0 and at most 1", lambda a: 0 < a <= 1)
+            return settled(mu, (1 - mu**a) ** (1 / a))
+        lam = at_least_zero("sugeno", sugeno or 0)
+        return mu, (1 - mu) / (1 + lam * mu)
+
+
+class IFElements(Intuitionistic):
+    """What IF sets and IF matrices share."""
+
+    __slots__ = ()
+    mu: Floats
+    nu: Floats
+
+    @property
+    def _grades(self) -> Grades:
+        return self.mu, self.nu
+
+    @property
+    def pi(self) -> Floats:
+        """The hesitancy of each element, 1 - mu - nu."""
+        return hesitancy(*self._grades)
+
+    @property
+    def score(self) -> Floats:
+        """mu - nu of each element."""
+        return self.mu - self.nu
+
+    @property
+    def accuracy(self) -> Floats:
+        """mu + nu of each element."""
+        return self.mu + self.nu
+
+    def ranks(self) -> Ints:
+        """Ranks by score, then accuracy; in a matrix within each column. 1 is best; ties share."""
+        keys = -rank_key(self.mu, self.nu)
+        return np.apply_along_axis(lambda x: np.searchsorted(np.sort(x), x) + 1, 0, keys)
+
+    def elementwise_power(self, k: float) -> Self:
+        """<mu^k, 1 - (1 - nu)^k> of each element, for k >= 0."""
+        return self._power(k)
+
+
+def cut(grades: Grades, alpha: float, beta: float | None, strong: bool) -> Bools:
+    """The (alpha, beta)-cut: where mu >= alpha and, if given, nu <= beta. `strong` is strict."""
+    above = np.greater if strong else np.greater_equal
+    inside = above(grades[0], _level("alpha", alpha))
+    return inside if beta is None else inside & above(_level("beta", beta), grades[1])
+
+
+def _level(name: str, level: float) -> float:
+    return parameter(name, level, "from 0 to 1", lambda x: 0 <= x <= 1)
+
+
+def rank_key(mu: Floats, nu: Floats) -> Ints:
+    """Score and then accuracy as one sortable integer.
+
+    Both are rounded to 9 places, since 0.6 - 0.4 must tie with 0.5 - 0.3 for accuracy to decide.
+    """
+    score, accuracy = (np.rint(np.atleast_1d(x) * 1e9).astype(np.int64) for x in (mu - nu, mu + nu))
+    return score * 2 * 10**9 + accuracy
 
 
 def pairs(grades: Grades) -> tuple[Floats, Floats]:

@@ -19,7 +19,7 @@ def suffixes(parts: int) -> tuple[str, ...]:
     return ("",) if parts == 1 else ("_mu", "_nu")
 
 
-def stand_ins(count: int) -> tuple[str, ...]:
+def default_columns(count: int) -> tuple[str, ...]:
     """What unnamed columns are called where they need a header, as polars calls them."""
     return tuple(f"column_{at}" for at in range(count))
 
@@ -27,7 +27,7 @@ def stand_ins(count: int) -> tuple[str, ...]:
 def to_frame(grades: Grades, rows: Names, columns: Names) -> pl.DataFrame:
     series = [
         pl.Series(name + suffix, part[:, at])
-        for at, name in enumerate(distinct(columns or stand_ins(grades[0].shape[1])))
+        for at, name in enumerate(distinct(columns or default_columns(grades[0].shape[1])))
         for suffix, part in zip(suffixes(len(grades)), grades, strict=True)
     ]
     if rows is not None:
@@ -53,7 +53,7 @@ def from_frame(frame: pl.DataFrame, parts: int) -> tuple[Grades, tuple[Axis, ...
         np.column_stack([as_floats(frame[name + ending], f"Column {name!r}") for name in names])
         for ending in endings
     )
-    return grades, (rows, None if names == stand_ins(len(names)) else names)
+    return grades, (rows, None if names == default_columns(len(names)) else names)
 
 
 def to_text(kind: str, grades: Grades, rows: Names, columns: Names) -> str:

@@ -9,6 +9,7 @@ from ifsclust.values import Floats
 
 
 def _default(mu: Floats, nu: Floats) -> Floats:
+    """0 only for a crisp number and 1 only for <0, 0>, as Li and Yu (2018) require."""
     return (1 - (mu - nu) ** 2 + hesitancy(mu, nu) ** 2) / 2
 
 

@@ -10,11 +10,18 @@ import polars as pl
 from numpy.typing import ArrayLike
 
 from ifsclust.algebra.axes import Axis, Names, as_names, order_of, place, position
-from ifsclust.algebra.base import Graded, Grades, check_same_kind, pairs
+from ifsclust.algebra.base import (
+    FuzzyElements,
+    Graded,
+    Grades,
+    IFElements,
+    check_same_kind,
+    cut,
+    pairs,
+)
 from ifsclust.algebra.closure import close
 from ifsclust.algebra.composition import compose
 from ifsclust.algebra.display import from_frame, to_frame, to_text
-from ifsclust.algebra.elements import FuzzyElements, IFElements, cut
 from ifsclust.algebra.number import IFN
 from ifsclust.algebra.sets import FuzzySet, IFSet
 from ifsclust.algebra.validation import as_floats, checked_grades, checked_pairs
@@ -218,10 +225,6 @@ class FuzzyMatrix(Relation[FuzzySet, float], FuzzyElements):
         """Add nu: 1 - mu, or Sugeno's (1 - mu) / (1 + L mu), or Yager's (1 - mu^a)^(1/a)."""
         return IFMatrix._build(self._with_nu(sugeno, yager), self._axes)
 
-    @property
-    def _grades(self) -> Grades:
-        return (self.values,)
-
     @classmethod
     def _build(cls, grades: Grades, axes: tuple[Axis, ...]) -> Self:
         return cls(grades[0], *axes)
@@ -261,10 +264,6 @@ class IFMatrix(Relation[IFSet, IFN], IFElements):
     def cut(self, alpha: float, beta: float | None = None, *, strong: bool = False) -> Bools:
         """n x s Booleans: where mu >= alpha and, if given, nu <= beta. `strong` is strict."""
         return cut(self._grades, alpha, beta, strong)
-
-    @property
-    def _grades(self) -> Grades:
-        return self.mu, self.nu
 
     @classmethod
     def _build(cls, grades: Grades, axes: tuple[Axis, ...]) -> Self:

@@ -7,9 +7,8 @@ import attrs
 import numpy as np
 
 from ifsclust.algebra.axes import Axis
-from ifsclust.algebra.base import Grades, Intuitionistic, check_same_kind
+from ifsclust.algebra.base import Grades, Intuitionistic, check_same_kind, rank_key
 from ifsclust.algebra.validation import as_floats, checked_pairs, hesitancy
-from ifsclust.values import Floats, Ints
 
 
 @attrs.frozen(eq=False, init=False, repr=False)
@@ -57,7 +56,7 @@ class IFN(Intuitionistic):
 
     def _sort_key(self) -> tuple[int, float, float]:
         # The last two only keep the order consistent with `==`, which is exact.
-        return int(_rank_key(*self._grades)[0]), self.mu, -self.nu
+        return int(rank_key(*self._grades)[0]), self.mu, -self.nu
 
     @property
     def _grades(self) -> Grades:
@@ -70,17 +69,3 @@ class IFN(Intuitionistic):
     @classmethod
     def _build(cls, grades: Grades, axes: tuple[Axis, ...]) -> Self:
         return cls(*map(float, grades))
-
-
-def ranks(mu: Floats, nu: Floats) -> Ints:
-    """The rank of each pair along the first axis: 1 is best, and ties share."""
-    return np.apply_along_axis(lambda x: np.searchsorted(np.sort(x), x) + 1, 0, -_rank_key(mu, nu))
-
-
-def _rank_key(mu: Floats, nu: Floats) -> Ints:
-    """Score and then accuracy as one sortable integer.
-
-    Both are rounded to 9 places, since 0.6 - 0.4 must tie with 0.5 - 0.3 for accuracy to decide.
-    """
-    score, accuracy = (np.rint(np.atleast_1d(x) * 1e9).astype(np.int64) for x in (mu - nu, mu + nu))
-    return score * 2 * 10**9 + accuracy

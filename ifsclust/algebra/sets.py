@@ -11,8 +11,7 @@ import polars as pl
 from numpy.typing import ArrayLike
 
 from ifsclust.algebra.axes import Axis, Element, as_tuple, place, repeated
-from ifsclust.algebra.base import Graded, Grades
-from ifsclust.algebra.elements import FuzzyElements, IFElements, cut
+from ifsclust.algebra.base import FuzzyElements, Graded, Grades, IFElements, cut
 from ifsclust.algebra.number import IFN
 from ifsclust.algebra.validation import as_floats, checked_grades, checked_pairs
 from ifsclust.errors import InputError, suggestion
@@ -120,10 +119,6 @@ class FuzzySet(_Set, FuzzyElements):
     def __getitem__(self, element: Element) -> float:
         return float(self.values[self._index(element)])
 
-    @property
-    def _grades(self) -> Grades:
-        return (self.values,)
-
     @classmethod
     def _build(cls, grades: Grades, axes: tuple[Axis, ...]) -> Self:
         return cls(grades[0], axes[0] or range(len(grades[0])))
@@ -161,10 +156,6 @@ class IFSet(_Set, IFElements):
     def __getitem__(self, element: Element) -> IFN:
         at = self._index(element)
         return IFN(self.mu[at], self.nu[at])
-
-    @property
-    def _grades(self) -> Grades:
-        return self.mu, self.nu
 
     @classmethod
     def _build(cls, grades: Grades, axes: tuple[Axis, ...]) -> Self:

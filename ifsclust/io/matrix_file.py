@@ -12,7 +12,7 @@ import numpy as np
 import polars as pl
 
 from ifsclust.algebra import FuzzyMatrix, IFMatrix
-from ifsclust.algebra.display import NAMES_COLUMN, stand_ins
+from ifsclust.algebra.display import NAMES_COLUMN, default_columns
 from ifsclust.algebra.matrices import check_matrix
 from ifsclust.atomic import PathLike, replacing
 from ifsclust.criteria.criterion import Criterion
@@ -90,7 +90,7 @@ def matrix_to_csv(matrix: Matrix) -> str:
     lines = cells.reshape(matrix.shape).arr.join(",")
     if matrix.rows is None and matrix.columns is None:
         return str(lines.str.join("\n").item()) + "\n"
-    headers = pl.Series(matrix.columns or stand_ins(matrix.shape[1]))
+    headers = pl.Series(matrix.columns or default_columns(matrix.shape[1]))
     # A header that could pass for grades, or for the heading of row names, needs its corner.
     if matrix.rows or is_name_header(headers[0]) or not _are_text(headers).all():
         headers = pl.concat([pl.Series([NAMES_COLUMN]), headers])
@@ -199,7 +199,7 @@ def _pairs(sheet: Sheet, ratings: list[list[Column]]) -> Floats:
 
 
 def _names(cells: list[str]) -> list[str] | None:
-    if not any(cells) or tuple(cells) == stand_ins(len(cells)):
+    if not any(cells) or tuple(cells) == default_columns(len(cells)):
         return None
     # Takes off the apostrophe that keeps a spreadsheet from running a name as a formula.
     return pl.Series(cells).str.replace("^'([=@+-])", "$1").to_list()
