@@ -20,17 +20,7 @@ from ifsclust.algebra import (
     trapezoidal,
     triangular,
 )
-from ifsclust.clustering import (
-    METHODS,
-    Agreement,
-    CountChoice,
-    Method,
-    Partition,
-    Progress,
-    Validity,
-    agreement,
-    choose_count,
-    clear_groups,
+from ifsclust.clustering.methods import (
     equivalence,
     fcm,
     gk,
@@ -43,9 +33,16 @@ from ifsclust.clustering import (
     li_yu,
     pcm,
     smoothed_fcm,
-    validity,
     weighted_fcm,
 )
+from ifsclust.clustering.methods.registry import METHODS, Method, register_method
+from ifsclust.clustering.partition import Partition
+from ifsclust.clustering.prototypes import NonEuclideanPrototypes, Prototypes
+from ifsclust.clustering.settings import Progress
+from ifsclust.clustering.validation.agreement import Agreement, agreement
+from ifsclust.clustering.validation.choose_count import CountChoice, choose_count
+from ifsclust.clustering.validation.indices import Validity, validity
+from ifsclust.clustering.validation.tendency import clear_groups
 from ifsclust.criteria.criterion import Criterion, Term
 from ifsclust.criteria.kinds import Kind, register_kind
 from ifsclust.decision.assignment import Placement
@@ -61,6 +58,7 @@ from ifsclust.io.assign import assign
 from ifsclust.io.export import write_table
 from ifsclust.io.matrix_file import matrix_to_csv, read_matrix, write_matrix
 from ifsclust.io.model_file import load_model, save_model
+from ifsclust.options import Option
 from ifsclust.reading.layouts import register_layout
 from ifsclust.reading.sheet import Sheet
 from ifsclust.report.page import write_report
@@ -100,9 +98,12 @@ __all__ = [
     "Kind",
     "Method",
     "Model",
+    "NonEuclideanPrototypes",
+    "Option",
     "Partition",
     "Placement",
     "Progress",
+    "Prototypes",
     "Ranking",
     "Sheet",
     "Term",
@@ -152,6 +153,7 @@ __all__ = [
     "read_terms",
     "register_kind",
     "register_layout",
+    "register_method",
     "save_model",
     "save_plot",
     "sigmoid",

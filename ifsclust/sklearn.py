@@ -12,10 +12,11 @@ from ifsclust.algebra import FuzzyMatrix, IFMatrix
 from ifsclust.algebra.axes import Names, order_of
 from ifsclust.algebra.display import suffixes
 from ifsclust.algebra.weights import as_weights
-from ifsclust.clustering import Partition, fcm, ifs_fcm
 from ifsclust.clustering.engine.numpy_pass import Block
 from ifsclust.clustering.engine.rows import MemoryRows
 from ifsclust.clustering.features import Data, as_frame_or_array, column_names
+from ifsclust.clustering.methods import fcm, ifs_fcm
+from ifsclust.clustering.partition import Partition
 from ifsclust.clustering.settings import check_whole
 from ifsclust.errors import InputError
 from ifsclust.values import Floats, Ints

@@ -8,7 +8,7 @@ from ifsclust.io.export import TABLE_SUFFIXES, write_beside
 from ifsclust.options import options_of
 from ifsclust.reading.options import ReadOptions
 from ifsclust_cli.options import TableSource, table_input
-from ifsclust_cli.printing import json_option, show, show_json, show_notes
+from ifsclust_cli.output import json_option, show, show_json, show_notes
 
 
 @click.command()

@@ -1,54 +1,99 @@
 """`ifsclust cluster`: which items belong together."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import attrs
 import click
 
 import ifsclust as ic
+from ifsclust.atomic import check_output
+from ifsclust.clustering.methods.registry import method_options
+from ifsclust.decision.model import require_centers
+from ifsclust.decision.pipeline import ClusterOptions
+from ifsclust.io.export import TABLE_SUFFIXES, check_fits
+from ifsclust.io.model_file import MODEL_SUFFIXES
+from ifsclust.options import option, options_of
 from ifsclust.reading.source import local_path
-from ifsclust_cli.meaning import entropy_option, scale_option, weights_option
-from ifsclust_cli.method_options import method_options
-from ifsclust_cli.options import TableSource, table_input
-from ifsclust_cli.outputs import Outputs, output_options
-from ifsclust_cli.printing import json_option, show, show_json, show_notes
-from ifsclust_cli.progress import progress_bar
+from ifsclust.report.page import PAGE_SUFFIXES
+from ifsclust.report.plots import PLOT_SUFFIXES, PLOTS, check_plot
+from ifsclust_cli.options import TableSource, add_options, count_option, table_input
+from ifsclust_cli.output import json_option, progress_bar, show, show_json, show_notes
+
+
+@attrs.frozen
+class Outputs:
+    """The files that `cluster` can write. All are checked before the work starts."""
+
+    out: str | None = option(
+        None,
+        "Write items with their groups: .csv, .xlsx or .parquet; a folder with --dask.",
+        "FILE",
+    )
+    report: str | None = option(None, "Write one page that explains the result.", "FILE.html")
+    plot: str | None = option(None, "Draw the result: .png, .svg or .pdf.", "FILE")
+    plot_kind: str | None = option(None, "What --plot draws. Default: map.", choices=PLOTS)
+    plot_criteria: tuple[str, ...] = option((), "The criteria to draw.", "COLS", multiple=True)
+    save: str | None = option(None, "Save the groups for `ifsclust assign`.", "MODEL.json")
+
+    def check_paths(self, inputs: Sequence[str], method: str) -> None:
+        if self.plot is None and (self.plot_kind or self.plot_criteria):
+            raise ic.InputError("--plot-kind and --plot-criteria have no effect without --plot.")
+        if self.save is not None:
+            require_centers(method)
+        for path, suffixes in (
+            (self.out, TABLE_SUFFIXES),
+            (self.report, PAGE_SUFFIXES),
+            (self.plot, PLOT_SUFFIXES),
+            (self.save, MODEL_SUFFIXES),
+        ):
+            if path is not None:
+                check_output(path, suffixes, inputs)
+
+    def check_table(self, table: ic.DecisionTable, method: str, c: str) -> None:
+        if self.out is not None:
+            check_fits(self.out, len(table))
+        if self.plot is not None:
+            check_plot(table, self.plot_kind or "map", self.plot_criteria, method=method, c=c)
+
+    def write(self, grouping: ic.Grouping) -> None:
+        # First, since only a plot may still turn out not to suit the result.
+        if self.plot is not None:
+            notes = ic.write_plot(grouping, self.plot, self.plot_kind or "map", self.plot_criteria)
+            show_notes([f"Wrote {self.plot}.", *notes])
+        if self.out is not None:
+            ic.write_table(grouping, self.out)
+            show_notes([f"Wrote {self.out}."])
+        if self.save is not None:
+            ic.save_model(grouping, self.save)
+            show_notes([f"Wrote {self.save}."])
+        if self.report is not None:
+            ic.write_report(grouping, self.report, click.get_current_context().meta["typed"])
+            show_notes([f"Wrote {self.report}."])
 
 
 @click.command()
-@click.option("--c", default="auto", metavar="N|A..B|auto", help="How many groups. Default: auto.")
-@click.option(
-    "--method",
-    type=click.Choice(list(ic.METHODS)),
-    default="ifs-fcm",
-    metavar="NAME",
-    help=f"{', '.join(ic.METHODS)}. Default: ifs-fcm.",
-)
-@output_options
+@count_option
+@add_options(options_of(ClusterOptions), "options")
+@add_options(options_of(Outputs), "outputs", Outputs)
 @json_option
 @click.option("--explain", is_flag=True, help="Print every intermediate table.")
-@click.option("--stability", is_flag=True, help="Count how often the result survives resampling.")
 @click.option(
     "--dask",
     metavar="local|ADDRESS",
     help="Run on a Dask cluster; FILE is then a quoted pattern or a folder of Parquet parts.",
 )
 @table_input
-@weights_option
-@entropy_option
-@scale_option
-@method_options
+@add_options(method_options(), "tuning")
 def cluster(
     source: TableSource,
     outputs: Outputs,
     c: str,
-    method: str,
     options: dict[str, Any],
+    tuning: dict[str, Any],
     as_json: bool,
     explain: bool,
-    stability: bool,
     dask: str | None,
-    **recipe: Any,
 ) -> None:
     """Group the items, and say why and how surely.
 
@@ -66,11 +111,12 @@ def cluster(
 
     if explain and as_json:
         raise ic.InputError("--explain prints text, so it cannot go with --json.")
-    options |= recipe
+    options |= tuning
+    method = options.get("method", ClusterOptions().method)
     if dask is None:
-        grouping = _in_memory(source, outputs, c, method, options | {"stability": stability})
+        grouping = _in_memory(source, outputs, c, method, options)
     else:
-        asked = {"--explain": explain, "--stability": stability}
+        asked = {"--explain": explain, "--stability": "stability" in options}
         asked |= {"--report": outputs.report is not None, "--plot": outputs.plot is not None}
         if flag := next((flag for flag, given in asked.items() if given), None):
             raise ic.InputError(f"{flag} needs all rows in memory, so it cannot go with --dask.")
@@ -92,7 +138,7 @@ def _in_memory(
     table = source.read()
     outputs.check_table(table, method, c)
     with progress_bar() as progress:
-        grouping = ic.cluster(table, c, method=method, progress=progress, **options)
+        grouping = ic.cluster(table, c, progress=progress, **options)
     outputs.write(grouping)
     return grouping
 
@@ -104,7 +150,7 @@ def _on_dask(
     files.check_paths(source.inputs, method)
     with progress_bar() as progress:
         options = {**source.options, **options, "progress": progress}
-        grouping = ic.cluster_parts(source.path, c, out=folder, method=method, **options)
+        grouping = ic.cluster_parts(source.path, c, out=folder, **options)
     show_notes(grouping.table.notes)
     if folder is not None:
         show_notes([f"Wrote {folder}."])

@@ -5,18 +5,20 @@ from typing import Any
 import click
 
 from ifsclust.clustering.methods import METHODS
+from ifsclust.clustering.methods.registry import method_options
 from ifsclust.decision import comparison
-from ifsclust_cli.meaning import entropy_option, scale_option, weights_option
-from ifsclust_cli.method_options import method_options
-from ifsclust_cli.options import TableSource, table_input
-from ifsclust_cli.printing import json_option, show, show_json
-from ifsclust_cli.progress import progress_bar
+from ifsclust.decision.pipeline import ClusterOptions
+from ifsclust.options import options_of
+from ifsclust_cli.options import TableSource, add_options, count_option, table_input
+from ifsclust_cli.output import json_option, progress_bar, show, show_json
+
+_FOR_ALL_METHODS = {
+    k: v for k, v in options_of(ClusterOptions).items() if k not in ("method", "stability")
+}
 
 
 @click.command()
-@click.option(
-    "--c", "c", default="auto", metavar="N|A..B|auto", help="How many groups. Default: auto."
-)
+@count_option
 @click.option(
     "--methods",
     "--method",
@@ -25,18 +27,10 @@ from ifsclust_cli.progress import progress_bar
     help=f"Which to compare, with commas between. Default: all of {', '.join(METHODS)}.",
 )
 @table_input
-@weights_option
-@entropy_option
-@scale_option
-@method_options
+@add_options(method_options() | _FOR_ALL_METHODS, "options")
 @json_option
 def compare(
-    source: TableSource,
-    c: str,
-    methods: tuple[str, ...],
-    options: dict[str, Any],
-    as_json: bool,
-    **meaning: Any,
+    source: TableSource, c: str, methods: tuple[str, ...], options: dict[str, Any], as_json: bool
 ) -> None:
     """Run several methods on a table, side by side.
 
@@ -51,9 +45,7 @@ def compare(
     """
     table = source.read()
     with progress_bar() as progress:
-        result = comparison.compare(
-            table, c, methods or None, progress=progress, **meaning, **options
-        )
+        result = comparison.compare(table, c, methods or None, progress=progress, **options)
     if as_json:
         show_json(result.to_dict())
     else:

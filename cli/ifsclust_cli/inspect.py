@@ -4,7 +4,7 @@ import click
 
 from ifsclust.report.text.inspection import inspection, inspection_text
 from ifsclust_cli.options import TableSource, table_input
-from ifsclust_cli.printing import json_option, show, show_json
+from ifsclust_cli.output import json_option, show, show_json
 
 
 @click.command()

@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from ifsclust import InputError, __version__
-from ifsclust_cli.printing import show_notes
+from ifsclust_cli.output import show_notes
 
 # Each is a module here that holds a command of the same name, loaded only when it is called.
 COMMANDS = ("cluster", "inspect", "weights", "rank", "compare", "assign", "matrix")

@@ -12,7 +12,7 @@ from ifsclust import FuzzyMatrix, IFMatrix
 from ifsclust.algebra.tnorms import NORMS
 from ifsclust.atomic import check_output
 from ifsclust.io.matrix_file import Matrix, matrix_to_csv, read_matrix, write_matrix
-from ifsclust_cli.printing import show_notes
+from ifsclust_cli.output import show_notes
 
 _GRADE = click.FloatRange(0, 1)
 

@@ -9,11 +9,13 @@ from typing import Any
 
 import attrs
 import click
+from click.core import ParameterSource
 
+from ifsclust.decision.pipeline import ClusterOptions
 from ifsclust.options import Option, as_flag, options_of
 from ifsclust.reading.options import ReadOptions
 from ifsclust.table import DecisionTable, read_table
-from ifsclust_cli.printing import show_notes
+from ifsclust_cli.output import show_notes
 
 Command = Callable[..., None]
 
@@ -27,8 +29,9 @@ def add_options(
     def decorate(command: Command) -> Command:
         @wraps(command)
         def gather(**arguments: Any) -> None:
+            source = click.get_current_context().get_parameter_source
             values = {name: arguments.pop(name) for name in offered}
-            typed = {name: value for name, value in values.items() if value not in (None, ())}
+            typed = {k: v for k, v in values.items() if source(k) is not ParameterSource.DEFAULT}
             command(**{argument: build(**typed)}, **arguments)
 
         decorated: Command = gather
@@ -39,11 +42,20 @@ def add_options(
                 type=click.Choice(list(each.choices)) if each.choices else each.parse,
                 metavar=each.metavar,
                 multiple=each.multiple,
-                help=each.described,
+                is_flag=each.default is False or None,
+                help=each.keyword_help if each.metavar else each.described,
             )(decorated)
         return decorated
 
     return decorate
+
+
+count_option = click.option(
+    "--c", default="auto", metavar="N|A..B|auto", help="How many groups. Default: auto."
+)
+weights_options = add_options(
+    {name: options_of(ClusterOptions)[name] for name in ("weights", "entropy")}, "weighing"
+)
 
 
 @attrs.frozen

@@ -1,13 +1,14 @@
 """`ifsclust rank`: which item is best?"""
 
+from typing import Any
+
 import click
 
 from ifsclust.atomic import check_output
 from ifsclust.decision import ranking
 from ifsclust.io.export import TABLE_SUFFIXES, write_beside
-from ifsclust_cli.meaning import entropy_option, weights_option
-from ifsclust_cli.options import TableSource, table_input
-from ifsclust_cli.printing import json_option, show, show_json, show_notes
+from ifsclust_cli.options import TableSource, table_input, weights_options
+from ifsclust_cli.output import json_option, show, show_json, show_notes
 
 
 @click.command()
@@ -18,17 +19,11 @@ from ifsclust_cli.printing import json_option, show, show_json, show_notes
     help="The ranking formula. Default: points, the weighted sum.",
 )
 @table_input
-@weights_option
-@entropy_option
+@weights_options
 @json_option
 @click.option("--out", metavar="FILE", help="Write ranks and scores: .csv, .xlsx or .parquet.")
 def rank(
-    source: TableSource,
-    method: str,
-    weights: str | None,
-    entropy: str | None,
-    as_json: bool,
-    out: str | None,
+    source: TableSource, method: str, weighing: dict[str, Any], as_json: bool, out: str | None
 ) -> None:
     """Rank the items from best to worst.
 
@@ -44,7 +39,7 @@ def rank(
     if out is not None:
         check_output(out, TABLE_SUFFIXES, source.inputs)
     table = source.read()
-    result = ranking.rank(table, method, weights=weights, entropy=entropy)
+    result = ranking.rank(table, method, **weighing)
     if out is not None:
         write_beside(table, result.to_frame(), out)
         show_notes([f"Wrote {out}."])

@@ -1,20 +1,20 @@
 """`ifsclust weights`: how much does each criterion count?"""
 
+from typing import Any
+
 import click
 
 from ifsclust.decision.weighting import resolve_weights
 from ifsclust.report.text.weights import weights_record, weights_text
-from ifsclust_cli.meaning import entropy_option, weights_option
-from ifsclust_cli.options import TableSource, table_input
-from ifsclust_cli.printing import json_option, show, show_json
+from ifsclust_cli.options import TableSource, table_input, weights_options
+from ifsclust_cli.output import json_option, show, show_json
 
 
 @click.command()
 @table_input
-@weights_option
-@entropy_option
+@weights_options
 @json_option
-def weights(source: TableSource, weights: str | None, entropy: str | None, as_json: bool) -> None:
+def weights(source: TableSource, weighing: dict[str, Any], as_json: bool) -> None:
     """Show the entropy and weight of each criterion.
 
     The default is the table's own row of weights. Without one it is auto: decisive ratings weigh
@@ -28,7 +28,7 @@ def weights(source: TableSource, weights: str | None, entropy: str | None, as_js
       ifsclust weights examples/suppliers.csv --weights critic --json
     """
     table = source.read()
-    weighting = resolve_weights(table, weights, entropy)
+    weighting = resolve_weights(table, weighing.get("weights"), weighing.get("entropy"))
     result = table, weighting.weights, weighting.name
     if as_json:
         show_json(weights_record(*result))

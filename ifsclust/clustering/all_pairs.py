@@ -19,6 +19,9 @@ from ifsclust.clustering.tree import Tree
 from ifsclust.errors import InputError
 from ifsclust.values import Bools, Floats, Ints, seal
 
+# What every tree method declares to the registry.
+TREE_METHOD = {"shared": frozenset({"weights"}), "takes_blanks": False, "has_centers": False}
+
 
 @attrs.frozen(eq=False)
 class TreeJob:

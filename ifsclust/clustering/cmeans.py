@@ -1,4 +1,4 @@
-"""A whole c-means job: sample, start, choose m, search, then iterate on all rows."""
+"""The c-means driver: initialize, choose m and search on a sample, then iterate on all rows."""
 
 from collections.abc import Callable
 
@@ -54,7 +54,7 @@ def _fit(
         lead = lead or searched(iterate(family(start, m), sample, quick))
         curvature = LBFGS()
         if sampled and settings.accelerate and m > 1:
-            # J curves on the sample much as on all rows, where a pass costs far more.
+            # Warm up L-BFGS on the sample, whose Hessian is close to that of all rows.
             close = attrs.evolve(quick, tol=None)
             lead = iterate(lead.prototypes, sample, close, curvature=curvature)
         run = iterate(lead.prototypes, data.source, settings, unit, curvature)
@@ -69,7 +69,7 @@ def _fit(
 
 
 def _in_order_of(start: Floats, run: Run[P]) -> Run[P]:
-    """The search moves centers about, so give each start the group that ends nearest to it."""
+    """Number the groups as the given centers were, by a minimum-cost matching."""
     gaps = np.array([((run.prototypes.centers - center) ** 2).sum(axis=1) for center in start])
     if (gaps.argmin(axis=1) == np.arange(len(start))).all():
         return run
@@ -110,7 +110,7 @@ FUZZIFIERS = tuple(1 + 1 / p for p in (1, 2, 3, 4, 6, 10, 20))
 
 
 def stay_apart(fuzzy: Prototypes, hard: Prototypes, sample: MemoryRows) -> bool:
-    """Whether each group has a member, and its center at least half the room of a hard one."""
+    """Whether no group is empty, and the closest centers keep half their distance at m = 1."""
     if closest_gap(fuzzy.centers) < closest_gap(hard.centers) / 2:
         return False
     return len(np.unique(fuzzy.labels(sample))) == len(fuzzy.centers)

@@ -1,7 +1,7 @@
 """A user's data, weighted and placed in its space."""
 
 from operator import add
-from typing import Self
+from typing import Any, Self, cast
 
 import attrs
 import numpy as np
@@ -20,6 +20,25 @@ from ifsclust.clustering.space import Space, column_ranges
 from ifsclust.errors import InputError, choose
 from ifsclust.labels import index_labels
 from ifsclust.values import Floats, Value, seal
+
+
+@attrs.frozen(eq=False)
+class SharedFeatures(Features):
+    """Features that a job fits many times. They keep their `last` Dataset, after its inputs."""
+
+    last: list[Any] = attrs.field(init=False, factory=list, eq=False, repr=False)
+
+    @classmethod
+    def of(cls, features: Features) -> Self:
+        return (
+            features if isinstance(features, cls) else cls(**attrs.asdict(features, recurse=False))
+        )
+
+
+def _is_same(one: object, other: object) -> bool:
+    return one is other or (
+        isinstance(one, Weights) and isinstance(other, Weights) and one == other
+    )
 
 
 @attrs.frozen(eq=False)
@@ -42,6 +61,17 @@ class Dataset(Value):
 
     @classmethod
     def of(cls, data: Data, settings: Settings) -> Self:
+        """The data in its weighted space. `SharedFeatures` are embedded only once."""
+        if not isinstance(data, SharedFeatures):
+            return cls._build(data, settings)
+        inputs = settings.weights, settings.item_weights, settings.threads
+        if not (data.last and all(map(_is_same, inputs, data.last[0]))):
+            data.last.clear()  # First, so that two are never held at once.
+            data.last.extend([inputs, cls._build(data, settings)])
+        return cast(Self, data.last[1])
+
+    @classmethod
+    def _build(cls, data: Data, settings: Settings) -> Self:
         features = as_features(data)
         weights = criterion_weights(features, settings.weights, settings.threads)
         count = len(features.layout.forms)

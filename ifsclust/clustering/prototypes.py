@@ -1,6 +1,6 @@
-"""What a method has learned: centers, and the rule that grades items against them."""
+"""Cluster prototypes: the centers that a method learns, and its membership function."""
 
-from typing import Any, Generic, Self, TypeVar
+from typing import Any, ClassVar, Generic, Self, TypeVar
 
 import attrs
 import numpy as np
@@ -11,6 +11,8 @@ from ifsclust.values import Floats, Ints, Value, sealed_floats
 
 P = TypeVar("P", bound="Prototypes")
 P_co = TypeVar("P_co", bound="Prototypes", covariant=True)
+# The metadata of a field that only steers the fit. It needs a default, for loaded models.
+NOT_SAVED = {"saved": False}
 
 
 @attrs.frozen
@@ -32,15 +34,21 @@ class Step(Generic[P_co]):
 class Prototypes(Value):
     """Hard (m = 1) or fuzzy c-means, in the coordinates of a space.
 
-    A variant subclasses this and overrides what differs. Its extra fields hold one row per group
-    or one number, so that they can be reordered and saved without knowing the variant.
+    A variant subclasses this, overrides what differs, and names its `rule`. Its extra fields hold
+    an array with a row for each group, or one number, so that they reorder and save themselves.
+
+    Attributes:
+        rule: The class's name in model files, which never changes.
+        centers: (c, k) coordinates.
+        m: The fuzzifier.
     """
 
+    rule: ClassVar[str] = "means"
     centers: Floats = attrs.field(converter=sealed_floats)
     m: float
 
     def step(self, rows: Rows) -> Step[Self]:
-        """One pass and one update."""
+        """One alternating-optimization step: u from the centers, then v = sum u^m x / sum u^m."""
         sums = rows.sums(self.centers, self.m)
         spread = float(np.sqrt(sums.objective / sums.weight))
         return Step(self.moved(self.means(sums, rows)), sums.objective, spread)
@@ -65,6 +73,17 @@ class Prototypes(Value):
         """J in the data's own units, given the length of one coordinate step."""
         return objective * unit * unit
 
+    def to_dict(self) -> dict[str, Any]:
+        """The rule and the fields as plain values, for a model file."""
+        saved = [each.name for each in attrs.fields(type(self)) if each.metadata.get("saved", True)]
+        return {"rule": self.rule} | {key: np.asarray(getattr(self, key)).tolist() for key in saved}
+
+    @classmethod
+    def from_dict(cls, saved: dict[str, Any]) -> Self:
+        values = {key: saved[key] for key in attrs.fields_dict(cls) if key in saved}
+        values |= {key: sealed_floats(v) for key, v in values.items() if isinstance(v, list)}
+        return cls(**values)
+
     def moved(self, centers: Floats) -> Self:
         return attrs.evolve(self, centers=centers)
 
@@ -76,7 +95,7 @@ class Prototypes(Value):
         return attrs.evolve(self, **per_group)
 
     def means(self, sums: Sums, rows: Rows) -> Floats:
-        """Weighted means. A group that nothing pulls on restarts at the worst-served item."""
+        """Weighted means. An empty group restarts at the farthest item."""
         centers: Floats = np.divide(
             sums.totals, sums.masses, out=self.centers.copy(), where=sums.masses > 0
         )
@@ -97,10 +116,10 @@ def _farthest(rows: Rows, centers: Floats) -> tuple[float, Floats]:
 
 @attrs.frozen(eq=False)
 class NonEuclideanPrototypes(Prototypes):
-    """Memberships follow `grade` and labels follow `remoteness`, a block at a time."""
+    """Prototypes with their own `dissimilarities`, from which memberships and labels follow."""
 
     def remoteness(self, block: Block) -> Floats:
-        """(b, c) least where the membership is largest, even if memberships round to a tie."""
+        """(b, c) what labels minimize; unlike memberships, it does not round to a tie."""
         return self.dissimilarities(block)
 
     def memberships(self, rows: Rows) -> Floats:

@@ -1,14 +1,16 @@
 """The keywords that the c-means methods share, checked once."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from numbers import Integral, Real
-from typing import Any, Literal, Self, TypedDict
+from typing import Literal, TypedDict
 
 import attrs
 import numpy as np
 
 from ifsclust.clustering.features import Data
-from ifsclust.errors import InputError, choose, suggestion
+from ifsclust.clustering.initialization import STARTS
+from ifsclust.errors import InputError, choose
+from ifsclust.options import option
 
 MAX_GROUPS = 1000
 # Beyond this, u^m underflows when there are many groups.
@@ -28,7 +30,7 @@ class Progress:
 
 
 class FitKeywords(TypedDict, total=False):
-    """The shared keywords; `Settings` holds their meanings and defaults."""
+    """The fields of `Settings`, for type checkers."""
 
     m: float | Literal["auto"]
     weights: Data
@@ -46,42 +48,52 @@ class FitKeywords(TypedDict, total=False):
     progress: Callable[[Progress], None] | None
 
 
+def _fuzzifier(text: str) -> float | str:
+    return text if text == "auto" else float(text)
+
+
+def _start(text: str) -> str | list[str]:
+    return [name.strip() for name in text.split(",")] if "," in text else text
+
+
 @attrs.frozen(eq=False, kw_only=True)
 class Settings:
-    """How to run a c-means method.
+    """How to run a c-means method. A new keyword is a field here and a line in `FitKeywords`."""
 
-    Attributes:
-        m: The fuzzifier, from 1 (hard) up; "auto" takes the fuzziest that keeps centers apart.
-        weights: Of the criteria: "entropy", "equal", a Weights, numbers, or None for no weights.
-        item_weights: (n,) how much each item counts.
-        init: The name of a start, or c centers in the form of the data.
-        seed: For every random draw.
-        tol: The stopping rule's tolerance.
-        max_iter: The most center updates in one run.
-        stop: Stop on the movement of the "centers" relative to the groups' spread, the largest
-            change in the "memberships", or the drop in the "objective".
-        search: Look for a better optimum than the start leads to.
-        accelerate: Extrapolate the centers where that lowers J.
-        assign: Label by largest "membership" or by "nearest" center.
-        threshold: Give no label where the largest membership is below this.
-        threads: The most threads for a large job; None for all allowed cores.
-        progress: Called as the work goes on.
-    """
-
-    m: float | Literal["auto"] = "auto"
-    weights: Data = None
-    item_weights: Data = None
-    init: Data = "density"
-    seed: int = 0
-    tol: float | None = None
-    max_iter: int = 500
-    stop: str = "centers"
-    search: bool = True
-    accelerate: bool = True
-    assign: str = "membership"
-    threshold: float | None = None
-    threads: int | None = None
-    progress: Callable[[Progress], None] | None = None
+    m: float | Literal["auto"] = option(
+        "auto",
+        "Fuzzifier, from 1 (hard) up; auto is the fuzziest that keeps groups apart.",
+        "M",
+        parse=_fuzzifier,
+    )
+    weights: Data = option(
+        None, 'Of the criteria: "entropy", "equal", a Weights, numbers, or None.', in_command=False
+    )
+    item_weights: Data = option(None, "(n,) how much each item counts.", in_command=False)
+    init: Data = option(
+        "density",
+        f"{', '.join(STARTS)}; or the first centers, for a table as item names.",
+        "START",
+        parse=_start,
+    )
+    seed: int = option(0, "Seed for every random draw.", parse=int)
+    stop: str = option("centers", "What must settle.", choices=STOPS)
+    tol: float | None = option(None, "Tolerance of the stopping rule.", parse=float)
+    max_iter: int = option(500, "Most center updates in one run.", parse=int)
+    search: bool = option(True, "Look for a better optimum.", "yes|no", parse=bool)
+    accelerate: bool = option(True, "Extrapolate the centers.", "yes|no", parse=bool)
+    assign: str = option(
+        "membership", "Label by membership or nearest center.", choices=ASSIGNMENTS
+    )
+    threshold: float | None = option(
+        None, "Give no group where all memberships are below this.", parse=float
+    )
+    threads: int | None = option(
+        None, "Most threads for a large job. Default: all allowed cores.", parse=int
+    )
+    progress: Callable[[Progress], None] | None = option(
+        None, "Called as the work goes on.", in_command=False
+    )
 
     def __attrs_post_init__(self) -> None:
         if not (isinstance(self.m, str) and self.m == "auto"):
@@ -98,15 +110,6 @@ class Settings:
             raise InputError("progress must be a function that takes a Progress.")
         choose("stopping rule", self.stop, dict.fromkeys(STOPS))
         choose("assignment rule", self.assign, dict.fromkeys(ASSIGNMENTS))
-
-    @classmethod
-    def of(cls, options: Mapping[str, Any], **defaults: Any) -> Self:
-        """Settings from a caller's keywords, over a method's own defaults."""
-        known = attrs.fields_dict(cls)
-        for name in options:
-            if name not in known:
-                raise InputError(f"Unknown keyword {name!r}. {suggestion(name, known)}")
-        return cls(**{**defaults, **options})
 
     def generator(self) -> np.random.Generator:
         return np.random.default_rng(self.seed)
@@ -148,19 +151,3 @@ def _out_of_range(
 
 FUZZY = frozenset(FitKeywords.__annotations__)
 HARD = FUZZY - {"m", "assign", "threshold"}
-
-
-def settings_for(
-    method: str, options: Mapping[str, Any], keywords: frozenset[str], **defaults: Any
-) -> Settings:
-    """Settings from a caller's shared keywords. `keywords` holds the method's own ones too."""
-    for name in options:
-        # Spelling out what the method does anyway, as in kmeans(m=1), asks for nothing more.
-        if name in keywords or (name in defaults and options[name] == defaults[name]):
-            continue
-        if name in FUZZY:
-            raise InputError(f"{method} has no use for {name}. Leave it out, or use fcm.")
-        raise InputError(
-            f"Unknown keyword {name!r} for {method}. {suggestion(name, sorted(keywords))}"
-        )
-    return Settings.of(options, **defaults)

@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from ifsclust.clustering.engine.rows import NO_GROUP, MemoryRows
-from ifsclust.clustering.methods.gk import Ellipsoids
+from ifsclust.clustering.methods import METHODS
 from ifsclust.clustering.metrics import refuse_blanks
 from ifsclust.clustering.partition import group_names, membership_frame
 from ifsclust.criteria.criterion import Code, Criterion, Ignored, Reason
@@ -90,8 +90,8 @@ def place(model: Model, new: DecisionTable) -> Placement:
     features = model.encoding.features(finite)
     if space.norm is not None:
         refuse_blanks(features, np.ones_like(space.shares), "A model with a full norm")
-    elif isinstance(model.prototypes, Ellipsoids):
-        refuse_blanks(features, space.shares, "A gk model")
+    elif model.method in METHODS and not METHODS[model.method].takes_blanks:
+        refuse_blanks(features, space.shares, f"A {model.method} model")
     points = space.embed(features.values)
     del features
     rows = MemoryRows(points, space.shares)

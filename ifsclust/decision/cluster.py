@@ -1,12 +1,12 @@
 """The main job: from a table to a Grouping."""
 
 import re
-from typing import Any
+from typing import Unpack
 
 import attrs
 import numpy as np
 
-from ifsclust.clustering.features import Data, Features
+from ifsclust.clustering.features import Features
 from ifsclust.clustering.partition import Partition
 from ifsclust.clustering.settings import check_count
 from ifsclust.clustering.validation.agreement import agreement
@@ -18,49 +18,38 @@ from ifsclust.criteria.scaling import is_constant
 from ifsclust.decision.explanation import explain
 from ifsclust.decision.group_ranking import rank_groups
 from ifsclust.decision.grouping import Grouping
-from ifsclust.decision.pipeline import ClusterOptions, Prepared
+from ifsclust.decision.pipeline import ClusterKeywords, ClusterOptions, Prepared
 from ifsclust.decision.ranking import rank_under, rankable
 from ifsclust.decision.stability import stability as resample
 from ifsclust.decision.weighting import constant_warning
 from ifsclust.errors import InputError, counted, listed
+from ifsclust.options import documented, options_of
 from ifsclust.table import DecisionTable, require_table
 
 Count = int | str | range
 
-# Among fewer items one may well be a group, and among more it sways no index.
-_FEWEST_TO_SLIP, _MOST_TO_SLIP = 10, 10_000
+# An isolated outlier is left out of the choice of c only in tables of these sizes. In a smaller
+# table a single item can be a real group, and in a larger one it cannot move the indices.
+_OUTLIER_MIN_ITEMS, _OUTLIER_MAX_ITEMS = 10, 10_000
+_ITEMS_PER_OUTLIER = 10
 
 
+@documented(options_of(ClusterOptions))
 def cluster(
-    table: DecisionTable,
-    c: Count = "auto",
-    *,
-    method: str = "ifs-fcm",
-    weights: Data = None,
-    entropy: str | None = None,
-    scale: str = "auto",
-    stability: bool = False,
-    **options: Any,
+    table: DecisionTable, c: Count = "auto", **options: Unpack[ClusterKeywords]
 ) -> Grouping:
     """Scale, weigh and group a table's items, and explain the result.
 
-    Args:
-        table: From `read_table` or `DecisionTable.from_frame`.
-        c: The number of groups; or "auto", "2..6" or a range to choose it.
-        method: A name in `METHODS`.
-        weights: As for `weigh`. By default the table's own, or else the method's: "auto" for
-            "ifs-fcm", "entropy" for "li-yu" and "equal" for the others.
-        entropy: The name of the entropy formula.
-        scale: For numbers: "auto" (guarded min-max), "minmax", "zscore" or "none".
-        stability: Also count how often the result survives resampling.
-        **options: The method's keywords, such as `m` and `seed`. `init` may list item names.
+    `c` is the number of groups; or "auto", "2..6" or a range to choose it. It also takes the
+    keywords of the method's function, such as `m`, `seed` and `init`. Only "ifs-fcm" has auto
+    weights by default: "li-yu" has entropy weights, and the others equal ones.
     """
     require_table(table, "cluster")
-    recipe = ClusterOptions(method, weights, entropy, scale, options)
+    recipe = ClusterOptions.from_keywords(options)
     prepared = recipe.prepare(table)
     count, choice = settle_count(table, recipe, prepared, c)
     grouping = describe(table, recipe, prepared, recipe.run(prepared, count), count, choice)
-    if not stability:
+    if not recipe.stability:
         return grouping
     return attrs.evolve(
         grouping, stability=resample(table, recipe, grouping.partition, ranking=grouping.ranking)
@@ -76,32 +65,26 @@ def settle_count(
     counts = _parsed(c)
     if counts is not None and not isinstance(counts, range):
         return check_count(counts, len(table)), None
-    if counts is None and recipe.row.count_set_by & recipe.options.keys():
+    if counts is None and recipe.algorithm.count_set_by & recipe.options.keys():
         return None, None
     if not isinstance(start := recipe.options.get("init", ""), str):
         if counts is not None:
             raise InputError("--init lists the first centers, so --c cannot be a range.")
         return len(start), None
     keywords, method = recipe.keywords(prepared), recipe.method
-    if recipe.row.finds_count:
-        shared = ClusterOptions().row.options
-        keywords, method = (
-            {k: v for k, v in keywords.items() if k in shared},
-            ClusterOptions().method,
-        )
-    features = (
-        prepared.features
-        if "item_weights" in keywords
-        else _drop_isolated_outliers(table, prepared)
-    )
+    if recipe.algorithm.finds_count:
+        default = ClusterOptions().algorithm
+        keywords, method = {k: v for k, v in keywords.items() if k in default.options}, default.name
+    weighted = "item_weights" in keywords
+    features = prepared.features if weighted else _drop_isolated_outliers(table, prepared)
     choice = choose_count(features, counts, method=method, **keywords)
     return choice.c, choice
 
 
 def _drop_isolated_outliers(table: DecisionTable, prepared: Prepared) -> Features:
-    """Leave out an item that is far out in one cell, if no other is there: it is no group."""
+    """Drop each item whose one far-out cell is the only one in its column: a likely typo."""
     features = prepared.features
-    if not _FEWEST_TO_SLIP <= len(table) <= _MOST_TO_SLIP:
+    if not _OUTLIER_MIN_ITEMS <= len(table) <= _OUTLIER_MAX_ITEMS:
         return features
     far, alone = np.zeros((2, len(table)), dtype=np.intp)
     for scale, cells in zip(prepared.encoding.scales, table.columns, strict=True):
@@ -109,10 +92,10 @@ def _drop_isolated_outliers(table: DecisionTable, prepared: Prepared) -> Feature
             beyond = scale.far_out(cells)
             far += beyond
             alone += beyond & (beyond.sum() == 1) & (not is_constant(cells[~beyond]))
-    slips = (far == 1) & (alone == 1)
-    if not 0 < _FEWEST_TO_SLIP * slips.sum() <= len(table):
+    isolated = (far == 1) & (alone == 1)
+    if not 0 < _ITEMS_PER_OUTLIER * isolated.sum() <= len(table):
         return features
-    return features.take(np.flatnonzero(~slips))
+    return features.take(np.flatnonzero(~isolated))
 
 
 def describe(
@@ -186,7 +169,7 @@ def _warnings(
                 names = listed(table.names.gather(rows[:6]).to_list(), total=len(rows))
                 found.append(f"In no group, since {reason}: {names}.")
     if sampled:
-        found = [f"In a sample of {len(table):,}: {caution}" for caution in found]
+        found = [f"In a sample of {len(table):,}: {warning}" for warning in found]
     return (*partition.warnings, *constant_warning(table, prepared.weights), *found)
 
 

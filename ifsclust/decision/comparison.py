@@ -1,15 +1,14 @@
 """Several methods on one table, side by side."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from itertools import combinations
-from typing import Any
+from typing import Any, Unpack
 
 import attrs
 import numpy as np
 import polars as pl
 
 from ifsclust.clustering.dataset import Dataset
-from ifsclust.clustering.features import Data
 from ifsclust.clustering.methods import METHODS
 from ifsclust.clustering.partition import Partition
 from ifsclust.clustering.settings import Progress, Settings
@@ -17,9 +16,10 @@ from ifsclust.clustering.validation.agreement import Agreement, adjusted_rand, a
 from ifsclust.clustering.validation.choose_count import CountChoice
 from ifsclust.clustering.validation.indices import Validity, validity_in
 from ifsclust.decision.cluster import Count, settle_count
-from ifsclust.decision.pipeline import ClusterOptions, Prepared
+from ifsclust.decision.pipeline import ClusterOptions, CompareKeywords, Prepared
 from ifsclust.decision.weighting import resolve_weights
 from ifsclust.errors import InputError, choose
+from ifsclust.options import options_of
 from ifsclust.table import DecisionTable, require_table
 from ifsclust.values import Floats, Ints, Tabular, Value, seal
 
@@ -107,11 +107,7 @@ def compare(
     table: DecisionTable,
     c: Count = "auto",
     methods: str | Iterable[str] | None = None,
-    *,
-    weights: Data = None,
-    entropy: str | None = None,
-    scale: str = "auto",
-    **options: Any,
+    **options: Unpack[CompareKeywords],
 ) -> Comparison:
     """Group a table with each method as `cluster` would, and measure how far they agree.
 
@@ -119,30 +115,29 @@ def compare(
         table: From `read_table` or `DecisionTable.from_frame`.
         c: As for `cluster`. A count that is to be chosen is chosen once, by "ifs-fcm".
         methods: Names in `METHODS`, as a sequence or comma-separated text. By default all.
-        weights: As for `cluster`. By default each method uses its own.
-        entropy, scale: As for `cluster`.
-        **options: Keywords such as `m` and `seed`. Each goes to the methods that act on it.
+        **options: As for `cluster`. Each goes to the methods that act on it.
     """
     require_table(table, "compare")
-    if "method" in options:
-        raise InputError("Unknown keyword 'method'. Did you mean 'methods'?")
-    progress = options.pop("progress", None)
-    recipes = _recipes(_names(methods), weights, scale, options)
-    main = ClusterOptions(weights=weights, entropy=entropy, scale=scale)
-    shared = {name: value for name, value in options.items() if name in main.row.options}
-    settings = Settings.of(shared, progress=progress)
-    main = attrs.evolve(main, options={**shared, "progress": progress})
+    for name in options.keys() & {"method", "stability"}:
+        raise InputError(
+            f"Unknown keyword {name!r}." + " Did you mean 'methods'?" * (name == "method")
+        )
+    recipes = _recipes(_names(methods), {k: v for k, v in options.items() if k != "progress"})
+    main = ClusterOptions.from_keywords(_taken_by(ClusterOptions().method, options))
+    settings = main.algorithm.settings(main.options)
     prepared = main.prepare(table)
     count, choice = settle_count(table, main, prepared, c)
     assert count is not None
-    # Methods weigh and warp the criteria differently, and silhouettes compare only in one space.
-    common = Dataset.of(prepared.features, Settings(weights=prepared.weights))
+    # Methods weigh and transform the criteria differently; silhouettes compare only in one space.
+    common = Dataset.of(
+        prepared.features, Settings(weights=prepared.weights, threads=settings.threads)
+    )
 
     outcomes, skipped = [], {}
     for done, recipe in enumerate(recipes):
         settings.tell(Progress(f"running {recipe.method}", done, len(recipes)))
         try:
-            partition = recipe.run(_reweighed(prepared, table, recipe, entropy), count)
+            partition = recipe.run(_reweighed(prepared, table, recipe), count)
         except InputError as refusal:
             skipped[recipe.method] = str(refusal)
         else:
@@ -162,29 +157,26 @@ def _names(methods: str | Iterable[str] | None) -> list[str]:
     return names
 
 
-def _recipes(
-    names: list[str], weights: Data, scale: str, options: dict[str, Any]
-) -> list[ClusterOptions]:
-    # An option that no method acts on goes to them all, so that a recipe refuses it by name.
-    unused = options.keys() - {keyword for name in names for keyword in METHODS[name].options}
+def _taken_by(method: str, options: Mapping[str, Any]) -> dict[str, Any]:
+    taken = METHODS[method].options | options_of(ClusterOptions).keys()
+    return {name: value for name, value in options.items() if name in taken}
+
+
+def _recipes(names: list[str], options: dict[str, Any]) -> list[ClusterOptions]:
+    taken = [_taken_by(name, options) for name in names]
+    # An option that no method acts on goes to them all, so that it is refused by name.
+    unused = {key: v for key, v in options.items() if not any(key in each for each in taken)}
     return [
-        ClusterOptions(
-            name,
-            weights,
-            scale=scale,
-            options={k: v for k, v in options.items() if k in METHODS[name].options | unused},
-        )
-        for name in names
+        ClusterOptions.from_keywords({"method": name, **each, **unused})
+        for name, each in zip(names, taken, strict=True)
     ]
 
 
-def _reweighed(
-    prepared: Prepared, table: DecisionTable, recipe: ClusterOptions, entropy: str | None
-) -> Prepared:
+def _reweighed(prepared: Prepared, table: DecisionTable, recipe: ClusterOptions) -> Prepared:
     """The table under a method's default weights, without scaling it again."""
     if recipe.weights is not None:
         return prepared
-    weighting = resolve_weights(table, None, entropy, recipe.row.weights)
+    weighting = resolve_weights(table, None, recipe.entropy, recipe.algorithm.weights)
     return attrs.evolve(prepared, weighting=weighting)
 
 

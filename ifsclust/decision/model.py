@@ -144,7 +144,7 @@ class Model(Value, Tabular):
 
 def require_centers(method: str) -> None:
     """Refuse a method whose groups cannot be saved. Call it before the work starts."""
-    if "init" not in choose("method", method, METHODS).options:
+    if not choose("method", method, METHODS).has_centers:
         raise InputError(
             f"The method {method} has no centers to place new items by, so it cannot be saved "
             "as a model. Leave out --save, or use another method, such as ifs-fcm."

@@ -7,10 +7,12 @@ import attrs
 import numpy as np
 
 from ifsclust.algebra import Weights
+from ifsclust.algebra.entropy import ENTROPIES
+from ifsclust.clustering.dataset import SharedFeatures
 from ifsclust.clustering.features import MAX_CRITERIA, Data, Features, Layout
-from ifsclust.clustering.methods import METHODS, Method
+from ifsclust.clustering.methods.registry import METHODS, Method
 from ifsclust.clustering.partition import Partition
-from ifsclust.clustering.settings import check_whole
+from ifsclust.clustering.settings import FitKeywords, check_whole
 from ifsclust.criteria.criterion import Criterion
 from ifsclust.criteria.kinds import kind_of
 from ifsclust.criteria.sampling import typical_cells
@@ -19,6 +21,7 @@ from ifsclust.criteria.variance_cap import variance_caps
 from ifsclust.decision.weighting import Weighting, check_entropy, resolve_weights
 from ifsclust.errors import InputError, choose, listed, suggestion
 from ifsclust.memory import require_memory
+from ifsclust.options import as_flag, option, options_of
 from ifsclust.parallel import allowed_threads
 from ifsclust.table import DecisionTable
 from ifsclust.values import Floats, seal
@@ -92,31 +95,77 @@ class Prepared:
         return self.weighting.weights
 
 
-@attrs.frozen(eq=False)
-class ClusterOptions:
-    """The arguments of `cluster`, other than the table and c."""
+class CompareKeywords(FitKeywords, total=False):
+    """For type checkers: the options of the table and of every built-in method."""
 
-    method: str = "ifs-fcm"
-    weights: Data = None
-    entropy: str | None = None
-    scale: str = "auto"
+    entropy: str | None
+    scale: str
+    norm: Data
+    density: str | None
+    radius: float | None
+    smoothing: int
+    width: float | None
+    min_size: int | None
+    split_above: float
+    merge_below: float
+    regularization: float | None
+    linkage: str
+    distance: str
+    height: float | None
+    similarity: str
+    level: float | None
+
+
+class ClusterKeywords(CompareKeywords, total=False):
+    method: str
+    stability: bool
+
+
+@attrs.frozen(eq=False, kw_only=True)
+class ClusterOptions:
+    """The keywords of `cluster`. `options` holds those that were given for the method."""
+
+    method: str = option("ifs-fcm", "How to group.", "NAME", choices=METHODS, on_dask=True)
+    weights: Data = option(
+        None,
+        "auto, entropy, shannon, equal, critic, or your own, as in 'price=60%' or "
+        "'price=3,quality=2'. Default: the table's row of weights, else auto.",
+        "HOW",
+        on_dask=True,
+    )
+    entropy: str | None = option(
+        None, "The formula behind entropy weights.", choices=ENTROPIES, on_dask=True
+    )
+    scale: str = option(
+        "auto",
+        "How numbers are scaled; auto is min-max guarded against odd values.",
+        choices=SCALINGS,
+        on_dask=True,
+    )
+    stability: bool = option(False, "Count how often the result survives resampling.")
     options: Mapping[str, Any] = attrs.field(factory=dict)
 
+    @classmethod
+    def from_keywords(cls, keywords: Mapping[str, Any]) -> Self:
+        options = dict(keywords)
+        fields = {name: options.pop(name) for name in options_of(cls) if name in options}
+        return cls(**fields, options=options)
+
     def __attrs_post_init__(self) -> None:
-        for name in self.options.keys() - self.row.options - {"seed", "threads", "progress"}:
+        for name in self.options.keys() - self.algorithm.options - {"seed", "threads", "progress"}:
             takers = [other for other, row in METHODS.items() if name in row.options]
             if not takers:
-                known = self.row.options | {"method", "weights", "entropy", "scale", "stability"}
+                known = self.algorithm.options | options_of(ClusterOptions).keys()
                 raise InputError(f"Unknown keyword {name!r}. {suggestion(name, sorted(known))}")
             raise InputError(
-                f"--{name.replace('_', '-')} has no effect on the method {self.method}. "
+                f"{as_flag(name)} has no effect on the method {self.method}. "
                 f"Leave it out, or use --method {listed(takers)}."
             )
         check_whole("seed", self.options.get("seed", 0), 0)
         allowed_threads(self.options.get("threads"))
 
     @property
-    def row(self) -> Method:
+    def algorithm(self) -> Method:
         return choose("method", self.method, METHODS)
 
     @property
@@ -125,22 +174,22 @@ class ClusterOptions:
 
     def prepare(self, table: DecisionTable) -> Prepared:
         encoding = FeatureScaler.fit(table, self.scale)
-        weighting = resolve_weights(table, self.weights, self.entropy, self.row.weights)
+        weighting = resolve_weights(table, self.weights, self.entropy, self.algorithm.weights)
         check_entropy(weighting.name, self.entropy)
-        return Prepared(encoding, encoding.features(table), weighting)
+        return Prepared(encoding, SharedFeatures.of(encoding.features(table)), weighting)
 
     def keywords(self, prepared: Prepared) -> dict[str, Any]:
         """What the method's function is called with."""
-        keywords = {name: v for name, v in self.options.items() if name in self.row.options}
+        keywords = {name: v for name, v in self.options.items() if name in self.algorithm.options}
         if not isinstance(keywords.get("init", ""), str):
             centers = _named_rows(prepared.features, keywords["init"])
             keywords["init"] = Features(centers, prepared.features.layout)
         return {**keywords, "weights": prepared.weights}
 
     def run(self, prepared: Prepared, c: int | None) -> Partition:
-        if self.method == "li-yu" and self.scale in ("zscore", "none"):
-            raise InputError("li-yu multiplies grades from 0 to 1: use --scale auto or minmax.")
-        return self.row.run(prepared.features, c, **self.keywords(prepared))
+        if self.algorithm.needs_grades and self.scale in ("zscore", "none"):
+            raise InputError(f"{self.method} needs grades from 0 to 1: use --scale auto or minmax.")
+        return self.algorithm.run(prepared.features, c, **self.keywords(prepared))
 
 
 def _named_rows(features: Features, names: Data) -> Floats:

@@ -1,4 +1,4 @@
-"""How often the groups survive other items, other experts and other weights."""
+"""Bootstrap stability of a grouping, under resampled items, experts and weights."""
 
 from typing import Any
 
@@ -70,9 +70,9 @@ def stability(
     resamples: int | None = None,
     ranking: Ranking | None,
 ) -> Stability:
-    """Group the table again and again, and count how often the result holds.
+    """Bootstrap stability (after Hennig 2007): the share of resamples in which the result holds.
 
-    Each resample weighs the experts at random, shakes the criteria's weights, and draws each
+    Each resample weighs the experts at random, perturbs the criteria's weights, and draws each
     group's items with replacement. The method starts afresh on those, and then places every item.
 
     Args:
@@ -87,7 +87,7 @@ def stability(
         affordable = _BUDGET // (prepared.features.values.size * c)
         resamples = int(np.clip(affordable, _FEWEST_RESAMPLES, _MOST_RESAMPLES))
     check_whole("resamples", resamples, 1)
-    trial, rng = _Trial(table, recipe, prepared, partition), np.random.default_rng(recipe.seed)
+    trial, rng = _Resampler(table, recipe, prepared, partition), np.random.default_rng(recipe.seed)
     best = _best(ranking, table.columns, prepared.weights, labels, c) if ranking else None
     kept, best_kept, done = np.zeros(len(labels)), 0, 0
     for number in range(resamples):
@@ -102,7 +102,7 @@ def stability(
                 raise InputError(f"No resample of this table can be grouped. {error}") from None
             continue
         done += 1
-        origins = _origins(labels, found, c)
+        origins = _matched_groups(labels, found, c)
         kept += origins[found] == labels
         if ranking is not None and best is not None:
             drawn = tuple(cells[rows] for cells in columns)
@@ -115,7 +115,7 @@ def stability(
 
 
 @attrs.define(eq=False)
-class _Trial:
+class _Resampler:
     """What all resamples share. The scales and the fuzzifier stay as they were."""
 
     table: DecisionTable
@@ -135,9 +135,9 @@ class _Trial:
         if panel is not None:
             # The Bayesian bootstrap. Drawing whole experts would blank what only one of them rated.
             columns = merge_panel(panel, panel.weights * rng.exponential(size=len(panel.weights)))
-        if self.recipe.options.get("similarity") != "zhang":  # That one takes no weights.
-            shaken = weights.values * rng.lognormal(0, _WEIGHT_SPREAD, len(weights))
-            weights = Weights(shaken, names=weights.names)
+        if self.recipe.algorithm.takes_weights(self.recipe.options):
+            perturbed = weights.values * rng.lognormal(0, _WEIGHT_SPREAD, len(weights))
+            weights = Weights(perturbed, names=weights.names)
         # Drawing group by group keeps a small group from vanishing by the draw alone.
         sizes = self.sizes
         quotas = np.minimum(
@@ -150,14 +150,14 @@ class _Trial:
 
     def regroup(self, columns: tuple[Floats, ...], weights: Weights, rows: Ints) -> Ints:
         """(n,) labels of all items, from a fit to some rows."""
-        method, features = self.recipe.row, self.prepared.features
+        method, features = self.recipe.algorithm, self.prepared.features
         if columns is not self.table.columns:
             features = attrs.evolve(features, values=self.prepared.encoding.encode(columns))
         keywords = self.recipe.keywords(
-            Prepared(self.prepared.encoding, features, Weighting("shaken", weights))
+            Prepared(self.prepared.encoding, features, Weighting("perturbed", weights))
         )
         fixed = {"m": self.partition.m, "progress": None}
-        if keywords.get("stop", "centers") == "centers" and self.recipe.method != "li-yu":
+        if keywords.get("stop", "centers") == "centers" and "tol" not in method.defaults:
             fixed["tol"] = _TOLERANCE
         keywords |= {name: value for name, value in fixed.items() if name in method.options}
         if keywords.get("item_weights") is not None:
@@ -174,8 +174,8 @@ class _Trial:
         return np.append(found.labels[leaves], NO_GROUP)[nearest]
 
 
-def _origins(labels: Ints, found: Ints, c: int) -> Ints:
-    """For each group found, and last for no group, the first group that it is matched with."""
+def _matched_groups(labels: Ints, found: Ints, c: int) -> Ints:
+    """Hungarian matching: the original group of each group found, and last NO_GROUP."""
     from scipy.optimize import linear_sum_assignment
 
     width = int(found.max()) - NO_GROUP + 1

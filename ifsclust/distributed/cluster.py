@@ -12,7 +12,8 @@ import numpy as np
 import polars as pl
 
 from ifsclust.atomic import PathLike, new_folder
-from ifsclust.clustering.features import Data, Features
+from ifsclust.clustering.features import Features
+from ifsclust.clustering.methods import METHODS
 from ifsclust.clustering.partition import Partition, membership_frame
 from ifsclust.clustering.settings import Progress, Settings
 from ifsclust.clustering.validation.choose_count import CountChoice
@@ -67,17 +68,17 @@ def describe_sample(
     partition: Partition,
     count: int | None,
     choice: CountChoice | None,
-    census: GroupCounts,
+    counts: GroupCounts,
 ) -> Grouping:
     """As `describe`, with the groups' true sizes. A sample cannot name the best, so none ranks."""
-    grouping = describe(sample, recipe, prepared, partition, count, choice, sample_of=census.rows)
-    means = census.memberships / np.maximum(census.sizes, 1)
+    grouping = describe(sample, recipe, prepared, partition, count, choice, sample_of=counts.rows)
+    means = counts.memberships / np.maximum(counts.sizes, 1)
     groups = tuple(
         attrs.evolve(group, size=int(size), certainty=float(mean))
-        for group, size, mean in zip(grouping.groups, census.sizes, means, strict=True)
+        for group, size, mean in zip(grouping.groups, counts.sizes, means, strict=True)
     )
     warnings = grouping.warnings
-    if ungrouped := census.rows - int(census.sizes.sum()):
+    if ungrouped := counts.rows - int(counts.sizes.sum()):
         warnings += (f"In no group, of all rows: {counted(ungrouped, 'item')}.",)
     explanation = attrs.evolve(grouping.explanation, groups=groups)
     return attrs.evolve(grouping, explanation=explanation, warnings=warnings)
@@ -105,13 +106,13 @@ def label_parts(
             drafts = [folder / f".{piece.first}.piece" for piece in pieces]
             joins.append((drafts, target))
         jobs += zip(pieces, drafts, strict=True)
-    census = reduce(add, on_workers(_label, jobs, scaled, rule))
+    counts = reduce(add, on_workers(_label, jobs, scaled, rule))
     on_workers(_join, joins)
     # Only now, since a worker that is lost has its finished joins done again.
     for drafts, _ in joins:
         for draft in drafts:
             draft.unlink()
-    return census
+    return counts
 
 
 def _label(job: tuple[Chunk, Path | None], scaled: Scaled, rule: Partition) -> GroupCounts:
@@ -133,7 +134,6 @@ def _join(job: tuple[list[Path], Path]) -> None:
         scan(drafts).sink_parquet(target)
 
 
-_METHODS = ("ifs-fcm", "fcm", "kmeans")
 _READING = options_of(ReadOptions)
 
 
@@ -143,10 +143,6 @@ def cluster_parts(
     *,
     out: PathLike | None = None,
     dask: str | None = None,
-    method: str = "ifs-fcm",
-    weights: Data = None,
-    entropy: str | None = None,
-    scale: str = "auto",
     **options: Any,
 ) -> Grouping:
     """Do what `cluster` does for Parquet files with the same columns, on Dask.
@@ -159,19 +155,17 @@ def cluster_parts(
         out: A new or empty folder, which gets each part with its groups and memberships.
         dask: "local" for a cluster of worker processes, a scheduler's address, or None for
             Dask's current scheduler. The workers must see the parts and `out` at the same paths.
-        method: "ifs-fcm", "fcm" or "kmeans".
-        weights, entropy, scale: As for `cluster`.
-        **options: The method's keywords, and `read_table`'s id, ignore, use, cost, terms,
-            missing and decimal.
+        **options: As for `cluster`, with the method "ifs-fcm", "fcm" or "kmeans"; and
+            `read_table`'s id, ignore, use, cost, benefit, terms, missing and decimal.
     """
     require_dask()
     if not options.get("stability"):
         options.pop("stability", None)
-    _check(method, out, options)
+    _check(out, options)
     if out is not None:
         check_apart(parts, out)
     reading = {name: options.pop(name) for name in _READING if name in options}
-    recipe = ClusterOptions(method, weights, entropy, scale, options)
+    recipe = ClusterOptions.from_keywords(options)
     tell = Settings(progress=options.get("progress")).tell
     with ExitStack() as stack:
         # The folder outlasts the workers, so that none writes into it after it is removed.
@@ -190,22 +184,23 @@ def cluster_parts(
         run = recipe.run(attrs.evolve(prepared, features=whole), count)
         partition = on_sample(run, prepared.features)
         tell(Progress("counting" if out is None else "writing", 0))
-        census = label_parts(files, scaled, partition, folder)
-        return describe_sample(sample, recipe, prepared, partition, count, choice, census)
+        counts = label_parts(files, scaled, partition, folder)
+        return describe_sample(sample, recipe, prepared, partition, count, choice, counts)
 
 
 def _scaled(reader: CellReader, encoding: FeatureScaler, piece: Chunk) -> Floats:
     return encoding.encode(reader.cells(piece))
 
 
-def _check(method: str, out: PathLike | None, options: dict[str, Any]) -> None:
-    if method not in _METHODS:
-        raise InputError(f"--dask runs the methods {listed(_METHODS)}, not {method}.")
+def _check(out: PathLike | None, options: dict[str, Any]) -> None:
+    method = options.get("method", ClusterOptions().method)
+    if method not in (able := [name for name, each in METHODS.items() if each.runs_on_dask]):
+        raise InputError(f"--dask runs the methods {listed(able)}, not {method}.")
+    known = _READING | options_of(ClusterOptions) | dict(METHODS[method].own)
     for name in options:
-        declared = _READING.get(name)
-        if declared and declared.file_only:
+        if name in known and known[name].file_only:
             raise InputError(f"{as_flag(name)} has no effect on Parquet parts. Leave it out.")
-        if (declared and not declared.on_dask) or name in ("stability", "norm"):
+        if name in known and not known[name].on_dask:
             raise InputError(
                 f"{as_flag(name)} needs all rows in memory, so it cannot go with --dask."
             )

@@ -7,15 +7,15 @@ a key means needs a new VERSION, and a reader for the old one.
 import hashlib
 import json
 import re
+from contextlib import suppress
 from typing import Any
 
 import attrs
 import numpy as np
 
 from ifsclust.atomic import Inputs, PathLike, expanded, replacing
-from ifsclust.clustering.methods import PROTOTYPES
+from ifsclust.clustering.methods.registry import prototypes_by_rule
 from ifsclust.clustering.partition import Assignment, group_names
-from ifsclust.clustering.prototypes import Prototypes
 from ifsclust.clustering.space import Space
 from ifsclust.criteria.criterion import Criterion, Term
 from ifsclust.criteria.scaling import Scale
@@ -33,17 +33,12 @@ VERSION = 1
 Document = dict[str, Any]
 
 _SPACE = ("origin", "factors", "shares", "norm", "multipliers")
-_GRADING = {
-    "means": (),
-    "medians": (),
-    "kernels": ("width",),
-    "ellipsoids": ("factors",),
-    "possibilities": ("widths",),
-}
 
 
 def to_document(model: Model) -> Document:
-    rule = next(name for name, kind in PROTOTYPES.items() if type(model.prototypes) is kind)
+    kind = type(model.prototypes)
+    if prototypes_by_rule().get(kind.rule) is not kind:
+        raise InputError(f"To save {kind.__name__}, give it to register_method as `prototypes`.")
     per_criterion = model.criteria, model.weights.tolist(), model.ranges, model.encoding.scales
     return {
         "format": FORMAT,
@@ -69,13 +64,13 @@ def to_document(model: Model) -> Document:
             for criterion, weight, ends, scale in zip(*per_criterion, strict=True)
         ],
         "space": _values(model.space, *_SPACE),
-        "grading": {"rule": rule, **_values(model.prototypes, "m", "centers", *_GRADING[rule])},
+        "grading": model.prototypes.to_dict(),
         "assignment": _values(model.assignment, "rule", "threshold"),
     }
 
 
 def from_document(document: Document) -> Model:
-    criteria = document["criteria"]
+    criteria, grading = document["criteria"], document["grading"]
     encoding = FeatureScaler(
         tuple(map(_criterion, criteria)),
         tuple(_scale(criterion["scale"]) for criterion in criteria),
@@ -88,7 +83,7 @@ def from_document(document: Document) -> Model:
         ranges=tuple(_ends(criterion["range"]) for criterion in criteria),
         weights=sealed_floats([criterion["weight"] for criterion in criteria]),
         space=Space(encoding.layout, unit=1.0, **space),
-        prototypes=_prototypes(document["grading"]),
+        prototypes=prototypes_by_rule()[grading["rule"]].from_dict(grading),
         assignment=Assignment(document["assignment"]["rule"], document["assignment"]["threshold"]),
         groups=tuple(
             SavedGroup(group["size"], group["radius"], tuple(group["traits"]), group["rank"])
@@ -100,17 +95,6 @@ def from_document(document: Document) -> Model:
 def _values(value: attrs.AttrsInstance, *keys: str) -> Document:
     parts = ((key, getattr(value, key)) for key in keys)
     return {key: p.tolist() if isinstance(p, np.ndarray | np.generic) else p for key, p in parts}
-
-
-def _prototypes(grading: Document) -> Prototypes:
-    """What only steered the fit is not saved, and gets a value that leaves the grades alone."""
-    rule = grading["rule"]
-    learned = {key: grading[key] for key in ("m", "centers", *_GRADING[rule])}
-    if rule == "ellipsoids":
-        learned["ridges"] = np.any(learned["factors"], axis=2)
-    elif rule == "possibilities":
-        learned["held"] = np.zeros(len(learned["widths"]))
-    return PROTOTYPES[rule](**learned)
 
 
 def _reading(entry: Document) -> ReadOptions:
@@ -170,12 +154,15 @@ def load_model(path: PathLike) -> Model:
             f"The model {name} has format version {version}, from a newer ifsclust; this one "
             f"reads up to version {VERSION}. Upgrade ifsclust, or save the model again with this."
         )
-    try:
+    problem = f"is damaged or was edited. {_SAVE_AGAIN}"
+    with suppress(
+        LookupError, TypeError, ValueError, AttributeError, ArithmeticError, RecursionError
+    ):
         if document.pop("checksum") == _checksum(document):
-            return from_document(document)
-    except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError, RecursionError):
-        pass
-    raise InputError(f"The model {name} is damaged or was edited. {_SAVE_AGAIN}")
+            if document["grading"]["rule"] in prototypes_by_rule():
+                return from_document(document)
+            problem = f"needs the method {document['method']!r}. Import what registers it first."
+    raise InputError(f"The model {name} {problem}")
 
 
 def _laid_out(document: Document) -> str:

@@ -8,7 +8,6 @@ from hypothesis import strategies as st
 
 import ifsclust as ic
 from ifsclust.clustering.features import as_features
-from ifsclust.clustering.methods import PROTOTYPES
 from ifsclust.strategies import if_matrices
 from tests.clustering.methods.synthetic import PLAIN, P, ratings, same_groups
 
@@ -175,7 +174,7 @@ def test_blanks_change_no_group_or_are_refused_with_a_method_that_takes_them(nam
 def test_the_space_and_the_prototypes_suffice_to_grade_the_items_again(name):
     pairs = loose_pairs(2)
     part = fit(name, pairs, 3)
-    assert type(part.prototypes) in PROTOTYPES.values()
+    assert type(part.prototypes) is ic.METHODS[name].prototypes
     assert part.predict_memberships(pairs) == pytest.approx(part.memberships)
     assert part.predict(pairs).tolist() == part.labels.tolist()
     assert part.labels.tolist() == part.memberships.argmax(axis=1).tolist()

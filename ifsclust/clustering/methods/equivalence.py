@@ -4,19 +4,32 @@ import numpy as np
 
 from ifsclust.algebra.closure import SpanningTree, maximum_spanning_tree
 from ifsclust.algebra.distances import DISTANCES, SIMILARITIES
-from ifsclust.clustering.all_pairs import TreeJob
+from ifsclust.clustering.all_pairs import TREE_METHOD, TreeJob
 from ifsclust.clustering.features import Data
+from ifsclust.clustering.methods.registry import METHODS, register_method
 from ifsclust.clustering.partition import Partition
-from ifsclust.clustering.settings import check_number, settings_for
+from ifsclust.clustering.settings import check_number
 from ifsclust.clustering.tree import Tree
 from ifsclust.errors import InputError, choose
+from ifsclust.options import Option
 from ifsclust.values import Floats, seal
 
-EQUIVALENCE_KEYWORDS = frozenset({"weights", "similarity", "level"})
 # Similarities keep 12 places, which would not tell apart numbers of a narrower range.
 _NARROW = 1e-6
+_UNWEIGHTED = ("zhang",)
 
 
+@register_method(
+    "equivalence",
+    "cut of a fuzzy equivalence",
+    own={
+        "similarity": Option("How alike two items are.", choices=SIMILARITIES),
+        "level": Option("Cut at this similarity, in place of c.", parse=float),
+    },
+    count_set_by=frozenset({"level"}),
+    takes_weights=lambda keywords: keywords.get("similarity") not in _UNWEIGHTED,
+    **TREE_METHOD,
+)
 def equivalence(
     data: Data,
     c: int | None = None,
@@ -25,20 +38,14 @@ def equivalence(
     level: float | None = None,
     **options: Data,
 ) -> Partition:
-    """Put two items together if a chain of similar enough items links them.
+    """Transitive closure clustering (Tamura, Higuchi and Tanaka 1971), by a lambda-cut.
 
-    The result's `tree` holds every cut level with its groups.
-
-    Args:
-        data: As for `fcm`, without blanks, and of at most 20,000 items. If its numbers are not
-            grades in [0, 1], they are all divided by the widest range among them.
-        c: The number of groups, which some level must give.
-        similarity: "euclidean", "hamming" or "hausdorff" for 1 minus that distance; or "cosine",
-            "association" or "zhang".
-        level: In place of c, the least similarity that links two items, from 0 to 1.
-        **options: `weights`, the only shared keyword that it acts on.
+    Two items share a group if a chain of similarities of at least `level` links them. Give that,
+    or a c that some level yields; the result's `tree` holds them all. A distance's name stands for
+    1 minus that distance. `data` is as for `fcm`, without blanks, and of at most 20,000 items.
+    Numbers that are not grades in [0, 1] are all divided by the widest range among them.
     """
-    settings = settings_for("equivalence", options, EQUIVALENCE_KEYWORDS)
+    settings = METHODS["equivalence"].settings(options)
     formula = choose("similarity", similarity, SIMILARITIES)
     level = None if level is None else check_number("level", level, 0, 1)
     job = TreeJob.of("equivalence", data, settings)
@@ -61,7 +68,7 @@ def _grades(job: TreeJob, similarity: str) -> tuple[Floats, Floats]:
     if similarity not in DISTANCES and job.data.space.shares[layout.has_form("levels")].any():
         raise InputError(f"The {similarity} similarity cannot compare categories; use euclidean.")
     given = layout.per_criterion(job.data.space.shares)
-    if similarity == "zhang" and np.ptp(given[given > 0]) > 1e-9 * given.max():
+    if similarity in _UNWEIGHTED and np.ptp(given[given > 0]) > 1e-9 * given.max():
         raise InputError("Zhang's similarity takes no weights. Use equal ones, or association.")
     if numbers.any():
         values = terms[0, numbers]

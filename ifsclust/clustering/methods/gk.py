@@ -12,19 +12,20 @@ from ifsclust.clustering.engine.rows import MemoryRows, Rows
 from ifsclust.clustering.features import Data, as_features
 from ifsclust.clustering.local_search import improve, trial_settings
 from ifsclust.clustering.loop import iterate
+from ifsclust.clustering.methods.registry import METHODS, register_method
 from ifsclust.clustering.metrics import covariance, refuse_blanks, require_narrow, variances
 from ifsclust.clustering.partition import Partition
-from ifsclust.clustering.prototypes import NonEuclideanPrototypes, Prototypes, Step
+from ifsclust.clustering.prototypes import NOT_SAVED, NonEuclideanPrototypes, Prototypes, Step
 from ifsclust.clustering.robust_start import sample_for
-from ifsclust.clustering.settings import FUZZY, FitKeywords, Settings, check_number, settings_for
+from ifsclust.clustering.settings import FitKeywords, Settings, check_number
 from ifsclust.errors import InputError
+from ifsclust.options import Option
 from ifsclust.values import Floats, sealed_floats
 
-GK_KEYWORDS = FUZZY | {"regularization"}
 # Each pass factors a matrix of this size for every group.
 MOST_COORDINATES = 200
 _CLEAR_MARGIN = 0.25
-_LIGHT, _FIRM = 1e-4, 0.3
+_WEAK, _STRONG = 1e-4, 0.3
 _MOST_WORDS, _ITEMS_PER_COORDINATE = 12, 2
 
 
@@ -40,8 +41,13 @@ class Ellipsoids(NonEuclideanPrototypes):
         ridges: (c, k) the diagonal of R; 0 on a coordinate that does not count or vary.
     """
 
+    rule = "ellipsoids"
     factors: Floats = attrs.field(converter=sealed_floats)
-    ridges: Floats = attrs.field(converter=sealed_floats)
+    ridges: Floats = attrs.field(
+        default=attrs.Factory(lambda self: np.any(self.factors, axis=2), takes_self=True),
+        converter=sealed_floats,
+        metadata=NOT_SAVED,
+    )
 
     def dissimilarities(self, block: Block) -> Floats:
         if block.known is not None and not block.known[:, self.ridges[0] > 0].all():
@@ -92,16 +98,24 @@ class Ellipsoids(NonEuclideanPrototypes):
         return float((traces - least).clip(min=0).sum())
 
 
+@register_method(
+    "gk",
+    "Gustafson-Kessel fuzzy c-means",
+    own={"regularization": Option("More makes groups rounder.", parse=float)},
+    prototypes=Ellipsoids,
+    takes_blanks=False,
+)
 def gk(
     data: Data, c: int, *, regularization: float | None = None, **options: Unpack[FitKeywords]
 ) -> Partition:
-    """Find c groups shaped as ellipsoids of equal volume, such as long parallel bands.
+    """Gustafson-Kessel clustering (1979): c ellipsoids of equal volume, such as parallel bands.
 
+    d^2 = (x - v)' A (x - v), with A = det(F)^(1/k) F^-1 for a group's (k, k) fuzzy covariance F.
     `data` is as for `fcm`, without blanks. `regularization` is the share of each column's variance
     that is added to the covariance of a group of average size; more makes the groups rounder.
     By default it is 0.0001, but 0.3 for rating words, categories and very small groups.
     """
-    settings = settings_for("gk", options, GK_KEYWORDS)
+    settings = METHODS["gk"].settings(options)
     if regularization is not None:
         check_number("regularization", regularization, 1e-9, 1000)
     features = as_features(data)
@@ -119,7 +133,7 @@ def gk(
     )
     lead = spheres
     if settings.m == "auto" or settings.search:
-        lead = _lead(spheres, dataset, sample, settings)
+        lead = _best_start(spheres, dataset, sample, settings)
     run = iterate(lead, dataset.rows, settings, dataset.space.unit)
     merged = settings.m != "auto" and not _decisive(run.prototypes, sample)
     warning = f"The groups blur together at m = {lead.m:g}. Use a lower m, or leave m at auto."
@@ -127,7 +141,7 @@ def gk(
 
 
 def _usual_regularization(data: Dataset, sample: MemoryRows, c: int) -> Floats:
-    """(k,) firm where chance alone can lay a group flat, since J rewards that above all else.
+    """(k,) the default regularization: strong where a covariance may be singular by chance.
 
     Items that share one rating word lie in a plane, and so do any few items in many coordinates.
     """
@@ -135,10 +149,12 @@ def _usual_regularization(data: Dataset, sample: MemoryRows, c: int) -> Floats:
     rated = ~layout.has_form("number") | (layout.per_column(layout.widths) > 1)
     levels = 1 + np.count_nonzero(np.diff(np.sort(sample.points, axis=0), axis=0), axis=0)
     few_items = len(sample) < _ITEMS_PER_COORDINATE * c * np.count_nonzero(variances(data))
-    return np.where(few_items | (rated & (levels <= _MOST_WORDS)), _FIRM, _LIGHT)
+    return np.where(few_items | (rated & (levels <= _MOST_WORDS)), _STRONG, _WEAK)
 
 
-def _lead(spheres: Ellipsoids, data: Dataset, sample: MemoryRows, settings: Settings) -> Ellipsoids:
+def _best_start(
+    spheres: Ellipsoids, data: Dataset, sample: MemoryRows, settings: Settings
+) -> Ellipsoids:
     """Where the last run starts, at the user's m or the fuzziest that gives decisive groups."""
     c, quick = len(spheres.centers), trial_settings(settings)
     starts = [spheres]

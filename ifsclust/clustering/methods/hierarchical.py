@@ -3,20 +3,34 @@
 import numpy as np
 
 from ifsclust.algebra.distances import DISTANCES
-from ifsclust.clustering.all_pairs import TreeJob
+from ifsclust.clustering.all_pairs import TREE_METHOD, TreeJob
 from ifsclust.clustering.features import Data
+from ifsclust.clustering.methods.registry import METHODS, register_method
 from ifsclust.clustering.partition import Partition
-from ifsclust.clustering.settings import check_number, settings_for
+from ifsclust.clustering.settings import check_number
 from ifsclust.clustering.tree import Tree
 from ifsclust.errors import InputError, choose
 from ifsclust.memory import require_memory
+from ifsclust.options import Option
 from ifsclust.values import Floats, seal
 
-HIERARCHICAL_KEYWORDS = frozenset({"weights", "linkage", "distance", "height"})
 LINKAGES = ("ward", "average", "complete", "single")
 _NOISE_BITS = 16
 
 
+@register_method(
+    "hierarchical",
+    "hierarchical linkage",
+    own={
+        "linkage": Option("How to join.", choices=LINKAGES),
+        "distance": Option(
+            "The distance between items; Ward's needs euclidean.", choices=DISTANCES
+        ),
+        "height": Option("Cut the tree here, in place of c.", parse=float),
+    },
+    count_set_by=frozenset({"height"}),
+    **TREE_METHOD,
+)
 def hierarchical(
     data: Data,
     c: int | None = None,
@@ -26,17 +40,12 @@ def hierarchical(
     height: float | None = None,
     **options: Data,
 ) -> Partition:
-    """Join the two nearest groups again and again, and cut that tree by count or by height.
+    """Agglomerative hierarchical clustering: merge the two nearest groups until one is left.
 
-    Args:
-        data: As for `fcm`, without blanks, and of at most 20,000 items.
-        c: The number of groups.
-        linkage: "ward", "average", "complete" or "single".
-        distance: "euclidean", or for a linkage other than Ward's "hamming" or "hausdorff".
-        height: In place of c, keep the merges up to this height, in the data's own units.
-        **options: `weights`, the only shared keyword that it acts on.
+    The tree is cut into c groups, or at a `height` in the data's own units. `data` is as for `fcm`,
+    without blanks, and of at most 20,000 items.
     """
-    settings = settings_for("hierarchical", options, HIERARCHICAL_KEYWORDS)
+    settings = METHODS["hierarchical"].settings(options)
     choose("linkage", linkage, dict.fromkeys(LINKAGES))
     choose("distance", distance, DISTANCES)
     if linkage == "ward" and distance != "euclidean":

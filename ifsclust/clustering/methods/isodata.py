@@ -13,26 +13,35 @@ from ifsclust.clustering.features import Data
 from ifsclust.clustering.local_search import trial_settings
 from ifsclust.clustering.loop import iterate
 from ifsclust.clustering.methods.isodata_rules import Rules
+from ifsclust.clustering.methods.registry import METHODS, register_method
 from ifsclust.clustering.partition import Partition
 from ifsclust.clustering.prototypes import Prototypes
 from ifsclust.clustering.robust_start import sample_for, starting_at
 from ifsclust.clustering.robust_statistics import APART, Cluster, counting, groups_around
 from ifsclust.clustering.settings import (
-    FUZZY,
     MAX_GROUPS,
     FitKeywords,
     Progress,
     Settings,
     check_number,
     check_whole,
-    settings_for,
 )
+from ifsclust.options import Option
 from ifsclust.values import Floats
 
-ISODATA_KEYWORDS = FUZZY | {"min_size", "split_above", "merge_below"}
 _ROUNDS = 10
 
 
+@register_method(
+    "isodata",
+    "fuzzy ISODATA",
+    own={
+        "min_size": Option("Drop a group of fewer items.", parse=int),
+        "split_above": Option("Split a group wider than this share of the data.", parse=float),
+        "merge_below": Option("Merge groups nearer than this many summed spreads.", parse=float),
+    },
+    finds_count=True,
+)
 def isodata(
     data: Data,
     c: int,
@@ -42,20 +51,12 @@ def isodata(
     merge_below: float = APART,
     **options: Unpack[FitKeywords],
 ) -> Partition:
-    """Fuzzy c-means that finds its own number of groups, starting from c.
+    """Fuzzy ISODATA (after Ball and Hall 1965): FCM that finds its number of groups, from c.
 
-    A spread is the standard deviation along the main axis.
-
-    Args:
-        data: As for `fcm`.
-        c: The number of groups to start from.
-        min_size: Drop a group of fewer items. By default sqrt(n) / 4, and at least 2.
-        split_above: Split a group whose spread is above this share of the data's.
-        merge_below: Merge two groups whose centers are nearer than this many times the sum of
-            their spreads, and split a group whose parts are not.
-        **options: The shared keywords.
+    A spread is the standard deviation along the main axis. A group is also split if its halves
+    would not merge. `min_size` is by default sqrt(n) / 4, and at least 2. `data` is as for `fcm`.
     """
-    settings = settings_for("isodata", options, ISODATA_KEYWORDS)
+    settings = METHODS["isodata"].settings(options)
     check_number("split_above", split_above, 0)
     check_number("merge_below", merge_below, 0)
     dataset = Dataset.of(data, settings)

@@ -11,20 +11,23 @@ from ifsclust.clustering.dataset import Dataset
 from ifsclust.clustering.engine.numpy_pass import Block, Sums, memberships, pulls_and_costs
 from ifsclust.clustering.engine.rows import Rows
 from ifsclust.clustering.features import Data
+from ifsclust.clustering.methods.registry import METHODS, register_method
 from ifsclust.clustering.partition import Partition
 from ifsclust.clustering.prototypes import NonEuclideanPrototypes, Step
 from ifsclust.clustering.robust_start import fit_robustly, sample_for
 from ifsclust.clustering.robust_statistics import bulk, in_coordinates
-from ifsclust.clustering.settings import FUZZY, FitKeywords, settings_for
+from ifsclust.clustering.settings import FitKeywords
+from ifsclust.options import Option
 from ifsclust.values import Floats
 
-KERNEL_KEYWORDS = FUZZY | {"width"}
+WIDTH = Option("How far a center reaches.", parse=float)
 
 
 @attrs.frozen(eq=False)
 class Kernels(NonEuclideanPrototypes):
     """Centers with K = exp(-d^2 / width^2), and 2 (1 - K) in place of d^2."""
 
+    rule = "kernels"
     width: float
 
     def dissimilarities(self, block: Block) -> Floats:
@@ -34,7 +37,7 @@ class Kernels(NonEuclideanPrototypes):
         return block.squared_distances(self.centers) / self.width**2
 
     def grade(self, block: Block) -> Floats:
-        # Far from every center 1 - K rounds to 1, which would leave a hard grade to chance.
+        # Far from every center 1 - K rounds to 1, which would make a hard label arbitrary.
         costs = self.remoteness(block) if self.m == 1 else self.dissimilarities(block)
         return memberships(costs, self.m)
 
@@ -52,15 +55,19 @@ class Kernels(NonEuclideanPrototypes):
         return objective
 
 
+@register_method(
+    "kernel-fcm", "Gaussian kernel fuzzy c-means", own={"width": WIDTH}, prototypes=Kernels
+)
 def kernel_fcm(
     data: Data, c: int, *, width: float | None = None, **options: Unpack[FitKeywords]
 ) -> Partition:
-    """Minimize J = 2 sum u^m (1 - K), in which items far from a center have no pull on it.
+    """Kernel fuzzy c-means (Zhang and Chen 2003): minimize J = 2 sum u^m (1 - K).
 
+    A center is v = sum u^m K x / sum u^m K, so a far item does not move it.
     `data` is as for `fcm`. `width` is b in K = exp(-d^2 / b^2), in the data's own units. By default
     it is sqrt(2) times the median distance of an item from the data's median.
     """
-    settings = settings_for("kernel_fcm", options, KERNEL_KEYWORDS)
+    settings = METHODS["kernel-fcm"].settings(options)
     dataset = Dataset.of(data, settings)
     sample = sample_for(dataset, c, settings)
     if width is None:

@@ -10,17 +10,20 @@ from ifsclust.clustering.dataset import Dataset
 from ifsclust.clustering.engine.numpy_pass import Block
 from ifsclust.clustering.engine.rows import Rows
 from ifsclust.clustering.features import Data
+from ifsclust.clustering.methods.registry import METHODS, register_method
 from ifsclust.clustering.partition import Partition
 from ifsclust.clustering.prototypes import NonEuclideanPrototypes, Step
 from ifsclust.clustering.robust_start import fit_robustly, sample_for
 from ifsclust.clustering.robust_statistics import cell_weights, weighted_medians
-from ifsclust.clustering.settings import HARD, FitKeywords, settings_for
+from ifsclust.clustering.settings import HARD, FitKeywords
 from ifsclust.values import Floats
 
 
 @attrs.frozen(eq=False)
 class Medians(NonEuclideanPrototypes):
     """Centers that minimize the sum of city-block distances."""
+
+    rule = "medians"
 
     def dissimilarities(self, block: Block) -> Floats:
         columns = np.ascontiguousarray(block.points.T)
@@ -55,12 +58,13 @@ class Medians(NonEuclideanPrototypes):
         return objective * unit
 
 
+@register_method("kmedians", "hard c-medians", shared=HARD, defaults={"m": 1.0}, prototypes=Medians)
 def kmedians(data: Data, c: int, **options: Unpack[FitKeywords]) -> Partition:
-    """Put each item wholly in one of c groups, whose centers are medians that outliers cannot drag.
+    """K-medians (Bradley, Mangasarian and Street 1997): minimize J = sum min_k |x - v_k|_1.
 
-    `data` is as for `fcm`. J is the sum of the city-block distances to the centers.
+    Each center is its group's median, which outliers cannot drag. `data` is as for `fcm`.
     """
-    settings = settings_for("kmedians", options, HARD, m=1.0)
+    settings = METHODS["kmedians"].settings(options)
     dataset = Dataset.of(data, settings)
     fit = fit_robustly(dataset, sample_for(dataset, c, settings), c, settings, Medians)
     return Partition.of("kmedians", dataset, settings, *fit)

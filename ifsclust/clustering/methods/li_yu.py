@@ -7,9 +7,10 @@ import numpy as np
 from ifsclust.clustering.cmeans import fit_cmeans
 from ifsclust.clustering.dataset import Dataset, criterion_weights
 from ifsclust.clustering.features import Data, as_features
+from ifsclust.clustering.methods.registry import METHODS, register_method
 from ifsclust.clustering.partition import Partition
 from ifsclust.clustering.prototypes import Prototypes
-from ifsclust.clustering.settings import FitKeywords, Settings
+from ifsclust.clustering.settings import FitKeywords
 from ifsclust.clustering.space import Space
 from ifsclust.errors import InputError
 
@@ -25,13 +26,21 @@ _PUBLISHED = {
 }
 
 
+@register_method(
+    "li-yu",
+    "Li and Yu's IF fuzzy c-means",
+    defaults=_PUBLISHED,
+    weights="entropy",
+    needs_grades=True,
+)
 def li_yu(data: Data, c: int, **options: Unpack[FitKeywords]) -> Partition:
-    """Fuzzy c-means on the cells w * <mu, nu>: one run at m = 2 from the paper's density start.
+    """IF fuzzy c-means of Li and Yu 2018: FCM on the cells w <mu, nu> = <1 - (1 - mu)^w, nu^w>.
 
+    It makes one run at m = 2 from the paper's density start.
     Multiplying cells makes an outlier of any with mu = 1 or nu = 0, so use this to follow the
     paper and `ifs_fcm` otherwise. Plain numbers are grades in [0, 1].
     """
-    settings = Settings.of(options, **_PUBLISHED)
+    settings = METHODS["li-yu"].settings(options)
     features = as_features(data)
     # A table's far-out numbers pass [0, 1] a little, and the space clips them.
     if features is not data and len(bad := np.argwhere(np.abs(features.values - 0.5) > 0.5 + 1e-9)):

@@ -12,8 +12,10 @@ from ifsclust.clustering.engine.numpy_pass import Block, Sums
 from ifsclust.clustering.engine.rows import MemoryRows, Rows
 from ifsclust.clustering.features import Data
 from ifsclust.clustering.loop import iterate
+from ifsclust.clustering.methods.kernel_fcm import WIDTH
+from ifsclust.clustering.methods.registry import METHODS, register_method
 from ifsclust.clustering.partition import Partition, group_names
-from ifsclust.clustering.prototypes import NonEuclideanPrototypes, Prototypes, Step
+from ifsclust.clustering.prototypes import NOT_SAVED, NonEuclideanPrototypes, Prototypes, Step
 from ifsclust.clustering.robust_start import robust_start, sample_for
 from ifsclust.clustering.robust_statistics import (
     closest_gap,
@@ -22,11 +24,9 @@ from ifsclust.clustering.robust_statistics import (
     squared_gaps,
     typical,
 )
-from ifsclust.clustering.settings import FUZZY, FitKeywords, settings_for
+from ifsclust.clustering.settings import FitKeywords
 from ifsclust.errors import InputError, listed
 from ifsclust.values import Bools, Floats, sealed_floats
-
-PCM_KEYWORDS = FUZZY | {"width"}
 
 
 @attrs.frozen(eq=False)
@@ -38,8 +38,13 @@ class Possibilities(NonEuclideanPrototypes):
         held: (c,) 1 for a center that stays where it is, else 0.
     """
 
+    rule = "possibilities"
     widths: Floats = attrs.field(converter=sealed_floats)
-    held: Floats = attrs.field(converter=sealed_floats)
+    held: Floats = attrs.field(
+        default=attrs.Factory(lambda self: np.zeros(len(self.widths)), takes_self=True),
+        converter=sealed_floats,
+        metadata=NOT_SAVED,
+    )
 
     def remoteness(self, block: Block) -> Floats:
         return block.squared_distances(self.centers) / self.widths**2
@@ -62,17 +67,19 @@ class Possibilities(NonEuclideanPrototypes):
         return Step(self.moved(centers), sums.objective, float(self.widths.mean()))
 
 
+@register_method("pcm", "possibilistic c-means", own={"width": WIDTH}, prototypes=Possibilities)
 def pcm(
     data: Data, c: int, *, width: float | None = None, **options: Unpack[FitKeywords]
 ) -> Partition:
-    """Grade how typical each item is of each group. An outlier is typical of none.
+    """Possibilistic c-means (Krishnapuram and Keller 1993).
 
+    J = sum u^m d^2 + sum eta (1 - u)^m, so u = 1 / (1 + (d^2 / eta)^(1 / (m - 1))).
     The memberships are typicalities, which need not sum to 1. `data` is as for `fcm`. `width` is
     the distance at which typicality is 1/2, in the data's own units; by default it is each
     group's median distance from its center. Centers that would drift together are held at their
     fuzzy c-means places, with a warning.
     """
-    settings = settings_for("pcm", options, PCM_KEYWORDS)
+    settings = METHODS["pcm"].settings(options)
     if settings.m == 1:
         raise InputError("pcm needs m above 1. For hard groups, use kmeans.")
     dataset = Dataset.of(data, settings)
@@ -84,11 +91,11 @@ def pcm(
     while True:
         first = Possibilities(start.centers, start.m, widths, held)
         run = iterate(first, dataset.rows, settings, unit)
-        twins = _twins(start.centers, run.prototypes.centers) & ~held
-        if not twins.any():
+        merging = _coincident(start.centers, run.prototypes.centers) & ~held
+        if not merging.any():
             break
-        held = held | twins
-    return _noting_held(Partition.of("pcm", dataset, settings, run, warnings))
+        held = held | merging
+    return _warn_of_held(Partition.of("pcm", dataset, settings, run, warnings))
 
 
 def _widths(start: Prototypes, sample: MemoryRows) -> Floats:
@@ -103,12 +110,12 @@ def _widths(start: Prototypes, sample: MemoryRows) -> Floats:
     return np.asarray(widths.clip(min=max(typical(lengths, weights) / 4, room) or 1.0))
 
 
-def _twins(before: Floats, after: Floats) -> Bools:
+def _coincident(before: Floats, after: Floats) -> Bools:
     """(c,) whether a center has lost more than half its distance to some other."""
     return np.asarray((squared_gaps(after) < squared_gaps(before) / 4).any(axis=1))
 
 
-def _noting_held(partition: Partition) -> Partition:
+def _warn_of_held(partition: Partition) -> Partition:
     assert isinstance(partition.prototypes, Possibilities)
     held = [group_names(partition.c)[k] for k in np.flatnonzero(partition.prototypes.held)]
     if not held:

@@ -1,4 +1,4 @@
-"""Fuzzy c-means in which each item counts by its density."""
+"""Density-weighted fuzzy c-means, and its smoothed start."""
 
 from collections.abc import Callable
 from typing import Unpack
@@ -13,50 +13,21 @@ from ifsclust.clustering.engine.rows import MemoryRows
 from ifsclust.clustering.features import Data
 from ifsclust.clustering.local_search import trial_settings
 from ifsclust.clustering.loop import iterate
+from ifsclust.clustering.methods.registry import METHODS, register_method
 from ifsclust.clustering.partition import Partition
 from ifsclust.clustering.prototypes import Prototypes
 from ifsclust.clustering.robust_start import fit_robustly, sample_for, starting_at
 from ifsclust.clustering.robust_statistics import counting, gaps, in_coordinates, typical
 from ifsclust.clustering.sampling import CANONICAL_ROWS, canonical_order
 from ifsclust.clustering.settings import (
-    FUZZY,
     FitKeywords,
     Settings,
     check_count,
     check_whole,
-    settings_for,
 )
 from ifsclust.errors import InputError, choose
+from ifsclust.options import Option
 from ifsclust.values import Floats, Ints, seal
-
-WEIGHTED_KEYWORDS = FUZZY | {"density", "radius"}
-
-
-def weighted_fcm(
-    data: Data,
-    c: int,
-    *,
-    density: str | None = None,
-    radius: float | None = None,
-    **options: Unpack[FitKeywords],
-) -> Partition:
-    """Minimize J = sum w u^m d^2, where an isolated item has a weight w near 0.
-
-    Args:
-        data: As for `fcm`.
-        c: The number of groups.
-        density: "gaussian" (the default) sums exp(-d^2 / radius^2) over the other items;
-            "inverse" sums 1 / d over those within the radius.
-        radius: In the data's own units. By default it typically holds half an average group.
-        **options: The shared keywords. `item_weights` replace the density.
-    """
-    settings = settings_for("weighted_fcm", options, WEIGHTED_KEYWORDS)
-    plain = Dataset.of(data, settings)
-    sample = sample_for(plain, c, settings)
-    dataset = weigh_by_density(plain, c, settings, density, radius)
-    fit = fit_robustly(dataset, sample, c, settings, Prototypes)
-    return Partition.of("weighted-fcm", dataset, settings, *fit)
-
 
 # Density is exact up to this many items, and beyond it is taken against this many of them.
 _NEIGHBORS = 1024
@@ -77,6 +48,33 @@ def _inverse(squares: Floats) -> Floats:
 
 # What a neighbor adds, given its squared distance in radii.
 DENSITIES: dict[str, Callable[[Floats], Floats]] = {"gaussian": _gaussian, "inverse": _inverse}
+_DENSITY_OPTIONS = {
+    "density": Option("What a neighbor adds. Default: gaussian.", choices=DENSITIES),
+    "radius": Option("How far a neighbor may be.", parse=float),
+}
+
+
+@register_method("weighted-fcm", "density-weighted fuzzy c-means", own=_DENSITY_OPTIONS)
+def weighted_fcm(
+    data: Data,
+    c: int,
+    *,
+    density: str | None = None,
+    radius: float | None = None,
+    **options: Unpack[FitKeywords],
+) -> Partition:
+    """Density-weighted fuzzy c-means: minimize J = sum w u^m d^2, with (n,) densities w.
+
+    "gaussian" sums exp(-d^2 / radius^2) over the other items, and "inverse" sums 1 / d over those
+    within the radius. That is in the data's own units, and by default holds about half an average
+    group. `item_weights` replace the density. `data` is as for `fcm`.
+    """
+    settings = METHODS["weighted-fcm"].settings(options)
+    plain = Dataset.of(data, settings)
+    sample = sample_for(plain, c, settings)
+    dataset = weigh_by_density(plain, c, settings, density, radius)
+    fit = fit_robustly(dataset, sample, c, settings, Prototypes)
+    return Partition.of("weighted-fcm", dataset, settings, *fit)
 
 
 def weigh_by_density(
@@ -96,11 +94,11 @@ def weigh_by_density(
     else:
         reach = in_coordinates("radius", radius, data.space.unit)
 
-    def crowding(block: Block) -> Floats:
+    def density_of(block: Block) -> Floats:
         squares = block.squared_distances(neighbors.points)
         return np.asarray(closeness(squares / reach**2).sum(axis=1) * (block.stretch > 0))
 
-    sums = rows.each(crowding, len(drawn))
+    sums = rows.each(density_of, len(drawn))
     sums[drawn] -= closeness(np.zeros(1))  # An item is not its own neighbor.
     if sums.max() > 0:
         weights = seal(np.maximum(sums / sums.mean(), _LEAST))
@@ -127,9 +125,11 @@ def _usual_radius(neighbors: Block, c: int) -> float:
     return typical(radii, np.isfinite(radii) * 1.0) or 1.0
 
 
-SMOOTHED_KEYWORDS = WEIGHTED_KEYWORDS | {"smoothing"}
-
-
+@register_method(
+    "smoothed-fcm",
+    "Xu and Tang's smoothed fuzzy c-means",
+    own={**_DENSITY_OPTIONS, "smoothing": Option("The first exponent; 1 is none.", parse=int)},
+)
 def smoothed_fcm(
     data: Data,
     c: int,
@@ -139,12 +139,12 @@ def smoothed_fcm(
     radius: float | None = None,
     **options: Unpack[FitKeywords],
 ) -> Partition:
-    """`weighted_fcm`, started from its solutions of ever less smoothed copies of the data.
+    """Search-space smoothing (Xu and Tang): `weighted_fcm` on ever less smoothed data.
 
     `smoothing` is the first exponent a, which then falls by 1 each time; 1 is no smoothing.
     If the unsmoothed start leads to a lower J, that is kept instead.
     """
-    settings = settings_for("smoothed_fcm", options, SMOOTHED_KEYWORDS)
+    settings = METHODS["smoothed-fcm"].settings(options)
     smoothing = check_whole("smoothing", smoothing, 1, 20)
     plain = Dataset.of(data, settings)
     sample = sample_for(plain, c, settings)

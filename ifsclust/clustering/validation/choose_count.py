@@ -12,13 +12,19 @@ import numpy as np
 import polars as pl
 
 from ifsclust.clustering.all_pairs import TreeJob
-from ifsclust.clustering.dataset import Dataset
+from ifsclust.clustering.dataset import Dataset, SharedFeatures
 from ifsclust.clustering.engine.rows import MemoryRows
 from ifsclust.clustering.features import Data, Features, as_features
-from ifsclust.clustering.methods import METHODS, Method
+from ifsclust.clustering.methods.registry import METHODS, Method
 from ifsclust.clustering.partition import Partition
 from ifsclust.clustering.sampling import require_distinct, shuffled_rows
-from ifsclust.clustering.settings import FitKeywords, Progress, Settings, check_count, check_whole
+from ifsclust.clustering.settings import (
+    FUZZY,
+    Progress,
+    Settings,
+    check_count,
+    check_whole,
+)
 from ifsclust.clustering.validation.indices import Validity, silhouettes, validity
 from ifsclust.errors import InputError, choose
 from ifsclust.values import Ints, Tabular, Value
@@ -33,7 +39,7 @@ _QUICK = {"stop": "centers", "tol": 1e-3}
 # Kaufman and Rousseeuw's bar for a reasonable structure.
 _REASONABLE_SILHOUETTE = 0.5
 _PROMISING_SHARE = 0.85
-# The search takes ten times as long as one run, so a count gets it only once it is a contender.
+# Local search costs ten runs, so only the counts near an index's peak get it.
 _ROUGH = {"search": False, "init": "kmeans++"}
 
 # Called with c and any keywords that replace the caller's.
@@ -77,25 +83,28 @@ def choose_count(
     `data` and `options` are as for the method's own function. Counts that the method cannot give
     are skipped. Beyond 2,000 items, a c-means method's counts are compared on a sample.
     """
-    row = choose("method", method, METHODS)
+    algorithm = choose("method", method, METHODS)
     features = as_features(data)
     asked = None if counts is None else _checked(counts, len(features))
-    shared = {name: v for name, v in options.items() if name in FitKeywords.__annotations__}
-    settings = Settings.of(shared)
-    if row.count_set_by:
-        fit, rows = _cutting(method, features, settings, options)
+    settings = Settings(**{name: v for name, v in options.items() if name in FUZZY})
+    if algorithm.count_set_by:
+        fit, rows = _tree_cutter(algorithm, SharedFeatures.of(features), settings, options)
     else:
         size = max(_SAMPLE, _SAMPLE_PER_GROUP * max(asked or [0]))
-        fit, rows = _fitting(row, features, settings, options, size)
+        fit, rows = _sample_fitter(algorithm, features, settings, options, size)
     points = np.nan_to_num(rows.points[:, rows.shares > 0], nan=np.inf) + 0.0
     distinct = np.unique(points, return_index=True, axis=0)[1]
 
     settings.tell(Progress("choosing c", 0, len(asked or _EVERY_COUNT)))
-    m = _common_fuzzifier(fit, asked or _EVERY_COUNT, len(distinct)) if "m" in row.options else 1.0
-    roughly = _ROUGH.keys() <= row.options - options.keys() and not row.finds_count
+    m = (
+        _common_fuzzifier(fit, asked or _EVERY_COUNT, len(distinct))
+        if "m" in algorithm.options
+        else 1.0
+    )
+    roughly = _ROUGH.keys() <= algorithm.options - options.keys() and not algorithm.finds_count
 
     def choice_at(m: float) -> CountChoice:
-        fit_at = partial(fit, m=m) if "m" in row.options else fit
+        fit_at = partial(fit, m=m) if "m" in algorithm.options else fit
         scan = _Scan(fit_at, m, distinct, len(rows), settings.tell)
         if asked:
             scan.run(asked)
@@ -132,33 +141,33 @@ def _checked(counts: Iterable[int], items: int) -> list[int]:
     return [check_count(c, items) for c in rising if c <= items or c == rising[0]]
 
 
-def _fitting(
-    row: Method, features: Features, settings: Settings, options: dict[str, Any], size: int
+def _sample_fitter(
+    algorithm: Method, features: Features, settings: Settings, options: dict[str, Any], size: int
 ) -> tuple[Fit, MemoryRows]:
-    """A way to run a c-means method on one sample, and that sample's rows."""
+    """A function that runs a c-means method on one sample, and that sample's rows."""
     whole = Dataset.of(features, settings)
     drawn = shuffled_rows(whole.rows, size, settings.generator())
     drawn = drawn[whole.rows.take(drawn).whole.weights > 0]
     if not len(drawn):
         raise InputError("No item has a known value on a criterion that counts.")
-    sample, rows = features.take(drawn), whole.rows.take(drawn)
+    sample, rows = SharedFeatures.of(features.take(drawn)), whole.rows.take(drawn)
     # A threshold would hide the doubtful items, which are what the indices look for.
     keywords = {name: v for name, v in options.items() if name not in ("progress", "threshold")}
     if rows.weights is not None:
         keywords["item_weights"] = rows.weights
-    if _QUICK.keys() <= row.options - options.keys():
+    if _QUICK.keys() <= algorithm.options - options.keys():
         keywords |= _QUICK
 
-    return partial(row.run, sample, **keywords), rows
+    return partial(algorithm.run, sample, **keywords), rows
 
 
-def _cutting(
-    method: str, features: Features, settings: Settings, options: dict[str, Any]
+def _tree_cutter(
+    algorithm: Method, features: Features, settings: Settings, options: dict[str, Any]
 ) -> tuple[Fit, MemoryRows]:
-    """A way to cut one tree of all the items, since a sample's tree has other levels."""
+    """A function that cuts one tree of all the items, since a sample's tree has other levels."""
     keywords = {name: v for name, v in options.items() if name not in ("progress", "seed")}
-    tree = METHODS[method].run(features, 1, **keywords).tree
-    job = TreeJob.of(method, features, settings)
+    tree = algorithm.run(features, 1, **keywords).tree
+    job = TreeJob.of(algorithm.name, features, settings)
 
     def fit(c: int) -> Partition:
         assert tree is not None
@@ -230,7 +239,7 @@ class _Scan:
         )
 
     def _is_too_fine(self, partition: Partition) -> bool:
-        """Every index turns perfect as groups shrink to single items, or to copies of one."""
+        """Whether c overfits: every index is perfect once each group is one distinct item."""
         c, distinct = partition.c, len(self.distinct)
         if c <= _usual_limit(distinct):
             return False

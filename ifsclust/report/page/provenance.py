@@ -5,7 +5,6 @@ from typing import Any
 
 from ifsclust.criteria.terms import is_built_in
 from ifsclust.decision.grouping import Grouping
-from ifsclust.decision.pipeline import ClusterOptions
 from ifsclust.errors import counted
 from ifsclust.options import given
 from ifsclust.table import DecisionTable
@@ -30,7 +29,7 @@ def facts(grouping: Grouping) -> dict[str, list[str]]:
     fuzzifier = f", m\u00a0=\u00a0{grouping.partition.m:.3g}" * (grouping.partition.m > 1)
     return found | {
         "Reading": notes,
-        "Method": [f"{recipe.method} ({recipe.row.title}){fuzzifier}"],
+        "Method": [f"{recipe.method} ({recipe.algorithm.title}){fuzzifier}"],
         "Settings": [f"{grouping.weighting} weights, {recipe.scale} scaling, seed {recipe.seed}"],
         "Program": [f"ifsclust {version('ifsclust')}"],
     }
@@ -40,16 +39,12 @@ def calls(grouping: Grouping) -> list[str]:
     """Lines of Python that read the table and group it again."""
     path, recipe, reading = grouping.table.file, grouping.recipe, _reading(grouping.table)
     read = f"read_table({path.name!r}" if path else "DecisionTable.from_frame(frame"
-    names = ("method", "weights", "entropy", "scale")
-    chosen = {name: getattr(recipe, name) for name in names}
-    chosen = {k: v for k, v in chosen.items() if repr(v) != repr(getattr(ClusterOptions(), k))}
+    chosen = given(recipe)
     if grouping.weighting == "your own":
         chosen["weights"] = grouping.weights.values
     if grouping.first_c is not None:
         chosen = {"c": grouping.first_c, **chosen}
     chosen |= {name: value for name, value in recipe.options.items() if not callable(value)}
-    if grouping.stability is not None:
-        chosen["stability"] = True
     return [
         "import ifsclust as ic",
         f"table = ic.{read}{_keywords(reading)})",

@@ -8,7 +8,7 @@ import pytest
 
 import ifsclust as ic
 from ifsclust.clustering.settings import FUZZY
-from ifsclust_cli.method_options import _OPTIONS
+from ifsclust_cli.cluster import cluster
 from tests.clustering.methods.synthetic import TRIANGLE, P, blobs, worst_miss
 
 ALL_PAIRS = ["hierarchical", "equivalence"]
@@ -24,7 +24,7 @@ def test_a_row_lists_its_function_s_keywords_and_the_command_offers_them(name):
     method = ic.METHODS[name]
     assert method.run is getattr(ic, name.replace("-", "_"))
     assert method.options - FUZZY == own_keywords(method)
-    assert own_keywords(method) <= _OPTIONS.keys()
+    assert own_keywords(method) <= {option.name for option in cluster.params}
     assert method.run(P / 11, 2).method == name
 
 
