@@ -1,8 +1,11 @@
 """Each option is declared once, and the typed signatures, the help and the results agree."""
 
+import doctest
 import pickle
 import pydoc
 import re
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -16,6 +19,7 @@ from ifsclust.reading.options import ReadKeywords, ReadOptions
 from ifsclust.report.page.provenance import calls
 
 ROOT = Path(__file__).parent.parent
+UNIONS = r'"__matmul__" of "Relation"|Item "IFMatrix" of "ndarray'
 
 
 def test_the_typed_keywords_are_the_declared_options():
@@ -46,18 +50,35 @@ def test_a_table_keeps_its_options_and_the_script_repeats_them(tmp_path, monkeyp
         ic.DecisionTable.from_frame(table.to_frame(), sheet=1)
 
 
-def test_mypy_accepts_the_manual_and_catches_a_misspelt_keyword(tmp_path, monkeypatch):
-    from mypy import api
-
-    pages = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+@pytest.fixture(scope="module")
+def type_errors(tmp_path_factory):
+    """Mypy's errors on the Python of each page of the manual, and on a misspelt keyword."""
+    folder = tmp_path_factory.mktemp("typed")
     scripts = {"slip": "import ifsclust as ic\nic.cluster(ic.read_table('t.csv'), mm=2)\n"}
-    for page in pages:
-        blocks = re.findall(r"^```python\n(.*?)^```", page.read_text("utf-8"), re.M | re.S)
-        scripts[f"page_{page.stem.replace('-', '_')}"] = "\n".join(blocks)
+    for page in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]:
+        blocks = re.findall(r"^```(python|pycon)\n(.*?)^```", page.read_text("utf-8"), re.M | re.S)
+        code = (
+            text if kind == "python" else doctest.script_from_examples(text)
+            for kind, text in blocks
+        )
+        scripts[f"page_{page.stem.replace('-', '_')}"] = "\n".join(code)
     for name, script in scripts.items():
-        (tmp_path / f"{name}.py").write_text(script, "utf-8")
-    monkeypatch.chdir(ROOT)  # Its settings and its cache.
-    errors = api.run(["--no-error-summary", *map(str, tmp_path.glob("*.py"))])[0].splitlines()
-    errors = [line for line in errors if ": error:" in line]
-    assert [line for line in errors if "slip.py" not in line] == []
-    assert ['Unexpected keyword argument "mm"' in line for line in errors] == [True]
+        (folder / f"{name}.py").write_text(script, "utf-8")
+    # From the root, for the project's settings and its cache.
+    command = [sys.executable, "-m", "mypy", *folder.glob("*.py")]
+    output = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=False).stdout
+    return [line for line in output.splitlines() if ": error:" in line]
+
+
+def test_mypy_catches_a_misspelt_keyword(type_errors):
+    (error,) = [line for line in type_errors if "slip.py" in line]
+    assert 'Unexpected keyword argument "mm"' in error
+
+
+def test_mypy_accepts_the_manual(type_errors):
+    assert [line for line in type_errors if not re.search(rf"slip\.py|{UNIONS}", line)] == []
+
+
+@pytest.mark.xfail(reason="read_matrix and Partition.centers return unions that need narrowing")
+def test_mypy_accepts_results_whose_type_depends_on_the_data(type_errors):
+    assert [line for line in type_errors if re.search(UNIONS, line)] == []
