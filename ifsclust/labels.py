@@ -5,13 +5,33 @@ import shlex
 import unicodedata
 from collections.abc import Iterable, Sequence
 from numbers import Integral
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 import polars as pl
 
 from ifsclust.errors import InputError, counted, listed, suggestion
 from ifsclust.values import Bools
+
+Col = str | int
+Cols = Col | Iterable[Col]
+Text = TypeVar("Text", pl.Series, pl.Expr)
+
+SPACES = " \t\n\r\xa0\u2009\u202f\u3000\u200b\ufeff"
+
+# Full-width forms, and the typographic minus and spaces. Unicode's own compatibility mapping
+# would also turn 10² into 102.
+_PLAIN_FORMS = {
+    **{chr(code + 0xFEE0): chr(code) for code in range(0x21, 0x7F)},
+    **dict.fromkeys(SPACES, " "),
+    "−": "-",
+    "’": "'",
+}
+# Subscripts, and the Greek letters of equation editors and keyboards, fold as plain ones.
+_FOLDED_FORMS = _PLAIN_FORMS | {c: unicodedata.normalize("NFKC", c) for c in "₀₁₂₃₄₅₆₇₈₉µ𝜇𝜈𝜋𝜐𝛾"}
+_FOLDING = str.maketrans(_FOLDED_FORMS)
+# `re` and polars each have their own way to write the edge of an ASCII word.
+_JOINERS = r"{edge}-{edge}|[\s_]+"
 
 
 def index_labels(data: Any) -> tuple[str, ...] | None:
@@ -38,14 +58,23 @@ def distinct(names: Iterable[str]) -> list[str]:
     return result
 
 
-Col = str | int
-Cols = Col | Iterable[Col]
+def tidy(text: Text) -> Text:
+    """Cells with plain digits, signs and spaces, and no space around them."""
+    plain = text.str.replace_many(list(_PLAIN_FORMS), list(_PLAIN_FORMS.values()))
+    return plain.str.strip_chars()
 
 
 def fold(text: str) -> str:
     """Text without what people vary freely: letter case, spacing, and joining marks."""
-    joined = re.sub(r"(?a)\b-\b|_", " ", unicodedata.normalize("NFKC", text))
-    return " ".join(joined.lower().split())
+    lower = unicodedata.normalize("NFC", text.translate(_FOLDING)).lower()
+    return re.sub(_JOINERS.format(edge=r"(?a:\b)"), " ", lower.strip())
+
+
+def folded(text: Text) -> Text:
+    """`fold` for a column of cells."""
+    plain = text.str.replace_many(list(_FOLDED_FORMS), list(_FOLDED_FORMS.values()))
+    lower = plain.str.normalize("NFC").str.to_lowercase().str.strip_chars()
+    return lower.str.replace_all(_JOINERS.format(edge=r"(?-u:\b)"), " ")
 
 
 def find_column(
@@ -56,8 +85,9 @@ def find_column(
     if not isinstance(wanted, Integral):
         if text in names:
             return names.index(text)
-        key = fold(text)
-        matches = [index for index, name in enumerate(names) if fold(name) == key]
+        # NFKC lets m2 stand for m², which few keyboards have.
+        key, *keys = (fold(unicodedata.normalize("NFKC", name)) for name in (text, *names))
+        matches = [index for index, other in enumerate(keys) if other == key]
         if len(matches) > 1:
             both = " or ".join(repr(names[index]) for index in matches[:2])
             raise InputError(f"The {what} {text!r} could be {both}. Type it exactly.")

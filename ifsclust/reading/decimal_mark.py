@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 
 from ifsclust.criteria.kinds.number import CURRENCY, DIGITS, number_pattern, undo_accounting_format
-from ifsclust.criteria.kinds.text import tidy
+from ifsclust.labels import tidy
 from ifsclust.reading.sheet import WORKBOOK, Sheet
 from ifsclust.values import Bools
 

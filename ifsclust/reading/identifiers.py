@@ -8,7 +8,8 @@ import numpy as np
 import polars as pl
 
 from ifsclust.criteria.criterion import Code
-from ifsclust.criteria.kinds.text import SPACES, as_text
+from ifsclust.criteria.kinds.text import as_text
+from ifsclust.labels import SPACES, folded
 from ifsclust.reading.column_pairs import part_of
 from ifsclust.reading.column_types import Column
 from ifsclust.reading.keywords import header_matches, is_name_header, words
@@ -19,7 +20,7 @@ _NAME, _INDEX = words("name"), words("index")
 _NUMBERED, _NUMBER, _LONG_CODE = words("item", "numbered"), words("number"), words("long code")
 _COUNTED = f"{words('name', 'item', 'numbered', 'counted')}s?|i"
 _ENDS_IN_NAME = f"(.* )?{words('name', 'id')}"
-_REMARKS = rf"(.* )?{words('remarks')}( ?\(.*\)| ?[0-9]+| if any)?[:?]?"
+_REMARKS = rf"(.* )?{words('remarks')}( ?\(.*\)| ?[0-9]+| {words('remarks suffix')})?[:?]?"
 _NEARLY_UNIQUE = 0.7
 
 
@@ -221,6 +222,6 @@ def _distinct_share(cells: pl.Series, experts: pl.Series | None) -> float:
 def _repeats(cells: pl.Series, experts: pl.Series) -> bool:
     """Whether a label repeats, as an item's does when several experts rate it."""
     return (
-        labels_of(cells).drop_nulls().str.to_lowercase().n_unique() < len(cells)
+        folded(labels_of(cells).drop_nulls().unique()).n_unique() < len(cells)
         or experts.n_unique() == 1
     )

@@ -33,6 +33,8 @@ WORDS = {
         "rank": "rank|ranking",
         # Headers of other columns.
         "remarks": "comments?|notes?|remarks?|memo",
+        "remarks suffix": "if any",
+        "expert suffix": "name|id|no",
         "expert": "expert|rater|judge|reviewer|evaluator|assessor|decision ?maker|dm",
         "expert weight": "weights?|importance",
         # Labels of the rows that are not items.
@@ -41,6 +43,10 @@ WORDS = {
         "direction": "(criteri(on|a) )?(type|direction|goal|impact|sense)s?|objective"
         "|better( if| is| when)?",
         "total": "(sub-?)?totals?|sums?|averages?|avg|means?",
+        "direction suffix": "is better",
+        "pivot total": "total",
+        "also a rating": "average",
+        "also a name": "Max|Min|SD",  # In this letter case.
         "total prefix": "grand|sub|overall|column",
         "all": "overall|all",
         "statistic": r"median|min(imum)?|max(imum)?|std?\.? ?dev|std|sd|count",
@@ -141,4 +147,4 @@ def is_name_header(header: str) -> bool:
 
 
 def is_expert_header(header: str) -> bool:
-    return header_matches(f"{EXPERT}s?( ?(name|id|no))?", header)
+    return header_matches(f"{EXPERT}s?( ?{words('expert suffix')})?", header)

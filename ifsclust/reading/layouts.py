@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from ifsclust.criteria.kinds.text import SPACES
 from ifsclust.errors import InputError
+from ifsclust.labels import SPACES
 from ifsclust.reading.identifiers import labels_of
 from ifsclust.reading.keywords import EXPERT
 from ifsclust.reading.sheet import Sheet

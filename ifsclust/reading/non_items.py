@@ -7,8 +7,9 @@ import numpy as np
 import polars as pl
 
 from ifsclust.criteria.kinds.number import parse_numbers
-from ifsclust.criteria.kinds.text import Vocabulary, as_text
+from ifsclust.criteria.kinds.text import as_text
 from ifsclust.errors import InputError, listed
+from ifsclust.labels import fold
 from ifsclust.reading.column_types import classify
 from ifsclust.reading.identifiers import labels_of
 from ifsclust.reading.keywords import is_expert_header, words
@@ -120,7 +121,7 @@ def _expert_totals(sheet: Sheet, _: Bools) -> Bools:
     for cells in sheet.cells:
         if cells.dtype == pl.String and is_expert_header(cells.name):
             totals = cells.str.contains(rf"(?i)^\s*{_TOTAL}\s*$")
-            if totals.any() and not totals.all() and not _holds_ratings(cells, sheet.vocabulary):
+            if totals.any() and not totals.all() and not _holds_ratings(cells, sheet):
                 return totals.fill_null(False).to_numpy()
     return np.zeros(sheet.cells.height, dtype=bool)
 
@@ -137,7 +138,8 @@ def _weights_of_experts(sheet: Sheet) -> Bools:
 def _refuse_hidden_subtotals(sheet: Sheet, skipped: Bools) -> None:
     """A pivot table's subtotals bear their group's name. Each level of them counts all again."""
     label = _label(sheet, len(skipped) - 1)[1]
-    if not (skipped[-1] and "total" in label.lower() and 3 < (~skipped).sum() <= _PIVOT_ROWS):
+    total = skipped[-1] and re.search(words("pivot total"), fold(label))
+    if not (total and 3 < (~skipped).sum() <= _PIVOT_ROWS):
         return
     values = _first_columns(sheet)
     given = np.nan_to_num(values[-1]) != 0
@@ -150,8 +152,8 @@ def _refuse_hidden_subtotals(sheet: Sheet, skipped: Bools) -> None:
             )
 
 
-def _holds_ratings(cells: pl.Series, vocabulary: Vocabulary) -> bool:
-    return classify(cells.to_frame(), vocabulary)[0].kind == "if"
+def _holds_ratings(cells: pl.Series, sheet: Sheet) -> bool:
+    return classify(cells.to_frame(), sheet.vocabulary)[0].kind == "if"
 
 
 def _footer(sheet: Sheet, skipped: Bools) -> Bools:
@@ -163,12 +165,13 @@ def _footer(sheet: Sheet, skipped: Bools) -> Bools:
             break
         # "Average" is also a rating, and a word that its column has used before is a value.
         above = sheet.cells.to_series(index)[:row].filter(~skipped[:row])
-        rates = label.lower() == "average" and _holds_ratings(above, sheet.vocabulary)
-        if rates or ((index or _is_weights_label(label)) and (above == label).any()):
+        if re.fullmatch(words("also a rating"), fold(label)) and _holds_ratings(above, sheet):
+            break
+        if (index or _is_weights_label(label)) and (above == label).any():
             break
         foot[row] = True
         labels.append(label)
-    return foot & (labels not in (["Max"], ["Min"], ["SD"]))  # Alone, these may well be names.
+    return foot & (len(labels) != 1 or not re.fullmatch(words("also a name"), labels[0]))
 
 
 def _verified_totals(sheet: Sheet, skipped: Bools) -> Bools:
@@ -182,11 +185,7 @@ def _verified_totals(sheet: Sheet, skipped: Bools) -> Bools:
     last = int(np.flatnonzero(~skipped)[-1])
     unnamed = labels_of(names[last : last + 1]).has_nulls() and names.null_count() <= 1
     suspect[last] |= unnamed
-    if (
-        not suspect.any()
-        or 2 * suspect.sum() > len(suspect)
-        or _holds_ratings(names, sheet.vocabulary)
-    ):
+    if not suspect.any() or 2 * suspect.sum() > len(suspect) or _holds_ratings(names, sheet):
         return found
     values = _first_columns(sheet)
     at = np.flatnonzero(suspect)

@@ -8,9 +8,9 @@ import attrs
 import numpy as np
 import polars as pl
 
-from ifsclust.criteria.kinds.text import SPACES, Vocabulary
+from ifsclust.criteria.kinds.text import Vocabulary
 from ifsclust.errors import InputError, counted, listed
-from ifsclust.labels import fold
+from ifsclust.labels import SPACES, fold
 from ifsclust.reading.frames import column_names
 from ifsclust.reading.header import NUMBER, TEXT, Header, Top, classify_top, find_header
 from ifsclust.reading.keywords import DIRECTIONS, EXPERT, is_name_header, meanings, words
@@ -99,7 +99,7 @@ def take_directions(sheet: Sheet, context: Context) -> Sheet:
     """Move a row such as "Type, max, min" into the headers."""
     for row, cells in _edge_rows(sheet, context.grid).items():
         said = {
-            index: fold(cell).removesuffix(" is better")
+            index: re.sub(f" {words('direction suffix')}$", "", fold(cell))
             for index, cell in cells.items()
             if context.top.valued[index]
         }

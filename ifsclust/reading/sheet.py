@@ -8,9 +8,9 @@ import numpy as np
 import polars as pl
 from numpy.typing import ArrayLike
 
-from ifsclust.criteria.kinds.text import SPACES, Vocabulary
+from ifsclust.criteria.kinds.text import Vocabulary
 from ifsclust.errors import InputError, listed
-from ifsclust.labels import distinct
+from ifsclust.labels import SPACES, distinct
 from ifsclust.reading.header import Header, Top
 from ifsclust.values import Bools, Ints
 
@@ -99,8 +99,9 @@ class Sheet:
 
     def with_column(self, name: str, cells: pl.Series) -> Self:
         """The sheet with a last column, whose name is numbered if it is taken."""
-        name = distinct([*self.cells.columns, name])[-1]
-        return attrs.evolve(self, cells=self.cells.with_columns(cells.alias(name)))
+        free = distinct([*self.cells.columns, name])[-1]
+        sheet = attrs.evolve(self, cells=self.cells.with_columns(cells.alias(free)))
+        return sheet if free == name else sheet.noted(f"Numbered the repeated headers: {free!r}.")
 
     def reshaped(self, cells: pl.DataFrame, rows: ArrayLike, columns: ArrayLike) -> "Sheet":
         """A sheet of these `cells`, whose messages still point at the user's own table.

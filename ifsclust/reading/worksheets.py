@@ -8,9 +8,8 @@ import numpy as np
 import polars as pl
 
 from ifsclust.criteria.kinds import KINDS
-from ifsclust.criteria.kinds.text import folded
 from ifsclust.errors import InputError, listed
-from ifsclust.labels import distinct, find_column, fold
+from ifsclust.labels import distinct, find_column, fold, folded
 from ifsclust.reading.column_types import classify
 from ifsclust.reading.keywords import EXPERT, is_expert_header, words
 from ifsclust.reading.options import ReadOptions

@@ -9,10 +9,11 @@ from ifsclust.criteria.kinds.base import Kind
 from ifsclust.criteria.kinds.category import Category
 from ifsclust.criteria.kinds.intuitionistic import Intuitionistic
 from ifsclust.criteria.kinds.number import Number
-from ifsclust.criteria.kinds.text import Vocabulary, folded
+from ifsclust.criteria.kinds.text import Vocabulary
 from ifsclust.criteria.kinds.yes_no import YesNo
 from ifsclust.criteria.terms import built_in
 from ifsclust.errors import InputError, choose
+from ifsclust.labels import folded
 
 __all__ = ["KINDS", "Kind", "kind_of", "register_kind", "shapes"]
 

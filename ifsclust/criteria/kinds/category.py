@@ -10,11 +10,11 @@ from ifsclust.criteria.kinds.base import Kind, Parsed, known_shares
 from ifsclust.criteria.kinds.text import (
     TypedColumn,
     canonical_labels,
-    keys,
     looked_up,
 )
 from ifsclust.criteria.scaling import Scale
 from ifsclust.errors import InputError, counted, listed
+from ifsclust.labels import fold
 from ifsclust.values import Bools, Floats
 
 MOST_LEVELS = 1_000
@@ -37,7 +37,7 @@ class Category(Kind):
                     f"limit for a category is {MOST_LEVELS:,}. Leave it out."
                 )
             criterion = attrs.evolve(criterion, levels=tuple(labels), direction=None)
-        values = looked_up(cells, {key: float(i) for i, key in enumerate(keys(criterion.levels))})
+        values = looked_up(cells, {fold(name): float(i) for i, name in enumerate(criterion.levels)})
         if (unseen := np.isnan(values) & ~blank).any():
             levels = cells.filter(unseen).unique(maintain_order=True)
             column.note(

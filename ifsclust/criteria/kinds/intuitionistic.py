@@ -20,13 +20,11 @@ from ifsclust.criteria.kinds.text import (
     OPENING,
     TypedColumn,
     Vocabulary,
-    folded,
-    keys,
-    tidy,
 )
 from ifsclust.criteria.scaling import Scale
 from ifsclust.criteria.terms import MIDDLE, built_in, is_built_in, words_of_scale
 from ifsclust.errors import suggestion
+from ifsclust.labels import fold, folded, tidy
 from ifsclust.values import Bools, Floats
 
 _MANY = 1_000
@@ -103,7 +101,7 @@ class Intuitionistic(Kind):
         """The one term set that a column is read with: the user's own if it uses any of it."""
         own = self.criterion.terms if column.known else column.vocabulary.terms
         if not is_built_in(own) if column.known else words.is_in(column.vocabulary.own).any():
-            return dict(zip(keys(term.word for term in own), own, strict=True))
+            return {fold(term.word): term for term in own}
         return {word: term for word, (term, _) in built_in().items()}
 
     def invalid(self, cells: Floats) -> Bools:

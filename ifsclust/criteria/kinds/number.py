@@ -7,14 +7,8 @@ import numpy as np
 import polars as pl
 
 from ifsclust.criteria.kinds.base import Kind, Parsed
-from ifsclust.criteria.kinds.text import (
-    BRACKETED,
-    EXPONENT,
-    Text,
-    TypedColumn,
-    Vocabulary,
-    tidy,
-)
+from ifsclust.criteria.kinds.text import BRACKETED, EXPONENT, TypedColumn, Vocabulary
+from ifsclust.labels import Text, tidy
 from ifsclust.values import Bools, Floats
 
 _SIGN = "[$¢-¥₠-₿￥]"

@@ -1,7 +1,6 @@
 """Typed cells, whatever their kind: blanks, spelling, and the column that a kind parses."""
 
-from collections.abc import Callable, Iterable, Sequence
-from typing import TypeVar
+from collections.abc import Callable, Sequence
 
 import attrs
 import numpy as np
@@ -9,50 +8,19 @@ import polars as pl
 
 from ifsclust.criteria.criterion import Term
 from ifsclust.errors import InputError
-from ifsclust.labels import flag
+from ifsclust.labels import flag, fold, folded
 from ifsclust.values import Bools, Floats
-
-Text = TypeVar("Text", pl.Series, pl.Expr)
-
 
 BLANKS = (
     *("", "?", "-", "--", "–", "—", "/"),
     *("na", "n/a", "n.a.", "nan", "null", "#n/a", "not available"),
 )
 OPENING, CLOSING = "(<[{〈⟨〈《【", ")>]}〉⟩〉》】"
-SPACES = " \t\n\r\xa0\u2009\u202f\u3000\u200b\ufeff"
-
-# Full-width forms, and the typographic minus and spaces. Unicode's own compatibility mapping
-# would also turn 10² into 102.
-_PLAIN_FORMS = {
-    **{chr(code + 0xFEE0): chr(code) for code in range(0x21, 0x7F)},
-    **dict.fromkeys(SPACES, " "),
-    "−": "-",
-    "’": "'",
-}
 EXPONENT = "(?:[eE][-+]?[0-9]+)?"
 _ANY = rf"[-+]?(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+){EXPONENT}"
 _GAP = "(?: *[,;/] *| +)"
 _OPEN, _CLOSE = (f"[{''.join(f'{chr(92)}x{{{ord(c):x}}}' for c in s)}]" for s in (OPENING, CLOSING))
 BRACKETED = rf"{_OPEN} *{_ANY}(?:{_GAP}{_ANY}){{1,2}} *{_CLOSE}"
-
-
-def tidy(text: Text) -> Text:
-    """Cells with plain digits, signs and spaces, and no space around them."""
-    plain = text.str.replace_many(list(_PLAIN_FORMS), list(_PLAIN_FORMS.values()))
-    return plain.str.strip_chars()
-
-
-def folded(text: Text) -> Text:
-    """Cells without what people vary freely: letter case, spacing, and joining marks."""
-    lower = tidy(text).str.normalize("NFC").str.to_lowercase()
-    return lower.str.replace_all(r"(?-u:\b)-(?-u:\b)|[ _]+", " ")
-
-
-def keys(words: Iterable[str]) -> list[str]:
-    """Words as `folded` leaves them, for looking cells up."""
-    series = pl.Series(list(words), dtype=pl.String)
-    return folded(series).to_list() if len(series) else []
 
 
 @attrs.frozen
@@ -66,11 +34,11 @@ class Vocabulary:
 
     @own.default
     def _own(self) -> list[str]:
-        return keys(term.word for term in self.terms)
+        return [fold(term.word) for term in self.terms]
 
     @blanks.default
     def _blanks(self) -> list[str]:
-        return [word for word in BLANKS if word not in self.own] + keys(self.missing)
+        return [word for word in BLANKS if word not in self.own] + list(map(fold, self.missing))
 
     def blank(self, cells: pl.Series) -> Bools:
         """Which cells are blank."""
