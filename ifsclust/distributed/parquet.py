@@ -21,7 +21,7 @@ from ifsclust.table import DecisionTable, table_of
 from ifsclust.values import Ints
 
 # 16 MB of float64. A worker holds a few copies of a piece while it parses, scales and embeds it.
-_PIECE_CELLS = 2**21
+CHUNK_CELLS = 2**21
 
 
 @attrs.frozen
@@ -67,7 +67,7 @@ class Parts:
         opened = list(map(_open, paths))
         if not (model := next((file for file in opened if file.height), None)):
             raise InputError(f"No rows in {listed([str(path) for path in paths], most=3)}.")
-        size, first, files = max(1, _PIECE_CELLS // len(model.schema)), 0, {}
+        size, first, files = max(1, CHUNK_CELLS // len(model.schema)), 0, {}
         for path, file in zip(paths, opened, strict=True):
             _check_alike(file, model)
             files[path] = tuple(

@@ -34,9 +34,8 @@ def assign(
     if isinstance(model, str | os.PathLike):
         model = load_model(model)
     known = model if isinstance(model, Model) else Model.of(model)
-    for name, declared in options_of(ReadOptions).items():
-        value = reading.get(name)
-        if declared.fixed_by_model and value is not None and value is not declared.default:
+    for name in given(ReadOptions.from_keywords(reading)):
+        if options_of(ReadOptions)[name].fixed_by_model:
             raise InputError(f"{as_flag(name)} has no effect on where new items fit. Leave it out.")
     if not isinstance(new, DecisionTable):
         return place(known, _read_new(known, new, dict(reading)))

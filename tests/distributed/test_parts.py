@@ -73,7 +73,7 @@ def test_uneven_and_empty_parts_give_the_in_memory_groups(address, tmp_path, mon
     frame = catalogue(rows)
     folder = split(frame, tmp_path / "parts", [0, 3, rows * 2 // 3, rows * 2 // 3])
     # The longest part then takes several pieces, as a large file does.
-    monkeypatch.setattr(parts_module, "_PIECE_CELLS", frame.width * rows // 4)
+    monkeypatch.setattr(parts_module, "CHUNK_CELLS", frame.width * rows // 4)
     expected = ic.cluster(ic.DecisionTable.from_frame(frame), 3)
     found = ic.cluster_parts(folder / "*.parquet", 3, out=tmp_path / "out", dask=address)
 

@@ -80,7 +80,7 @@ def odd_types():
 @pytest.mark.parametrize("dask", [None, "local"])
 def test_odd_types_are_carried_to_the_output(tmp_path, monkeypatch, dask):
     table = odd_types()
-    monkeypatch.setattr(parts_module, "_PIECE_CELLS", 20 * table.num_columns)
+    monkeypatch.setattr(parts_module, "CHUNK_CELLS", 20 * table.num_columns)
     folder, out = written(table, tmp_path / "parts"), tmp_path / "out"
     check(ic.cluster_parts(folder, 3, out=out, dask=dask, ignore=table.column_names[2:]))
     found = pq.read_table(out)
