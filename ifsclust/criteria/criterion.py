@@ -118,6 +118,9 @@ class Ignored:
     def reason(self) -> str:
         return str(self.why)
 
+    def to_dict(self) -> dict[str, str]:
+        return {"name": self.name, "reason": self.reason, "remedy": self.remedy}
+
 
 @attrs.frozen
 class Role:

@@ -58,7 +58,10 @@ def _is_graded(criterion: Criterion, cells: Floats) -> bool:
 
 
 def _tiers(values: Floats) -> float:
-    """0 for values spread evenly, up to 1 where they fall into two, three or four tight tiers."""
+    """0 for values spread evenly, up to 1 where they fall into two, three or four tight tiers.
+
+    This is k-means in one dimension. Prefix sums make it far faster than the shared loop.
+    """
     ordered = np.sort(known_cells(values))
     ordered -= ordered.mean()
     sums, total = np.append(0, np.cumsum(ordered)), ordered @ ordered

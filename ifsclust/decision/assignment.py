@@ -73,7 +73,7 @@ class Placement(Value, Tabular):
             "far": self.far.tolist(),
             "outside": self.outside.to_dicts(),
             "groups": [{"name": name, "rank": g.rank, "traits": [*g.traits]} for name, g in groups],
-            "ignored": [attrs.asdict(column) for column in self.table.ignored],
+            "ignored": [column.to_dict() for column in self.table.ignored],
             "warnings": list(self.warnings),
             "notes": list(self.table.notes),
         }
@@ -99,10 +99,8 @@ def place(model: Model, new: DecisionTable) -> Placement:
     memberships = model.prototypes.memberships(rows)
     stretch = rows.each(lambda block: block.stretch)
     del rows, points
-    territory = GroupRadii.of(
-        model.encoding, model.weights, space.restore(model.prototypes.centers)
-    )
-    far = territory.remoteness(finite.columns, np.array([g.radius for g in model.groups])) > 1
+    measure = GroupRadii.of(model.encoding, model.weights, space.restore(model.prototypes.centers))
+    far = measure.remoteness(finite.columns, np.array([g.radius for g in model.groups])) > 1
     return Placement(
         model=model,
         table=table,

@@ -129,7 +129,7 @@ def _record(grouping: Grouping) -> dict[str, Any]:
         ],
         "weighting": grouping.weighting,
         "criteria": _criteria(grouping),
-        "ignored": [attrs.asdict(column) for column in table.ignored],
+        "ignored": [column.to_dict() for column in table.ignored],
         "validity": {**grouping.validity.to_dict(), "clear_groups": grouping.clear_groups},
         "clear_groups": grouping.clear_groups,
         "warnings": list(grouping.warnings),

@@ -105,8 +105,8 @@ class Model(Value, Tabular):
         table, partition, weights = grouping.table, grouping.partition, grouping.weights.values
         space, standing = partition.data.space, grouping.group_ranking
         centers = space.restore(partition.prototypes.centers)
-        territory = GroupRadii.of(grouping.encoding, weights, centers)
-        radii = territory.radii(table.columns, partition.labels).tolist()
+        measure = GroupRadii.of(grouping.encoding, weights, centers)
+        radii = measure.radii(table.columns, partition.labels).tolist()
         ranks = [0] * partition.c if standing is None else standing.ranks.tolist()
         return cls(
             method=partition.method,

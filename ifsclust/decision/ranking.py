@@ -108,7 +108,7 @@ class Ranking(Value, Tabular):
                 {"name": each.name, "kind": each.kind, "direction": each.direction, "weight": w}
                 for each, w in zip(criteria, self.weights, strict=True)
             ],
-            "ignored": [attrs.asdict(column) for column in self.table.ignored],
+            "ignored": [column.to_dict() for column in self.table.ignored],
             "warnings": list(self.warnings),
             "notes": list(self.table.notes),
         }

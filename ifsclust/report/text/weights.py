@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-import attrs
 from rich.console import Group, RenderableType
 
 from ifsclust.algebra import Weights
@@ -46,7 +45,7 @@ def weights_record(table: DecisionTable, weights: Weights, weighting: str) -> di
     return {
         "weighting": weighting,
         "criteria": _criteria(table, weights),
-        "ignored": [attrs.asdict(column) for column in table.ignored],
+        "ignored": [column.to_dict() for column in table.ignored],
         "warnings": constant_warning(table, weights),
         "notes": list(table.notes),
     }
