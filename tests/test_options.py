@@ -19,7 +19,6 @@ from ifsclust.reading.options import ReadKeywords, ReadOptions
 from ifsclust.report.page.provenance import calls
 
 ROOT = Path(__file__).parent.parent
-UNIONS = r'"__matmul__" of "Relation"|Item "IFMatrix" of "ndarray'
 
 
 def test_the_typed_keywords_are_the_declared_options():
@@ -76,9 +75,4 @@ def test_mypy_catches_a_misspelt_keyword(type_errors):
 
 
 def test_mypy_accepts_the_manual(type_errors):
-    assert [line for line in type_errors if not re.search(rf"slip\.py|{UNIONS}", line)] == []
-
-
-@pytest.mark.xfail(reason="read_matrix and Partition.centers return unions that need narrowing")
-def test_mypy_accepts_results_whose_type_depends_on_the_data(type_errors):
-    assert [line for line in type_errors if re.search(UNIONS, line)] == []
+    assert [line for line in type_errors if "slip.py" not in line] == []

@@ -2,7 +2,7 @@
 
 from functools import cached_property, partial
 from operator import add
-from typing import Self
+from typing import Any, Self
 
 import attrs
 import numpy as np
@@ -159,7 +159,7 @@ class Partition(Value, Tabular):
         return seal(np.vstack([np.eye(self.c), np.full(self.c, np.nan)])[self.labels])
 
     @property
-    def centers(self) -> Floats | IFMatrix:
+    def centers(self) -> Any:
         """(c, s) in the data's own units; an IFMatrix if the data held IF numbers."""
         values = self.data.space.restore(self.prototypes.centers)
         layout = self.data.space.layout

@@ -6,6 +6,7 @@ total, and no cell may be blank, since either would change the shape or the resu
 
 import warnings
 from collections.abc import Callable
+from typing import Any
 
 import attrs
 import numpy as np
@@ -45,8 +46,10 @@ def read_matrix(
     *,
     encoding: str | None = None,
     notify: Callable[[str], object] = warnings.warn,
-) -> Matrix:
+) -> Any:
     """Read grades, IF cells or IF column pairs, with or without row and column names.
+
+    The file decides whether the result is a FuzzyMatrix or an IFMatrix.
 
     Args:
         source: Delimited text or a workbook of one sheet: a path, an open file, or "-".

@@ -1,4 +1,4 @@
-"""A model as the plain values of its file, and back. docs/decisions.md describes each key.
+"""A model as the plain values of its file, and back. docs/models.md describes each key.
 
 Saved files outlive releases. A new key needs a default for the files that lack it; a change to what
 a key means needs a new VERSION, and a reader for the old one.
