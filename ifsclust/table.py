@@ -48,6 +48,7 @@ class DecisionTable(Value, Tabular):
         truth: Known classes as text, null where blank; scored against and never used.
         panel: The experts' ratings, where several rated each item.
         weights_rows: The table's own weights, which count unless others are given.
+        item_weights: (n,) how much each item counts, from a column such as `survey_weight`.
         original: The table's own columns, one row for each item, for writing results beside.
         source: The file's name and sheet, for messages.
         file, terms_file: The full paths of the table and of its rating words, where it has any.
@@ -66,6 +67,7 @@ class DecisionTable(Value, Tabular):
     truth: pl.Series | None = None
     panel: Panel | None = None
     weights_rows: tuple[WeightsRow, ...] = attrs.field(default=(), kw_only=True)
+    item_weights: Floats | None = attrs.field(default=None, kw_only=True)
     original: pl.DataFrame = attrs.field(factory=pl.DataFrame, eq=False)
     source: str = attrs.field(default="", eq=False)
     file: Path | None = attrs.field(default=None, eq=False)
@@ -203,6 +205,7 @@ class DecisionTable(Value, Tabular):
             descriptions=self.descriptions[at] if self.descriptions.width else self.descriptions,
             truth=None if self.truth is None else self.truth.gather(at),
             panel=None if self.panel is None else self.panel.take(at),
+            item_weights=None if self.item_weights is None else seal(self.item_weights[at]),
             original=self.original[at] if self.original.width else self.original,
         )
 

@@ -7,8 +7,8 @@ from typing import Literal, get_args
 import attrs
 
 from ifsclust.algebra.validation import ROUNDING
-from ifsclust.errors import InputError, choose
-from ifsclust.labels import Col, find_column
+from ifsclust.errors import InputError, choose, listed
+from ifsclust.labels import Col, find_column, flag
 
 Direction = Literal["benefit", "cost"]
 
@@ -45,6 +45,7 @@ class Criterion:
             share a grade, the first is the one to show.
         words: Where the terms hold several scales, the words of the column's own.
         bounds: The range that the user gave a number for ranking.
+        category: The heading that a scorecard puts it under, such as "Technical"; else empty.
     """
 
     name: str
@@ -55,6 +56,7 @@ class Criterion:
     terms: tuple[Term, ...] = ()
     words: tuple[str, ...] = attrs.field(default=(), eq=False)
     bounds: tuple[float, float] | None = None
+    category: str = attrs.field(default="", eq=False, kw_only=True)
 
     def __attrs_post_init__(self) -> None:
         if self.direction is not None:
@@ -77,6 +79,7 @@ class Code(Enum):
     UNKNOWN = "it is not among the known criteria"
     KIND = "it holds {}"
     TEXT = "it holds text"
+    UNKNOWN_SCALE = "it holds ratings on an unknown scale"
     DATES = "it holds dates"
     REMARKS = "it holds remarks"
     BLANK = "it is blank"
@@ -120,6 +123,18 @@ class Ignored:
 
     def to_dict(self) -> dict[str, str]:
         return {"name": self.name, "reason": self.reason, "remedy": self.remedy}
+
+
+def unread_ratings(ignored: Sequence[Ignored]) -> str:
+    """Why a table cannot be ranked, if it left out ratings on an unknown scale; else empty."""
+    names = [column.name for column in ignored if column.why.code == Code.UNKNOWN_SCALE]
+    if not names:
+        return ""
+    without = " ".join(flag("ignore", name) for name in names)
+    return (
+        f"Cannot rank without the ratings in {listed(list(map(repr, names)))}, whose scale is "
+        f"unknown. Give the words' meanings in a --terms file, or rank without them: {without}"
+    )
 
 
 @attrs.frozen

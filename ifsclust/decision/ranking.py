@@ -10,6 +10,7 @@ import polars as pl
 
 from ifsclust.algebra import Weights
 from ifsclust.clustering.features import Data
+from ifsclust.criteria.criterion import unread_ratings
 from ifsclust.criteria.directions import Ranges
 from ifsclust.criteria.kinds import kind_of
 from ifsclust.criteria.scaling import blanks
@@ -139,6 +140,8 @@ def rank(
         cost, benefit, range: As for `read_table`.
     """
     require_table(table, "rank")
+    if reason := unread_ratings(table.ignored):
+        raise InputError(reason)
     choose("ranking method", method, dict.fromkeys(RANKINGS))
     table = table.with_costs(cost, benefit).with_ranges(range)
     if method != "points" and any(criterion.bounds for criterion in table.criteria):
