@@ -193,14 +193,14 @@ class IFSFuzzyCMeans(FuzzyCMeans):
             if not self.pairs or cells.shape[2] != 2:
                 raise InputError("For IF numbers, set pairs=True and give n x s x 2 or n x 2s.")
             X = cells.reshape(len(cells), -1)
-            names = names and tuple(name + suffix for name in names for suffix in suffixes(2))
+            names = names and tuple(name + suffix for name in names for suffix in suffixes())
         return X, names
 
     def _criteria(self) -> Names:
         names = self._column_names
         if names is None or not self.pairs:
             return names
-        return tuple(name.removesuffix(suffixes(2)[0]) for name in names[::2])
+        return tuple(name.removesuffix(suffixes()[0]) for name in names[::2])
 
     def _shaped(self, columns: Floats) -> Floats:
         if not self.pairs or columns.ndim != 2:

@@ -9,7 +9,22 @@ from typing import TypeVar
 import numpy as np
 from hypothesis import strategies as st
 
-from ifsclust.algebra import IFN, FuzzyMatrix, FuzzySet, IFMatrix, IFSet, Weights
+from ifsclust.algebra import (
+    IFN,
+    IVIFN,
+    TFN,
+    FuzzyMatrix,
+    FuzzySet,
+    IFMatrix,
+    IFSet,
+    Interval,
+    IntervalMatrix,
+    IVIFMatrix,
+    QRung,
+    QRungMatrix,
+    TFNMatrix,
+    Weights,
+)
 
 __all__ = [
     "fuzzy_matrices",
@@ -18,6 +33,14 @@ __all__ = [
     "if_matrices",
     "if_sets",
     "ifns",
+    "interval_matrices",
+    "intervals",
+    "ivif_matrices",
+    "ivifns",
+    "qrung_matrices",
+    "qrungs",
+    "tfn_matrices",
+    "tfns",
     "tolerances",
     "weights",
 ]
@@ -34,6 +57,7 @@ _PAIRS = st.one_of(
     st.builds(lambda nu, share: (share * (1 - nu), nu), _GRADES, _GRADES),
     st.sampled_from([(1.0, 0.0), (0.0, 1.0), (0.0, 0.0), (1.0, 1e-17), (1e-17, 1.0)]),
 )
+_AMOUNTS = st.integers(-10, 10).map(float) | st.floats(-1e3, 1e3)
 
 
 def grades() -> st.SearchStrategy[float]:
@@ -64,6 +88,56 @@ def fuzzy_matrices(rows: Size = _SIZES, columns: Size = _SIZES) -> st.SearchStra
 def if_matrices(rows: Size = _SIZES, columns: Size = _SIZES) -> st.SearchStrategy[IFMatrix]:
     """IF matrices, sized as in `fuzzy_matrices`."""
     return _tables(_PAIRS, rows, columns).map(IFMatrix.from_pairs)
+
+
+def ivifns() -> st.SearchStrategy[IVIFN]:
+    """Interval-valued IF numbers."""
+    return st.builds(
+        lambda high, a, c: IVIFN((a * high.mu, high.mu), (c * high.nu, high.nu)),
+        ifns(),
+        _GRADES,
+        _GRADES,
+    )
+
+
+def qrungs(q: float = 2) -> st.SearchStrategy[QRung]:
+    """Pairs of rung q: Pythagorean by default."""
+    roots = _PAIRS.map(lambda pair: (pair[0] ** (1 / q), pair[1] ** (1 / q)))
+    return (_PAIRS | roots).map(lambda pair: QRung(pair[0], pair[1], q))
+
+
+def intervals(ends: st.SearchStrategy[float] = _AMOUNTS) -> st.SearchStrategy[Interval]:
+    """Intervals, by default within 1,000 of 0."""
+    return _lists(ends, 2).map(lambda parts: Interval(*sorted(parts)))
+
+
+def tfns(ends: st.SearchStrategy[float] = _AMOUNTS) -> st.SearchStrategy[TFN]:
+    """Triangular numbers, by default within 1,000 of 0."""
+    return _lists(ends, 3).map(lambda parts: TFN(*sorted(parts)))
+
+
+def ivif_matrices(rows: Size = _SIZES, columns: Size = _SIZES) -> st.SearchStrategy[IVIFMatrix]:
+    """Matrices of `ivifns`, sized as in `fuzzy_matrices`."""
+    return _tables(ivifns(), rows, columns).map(IVIFMatrix.from_pairs)
+
+
+def qrung_matrices(
+    rows: Size = _SIZES, columns: Size = _SIZES, q: float = 2
+) -> st.SearchStrategy[QRungMatrix]:
+    """Matrices of `qrungs`, sized as in `fuzzy_matrices`."""
+    return _tables(qrungs(q), rows, columns).map(lambda cells: QRungMatrix.from_pairs(cells, q))
+
+
+def interval_matrices(
+    rows: Size = _SIZES, columns: Size = _SIZES
+) -> st.SearchStrategy[IntervalMatrix]:
+    """Matrices of `intervals`, sized as in `fuzzy_matrices`."""
+    return _tables(intervals(), rows, columns).map(IntervalMatrix)
+
+
+def tfn_matrices(rows: Size = _SIZES, columns: Size = _SIZES) -> st.SearchStrategy[TFNMatrix]:
+    """Matrices of `tfns`, sized as in `fuzzy_matrices`."""
+    return _tables(tfns(), rows, columns).map(TFNMatrix)
 
 
 def tolerances(size: Size = _SIZES) -> st.SearchStrategy[FuzzyMatrix]:

@@ -7,17 +7,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ifsclust.algebra.base import Intuitionistic, aligned
-from ifsclust.algebra.matrices import IFMatrix
-from ifsclust.algebra.number import IFN
-from ifsclust.algebra.sets import IFSet
+from ifsclust.algebra.base import Elements, Scored, aligned
+from ifsclust.algebra.graded import Intuitionistic, Pair
 from ifsclust.algebra.validation import settled
 from ifsclust.algebra.weights import WeightsLike, weights_along
 from ifsclust.errors import InputError
-from ifsclust.values import Floats
+from ifsclust.values import Bools, Floats
 
-Averaged = IFSet | IFMatrix | Iterable[IFN | IFSet | IFMatrix]
-Pair = tuple[Floats, Floats]
+Averaged = Scored[Floats] | Iterable[Scored[Any]]
 Mean = Callable[[Floats, Floats, int], Floats]
 
 
@@ -26,6 +23,7 @@ def ifmean(values: Averaged, weights: WeightsLike = None) -> Any:
 
     An IFSet gives one IFN. An n x s IFMatrix, with s weights, gives an IFSet over its n rows.
     A list of IFNs, IFSets or IFMatrices, such as one for each expert, gives one of its kind.
+    Every other kind of number does the same, part by part: for q-rung pairs it is Yager's mean.
     """
     return _average("mean", values, weights)
 
@@ -40,23 +38,36 @@ def ifwg(values: Averaged, weights: WeightsLike = None) -> Any:
     return _average("ifwg", values, weights)
 
 
-def _average(name: str, values: Averaged, weights: WeightsLike) -> Intuitionistic:
-    kind: type[Intuitionistic]
-    if isinstance(values, IFSet | IFMatrix):
-        kind = IFN if isinstance(values, IFSet) else IFSet
-        mu, nu, axes = values.mu, values.nu, values._axes
+def _average(name: str, values: Averaged, weights: WeightsLike) -> Elements:
+    if isinstance(values, Scored) and values._axes:
+        like, parts, axes = values, values._parts, values._axes
     else:
         members = list(values) if isinstance(values, Iterable) else []
-        if not members or not isinstance(members[0], Intuitionistic):
+        if not members or not isinstance(members[0], Scored):
             raise InputError("Give an IFSet, an IFMatrix, or a list of IFNs, IFSets or IFMatrices.")
-        # The union has the names of all, also where the first matrix has none.
-        frame = members[0]
-        for member in members[1:] if None in frame._axes else ():
-            frame = frame.union(member)  # type: ignore[arg-type]
-        mu, nu = np.stack([aligned(frame, member)[1] for member in members], axis=-1)
-        kind, axes = type(frame), (*frame._axes, None)
-    shares = weights_along(weights, mu.shape[-1], axes[-1])
-    return kind._build(AGGREGATES[name](mu, nu, shares, -1), axes[:-1])
+        like = members[0]
+        # The first matrix may lack names that a later one has.
+        for member in members[1:] if None in like._axes else ():
+            like = like._like(like._parts, aligned(like, member)[2])
+        parts = tuple(np.stack([aligned(like, member)[1] for member in members], axis=-1))
+        axes = (*like._axes, None)
+    shares = weights_along(weights, parts[0].shape[-1], axes[-1])
+    if name == "mean":
+        means = tuple(_arithmetic(part, shares, -1) for part in parts)
+    elif isinstance(like, Intuitionistic):
+        means = like._from_pairs([AGGREGATES[name](*x, shares, -1) for x in like._to_pairs(parts)])
+    else:
+        raise InputError(f"{name} is not defined for {type(like).__name__}. Use ifmean.")
+    bounded = tuple(_bounded(mean, x, shares > 0, -1) for mean, x in zip(means, parts, strict=True))
+    average: Elements = like._reduced(bounded, axes[:-1])
+    return average
+
+
+def _bounded(mean: Floats, x: Floats, counted: Bools, axis: int) -> Floats:
+    """Held between the extremes, equal ratings average to exactly themselves."""
+    low = np.min(x, axis, where=counted, initial=np.inf)
+    high = np.max(x, axis, where=counted, initial=-np.inf)
+    return np.where(low <= high, np.clip(mean, low, high), np.nan)
 
 
 def _arithmetic(x: Floats, shares: Floats, axis: int) -> Floats:
@@ -68,7 +79,9 @@ def _geometric(x: Floats, shares: Floats, axis: int) -> Floats:
 
 
 def _dual_geometric(x: Floats, shares: Floats, axis: int) -> Floats:
-    return 1 - _geometric(1 - x, shares, axis)
+    # By logarithms, since 1 - x would lose a tiny x, as the q-th power of a grade may be.
+    with np.errstate(divide="ignore", invalid="ignore"):
+        return 0.0 - np.expm1(_arithmetic(np.log1p(-x), shares, axis))
 
 
 def _aggregate(
@@ -77,15 +90,10 @@ def _aggregate(
     shares = np.where(np.isnan(mu + nu), 0.0, weights)
     total = shares.sum(axis, keepdims=True)
     shares /= np.where(total > 0, total, 1)
-    counted = shares > 0
-
-    def bounded(mean: Mean, x: Floats) -> Floats:
-        # Held between the extremes, equal ratings average to exactly themselves.
-        low = np.min(x, axis, where=counted, initial=1)
-        high = np.max(x, axis, where=counted, initial=0)
-        return np.where(counted.any(axis), np.clip(mean(x, shares, axis), low, high), np.nan)
-
-    return settled(bounded(of_mu, mu), bounded(of_nu, nu))
+    return settled(
+        _bounded(of_mu(mu, shares, axis), mu, shares > 0, axis),
+        _bounded(of_nu(nu, shares, axis), nu, shares > 0, axis),
+    )
 
 
 AGGREGATES: dict[str, Callable[[Floats, Floats, ArrayLike, int], Pair]] = {

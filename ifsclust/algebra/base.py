@@ -1,256 +1,214 @@
-"""The element-wise algebra, written once for numbers, sets and matrices."""
+"""What numbers, sets and matrices of every kind share: their parts, their names and their text.
 
-from typing import Any, Self
+A concrete class joins a kind of number, such as `Intuitionistic`, to a shape: `Single`,
+`NamedSet` or `Matrix`. So each operation is written once for a kind, and once for a shape.
+"""
+
+from collections.abc import Iterable, Mapping
+from functools import partial
+from numbers import Real
+from typing import Any, ClassVar, Generic, Self, TypeVar
 
 import numpy as np
 from numpy.typing import DTypeLike
 
-from ifsclust.algebra.axes import Axis, order_of
-from ifsclust.algebra.entropy import ENTROPIES
-from ifsclust.algebra.tnorms import NORMS, Norm
-from ifsclust.algebra.validation import at_least_zero, hesitancy, opposite, parameter, settled
-from ifsclust.errors import InputError, choose
-from ifsclust.values import Bools, Floats, Ints, Value
+from ifsclust.algebra.axes import Axis, as_names, order_of, place
+from ifsclust.algebra.validation import Place, as_floats, at_least_zero, parameter
+from ifsclust.errors import InputError
+from ifsclust.labels import index_labels
+from ifsclust.values import Floats, Ints, Value
 
-Grades = tuple[Floats, ...]
+Parts = tuple[Floats, ...]
+X = TypeVar("X", float, Floats)
 
 
-class Graded(Value):
-    """Arrays of grades, (values,) or (mu, nu), with optional names along each axis."""
+class Elements(Value):
+    """One array for each part of a number, such as mu and nu, with names along each axis."""
 
     __slots__ = ()
-    # Makes a NumPy scalar on the left of an operator hand over to this class.
+    # These make NumPy and pandas, on the left of an operator, hand over to this class.
     __array_priority__ = 1000
+    __pandas_priority__ = 5000
 
-    @property
-    def _grades(self) -> Grades:
-        raise NotImplementedError
-
-    @property
-    def _axes(self) -> tuple[Axis, ...]:
-        raise NotImplementedError
-
-    @classmethod
-    def _build(cls, grades: Grades, axes: tuple[Axis, ...]) -> Self:
-        raise NotImplementedError
-
-    def union(self, other: Self, norm: str = "min") -> Self:
-        """`a | b`, or with `norm` "product" or "lukasiewicz" the union by that norm's conorm."""
-        t_norm, conorm = choose("norm", norm, NORMS)
-        return self._combine(other, Norm(conorm, t_norm))
-
-    def intersection(self, other: Self, norm: str = "min") -> Self:
-        """`a & b`, or with `norm` "product" or "lukasiewicz" the intersection by that t-norm."""
-        return self._combine(other, choose("norm", norm, NORMS))
-
-    def complement(self) -> Self:
-        """`~a`: 1 - x of a grade, <nu, mu> of an IF number."""
-        mu, *nu = self._grades
-        return self._build((*nu, mu) if nu else (opposite(mu),), self._axes)
-
-    def issubset(self, other: Self) -> bool:
-        """Inclusion: no membership is above the other's, and no non-membership below."""
-        mine, theirs, _ = aligned(self, other)
-        tests = (np.less_equal, np.greater_equal)
-        return all(test(a, b).all() for test, a, b in zip(tests, mine, theirs, strict=False))
+    _PARTS: ClassVar[tuple[str, ...]]  # The fields that hold the parts.
+    _CELL: ClassVar[tuple[int, ...]]  # The shape of one number in an array.
+    _TEXT: ClassVar[str]  # How one number is written.
+    _TYPED: ClassVar[str]  # What one number is called in a message.
+    _AXES: ClassVar[tuple[str, ...]]  # The fields that hold the names.
+    _LOWER: ClassVar["type[Elements] | None"] = None  # A matrix's rows; a set's elements.
 
     def isclose(self, other: Self, tolerance: float = 1e-9) -> bool:
-        """Whether all grades agree within `tolerance`. `==` is exact."""
+        """Whether all parts agree within `tolerance`. `==` is exact."""
         tolerance = at_least_zero("tolerance", tolerance)
         mine, theirs, _ = aligned(self, other)
         return all(np.abs(a - b).max() <= tolerance for a, b in zip(mine, theirs, strict=True))
 
-    def entropies(self, formula: str = "default") -> Floats:
-        """The entropy of each element, in this value's shape."""
-        return choose("entropy formula", formula, ENTROPIES)(*pairs(self._grades))
-
-    def entropy(self, formula: str = "default") -> float:
-        """The mean entropy of the elements, from 0 (crisp) to 1."""
-        return float(self.entropies(formula).mean())
-
-    def __or__(self, other: Self) -> Self:
-        return self.union(other)
-
-    def __and__(self, other: Self) -> Self:
-        return self.intersection(other)
-
-    def __invert__(self) -> Self:
-        return self.complement()
-
-    def __le__(self, other: Self) -> bool:
-        return self.issubset(other)
-
-    def __lt__(self, other: Self) -> bool:
-        return self <= other and not other <= self
+    def __round__(self, places: int = 0) -> Self:
+        return self._like(tuple(part.round(places) for part in self._parts))
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> Floats:
-        """The grades; IF values have a last axis that holds mu and nu."""
-        grades = self._grades
-        whole = grades[0] if len(grades) == 1 else np.stack(grades, axis=-1)
-        return np.array(whole, dtype=dtype, copy=copy)
+        """The numbers, with their parts last: mu and nu make a last axis of 2."""
+        parts = self._parts
+        if self._CELL:
+            parts = (np.stack(parts, axis=-1).reshape(parts[0].shape + self._CELL),)
+        return np.array(parts[0], dtype=dtype, copy=copy)
 
-    def _combine(self, other: Self, norm: Norm) -> Self:
-        mine, theirs, axes = aligned(self, other)
-        grades = tuple(rule(a, b) for rule, a, b in zip(norm, mine, theirs, strict=False))
-        return self._build(grades, axes)
+    @property
+    def _parts(self) -> Parts:
+        return tuple(np.asarray(getattr(self, name)) for name in self._PARTS)
+
+    @property
+    def _axes(self) -> tuple[Axis, ...]:
+        return tuple(getattr(self, name) for name in self._AXES)
+
+    @property
+    def _parameters(self) -> dict[str, float]:
+        """What all the elements share, such as q."""
+        return {}
+
+    @classmethod
+    def _checked(cls, parts: Parts, place: Place, **parameters: float) -> Parts:
+        """The parts, sealed, or an error that names the first invalid number."""
+        raise NotImplementedError
+
+    @classmethod
+    def _named(cls, axes: tuple[Any, ...], shape: tuple[int, ...]) -> tuple[Axis, ...]:
+        """The names as they are kept, or an error."""
+        return ()
+
+    def _fill(self, parts: Parts, axes: tuple[Any, ...], **parameters: float) -> None:
+        """Check and keep arrays that nobody else holds."""
+        axes = self._named(axes, parts[0].shape)
+        parts = self._checked(parts, partial(place, axes), **parameters)
+        fields = (*parts, *axes) if axes else map(float, parts)
+        for name, field in (
+            *zip(self._PARTS + self._AXES, fields, strict=True),
+            *parameters.items(),
+        ):
+            object.__setattr__(self, name, field)
+
+    @classmethod
+    def _build(cls, parts: Iterable[Floats], axes: tuple[Any, ...], **parameters: float) -> Self:
+        value = object.__new__(cls)
+        value._fill(tuple(np.array(x, np.float64, order="C") for x in parts), axes, **parameters)
+        return value
+
+    def _like(self, parts: Iterable[Floats], axes: tuple[Axis, ...] | None = None) -> Self:
+        """A value of this kind and class. It keeps these names unless it is given others."""
+        return self._build(parts, self._axes if axes is None else axes, **self._parameters)
+
+    def _reduced(self, parts: Parts, axes: tuple[Axis, ...]) -> Any:
+        """A value of this kind, as a matrix, a set or a number, by how many axes are left."""
+        for shape in _shapes(self):
+            if len(shape._AXES) == len(axes):
+                return shape._build(parts, axes, **self._parameters)
+        return float(parts[0])
+
+    @classmethod
+    def _split(cls, cells: Any, ndim: int, what: str, **parameters: float) -> Parts:
+        """The parts of numbers that are nested `ndim` deep."""
+        _refuse_other_kinds(cls, cells, ndim, parameters)
+        array = as_floats(cells, what)
+        if array.ndim < ndim or array.shape[ndim:] not in (cls._CELL, (len(cls._PARTS),)):
+            if not array.size:
+                raise InputError(f"{what} must hold at least one element.")
+            wanted = " x ".join(map(str, [*"ns"[:ndim], *cls._CELL]))
+            raise InputError(f"Give each element one {cls._TYPED}: {wanted}, not {array.shape}.")
+        array = array.reshape(*array.shape[:ndim], len(cls._PARTS))
+        return tuple(array[..., at].copy() for at in range(len(cls._PARTS)))
+
+    def _text(self, index: tuple[int, ...], spec: str) -> str:
+        return self._TEXT.format(*(format(float(part[index]), spec) for part in self._parts))
+
+    def _broadcast(self, other: Any) -> Any:
+        """A number at every element of this value, or a set in every row of this matrix."""
+        if not is_wider(self, other):
+            return other
+        shape, axes = self._parts[0].shape, self._axes
+        if other._axes:
+            (universe,) = other._axes
+            shape = shape[0], len(universe)
+            axes = None, None if universe == tuple(range(len(universe))) else universe
+        parts = (np.broadcast_to(part, shape) for part in other._parts)
+        return self._build(parts, axes, **other._parameters)
+
+    def _factors(self, given: Any, what: str, signed: bool = False) -> Any:
+        """One number, or numbers that broadcast as in NumPy. Named ones are matched by name."""
+        if isinstance(given, Real | str) or not self._AXES or not isinstance(given, Iterable):
+            return parameter(what, given) if signed else at_least_zero(what, given)
+        names: Axis
+        if isinstance(given, Mapping):
+            names, given = tuple(given), list(given.values())
+        else:
+            names = getattr(given, "names", None) or index_labels(given)
+        factors, shape = as_floats(given, what), self._parts[0].shape
+        if factors.ndim == 1:
+            wanted = as_names(self._axes[-1], shape[-1], "names")
+            names = as_names(names, len(factors), "names")
+            factors = factors[order_of(wanted, names, "The values' names and the weights'")]
+        sizes = zip(factors.shape[::-1], shape[::-1], strict=False)
+        if factors.ndim > len(shape) or any(size not in (1, whole) for size, whole in sizes):
+            raise InputError(f"{what} has the shape {factors.shape}, which does not fit {shape}.")
+        for extreme in factors.min(), factors.max():
+            self._factors(float(extreme), what, signed)
+        return factors
 
     def _compared(self) -> tuple[object, ...]:
         # Values that align by name are equal in any order.
-        grades, axes = self._grades, list(self._axes)
+        parts, axes = self._parts, list(self._axes)
         for axis, names in enumerate(self._axes):
             if names is not None:
                 keys = [(isinstance(name, str), name) for name in names]
                 order = sorted(range(len(names)), key=keys.__getitem__)
-                grades = tuple(part.take(order, axis) for part in grades)
+                parts = tuple(part.take(order, axis) for part in parts)
                 axes[axis] = tuple(names[at] for at in order)
-        return (*grades, *axes)
+        return (*parts, *axes, *self._parameters.values())
 
 
-class Intuitionistic(Graded):
-    """Atanassov's arithmetic, element by element. A single IFN combines with every element."""
-
-    __slots__ = ()
-
-    def __add__(self, other: "Intuitionistic") -> Self:
-        if _is_wider(other, self):
-            return NotImplemented
-        return self.union(self._broadcast(other), "product")
-
-    def __mul__(self, other: "Intuitionistic | float") -> Self:
-        if _is_wider(other, self):
-            return NotImplemented
-        if isinstance(other, Graded):
-            return self.intersection(self._broadcast(other), "product")
-        return ~(~self)._power(other, "A multiple")
-
-    # Both commute.
-    __radd__ = __add__
-    __rmul__ = __mul__
-
-    def _power(self, k: object, what: str = "An exponent") -> Self:
-        k = at_least_zero(what, k)
-        mu, nu = self._grades
-        # A small k magnifies rounding, as in <1e-17, 1>, far past what a constructor accepts.
-        return self if k == 1 else self._build(settled(mu**k, 1 - (1 - nu) ** k), self._axes)
-
-    def _broadcast(self, other: Any) -> Any:
-        if not _is_wider(self, other):
-            return other
-        shape = self._grades[0].shape
-        return self._build(tuple(np.broadcast_to(x, shape) for x in other._grades), self._axes)
-
-
-class FuzzyElements(Graded):
-    """What fuzzy sets and fuzzy matrices share."""
+class Scored(Elements, Generic[X]):
+    """Numbers that rank by a score, and then by accuracy. X is a float, or an array of them."""
 
     __slots__ = ()
-    values: Floats
 
     @property
-    def _grades(self) -> Grades:
-        return (self.values,)
+    def score(self) -> X:
+        raise NotImplementedError
 
     @property
-    def height(self) -> float:
-        """The largest grade."""
-        return float(self.values.max())
-
-    @property
-    def cardinality(self) -> float:
-        """The sum of the grades."""
-        return float(self.values.sum())
-
-    def elementwise_power(self, k: float) -> Self:
-        """x^k of each grade, for k >= 0: 2 is the hedge "very", and 0.5 "more or less"."""
-        return self._build((self.values ** at_least_zero("An exponent", k),), self._axes)
-
-    def _with_nu(self, sugeno: float | None, yager: float | None) -> Grades:
-        mu = self.values
-        if sugeno is not None and yager is not None:
-            raise InputError("Give sugeno or yager, not both.")
-        if yager is not None:
-            a = parameter("yager", yager, "above 0 and at most 1", lambda a: 0 < a <= 1)
-            return settled(mu, (1 - mu**a) ** (1 / a))
-        lam = at_least_zero("sugeno", sugeno or 0)
-        return mu, (1 - mu) / (1 + lam * mu)
-
-
-class IFElements(Intuitionistic):
-    """What IF sets and IF matrices share."""
-
-    __slots__ = ()
-    mu: Floats
-    nu: Floats
-
-    @property
-    def _grades(self) -> Grades:
-        return self.mu, self.nu
-
-    @property
-    def pi(self) -> Floats:
-        """The hesitancy of each element, 1 - mu - nu."""
-        return hesitancy(*self._grades)
-
-    @property
-    def score(self) -> Floats:
-        """mu - nu of each element."""
-        return self.mu - self.nu
-
-    @property
-    def accuracy(self) -> Floats:
-        """mu + nu of each element."""
-        return self.mu + self.nu
+    def accuracy(self) -> X:
+        raise NotImplementedError
 
     def ranks(self) -> Ints:
         """Ranks by score, then accuracy; in a matrix within each column. 1 is best; ties share."""
-        keys = -rank_key(self.mu, self.nu)
+        score, accuracy = self._rank_key()
+        keys = -np.atleast_1d(score + 1j * accuracy)  # NumPy sorts these by the real part first.
         return np.apply_along_axis(lambda x: np.searchsorted(np.sort(x), x) + 1, 0, keys)
 
-    def elementwise_power(self, k: float) -> Self:
-        """<mu^k, 1 - (1 - nu)^k> of each element, for k >= 0."""
-        return self._power(k)
+    def _rank_key(self) -> tuple[Any, Any]:
+        """Score and accuracy, rounded: 0.6 - 0.4 must tie with 0.5 - 0.3 for accuracy to decide."""
+        raise NotImplementedError
+
+    def _figure(self, each: Any) -> X:
+        figure: X = each if self._AXES else float(each)  # type: ignore[assignment]
+        return figure
 
 
-def cut(grades: Grades, alpha: float, beta: float | None, strong: bool) -> Bools:
-    """The (alpha, beta)-cut: where mu >= alpha and, if given, nu <= beta. `strong` is strict."""
-    above = np.greater if strong else np.greater_equal
-    inside = above(grades[0], _level("alpha", alpha))
-    return inside if beta is None else inside & above(_level("beta", beta), grades[1])
-
-
-def _level(name: str, level: float) -> float:
-    return parameter(name, level, "from 0 to 1", lambda x: 0 <= x <= 1)
-
-
-def rank_key(mu: Floats, nu: Floats) -> Ints:
-    """Score and then accuracy as one sortable integer.
-
-    Both are rounded to 9 places, since 0.6 - 0.4 must tie with 0.5 - 0.3 for accuracy to decide.
-    """
-    score, accuracy = (np.rint(np.atleast_1d(x) * 1e9).astype(np.int64) for x in (mu - nu, mu + nu))
-    return score * 2 * 10**9 + accuracy
-
-
-def pairs(grades: Grades) -> tuple[Floats, Floats]:
-    """mu and nu. An ordinary grade x is the IF number <x, 1 - x>."""
-    return grades[0], grades[1] if len(grades) == 2 else 1 - grades[0]
-
-
-def check_same_kind(left: Graded, right: object) -> None:
+def check_same_kind(left: Elements, right: object) -> None:
     if type(right) is not type(left):
         kinds = type(left).__name__, type(right).__name__
         lift = {kind.replace("Fuzzy", "IF") for kind in kinds}
-        fix = "Call .to_if() on the fuzzy one" if len(lift) == 1 else f"Make t_norm {kinds[0]}"
+        fix = "Call .to_if() on the fuzzy one" if len(lift) == 1 else f"Make both {kinds[0]}"
         raise InputError(f"Cannot combine {kinds[0]} with {kinds[1]}. {fix}.")
+    _check_same_parameters(left._parameters, right._parameters)
 
 
-def aligned(left: Graded, right: Graded) -> tuple[Grades, Grades, tuple[Axis, ...]]:
-    """The grades of two values of one kind, both in the order of the first, and their names."""
+def aligned(left: Elements, right: Elements) -> tuple[Parts, Parts, tuple[Axis, ...]]:
+    """The parts of two values of one kind, both in the order of the first, and their names."""
     check_same_kind(left, right)
-    mine, theirs = left._grades, right._grades
+    mine, theirs = left._parts, right._parts
     titles = ("The universes",) if len(left._axes) == 1 else ("The rows", "The columns")
     if len(left._axes) == 2 and mine[0].shape != theirs[0].shape:
-        shapes = [" x ".join(map(str, grades[0].shape)) for grades in (mine, theirs)]
+        shapes = [" x ".join(map(str, parts[0].shape)) for parts in (mine, theirs)]
         raise InputError(f"The shapes differ: {shapes[0]} and {shapes[1]}. They must be equal.")
     axes = []
     for axis, (wanted, given) in enumerate(zip(left._axes, right._axes, strict=True)):
@@ -260,8 +218,32 @@ def aligned(left: Graded, right: Graded) -> tuple[Grades, Grades, tuple[Axis, ..
     return mine, theirs, tuple(axes)
 
 
-def _is_wider(value: object, number: object) -> bool:
-    """Whether these are an IF set or matrix, and a single IF number."""
-    if isinstance(value, Intuitionistic) and isinstance(number, Intuitionistic):
-        return bool(value._axes) and not number._axes
-    return False
+def is_wider(value: object, other: object) -> bool:
+    """Whether the second is of the class of the first's rows or elements."""
+    return isinstance(value, Elements) and type(other) in _shapes(value)[1:]
+
+
+def _shapes(value: Elements | type[Elements]) -> list[type[Elements]]:
+    """A value's class, and then those of its rows and its elements."""
+    own = value if isinstance(value, type) else type(value)
+    return [own, *(_shapes(own._LOWER) if own._LOWER else ())]
+
+
+def _check_same_parameters(mine: Mapping[str, float], theirs: Mapping[str, float]) -> None:
+    for name, value in mine.items():
+        if value != theirs[name]:
+            raise InputError(f"Cannot combine {name} = {value:g} with {name} = {theirs[name]:g}.")
+
+
+def _refuse_other_kinds(
+    cls: type[Elements], cells: Any, depth: int, parameters: Mapping[str, float]
+) -> None:
+    """As an array, an interval or a q-rung pair would pass for an IF number."""
+    if isinstance(cells, Elements):
+        if type(cells) not in _shapes(cls):
+            raise InputError(f"{cls.__name__} cannot hold {type(cells).__name__}.")
+        _check_same_parameters(parameters, cells._parameters)
+    elif depth and isinstance(cells, list | tuple):
+        for cell in cells:
+            if depth > 1 or isinstance(cell, Elements):
+                _refuse_other_kinds(cls, cell, depth - 1, parameters)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import attrs
 import numpy as np
 
-from ifsclust.algebra.base import Grades
+from ifsclust.algebra.base import Parts
 from ifsclust.algebra.composition import max_of
 from ifsclust.parallel import allowed_threads
 from ifsclust.values import Floats, Ints, Value, seal
@@ -55,7 +55,7 @@ def maximum_spanning_tree(count: int, row: Callable[[int], Floats]) -> SpanningT
     return SpanningTree(seal(order), seal(links))
 
 
-def close(square: Grades, threads: int | None) -> Grades:
+def close(square: Parts, threads: int | None) -> Parts:
     """The closure of n x n grades: max-min on mu, and through negation min-max on nu."""
     cores = allowed_threads(threads)
     return _max_min_closure(square[0], cores), *(-_max_min_closure(-x, cores) for x in square[1:])

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ifsclust.algebra.base import Grades
+from ifsclust.algebra.base import Parts
 from ifsclust.errors import choose
 from ifsclust.parallel import allowed_threads, can_compile, in_threads
 from ifsclust.values import Floats
@@ -13,7 +13,7 @@ _TERMS_IN_BLOCK = 2**16
 _TERMS_IN_JOB = 2**24
 
 
-def compose(left: Grades, right: Grades, norm: str, threads: int | None) -> Grades:
+def compose(left: Parts, right: Parts, norm: str, threads: int | None) -> Parts:
     """Compose n x m with m x p grades: mu by max and the norm, nu by min and its conorm."""
     multiply = choose("composition norm", norm, {"min": False, "product": True})
     threads = allowed_threads(threads)

@@ -1,12 +1,13 @@
 """A matrix laid out as a data frame and as text, and read back from a frame."""
 
 import unicodedata
+from collections.abc import Callable
 
 import numpy as np
 import polars as pl
 
 from ifsclust.algebra.axes import Axis, Names
-from ifsclust.algebra.base import Grades
+from ifsclust.algebra.base import Parts
 from ifsclust.algebra.validation import as_floats
 from ifsclust.errors import InputError
 from ifsclust.labels import distinct
@@ -15,8 +16,9 @@ NAMES_COLUMN = "id"
 _EDGE = 4  # Of a long axis, this many are shown at each end.
 
 
-def suffixes(parts: int) -> tuple[str, ...]:
-    return ("",) if parts == 1 else ("_mu", "_nu")
+def suffixes(parts: tuple[str, ...] = ("mu", "nu")) -> tuple[str, ...]:
+    """What ends the header of each part of a column."""
+    return tuple(f"_{part}" for part in parts) if len(parts) > 1 else ("",)
 
 
 def default_columns(count: int) -> tuple[str, ...]:
@@ -24,11 +26,11 @@ def default_columns(count: int) -> tuple[str, ...]:
     return tuple(f"column_{at}" for at in range(count))
 
 
-def to_frame(grades: Grades, rows: Names, columns: Names) -> pl.DataFrame:
+def to_frame(grades: Parts, endings: tuple[str, ...], rows: Names, columns: Names) -> pl.DataFrame:
     series = [
         pl.Series(name + suffix, part[:, at])
         for at, name in enumerate(distinct(columns or default_columns(grades[0].shape[1])))
-        for suffix, part in zip(suffixes(len(grades)), grades, strict=True)
+        for suffix, part in zip(endings, grades, strict=True)
     ]
     if rows is not None:
         title = distinct((*(column.name for column in series), NAMES_COLUMN))[-1]
@@ -36,17 +38,17 @@ def to_frame(grades: Grades, rows: Names, columns: Names) -> pl.DataFrame:
     return pl.DataFrame({column.name: column for column in series})
 
 
-def from_frame(frame: pl.DataFrame, parts: int) -> tuple[Grades, tuple[Axis, ...]]:
+def from_frame(frame: pl.DataFrame, endings: tuple[str, ...]) -> tuple[Parts, tuple[Axis, ...]]:
     if not isinstance(frame, pl.DataFrame) or frame.is_empty():
         raise InputError("from_frame needs a polars DataFrame that holds at least one grade.")
     rows = None
     if frame.dtypes[0] in (pl.String, pl.Categorical, pl.Enum):
         rows, frame = tuple(frame.to_series()), frame[:, 1:]
-    endings = suffixes(parts)
     names = tuple(x.removesuffix(endings[0]) for x in frame.columns if x.endswith(endings[0]))
     paired = {name + ending for name in names for ending in endings}
     if odd := paired.symmetric_difference(frame.columns):
-        raise InputError(f"Columns must come in pairs NAME_mu and NAME_nu. Check {min(odd)!r}.")
+        wanted = " and ".join(f"NAME{ending}" for ending in endings)
+        raise InputError(f"Columns must come as {wanted}. Check {min(odd)!r}.")
     if not names:
         raise InputError("The frame holds names but no grades.")
     grades = tuple(
@@ -56,15 +58,14 @@ def from_frame(frame: pl.DataFrame, parts: int) -> tuple[Grades, tuple[Axis, ...
     return grades, (rows, None if names == default_columns(len(names)) else names)
 
 
-def to_text(kind: str, grades: Grades, rows: Names, columns: Names) -> str:
+def to_text(
+    text: Callable[[int, int], str], shape: tuple[int, int], rows: Names, columns: Names
+) -> str:
     """An aligned table, with the middle of a large matrix left out."""
-    height, width = grades[0].shape
+    height, width = shape
 
     def cell(i: int | None, j: int | None) -> str:
-        if i is None or j is None:
-            return "..."
-        text = ", ".join(f"{part[i, j]:.4g}" for part in grades)
-        return text if len(grades) == 1 else f"<{text}>"
+        return "..." if i is None or j is None else text(i, j)
 
     lines = [[_label(rows, i), *(cell(i, j) for j in _shown(width))] for i in _shown(height)]
     if columns is not None:
@@ -74,7 +75,7 @@ def to_text(kind: str, grades: Grades, rows: Names, columns: Names) -> str:
         "  ".join(x + " " * (size - text_width(x)) for x, size in zip(line, widths, strict=True))
         for line in lines
     )
-    return "\n".join([f"{kind} {height:,} x {width:,}", *map(str.rstrip, padded)])
+    return "\n".join(map(str.rstrip, padded))
 
 
 def _shown(count: int) -> list[int | None]:

@@ -1,4 +1,4 @@
-"""Distance and similarity measures between fuzzy or IF values.
+"""The formulas of distance and similarity, on arrays.
 
 A formula takes `terms`, (t, s, n), which holds mu, nu and perhaps pi of n items on s criteria,
 and (s,) weights. It returns a function from two slices of the items to their block of results.
@@ -6,40 +6,40 @@ and (s,) weights. It returns a function from two slices of the items to their bl
 
 from collections.abc import Callable
 from functools import partial
-from math import isqrt
-from typing import Any
 
+import attrs
 import numpy as np
 
-from ifsclust.algebra.base import Graded, Grades, aligned, pairs
+from ifsclust.algebra.base import Parts
 from ifsclust.algebra.composition import spans
-from ifsclust.algebra.matrices import FuzzyMatrix, IFMatrix, check_matrix
-from ifsclust.algebra.number import IFN
-from ifsclust.algebra.validation import hesitancy
-from ifsclust.algebra.weights import WeightsLike, weights_along
-from ifsclust.errors import InputError, choose
 from ifsclust.values import Floats
 
-Block = Callable[[slice, slice], Grades]
+Block = Callable[[slice, slice], Parts]
 Formula = Callable[[Floats, Floats], Block]
-Matrix = FuzzyMatrix | IFMatrix
 
 MOST_ITEMS = 20_000
-_TERMS_IN_TILE = 2**18
+_TILE, _BUFFER = 512, 64
+_TERMS_IN_CACHE = 2**16
 # Similarities are rounded, so that 1 - 0.1 is in the cut at 0.9 however the 0.1 was summed.
 _PLACES = 12
 
 
-def as_terms(mu: Floats, nu: Floats, with_pi: bool = True) -> Floats:
-    """(t, s, n) from two n x s arrays. With the items last, every inner loop is long."""
-    return np.array([part.T for part in (mu, nu, hesitancy(mu, nu))[: 2 + with_pi]], order="C")
+@attrs.frozen
+class Similarity:
+    """A formula, and whether it can be given weights and told to leave out the hesitancy."""
+
+    formula: Formula
+    weighted: bool = True
+
+    def __call__(self, terms: Floats, weights: Floats) -> Block:
+        return self.formula(terms, weights)
 
 
-def all_pairs(block: Block, terms: Floats) -> Grades:
+def all_pairs(block: Block, terms: Floats) -> Parts:
     """The symmetric n x n results, a tile at a time."""
     count = terms.shape[2]
     out = tuple(np.empty((count, count)) for _ in block(slice(1), slice(1)))
-    tiles = spans(count, isqrt(_TERMS_IN_TILE // terms[..., 0].size))
+    tiles = spans(count, min(_TILE, max(16, _TERMS_IN_CACHE // terms[..., 0].size)))
     for at, rows in enumerate(tiles):
         for columns in tiles[at:]:
             for whole, tile in zip(out, block(rows, columns), strict=True):
@@ -49,32 +49,37 @@ def all_pairs(block: Block, terms: Floats) -> Grades:
     return out
 
 
-def _differences(terms: Floats, rows: slice, columns: slice) -> Floats:
-    return terms[:, :, rows, None] - terms[:, :, None, columns]
+def _by_gaps(reduce: Callable[[Floats], Parts], terms: Floats) -> Block:
+    """Results from the (t, s, rows, columns) differences, a few rows at a time to stay in cache."""
+
+    def block(i: slice, j: slice) -> Parts:
+        mine, theirs = terms[:, :, i, None], terms[:, :, None, j]
+        steps = spans(mine.shape[2], _TERMS_IN_CACHE // max(theirs.size, 1))
+        with np.errstate():
+            # With its usual buffer, NumPy copies both sides to join short rows, which is slower.
+            np.setbufsize(_BUFFER)
+            found = [reduce(mine[:, :, rows] - theirs) for rows in steps]
+        return tuple(map(np.concatenate, zip(*found, strict=True)))
+
+    return block
 
 
-def _squares(terms: Floats, rows: slice, columns: slice) -> Floats:
-    differences = _differences(terms, rows, columns)
-    return np.asarray(np.einsum("tsij,tsij->sij", differences, differences))
+def _total(weights: Floats, each: Floats) -> Floats:
+    return (weights @ each.reshape(len(weights), -1)).reshape(each.shape[-2:])
 
 
-def _euclidean(terms: Floats, weights: Floats) -> Block:
-    """Szmidt and Kacprzyk's Euclidean distance, sqrt(sum w (dmu^2 + dnu^2 + dpi^2) / 2)."""
-    return lambda i, j: (np.sqrt(np.tensordot(weights / 2, _squares(terms, i, j), 1)),)
+def _root_of_squares(terms: Floats, weights: Floats) -> Block:
+    shares = np.tile(weights, len(terms))
+    return _by_gaps(lambda gaps: (np.sqrt(_total(shares, np.square(gaps, out=gaps))),), terms)
 
 
-def _hamming(terms: Floats, weights: Floats) -> Block:
-    """Szmidt and Kacprzyk's Hamming distance, sum w (|dmu| + |dnu| + |dpi|) / 2."""
-    return lambda i, j: (
-        np.tensordot(weights / 2, np.abs(_differences(terms, i, j)).sum(axis=0), 1),
-    )
+def _sum_of_gaps(terms: Floats, weights: Floats) -> Block:
+    shares = np.tile(weights, len(terms))
+    return _by_gaps(lambda gaps: (_total(shares, np.abs(gaps, out=gaps)),), terms)
 
 
-def _hausdorff(terms: Floats, weights: Floats) -> Block:
-    """The Hausdorff distance, sum w max(|dmu|, |dnu|)."""
-    return lambda i, j: (
-        np.tensordot(weights, np.abs(_differences(terms[:2], i, j)).max(axis=0), 1),
-    )
+def _largest_gap(terms: Floats, weights: Floats) -> Block:
+    return _by_gaps(lambda gaps: (_total(weights, np.abs(gaps, out=gaps).max(axis=0)),), terms)
 
 
 def _as_grades(values: Floats) -> Floats:
@@ -105,7 +110,7 @@ def _association(terms: Floats, weights: Floats) -> Block:
     vectors = _vectors(terms, weights)
     own = (vectors**2).sum(axis=0)
 
-    def block(i: slice, j: slice) -> Grades:
+    def block(i: slice, j: slice) -> Parts:
         shared, larger = vectors[:, i].T @ vectors[:, j], np.maximum(own[i, None], own[j])
         return (_as_grades(np.divide(shared, larger, out=np.ones_like(shared), where=larger > 0)),)
 
@@ -115,129 +120,29 @@ def _association(terms: Floats, weights: Floats) -> Block:
 def _zhang(terms: Floats, weights: Floats) -> Block:
     """Zhang, Xu and Chen's <1 - sqrt(max t), sqrt(min t)>, t = (dmu^2 + dnu^2 + dpi^2) / 3."""
 
-    def block(i: slice, j: slice) -> Grades:
-        squares = _squares(terms, i, j)
+    def reduce(gaps: Floats) -> Parts:
+        squares = np.square(gaps, out=gaps).sum(axis=0)
         most, least = np.sqrt(squares.max(axis=0) / 3), np.sqrt(squares.min(axis=0) / 3)
         return _as_grades(1 - most), _as_grades(least)
 
-    return block
+    return _by_gaps(reduce, terms)
 
 
+# The first two are Szmidt and Kacprzyk's (2000), and the third is Grzegorzewski's (2004).
 DISTANCES: dict[str, Formula] = {
-    "euclidean": _euclidean,
-    "hamming": _hamming,
-    "hausdorff": _hausdorff,
+    "euclidean": lambda terms, weights: _root_of_squares(terms, weights / 2),
+    "hamming": lambda terms, weights: _sum_of_gaps(terms, weights / 2),
+    "hausdorff": lambda terms, weights: _largest_gap(terms[:2], weights),
 }
-SIMILARITIES: dict[str, Formula] = {
-    **{name: partial(_one_minus, distance) for name, distance in DISTANCES.items()},
-    "cosine": _cosine,
-    "association": _association,
-    "zhang": _zhang,
+# The terms of an amount are its parts. The first is Chen's vertex distance (2000).
+AMOUNT_DISTANCES: dict[str, Formula] = {
+    "euclidean": lambda terms, weights: _root_of_squares(terms, weights / len(terms)),
+    "hamming": lambda terms, weights: _sum_of_gaps(terms, weights / len(terms)),
+    "hausdorff": _largest_gap,
 }
-
-
-def distance(
-    a: Graded,
-    b: Graded,
-    measure: str = "euclidean",
-    *,
-    weights: WeightsLike = None,
-    hesitancy: bool = True,
-    normalized: bool = True,
-) -> float:
-    """The distance between two IF numbers, or two sets or matrices of one kind.
-
-    Args:
-        measure: "euclidean", "hamming" or "hausdorff".
-        weights: One for each element of a set or column of a matrix; equal by default.
-        hesitancy: Whether the difference in pi counts. It never does for "hausdorff".
-        normalized: If true the weights sum to 1, so the distance is at most 1; else they
-            average 1.
-    """
-    block = _distances(*_two(a, b, weights, hesitancy), measure, normalized)
-    return float(block(slice(0, 1), slice(1, 2))[0].item())
-
-
-def similarity(
-    a: Graded,
-    b: Graded,
-    measure: str = "euclidean",
-    *,
-    weights: WeightsLike = None,
-    hesitancy: bool = True,
-) -> Any:
-    """How alike two values are, from 0 to 1, to 12 places. Keywords are those of `distance`.
-
-    `measure` is a distance, for 1 minus it, or "cosine", "association" or "zhang".
-    Zhang's similarity is an IFN; the others are floats.
-    """
-    formula = _similarity(measure, weights, hesitancy)
-    block = formula(*_two(a, b, weights, hesitancy))
-    grades = [part.item() for part in block(slice(0, 1), slice(1, 2))]
-    return IFN(*grades) if len(grades) == 2 else grades[0]
-
-
-def distance_matrix(
-    matrix: Matrix,
-    measure: str = "euclidean",
-    *,
-    weights: WeightsLike = None,
-    hesitancy: bool = True,
-    normalized: bool = True,
-) -> Floats:
-    """The n x n array of the `distance` between each two rows of an n x s matrix."""
-    terms, shares = _rows(matrix, weights, hesitancy)
-    return all_pairs(_distances(terms, shares, measure, normalized), terms)[0]
-
-
-def similarity_matrix(
-    matrix: Matrix,
-    measure: str = "euclidean",
-    *,
-    weights: WeightsLike = None,
-    hesitancy: bool = True,
-) -> Matrix:
-    """The `similarity` of each two rows of an n x s matrix, as a reflexive, symmetric relation.
-
-    It is an n x n FuzzyMatrix, or for "zhang" an IFMatrix, with the rows' names on both axes.
-    """
-    terms, shares = _rows(matrix, weights, hesitancy)
-    grades = all_pairs(_similarity(measure, weights, hesitancy)(terms, shares), terms)
-    return (IFMatrix if len(grades) == 2 else FuzzyMatrix)._build(grades, (matrix.rows,) * 2)
-
-
-def _distances(terms: Floats, shares: Floats, measure: str, normalized: bool) -> Block:
-    return choose("distance", measure, DISTANCES)(
-        terms, shares * (1 if normalized else len(shares))
-    )
-
-
-def _similarity(measure: str, weights: WeightsLike, hesitancy: bool) -> Formula:
-    formula = choose("similarity", measure, SIMILARITIES)
-    if measure == "zhang" and (weights is not None or not hesitancy):
-        raise InputError("Zhang's similarity takes no weights, and always counts hesitancy.")
-    return formula
-
-
-def _two(a: Graded, b: Graded, weights: WeightsLike, hesitancy: bool) -> tuple[Floats, Floats]:
-    """The terms of two items, whose criteria are the elements of a and b, and their weights."""
-    if not isinstance(a, Graded):
-        raise InputError(f"Give two IFNs, sets or matrices, not {type(a).__name__}.")
-    mine, theirs, axes = aligned(a, b)
-    mu, nu = pairs(
-        tuple(np.array([x.ravel(), y.ravel()]) for x, y in zip(mine, theirs, strict=True))
-    )
-    height, width = np.atleast_2d(mine[0]).shape
-    shares = weights_along(weights, width, axes[-1] if axes else None)
-    return as_terms(mu, nu, hesitancy), np.tile(shares / height, height)
-
-
-def _rows(matrix: Matrix, weights: WeightsLike, hesitancy: bool) -> tuple[Floats, Floats]:
-    check_matrix(matrix, "Comparing all pairs of rows")
-    count, width = matrix.shape
-    if count > MOST_ITEMS:
-        raise InputError(
-            f"Comparing all pairs is limited to {MOST_ITEMS:,} items; got {count:,}. Take a sample."
-        )
-    shares = weights_along(weights, width, matrix.columns)
-    return as_terms(*pairs(matrix._grades), hesitancy), shares
+SIMILARITIES = {
+    **{name: Similarity(partial(_one_minus, distance)) for name, distance in DISTANCES.items()},
+    "cosine": Similarity(_cosine),
+    "association": Similarity(_association),
+    "zhang": Similarity(_zhang, weighted=False),
+}

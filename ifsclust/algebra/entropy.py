@@ -1,11 +1,16 @@
 """The entropy of each IF number <mu, nu>, from 0 to 1. NaN, a blank, passes through."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
-from ifsclust.algebra.validation import hesitancy
+from ifsclust.algebra.validation import as_floats, hesitancy
+from ifsclust.errors import InputError, choose
 from ifsclust.values import Floats
+
+Formula = Callable[[Floats, Floats], Floats]
+Entropy = str | Formula
 
 
 def _default(mu: Floats, nu: Floats) -> Floats:
@@ -44,7 +49,7 @@ def _unit(x: Floats) -> Floats:
     return np.clip(x, 0, 1) + 0.0
 
 
-ENTROPIES: dict[str, Callable[[Floats, Floats], Floats]] = {
+ENTROPIES: dict[str, Formula] = {
     "default": _default,
     "burillo-bustince": hesitancy,
     "szmidt-kacprzyk": _szmidt_kacprzyk,
@@ -52,3 +57,26 @@ ENTROPIES: dict[str, Callable[[Floats, Floats], Floats]] = {
     "vlachos-sergiadis": _vlachos_sergiadis,
     "de-luca-termini": _de_luca_termini,
 }
+
+
+def entropy_formula(formula: Entropy) -> Formula:
+    """The formula of this name, or the user's own `f(mu, nu)` with its results checked."""
+    if callable(formula):
+        return partial(_own, formula)
+    return choose("entropy formula", formula, ENTROPIES)
+
+
+def _own(formula: Formula, mu: Floats, nu: Floats) -> Floats:
+    known = ~np.isnan(mu + nu)
+    mu, nu = np.asarray(mu)[known], np.asarray(nu)[known]
+    found = as_floats(formula(mu, nu), "What an entropy function returns")
+    if found.shape != mu.shape:
+        raise InputError("An entropy function takes arrays mu and nu, and returns one like them.")
+    if (wrong := ~(np.abs(found - 0.5) <= 0.5 + 1e-9)).any():
+        at = wrong.argmax()
+        raise InputError(
+            f"The entropy function gives {found[at]} for <{mu[at]}, {nu[at]}>, outside [0, 1]."
+        )
+    entropies = np.full(known.shape, np.nan)
+    entropies[known] = _unit(found)
+    return entropies

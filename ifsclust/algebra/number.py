@@ -1,18 +1,59 @@
-"""One intuitionistic fuzzy number, and Xu and Yager's order: by score, then accuracy."""
+"""One number of any kind, ordered by score and then accuracy (Xu and Yager 2006), and `IFN`."""
 
 from collections.abc import Iterator
-from typing import Self
+from typing import Any, Self
 
 import attrs
-import numpy as np
 
-from ifsclust.algebra.axes import Axis
-from ifsclust.algebra.base import Grades, Intuitionistic, check_same_kind, rank_key
-from ifsclust.algebra.validation import as_floats, checked_pairs, hesitancy
+from ifsclust.algebra.base import Scored, check_same_kind
+from ifsclust.algebra.graded import Intuitionistic
+from ifsclust.algebra.tnorms import probabilistic_sum
+from ifsclust.algebra.validation import as_floats
+
+_set = object.__setattr__
+
+
+class Single(Scored[float]):
+    """One number, whose parts are floats."""
+
+    __slots__ = ("_key",)
+    _key: tuple[float, ...]
+    _AXES = ()
+
+    def __lt__(self, other: Self) -> bool:
+        check_same_kind(self, other)
+        return self._sort_key() < other._sort_key()
+
+    def __le__(self, other: Self) -> bool:
+        check_same_kind(self, other)
+        return self._sort_key() <= other._sort_key()
+
+    def __pow__(self, k: float) -> Self:
+        return self.elementwise_power(k)  # type: ignore[attr-defined, no-any-return]
+
+    def __iter__(self) -> Iterator[Any]:
+        return (getattr(self, name) for name in self._PARTS)
+
+    def __format__(self, spec: str) -> str:
+        return self._text((), spec) if spec else str(self)
+
+    def __repr__(self) -> str:
+        settings = "".join(f", {name}={value:g}" for name, value in self._parameters.items())
+        return f"{type(self).__name__}({self._text((), '.12g')[1:-1]}{settings})"
+
+    def _read(self, *parts: object, **parameters: float) -> None:
+        named = zip(parts, self._PARTS, strict=True)
+        self._fill(tuple(as_floats(part, name, 0) for part, name in named), (), **parameters)
+
+    def _sort_key(self) -> tuple[float, ...]:
+        if not hasattr(self, "_key"):
+            # The parts only keep the order consistent with `==`, which is exact.
+            _set(self, "_key", (*self._rank_key(), *self))
+        return self._key
 
 
 @attrs.frozen(eq=False, init=False, repr=False)
-class IFN(Intuitionistic):
+class IFN(Single, Intuitionistic[float]):
     """An IF number <mu, nu>: degrees of membership and non-membership with mu + nu <= 1.
 
     `| & ~` are union, intersection and complement; `a + b`, `a * b`, `k * a` and `a ** k` are
@@ -22,14 +63,14 @@ class IFN(Intuitionistic):
     mu: float
     nu: float
 
-    def __init__(self, mu: float, nu: float) -> None:
-        pair = checked_pairs(as_floats(mu, "mu", 0), as_floats(nu, "nu", 0), lambda _: "")
-        self.__attrs_init__(*map(float, pair))
+    # People loop over IFNs, so the usual cases below stay out of NumPy, which is slow on scalars.
 
-    @property
-    def pi(self) -> float:
-        """The hesitancy, 1 - mu - nu."""
-        return float(hesitancy(*self._grades))
+    def __init__(self, mu: float, nu: float) -> None:
+        if type(mu) is type(nu) is float and mu >= 0 and nu >= 0 and mu + nu <= 1:
+            _set(self, "mu", mu)
+            _set(self, "nu", nu)
+        else:
+            self._read(mu, nu)
 
     @property
     def score(self) -> float:
@@ -41,31 +82,25 @@ class IFN(Intuitionistic):
         """mu + nu, from 0 to 1."""
         return self.mu + self.nu
 
-    def __pow__(self, k: float) -> Self:
-        return self._power(k)
+    def __add__(self, other: Intuitionistic[Any]) -> "IFN":
+        if type(other) is IFN:
+            return IFN(probabilistic_sum(self.mu, other.mu), self.nu * other.nu)
+        return Intuitionistic.__add__(self, other)
 
-    def __le__(self, other: Self) -> bool:
-        check_same_kind(self, other)
-        return self._sort_key() <= other._sort_key()
+    def __mul__(self, other: Any) -> "IFN":
+        if type(other) is IFN:
+            return IFN(self.mu * other.mu, probabilistic_sum(self.nu, other.nu))
+        return Intuitionistic.__mul__(self, other)
+
+    def __lt__(self, other: "IFN") -> bool:
+        if type(other) is IFN:
+            # The usual case, in which the scores differ by more than their rounding.
+            lead = self.mu - self.nu - (other.mu - other.nu)
+            if lead > 2e-9 or lead < -2e-9:
+                return lead < 0
+            if hasattr(self, "_key") and hasattr(other, "_key"):
+                return self._key < other._key
+        return Single.__lt__(self, other)
 
     def __iter__(self) -> Iterator[float]:
         return iter((self.mu, self.nu))
-
-    def __repr__(self) -> str:
-        return f"IFN({self.mu:.12g}, {self.nu:.12g})"
-
-    def _sort_key(self) -> tuple[int, float, float]:
-        # The last two only keep the order consistent with `==`, which is exact.
-        return int(rank_key(*self._grades)[0]), self.mu, -self.nu
-
-    @property
-    def _grades(self) -> Grades:
-        return np.array(self.mu), np.array(self.nu)
-
-    @property
-    def _axes(self) -> tuple[Axis, ...]:
-        return ()
-
-    @classmethod
-    def _build(cls, grades: Grades, axes: tuple[Axis, ...]) -> Self:
-        return cls(*map(float, grades))

@@ -1,47 +1,53 @@
-"""Fuzzy and IF sets over a named universe."""
+"""Sets over a named universe: of any kind of number, of grades, and of IF numbers."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from functools import partial
-from itertools import compress, islice
-from typing import Any, Self
+from itertools import compress
+from typing import Any, Generic, Self, TypeVar
 
 import attrs
 import numpy as np
 import polars as pl
 from numpy.typing import ArrayLike
 
-from ifsclust.algebra.axes import Axis, Element, as_tuple, place, repeated
-from ifsclust.algebra.base import FuzzyElements, Graded, Grades, IFElements, cut
+from ifsclust.algebra.axes import Axis, Element, as_tuple, repeated
+from ifsclust.algebra.base import Elements
+from ifsclust.algebra.graded import FuzzyElements, Intuitionistic, cut
 from ifsclust.algebra.number import IFN
-from ifsclust.algebra.validation import as_floats, checked_grades, checked_pairs
+from ifsclust.algebra.validation import as_floats
 from ifsclust.errors import InputError, suggestion
 from ifsclust.values import Floats, Tabular
+
+E = TypeVar("E")
+Cells = Mapping[Any, Any] | Iterable[Any] | ArrayLike
+Universe = Iterable[Element] | None
 
 _SHOWN = 12
 
 
-class _Set(Graded, Tabular):
-    __slots__ = ()
+class NamedSet(Elements, Tabular, Generic[E]):
+    """One number of type E for each element of a universe, which by default is 0, 1, ..."""
+
+    __slots__ = ("_positions",)
+    _positions: dict[Element, int]
     universe: tuple[Element, ...]
-    _FIELDS: tuple[str, ...]
+    _AXES = ("universe",)
 
     @classmethod
-    def from_frame(cls, frame: pl.DataFrame) -> Self:
-        """The reverse of `to_frame`: the elements, and then the grades, or mu and nu."""
-        if not isinstance(frame, pl.DataFrame) or frame.width != 1 + len(cls._FIELDS):
-            raise InputError(
-                f"Give a polars frame of the columns element, {', '.join(cls._FIELDS)}."
-            )
-        universe, *grades = frame.get_columns()
-        if tuple(part.name for part in grades) == cls._FIELDS[::-1]:
-            grades.reverse()
-        return cls._build(tuple(as_floats(x, x.name) for x in grades), (tuple(universe),))
+    def from_frame(cls, frame: pl.DataFrame, **parameters: float) -> Self:
+        """The reverse of `to_frame`: the elements, and then the parts. A QRungSet needs `q=`."""
+        titles = cls._titles()
+        if not isinstance(frame, pl.DataFrame) or frame.width != 1 + len(titles):
+            raise InputError(f"Give a polars frame of the columns element, {', '.join(titles)}.")
+        universe, *parts = frame.get_columns()
+        if {part.name for part in parts} == set(titles):
+            parts = [frame[title] for title in titles]
+        return cls._build((as_floats(x, x.name) for x in parts), (tuple(universe),), **parameters)
 
     def to_frame(self) -> pl.DataFrame:
         """One row for each element."""
         elements = pl.Series(self.universe, strict=False)
         return pl.DataFrame(
-            {"element": elements, **dict(zip(self._FIELDS, self._grades, strict=True))}
+            {"element": elements, **dict(zip(self._titles(), self._parts, strict=True))}
         )
 
     def __len__(self) -> int:
@@ -50,44 +56,85 @@ class _Set(Graded, Tabular):
     def __iter__(self) -> Iterator[Element]:
         return iter(self.universe)
 
-    def __repr__(self) -> str:
-        cells = []
-        for element, *grades in islice(zip(self.universe, *self._grades, strict=True), _SHOWN):
-            text = ", ".join(f"{grade:.6g}" for grade in grades)
-            cells.append(f"{element!r}: {text if len(grades) == 1 else f'({text})'}")
+    def __contains__(self, element: Element) -> bool:
+        return self._position(element) is not None
+
+    def __getitem__(self, element: Element) -> E:
+        at = self._position(element)
+        if at is None:
+            hint = suggestion(str(element), map(str, self.universe))
+            raise InputError(f"{element!r} is not in the universe. {hint}")
+        return self._at(at)
+
+    def __pow__(self, k: Any) -> Self:
+        return self.elementwise_power(k)  # type: ignore[attr-defined, no-any-return]
+
+    def __format__(self, spec: str) -> str:
+        cells = [
+            f"{element!r}: {self._text((at,), spec or '.6g').replace('<', '(').replace('>', ')')}"
+            for at, element in enumerate(self.universe[:_SHOWN])
+        ]
         if len(self) > _SHOWN:
             cells.append(f"... {len(self) - _SHOWN:,} more")
-        return f"{type(self).__name__}({{{', '.join(cells)}}})"
+        settings = "".join(f", {name}={value:g}" for name, value in self._parameters.items())
+        return f"{type(self).__name__}({{{', '.join(cells)}}}{settings})"
 
-    def _index(self, element: Element) -> int:
+    def __repr__(self) -> str:
+        return format(self)
+
+    def _at(self, position: int) -> E:
+        return self._reduced(tuple(part[position] for part in self._parts), ())  # type: ignore[no-any-return]
+
+    def _position(self, element: Element) -> int | None:
+        if not hasattr(self, "_positions"):
+            positions = {name: at for at, name in enumerate(self.universe)}
+            object.__setattr__(self, "_positions", positions)
         try:
-            return self.universe.index(element)
-        except ValueError:
-            hint = suggestion(str(element), map(str, self.universe))
-            raise InputError(f"{element!r} is not in the universe. {hint}") from None
+            return self._positions.get(element)
+        except TypeError:  # It cannot be hashed, so it is no element.
+            return None
 
-    @property
-    def _axes(self) -> tuple[Axis, ...]:
-        return (self.universe,)
+    def _read(self, cells: Cells, universe: Universe, **parameters: float) -> None:
+        if isinstance(cells, Mapping | NamedSet):
+            if universe is not None:
+                raise InputError(
+                    "Give a mapping from elements to grades, or grades and a universe."
+                )
+            universe = tuple(cells)
+        if isinstance(cells, Mapping | Iterator):
+            cells = list(cells.values() if isinstance(cells, Mapping) else cells)
+        self._fill(self._split(cells, 1, "A set", **parameters), (universe,), **parameters)
+
+    @classmethod
+    def _titles(cls) -> tuple[str, ...]:
+        return cls._PARTS if cls._CELL else ("grade",)
+
+    @classmethod
+    def _named(cls, axes: tuple[Any, ...], shape: tuple[int, ...]) -> tuple[Axis, ...]:
+        if not shape[0]:
+            raise InputError("A set needs at least one element in its universe.")
+        given = range(shape[0]) if axes[0] is None else axes[0]
+        elements = as_tuple(given, shape[0], "The universe")
+        if not set(map(type, elements)) <= {str, int}:
+            elements = tuple(map(_element, elements))
+        if len(set(elements)) < len(elements):
+            raise InputError(f"The universe holds {repeated(elements)[0]!r} twice. Rename one.")
+        return (elements,)
 
 
 @attrs.frozen(eq=False, init=False, repr=False)
-class FuzzySet(_Set, FuzzyElements):
+class FuzzySet(NamedSet[float], FuzzyElements):
     """A grade in [0, 1] for each element of a universe. Two sets align by name.
 
-    Give a mapping from elements (text or numbers) to grades, or n grades and their `universe`.
+    Give a mapping from elements (text or numbers) to grades, or n grades and any `universe`.
     `| & ~ <=` are union, intersection, complement and inclusion; `** k` raises each grade.
     """
 
     universe: tuple[Element, ...]
     values: Floats
-    _FIELDS = ("grade",)
 
-    def __init__(
-        self, grades: Mapping[Any, float] | ArrayLike, universe: Iterable[Element] | None = None
-    ) -> None:
-        elements, values = _split(grades, universe, ())
-        self.__attrs_init__(elements, checked_grades(values, partial(place, (elements,))))
+    def __init__(self, grades: Cells, universe: Universe = None) -> None:
+        self._read(grades, universe)
 
     @classmethod
     def from_function(cls, function: Callable[[Floats], ArrayLike], universe: ArrayLike) -> Self:
@@ -107,80 +154,40 @@ class FuzzySet(_Set, FuzzyElements):
 
     def cut(self, alpha: float, *, strong: bool = False) -> frozenset[Element]:
         """The elements with a grade of at least alpha, or if `strong` above it."""
-        return frozenset(compress(self.universe, cut(self._grades, alpha, None, strong)))
+        return frozenset(compress(self.universe, cut(self._parts, alpha, None, strong)))
 
     def to_if(self, *, sugeno: float | None = None, yager: float | None = None) -> "IFSet":
         """Add nu: 1 - mu, or Sugeno's (1 - mu) / (1 + L mu), or Yager's (1 - mu^a)^(1/a)."""
         return IFSet._build(self._with_nu(sugeno, yager), self._axes)
 
-    def __pow__(self, k: float) -> Self:
-        return self.elementwise_power(k)
-
-    def __getitem__(self, element: Element) -> float:
-        return float(self.values[self._index(element)])
-
-    @classmethod
-    def _build(cls, grades: Grades, axes: tuple[Axis, ...]) -> Self:
-        return cls(grades[0], axes[0] or range(len(grades[0])))
+    def _at(self, position: int) -> float:
+        return self.values.item(position)
 
 
 @attrs.frozen(eq=False, init=False, repr=False)
-class IFSet(_Set, IFElements):
+class IFSet(NamedSet[IFN], Intuitionistic[Floats]):
     """An IF number for each element of a universe. Two sets align by name.
 
-    Give a mapping from elements to pairs or IFNs, or an n x 2 array and its `universe`.
+    Give a mapping from elements to pairs or IFNs, or n of those and any `universe`.
     `| & ~ + * **` act on each element as on an IFN; `<=` is inclusion.
     """
 
     universe: tuple[Element, ...]
     mu: Floats
     nu: Floats
-    _FIELDS = ("mu", "nu")
+    _LOWER = IFN
 
-    def __init__(
-        self, pairs: Mapping[Any, Any] | ArrayLike, universe: Iterable[Element] | None = None
-    ) -> None:
-        elements, values = _split(pairs, universe, (2,))
-        mu, nu = values[:, 0].copy(), values[:, 1].copy()
-        self.__attrs_init__(elements, *checked_pairs(mu, nu, partial(place, (elements,))))
+    def __init__(self, pairs: Cells, universe: Universe = None) -> None:
+        self._read(pairs, universe)
 
     def cut(
         self, alpha: float, beta: float | None = None, *, strong: bool = False
     ) -> frozenset[Element]:
         """The elements with mu >= alpha and, if beta is given, nu <= beta; `strong` is strict."""
-        return frozenset(compress(self.universe, cut(self._grades, alpha, beta, strong)))
+        return frozenset(compress(self.universe, cut(self._parts, alpha, beta, strong)))
 
-    def __pow__(self, k: float) -> Self:
-        return self.elementwise_power(k)
-
-    def __getitem__(self, element: Element) -> IFN:
-        at = self._index(element)
-        return IFN(self.mu[at], self.nu[at])
-
-    @classmethod
-    def _build(cls, grades: Grades, axes: tuple[Axis, ...]) -> Self:
-        return cls(np.stack(grades, axis=-1), axes[0] or range(len(grades[0])))
-
-
-def _split(
-    grades: Any, universe: Iterable[Element] | None, cell: tuple[int, ...]
-) -> tuple[tuple[Element, ...], Floats]:
-    """The elements, and an array with one `cell` for each."""
-    if isinstance(grades, Mapping) == (universe is not None):
-        raise InputError("Give a mapping from elements to grades, or else grades and a universe.")
-    if universe is None:
-        universe, grades = tuple(grades), list(grades.values())
-    values = as_floats(grades, "The grades")
-    if not values.size:
-        raise InputError("A set needs at least one element in its universe.")
-    if not values.ndim or values.shape[1:] != cell:
-        raise InputError(f"Give each element one {'pair (mu, nu)' if cell else 'number'}.")
-    elements = as_tuple(universe, len(values), "The universe")
-    if not set(map(type, elements)) <= {str, int}:
-        elements = tuple(map(_element, elements))
-    if len(set(elements)) < len(elements):
-        raise InputError(f"The universe holds {repeated(elements)[0]!r} twice. Rename one.")
-    return elements, values
+    def _at(self, position: int) -> IFN:
+        return IFN(self.mu.item(position), self.nu.item(position))
 
 
 def _element(name: object) -> Element:

@@ -1,7 +1,7 @@
 """T-norms, which mean "and", each with the conorm that means "or"."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -13,10 +13,20 @@ class Norm(NamedTuple):
     conorm: Callable[[Floats, Floats], Floats]
 
 
+def dual_power(x: Floats, k: float | Floats) -> Floats:
+    """1 - (1 - x)^k, which keeps its digits for a tiny x, as the q-th power of a grade may be."""
+    tiny = x < 1e-6
+    return np.where(tiny, 0.0 - np.expm1(k * np.log1p(-x * tiny)), 1 - (1 - x) ** k)
+
+
 # These two are arranged to commute, and to treat 0 and 1, without rounding.
-def _probabilistic_sum(a: Floats, b: Floats) -> Floats:
-    larger = np.maximum(a, b)
-    return np.asarray(larger + np.minimum(a, b) * (1 - larger))
+def probabilistic_sum(a: Any, b: Any) -> Any:
+    """a + b - a b, of two floats or two arrays."""
+    if type(a) is float:
+        larger, smaller = (a, b) if a > b else (b, a)
+    else:
+        larger, smaller = np.maximum(a, b), np.minimum(a, b)
+    return larger + smaller * (1 - larger)
 
 
 def _bounded_difference(a: Floats, b: Floats) -> Floats:
@@ -29,6 +39,6 @@ def _bounded_sum(a: Floats, b: Floats) -> Floats:
 
 NORMS = {
     "min": Norm(np.minimum, np.maximum),
-    "product": Norm(np.multiply, _probabilistic_sum),
+    "product": Norm(np.multiply, probabilistic_sum),
     "lukasiewicz": Norm(_bounded_difference, _bounded_sum),
 }

@@ -85,7 +85,7 @@ def checked_grades(values: Floats, place: Place, what: str = "The grade") -> Flo
     if not values.size:
         raise InputError(f"There are no grades (the shape is {values.shape}). Give at least one.")
     if not (values.min() >= 0 and values.max() <= 1):
-        index, others = _first(~((values >= 0) & (values <= 1)))
+        index, others = first_of(~((values >= 0) & (values <= 1)))
         raise InputError(f"{what}{place(index)} is {values[index]}: it must be in [0, 1].{others}")
     return seal(values)
 
@@ -94,7 +94,7 @@ def checked_pairs(mu: Floats, nu: Floats, place: Place) -> tuple[Floats, Floats]
     """Seal two arrays of one shape in which mu + nu <= 1, or name the first bad pair."""
     invalid = invalid_pairs(checked_grades(mu, place, "mu"), checked_grades(nu, place, "nu"))
     if invalid.any():
-        index, others = _first(invalid)
+        index, others = first_of(invalid)
         raise InputError(
             f"<{mu[index]}, {nu[index]}>{place(index)} is no IF number: mu + nu is "
             f"{mu[index] + nu[index]:.9g}, and must be at most 1.{others}"
@@ -103,7 +103,7 @@ def checked_pairs(mu: Floats, nu: Floats, place: Place) -> tuple[Floats, Floats]
     return seal(mu), seal(nu)
 
 
-def _first(bad: Bools) -> tuple[tuple[int, ...], str]:
+def first_of(bad: Bools) -> tuple[tuple[int, ...], str]:
     index = tuple(map(int, np.unravel_index(bad.argmax(), bad.shape)))
     more = int(bad.sum()) - 1
     return index, f" The same goes for {counted(more, 'other')}." if more else ""

@@ -10,7 +10,8 @@ import polars as pl
 from numpy.typing import ArrayLike, DTypeLike
 
 from ifsclust.algebra.axes import Axis, Names, as_names, order_of, place
-from ifsclust.algebra.matrices import FuzzyMatrix, IFMatrix, check_matrix
+from ifsclust.algebra.entropy import Entropy
+from ifsclust.algebra.matrix import require_matrix
 from ifsclust.algebra.validation import as_floats, checked_grades
 from ifsclust.errors import InputError, counted
 from ifsclust.labels import index_labels
@@ -83,9 +84,9 @@ class Weights(Value, Tabular):
 WeightsLike = Weights | Mapping[Any, float] | ArrayLike | None
 
 
-def entropy_weights(matrix: IFMatrix | FuzzyMatrix, formula: str = "default") -> Weights:
+def entropy_weights(matrix: Any, formula: Entropy = "default") -> Weights:
     """Entropy weights, (1 - E) / sum (1 - E), from the mean entropy E of each of s columns."""
-    check_matrix(matrix, "entropy_weights")
+    require_matrix(matrix, "entropy_weights")
     return Weights.from_entropies(matrix.entropies(formula).mean(axis=0), matrix.columns)
 
 

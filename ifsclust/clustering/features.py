@@ -10,6 +10,7 @@ import numpy as np
 import polars as pl
 
 from ifsclust.algebra import FuzzyMatrix, IFMatrix
+from ifsclust.algebra.matrix import Matrix
 from ifsclust.algebra.validation import checked_pairs, invalid_pairs
 from ifsclust.clustering.engine.dask_rows import in_whole_rows, is_lazy, rows_of
 from ifsclust.clustering.engine.numpy_pass import block_rows
@@ -132,6 +133,9 @@ def as_features(data: Data, what: str = "data") -> Features:
     """
     if isinstance(data, Features):
         return data
+    if isinstance(data, Matrix) and not isinstance(data, IFMatrix | FuzzyMatrix):
+        # As an array, its cells could pass for IF pairs.
+        raise InputError(f"To group a {type(data).__name__}, call cluster(matrix, c, method=...).")
     if isinstance(data, IFMatrix | FuzzyMatrix):
         items = None if data.rows is None else pl.Series(data.rows, dtype=pl.String)
         if isinstance(data, FuzzyMatrix):

@@ -33,7 +33,7 @@ VALUES = [IFN(0.6, 0.3), Weights([1, 3], [0.5, 0.1], ["a", "b"]), *TABLES]
         (lambda: FuzzySet({"a": None}), "of 'a' is nan"),
         (lambda: FuzzySet({"a": (0.1, 0.2)}), "one number"),
         (lambda: FuzzySet({}), "at least one element"),
-        (lambda: FuzzySet([0.1]), "a mapping"),
+        (lambda: FuzzySet({"a": 0.1}, ["a"]), "a mapping"),
         (lambda: FuzzySet([0.1, 0.2], ["a", "a"]), "'a' twice"),
         (lambda: FuzzySet({(1, 2): 0.5}), "text or a number"),
         (lambda: IFSet({"a": (0.1, 0.2), "b": (0.9, 0.8)}), "<0.9, 0.8> of 'b'"),

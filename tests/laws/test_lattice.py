@@ -6,11 +6,20 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ifsclust import IFN, FuzzySet
-from ifsclust.strategies import fuzzy_matrices, fuzzy_sets, grades, if_matrices, if_sets, ifns
+from ifsclust.strategies import (
+    fuzzy_matrices,
+    fuzzy_sets,
+    grades,
+    if_matrices,
+    if_sets,
+    ifns,
+    ivifns,
+    qrungs,
+)
 
 KINDS = {
     "fuzzy": [fuzzy_sets(), fuzzy_matrices(2, 2)],
-    "intuitionistic": [ifns(), if_sets(), if_matrices(1, 2)],
+    "intuitionistic": [ifns(), if_sets(), if_matrices(1, 2), ivifns(), qrungs(2), qrungs(3)],
 }
 every_norm = pytest.mark.parametrize("norm", ["min", "product", "lukasiewicz"])
 

@@ -50,7 +50,7 @@ def test_on_fuzzy_sets_the_distances_are_the_classical_ones(a, b):
 @pytest.mark.parametrize("measure", SIMILARITIES)
 @given(if_matrices(3, 2), weights(2), st.booleans())
 def test_a_similarity_is_a_tolerance_relation_of_the_values_for_pairs(measure, p, w, hesitancy):
-    options = {} if measure == "zhang" else {"weights": w, "hesitancy": hesitancy}
+    options = {"weights": w, "hesitancy": hesitancy} if SIMILARITIES[measure].weighted else {}
     relation = similarity_matrix(p, measure, **options)
     assert relation.is_reflexive()
     assert relation.is_symmetric()
