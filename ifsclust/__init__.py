@@ -35,6 +35,7 @@ from ifsclust.algebra import (
 from ifsclust.clustering.methods import (
     equivalence,
     fcm,
+    fcmedoids,
     gk,
     hierarchical,
     ifs_fcm,
@@ -44,6 +45,7 @@ from ifsclust.clustering.methods import (
     kmedians,
     li_yu,
     pcm,
+    relational_fcm,
     smoothed_fcm,
     weighted_fcm,
 )
@@ -53,6 +55,7 @@ from ifsclust.clustering.prototypes import NonEuclideanPrototypes, Prototypes
 from ifsclust.clustering.settings import Progress
 from ifsclust.clustering.validation.agreement import Agreement, agreement
 from ifsclust.clustering.validation.choose_count import CountChoice, choose_count
+from ifsclust.clustering.validation.fuzzy_rand import FuzzyRand, fuzzy_rand
 from ifsclust.clustering.validation.indices import Validity, validity
 from ifsclust.clustering.validation.tendency import clear_groups
 from ifsclust.criteria.criterion import Criterion, Term
@@ -104,6 +107,7 @@ __all__ = [
     "Criterion",
     "DecisionTable",
     "FuzzyMatrix",
+    "FuzzyRand",
     "FuzzySet",
     "Grouping",
     "IFMatrix",
@@ -145,6 +149,8 @@ __all__ = [
     "entropy_weights",
     "equivalence",
     "fcm",
+    "fcmedoids",
+    "fuzzy_rand",
     "gaussian",
     "gk",
     "group_color",
@@ -178,6 +184,7 @@ __all__ = [
     "register_kind",
     "register_layout",
     "register_method",
+    "relational_fcm",
     "save_model",
     "save_plot",
     "sigmoid",

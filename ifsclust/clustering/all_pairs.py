@@ -1,4 +1,4 @@
-"""What the tree methods share: their limits, their items, and the Partition of a cut."""
+"""What the methods that compare all pairs share: limits, items, and the Partition of a cut."""
 
 from typing import Self
 
@@ -8,7 +8,7 @@ import numpy as np
 from ifsclust.algebra.distances import MOST_ITEMS
 from ifsclust.algebra.validation import hesitancy
 from ifsclust.clustering.dataset import Dataset
-from ifsclust.clustering.features import Data, Features, as_features
+from ifsclust.clustering.features import Data, Features, items_for
 from ifsclust.clustering.loop import Run
 from ifsclust.clustering.metrics import refuse_blanks
 from ifsclust.clustering.partition import Partition
@@ -25,7 +25,7 @@ TREE_METHOD = {"shared": frozenset({"weights"}), "takes_blanks": False, "has_cen
 
 @attrs.frozen(eq=False)
 class TreeJob:
-    """Checked input for a tree method. `leaves` puts the rows in an order set by their content."""
+    """Checked input for such a method. `leaves` puts the rows in an order set by their content."""
 
     method: str
     features: Features
@@ -34,11 +34,18 @@ class TreeJob:
     leaves: Ints
 
     @classmethod
-    def of(cls, method: str, data: Data, settings: Settings) -> Self:
-        features = as_features(data)
-        if len(features) > MOST_ITEMS:
+    def of(
+        cls,
+        method: str,
+        data: Data,
+        settings: Settings,
+        distance: object = None,
+        most: int = MOST_ITEMS,
+    ) -> Self:
+        features = items_for(data, distance)
+        if len(features) > most:
             raise InputError(
-                f"{method} compares all pairs, so it is limited to {MOST_ITEMS:,} items; "
+                f"{method} compares all pairs, so it is limited to {most:,} items; "
                 f"got {len(features):,}. Use ifs-fcm or kmeans, or take a sample."
             )
         dataset = Dataset.of(features, settings)

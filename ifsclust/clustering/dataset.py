@@ -27,6 +27,8 @@ class SharedFeatures(Features):
     """Features that a job fits many times. They keep their `last` Dataset, after its inputs."""
 
     last: list[Any] = attrs.field(init=False, factory=list, eq=False, repr=False)
+    # The last Dataset and function whose distances were worked out, and those distances.
+    measured: list[Any] = attrs.field(init=False, factory=list, eq=False, repr=False)
 
     @classmethod
     def of(cls, features: Features) -> Self:
@@ -54,6 +56,7 @@ class Dataset(Value):
     weights: Weights | None = None
     items: pl.Series | None = None
     criteria: tuple[str, ...] | None = None
+    distances: Floats | None = None
 
     @property
     def rows(self) -> MemoryRows:
@@ -99,7 +102,7 @@ class Dataset(Value):
         item_weights = _item_weights(settings.item_weights, features)
         points = space.embed(features.values, settings.threads, in_place)
         rows = rows_of(points, space.shares, item_weights, settings.threads)
-        return cls(space, rows, weights, features.items, features.criteria)
+        return cls(space, rows, weights, features.items, features.criteria, features.distances)
 
     def place(self, data: Data, what: str) -> MemoryRows:
         """Other items, such as new ones or given centers, in this space and in memory."""

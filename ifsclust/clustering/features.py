@@ -12,6 +12,11 @@ import polars as pl
 from ifsclust.algebra import FuzzyMatrix, IFMatrix
 from ifsclust.algebra.matrix import Matrix
 from ifsclust.algebra.validation import checked_pairs, invalid_pairs
+from ifsclust.clustering.distance_matrix import (
+    checked_distances,
+    is_precomputed,
+    refuse_distance_matrix,
+)
 from ifsclust.clustering.engine.dask_rows import in_whole_rows, is_lazy, rows_of
 from ifsclust.clustering.engine.numpy_pass import block_rows
 from ifsclust.clustering.engine.rows import MemoryRows
@@ -94,19 +99,28 @@ class Features(Value):
         layout: Which columns make up each criterion.
         items: The rows' names, if they have any.
         criteria: The criteria's names, if they have any.
+        distances: (n, n) between the items, if the user gave them. `values` then only describe.
     """
 
     values: Floats = attrs.field(converter=_sized)
     layout: Layout
     items: pl.Series | None = None
     criteria: tuple[str, ...] | None = None
+    distances: Floats | None = None
 
     def __len__(self) -> int:
         return len(self.values)
 
     def take(self, rows: Ints) -> Self:
         items = None if self.items is None else self.items.gather(rows)
-        return attrs.evolve(self, values=self.values[rows], items=items)
+        distances = None if self.distances is None else self.distances[np.ix_(rows, rows)]
+        return attrs.evolve(self, values=self.values[rows], items=items, distances=distances)
+
+    def in_order_of_items(self) -> Self:
+        """Put the columns in the order of the rows, if each is named for an item."""
+        if self.items is None or self.criteria is None or len(self) != len(set(self.criteria)):
+            return self
+        return self.by_name(tuple(self.items)) if set(self.items) == set(self.criteria) else self
 
     def by_name(self, criteria: tuple[str, ...] | None) -> Self:
         """Put the columns in the order of `criteria`, where both sides have names."""
@@ -165,6 +179,18 @@ def as_features(data: Data, what: str = "data") -> Features:
     if _is_frame(data):
         return _laid_out(_frame_cells(data, what), what, _index(data), column_names(data))
     return _laid_out(_array_cells(data, what), what)
+
+
+def items_for(data: Data, distance: object) -> Features:
+    """As `as_features`, but if `distance` is "precomputed" the data holds the distances."""
+    if not is_precomputed(distance):
+        return as_features(data)
+    features = as_features(data, "matrix of distances")
+    if features.distances is not None:
+        return features
+    features = features.in_order_of_items()
+    names = features.criteria if features.items is None else tuple(features.items)
+    return attrs.evolve(features, distances=checked_distances(features.values, names))
 
 
 def as_frame_or_array(data: Data) -> Data:
@@ -268,7 +294,10 @@ def _laid_out(
         )
     layout = Layout.uniform("number" if cells.ndim == 2 else "pair", cells.shape[1])
     if cells.ndim == 2:
-        return _within_limit(Features(cells, layout, items, criteria), what)
+        features = _within_limit(Features(cells, layout, items, criteria), what)
+        if what == "data":
+            refuse_distance_matrix(features.in_order_of_items().values)
+        return features
     features = _within_limit(Features(_side_by_side(cells), layout, items, criteria), what)
     rows_of(features.values).fold(_check_pairs, lambda *_: None, block_rows(2 * cells.shape[1]))
     return features

@@ -14,8 +14,10 @@ from ifsclust.clustering.engine.dask_rows import DaskArray, is_lazy, rows_of
 from ifsclust.clustering.engine.rows import NO_GROUP, MemoryRows, Rows
 from ifsclust.clustering.features import Data
 from ifsclust.clustering.loop import Run
+from ifsclust.clustering.memberships import checked_memberships, labels_of, run_of
+from ifsclust.clustering.noise import NoisePrototypes
 from ifsclust.clustering.prototypes import Prototypes
-from ifsclust.clustering.settings import Settings, check_whole
+from ifsclust.clustering.settings import MAX_FUZZIFIER, Settings, check_number, check_whole
 from ifsclust.clustering.tree import Tree
 from ifsclust.errors import InputError, counted, listed
 from ifsclust.labels import distinct
@@ -61,6 +63,8 @@ class Partition(Value, Tabular):
         data: The items in their space.
         prototypes: The centers in that space, with the rule that grades items.
         start: The first centers in that space, before any search, for a method that runs once.
+        fixed: The (n, c) memberships, where the prototypes do not give them.
+        medoids: (c,) the row that is each group's center, for `fcmedoids`.
     """
 
     method: str
@@ -73,6 +77,8 @@ class Partition(Value, Tabular):
     assignment: Assignment
     tree: Tree | None = None
     start: Floats | None = attrs.field(default=None, eq=False)
+    fixed: Floats | None = attrs.field(default=None, kw_only=True)
+    medoids: Ints | None = attrs.field(default=None, kw_only=True)
 
     @classmethod
     def of(
@@ -83,15 +89,24 @@ class Partition(Value, Tabular):
         run: Run[Prototypes],
         warnings: tuple[str, ...] = (),
         cut: tuple[Tree, Ints] | None = None,
+        *,
+        fixed: Floats | None = None,
+        medoids: Ints | None = None,
     ) -> Self:
         """Label the items and number the groups. A tree method gives its own labels in `cut`."""
         prototypes, c = run.prototypes, len(run.prototypes.centers)
         assignment = Assignment(settings.assign, settings.threshold)
-        tree, labels = cut or (None, assignment.labels(prototypes, data.source))
+        if fixed is None:
+            tree, labels = cut or (None, assignment.labels(prototypes, data.source))
+        else:
+            sure = fixed.max(axis=1) >= (settings.threshold or 0)
+            tree, labels = None, np.where(sure, labels_of(fixed), NO_GROUP)
         firsts = _first_members(labels, c)
         if isinstance(settings.init, str):
             order = np.argsort(firsts, kind="stable")
             prototypes, firsts = prototypes.reordered(order), firsts[order]
+            fixed = None if fixed is None else fixed[:, order]
+            medoids = None if medoids is None else seal(medoids[order])
             numbers = np.append(np.argsort(order), NO_GROUP)
             labels = _renumbered(labels, numbers) if cut is None else numbers[labels]
         if empty := [group_names(c)[k] for k in np.flatnonzero(firsts == len(labels))]:
@@ -113,7 +128,35 @@ class Partition(Value, Tabular):
             assignment,
             tree,
             None if run.start is None else sealed_floats(run.start),
+            fixed=None if fixed is None else seal(fixed),
+            medoids=medoids,
         )
+
+    @classmethod
+    def from_memberships(
+        cls, data: Data, u: Data, *, m: float = 2.0, weights: Data = None, method: str = "your own"
+    ) -> Self:
+        """Anyone's result, for `validity` and the plots. The groups keep their order.
+
+        Args:
+            data: The items, as for `fcm`.
+            u: (n, c) memberships. A row sums to 1, or is all NaN for an item in no group.
+            m: The fuzzifier, by which the centers are the means under u^m; 1 if u is hard.
+            weights: Of the criteria, as for `fcm`.
+            method: The name to show.
+        """
+        check_number("m", m, 1, MAX_FUZZIFIER)
+        dataset = Dataset.of(data, Settings(weights=weights))
+        grades = checked_memberships(u, "memberships", len(dataset.rows))
+        run = run_of(dataset.rows, grades, m)
+        return cls.of(method, dataset, Settings(init=run.prototypes.centers), run, fixed=grades)
+
+    @property
+    def noise(self) -> float | None:
+        """The noise cluster's distance in the data's units, if there is one."""
+        if not isinstance(self.prototypes, NoisePrototypes):
+            return None
+        return self.prototypes.distance * self.data.space.unit
 
     @property
     def c(self) -> int:
@@ -150,6 +193,8 @@ class Partition(Value, Tabular):
     @cached_property
     def memberships(self) -> Floats:
         """(n, c), worked out on first use; NaN for an item with no known cell."""
+        if self.fixed is not None:
+            return self.fixed
         if is_lazy(self.labels):
             return self.prototypes.memberships(self.data.source)
         cell_bytes = self.data.rows.points.itemsize
@@ -217,7 +262,7 @@ class Partition(Value, Tabular):
         return pl.int_range(len(self.labels), eager=True).cast(pl.String)
 
     def _placed(self, new: Data) -> Rows:
-        if self.tree is not None:
+        if self.tree is not None or self.fixed is not None:
             raise InputError(f"{self.method} has no centers to place new items by; use fcm.")
         return self.data.embed(new, "new items")
 

@@ -48,12 +48,8 @@ class FitKeywords(TypedDict, total=False):
     progress: Callable[[Progress], None] | None
 
 
-def _fuzzifier(text: str) -> float | str:
+def number_or_auto(text: str) -> float | str:
     return text if text == "auto" else float(text)
-
-
-def _start(text: str) -> str | list[str]:
-    return [name.strip() for name in text.split(",")] if "," in text else text
 
 
 @attrs.frozen(eq=False, kw_only=True)
@@ -64,7 +60,7 @@ class Settings:
         "auto",
         "Fuzzifier, from 1 (hard) up; auto is the fuzziest that keeps groups apart.",
         "M",
-        parse=_fuzzifier,
+        parse=number_or_auto,
     )
     weights: Data = option(
         None, 'Of the criteria: "entropy", "equal", a Weights, numbers, or None.', in_command=False
@@ -74,7 +70,6 @@ class Settings:
         "density",
         f"{', '.join(STARTS)}; or the first centers, for a table as item names.",
         "START",
-        parse=_start,
     )
     seed: int = option(0, "Seed for every random draw.", parse=int)
     stop: str = option("centers", "What must settle.", choices=STOPS)

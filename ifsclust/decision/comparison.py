@@ -9,19 +9,29 @@ import numpy as np
 import polars as pl
 
 from ifsclust.clustering.dataset import Dataset
+from ifsclust.clustering.distance_matrix import is_precomputed
 from ifsclust.clustering.methods import METHODS
+from ifsclust.clustering.methods.registry import (
+    MembershipFunction,
+    as_method,
+    installed_names,
+    load_installed,
+)
 from ifsclust.clustering.partition import Partition
-from ifsclust.clustering.settings import Progress, Settings
+from ifsclust.clustering.settings import FUZZY, Progress, Settings
 from ifsclust.clustering.validation.agreement import Agreement, adjusted_rand, agreement
 from ifsclust.clustering.validation.choose_count import CountChoice
 from ifsclust.clustering.validation.indices import Validity, validity_in
 from ifsclust.decision.cluster import Count, settle_count
 from ifsclust.decision.pipeline import ClusterOptions, CompareKeywords, Prepared
 from ifsclust.decision.weighting import resolve_weights
-from ifsclust.errors import InputError, choose
+from ifsclust.errors import InputError
+from ifsclust.labels import distinct, split_names
 from ifsclust.options import options_of
 from ifsclust.table import DecisionTable, require_table
 from ifsclust.values import Floats, Ints, Tabular, Value, seal
+
+Methods = str | MembershipFunction | Iterable[str | MembershipFunction] | None
 
 
 @attrs.frozen(eq=False)
@@ -67,6 +77,7 @@ class Comparison(Value, Tabular):
         outcomes: One for each method that ran.
         agreement: (methods, methods) the ARI between each two outcomes.
         skipped: Each method that could not take the table, with the reason.
+        chosen_by: The method that chooses c for all.
     """
 
     items: pl.Series
@@ -75,6 +86,7 @@ class Comparison(Value, Tabular):
     outcomes: tuple[Outcome, ...]
     agreement: Floats
     skipped: dict[str, str]
+    chosen_by: str
 
     def to_frame(self) -> pl.DataFrame:
         """A row per method that ran: its sizes, run, indices and scores against known classes."""
@@ -106,15 +118,17 @@ class Comparison(Value, Tabular):
 def compare(
     table: DecisionTable,
     c: Count = "auto",
-    methods: str | Iterable[str] | None = None,
+    methods: Methods = None,
     **options: Unpack[CompareKeywords],
 ) -> Comparison:
     """Group a table with each method as `cluster` would, and measure how far they agree.
 
     Args:
         table: From `read_table` or `DecisionTable.from_frame`.
-        c: As for `cluster`. A count that is to be chosen is chosen once, by "ifs-fcm".
-        methods: Names in `METHODS`, as a sequence or comma-separated text. By default all.
+        c: As for `cluster`. A count that is to be chosen is chosen once, by "ifs-fcm",
+            or on precomputed distances by "fcmedoids".
+        methods: Names in `METHODS` and functions f(points, c), or comma-separated names. By
+            default all that are registered or installed.
         **options: As for `cluster`. Each goes to the methods that act on it.
     """
     require_table(table, "compare")
@@ -122,9 +136,13 @@ def compare(
         raise InputError(
             f"Unknown keyword {name!r}." + " Did you mean 'methods'?" * (name == "method")
         )
-    recipes = _recipes(_names(methods), {k: v for k, v in options.items() if k != "progress"})
-    main = ClusterOptions.from_keywords(_taken_by(ClusterOptions().method, options))
-    settings = main.algorithm.settings(main.options)
+    chosen, skipped = _methods(methods)
+    if on_distances := is_precomputed(options.get("distance")):
+        chosen = [each for each in chosen if methods or "distance" in as_method(each).options]
+    recipes = _recipes(chosen, {k: v for k, v in options.items() if k != "progress"})
+    lead = "fcmedoids" if on_distances else ClusterOptions().method
+    main = ClusterOptions.from_keywords({"method": lead, **_taken_by(lead, options)})
+    settings = Settings(**{name: v for name, v in main.options.items() if name in FUZZY})
     prepared = main.prepare(table)
     count, choice = settle_count(table, main, prepared, c)
     assert count is not None
@@ -133,43 +151,54 @@ def compare(
         prepared.features, Settings(weights=prepared.weights, threads=settings.threads)
     )
 
-    outcomes, skipped = [], {}
-    for done, recipe in enumerate(recipes):
-        settings.tell(Progress(f"running {recipe.method}", done, len(recipes)))
+    outcomes = []
+    for done, (name, recipe) in enumerate(recipes.items()):
+        settings.tell(Progress(f"running {name}", done, len(recipes)))
         try:
             partition = recipe.run(_reweighed(prepared, table, recipe), count)
         except InputError as refusal:
-            skipped[recipe.method] = str(refusal)
+            skipped[name] = str(refusal)
         else:
-            outcomes.append(_outcome(partition, table, common, settings.seed))
+            outcomes.append(_outcome(name, partition, table, common, settings.seed))
     if not outcomes:
-        raise InputError(skipped[recipes[0].method])
-    return Comparison(table.names, count, choice, tuple(outcomes), _agreement(outcomes), skipped)
+        raise InputError(skipped[next(iter(recipes))])
+    return Comparison(
+        table.names, count, choice, tuple(outcomes), _agreement(outcomes), skipped, lead
+    )
 
 
-def _names(methods: str | Iterable[str] | None) -> list[str]:
+def _methods(methods: Methods) -> tuple[list[str | MembershipFunction], dict[str, str]]:
+    """The names and functions to run, and each installed method that cannot be loaded, with why."""
     if methods is None:
-        return list(METHODS)
-    texts = [methods] if isinstance(methods, str) else methods
-    names = list(dict.fromkeys(name.strip() for text in texts for name in str(text).split(",")))
-    for name in names or [""]:
-        choose("method", name, METHODS)
-    return names
+        broken = {}
+        for name in installed_names():
+            try:
+                load_installed(name)
+            except InputError as error:
+                broken[name] = str(error)
+        return list(METHODS), broken
+    given = [methods] if isinstance(methods, str) or callable(methods) else methods
+    found = [x for each in given for x in ([each] if callable(each) else split_names(str(each)))]
+    return list(dict.fromkeys(x if callable(x) else str(x) for x in found)) or [""], {}
 
 
-def _taken_by(method: str, options: Mapping[str, Any]) -> dict[str, Any]:
-    taken = METHODS[method].options | options_of(ClusterOptions).keys()
+def _taken_by(method: str | MembershipFunction, options: Mapping[str, Any]) -> dict[str, Any]:
+    taken = as_method(method).options | options_of(ClusterOptions).keys()
     return {name: value for name, value in options.items() if name in taken}
 
 
-def _recipes(names: list[str], options: dict[str, Any]) -> list[ClusterOptions]:
-    taken = [_taken_by(name, options) for name in names]
+def _recipes(
+    methods: list[str | MembershipFunction], options: dict[str, Any]
+) -> dict[str, ClusterOptions]:
+    """By a name of its own for each, since two functions may share one."""
+    taken = [_taken_by(method, options) for method in methods]
     # An option that no method acts on goes to them all, so that it is refused by name.
     unused = {key: v for key, v in options.items() if not any(key in each for each in taken)}
-    return [
-        ClusterOptions.from_keywords({"method": name, **each, **unused})
-        for name, each in zip(names, taken, strict=True)
+    recipes = [
+        ClusterOptions.from_keywords({"method": method, **each, **unused})
+        for method, each in zip(methods, taken, strict=True)
     ]
+    return dict(zip(distinct(recipe.method for recipe in recipes), recipes, strict=True))
 
 
 def _reweighed(prepared: Prepared, table: DecisionTable, recipe: ClusterOptions) -> Prepared:
@@ -180,9 +209,11 @@ def _reweighed(prepared: Prepared, table: DecisionTable, recipe: ClusterOptions)
     return attrs.evolve(prepared, weighting=weighting)
 
 
-def _outcome(partition: Partition, table: DecisionTable, common: Dataset, seed: int) -> Outcome:
+def _outcome(
+    name: str, partition: Partition, table: DecisionTable, common: Dataset, seed: int
+) -> Outcome:
     return Outcome(
-        partition.method,
+        name,
         partition.labels,
         seal(partition.sizes),
         partition.m,

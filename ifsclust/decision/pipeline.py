@@ -5,12 +5,17 @@ from typing import Any, Self
 
 import attrs
 import numpy as np
+import polars as pl
 
 from ifsclust.algebra import Weights
 from ifsclust.algebra.entropy import ENTROPIES
 from ifsclust.clustering.dataset import SharedFeatures
-from ifsclust.clustering.features import MAX_CRITERIA, Data, Features, Layout
-from ifsclust.clustering.methods.registry import METHODS, Method
+from ifsclust.clustering.distance_matrix import PRECOMPUTED, is_precomputed, refuse_distance_matrix
+from ifsclust.clustering.features import MAX_CRITERIA, Data, Features, Layout, items_for
+from ifsclust.clustering.initialization import STARTS
+from ifsclust.clustering.methods.registry import METHODS, MembershipFunction, Method, as_method
+from ifsclust.clustering.noise import Noise
+from ifsclust.clustering.pair_distances import Distance
 from ifsclust.clustering.partition import Partition
 from ifsclust.clustering.settings import FitKeywords, check_whole
 from ifsclust.criteria.criterion import Criterion
@@ -19,7 +24,8 @@ from ifsclust.criteria.sampling import typical_cells
 from ifsclust.criteria.scaling import SCALINGS, Scale
 from ifsclust.criteria.variance_cap import variance_caps
 from ifsclust.decision.weighting import Weighting, check_entropy, resolve_weights
-from ifsclust.errors import InputError, choose, listed, suggestion
+from ifsclust.errors import InputError, choose, counted, listed, suggestion
+from ifsclust.labels import split_names
 from ifsclust.memory import require_memory
 from ifsclust.options import as_flag, option, options_of
 from ifsclust.parallel import allowed_threads
@@ -110,20 +116,24 @@ class CompareKeywords(FitKeywords, total=False):
     merge_below: float
     regularization: float | None
     linkage: str
-    distance: str
+    distance: Distance
+    noise: Noise
     height: float | None
     similarity: str
     level: float | None
 
 
 class ClusterKeywords(CompareKeywords, total=False):
-    method: str
+    method: str | MembershipFunction
     stability: bool
 
 
 @attrs.frozen(eq=False, kw_only=True)
 class ClusterOptions:
-    """The keywords of `cluster`. `options` holds those that were given for the method."""
+    """The keywords of `cluster`. `options` holds those that were given for the method.
+
+    A method that was given as a function, and is not registered, is `function`; `method` names it.
+    """
 
     method: str = option("ifs-fcm", "How to group.", "NAME", choices=METHODS, on_dask=True)
     weights: Data = option(
@@ -144,11 +154,19 @@ class ClusterOptions:
     )
     stability: bool = option(False, "Count how often the result survives resampling.")
     options: Mapping[str, Any] = attrs.field(factory=dict)
+    function: MembershipFunction | None = None
 
     @classmethod
     def from_keywords(cls, keywords: Mapping[str, Any]) -> Self:
         options = dict(keywords)
         fields = {name: options.pop(name) for name in options_of(cls) if name in options}
+        if callable(function := fields.get("method")):
+            method = as_method(function)
+            registered = METHODS.get(method.name) is method
+            fields |= {"method": method.name, "function": None if registered else function}
+        start = options.get("init")
+        if isinstance(start, str) and start not in STARTS and "," in start:
+            options["init"] = split_names(start)
         return cls(**fields, options=options)
 
     def __attrs_post_init__(self) -> None:
@@ -166,17 +184,26 @@ class ClusterOptions:
 
     @property
     def algorithm(self) -> Method:
-        return choose("method", self.method, METHODS)
+        return as_method(self.function or self.method)
 
     @property
     def seed(self) -> int:
         return int(self.options.get("seed", 0))
 
+    @property
+    def precomputed(self) -> bool:
+        """Whether the table holds the distances between its items."""
+        return is_precomputed(self.options.get("distance"))
+
     def prepare(self, table: DecisionTable) -> Prepared:
-        encoding = FeatureScaler.fit(table, self.scale)
+        distances = _given_distances(table, self.precomputed)
+        if self.precomputed and (self.weights is not None or self.scale != "auto"):
+            raise InputError("--weights and --scale have no effect on precomputed distances.")
+        encoding = FeatureScaler.fit(table, "none" if self.precomputed else self.scale)
         weighting = resolve_weights(table, self.weights, self.entropy, self.algorithm.weights)
         check_entropy(weighting.name, self.entropy)
-        return Prepared(encoding, SharedFeatures.of(encoding.features(table)), weighting)
+        features = attrs.evolve(encoding.features(table), distances=distances)
+        return Prepared(encoding, SharedFeatures.of(features), weighting)
 
     def keywords(self, prepared: Prepared) -> dict[str, Any]:
         """What the method's function is called with."""
@@ -189,7 +216,42 @@ class ClusterOptions:
     def run(self, prepared: Prepared, c: int | None) -> Partition:
         if self.algorithm.needs_grades and self.scale in ("zscore", "none"):
             raise InputError(f"{self.method} needs grades from 0 to 1: use --scale auto or minmax.")
+        if prepared.features.distances is not None and not self.precomputed:
+            raise InputError(
+                f"{self.method} needs criteria, and cannot take precomputed distances."
+            )
         return self.algorithm.run(prepared.features, c, **self.keywords(prepared))
+
+
+def _given_distances(table: DecisionTable, precomputed: bool) -> Floats | None:
+    """The table as distances, if it is said to hold them. If it plainly does, that must be said."""
+    features = _as_square(table)
+    if features is None:
+        if precomputed:
+            raise InputError(
+                "Precomputed distances need a column of numbers for each item, but the table has "
+                f"{counted(len(table), 'item')} and {counted(len(table.criteria), 'column')}."
+            )
+        return None
+    if precomputed:
+        return items_for(features, PRECOMPUTED).distances
+    refuse_distance_matrix(features.in_order_of_items().values)
+    return None
+
+
+def _as_square(table: DecisionTable) -> Features | None:
+    """The table's own numbers, if it has a column of them for each item."""
+    n, names, columns = len(table), tuple(each.name for each in table.criteria), table.columns
+    if n != len(names):
+        # The reader takes a column such as 0, 1, 2 for row numbers, so the items' names decide.
+        if n > table.original.width or not set(table.names) <= set(table.original.columns):
+            return None
+        names = tuple(table.names)
+        cells = (table.original[name].cast(pl.Float64, strict=False) for name in names)
+        columns = tuple(each.to_numpy() for each in cells)
+    if any(cells.ndim > 1 for cells in columns):
+        return None
+    return Features(np.column_stack(columns), Layout.uniform("number", n), table.names, names)
 
 
 def _named_rows(features: Features, names: Data) -> Floats:

@@ -14,7 +14,8 @@ import attrs
 import numpy as np
 
 from ifsclust.atomic import Inputs, PathLike, expanded, replacing
-from ifsclust.clustering.methods.registry import prototypes_by_rule
+from ifsclust.clustering.methods.registry import load_installed, prototypes_by_rule
+from ifsclust.clustering.noise import NoisePrototypes
 from ifsclust.clustering.partition import Assignment, group_names
 from ifsclust.clustering.space import Space
 from ifsclust.criteria.criterion import Criterion, Term
@@ -28,7 +29,9 @@ from ifsclust.reading.options import ReadOptions
 from ifsclust.values import sealed_floats
 
 FORMAT = "ifsclust-model"
-VERSION = 1
+VERSION = 2
+# A file has the lowest version that can hold it, so that earlier releases open what they can.
+_SINCE = {NoisePrototypes.rule: 2}
 
 Document = dict[str, Any]
 
@@ -42,7 +45,7 @@ def to_document(model: Model) -> Document:
     per_criterion = model.criteria, model.weights.tolist(), model.ranges, model.encoding.scales
     return {
         "format": FORMAT,
-        "format_version": VERSION,
+        "format_version": _SINCE.get(kind.rule, 1),
         "method": model.method,
         "groups": [
             {"name": name, **_values(group, "size", "rank", "traits", "radius")}
@@ -159,6 +162,8 @@ def load_model(path: PathLike) -> Model:
         LookupError, TypeError, ValueError, AttributeError, ArithmeticError, RecursionError
     ):
         if document.pop("checksum") == _checksum(document):
+            if document["grading"]["rule"] not in prototypes_by_rule():
+                load_installed(document["method"])
             if document["grading"]["rule"] in prototypes_by_rule():
                 return from_document(document)
             problem = f"needs the method {document['method']!r}. Import what registers it first."

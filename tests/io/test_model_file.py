@@ -55,7 +55,9 @@ def test_the_training_table_gets_its_memberships_back(method, scale, path):
     assert_round_trip(ic.cluster(table, 2, method=method, scale=scale), ITEMS, path)
 
 
-@pytest.mark.parametrize("method", [method for method in CENTERED if method != "gk"])
+@pytest.mark.parametrize(
+    "method", [method for method in CENTERED if ic.METHODS[method].takes_blanks]
+)
 def test_so_does_one_with_blanks_an_empty_row_and_repeated_names(method, path):
     lines = *ITEMS.read_text().splitlines(), "a,,0.6/0.2,,1.2kg,yes,,2020", "z,?,,,,,,"
     grouping = ic.cluster(ic.read_table(text(*lines), category="color"), 2, method=method)
@@ -191,7 +193,7 @@ def test_a_model_with_a_full_norm_refuses_a_blank(name):
         (lambda saved: saved.replace('"m": 2.0', '"m": 3.0'), "damaged or was edited"),
         (lambda saved: saved.replace('"m": 2.0', '"m": NaN'), "damaged or was edited"),
         (lambda saved: saved.replace('"checksum"', '"sum"'), "damaged or was edited"),
-        (lambda saved: saved.replace('_version": 1', '_version": 2'), "version 2.*Upgrade"),
+        (lambda saved: saved.replace('_version": 1', '_version": 3'), "version 3.*Upgrade"),
     ],
 )
 def test_a_damaged_or_newer_file_is_refused(path, damage, message):

@@ -12,7 +12,8 @@ from ifsclust.strategies import if_matrices
 from tests.clustering.methods.synthetic import PLAIN, P, ratings, same_groups
 
 TREES = {"hierarchical", "equivalence"}
-NO_BLANKS = TREES | {"gk"}
+RELATIONAL = {"fcmedoids", "relational-fcm"}
+NO_BLANKS = TREES | RELATIONAL | {"gk"}
 every = pytest.mark.parametrize("name", ic.METHODS)
 iterating = pytest.mark.parametrize("name", [name for name in ic.METHODS if name not in TREES])
 seeds = st.integers(0, 2**32 - 1)
@@ -76,7 +77,8 @@ def test_j_never_rises_in_plain_iteration(name, seed, m, blanks):
     if blanks and name not in NO_BLANKS:
         pairs[np.random.default_rng(seed).random(pairs.shape[:2]) < 0.2] = np.nan
     fuzzy = {"m": m} if "m" in ic.METHODS[name].options else {}
-    history = fit(name, pairs, 3, init="random", max_iter=25, **fuzzy, **PLAIN).history
+    start = {} if name in RELATIONAL else {"init": "random", **PLAIN}
+    history = fit(name, pairs, 3, max_iter=25, **fuzzy, **start).history
     assert (np.diff(history) <= 1e-10 * history[0]).all()
 
 

@@ -10,6 +10,7 @@ from ifsclust.clustering.methods.kmedians import kmedians
 from ifsclust.clustering.methods.li_yu import li_yu
 from ifsclust.clustering.methods.pcm import pcm
 from ifsclust.clustering.methods.registry import METHODS
+from ifsclust.clustering.methods.relational import fcmedoids, relational_fcm
 from ifsclust.clustering.methods.weighted_fcm import smoothed_fcm, weighted_fcm
 
 # In the order in which `compare` and the help list the methods.
@@ -28,6 +29,8 @@ __all__ = [  # noqa: RUF022
     "equivalence",
     "gk",
     "pcm",
+    "fcmedoids",
+    "relational_fcm",
 ]
 for _name in (function.replace("_", "-") for function in __all__[1:]):
     METHODS[_name] = METHODS.pop(_name)

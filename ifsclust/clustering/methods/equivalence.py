@@ -1,5 +1,7 @@
 """Groups as the classes of a fuzzy equivalence: a similarity, its transitive closure, a cut."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from ifsclust.algebra.closure import SpanningTree, maximum_spanning_tree
@@ -7,6 +9,13 @@ from ifsclust.algebra.distances import DISTANCES, SIMILARITIES
 from ifsclust.clustering.all_pairs import TREE_METHOD, TreeJob
 from ifsclust.clustering.features import Data
 from ifsclust.clustering.methods.registry import METHODS, register_method
+from ifsclust.clustering.pair_distances import (
+    DISTANCE,
+    Distance,
+    distance_name,
+    square_distances,
+    takes_weights,
+)
 from ifsclust.clustering.partition import Partition
 from ifsclust.clustering.settings import check_number
 from ifsclust.clustering.tree import Tree
@@ -24,10 +33,13 @@ _UNWEIGHTED = ("zhang",)
     "cut of a fuzzy equivalence",
     own={
         "similarity": Option("How alike two items are.", choices=SIMILARITIES),
+        "distance": DISTANCE,
         "level": Option("Cut at this similarity, in place of c.", parse=float),
     },
     count_set_by=frozenset({"level"}),
-    takes_weights=lambda keywords: keywords.get("similarity") not in _UNWEIGHTED,
+    takes_weights=lambda keywords: (
+        keywords.get("similarity") not in _UNWEIGHTED and takes_weights(keywords)
+    ),
     **TREE_METHOD,
 )
 def equivalence(
@@ -35,6 +47,7 @@ def equivalence(
     c: int | None = None,
     *,
     similarity: str = "euclidean",
+    distance: Distance | None = None,
     level: float | None = None,
     **options: Data,
 ) -> Partition:
@@ -44,21 +57,35 @@ def equivalence(
     or a c that some level yields; the result's `tree` holds them all. A distance's name stands for
     1 minus that distance. `data` is as for `fcm`, without blanks, and of at most 20,000 items.
     Numbers that are not grades in [0, 1] are all divided by the widest range among them.
+    A function's `distance`, or a precomputed one, is divided by its largest value if that passes 1.
     """
     settings = METHODS["equivalence"].settings(options)
-    formula = choose("similarity", similarity, SIMILARITIES)
+    choose("similarity", similarity, SIMILARITIES)
+    if distance is not None:
+        if similarity != "euclidean":
+            raise InputError("equivalence takes a similarity or a distance; give one of the two.")
+        similarity = distance_name(distance)
     level = None if level is None else check_number("level", level, 0, 1)
-    job = TreeJob.of("equivalence", data, settings)
+    job = TreeJob.of("equivalence", data, settings, distance)
     job.check_cut(c, "level", level)
-    block = formula(*_grades(job, similarity))
-    spanning = maximum_spanning_tree(
-        len(job.leaves), lambda item: block(slice(item, item + 1), slice(None))[0][0]
-    )
+    spanning = maximum_spanning_tree(len(job.leaves), _similarities(job, similarity, distance))
     leaves = seal(job.leaves[spanning.order])
     tree = Tree(seal(_merges(spanning)), leaves, f"1 - {similarity} similarity", of_similarity=True)
     c = c or tree.count_at(level or 0.0)
     tree.require_level(c)
     return job.cut(tree, c)
+
+
+def _similarities(job: TreeJob, name: str, distance: Distance | None) -> Callable[[int], Floats]:
+    """A function from one leaf to its (n,) similarities."""
+    if distance is None or distance in list(DISTANCES):
+        block = SIMILARITIES[name](*_grades(job, name))
+        return lambda item: block(slice(item, item + 1), slice(None))[0][0]
+    matrix, unit = square_distances(job, distance), job.data.space.unit
+    largest = float(matrix.max()) * unit
+    matrix *= unit / (1.0 if largest == 0 or _NARROW <= largest <= 1 else largest)
+    # Rounded past the error of the distances, so that 1 - 0.1 is in the cut at 0.9.
+    return lambda item: (1 - matrix[item]).round(10)
 
 
 def _grades(job: TreeJob, similarity: str) -> tuple[Floats, Floats]:

@@ -1,5 +1,6 @@
 """The registry of methods. `cluster`, `compare`, `--method` and model files all read it."""
 
+import inspect
 from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
@@ -7,14 +8,21 @@ import attrs
 
 from ifsclust.clustering.cmeans import Family, fit_cmeans
 from ifsclust.clustering.dataset import Dataset
-from ifsclust.clustering.features import Data
+from ifsclust.clustering.features import Data, as_features
+from ifsclust.clustering.memberships import checked_memberships, run_of
+from ifsclust.clustering.metrics import refuse_blanks
+from ifsclust.clustering.noise import NoisePrototypes
 from ifsclust.clustering.partition import Partition
 from ifsclust.clustering.prototypes import Prototypes
-from ifsclust.clustering.settings import FUZZY, Settings
-from ifsclust.errors import InputError, suggestion
+from ifsclust.clustering.sampling import require_distinct
+from ifsclust.clustering.settings import FUZZY, Settings, check_count
+from ifsclust.errors import InputError, choose, suggestion
 from ifsclust.options import Option, documented, options_of
 
-Run = TypeVar("Run", bound=Callable[..., Partition])
+Run = TypeVar("Run", bound=Callable[..., Any])
+# f(points, c), which returns (n, c) memberships.
+MembershipFunction = Callable[..., Any]
+ENTRY_POINTS = "ifsclust.methods"
 
 
 @attrs.frozen(eq=False)
@@ -85,10 +93,70 @@ class Method:
 METHODS: dict[str, Method] = {}
 
 
-def register_method(name: str, title: str, **declared: Any) -> Callable[[Run], Run]:
+def as_method(method: str | MembershipFunction) -> Method:
+    """The method of this name, which an installed package may bring, or of this function."""
+    if callable(method):
+        known = next((each for each in METHODS.values() if each.run is method), None)
+        inner = getattr(method, "func", method)  # A partial has no name of its own.
+        name = getattr(inner, "__name__", type(inner).__name__)
+        return known or _from_function(Method(name, "your own method", method))
+    if isinstance(method, str):
+        load_installed(method)
+    return choose("method", method, METHODS)
+
+
+def _from_function(declared: Method) -> Method:
+    """The method whose `run` wraps f(points, c), given one whose `run` is f itself."""
+    name = declared.name
+
+    def run(data: Data, c: int, **options: Data) -> Partition:
+        own = {key: options.pop(key) for key in declared.own if key in options}
+        settings, features = method.settings(options), as_features(data)
+        dataset = Dataset.of(features, settings)
+        rows = dataset.rows
+        refuse_blanks(features, rows.shares, name)
+        require_distinct(rows, check_count(c, len(rows)))
+        points = rows.whole.points[:, rows.shares > 0] * dataset.space.unit
+        found = declared.run(points, c, **own)
+        grades = checked_memberships(found, f"memberships that {name} returned", len(rows), c)
+        return Partition.of(name, dataset, settings, run_of(rows, grades), fixed=grades)
+
+    shared = frozenset({"weights", "threshold"})
+    method = attrs.evolve(declared, run=run, shared=shared, takes_blanks=False, has_centers=False)
+    return method
+
+
+def installed_names() -> list[str]:
+    """The methods that installed packages offer, without importing any."""
+    from importlib.metadata import entry_points
+
+    return sorted(entry_points(group=ENTRY_POINTS).names)
+
+
+def load_installed(name: str) -> None:
+    """Register an installed package's method of this name, unless the name is taken."""
+    if name in METHODS:
+        return
+    from importlib.metadata import entry_points
+
+    for entry in entry_points(group=ENTRY_POINTS, name=name):
+        try:
+            loaded = entry.load()
+        except Exception as error:
+            raise InputError(
+                f"Cannot load the method {name} from {entry.value}: {error}"
+            ) from error
+        if name not in METHODS and callable(loaded):
+            register_method(name, f"from {entry.module}")(loaded)
+
+
+def register_method(
+    name: str, title: str = "your own method", **declared: Any
+) -> Callable[[Run], Run]:
     """A decorator that makes `function(data, c, *, own..., **shared)` the method `name`.
 
-    `declared` are attributes of `Method`. The defaults of `own` are those of the signature.
+    It returns a Partition. A function without `**shared` is `f(points, c, *, own...)`, and returns
+    memberships. `declared` are attributes of `Method`. The signature gives the defaults of `own`.
     """
 
     def register(function: Run) -> Run:
@@ -101,7 +169,12 @@ def register_method(name: str, title: str, **declared: Any) -> Callable[[Run], R
         if prototypes_by_rule().get(kind.rule, kind) is not kind:
             raise InputError(f"The rule {kind.rule!r} is taken. Give {kind.__name__} its own.")
         own = {key: attrs.evolve(each, default=usual[key]) for key, each in method.own.items()}
-        METHODS[name] = attrs.evolve(method, own=own)
+        method = attrs.evolve(method, own=own)
+        parameters = inspect.signature(function).parameters.values()
+        if not any(each.kind is each.VAR_KEYWORD for each in parameters):
+            METHODS[name] = _from_function(method)
+            return function
+        METHODS[name] = method
         shared = {key: each for key, each in options_of(Settings).items() if key in method.shared}
         for key in shared.keys() & method.defaults.keys():
             shared[key] = attrs.evolve(shared[key], default=method.defaults[key])
@@ -112,13 +185,18 @@ def register_method(name: str, title: str, **declared: Any) -> Callable[[Run], R
 
 def prototypes_by_rule() -> dict[str, type[Prototypes]]:
     """The classes that a model file can name."""
-    return {method.prototypes.rule: method.prototypes for method in METHODS.values()}
+    kinds: list[type[Prototypes]] = [
+        NoisePrototypes,
+        *(each.prototypes for each in METHODS.values()),
+    ]
+    return {kind.rule: kind for kind in kinds}
 
 
 def method_options() -> dict[str, Option]:
     """The shared options, and each method's own with the names of the methods that take it."""
     found = options_of(Settings)
-    for key, each in {k: v for method in METHODS.values() for k, v in method.own.items()}.items():
+    own = {k: v for method in METHODS.values() for k, v in method.own.items()}
+    for key, each in own.items():
         takers = ", ".join(name for name, method in METHODS.items() if key in method.own)
         found[key] = attrs.evolve(each, help=f"{takers}: {each.help[:1].lower()}{each.help[1:]}")
     return found

@@ -9,7 +9,7 @@ from ifsclust.clustering.features import Data
 from ifsclust.clustering.partition import group_names
 from ifsclust.clustering.settings import MAX_GROUPS
 from ifsclust.errors import InputError, counted
-from ifsclust.values import Ints, Tabular, Value, seal
+from ifsclust.values import Bools, Ints, Tabular, Value, seal
 
 MAX_CLASSES = 1000
 
@@ -46,11 +46,23 @@ def agreement(labels: Data, truth: Data) -> Agreement:
 
     A class may be text or a number. Items whose class is null or NaN are left out.
     """
-    groups, classes = _labels(labels), _classes(truth)
-    if len(classes) != len(groups):
-        raise InputError(
-            f"truth has {counted(len(classes), 'value')} for {counted(len(groups), 'item')}."
-        )
+    groups = _labels(labels)
+    names, has_class, codes = class_codes(truth, len(groups))
+    counts = _contingency(groups[has_class], codes, int(groups.max()) + 1, len(names))
+    confusion = counts[1:]
+    return Agreement(
+        _best_matching(confusion) / len(codes),
+        _adjusted_rand(confusion, confusion.sum(axis=1), counts.sum(axis=0)),
+        tuple(names.cast(pl.String)),
+        seal(confusion),
+    )
+
+
+def class_codes(truth: Data, n: int) -> tuple[pl.Series, Bools, Ints]:
+    """The sorted classes, (n,) whether each item has one, and the index of each such item's."""
+    classes = _classes(truth)
+    if len(classes) != n:
+        raise InputError(f"truth has {counted(len(classes), 'value')} for {counted(n, 'item')}.")
     known = classes.drop_nulls()
     names = known.unique()
     # Numbers by value even where they came as text, so that 2 stands before 10.
@@ -61,15 +73,7 @@ def agreement(labels: Data, truth: Data) -> Agreement:
             f"{len(names):,}. Give the column that holds each item's class."
         )
     codes = known.replace_strict(names, range(len(names)), return_dtype=pl.Int64).to_numpy()
-    c = int(groups.max()) + 1
-    counts = _contingency(groups[classes.is_not_null().to_numpy()], codes, c, len(names))
-    confusion = counts[1:]
-    return Agreement(
-        _best_matching(confusion) / len(known),
-        _adjusted_rand(confusion, confusion.sum(axis=1), counts.sum(axis=0)),
-        tuple(names.cast(pl.String)),
-        seal(confusion),
-    )
+    return names, classes.is_not_null().to_numpy(), codes
 
 
 def adjusted_rand(first: Ints, second: Ints) -> float:

@@ -19,6 +19,7 @@ from ifsclust.values import Floats, Ints, Tabular
 # Up to these many items the indices are exact. Beyond, they come from samples of these sizes.
 _EXACT_ITEMS, _SAMPLE = 50_000, 20_000
 _EXACT_PAIRS, _PAIR_SAMPLE = 5000, 2000
+_NEED_CENTERS = ("xie_beni", "fukuyama_sugeno", "davies_bouldin", "xu_tang")
 
 
 def _finite(value: float | None) -> float | None:
@@ -71,12 +72,13 @@ class _Items:
     rows: MemoryRows
     labels: Ints
     counts: Floats
+    places: Ints
 
     def grouped(self) -> "_Items":
         kept = np.flatnonzero(self.labels != NO_GROUP)
         if len(kept) == len(self.rows):
             return self
-        return _Items(self.rows.take(kept), self.labels[kept], self.counts[kept])
+        return _Items(self.rows.take(kept), self.labels[kept], self.counts[kept], self.places[kept])
 
     def parts(self, c: int) -> list[slice]:
         size = block_rows(c, len(self.rows.shares))
@@ -86,17 +88,18 @@ class _Items:
         return Block.of(self.rows.points[part], self.counts[part], self.rows.shares)
 
 
-def validity(partition: Partition, seed: int = 0) -> Validity:
+def validity(partition: Partition, seed: int = 0, *, squared: bool = False) -> Validity:
     """Every index of a partition, in the distance of its space, with each item counted once.
 
     The silhouettes are exact up to 5,000 items and the others up to 50,000. Beyond that they come
-    from a sample of every group, drawn with `seed`.
+    from a sample of every group, drawn with `seed`. With `squared`, the silhouettes are of squared
+    distances, as in R's fclust.
     """
     require(partition, Partition, "validity", "Pass what fcm returns, or grouping.partition.")
-    return validity_in(partition.data, partition, seed)
+    return validity_in(partition.data, partition, seed, squared)
 
 
-def validity_in(data: Dataset, partition: Partition, seed: int) -> Validity:
+def validity_in(data: Dataset, partition: Partition, seed: int, squared: bool = False) -> Validity:
     """The same, with the silhouettes and Davies-Bouldin measured in another space of the items."""
     rng = np.random.default_rng(check_whole("seed", seed, 0))
     labels, n = partition.labels, len(partition.labels)
@@ -108,26 +111,32 @@ def validity_in(data: Dataset, partition: Partition, seed: int) -> Validity:
         return by_group(labels, shuffled, size)
 
     def items(source: Dataset, chosen: Ints, counts: Floats) -> _Items:
-        return _Items(source.rows.take(chosen), labels[chosen], counts)
+        return _Items(source.rows.take(chosen), labels[chosen], counts, chosen)
 
     many, few = drawn(_EXACT_ITEMS, _SAMPLE), drawn(_EXACT_PAIRS, _PAIR_SAMPLE)
     own = items(partition.data, *many)
     measured = own if data is partition.data else items(data, *many)
+    if (partition.noise is not None or partition.fixed is not None) and (labels >= 0).any():
+        own = own.grouped()
     margins = _margins(partition, items(partition.data, *few).grouped())
-    crisp, fuzzy = _silhouettes(items(data, *few).grouped(), margins)
-    return Validity(
+    crisp, fuzzy = _silhouettes(items(data, *few).grouped(), margins, squared, data.distances)
+    found = Validity(
         **_from_memberships(partition, own),
         davies_bouldin=_davies_bouldin(measured.grouped()),
         silhouette=crisp,
         fuzzy_silhouette=fuzzy,
     )
+    return found if data.distances is None else attrs.evolve(found, **dict.fromkeys(_NEED_CENTERS))
 
 
-def _memberships(partition: Partition, block: Block, labels: Ints) -> Floats:
+def _memberships(partition: Partition, items: _Items, part: slice) -> Floats:
     """(b, c) memberships that sum to 1, which typicalities do not."""
     if partition.tree is not None:
-        return _one_hot(labels, partition.c)
-    grades = partition.prototypes.grade(block)
+        return _one_hot(items.labels[part], partition.c)
+    if partition.fixed is None:
+        grades = partition.prototypes.grade(items.block(part))
+    else:
+        grades = partition.fixed[items.places[part]]
     totals = grades.sum(axis=1, keepdims=True)
     shared: Floats = np.divide(
         grades, totals, out=np.full_like(grades, 1 / partition.c), where=totals > 0
@@ -151,7 +160,7 @@ def _from_memberships(partition: Partition, items: _Items) -> dict[str, float | 
 
     def totals(part: slice) -> Floats:
         block = items.block(part)
-        grades = _memberships(partition, block, items.labels[part])
+        grades = _memberships(partition, items, part)
         squares, u_m = block.squared_distances(centers), grades**partition.m
         logs = np.log(grades.clip(min=np.finfo(float).tiny))
         terms = (grades**2, -grades * logs, u_m * squares, u_m * offsets)
@@ -192,21 +201,26 @@ def _davies_bouldin(items: _Items) -> float | None:
 
 def _margins(partition: Partition, items: _Items) -> Floats:
     """(n,) each item's largest membership less its second largest."""
-    parts = (
-        _memberships(partition, items.block(p), items.labels[p]) for p in items.parts(partition.c)
-    )
+    parts = (_memberships(partition, items, p) for p in items.parts(partition.c))
     return np.concatenate([[], *(np.ptp(np.sort(grades)[:, -2:], axis=1) for grades in parts)])
 
 
-def _silhouettes(items: _Items, margins: Floats) -> tuple[float | None, float | None]:
+def _silhouettes(
+    items: _Items, margins: Floats, squared: bool, distances: Floats | None
+) -> tuple[float | None, float | None]:
     if not 1 < len(np.unique(items.labels)) < items.counts.sum():
         return None, None
-    widths = silhouettes(items.rows, items.labels)
+    if distances is None:
+        widths = silhouettes(items.rows, items.labels, squared)
+    else:
+        members = np.asarray(items.labels[:, None] == np.unique(items.labels), np.float64)
+        totals = distances[np.ix_(items.places, items.places)] ** (1 + squared) @ members
+        widths = silhouette_widths(totals, members.sum(axis=0), members)
     fuzzy = float(np.average(widths, weights=margins * items.counts)) if margins.any() else None
     return float(np.average(widths, weights=items.counts)), fuzzy
 
 
-def silhouettes(rows: MemoryRows, labels: Ints) -> Floats:
+def silhouettes(rows: MemoryRows, labels: Ints, squared: bool = False) -> Floats:
     """(n,) each row's width, for labels that name at least two groups and leave no row out."""
     groups, labels = np.unique(labels, return_inverse=True)
     members = np.eye(len(groups))[labels]
@@ -215,10 +229,10 @@ def silhouettes(rows: MemoryRows, labels: Ints) -> Floats:
     def mean_distances(block: Block) -> Floats:
         if others.known is None:
             squares = block.squared_distances(others.points)
-            totals = np.sqrt(squares, out=squares) @ members
+            totals = (squares if squared else np.sqrt(squares, out=squares)) @ members
             return np.stack([totals, np.broadcast_to(members.sum(axis=0), totals.shape)], axis=1)
         distances, comparable = _partial_distances(block, others.points, others.known, rows.shares)
-        return np.stack([distances @ members, comparable @ members], axis=1)
+        return np.stack([distances ** (1 + squared) @ members, comparable @ members], axis=1)
 
     totals, counts = rows.each(mean_distances, len(rows)).swapaxes(0, 1)
     return silhouette_widths(totals, counts, members)

@@ -11,7 +11,12 @@ from ifsclust.clustering.settings import FUZZY
 from ifsclust_cli.cluster import cluster
 from tests.clustering.methods.synthetic import TRIANGLE, P, blobs, worst_miss
 
-ALL_PAIRS = ["hierarchical", "equivalence"]
+ALL_PAIRS = {
+    "hierarchical": 20_000,
+    "equivalence": 20_000,
+    "fcmedoids": 5000,
+    "relational-fcm": 5000,
+}
 
 
 def own_keywords(method):
@@ -56,8 +61,9 @@ def test_the_command_passes_a_method_s_own_options(run, examples):
 @pytest.mark.parametrize("name", ALL_PAIRS)
 def test_an_all_pairs_method_refuses_past_its_limit_before_any_work(name):
     # Reading the cells would raise another error.
-    with pytest.raises(ic.InputError, match="limited to 20,000 items; got 20,001"):
-        ic.METHODS[name].run(np.full(20_001, np.inf), 2)
+    most = ALL_PAIRS[name]
+    with pytest.raises(ic.InputError, match=f"limited to {most:,} items; got {most + 1:,}"):
+        ic.METHODS[name].run(np.full(most + 1, np.inf), 2)
 
 
 @pytest.fixture(scope="module")
