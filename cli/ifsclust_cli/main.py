@@ -3,11 +3,14 @@
 import shlex
 import sys
 from importlib import import_module
+from itertools import pairwise
 from typing import Any
 
 import click
 
 from ifsclust import InputError, __version__
+from ifsclust.clustering.methods.registry import load_installed
+from ifsclust.labels import split_names
 from ifsclust_cli.output import show_notes
 
 # Each is a module here that holds a command of the same name, loaded only when it is called.
@@ -32,6 +35,7 @@ class Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
+            _load_named_methods(ctx.args)
             return super().invoke(ctx)
         except BrokenPipeError:
             raise  # Click ends quietly on it.
@@ -44,6 +48,15 @@ class Commands(click.Group):
         except KeyboardInterrupt:
             click.echo("Interrupted.", err=True)
             ctx.exit(130)
+
+
+def _load_named_methods(words: list[str]) -> None:
+    """Load installed methods before the command is built, so that it offers their options."""
+    parts = [part for word in words for part in word.split("=", 1)]
+    for flag, value in pairwise(parts):
+        if flag in ("--method", "--methods"):
+            for name in split_names(value):
+                load_installed(str(name))
 
 
 def _is_out_of_memory(error: BaseException | None) -> bool:

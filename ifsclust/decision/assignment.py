@@ -10,6 +10,7 @@ import polars as pl
 from ifsclust.clustering.engine.rows import NO_GROUP, MemoryRows
 from ifsclust.clustering.methods import METHODS
 from ifsclust.clustering.metrics import refuse_blanks
+from ifsclust.clustering.noise import is_noise
 from ifsclust.clustering.partition import group_names, membership_frame
 from ifsclust.criteria.criterion import Code, Criterion, Ignored, Reason
 from ifsclust.criteria.kinds.number import unit_key
@@ -108,7 +109,9 @@ def place(model: Model, new: DecisionTable) -> Placement:
         memberships=seal(memberships),
         far=seal(far),
         outside=_outside(model, table),
-        warnings=tuple(_warnings(table, labels, far, stretch)),
+        warnings=tuple(
+            _warnings(table, labels, far, stretch, is_noise(model.prototypes, memberships))
+        ),
     )
 
 
@@ -128,13 +131,19 @@ def _outside(model: Model, table: DecisionTable) -> pl.DataFrame:
     return pl.concat(parts).sort("row", maintain_order=True)
 
 
-def _warnings(table: DecisionTable, labels: Ints, far: Bools, stretch: Floats) -> Iterator[str]:
+def _warnings(
+    table: DecisionTable, labels: Ints, far: Bools, stretch: Floats, noise: Bools
+) -> Iterator[str]:
     """`stretch` is the total weight over the known weight, and 0 with no known cell."""
     for rows, finding in (
         (far, "Far from every group, so the memberships say little"),
         (stretch > 2, "Placed on little, since most of what counts is blank"),
         (stretch == 0, "Not placed, since no cell that counts is known"),
-        ((labels == NO_GROUP) & (stretch > 0), "Not placed, being under the saved threshold"),
+        (noise, "Not placed, being noise"),
+        (
+            (labels == NO_GROUP) & (stretch > 0) & ~noise,
+            "Not placed, being under the saved threshold",
+        ),
     ):
         if rows.any():
             yield f"{finding}: {named_items(table.names, rows)}."

@@ -7,6 +7,7 @@ import attrs
 import numpy as np
 
 from ifsclust.clustering.features import Features
+from ifsclust.clustering.noise import is_noise
 from ifsclust.clustering.partition import Partition
 from ifsclust.clustering.settings import check_count
 from ifsclust.clustering.validation.agreement import agreement
@@ -72,7 +73,7 @@ def settle_count(
             raise InputError("--init lists the first centers, so --c cannot be a range.")
         return len(start), None
     keywords, method = recipe.keywords(prepared), recipe.method
-    if recipe.algorithm.finds_count:
+    if recipe.algorithm.finds_count or recipe.function is not None:
         default = ClusterOptions().algorithm
         keywords, method = {k: v for k, v in keywords.items() if k in default.options}, default.name
     weighted = "item_weights" in keywords
@@ -108,7 +109,7 @@ def describe(
     sample_of: int | None = None,
 ) -> Grouping:
     """Judge and explain a partition of the table, which may be a sample of that many rows."""
-    clear = clear_groups(partition, recipe.seed)
+    clear = clear_groups(partition, recipe.seed) if partition.data.distances is None else None
     ranking = standing = None
     if sample_of is None and rankable(table, prepared.weights):
         ranking = rank_under(table, prepared.weighting)
@@ -161,9 +162,14 @@ def _warnings(
         found.append(far_out)
     if len(ungrouped := np.flatnonzero(partition.labels < 0)):
         blank = np.isnan(partition.memberships[ungrouped, 0])
+        noise = is_noise(partition.prototypes, partition.memberships[ungrouped])
         for rows, reason in (
             (ungrouped[blank], "no cell that counts is known"),
-            (ungrouped[~blank], "no membership reaches the threshold"),
+            (
+                ungrouped[noise],
+                f"they are noise, over {partition.noise or 0:.3g} from every center",
+            ),
+            (ungrouped[~blank & ~noise], "no membership reaches the threshold"),
         ):
             if len(rows):
                 names = listed(table.names.gather(rows[:6]).to_list(), total=len(rows))

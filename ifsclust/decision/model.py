@@ -101,6 +101,11 @@ class Model(Value, Tabular):
                 f"A model is made from what cluster returns, not from {type(grouping).__name__}. "
                 "For an array, call partition.predict."
             )
+        if grouping.partition.fixed is not None:
+            raise InputError(
+                f"This run of {grouping.partition.method} has no centers to place new items by, so "
+                "it cannot be saved as a model. Use a built-in method and the Euclidean distance."
+            )
         require_centers(grouping.recipe.method)
         table, partition, weights = grouping.table, grouping.partition, grouping.weights.values
         space, standing = partition.data.space, grouping.group_ranking

@@ -61,6 +61,8 @@ def certainty(grouping: Grouping, index: bool = True) -> str:
         False: "Tables with no structure split about as well, so do not rely on these groups.",
         None: "Too few items to tell these groups from chance.",
     }[grouping.clear_groups]
+    if grouping.partition.data.distances is not None:
+        verdict = "Groups from distances alone are not tested against chance."
     silhouette = grouping.validity.silhouette
     if silhouette is None or grouping.clear_groups is False:
         return verdict

@@ -53,7 +53,7 @@ def comparison_text(comparison: Comparison) -> RenderableType:
 
 def _headline(comparison: Comparison, splits: int) -> str:
     job = f"{counted(len(comparison.items), 'item')} in {counted(comparison.c, 'group')}"
-    job += " (c chosen by ifs-fcm)" if comparison.choice else ""
+    job += f" (c chosen by {comparison.chosen_by})" if comparison.choice else ""
     if (methods := len(comparison.outcomes)) == 1:
         return job
     found = "all give the same split" if splits == 1 else f"give {splits} different splits"
