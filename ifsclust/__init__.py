@@ -64,7 +64,9 @@ from ifsclust.decision.assignment import Placement
 from ifsclust.decision.cluster import cluster
 from ifsclust.decision.comparison import Comparison, compare
 from ifsclust.decision.grouping import Grouping
+from ifsclust.decision.item import ItemProfile, item
 from ifsclust.decision.model import Model
+from ifsclust.decision.rank_comparison import RankingComparison, compare_rankings
 from ifsclust.decision.ranking import Ranking, rank
 from ifsclust.decision.weighting import weigh
 from ifsclust.distributed.cluster import cluster_parts
@@ -118,6 +120,7 @@ __all__ = [
     "Interval",
     "IntervalMatrix",
     "IntervalSet",
+    "ItemProfile",
     "Kind",
     "Method",
     "Model",
@@ -131,6 +134,7 @@ __all__ = [
     "QRungMatrix",
     "QRungSet",
     "Ranking",
+    "RankingComparison",
     "Sheet",
     "TFNMatrix",
     "TFNSet",
@@ -144,6 +148,7 @@ __all__ = [
     "cluster",
     "cluster_parts",
     "compare",
+    "compare_rankings",
     "distance",
     "distance_matrix",
     "entropy_weights",
@@ -160,6 +165,7 @@ __all__ = [
     "ifwa",
     "ifwg",
     "isodata",
+    "item",
     "kernel_fcm",
     "kmeans",
     "kmedians",

@@ -17,15 +17,16 @@ from ifsclust.criteria.experts import Disagreement, Panel, disagreements, read_o
 from ifsclust.criteria.kinds import kind_of
 from ifsclust.criteria.terms import as_terms, judges
 from ifsclust.criteria.weights import WeightsRow
-from ifsclust.errors import InputError, counted, listed, require
-from ifsclust.labels import Col, Cols, distinct, find_column, fold, split_names
+from ifsclust.errors import InputError, counted, listed, require, suggestion
+from ifsclust.labels import Col, Cols, distinct, find_column, fold, folded, split_names
 from ifsclust.options import documented, given, options_of
 from ifsclust.reading import TEXT_RULES, read_file, read_frame
 from ifsclust.reading.build import build_fields
 from ifsclust.reading.options import ReadKeywords, ReadOptions
+from ifsclust.reading.requirements import Excluded, failures
 from ifsclust.reading.sheet import Sheet
 from ifsclust.reading.source import Source, file_of
-from ifsclust.values import Floats, Tabular, Value, seal
+from ifsclust.values import Bools, Floats, Tabular, Value, seal
 
 
 def _as_names(names: Iterable[Any]) -> pl.Series:
@@ -44,6 +45,7 @@ class DecisionTable(Value, Tabular):
             index into a category's levels. Where experts split on a yes or no, it is the
             share of their weight that said yes.
         ignored: The columns left out, apart from those that gave names, experts or classes.
+        excluded: The items that fail a requirement. They are in none of the other attributes.
         descriptions: Unused text columns, which describe the groups.
         truth: Known classes as text, null where blank; scored against and never used.
         panel: The experts' ratings, where several rated each item.
@@ -63,6 +65,7 @@ class DecisionTable(Value, Tabular):
     criteria: tuple[Criterion, ...] = attrs.field(converter=tuple[Criterion, ...])
     columns: tuple[Floats, ...] = attrs.field(converter=read_only)
     ignored: tuple[Ignored, ...] = attrs.field(default=(), eq=False)
+    excluded: Excluded = attrs.field(factory=Excluded, eq=False, kw_only=True)
     descriptions: pl.DataFrame = attrs.field(factory=pl.DataFrame, eq=False)
     truth: pl.Series | None = None
     panel: Panel | None = None
@@ -127,6 +130,58 @@ class DecisionTable(Value, Tabular):
             fix = " Type its cells as numbers or ratings." * (role.kind == "text")
             raise InputError(f"The column {role.name!r} is not a criterion: {role.reason}.{fix}")
         return names.index(role.name)
+
+    def find_item(self, name: str) -> int:
+        """The row of the one item with this name, whatever its letter case and spacing."""
+        name = str(name)
+        if not len(rows := (self.names == name).arg_true()):
+            rows = (folded(self.names) == fold(name)).arg_true()
+        if len(rows) == 1:
+            return int(rows[0])
+        if len(rows):
+            raise InputError(
+                f"{len(rows):,} items are named {name!r}. Give --id a column of unique names."
+            )
+        if len(why := self.excluded.reasons.filter(folded(self.excluded.names) == fold(name))):
+            raise InputError(f"{name!r} is excluded: {why[0]}.")
+        raise InputError(f"There is no item {name!r}. {suggestion(name, self.names.head(10_000))}")
+
+    def all_names(self) -> list[str]:
+        """The names in file order, with those of excluded items."""
+        names = pl.concat([self.names, self.excluded.names])
+        return names.gather(self.excluded.places(len(self))).to_list()
+
+    def in_file_order(self, values: list[Any], known: Bools | None = None) -> list[Any]:
+        """A value for each of `all_names`: None for an item that is excluded, or not `known`."""
+        if known is not None and not known.all():
+            values = [value if has else None for value, has in zip(values, known, strict=True)]
+        if not len(self.excluded):
+            return values
+        values = values + [None] * len(self.excluded)
+        return [values[at] for at in self.excluded.places(len(self)).tolist()]
+
+    def meeting(self, require: str | Iterable[str]) -> Self:
+        """The items that meet each requirement, such as "price<=500". The rest are `excluded`."""
+        if not (texts := (require,) if isinstance(require, str) else tuple(require)):
+            return self
+        if not self.roles:
+            raise InputError("Requirements need a table from read_table or from_frame.")
+        criteria = {
+            c.name: (c, cells) for c, cells in zip(self.criteria, self.columns, strict=True)
+        }
+        each = map(pl.lit, failures(texts, self.roles, self.original, criteria, self.options))
+        reasons = pl.select(pl.concat_str(each, separator="; ", ignore_nulls=True)).to_series()
+        if (failed := (reasons != "").to_numpy()).all():
+            raise InputError(f"No item meets all of {listed(list(map(repr, texts)))}. Ease one.")
+        before = self.options.require
+        applied = (*([before] if isinstance(before, str) else before), *texts)
+        return attrs.evolve(
+            self.take(~failed),
+            excluded=self.excluded.with_more(
+                failed, self.names, reasons, self.original, self.columns
+            ),
+            options=attrs.evolve(self.options, require=tuple(dict.fromkeys(applied))),
+        )
 
     def with_costs(self, cost: Cols | None, benefit: Cols | None = None) -> Self:
         """The table with these criteria as costs, or "none", and these as benefits.
@@ -201,6 +256,7 @@ class DecisionTable(Value, Tabular):
         return attrs.evolve(
             self,
             names=self.names.gather(at),
+            excluded=Excluded(),
             columns=[seal(cells[at]) for cells in self.columns],
             descriptions=self.descriptions[at] if self.descriptions.width else self.descriptions,
             truth=None if self.truth is None else self.truth.gather(at),
@@ -242,7 +298,8 @@ def table_of(
 ) -> DecisionTable:
     fields = build_fields(sheet, options)
     table = DecisionTable(**fields, options=options, file=file, terms_file=terms_file)
-    return table.with_costs(options.cost, options.benefit).with_ranges(options.range)
+    table = table.with_costs(options.cost, options.benefit).with_ranges(options.range)
+    return table.meeting(options.require)
 
 
 def read_options(keywords: Mapping[str, Any]) -> ReadOptions:

@@ -17,6 +17,7 @@ from ifsclust.options import option, options_of
 from ifsclust.reading.source import local_path
 from ifsclust.report.page import PAGE_SUFFIXES
 from ifsclust.report.plots import PLOT_SUFFIXES, PLOTS, check_plot
+from ifsclust_cli.config import configurable
 from ifsclust_cli.options import TableSource, add_options, count_option, table_input
 from ifsclust_cli.output import json_option, progress_bar, show, show_json, show_notes
 
@@ -73,6 +74,7 @@ class Outputs:
 
 
 @click.command()
+@configurable
 @count_option
 @add_options(options_of(ClusterOptions), "options")
 @add_options(options_of(Outputs), "outputs", Outputs)
@@ -121,6 +123,8 @@ def cluster(
         if flag := next((flag for flag, given in asked.items() if given), None):
             raise ic.InputError(f"{flag} needs all rows in memory, so it cannot go with --dask.")
         grouping = _on_dask(source, outputs, c, method, options | {"dask": dask})
+    if "names" in options:
+        _name_by_members(grouping)
     if as_json:
         show_json(grouping.to_dict())
     else:
@@ -129,12 +133,23 @@ def cluster(
         show(grouping_text(grouping, saved=outputs.out is not None))
 
 
+def _name_by_members(grouping: ic.Grouping) -> None:
+    """For --save-config: next time G1 may be another group, so a member stands for it."""
+    table = grouping.table
+    named = [group for group in grouping.groups if group.named]
+    members = [None if g.typical is None else table.names[g.typical] for g in named]
+    plain = all(name and "=" not in name and (table.names == name).sum() == 1 for name in members)
+    if plain and grouping.sample_of is None and any(role.job == "names" for role in table.roles):
+        pairs = zip(members, named, strict=True)
+        click.get_current_context().params["names"] = [f"{name}={g.label}" for name, g in pairs]
+
+
 def _in_memory(
     source: TableSource, outputs: Outputs, c: str, method: str, options: dict[str, Any]
 ) -> ic.Grouping:
     if "*" in source.path and not local_path(source.path).exists():
         raise ic.InputError(f"{source.path} is a pattern. For Parquet parts, add --dask local.")
-    outputs.check_paths(source.inputs, method)
+    outputs.check_paths([*source.inputs, *filter(None, [options.get("since")])], method)
     table = source.read()
     outputs.check_table(table, method, c)
     with progress_bar() as progress:

@@ -3,21 +3,23 @@
 from typing import Any
 
 import click
+from click.core import ParameterSource
 
+from ifsclust import InputError, compare_rankings
 from ifsclust.clustering.methods import METHODS
 from ifsclust.clustering.methods.registry import method_options
 from ifsclust.decision import comparison
-from ifsclust.decision.pipeline import ClusterOptions
-from ifsclust.options import options_of
+from ifsclust.decision.pipeline import OF_ONE_RESULT, ClusterOptions
+from ifsclust.options import as_flag, options_of
+from ifsclust_cli.config import configurable
 from ifsclust_cli.options import TableSource, add_options, count_option, table_input
 from ifsclust_cli.output import json_option, progress_bar, show, show_json
 
-_FOR_ALL_METHODS = {
-    k: v for k, v in options_of(ClusterOptions).items() if k not in ("method", "stability")
-}
+_FOR_ALL_METHODS = {k: v for k, v in options_of(ClusterOptions).items() if k not in OF_ONE_RESULT}
 
 
 @click.command()
+@configurable
 @count_option
 @click.option(
     "--methods",
@@ -26,11 +28,17 @@ _FOR_ALL_METHODS = {
     multiple=True,
     help=f"Which to compare, with commas between. Default: all of {', '.join(METHODS)}.",
 )
+@click.option("--rankings", is_flag=True, help="Compare the ranking methods instead.")
 @table_input
 @add_options(method_options() | _FOR_ALL_METHODS, "options")
 @json_option
 def compare(
-    source: TableSource, c: str, methods: tuple[str, ...], options: dict[str, Any], as_json: bool
+    source: TableSource,
+    c: str,
+    methods: tuple[str, ...],
+    rankings: bool,
+    options: dict[str, Any],
+    as_json: bool,
 ) -> None:
     """Run several methods on a table, side by side.
 
@@ -42,7 +50,12 @@ def compare(
       ifsclust compare examples/cars.csv --c 3
       ifsclust compare examples/cars10.csv --c 3 --methods ifs-fcm,kmeans,hierarchical
       ifsclust compare iris.csv --c 3 --truth species --json
+      ifsclust compare examples/suppliers.csv --rankings
     """
+    if rankings:
+        return _compare_rankings(
+            source, methods, options | ({} if c == "auto" else {"c": c}), as_json
+        )
     table = source.read()
     with progress_bar() as progress:
         result = comparison.compare(table, c, methods or None, progress=progress, **options)
@@ -52,3 +65,20 @@ def compare(
         from ifsclust.report.text.comparison import comparison_text
 
         show(comparison_text(result))
+    return None
+
+
+def _compare_rankings(
+    source: TableSource, methods: tuple[str, ...], options: dict[str, Any], as_json: bool
+) -> None:
+    from ifsclust.report.text.ranking import rankings_text
+
+    weighing = {name: options.pop(name) for name in ("weights", "entropy") if name in options}
+    for name in options:
+        if click.get_current_context().get_parameter_source(name) is ParameterSource.COMMANDLINE:
+            raise InputError(f"{as_flag(name)} has no effect on rankings. Leave it out.")
+    result = compare_rankings(source.read(), methods or None, **weighing)
+    if as_json:
+        show_json(result.to_dict())
+    else:
+        show(rankings_text(result))

@@ -3,11 +3,13 @@
 import click
 
 from ifsclust.report.text.inspection import inspection, inspection_text
+from ifsclust_cli.config import configurable
 from ifsclust_cli.options import TableSource, table_input
 from ifsclust_cli.output import json_option, show, show_json
 
 
 @click.command()
+@configurable
 @table_input
 @json_option
 def inspect(source: TableSource, as_json: bool) -> None:

@@ -6,11 +6,13 @@ import click
 
 from ifsclust.decision.weighting import resolve_weights
 from ifsclust.report.text.weights import weights_record, weights_text
+from ifsclust_cli.config import configurable
 from ifsclust_cli.options import TableSource, table_input, weights_options
 from ifsclust_cli.output import json_option, show, show_json
 
 
 @click.command()
+@configurable
 @table_input
 @weights_options
 @json_option

@@ -1,5 +1,7 @@
 """The result of every method."""
 
+import re
+from collections.abc import Sequence
 from functools import cached_property, partial
 from operator import add
 from typing import Any, Self
@@ -65,6 +67,7 @@ class Partition(Value, Tabular):
         start: The first centers in that space, before any search, for a method that runs once.
         fixed: The (n, c) memberships, where the prototypes do not give them.
         medoids: (c,) the row that is each group's center, for `fcmedoids`.
+        names: The groups' names: G1, G2 and so on.
     """
 
     method: str
@@ -79,6 +82,11 @@ class Partition(Value, Tabular):
     start: Floats | None = attrs.field(default=None, eq=False)
     fixed: Floats | None = attrs.field(default=None, kw_only=True)
     medoids: Ints | None = attrs.field(default=None, kw_only=True)
+    names: tuple[str, ...] = attrs.field(kw_only=True)
+
+    @names.default
+    def _numbered(self) -> tuple[str, ...]:
+        return group_names(self.c)
 
     @classmethod
     def of(
@@ -209,8 +217,7 @@ class Partition(Value, Tabular):
         values = self.data.space.restore(self.prototypes.centers)
         layout = self.data.space.layout
         if layout.is_all("pair") and max(layout.widths) == 2:
-            names = group_names(self.c)
-            return IFMatrix(values[:, ::2], values[:, 1::2], names, self.data.criteria)
+            return IFMatrix(values[:, ::2], values[:, 1::2], self.names, self.data.criteria)
         return seal(values)
 
     @property
@@ -218,7 +225,20 @@ class Partition(Value, Tabular):
         """The memberships as a fuzzy relation. An item with no known cell is in no group."""
         items = self.data.items
         names = None if items is None else tuple(distinct(items.to_list()))
-        return FuzzyMatrix(np.nan_to_num(self._held()), names, group_names(self.c))
+        return FuzzyMatrix(np.nan_to_num(self._held()), names, self.names)
+
+    def renamed(self, names: Sequence[str], order: Ints) -> Self:
+        """With the groups in this order, under these names, which the warnings then use too."""
+        new = dict(zip((self.names[k] for k in order), names, strict=True))
+        return attrs.evolve(
+            self,
+            names=tuple(names),
+            labels=seal(np.append(np.argsort(order), NO_GROUP)[self.labels]),
+            prototypes=self.prototypes.reordered(order),
+            warnings=tuple(
+                re.sub(r"\bG\d+\b", lambda g: new.get(g[0], g[0]), w) for w in self.warnings
+            ),
+        )
 
     def fuzzy_set(self, group: int) -> FuzzySet:
         """One group, counted from 0, as a fuzzy set over the items' names or row indices."""
@@ -236,7 +256,7 @@ class Partition(Value, Tabular):
     def to_frame(self) -> pl.DataFrame:
         """A row per item: `item`, `group`, and a membership column per group."""
         memberships = self._held()
-        return membership_frame(self._names(), self.labels, memberships)
+        return membership_frame(self._names(), self.labels, memberships, self.names)
 
     def __repr__(self) -> str:
         state = "converged" if self.converged else "not converged"
@@ -267,9 +287,10 @@ class Partition(Value, Tabular):
         return self.data.embed(new, "new items")
 
 
-def membership_frame(names: pl.Series, labels: Ints, memberships: Floats) -> pl.DataFrame:
-    """`item`, `group` (G1, G2, ... or null) and one membership column per group."""
-    groups = group_names(memberships.shape[1])
+def membership_frame(
+    names: pl.Series, labels: Ints, memberships: Floats, groups: Sequence[str]
+) -> pl.DataFrame:
+    """`item`, `group` (its name, or null) and one membership column per group."""
     return pl.DataFrame(
         [
             names.alias("item"),

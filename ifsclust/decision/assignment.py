@@ -12,9 +12,11 @@ from ifsclust.clustering.methods import METHODS
 from ifsclust.clustering.metrics import refuse_blanks
 from ifsclust.clustering.noise import is_noise
 from ifsclust.clustering.partition import group_names, membership_frame
+from ifsclust.clustering.partition import membership_frame
 from ifsclust.criteria.criterion import Code, Criterion, Ignored, Reason
 from ifsclust.criteria.kinds.number import unit_key
 from ifsclust.decision.model import GroupRadii, Model
+from ifsclust.decision.ranking import NO_RANK, standings
 from ifsclust.errors import InputError, counted, listed
 from ifsclust.labels import find_column, fold, named_items
 from ifsclust.table import DecisionTable
@@ -42,6 +44,8 @@ class Placement(Value, Tabular):
         far: (n,) whether the item lies beyond the radius of every group.
         outside: A row for each number outside the saved range: `row` (from 0), `item`,
             `criterion`, `value`, `low`, `high`.
+        scores, ranks: (n,) points on the saved scales, and ranks among the new items, as in a
+            `Ranking`; None if the model has no ranking.
         warnings: What the user should know about this result.
     """
 
@@ -51,33 +55,55 @@ class Placement(Value, Tabular):
     memberships: Floats
     far: Bools
     outside: pl.DataFrame
+    scores: Floats | None
+    ranks: Ints | None
     warnings: tuple[str, ...]
 
     def to_frame(self) -> pl.DataFrame:
-        """A row per item: `item`, `group`, the memberships, `far`, and the criteria `outside`."""
+        """A row per item: `item`, `group`, the memberships, `far`, and the criteria `outside`.
+
+        Then any `score`, `rank` and `saved_rank` (among the saved items), and `group_label`.
+        """
+        table, groups = self.table, self.model.groups
         named = self.outside.group_by("row").agg(pl.col("criterion").str.join(", "))
-        outside = pl.repeat(None, len(self.table), dtype=pl.String, eager=True)
-        return membership_frame(self.table.names, self.labels, self.memberships).with_columns(
+        outside = pl.repeat(None, len(table), dtype=pl.String, eager=True)
+        frame = membership_frame(
+            table.names, self.labels, self.memberships, [g.name for g in groups]
+        )
+        frame = frame.with_columns(
             far=self.far, outside=outside.scatter(named["row"], named["criterion"])
         )
+        labels = pl.Series("group_label", [None, *(g.label or None for g in groups)], pl.String)
+        return frame.with_columns(*self._standings(), labels.gather(self.labels + 1))
 
     def to_dict(self) -> dict[str, Any]:
         """What `assign --json` prints."""
-        groups = zip(group_names(len(self.model.groups)), self.model.groups, strict=True)
-        grades = pl.Series(self.memberships).arr.to_list()
+        table, graded = self.table, ~np.isnan(self.memberships[:, 0])
         return {
-            "items": self.table.names.to_list(),
-            "labels": pl.Series(self.labels).replace(NO_GROUP, None).to_list(),
-            "memberships": pl.select(pl.when(grades.list.first().is_not_nan()).then(grades))
-            .to_series()
-            .to_list(),
-            "far": self.far.tolist(),
+            "items": table.all_names(),
+            "labels": table.in_file_order(self.labels.tolist(), self.labels != NO_GROUP),
+            "memberships": table.in_file_order(self.memberships.tolist(), graded),
+            "far": table.in_file_order(self.far.tolist()),
+            **{f"{each.name}s": table.in_file_order(each.to_list()) for each in self._standings()},
             "outside": self.outside.to_dicts(),
-            "groups": [{"name": name, "rank": g.rank, "traits": [*g.traits]} for name, g in groups],
-            "ignored": [column.to_dict() for column in self.table.ignored],
+            "groups": [
+                {"name": g.name, "label": g.label, "rank": g.rank, "traits": [*g.traits]}
+                for g in self.model.groups
+            ],
+            "excluded": table.excluded.to_dicts(),
+            "ignored": [column.to_dict() for column in table.ignored],
             "warnings": list(self.warnings),
-            "notes": list(self.table.notes),
+            "notes": list(table.notes),
         }
+
+    def _standings(self) -> list[pl.Series]:
+        if self.scores is None or self.model.ranking is None:
+            return []
+        return [
+            pl.Series("score", self.scores, nan_to_null=True),
+            pl.Series("rank", self.ranks).replace(NO_RANK, None),
+            pl.Series("saved_rank", self.model.ranking.ranks(self.scores)).replace(NO_RANK, None),
+        ]
 
     def __repr__(self) -> str:
         items, groups = counted(len(self.table), "item"), counted(len(self.model.groups), "group")
@@ -102,7 +128,12 @@ def place(model: Model, new: DecisionTable) -> Placement:
     del rows, points
     measure = GroupRadii.of(model.encoding, model.weights, space.restore(model.prototypes.centers))
     far = measure.remoteness(finite.columns, np.array([g.radius for g in model.groups])) > 1
+    scores = ranks = None
+    if (saved := model.ranking) is not None:
+        scores, ranks = standings(saved.scorecard.scores(finite.columns, saved.weights))
     return Placement(
+        scores=scores,
+        ranks=ranks,
         model=model,
         table=table,
         labels=seal(labels),

@@ -16,7 +16,9 @@ from ifsclust.clustering.validation.indices import validity
 from ifsclust.clustering.validation.tendency import clear_groups
 from ifsclust.criteria.kinds.number import with_unit
 from ifsclust.criteria.scaling import is_constant
+from ifsclust.decision.changes import Earlier
 from ifsclust.decision.explanation import explain
+from ifsclust.decision.group_labels import own_labels
 from ifsclust.decision.group_ranking import rank_groups
 from ifsclust.decision.grouping import Grouping
 from ifsclust.decision.pipeline import ClusterKeywords, ClusterOptions, Prepared
@@ -47,9 +49,13 @@ def cluster(
     """
     require_table(table, "cluster")
     recipe = ClusterOptions.from_keywords(options)
+    earlier = None if recipe.since is None else Earlier.of(recipe.since, table)
     prepared = recipe.prepare(table)
     count, choice = settle_count(table, recipe, prepared, c)
-    grouping = describe(table, recipe, prepared, recipe.run(prepared, count), count, choice)
+    partition = recipe.run(prepared, count)
+    if earlier is not None:
+        partition = earlier.follow(partition, table)
+    grouping = describe(table, recipe, prepared, partition, count, choice, earlier=earlier)
     if not recipe.stability:
         return grouping
     return attrs.evolve(
@@ -107,14 +113,21 @@ def describe(
     count: int | None,
     choice: CountChoice | None,
     sample_of: int | None = None,
+    earlier: Earlier | None = None,
 ) -> Grouping:
     """Judge and explain a partition of the table, which may be a sample of that many rows."""
     clear = clear_groups(partition, recipe.seed) if partition.data.distances is None else None
     ranking = standing = None
     if sample_of is None and rankable(table, prepared.weights):
         ranking = rank_under(table, prepared.weighting)
-        standing = rank_groups(ranking, partition.labels, partition.c)
+        standing = rank_groups(ranking, partition.labels, partition.names)
     said = _warnings(table, prepared, partition, sampled=len(table) < (sample_of or 0))
+    labels = own_labels(recipe.names, partition, table)
+    if earlier is not None:
+        labels = {
+            g: old for g, old in earlier.names.items() if old and old not in labels.values()
+        } | labels
+    truth = None if table.truth is None else agreement(partition.labels, table.truth)
     return Grouping(
         table=table,
         recipe=recipe,
@@ -122,11 +135,12 @@ def describe(
         weighting=prepared.weighting.name,
         weights=prepared.weights,
         partition=partition,
-        explanation=explain(table, prepared, partition),
+        explanation=explain(table, prepared, partition, labels),
         choice=choice,
         validity=validity(partition, recipe.seed),
         clear_groups=clear,
-        truth=None if table.truth is None else agreement(partition.labels, table.truth),
+        truth=truth and attrs.evolve(truth, groups=partition.names),
+        changes=None if earlier is None else earlier.changes(partition, table),
         ranking=ranking,
         group_ranking=standing,
         disagreements=table.disagreements(),

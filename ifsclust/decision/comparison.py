@@ -23,7 +23,7 @@ from ifsclust.clustering.validation.agreement import Agreement, adjusted_rand, a
 from ifsclust.clustering.validation.choose_count import CountChoice
 from ifsclust.clustering.validation.indices import Validity, validity_in
 from ifsclust.decision.cluster import Count, settle_count
-from ifsclust.decision.pipeline import ClusterOptions, CompareKeywords, Prepared
+from ifsclust.decision.pipeline import OF_ONE_RESULT, ClusterOptions, CompareKeywords, Prepared
 from ifsclust.decision.weighting import resolve_weights
 from ifsclust.errors import InputError
 from ifsclust.labels import distinct, split_names
@@ -132,7 +132,7 @@ def compare(
         **options: As for `cluster`. Each goes to the methods that act on it.
     """
     require_table(table, "compare")
-    for name in options.keys() & {"method", "stability"}:
+    for name in options.keys() & OF_ONE_RESULT:
         raise InputError(
             f"Unknown keyword {name!r}." + " Did you mean 'methods'?" * (name == "method")
         )

@@ -1,19 +1,20 @@
 """Why the groups are what they are: what sets each apart, and what pulls an item two ways."""
 
+from collections.abc import Mapping
 from typing import Self
 
 import attrs
 import numpy as np
 import polars as pl
 
-from ifsclust.clustering.partition import Partition, group_names
+from ifsclust.clustering.partition import Partition
 from ifsclust.clustering.space import Space
 from ifsclust.criteria.criterion import Criterion
 from ifsclust.criteria.kinds import kind_of
 from ifsclust.criteria.sampling import sampled_rows
 from ifsclust.decision.group_summary import Summary, summarize
 from ifsclust.decision.pipeline import Prepared
-from ifsclust.decision.traits import Trait, find_traits, leading
+from ifsclust.decision.traits import Trait, find_traits, labels_from, leading
 from ifsclust.table import DecisionTable
 from ifsclust.values import Bools, Floats, Ints, Value, seal
 
@@ -31,6 +32,8 @@ class Group(Value):
 
     Attributes:
         name: G1, G2, ...
+        label: A few words for it, from its traits or from the user.
+        named: Whether the user gave the label.
         size: How many items it has.
         center: The method's center, by criterion and in the table's units: a number, the share of
             yes, [mu, nu], or the share of each level.
@@ -49,6 +52,13 @@ class Group(Value):
     mostly: tuple[tuple[str, str, float], ...]
     typical: int | None
     certainty: float
+    label: str = ""
+    named: bool = False
+
+    @property
+    def title(self) -> str:
+        """As in "G1 (light, dear)"."""
+        return f"{self.name} ({self.label})"
 
 
 @attrs.frozen
@@ -78,7 +88,10 @@ class Explanation(Value):
     borderline: tuple[Borderline, ...]
 
 
-def explain(table: DecisionTable, prepared: Prepared, partition: Partition) -> Explanation:
+def explain(
+    table: DecisionTable, prepared: Prepared, partition: Partition, own_labels: Mapping[str, str]
+) -> Explanation:
+    """`own_labels` holds the labels that the user gave, by the groups' names."""
     geometry = _Geometry.of(prepared, partition)
     first, second = _two_largest(partition.memberships)
     between = np.flatnonzero((second >= _BETWEEN * first) & (second > 0))
@@ -89,7 +102,7 @@ def explain(table: DecisionTable, prepared: Prepared, partition: Partition) -> E
     summaries, drawn = summarize(table, members), sampled_rows(len(table))
     means, variances, known = map(np.array, zip(*map(geometry.moments, samples), strict=True))
     groups = []
-    for k, name in enumerate(group_names(partition.c)):
+    for k, name in enumerate(partition.names):
         others = drawn[~np.isin(partition.labels[drawn], (k, -1))]
         # A criterion tells two groups apart only as far as their members have it.
         gaps = np.nan_to_num(geometry.gaps(means, means[k : k + 1])) * np.minimum(known, known[k])
@@ -105,6 +118,12 @@ def explain(table: DecisionTable, prepared: Prepared, partition: Partition) -> E
                 float(partition.memberships[members[k], k].mean()) if len(members[k]) else 0.0,
             )
         )
+    groups = [
+        attrs.evolve(group, label=own_labels.get(group.name, label), named=group.name in own_labels)
+        for group, label in zip(
+            groups, labels_from([group.traits for group in groups]), strict=True
+        )
+    ]
     borderline = tuple(
         geometry.borderline(int(row), partition.memberships[row])
         for row in between[:_BORDERLINE_EXPLAINED]

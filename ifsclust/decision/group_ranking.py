@@ -4,7 +4,6 @@ import attrs
 import numpy as np
 import polars as pl
 
-from ifsclust.clustering.partition import group_names
 from ifsclust.decision.ranking import NO_RANK, Ranking
 from ifsclust.values import Floats, Ints, Tabular, Value, seal
 
@@ -21,11 +20,13 @@ class GroupRanking(Value, Tabular):
         scores: (c,) the mean score of the members; NaN if none has a score.
         ranks: (c,) 1 is best, and groups that are level share a rank; 0 where there is no score.
         best: The row of each group's best item, or None.
+        names: The groups' names.
     """
 
     scores: Floats
     ranks: Ints
     best: tuple[int | None, ...]
+    names: tuple[str, ...]
 
     @property
     def order(self) -> list[int]:
@@ -40,14 +41,15 @@ class GroupRanking(Value, Tabular):
         """A row per group: `group`, `rank` and `score`, null where there is no score."""
         ranks = pl.Series(self.ranks).replace(NO_RANK, None)
         scores = pl.Series(self.scores, nan_to_null=True)
-        return pl.DataFrame({"group": group_names(len(ranks)), "rank": ranks, "score": scores})
+        return pl.DataFrame({"group": self.names, "rank": ranks, "score": scores})
 
 
-def rank_groups(ranking: Ranking, labels: Ints, c: int) -> GroupRanking:
-    """Rank c groups, given (n,) labels.
+def rank_groups(ranking: Ranking, labels: Ints, names: tuple[str, ...]) -> GroupRanking:
+    """Rank the named groups, given (n,) labels.
 
     A group is level with the first of the rank above if their means are within two standard errors.
     """
+    c = len(names)
     rows, n = np.flatnonzero((labels >= 0) & (ranking.ranks != NO_RANK)), len(labels)
     scores, groups = ranking.scores[rows], labels[rows]
     means, sizes = group_means(scores, groups, c), np.bincount(groups, minlength=c)
@@ -66,7 +68,7 @@ def rank_groups(ranking: Ranking, labels: Ints, c: int) -> GroupRanking:
     places = np.full(c, np.iinfo(np.int64).max)
     np.minimum.at(places, groups, ranking.ranks[rows] * n + rows)
     best = (int(place % n) if size else None for size, place in zip(sizes, places, strict=True))
-    return GroupRanking(seal(means), seal(ranks), tuple(best))
+    return GroupRanking(seal(means), seal(ranks), tuple(best), names)
 
 
 def group_means(scores: Floats, labels: Ints, c: int) -> Floats:

@@ -13,6 +13,8 @@ from ifsclust.clustering.validation.agreement import Agreement
 from ifsclust.clustering.validation.choose_count import CountChoice
 from ifsclust.clustering.validation.indices import Validity
 from ifsclust.criteria.experts import Disagreement
+from ifsclust.criteria.kinds import kind_of
+from ifsclust.decision.changes import Changes
 from ifsclust.decision.explanation import Explanation, Group
 from ifsclust.decision.group_ranking import GroupRanking
 from ifsclust.decision.pipeline import ClusterOptions, FeatureScaler
@@ -21,6 +23,9 @@ from ifsclust.decision.stability import Stability
 from ifsclust.errors import counted, listed
 from ifsclust.table import DecisionTable
 from ifsclust.values import Floats, Ints, Tabular, Value
+
+# `since` tells from these which criteria changed. More would double a large result.
+_MOST_CELLS_KEPT = 1_000_000
 
 
 @attrs.frozen(eq=False, repr=False, kw_only=True)
@@ -42,6 +47,7 @@ class Grouping(Value, Tabular):
         ranking: The items from best to worst, if every criterion has a direction.
         group_ranking: The same for the groups, with the best item of each.
         stability: How often the result survives resampling, if that was asked for.
+        changes: What is different from the result given as `since`, if one was.
         disagreements: The cells on which the experts differ most.
         warnings: What the user should know about this result.
         sample_of: From `cluster_parts`, the number of rows of which `table` is a sample.
@@ -62,6 +68,7 @@ class Grouping(Value, Tabular):
     ranking: Ranking | None
     group_ranking: GroupRanking | None
     stability: Stability | None = None
+    changes: Changes | None = None
     disagreements: tuple[Disagreement, ...]
     warnings: tuple[str, ...]
     sample_of: int | None = None
@@ -109,9 +116,7 @@ class Grouping(Value, Tabular):
 
 def _record(grouping: Grouping) -> dict[str, Any]:
     partition, table = grouping.partition, grouping.table
-    memberships = grouping.memberships.tolist()
-    for row in np.flatnonzero(np.isnan(grouping.memberships[:, 0])):
-        memberships[row] = None
+    graded = ~np.isnan(grouping.memberships[:, 0])
     result: dict[str, Any] = {
         "method": partition.method,
         "c": partition.c,
@@ -119,9 +124,9 @@ def _record(grouping: Grouping) -> dict[str, Any]:
         "converged": partition.converged,
         "iterations": partition.iterations,
         "objective": partition.objective if np.isfinite(partition.objective) else None,
-        "items": table.names.to_list(),
-        "labels": [None if label < 0 else label for label in grouping.labels.tolist()],
-        "memberships": memberships,
+        "items": table.all_names(),
+        "labels": table.in_file_order(grouping.labels.tolist(), grouping.labels >= 0),
+        "memberships": table.in_file_order(grouping.memberships.tolist(), graded),
         "groups": [_group(grouping, k) for k in range(grouping.c)],
         "between": [
             {"item": table.names[each.row], **attrs.asdict(each)}
@@ -129,6 +134,7 @@ def _record(grouping: Grouping) -> dict[str, Any]:
         ],
         "weighting": grouping.weighting,
         "criteria": _criteria(grouping),
+        "excluded": table.excluded.to_dicts(),
         "ignored": [column.to_dict() for column in table.ignored],
         "validity": {**grouping.validity.to_dict(), "clear_groups": grouping.clear_groups},
         "clear_groups": grouping.clear_groups,
@@ -138,11 +144,17 @@ def _record(grouping: Grouping) -> dict[str, Any]:
     if grouping.choice is not None:
         result["counts"] = grouping.choice.to_frame().fill_nan(None).to_dicts()
     if grouping.ranking is not None:
-        ranking = grouping.ranking.to_dict()
-        keys = "method", "scores", "ranks", "points", "out_of", "winners", "warnings"
-        result["ranking"] = {key: ranking[key] for key in keys}
+        result["ranking"] = grouping.ranking.results()
     if grouping.stability is not None:
-        result["stability"] = grouping.stability.to_dict()
+        held = grouping.stability.to_dict()
+        result["stability"] = held | {"items": table.in_file_order(held["items"])}
+    if grouping.changes is not None:
+        result["changes"] = grouping.changes.to_dict()
+    if grouping.sample_of is None and len(table) * len(table.criteria) <= _MOST_CELLS_KEPT:
+        result["cells"] = {
+            criterion.name: table.in_file_order(kind_of(criterion).to_cells(cells))
+            for criterion, cells in zip(table.criteria, table.columns, strict=True)
+        }
     if table.panel is not None:
         result["experts"] = dict(
             zip(table.panel.experts, table.panel.weights.tolist(), strict=True)
@@ -174,6 +186,8 @@ def _group(grouping: Grouping, k: int) -> dict[str, Any]:
         ranked["level_with"] = [grouping.groups[other].name for other in standing.level_with(k)]
     return {
         "name": group.name,
+        "label": group.label,
+        "named": group.named,
         "size": group.size,
         "members": grouping.members(k),
         "center": group.center,

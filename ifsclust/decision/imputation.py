@@ -1,11 +1,12 @@
 """Regression imputation: what a blank counts as in a ranking.
 
 The column's worst would sink an item and its best would lift it. Its mean does both, to a strong
-item and to a weak one. So each column gets a least-squares line on the items' weighted standing in
+item and to a weak one. So each column gets a least-squares line on the items' standing in
 the other columns. The line never slopes down, or a better cell could cost an item its place.
 """
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,30 +16,48 @@ from ifsclust.values import Floats
 _NO_VARIANCE = 1e-18
 
 
-def impute(criteria: Sequence[Floats], weights: Floats) -> None:
-    """Fill the NaN of each criterion's (parts, n) array in place, between its least and greatest.
+class Line(NamedTuple):
+    """One criterion's regression. All but the `mean` of its cells are (parts, 1)."""
 
-    All criteria must run the same way. An item with no known cell stays NaN.
-    """
+    mean: float
+    intercept: Floats
+    slope: Floats
+    low: Floats
+    high: Floats
+
+
+def fit_lines(criteria: Sequence[Floats], weights: Floats) -> list[Line]:
+    """A line for each criterion's (parts, n) array. All criteria must run the same way."""
+    means = [float(np.nanmean(parts)) for parts in criteria]
+    standings, lines = _standings(criteria, weights, means), []
+    for parts, weight, mean in zip(criteria, weights, means, strict=True):
+        filled = ~np.isnan(parts[0])
+        known = parts[:, filled]
+        others = standings[filled] - weight * (known.mean(axis=0) - mean)
+        ends = known.min(axis=1, keepdims=True), known.max(axis=1, keepdims=True)
+        lines.append(Line(mean, *_rising_line(others, known), *ends))
+    return lines
+
+
+def impute(criteria: Sequence[Floats], weights: Floats, lines: Sequence[Line] = ()) -> None:
+    """Fill the NaN in place, by these lines or the data's own. An item with no known cell stays."""
     blanks = [np.isnan(parts[0]) for parts in criteria]
     if not any(blank.any() for blank in blanks):
         return
-    standings = sum(w * _deviations(parts) for w, parts in zip(weights, criteria, strict=True))
+    lines = lines or fit_lines(criteria, weights)
+    standings = _standings(criteria, weights, [line.mean for line in lines])
     unknown = np.logical_and.reduce(blanks)
-    for parts, blank, weight in zip(criteria, blanks, weights, strict=True):
-        if blank.any():
-            others, known = standings - weight * _deviations(parts), parts[:, ~blank]
-            intercept, slope = _rising_line(others[~blank], known)
-            ends = known.min(axis=1, keepdims=True), known.max(axis=1, keepdims=True)
-            rows = np.flatnonzero(blank & ~unknown)
-            parts[:, rows] = (intercept + slope * others[rows]).clip(*ends)
+    for parts, blank, line in zip(criteria, blanks, lines, strict=True):
+        rows = np.flatnonzero(blank & ~unknown)
+        parts[:, rows] = (line.intercept + line.slope * standings[rows]).clip(line.low, line.high)
 
 
-def _deviations(parts: Floats) -> Floats:
-    """(n,) each item's distance above the column's mean; 0 where blank."""
-    values = parts.mean(axis=0)
-    known = ~np.isnan(values)
-    return np.where(known, values - values.mean(where=known), 0)
+def _standings(criteria: Sequence[Floats], weights: Floats, means: Sequence[float]) -> Floats:
+    """(n,) the weighted sum of each item's known cells, each less its column's mean."""
+    total = np.zeros(criteria[0].shape[1])
+    for parts, weight, mean in zip(criteria, weights, means, strict=True):
+        total += weight * np.nan_to_num(parts.mean(axis=0) - mean, copy=False)
+    return total
 
 
 def _rising_line(x: Floats, y: Floats) -> tuple[Floats, Floats]:

@@ -10,7 +10,7 @@ import polars as pl
 from ifsclust.algebra import Weights
 from ifsclust.clustering.engine.rows import MemoryRows
 from ifsclust.clustering.methods import METHODS
-from ifsclust.clustering.partition import Assignment, group_names
+from ifsclust.clustering.partition import Assignment
 from ifsclust.clustering.prototypes import Prototypes
 from ifsclust.clustering.robust_statistics import closest_gap
 from ifsclust.clustering.settings import Settings
@@ -19,6 +19,7 @@ from ifsclust.criteria.criterion import Criterion
 from ifsclust.criteria.sampling import sampled_rows
 from ifsclust.decision.grouping import Grouping
 from ifsclust.decision.pipeline import FeatureScaler
+from ifsclust.decision.saved_ranking import SavedRanking
 from ifsclust.errors import InputError, choose, counted
 from ifsclust.options import given, options_of
 from ifsclust.outliers import tukey_fences
@@ -32,12 +33,15 @@ class SavedGroup:
     """What a model knows of a group.
 
     Attributes:
+        name, label: Such as G1 and "light, dear". A model of the first release has no labels.
         size: How many items it had.
         radius: An item beyond this distance from its center is far from it.
         traits: What sets it apart, in words.
         rank: Its place among the groups, if they were ranked.
     """
 
+    name: str
+    label: str
     size: int
     radius: float = attrs.field(validator=attrs.validators.gt(0))
     traits: tuple[str, ...]
@@ -70,7 +74,8 @@ class Model(Value, Tabular):
         space: The map from scaled cells to coordinates.
         prototypes: The centers there, with the rule that grades items.
         assignment: How memberships become labels.
-        groups: Each group's size, radius, traits and rank.
+        groups: Each group's name, size, radius, traits and rank.
+        ranking: The scales on which items got points, if they were ranked.
     """
 
     method: str
@@ -82,6 +87,7 @@ class Model(Value, Tabular):
     prototypes: Prototypes
     assignment: Assignment
     groups: tuple[SavedGroup, ...]
+    ranking: SavedRanking | None = None
 
     def __attrs_post_init__(self) -> None:
         space, width = self.space, sum(self.encoding.layout.widths)
@@ -123,9 +129,10 @@ class Model(Value, Tabular):
             prototypes=partition.prototypes,
             assignment=partition.assignment,
             groups=tuple(
-                SavedGroup(group.size, radius, tuple(map(str, group.traits)), rank or None)
-                for group, radius, rank in zip(grouping.groups, radii, ranks, strict=True)
+                SavedGroup(g.name, g.label, g.size, radius, tuple(map(str, g.traits)), rank or None)
+                for g, radius, rank in zip(grouping.groups, radii, ranks, strict=True)
             ),
+            ranking=None if grouping.ranking is None else SavedRanking.of(grouping.ranking),
         )
 
     @property
@@ -134,12 +141,9 @@ class Model(Value, Tabular):
         return self.encoding.criteria
 
     def to_frame(self) -> pl.DataFrame:
-        """A row per group: `group`, `size`, `rank` and `stands out`."""
-        rows = [
-            (name, group.size, group.rank, "; ".join(group.traits))
-            for name, group in zip(group_names(len(self.groups)), self.groups, strict=True)
-        ]
-        schema = {"group": pl.String, "size": pl.Int64, "rank": pl.Int64, "stands out": pl.String}
+        """A row per group: `group`, `size`, `rank`, `stands out` and `label`."""
+        rows = [(g.name, g.size, g.rank, "; ".join(g.traits), g.label) for g in self.groups]
+        schema = {"group": str, "size": int, "rank": int, "stands out": str, "label": str}
         return pl.DataFrame(rows, schema, orient="row")
 
     def __repr__(self) -> str:

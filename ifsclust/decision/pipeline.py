@@ -9,6 +9,7 @@ import polars as pl
 
 from ifsclust.algebra import Weights
 from ifsclust.algebra.entropy import ENTROPIES
+from ifsclust.atomic import PathLike
 from ifsclust.clustering.dataset import SharedFeatures
 from ifsclust.clustering.distance_matrix import PRECOMPUTED, is_precomputed, refuse_distance_matrix
 from ifsclust.clustering.features import MAX_CRITERIA, Data, Features, Layout, items_for
@@ -23,6 +24,7 @@ from ifsclust.criteria.kinds import kind_of
 from ifsclust.criteria.sampling import typical_cells
 from ifsclust.criteria.scaling import SCALINGS, Scale
 from ifsclust.criteria.variance_cap import variance_caps
+from ifsclust.decision.group_labels import Names, parse_names
 from ifsclust.decision.weighting import Weighting, check_entropy, resolve_weights
 from ifsclust.errors import InputError, choose, counted, listed, suggestion
 from ifsclust.labels import split_names
@@ -126,6 +128,12 @@ class CompareKeywords(FitKeywords, total=False):
 class ClusterKeywords(CompareKeywords, total=False):
     method: str | MembershipFunction
     stability: bool
+    names: Names
+    since: PathLike | Mapping[str, Any] | None
+
+
+# The options that are about one result, and so have no place in a comparison of methods.
+OF_ONE_RESULT = ClusterKeywords.__annotations__.keys() - CompareKeywords.__annotations__.keys()
 
 
 @attrs.frozen(eq=False, kw_only=True)
@@ -153,6 +161,16 @@ class ClusterOptions:
         on_dask=True,
     )
     stability: bool = option(False, "Count how often the result survives resampling.")
+    names: Names = option(
+        (),
+        "Your label for a group, given by its name or by a member, as in G1=Premium.",
+        "GROUP=LABEL",
+        multiple=True,
+        on_dask=True,
+    )
+    since: PathLike | Mapping[str, Any] | None = option(
+        None, "An earlier --json result: keep its groups' names, and say what changed.", "FILE"
+    )
     options: Mapping[str, Any] = attrs.field(factory=dict)
     function: MembershipFunction | None = None
 
@@ -179,6 +197,7 @@ class ClusterOptions:
                 f"{as_flag(name)} has no effect on the method {self.method}. "
                 f"Leave it out, or use --method {listed(takers)}."
             )
+        parse_names(self.names)
         check_whole("seed", self.options.get("seed", 0), 0)
         allowed_threads(self.options.get("threads"))
 

@@ -8,12 +8,16 @@ import numpy as np
 
 from ifsclust.criteria.criterion import Criterion
 from ifsclust.criteria.kinds import kind_of
-from ifsclust.decision.imputation import impute
+from ifsclust.criteria.scaling import blanks
+from ifsclust.decision.imputation import Line, fit_lines, impute
 from ifsclust.decision.score_scales import ScoreScale, score_scales
 from ifsclust.table import DecisionTable
-from ifsclust.values import Floats
+from ifsclust.values import Floats, Value
 
 Rule = Literal["rating", "yes/no", "score", "range", "ratio", "min-max"]
+
+# A new item at no cost at all would else be worth infinitely much.
+_MOST_VALUE = 10
 
 
 @attrs.frozen
@@ -29,7 +33,7 @@ class ValueFunction:
     `low` and `high` are the ends of a score's scale, of the user's range, or else of the column.
     """
 
-    criterion: Criterion
+    criterion: Criterion = attrs.field(eq=False)
     rule: Rule
     low: float = 0.0
     high: float = 1.0
@@ -51,6 +55,10 @@ class ValueFunction:
         return self.criterion.direction == "cost"
 
     @property
+    def varies(self) -> bool:
+        return self.low < self.high
+
+    @property
     def formula(self) -> str:
         """The function as a reader would type it, of a cell x."""
         low, high, span = (f"{end:.8g}" for end in (self.low, self.high, self.high - self.low))
@@ -64,32 +72,87 @@ class ValueFunction:
         return cost if self.cost else benefit
 
     def __call__(self, cells: Floats) -> Floats:
-        """(n,) values, NaN where blank. A number beyond a range counts as that range's end."""
+        """(n,) values, NaN where blank.
+
+        A number beyond the user's range counts as its end. A new item that beats a saved table's
+        best gets more than 1.
+        """
         x = kind_of(self.criterion).score(cells)
         if self.rule == "score":
             return (self.high + self.low - x if self.cost else x) / self.high
         if self.rule == "ratio":
-            return self.low / x if self.cost else x / self.high
-        values: Floats = ((x - self.low) / (self.high - self.low or 1.0)).clip(0, 1)
+            return self.low / np.maximum(x, self.low / _MOST_VALUE) if self.cost else x / self.high
+        values: Floats = (x - self.low) / (self.high - self.low or 1.0)
+        if self.rule == "range":
+            values = values.clip(0, 1)
         return 1 - values if self.cost else values
 
 
-def value_functions(table: DecisionTable, weights: Floats) -> dict[int, ValueFunction]:
-    """A function for each criterion whose weight is above 0, by its place."""
-    scales = score_scales(table)
-    return {
-        j: ValueFunction.of(table.criteria[j], table.columns[j], scales.get(j))
-        for j in np.flatnonzero(weights).tolist()
-    }
+@attrs.frozen(eq=False)
+class Scorecard(Value):
+    """The scales of a table, on which it or any other can be given points.
 
+    Attributes:
+        functions: One for each criterion that has a direction, by its place.
+        lines: What a blank counts as on each of those, if that is settled. A model keeps them.
+    """
 
-def points_of(
-    functions: dict[int, ValueFunction], columns: Sequence[Floats], weights: Floats
-) -> Floats:
-    """(n, s) each cell's weight times its value, with blanks imputed; NaN with no known cell."""
-    values = np.zeros((len(columns), len(columns[0])))
-    for j, function in functions.items():
-        values[j] = function(columns[j])
-    impute([values[j : j + 1] for j in functions], weights[list(functions)])
-    values *= weights[:, None]
-    return values.T
+    functions: dict[int, ValueFunction]
+    lines: tuple[Line, ...] = attrs.field(default=(), eq=False)
+
+    @classmethod
+    def of(cls, table: DecisionTable) -> Self:
+        scales = score_scales(table)
+        pairs = enumerate(zip(table.criteria, table.columns, strict=True))
+        return cls(
+            {
+                j: ValueFunction.of(criterion, cells, scales.get(j))
+                for j, (criterion, cells) in pairs
+                if criterion.direction and kind_of(criterion).ordered and not blanks(cells).all()
+            }
+        )
+
+    def values(self, columns: Sequence[Floats], weights: Floats) -> Floats:
+        """(s, n) each cell's value, with blanks imputed; NaN if no cell that counts is known.
+
+        The weights have no say in the estimates, so that scores are exactly linear in them.
+        """
+        values, parts = self._known(columns)
+        unknown = np.logical_and.reduce([np.isnan(values[j]) for j in np.flatnonzero(weights)])
+        impute(parts, np.ones(len(parts)), self.lines)
+        values[:, unknown] = np.nan
+        return values
+
+    def scores(self, columns: Sequence[Floats], weights: Floats) -> Floats:
+        return weights @ self.values(columns, weights)
+
+    def settled(self, columns: Sequence[Floats]) -> Self:
+        """With the lines that these cells give."""
+        parts = self._known(columns)[1]
+        return attrs.evolve(self, lines=tuple(fit_lines(parts, np.ones(len(parts)))))
+
+    def bounds(self, columns: Sequence[Floats], weights: Floats, values: Floats) -> Floats:
+        """(2, n) how far each score falls or rises if all that is open goes one way.
+
+        Hesitancy may go to mu or to nu, and a blank may be the column's worst or its best.
+        """
+        shifts = np.zeros((2, values.shape[1]))
+        for j, function in self.functions.items():
+            kind, blank = kind_of(function.criterion), blanks(columns[j])
+            if kind.parts or blank.any():
+                ends = np.sort([function(kind.resolved(columns[j], way)) for way in (0.0, 1.0)], 0)
+                ends[:, blank] = [[np.nanmin(ends)], [np.nanmax(ends)]]
+                shifts += weights[j] * (ends - values[j])
+        return shifts
+
+    def _known(self, columns: Sequence[Floats]) -> tuple[Floats, list[Floats]]:
+        """The (s, n) values, and a (1, n) view of each row that can be imputed."""
+        values: Floats = np.zeros((len(columns), len(columns[0])))
+        parts = []
+        for j, function in self.functions.items():
+            values[j] = function(columns[j])
+            if self.lines or not np.isnan(values[j]).all():
+                parts.append(values[j : j + 1])
+            else:
+                values[j] = 0
+        return values, parts

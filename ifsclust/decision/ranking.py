@@ -1,6 +1,6 @@
 """Which item is best."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -11,11 +11,21 @@ import polars as pl
 from ifsclust.algebra import Weights
 from ifsclust.clustering.features import Data
 from ifsclust.criteria.criterion import unread_ratings
+from ifsclust.criteria.criterion import Criterion
 from ifsclust.criteria.directions import Ranges
 from ifsclust.criteria.kinds import kind_of
 from ifsclust.criteria.scaling import blanks
-from ifsclust.decision.points import ValueFunction, points_of, value_functions
-from ifsclust.decision.ranking_methods import IDEAL_SOLUTION_METHODS, ROUNDING, NormalizedMatrix
+from ifsclust.decision.dominance import LISTED_IN_FULL, UNSETTLED, best_dominators, dominators_of
+from ifsclust.decision.points import Scorecard, ValueFunction
+from ifsclust.decision.ranking_methods import (
+    IDEAL_SOLUTION_METHODS,
+    ROUNDING,
+    NormalizedMatrix,
+    Working,
+    are_first,
+)
+from ifsclust.decision.resampling import first_places
+from ifsclust.decision.sensitivity import WeightRange, weight_ranges
 from ifsclust.decision.weighting import Weighting, check_entropy, constant_warning, resolve_weights
 from ifsclust.errors import InputError, choose, listed
 from ifsclust.labels import Cols, named_items
@@ -37,9 +47,11 @@ class Ranking(Value, Tabular):
         weights: The criteria's weights; a category's is 0.
         scores: (n,) higher is better; NaN for an item with no known cell.
         ranks: (n,) 1 is best, and ties share the better rank; 0 where there is no score.
-        points: (n, s) each item's points by criterion, which add up to its score. None under a
-            method other than "points".
-        value_functions: Under "points", how each criterion that counts was valued, by its place.
+        scorecard: How each criterion's cells become values.
+        values: (s, n) each cell's value from 0 to 1, with blanks estimated.
+        working: The method's intermediate (n,) columns, such as d+ and d-.
+        wins: (n,) each item's share of first places in resamples, if that was asked for.
+        resolved: The weights as they were given.
         warnings: What the user should know about this result.
     """
 
@@ -49,14 +61,25 @@ class Ranking(Value, Tabular):
     weights: Weights
     scores: Floats
     ranks: Ints
-    points: Floats | None
-    value_functions: dict[int, ValueFunction]
+    scorecard: Scorecard
+    values: Floats
+    working: Working = attrs.field(eq=False)
     warnings: tuple[str, ...]
+    wins: Floats | None = None
+    resolved: Weighting = attrs.field(eq=False)
 
-    @property
+    @cached_property
     def order(self) -> Ints:
         """The rows of the ranked items, best first."""
-        return np.argsort(self.ranks, kind="stable")[np.count_nonzero(self.ranks == NO_RANK) :]
+        return seal(
+            np.argsort(self.ranks, kind="stable")[np.count_nonzero(self.ranks == NO_RANK) :]
+        )
+
+    @property
+    def value_functions(self) -> dict[int, ValueFunction]:
+        """Under "points", how each criterion that counts was valued, by its place."""
+        functions = self.scorecard.functions.items() if self.method == "points" else ()
+        return {j: function for j, function in functions if self.weights.values[j] > 0}
 
     @property
     def out_of(self) -> float | None:
@@ -65,59 +88,152 @@ class Ranking(Value, Tabular):
         return tops.pop() if len(tops) == 1 else None
 
     @cached_property
+    def points(self) -> Floats | None:
+        """(n, s) the points by criterion, which add up to the scores; only under "points"."""
+        return seal(self.values.T * self.weights.values) if self.method == "points" else None
+
+    @cached_property
+    def bounds(self) -> Floats | None:
+        """(2, n) each score's ends, given hesitancy and blanks; only under "points"."""
+        if self.method != "points":
+            return None
+        shifts = self.scorecard.bounds(self.table.columns, self.weights.values, self.values)
+        return seal(self.scores + shifts)
+
+    @cached_property
+    def sensitivity(self) -> tuple[WeightRange, ...] | None:
+        """For each criterion, the weights at which the winner stays first; only under "points"."""
+        if self.method != "points":
+            return None
+        criteria = {j: f.criterion.name for j, f in self.scorecard.functions.items() if f.varies}
+        return weight_ranges(
+            criteria, self.weights.values, self.values, self.scores, self.table.names
+        )
+
+    @cached_property
+    def dominated_by(self) -> list[list[str] | None]:
+        """For each item, those with values no worse and one better, the best first.
+
+        Beyond 1,024 items only the best is named. None where there is no score, or no answer.
+        """
+        names, counted = self.table.names, self.values[self.weights.values > 0]
+        if len(order := self.order) <= LISTED_IN_FULL:
+            return [self.dominators(row) if rank else None for row, rank in enumerate(self.ranks)]
+        rows = np.where(self.ranks == NO_RANK, UNSETTLED, best_dominators(counted, order))
+        return [
+            None if row == UNSETTLED else [name] * (row >= 0)
+            for row, name in zip(rows.tolist(), names.gather(rows.clip(min=0)), strict=True)
+        ]
+
+    def dominators(self, row: int) -> list[str]:
+        """All items that dominate the one in this row, the best first."""
+        rows = dominators_of(self.values[self.weights.values > 0], self.order, row)
+        return self.table.names.gather(rows).to_list()
+
+    @cached_property
     def winners(self) -> dict[str, tuple[str, ...]]:
         """The names that points, topsis, mean and vikor each rank first under these weights."""
-        table, weights = self.table, self.weights.values
-        matrix = _normalized(table, weights, None)
-        scores = {
-            "points": points_of(value_functions(table, weights), table.columns, weights).sum(1)
-        }
+        matrix = normalized(self.table.criteria, self.table.columns, self.weights.values, None)
+        scores: Working = {"points": self.weights.values @ self.values}
         scores |= {
-            name: IDEAL_SOLUTION_METHODS[name](matrix) for name in ("topsis", "mean", "vikor")
+            n: IDEAL_SOLUTION_METHODS[n](matrix)["score"] for n in ("topsis", "mean", "vikor")
         }
-        return {
-            name: tuple(table.names.filter(pl.Series(each >= np.fmax.reduce(each) - ROUNDING)))
-            for name, each in scores.items()
-        }
+        return {n: tuple(self.table.names.filter(are_first(each))) for n, each in scores.items()}
+
+    def why(self, item: str, other: str) -> "Difference":
+        """Why one item scores above or below another: the gap in points on each criterion."""
+        if self.method != "points":
+            raise InputError(
+                f"Scores by {self.method} do not add up, so --why needs --method points."
+            )
+        rows = self.table.find_item(item), self.table.find_item(other)
+        first, second = self.table.names.gather(list(rows))
+        if rows[0] == rows[1]:
+            raise InputError(f"--why takes two different items, and got {first!r} twice.")
+        for row, name in zip(rows, (first, second), strict=True):
+            if self.ranks[row] == NO_RANK:
+                raise InputError(f"{name!r} has no score, since no cell that counts is known.")
+        gaps = self.weights.values * (self.values[:, rows[0]] - self.values[:, rows[1]])
+        places = sorted(self.value_functions, key=lambda j: -round(abs(float(gaps[j])), 12))
+        differences = {self.table.criteria[j].name: float(gaps[j]) for j in places}
+        return Difference((first, second), rows, differences)
 
     def to_frame(self) -> pl.DataFrame:
-        """A row per item, in file order: `item`, `rank`, `score`."""
+        """A row per item, in file order: `item`, `rank`, `score`, and any `wins`."""
         ranks = pl.Series("rank", self.ranks).replace(NO_RANK, None)
         scores = pl.Series("score", self.scores, nan_to_null=True)
-        return pl.DataFrame([self.table.names.alias("item"), ranks, scores])
+        wins = [] if self.wins is None else [pl.Series("wins", self.wins)]
+        return pl.DataFrame([self.table.names.alias("item"), ranks, scores, *wins])
 
     def to_dict(self) -> dict[str, Any]:
         """What `rank --json` prints."""
-        frame, criteria = self.to_frame(), self.table.criteria
-        points = None
-        if self.points is not None:
-            names = [criterion.name for criterion in criteria]
-            points = [
-                None if rank == NO_RANK else dict(zip(names, row, strict=True))
-                for rank, row in zip(self.ranks.tolist(), self.points.tolist(), strict=True)
-            ]
+        table = self.table
         return {
-            "method": self.method,
+            "items": table.all_names(),
+            **self.results(),
             "weighting": self.weighting,
-            "items": frame["item"].to_list(),
-            "scores": frame["score"].to_list(),
-            "ranks": frame["rank"].to_list(),
-            "points": points,
-            "out_of": self.out_of,
-            "winners": {method: list(names) for method, names in self.winners.items()},
             "criteria": [
                 {"name": each.name, "kind": each.kind, "direction": each.direction, "weight": w}
-                for each, w in zip(criteria, self.weights, strict=True)
+                for each, w in zip(table.criteria, self.weights, strict=True)
             ],
-            "ignored": [column.to_dict() for column in self.table.ignored],
+            "excluded": table.excluded.to_dicts(),
+            "ignored": [column.to_dict() for column in table.ignored],
+            "notes": list(table.notes),
+        }
+
+    def results(self) -> dict[str, Any]:
+        """The part of that which a grouping shares. Lists by item have null for an excluded one."""
+        names, ranked = [each.name for each in self.table.criteria], self.ranks != NO_RANK
+        points = self.points
+        by_item = {
+            "scores": self.scores.tolist(),
+            "ranks": self.ranks.tolist(),
+            "points": None
+            if points is None
+            else pl.DataFrame(points, names, orient="row").to_dicts(),
+            "low": None if self.bounds is None else self.bounds[0].tolist(),
+            "high": None if self.bounds is None else self.bounds[1].tolist(),
+            "dominated_by": self.dominated_by,
+            **({} if self.wins is None else {"wins": self.wins.tolist()}),
+        }
+        ranges = self.sensitivity
+        return {
+            "method": self.method,
+            **{
+                key: each and self.table.in_file_order(each, ranked)
+                for key, each in by_item.items()
+            },
+            "out_of": self.out_of,
+            "sensitivity": ranges and [each.to_dict() for each in ranges],
+            "winners": {method: list(names) for method, names in self.winners.items()},
             "warnings": list(self.warnings),
-            "notes": list(self.table.notes),
         }
 
     def __repr__(self) -> str:
         order = self.order
         names = list(map(repr, self.table.names.gather(order[:8])))
         return f"Ranking by {self.method}: {listed(names, 8, len(order))}"
+
+
+@attrs.frozen
+class Difference:
+    """Why one item leads another, or trails it.
+
+    Attributes:
+        items, rows: The two items.
+        differences: The first one's points less the second's, by criterion, the largest first.
+    """
+
+    items: tuple[str, str]
+    rows: tuple[int, int]
+    differences: dict[str, float]
+
+    @property
+    def gap(self) -> float:
+        return sum(self.differences.values())
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"items": list(self.items), "gap": self.gap, "differences": self.differences}
 
 
 def rank(
@@ -129,6 +245,7 @@ def rank(
     cost: Cols | None = None,
     benefit: Cols | None = None,
     range: Ranges | None = None,
+    stability: bool = False,
 ) -> Ranking:
     """Rank a table's items. A number or a yes/no is never ranked on a guessed direction.
 
@@ -138,6 +255,7 @@ def rank(
         weights: As for `weigh`. "topsis-boran" uses IF numbers and importance words as they are.
         entropy: The name of the entropy formula.
         cost, benefit, range: As for `read_table`.
+        stability: Also count how often each item wins when all that is open is drawn again.
     """
     require_table(table, "rank")
     if reason := unread_ratings(table.ignored):
@@ -150,21 +268,29 @@ def rank(
         )
     weighting = resolve_weights(table, weights, entropy)
     check_entropy(weighting.name, entropy)
-    return rank_under(table, weighting, method)
+    ranking = rank_under(table, weighting, method)
+    if not stability:
+        return ranking
+
+    def scores(columns: Sequence[Floats], drawn: Floats) -> Floats:
+        if method == "points":
+            return ranking.scorecard.scores(columns, drawn)
+        return _working(method, table.criteria, columns, drawn, weighting)["score"]
+
+    wins = first_places(table, ranking.weights.values, ranking.order, scores)
+    return attrs.evolve(ranking, wins=wins)
 
 
 def rank_under(table: DecisionTable, weighting: Weighting, method: str = "points") -> Ranking:
     """Rank under weights that are already resolved."""
     weights = _without_categories(table, weighting)
-    points, functions = None, {}
+    scorecard = Scorecard.of(table)
+    values = seal(scorecard.values(table.columns, weights.values))
     if method == "points":
-        functions = value_functions(table, weights.values)
-        points = seal(points_of(functions, table.columns, weights.values))
-        scores = points.sum(axis=1)
+        working: Working = {"score": weights.values @ values}
     else:
-        importances = None if weighting.typed is None else weighting.typed.importances
-        scores = IDEAL_SOLUTION_METHODS[method](_normalized(table, weights.values, importances))
-    scores, ranks = standings(scores)
+        working = _working(method, table.criteria, table.columns, weights.values, weighting)
+    scores, ranks = standings(working["score"])
     return Ranking(
         table=table,
         method=method,
@@ -172,8 +298,10 @@ def rank_under(table: DecisionTable, weighting: Weighting, method: str = "points
         weights=weights,
         scores=scores,
         ranks=ranks,
-        points=points,
-        value_functions=functions,
+        scorecard=scorecard,
+        values=values,
+        working=working,
+        resolved=weighting,
         warnings=(*weighting.warnings, *_warnings(table, weighting.weights, weights.values, ranks)),
     )
 
@@ -203,13 +331,28 @@ def standings(scores: Floats) -> tuple[Floats, Ints]:
     return seal(settled), seal(ranks)
 
 
-def _normalized(
-    table: DecisionTable, weights: Floats, importances: Floats | None
+def normalized(
+    criteria: Sequence[Criterion],
+    columns: Sequence[Floats],
+    weights: Floats,
+    importances: Floats | None,
 ) -> NormalizedMatrix:
-    places = np.flatnonzero(weights)
+    """The normalized matrix of the criteria that have weight."""
+    places = np.flatnonzero(weights).tolist()
     pairs = np.column_stack([weights, 1 - weights]) if importances is None else importances
-    criteria, columns = ([part[j] for j in places] for part in (table.criteria, table.columns))
-    return NormalizedMatrix.of(criteria, columns, weights[places], pairs[places])  # type: ignore[arg-type]
+    counted = [criteria[j] for j in places], [columns[j] for j in places]
+    return NormalizedMatrix.of(*counted, weights[places], pairs[places])
+
+
+def _working(
+    method: str,
+    criteria: Sequence[Criterion],
+    columns: Sequence[Floats],
+    weights: Floats,
+    given: Weighting,
+) -> Working:
+    importances = None if given.typed is None else given.typed.importances
+    return IDEAL_SOLUTION_METHODS[method](normalized(criteria, columns, weights, importances))
 
 
 def _ordered(table: DecisionTable) -> Bools:

@@ -1,7 +1,7 @@
 """The ideal-solution rankings: TOPSIS, VIKOR and the weighted mean. A higher score is better.
 
 Their distances leave hesitancy out, so that an item which is no better on any criterion never
-scores higher.
+scores higher. Each returns its working: (n,) columns by name, of which the last is the `score`.
 """
 
 from collections.abc import Callable, Sequence
@@ -14,10 +14,12 @@ from ifsclust.criteria.criterion import Criterion
 from ifsclust.criteria.kinds import kind_of
 from ifsclust.decision.imputation import impute
 from ifsclust.errors import InputError
-from ifsclust.values import Floats
+from ifsclust.values import Bools, Floats
 
 # Scores are near 1 in size, so a smaller difference is rounding error.
 ROUNDING = 1e-12
+
+Working = dict[str, Floats]
 
 
 @attrs.frozen(eq=False)
@@ -63,7 +65,7 @@ class NormalizedMatrix:
         return total
 
 
-def topsis(matrix: NormalizedMatrix) -> Floats:
+def topsis(matrix: NormalizedMatrix) -> Working:
     """TOPSIS (Hwang and Yoon 1981): the closeness d- / (d+ + d-), from 0 to 1.
 
     d+ and d- are the weighted Euclidean distances from the ideal and from the anti-ideal.
@@ -73,13 +75,13 @@ def topsis(matrix: NormalizedMatrix) -> Floats:
     return _closeness(to_ideal, to_anti_ideal)
 
 
-def mean(matrix: NormalizedMatrix) -> Floats:
+def mean(matrix: NormalizedMatrix) -> Working:
     """The weighted mean of the score function mu - nu, from -1 to 1."""
     shortfall = matrix.weighted_sum(lambda gaps, _: gaps)
-    return np.asarray(matrix.weights @ matrix.ideal_scores - 2 * shortfall)
+    return {"mean gap": shortfall, "score": matrix.weights @ matrix.ideal_scores - 2 * shortfall}
 
 
-def vikor(matrix: NormalizedMatrix) -> Floats:
+def vikor(matrix: NormalizedMatrix) -> Working:
     """VIKOR (Opricovic 1998): 1 - Q, with Q = (S' + R') / 2.
 
     A regret is w times the distance from the ideal, over that of the anti-ideal. S is an item's
@@ -90,10 +92,11 @@ def vikor(matrix: NormalizedMatrix) -> Floats:
         regret = weight * np.linalg.norm(gaps, axis=0) / (np.linalg.norm(extent) or 1.0)
         summed += regret
         np.maximum(largest, regret, out=largest)
-    return 1 - (_stretched(summed) + _stretched(largest)) / 2
+    compromise = (_stretched(summed) + _stretched(largest)) / 2
+    return {"S": summed, "R": largest, "Q": compromise, "score": 1 - compromise}
 
 
-def topsis_boran(matrix: NormalizedMatrix) -> Floats:
+def topsis_boran(matrix: NormalizedMatrix) -> Working:
     """IF-TOPSIS (Boran et al. 2009): closeness on cells times IF weights, with hesitancy.
 
     Multiplying a cell by <a, b> scales differences in mu by a, and those in nu by 1 - b.
@@ -112,12 +115,16 @@ def topsis_boran(matrix: NormalizedMatrix) -> Floats:
     return _closeness(*np.sqrt(squares))
 
 
-IDEAL_SOLUTION_METHODS: dict[str, Callable[[NormalizedMatrix], Floats]] = {
+IDEAL_SOLUTION_METHODS: dict[str, Callable[[NormalizedMatrix], Working]] = {
     "topsis": topsis,
     "mean": mean,
     "vikor": vikor,
     "topsis-boran": topsis_boran,
 }
+
+
+def are_first(scores: Floats) -> Bools:
+    return np.asarray(scores >= np.fmax.reduce(scores) - ROUNDING)
 
 
 def _from_ideal(criterion: Criterion, cells: Floats) -> tuple[Floats, Floats, float]:
@@ -133,10 +140,10 @@ def _from_ideal(criterion: Criterion, cells: Floats) -> tuple[Floats, Floats, fl
     return gaps, np.ptp(ends, axis=1, keepdims=True) / unit, score
 
 
-def _closeness(to_ideal: Floats, to_anti_ideal: Floats) -> Floats:
+def _closeness(to_ideal: Floats, to_anti_ideal: Floats) -> Working:
     both = to_ideal + to_anti_ideal
     closeness: Floats = np.divide(to_anti_ideal, both, out=np.full_like(both, 0.5), where=both != 0)
-    return closeness
+    return {"d+": to_ideal, "d-": to_anti_ideal, "score": closeness}
 
 
 def _stretched(values: Floats) -> Floats:

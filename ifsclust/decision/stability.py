@@ -10,18 +10,15 @@ from ifsclust.algebra import Weights
 from ifsclust.clustering.engine.rows import NO_GROUP
 from ifsclust.clustering.partition import Partition
 from ifsclust.clustering.settings import Progress, check_whole
-from ifsclust.criteria.experts import merge_panel
 from ifsclust.decision.group_ranking import group_means
 from ifsclust.decision.pipeline import ClusterOptions, Prepared
-from ifsclust.decision.points import points_of
 from ifsclust.decision.ranking import Ranking, standings
+from ifsclust.decision.resampling import draw_experts, draw_weights
 from ifsclust.decision.weighting import Weighting
 from ifsclust.errors import InputError
 from ifsclust.table import DecisionTable
 from ifsclust.values import Bools, Floats, Ints, Tabular, Value, seal
 
-# Each weight is multiplied by exp(z / 4): in 19 of 20 draws, by between 0.6 and 1.6.
-_WEIGHT_SPREAD = 0.25
 _FITTED_ROWS = 2000
 _LEAST_PER_GROUP = 20
 _MOST_RESAMPLES, _FEWEST_RESAMPLES = 100, 20
@@ -131,13 +128,9 @@ class _Resampler:
 
     def draw(self, rng: np.random.Generator) -> tuple[tuple[Floats, ...], Weights, Ints]:
         """All items' cells under other experts' weights, other weights, and the rows to fit."""
-        columns, panel, weights = self.table.columns, self.table.panel, self.prepared.weights
-        if panel is not None:
-            # The Bayesian bootstrap. Drawing whole experts would blank what only one of them rated.
-            columns = merge_panel(panel, panel.weights * rng.exponential(size=len(panel.weights)))
+        columns, weights = draw_experts(self.table, rng), self.prepared.weights
         if self.recipe.algorithm.takes_weights(self.recipe.options):
-            perturbed = weights.values * rng.lognormal(0, _WEIGHT_SPREAD, len(weights))
-            weights = Weights(perturbed, names=weights.names)
+            weights = Weights(draw_weights(weights.values, rng), names=weights.names)
         # Drawing group by group keeps a small group from vanishing by the draw alone.
         sizes = self.sizes
         quotas = np.minimum(
@@ -191,7 +184,6 @@ def _best(
     ranking: Ranking, columns: tuple[Floats, ...], weights: Weights, labels: Ints, c: int
 ) -> Bools:
     """(c,) whether each group has the highest mean score, on the ranking's scales."""
-    known = {j: f for j, f in ranking.value_functions.items() if not np.isnan(columns[j]).all()}
-    scores = points_of(known, columns, weights.values).sum(axis=1)
+    scores = ranking.scorecard.scores(columns, weights.values * (ranking.weights.values > 0))
     scored = (labels != NO_GROUP) & ~np.isnan(scores)
     return np.asarray(standings(group_means(scores[scored], labels[scored], c))[1] == 1)

@@ -9,6 +9,7 @@ import numpy as np
 from ifsclust.criteria.criterion import Criterion
 from ifsclust.criteria.kinds import kind_of
 from ifsclust.decision.group_summary import Summary, usual_figures
+from ifsclust.labels import distinct
 from ifsclust.table import DecisionTable
 from ifsclust.values import Bools, Floats, Ints
 
@@ -32,6 +33,7 @@ class Trait:
         others: The same for the other groups together. For a middle group, their two ends.
         share: Its part of the squared distance to the other groups.
         range: The members' least and greatest, as in "90 to 120"; empty if that adds nothing.
+        tag: A word or two for the group's label, as in "cheap".
     """
 
     criterion: str
@@ -40,6 +42,7 @@ class Trait:
     others: str
     share: float
     range: str = ""
+    tag: str = ""
 
     @property
     def title(self) -> str:
@@ -128,6 +131,19 @@ def _trait(
     value, *others = kind.say(figures[k], *beside)
     extent = kind.say_range(groups[k].min, groups[k].max)
     value = "median " * (medians and bool(extent)) + value
+    tag = kind.tag(comparison, figures[k], rest.mean)
     return Trait(
-        criterion.name, comparison, value, " to ".join(dict.fromkeys(others)), share, extent
+        criterion.name, comparison, value, " to ".join(dict.fromkeys(others)), share, extent, tag
     )
+
+
+def labels_from(traits: Sequence[Sequence[Trait]]) -> list[str]:
+    """A short label for each group: its first two tags, or as many as tell it from the others."""
+    tags = [[trait.tag for trait in each] for each in traits]
+    labels = []
+    for own in tags:
+        count = 2
+        while count < len(own) and sum({*own[:count]} == {*other[:count]} for other in tags) > 1:
+            count += 1
+        labels.append(", ".join(own[:count]))
+    return distinct(label or "all items" for label in labels)

@@ -123,7 +123,7 @@ def _label(job: tuple[Chunk, Path | None], scaled: Scaled, rule: Partition) -> G
         features = Features(scaled(piece), rule.data.space.layout)
         labels, memberships = rule.predict(features), rule.predict_memberships(features)
     if target is not None:
-        results = membership_frame(pl.Series(labels), labels, memberships)
+        results = membership_frame(pl.Series(labels), labels, memberships, rule.names)
         write_parquet(beside(piece.read(), results), target)
     return GroupCounts.of(labels, memberships)
 

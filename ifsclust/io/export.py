@@ -47,13 +47,20 @@ def write_beside(
     """Write a row of results beside each item, and `more` sheets, sparing the table's own file."""
     items = beside_original(table, results)
     if Path(path).suffix.lower() != ".csv":
-        items = items.with_columns(_typed_as_read(table, items.columns))
+        items = items.with_columns(_typed_as_read(table, items))
     write_sheets({"items": items, **(more or {})}, path, keep=[table.file, table.terms_file])
 
 
 def beside_original(table: DecisionTable, results: pl.DataFrame) -> pl.DataFrame:
-    """The table's own columns, then those of `results` other than `item`."""
-    return beside(table.original if table.original.width else table.names.to_frame("item"), results)
+    """The table's own columns, then those of `results` other than `item`.
+
+    An excluded item keeps its place, with no results but the reason under `excluded`.
+    """
+    original = table.original if table.original.width else table.names.to_frame("item")
+    if not len(out := table.excluded):
+        return beside(original, results)
+    results = pl.concat([results, out.reasons.to_frame("excluded")], how="diagonal")
+    return beside(pl.concat([original, out.original]), results)[out.places(len(table))]
 
 
 def beside(original: pl.DataFrame, results: pl.DataFrame) -> pl.DataFrame:
@@ -95,17 +102,18 @@ def write_sheets(sheets: Mapping[str, pl.DataFrame], path: PathLike, keep: Input
             write_workbook(sheets, draft)
 
 
-def _typed_as_read(table: DecisionTable, headers: list[str]) -> Iterable[pl.Series]:
+def _typed_as_read(table: DecisionTable, items: pl.DataFrame) -> Iterable[pl.Series]:
     """Text columns as numbers, dates or durations. Only the reader knows what 1.234,5 was."""
     places = {criterion.name: at for at, criterion in enumerate(table.criteria)}
+    headers = items.columns
     read = {
-        table.original.columns[role.positions[0] - 1]: table.columns[at]
+        headers[role.positions[0] - 1]: table.excluded.among(table.columns[at], at)
         for role in table.roles
         if role.job == "criterion" and role.kind == "number"
         if not table.criteria[at := places[role.name]].unit
     }
     naming = [headers[role.positions[0] - 1] for role in table.roles if role.job == "names"]
-    for column, header in zip(table.original, headers, strict=False):
+    for column, header in zip(items[:, : table.original.width], headers, strict=False):
         if column.dtype != pl.String:
             continue
         if column.name in read and not column.str.contains(_NOT_A_FLOAT).any():

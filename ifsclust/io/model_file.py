@@ -17,12 +17,15 @@ from ifsclust.atomic import Inputs, PathLike, expanded, replacing
 from ifsclust.clustering.methods.registry import load_installed, prototypes_by_rule
 from ifsclust.clustering.noise import NoisePrototypes
 from ifsclust.clustering.partition import Assignment, group_names
+from ifsclust.clustering.methods.registry import prototypes_by_rule
+from ifsclust.clustering.partition import Assignment
 from ifsclust.clustering.space import Space
 from ifsclust.criteria.criterion import Criterion, Term
 from ifsclust.criteria.scaling import Scale
 from ifsclust.decision.grouping import Grouping
 from ifsclust.decision.model import Model, SavedGroup
 from ifsclust.decision.pipeline import FeatureScaler
+from ifsclust.decision.saved_ranking import SavedRanking
 from ifsclust.errors import InputError
 from ifsclust.options import given, options_of
 from ifsclust.reading.options import ReadOptions
@@ -48,8 +51,8 @@ def to_document(model: Model) -> Document:
         "format_version": _SINCE.get(kind.rule, 1),
         "method": model.method,
         "groups": [
-            {"name": name, **_values(group, "size", "rank", "traits", "radius")}
-            for name, group in zip(group_names(len(model.groups)), model.groups, strict=True)
+            _values(group, "name", "label", "size", "rank", "traits", "radius")
+            for group in model.groups
         ],
         "reading": {
             **_values(model.reading, "id", "expert", "merge", "missing"),
@@ -69,11 +72,12 @@ def to_document(model: Model) -> Document:
         "space": _values(model.space, *_SPACE),
         "grading": model.prototypes.to_dict(),
         "assignment": _values(model.assignment, "rule", "threshold"),
+        "ranking": None if model.ranking is None else model.ranking.to_dict(),
     }
 
 
 def from_document(document: Document) -> Model:
-    criteria, grading = document["criteria"], document["grading"]
+    criteria, grading, ranking = document["criteria"], document["grading"], document.get("ranking")
     encoding = FeatureScaler(
         tuple(map(_criterion, criteria)),
         tuple(_scale(criterion["scale"]) for criterion in criteria),
@@ -89,9 +93,12 @@ def from_document(document: Document) -> Model:
         prototypes=prototypes_by_rule()[grading["rule"]].from_dict(grading),
         assignment=Assignment(document["assignment"]["rule"], document["assignment"]["threshold"]),
         groups=tuple(
-            SavedGroup(group["size"], group["radius"], tuple(group["traits"]), group["rank"])
-            for group in document["groups"]
+            SavedGroup(
+                g["name"], g.get("label", ""), g["size"], g["radius"], tuple(g["traits"]), g["rank"]
+            )
+            for g in document["groups"]
         ),
+        ranking=ranking and SavedRanking.from_dict(ranking, encoding.criteria),
     )
 
 

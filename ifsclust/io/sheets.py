@@ -12,13 +12,15 @@ from ifsclust.decision.grouping import Grouping
 
 
 def item_results(grouping: Grouping) -> pl.DataFrame:
-    """`item`, `group` and the memberships; then score, rank and stability where there are any."""
+    """`item`, `group` and the memberships; then score, rank and stability where there are any; and
+    `group_label`."""
     columns = grouping.to_frame().get_columns()
     if grouping.ranking is not None:
         columns += grouping.ranking.to_frame().select("score", "rank").get_columns()
     if grouping.stability is not None:
         columns.append(pl.Series("stability", grouping.stability.items, nan_to_null=True))
-    return pl.DataFrame(columns)
+    labels = pl.Series("group_label", [None, *(group.label for group in grouping.groups)])
+    return pl.DataFrame([*columns, labels.gather(grouping.labels + 1)])
 
 
 def summary_sheets(grouping: Grouping) -> dict[str, pl.DataFrame]:
@@ -34,6 +36,7 @@ def _groups(grouping: Grouping) -> pl.DataFrame:
     rows = [
         {
             "group": group.name,
+            "label": group.label,
             "items": group.size,
             "most typical": None if group.typical is None else names[group.typical],
             "mean membership": group.certainty,
@@ -105,6 +108,7 @@ def _settings(grouping: Grouping) -> pl.DataFrame:
         **grouping.validity.to_dict(),
     }
     rows = [(k, str(v)) for k, v in settings.items() if v is not None and not callable(v)]
+    rows += [("required", str(text)) for text in table.options.require]
     rows += [("left out", f"{column.name}: {column.reason}") for column in table.ignored]
     rows += [("note", note) for note in table.notes]
     rows += [("warning", warning) for warning in grouping.warnings]

@@ -27,6 +27,7 @@ class ReadKeywords(TypedDict, total=False):
     cost: Cols | None
     benefit: Cols | None
     range: Ranges | None
+    require: str | Iterable[str]
     expert: Col | None
     expert_weights: object
     merge: str
@@ -72,6 +73,9 @@ class ReadOptions:
         "COL=LOW..HIGH",
         multiple=True,
         fixed_by_model=True,
+    )
+    require: str | Iterable[str] = option(
+        (), 'Keep only the items that meet this, such as "price<=500".', "RULE", multiple=True
     )
     expert: Col | None = option(
         None, "The column of experts, or sheets for one sheet each.", "COL", saved=True

@@ -152,6 +152,26 @@ def stability(grouping: Grouping) -> list[str]:
     return lines
 
 
+def changes(grouping: Grouping, most: int = 6) -> list[str]:
+    """Who has moved since the earlier result and on which cells, and who is new or gone."""
+    if (found := grouping.changes) is None:
+        return []
+    lines = []
+    for move in found.moved[:most]:
+        cells = [f"{name} {old} to {new}" for name, (old, new) in (move.cells or {}).items()]
+        why = "" if move.cells is None else f": {listed(cells, 3) or 'its own cells are the same'}"
+        lines.append(
+            f"{move.item} moved from {move.before or 'no group'} to {move.now or 'no group'}{why}"
+        )
+    lines += [f"and {len(found.moved) - most:,} more moved"] * (len(found.moved) > most)
+    lines += [
+        f"{way}: {listed(names)}"
+        for way, names in (("New", found.new), ("Gone", found.gone))
+        if names
+    ]
+    return lines or ["No item has moved, come or gone."]
+
+
 def disagreement(cell: Disagreement) -> str:
     """As in "S4 on quality: Buyer very good, Engineer bad"."""
     opinions = listed([f"{expert} {said}" for expert, said in cell.opinions], most=5)

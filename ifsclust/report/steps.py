@@ -1,24 +1,30 @@
 """Every intermediate table of a grouping, captioned, to follow beside a paper."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 import polars as pl
 
-from ifsclust.clustering.partition import group_names
 from ifsclust.clustering.space import multiplied
 from ifsclust.criteria.criterion import Criterion
 from ifsclust.criteria.kinds import kind_of
 from ifsclust.criteria.scaling import Scale
 from ifsclust.decision.grouping import Grouping
+from ifsclust.decision.ranking import Ranking, normalized
 from ifsclust.values import Floats
 
 
-def steps(grouping: Grouping, most: int | None = None) -> Iterator[tuple[str, pl.DataFrame]]:
-    """Yield (caption, table) from the cells as read to the indices, for the first `most` items."""
+def steps(
+    result: Grouping | Ranking, most: int | None = None
+) -> Iterator[tuple[str, pl.DataFrame]]:
+    """Yield (caption, table) from the cells as read to the result, for the first `most` items."""
+    return _of_grouping(result, most) if isinstance(result, Grouping) else _of_ranking(result, most)
+
+
+def _of_grouping(grouping: Grouping, most: int | None) -> Iterator[tuple[str, pl.DataFrame]]:
     table, encoding, partition = grouping.table, grouping.encoding, grouping.partition
     space, criteria = partition.data.space, table.criteria
-    names, groups = table.names[:most].alias("item"), pl.Series("group", group_names(grouping.c))
+    names, groups = table.names[:most].alias("item"), pl.Series("group", partition.names)
     columns = [cells[:most] for cells in table.columns]
     values = encoding.encode(columns)
 
@@ -61,8 +67,31 @@ def steps(grouping: Grouping, most: int | None = None) -> Iterator[tuple[str, pl
     yield "Validity indices", grouping.validity.to_frame()
 
 
+def _of_ranking(ranking: Ranking, most: int | None) -> Iterator[tuple[str, pl.DataFrame]]:
+    table, weights = ranking.table, ranking.weights.values
+    names, places = table.names[:most].alias("item"), np.flatnonzero(weights).tolist()
+    criteria = [table.criteria[j] for j in places]
+    yield "Cells as read", _cells(names, criteria, [table.columns[j][:most] for j in places])
+    yield f"Entropies and weights ({ranking.weighting})", ranking.weights.to_frame()
+    if ranking.points is not None:
+        numbers = [Criterion(criterion.name, "number") for criterion in criteria]
+        yield "Values, with blanks estimated", _cells(names, numbers, ranking.values[places, :most])
+        yield "Points: weight times value", _cells(names, numbers, ranking.points.T[places, :most])
+    else:
+        gaps = normalized(table.criteria, table.columns, weights, None).gaps
+        yield (
+            "Distances from the ideal solution",
+            _cells(names, criteria, [g.T[:most] for g in gaps]),
+        )
+    working = pl.DataFrame({"item": table.names, **ranking.working}).fill_nan(None)
+    yield f"Scores by {ranking.method}", working.with_columns(ranking.to_frame()["rank"])[:most]
+    if ranking.sensitivity:
+        ranges = [each.to_dict() for each in ranking.sensitivity]
+        yield "Weights that keep the winner", pl.DataFrame(ranges, infer_schema_length=None)
+
+
 def _cells(
-    names: pl.Series, criteria: Sequence[Criterion], columns: Sequence[Floats]
+    names: pl.Series, criteria: Sequence[Criterion], columns: Iterable[Floats]
 ) -> pl.DataFrame:
     """A column per number or level, and a column of arrays per cell of several parts."""
     series = {}

@@ -25,20 +25,22 @@ class Agreement(Value, Tabular):
             no group counts as a group of its own.
         classes: The classes' names, sorted.
         confusion: (groups, classes) counts of items.
+        groups: The groups' names, if they are not G1, G2 and so on.
     """
 
     accuracy: float
     ari: float
     classes: tuple[str, ...]
     confusion: Ints
+    groups: tuple[str, ...] = ()
 
     def to_frame(self) -> pl.DataFrame:
         """The confusion table: a row per group, and a column per class."""
-        header = "group"
+        header, count = "group", len(self.confusion)
         while header in self.classes:
             header += "_"
         counts = dict(zip(self.classes, self.confusion.T, strict=True))
-        return pl.DataFrame({header: group_names(len(self.confusion)), **counts})
+        return pl.DataFrame({header: (self.groups or group_names(count))[:count], **counts})
 
 
 def agreement(labels: Data, truth: Data) -> Agreement:

@@ -1,5 +1,6 @@
 """`Kind`: all that the product knows of one kind of cell."""
 
+import re
 from collections.abc import Callable, Sequence
 from typing import Any, ClassVar, Literal, NamedTuple
 
@@ -9,10 +10,12 @@ import polars as pl
 
 from ifsclust.criteria.criterion import Criterion
 from ifsclust.criteria.kinds.text import TypedColumn, Vocabulary
-from ifsclust.criteria.scaling import Scale, guarded, known_cells
+from ifsclust.criteria.scaling import Scale, blanks, guarded, known_cells
 from ifsclust.values import Bools, Floats
 
 Parsed = tuple[Criterion, Floats]
+
+_TAGS = {"higher": "high", "lower": "low", "middle": "mid", "better": "strong", "worse": "weak"}
 
 
 class Tally(NamedTuple):
@@ -134,6 +137,19 @@ class Kind:
         """The score function: one number for each cell or figure, by which they are ordered."""
         return np.asarray(cells @ self.signs / (self.signs > 0).sum()) if self.parts else cells
 
+    def resolved(self, cells: Floats, upward: float | Floats) -> Floats:
+        """The cells with what they leave open settled: 0 is lowest and 1 highest, or (n,) such."""
+        return cells
+
+    def steps(self, cell: Floats, column: Floats, up: bool, limit: float) -> Floats:
+        """Cells ever farther above this one, or below, as one might ask an item to reach.
+
+        An amount goes as far as the score `limit`, and by default to the column's extreme.
+        """
+        known = known_cells(column)
+        last = known[self.score(known).argmax() if up else self.score(known).argmin()]
+        return np.linspace(cell, last, 101)[1:]
+
     def as_if_numbers(self, cells: Floats) -> tuple[Floats, Floats]:
         """mu and nu of each cell. An amount x on its min-max scale is <x, 1 - x>."""
         scores = self.score(cells)
@@ -167,6 +183,16 @@ class Kind:
         """The word for more of the criterion, or for less."""
         return "higher" if more else "lower"
 
+    def tag(self, comparison: str, figure: Floats, others: Floats) -> str:
+        """A word or two for a group's label, from what `compare` said of its figure."""
+        return f"{_TAGS.get(comparison, comparison)} {self.short_name}"
+
+    @property
+    def short_name(self) -> str:
+        """The criterion's name inside a phrase: without brackets, or a leading capital."""
+        name = re.sub(r" *[(\[].*?[)\]]", "", self.criterion.name).replace("_", " ").strip()
+        return re.sub(r"\b[A-Z][a-z]+\b", lambda word: word[0].lower(), name) or self.criterion.name
+
     def format(self, figure: Floats) -> str:
         """A known figure as a reader would say it."""
         parts = [f"{part:.3g}" for part in np.ravel(figure)]
@@ -193,6 +219,13 @@ class Kind:
     def to_plain(self, figure: Floats) -> Any:
         """A figure as JSON values; None if it is blank."""
         return None if np.isnan(figure).any() else figure.tolist()
+
+    def to_cells(self, cells: Floats) -> list[Any]:
+        """Cells as JSON values, None where blank."""
+        plain: list[Any] = cells.tolist()
+        for row in np.flatnonzero(blanks(cells)).tolist():
+            plain[row] = None
+        return plain
 
     def to_columns(self, cells: Floats) -> dict[str, pl.Series]:
         """Cells as a frame's columns, by the name of their part; "" for the only one."""

@@ -91,6 +91,9 @@ class Category(Kind):
     def compare(self, offsets: Floats) -> str:
         return ""
 
+    def tag(self, comparison: str, figure: Floats, others: Floats) -> str:
+        return self.criterion.levels[int(np.nan_to_num(figure - others).argmax())]
+
     def format(self, figure: Floats) -> str:
         share, level = f"{figure.max():.0%}", self.criterion.levels[int(figure.argmax())]
         return level if share == "100%" else f"{share} {level}"
@@ -114,6 +117,9 @@ class Category(Kind):
     def to_plain(self, figure: Floats) -> Any:
         shares = super().to_plain(figure)
         return shares and dict(zip(self.criterion.levels, shares, strict=True))
+
+    def to_cells(self, cells: Floats) -> list[Any]:
+        return self.to_columns(cells)[""].to_list()
 
     def to_columns(self, cells: Floats) -> dict[str, pl.Series]:
         indices = pl.Series(cells, nan_to_null=True).cast(pl.Int64)

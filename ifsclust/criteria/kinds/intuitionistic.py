@@ -125,6 +125,21 @@ class Intuitionistic(Kind):
     def signs(self) -> Floats:
         return np.array([1.0, -1.0])
 
+    def resolved(self, cells: Floats, upward: float | Floats) -> Floats:
+        mu = cells[:, 0] + upward * (1 - cells.sum(axis=1))
+        return np.column_stack([mu, 1 - mu])
+
+    def steps(self, cell: Floats, column: Floats, up: bool, limit: float) -> Floats:
+        way = 1 if up else -1
+        if terms := self.criterion.scale:
+            cells = np.array([(term.mu, term.nu) for term in terms])
+        else:
+            cells = (cell.round(2) + way * np.arange(101)[:, None] * self.signs / 100).round(2)
+            cells = cells.clip(0, 1)
+            cells[:, int(up)] = np.minimum(cells[:, int(up)], 1 - cells[:, int(not up)]).round(2)
+        gains = way * (self.score(cells) - self.score(cell))
+        return np.asarray(cells[np.argsort(gains, kind="stable")][np.sort(gains) > 1e-12])
+
     def as_if_numbers(self, cells: Floats) -> tuple[Floats, Floats]:
         return cells[:, 0], cells[:, 1]
 

@@ -8,6 +8,7 @@ import polars as pl
 
 from ifsclust.criteria.kinds.base import Kind, Parsed
 from ifsclust.criteria.kinds.text import BRACKETED, EXPONENT, TypedColumn, Vocabulary
+from ifsclust.criteria.scaling import known_cells
 from ifsclust.labels import Text, tidy
 from ifsclust.values import Bools, Floats
 
@@ -24,6 +25,15 @@ DIGITS = {
     ".": r"(?:(?:[1-9][0-9]{0,2}(?:[, '][0-9]{3})+|[1-9][0-9]?(?:,[0-9]{2})+,[0-9]{3}|[0-9]+)"
     r"(?:\.[0-9]*)?|\.[0-9]+)",
     ",": r"(?:(?:[1-9][0-9]{0,2}(?:[. '][0-9]{3})+|[0-9]+)(?:,[0-9]+)?|,[0-9]+)",
+}
+_MOST_STEPS = 200_000
+_ADJECTIVES = {
+    **dict.fromkeys(("price", "cost"), ("cheap", "mid-priced", "dear")),
+    **dict.fromkeys(("weight", "mass"), ("light", "mid-weight", "heavy")),
+    **dict.fromkeys(("size", "inches", "area"), ("small", "mid-size", "large")),
+    **dict.fromkeys(("speed", "velocity"), ("slow", "mid-speed", "fast")),
+    "length": ("short", "mid-length", "long"),
+    "age": ("young", "mid-age", "old"),
 }
 
 
@@ -72,6 +82,20 @@ class Number(Kind):
         if criterion.unit and not unit and not np.isnan(values).all():
             column.note(f"Took {cells.name!r}, which has no unit, to be in {criterion.unit}.")
         return criterion, values
+
+    def steps(self, cell: Floats, column: Floats, up: bool, limit: float) -> Floats:
+        """Round numbers: to four digits of the column's range, and no finer than it is typed."""
+        known, way = known_cells(column), 1 if up else -1
+        digits = 3 - int(np.floor(np.log10(np.ptp(known) or 1.0)))
+        digits = next((d for d in range(digits) if (known.round(d) == known).all()), digits)
+        first, last = (np.floor(np.round(way * end * 10.0**digits, 6)) for end in (cell, limit))
+        steps = np.arange(first + 1, min(last, first + _MOST_STEPS) + 1)
+        return np.asarray((way * steps / 10.0**digits).round(max(digits, 0)) + 0.0)
+
+    def tag(self, comparison: str, figure: Floats, others: Floats) -> str:
+        words = _ADJECTIVES.get(self.short_name.lower(), ())
+        tags = dict(zip(("lower", "middle", "higher"), words, strict=False))
+        return tags.get(comparison) or super().tag(comparison, figure, others)
 
     def format(self, figure: Floats, digits: int = 3) -> str:
         return with_unit(short_number(float(figure), digits), self.criterion.unit)

@@ -56,8 +56,14 @@ class YesNo(Kind):
     def invalid(self, cells: Floats) -> Bools:
         return (cells < 0) | (cells > 1)
 
+    def steps(self, cell: Floats, column: Floats, up: bool, limit: float) -> Floats:
+        return np.full(int(cell != up), float(up))
+
     def compare(self, offsets: Floats) -> str:
         return ""
+
+    def tag(self, comparison: str, figure: Floats, others: Floats) -> str:
+        return f"{self.short_name}: {'yes' if figure > others else 'no'}"
 
     def format(self, figure: Floats) -> str:
         return {"0%": "no", "100%": "yes"}.get(share := f"{abs(figure):.0%}", f"{share} yes")

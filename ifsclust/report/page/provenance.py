@@ -40,6 +40,7 @@ def calls(grouping: Grouping) -> list[str]:
     path, recipe, reading = grouping.table.file, grouping.recipe, _reading(grouping.table)
     read = f"read_table({path.name!r}" if path else "DecisionTable.from_frame(frame"
     chosen = given(recipe)
+    chosen.pop("since", None)
     if grouping.weighting == "your own":
         chosen["weights"] = grouping.weights.values
     if grouping.first_c is not None:

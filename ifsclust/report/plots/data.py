@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 
 from ifsclust.clustering.engine.dask_rows import is_lazy
-from ifsclust.clustering.partition import Partition, group_names
+from ifsclust.clustering.partition import Partition
 from ifsclust.clustering.sampling import by_group, shuffled_rows
 from ifsclust.criteria.criterion import Criterion
 from ifsclust.criteria.kinds import kind_of
@@ -73,7 +73,7 @@ class Scene:
 
     @property
     def groups(self) -> tuple[str, ...]:
-        return group_names(self.partition.c)
+        return self.partition.names
 
     @property
     def sampling(self) -> str:

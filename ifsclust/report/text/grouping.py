@@ -1,6 +1,6 @@
 """A grouping on one screen of a terminal."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
@@ -11,10 +11,11 @@ from rich.table import Table
 from ifsclust.criteria.kinds.number import short_number
 from ifsclust.decision.cluster import NO_CLEAR_GROUPS
 from ifsclust.decision.grouping import Grouping
+from ifsclust.decision.ranking import Ranking
 from ifsclust.errors import counted, listed
-from ifsclust.report import sentences
+from ifsclust.report import ranking_sentences, sentences
 from ifsclust.report.steps import steps
-from ifsclust.report.text.terminal import plain, table
+from ifsclust.report.text.terminal import labelled, plain, table, under
 from ifsclust.values import Floats
 
 # Up to this many items, every name is shown.
@@ -36,20 +37,20 @@ def grouping_text(grouping: Grouping, saved: bool = False) -> RenderableType:
     groups: Iterable[RenderableType] = (
         _in_full(grouping)
         if grouping.c <= _GROUPS_IN_FULL
-        else [_labelled(list(_in_brief(grouping)), width=3), ""]
+        else [labelled(list(_in_brief(grouping)), width=3), ""]
     )
-    parts: list[RenderableType] = [title, "", *groups, _labelled(list(_findings(grouping, saved)))]
+    parts: list[RenderableType] = [title, "", *groups, labelled(list(_findings(grouping, saved)))]
     if grouping.truth is not None:
         parts += ["", *_truth(grouping)]
     return Group(*parts)
 
 
-def steps_text(grouping: Grouping) -> RenderableType:
+def steps_text(result: Grouping | Ranking) -> RenderableType:
     """The intermediate tables, numbered and captioned."""
     parts: list[RenderableType] = []
-    if len(grouping.table) > _EXPLAINED_ITEMS:
+    if len(result.table) > _EXPLAINED_ITEMS:
         parts += [plain(f"Tables of items show the first {_EXPLAINED_ITEMS}."), ""]
-    for number, (caption, frame) in enumerate(steps(grouping, _EXPLAINED_ITEMS), start=1):
+    for number, (caption, frame) in enumerate(steps(result, _EXPLAINED_ITEMS), start=1):
         parts.append(plain(f"Table {number}. {caption}", "bold"))
         wide = any(isinstance(dtype, pl.Array) for dtype in frame.dtypes)
         size = _EXPLAINED_PAIRS if wide else _EXPLAINED_COLUMNS
@@ -61,27 +62,28 @@ def steps_text(grouping: Grouping) -> RenderableType:
 
 def _in_full(grouping: Grouping) -> Iterator[RenderableType]:
     for k, group in enumerate(grouping.groups):
-        head = plain(group.name, "bold cyan") + plain(f"  {counted(group.size, 'item')}", "bold")
+        head = plain(f"{group.name}  {group.label}", "bold cyan")
+        head += plain(f": {counted(group.size, 'item')}", "bold")
         if group.size > 1 and group.typical is not None:
             head += plain(f", most typical {grouping.table.names[group.typical]}")
         if group.size and grouping.partition.m > 1:
             head += plain(f", {'mean ' * (group.size > 1)}membership {group.certainty:.2f}")
         traits = [*map(str, group.traits), *filter(None, [sentences.mostly(group)])]
-        lines = [("  Members", _members(grouping, k)), *_under("  Stands out", traits)]
-        yield from (head, _labelled(lines if group.size else []), "")
+        lines = [("  Members", _members(grouping, k)), *under("  Stands out", traits)]
+        yield from (head, labelled(lines if group.size else []), "")
 
 
 def _in_brief(grouping: Grouping) -> Iterator[tuple[str, str]]:
     """Two lines for each group, so that many still fit on a screen."""
     for k, group in enumerate(grouping.groups[:_GROUPS_SHOWN]):
-        items = counted(group.size, "item")
+        items = f"{group.label}: {counted(group.size, 'item')}"
         if len(grouping.table) <= _SHORT_TABLE:
-            items += f": {_members(grouping, k)}"
+            items += f" ({_members(grouping, k)})"
         elif group.typical is not None:
             items += f", most typical {grouping.table.names[group.typical]}"
         traits = [trait.brief for trait in group.traits]
         traits += [f"{column} mostly {value}" for column, value, _ in group.mostly[:1]]
-        yield from _under(group.name, [items, "; ".join(traits)])
+        yield from under(group.name, [items, "; ".join(traits)])
     if grouping.c > _GROUPS_SHOWN:
         yield "", f"and {counted(grouping.c - _GROUPS_SHOWN, 'more group')}"
 
@@ -100,31 +102,31 @@ def _findings(grouping: Grouping, saved: bool) -> Iterator[tuple[str, str]]:
         torn.append(f"and {more}" + " of the sample" * is_sample)
     if grouping.partition.m > 1 and grouping.c > 1:
         nobody = "no item" + " of the sample" * is_sample
-        yield from _under("Between", torn or [f"{nobody} sits between groups"])
-    yield from _under("Ranking", sentences.best_groups(grouping))
-    yield from _under("Best items", sentences.best_items(grouping))
+        yield from under("Between", torn or [f"{nobody} sits between groups"])
+    yield from under("Ranking", sentences.best_groups(grouping))
+    yield from under("Best items", sentences.best_items(grouping))
+    if grouping.ranking is not None:
+        yield "How safe", ranking_sentences.safety(grouping.ranking)
+    yield from under("Excluded", ranking_sentences.excluded(grouping.table, 3))
+    yield from under("Changes", sentences.changes(grouping))
     if grouping.choice is not None:
         yield "How many", sentences.choice(grouping)
     yield "How sure", sentences.certainty(grouping)
-    yield from _under("Stability", sentences.stability(grouping))
-    yield from _under("Disputed", list(map(sentences.disagreement, grouping.disagreements[:3])))
+    yield from under("Stability", sentences.stability(grouping))
+    yield from under("Disputed", list(map(sentences.disagreement, grouping.disagreements[:3])))
     yield "Weights", _shares(grouping, grouping.weights.values, "{:.3f}", _WEIGHTS_SHOWN)
     if grouping.c > 1:
         yield "Separation", _shares(grouping, grouping.explanation.separation, "{:.0%}", 6)
-    yield from _under("Left out", sentences.left_out(grouping))
+    yield from under("Left out", sentences.left_out(grouping))
     said = [warning for warning in grouping.warnings if warning != NO_CLEAR_GROUPS]
     said += grouping.ranking.warnings if grouping.ranking else ()
-    yield from _under("Warning", list(dict.fromkeys(said)))
+    yield from under("Warning", list(dict.fromkeys(said)))
     if is_sample:
         source = f"Named items, figures and the verdict come from {len(grouping.table):,} rows."
         yield "Sample", f"Sizes and centers cover all rows. {source}"
     if len(grouping.table) > _SHORT_TABLE and not saved:
         out = "groups.csv" if grouping.sample_of is None else "groups/"
         yield "All items", f"--out {out} writes each item's group and memberships."
-
-
-def _under(label: str, lines: Sequence[str]) -> Iterator[tuple[str, str]]:
-    return ((label if not number else "", line) for number, line in enumerate(lines))
 
 
 def _shares(grouping: Grouping, shares: Floats, form: str, most: int) -> str:
@@ -140,15 +142,6 @@ def _truth(grouping: Grouping) -> Iterator[RenderableType]:
     yield plain(f"Against the known classes: {scores}", "bold")
     if len(truth.classes) <= 12 and grouping.c <= _GROUPS_SHOWN:
         yield _frame(truth.to_frame())
-
-
-def _labelled(lines: Sequence[tuple[str, str]], width: int = 12) -> Table:
-    grid = Table.grid(padding=(0, 2))
-    grid.add_column(no_wrap=True)
-    grid.add_column(overflow="fold")
-    for label, text in lines:
-        grid.add_row(plain(label.ljust(width), "dim" if label[:1] == " " else "bold"), plain(text))
-    return grid
 
 
 def _frame(frame: pl.DataFrame, digits: int = 4) -> Table:

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 import numpy as np
 from rich.console import Group, RenderableType
 
-from ifsclust.clustering.partition import group_names
 from ifsclust.criteria.kinds.number import with_unit
 from ifsclust.decision.assignment import Placement
 from ifsclust.errors import counted, listed
@@ -24,8 +23,12 @@ def placement_text(placement: Placement, saved: bool = False) -> RenderableType:
     lines = list(_outside(placement))
     items: list[RenderableType] = []
     if count <= _IN_FULL:
-        rows = (_item(placement, row) for row in range(count))
-        items = [table(["Item", "Group", "Memberships"], rows), ""]
+        rows = (_item(placement, row) + _standing(placement, row) for row in range(count))
+        ranked = ["Score", "Rank", "Among the saved"] * (model.ranking is not None)
+        items = [
+            table(["Item", "Group", "Memberships", *ranked], rows, "lll" + "r" * len(ranked)),
+            "",
+        ]
     elif not saved:
         lines.append("--out placed.csv writes each item's group, memberships and flags.")
     return Group(
@@ -35,7 +38,7 @@ def placement_text(placement: Placement, saved: bool = False) -> RenderableType:
 
 def _item(placement: Placement, row: int) -> list[str]:
     label, grades = placement.labels[row], placement.memberships[row]
-    names = group_names(len(grades))
+    names = [group.name for group in placement.model.groups]
     group = "none" if label < 0 else names[label]
     if placement.far[row]:
         group = "far from all" + ("" if label < 0 else f" (nearest {group})")
@@ -44,15 +47,26 @@ def _item(placement: Placement, row: int) -> list[str]:
     return [placement.table.names[row], group, ", ".join(shown)]
 
 
+def _standing(placement: Placement, row: int) -> list[str]:
+    saved, scores, ranks = placement.model.ranking, placement.scores, placement.ranks
+    if saved is None or scores is None or ranks is None:
+        return []
+    if not ranks[row]:
+        return [""] * 3
+    place = saved.ranks(scores[row : row + 1])[0]
+    among = f"{place:,} of {saved.size + 1:,}" if place else f"below {len(saved.scores):,}"
+    return [f"{scores[row]:.4f}", f"{ranks[row]:,}", among]
+
+
 def _groups(placement: Placement) -> RenderableType:
     """Each group with its new items, far ones aside. Of many groups, the fullest."""
     groups = placement.model.groups
     joined = np.bincount(placement.labels[~placement.far] + 1, minlength=len(groups) + 1)[1:]
     shown = np.sort(np.argsort(-joined, kind="stable")[: max(6, min(_IN_FULL, (joined > 0).sum()))])
-    names, ranked = group_names(len(groups)), any(group.rank for group in groups)
+    ranked = any(group.rank for group in groups)
     rows = [
         [
-            names[k],
+            f"{groups[k].name} {groups[k].label}".strip(),
             f"{joined[k]:,}",
             *([str(groups[k].rank or "")] if ranked else []),
             "; ".join(groups[k].traits[:2]),

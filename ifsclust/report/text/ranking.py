@@ -2,15 +2,18 @@
 
 from collections.abc import Iterator
 
+import numpy as np
 from rich.console import Group, RenderableType
 
-from ifsclust.decision.ranking import Ranking
+from ifsclust.decision.rank_comparison import RankingComparison
+from ifsclust.decision.ranking import Difference, Ranking
 from ifsclust.errors import counted, listed
+from ifsclust.report import ranking_sentences as say
 from ifsclust.report.sentences import disagreement
 from ifsclust.report.text.terminal import plain, table
 from ifsclust.report.text.weights import closing
 
-_IN_FULL, _BEST_SHOWN = 25, 15
+_IN_FULL, _BEST_SHOWN = 25, 12
 _POINTS_SHOWN = 6
 
 
@@ -25,14 +28,60 @@ def ranking_text(ranking: Ranking, saved: bool = False) -> RenderableType:
     headers = ["Rank", "Item", "Score", *["On the scale"] * bool(ranking.out_of)]
     headers += [criteria[j].name for j in places]
     rows = [_row(ranking, row, places) for row in shown.tolist()]
-    lines = [*_basis(ranking), *_valuation(ranking, bool(places))]
+    lines = [f"How safe: {say.safety(ranking)}", *say.wins(ranking), *say.dominated(ranking)]
+    lines += [*_basis(ranking), *_valuation(ranking, bool(places))]
     if len(shown) < len(order):
         rows.append(["...", f"{len(order) - len(shown):,} more"])
         lines += [] if saved else ["--out ranks.csv writes each item's rank and score."]
-    if disputed := ranking.table.disagreements(3):
-        lines += ["The experts disagree most on:", *(f"  {disagreement(d)}" for d in disputed)]
+    if disputed := ranking.table.disagreements(1):
+        lines.append(f"The experts disagree most on {disagreement(disputed[0])}.")
     body = table(headers, rows, "rl".ljust(len(headers), "r"))
     return Group(title, body, *closing(ranking.table, ranking.warnings, lines))
+
+
+def why_text(ranking: Ranking, difference: Difference) -> RenderableType:
+    """Two items side by side, on the criteria that part them most."""
+    places = {criterion.name: j for j, criterion in enumerate(ranking.table.criteria)}
+    rows = [
+        [
+            name,
+            *(say.cell(ranking.table, row, places[name]) for row in difference.rows),
+            f"{gap + 0.0:+.4f}",
+        ]
+        for name, gap in difference.differences.items()
+    ]
+    if len(rows) > _IN_FULL:
+        rest = sum(list(difference.differences.values())[_BEST_SHOWN:])
+        rows[_BEST_SHOWN:] = [[f"{len(rows) - _BEST_SHOWN:,} more", "", "", f"{rest:+.4f}"]]
+    headers = ["Criterion", *difference.items, f"Points for {difference.items[0]}"]
+    return Group(plain(say.lead(difference), "bold"), table(headers, rows, "lllr"))
+
+
+def rankings_text(comparison: RankingComparison) -> RenderableType:
+    """The items that some method ranks high, with their rank under each."""
+    rankings, first = comparison.rankings, comparison.rankings[0]
+    winners = {tuple(first.table.names.filter(each.ranks == 1)): None for each in rankings}
+    agreed = "agree on the winner" if len(winners) == 1 else "differ on the winner"
+    title = f"{counted(len(first.order), 'item')}: {counted(len(rankings), 'method')} {agreed}"
+    best = np.min([each.ranks[first.order] for each in rankings], axis=0)
+    shown = first.order if len(best) <= _IN_FULL else first.order[best <= _BEST_SHOWN][:_IN_FULL]
+    methods = [each.method for each in rankings]
+    ranks = (
+        [first.table.names[row], *(f"{r.ranks[row]:,}" for r in rankings)] for row in shown.tolist()
+    )
+    rhos = (
+        [method, *(f"{rho:.2f}".replace("nan", "-") for rho in row)]
+        for method, row in zip(methods, comparison.correlations(), strict=True)
+    )
+    align = "l" + "r" * len(methods)
+    return Group(
+        plain(title, "bold") + plain(f"  ({first.weighting} weights)", "dim"),
+        table(["Item", *methods], ranks, align),
+        "",
+        plain("Rank correlation (Spearman: 1 is the same order)", "bold"),
+        table(["", *methods], rhos, align),
+        *closing(first.table, first.warnings),
+    )
 
 
 def _row(ranking: Ranking, row: int, places: list[int]) -> list[str]:

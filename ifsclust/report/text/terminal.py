@@ -2,7 +2,7 @@
 
 import io
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from rich import box
 from rich.console import Console, RenderableType
@@ -42,3 +42,16 @@ def to_text(content: RenderableType, width: int = 100, encoding: str = "utf-8") 
     text = "\n".join(line.rstrip() for line in page.getvalue().splitlines())
     rule = box.SIMPLE_HEAD.head_row_horizontal
     return text if rule.encode(encoding, "ignore") else text.replace(rule, "-")
+
+
+def under(label: str, lines: Sequence[str]) -> Iterator[tuple[str, str]]:
+    return ((label if not number else "", line) for number, line in enumerate(lines))
+
+
+def labelled(lines: Sequence[tuple[str, str]], width: int = 12) -> Table:
+    grid = Table.grid(padding=(0, 2))
+    grid.add_column(no_wrap=True)
+    grid.add_column(overflow="fold")
+    for label, text in lines:
+        grid.add_row(plain(label.ljust(width), "dim" if label[:1] == " " else "bold"), plain(text))
+    return grid

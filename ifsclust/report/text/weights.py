@@ -9,7 +9,8 @@ from ifsclust.algebra import Weights
 from ifsclust.criteria.criterion import Code, Reason
 from ifsclust.criteria.kinds import KINDS, kind_of
 from ifsclust.decision.weighting import constant_warning
-from ifsclust.errors import listed
+from ifsclust.errors import counted, listed
+from ifsclust.report import ranking_sentences
 from ifsclust.report.text import terminal
 from ifsclust.report.text.terminal import plain
 from ifsclust.table import DecisionTable
@@ -59,6 +60,11 @@ def closing(
     for column in table.ignored:
         unused.setdefault(column.why, []).append(column.name)
     said = [*lines, *(f"Left out: {listed(names, 12)} ({why})." for why, names in unused.items())]
+    if excluded := ranking_sentences.excluded(table):
+        said += [
+            f"Excluded, {counted(len(table.excluded), 'item')}:",
+            *(f"  {x}" for x in excluded),
+        ]
     said += ["For rating words of your own, give --terms FILE."] * (Reason(Code.TEXT) in unused)
     said += [f"Warning: {warning}" for warning in warnings]
     if said:

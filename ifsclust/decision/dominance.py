@@ -1,0 +1,72 @@
+"""Pareto dominance: one item is at least as good as another on all criteria, and better on one."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ifsclust.values import Floats, Ints
+
+# Up to this many items every dominating item is listed. Beyond, the lists would grow as n^2.
+LISTED_IN_FULL = 1_024
+NOT_DOMINATED, UNSETTLED = -1, -2
+
+_BLOCK, _CHUNK = 1_024, 2**14
+# Items x criteria x blocks that take a few seconds.
+_BUDGET = 40_000_000
+
+
+def dominators_of(values: Floats, order: Ints, item: int) -> Ints:
+    """The rows that dominate one item, in the given order, from (s, n) values."""
+    leads = _rounded(values[:, order]) - _rounded(values[:, [item]])
+    return order[(leads >= 0).all(axis=0) & (leads > 0).any(axis=0)]
+
+
+def best_dominators(values: Floats, order: Ints) -> Ints:
+    """(n,) for each item the first row in `order` that dominates it, or NOT_DOMINATED.
+
+    This is the sort-filter skyline (Chomicki et al. 2003): with the best scores first, a block of
+    undominated items strikes out all that it dominates. Where most of a huge table is undominated,
+    the items that are left when the budget ends are UNSETTLED.
+    """
+    found, waiting, work = np.full(values.shape[1], NOT_DOMINATED), order, 0
+    while len(waiting) and work < _BUDGET:
+        block = _with_sums(values[:, waiting[:_BLOCK]])
+        tables = list(map(_at_least, block))
+        for start in range(0, len(waiting), _CHUNK):
+            rows = waiting[start : start + _CHUNK]
+            found[rows] = np.append(waiting[:_BLOCK], NOT_DOMINATED)[
+                _first_above(tables, _with_sums(values[:, rows]))
+            ]
+        work += len(waiting) * len(values)
+        waiting = waiting[_BLOCK:][found[waiting[_BLOCK:]] == NOT_DOMINATED]
+    found[waiting] = UNSETTLED
+    return found
+
+
+def _rounded(values: Floats) -> Floats:
+    """Merging experts leaves rounding error, which is no lead."""
+    return values.round(12)
+
+
+def _with_sums(values: Floats) -> Floats:
+    """An item that is nowhere worse is somewhere better just if its sum is greater."""
+    return np.vstack([_rounded(values), _rounded(values).sum(axis=0)])
+
+
+def _at_least(values: Floats) -> tuple[Floats, NDArray[np.uint64]]:
+    """A block's sorted values on one criterion, each with a bit set of the items from there up."""
+    order = np.argsort(values)
+    sets = np.zeros((len(values) + 1, -(-len(values) // 64)), np.uint64)
+    sets[np.arange(len(order)), order // 64] = np.uint64(1) << (order % 64).astype(np.uint64)
+    return values[order], np.bitwise_or.accumulate(sets[::-1])[::-1].copy()
+
+
+def _first_above(tables: list[tuple[Floats, NDArray[np.uint64]]], items: Floats) -> Ints:
+    """(m,) the first place in the block that dominates each of (s + 1, m) items, or -1."""
+    sums, sets = tables[-1]
+    above = sets[sums.searchsorted(items[-1], "right")]
+    for (ordered, sets), values in zip(tables, items[:-1], strict=False):
+        above &= sets[ordered.searchsorted(values)]
+    word = (above != 0).argmax(axis=1)
+    bits = above[np.arange(len(above)), word]
+    lowest = np.bitwise_count(~bits & (bits - np.uint64(1)))
+    return np.where(bits > 0, 64 * word + lowest, -1)

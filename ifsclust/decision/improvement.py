@@ -1,0 +1,150 @@
+"""What an item must improve to come first, or to join a better group. Each answer is tried out."""
+
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import attrs
+import numpy as np
+
+from ifsclust.criteria.kinds import kind_of
+from ifsclust.criteria.sampling import extreme_rows
+from ifsclust.criteria.scaling import blanks
+from ifsclust.decision.grouping import Grouping
+from ifsclust.decision.ranking import Ranking, rank_under
+from ifsclust.decision.weighting import WEIGHTINGS, resolve_weights
+from ifsclust.table import DecisionTable
+from ifsclust.values import Floats
+
+_CRITERIA_TRIED = 12
+_CONTENDERS = 2_000
+# An amount may go this many times past the best in its column.
+_BEYOND = 2
+
+
+@attrs.frozen
+class Improvement:
+    """One cell, changed.
+
+    Attributes:
+        criterion: Its name.
+        before, after: The cell as a reader would say it.
+        value: The new cell as plain values.
+        size: The change as a share of the column's range.
+        group: The better group that it leads to, if that is its aim.
+    """
+
+    criterion: str
+    before: str
+    after: str
+    value: Any
+    size: float
+    group: str | None = None
+
+    def to_dict(self) -> dict[str, Any]:
+        aim = {} if self.group is None else {"group": self.group}
+        return {
+            "criterion": self.criterion,
+            "from": self.before,
+            "to": self.after,
+            "value": self.value,
+            **aim,
+        }
+
+
+def to_first_place(
+    ranking: Ranking, row: int, entropy: str | None = None
+) -> list[list[Improvement]]:
+    """Ways to be first alone, the least first. Each is one change, unless no single one will do.
+
+    The whole ranking is worked out again, since one cell can move a scale or a weight.
+    """
+    if not ranking.ranks[row] or (ranking.ranks[row] == 1 and (ranking.ranks == 1).sum() == 1):
+        return []
+    table = ranking.table
+    rows = np.union1d([row, *ranking.order[:_CONTENDERS]], extreme_rows(table.columns))
+    some, at = table.take(rows), int(rows.searchsorted(row))
+    # One cell has no say in the weights of a long table.
+    measured = len(some) == len(table) and ranking.weighting in WEIGHTINGS
+
+    def wins(changes: dict[int, Floats]) -> bool:
+        trial = _with_cells(some, at, changes)
+        weighting = (
+            resolve_weights(trial, ranking.weighting, entropy) if measured else ranking.resolved
+        )
+        ranks = rank_under(trial, weighting).ranks
+        return bool(ranks[at] == 1 and (ranks == 1).sum() == 1)
+
+    def least(j: int, steps: Floats, others: dict[int, Floats]) -> list[Improvement]:
+        if not wins(others | {j: steps[-1]}):
+            return []
+        index = bisect_left(steps[:-1], True, key=lambda cell: wins(others | {j: cell}))
+        return [
+            _improvement(table, row, k, cell) for k, cell in (others | {j: steps[index]}).items()
+        ]
+
+    ladders = dict(_ladders(ranking, row))
+    if singles := [way for j, steps in ladders.items() if (way := least(j, steps, {}))]:
+        return sorted(singles, key=lambda way: way[0].size)
+    made: dict[int, Floats] = {}
+    for j, steps in _ladders(ranking, row, beyond=1):
+        if way := least(j, steps, made):
+            return [way]
+        made[j] = steps[-1]
+    return []
+
+
+def to_better_group(grouping: Grouping, row: int) -> list[Improvement]:
+    """For each criterion that can do it alone, the least improvement that today's groups would
+    place in a group of better rank; the least first."""
+    ranking, standing, own = grouping.ranking, grouping.group_ranking, grouping.labels[row]
+    if ranking is None or standing is None or own < 0 or grouping.partition.tree is not None:
+        return []
+    better = np.flatnonzero((standing.ranks > 0) & (standing.ranks < standing.ranks[own]))
+    table, found = grouping.table, []
+    for j, steps in _ladders(ranking, row, beyond=1) if len(better) else ():
+        copies = table.take(np.full(len(steps), row))
+        trial = attrs.evolve(copies, columns=[*copies.columns[:j], steps, *copies.columns[j + 1 :]])
+        labels = grouping.partition.predict(grouping.encoding.features(trial))
+        if (arrived := np.isin(labels, better)).any():
+            first = int(arrived.argmax())
+            change = _improvement(table, row, j, steps[first])
+            found.append(attrs.evolve(change, group=grouping.groups[labels[first]].name))
+    return sorted(found, key=lambda change: change.size)
+
+
+def _ladders(ranking: Ranking, row: int, beyond: float = _BEYOND) -> Iterator[tuple[int, Floats]]:
+    """Ever better cells for the criteria on which the item has the most points to gain."""
+    room = ranking.weights.values * (1 - ranking.values[:, row])
+    for j in sorted(ranking.value_functions, key=lambda j: -room[j])[:_CRITERIA_TRIED]:
+        function, column = ranking.value_functions[j], ranking.table.columns[j]
+        kind, up = kind_of(function.criterion), not function.cost
+        limit, worst = (function.high, function.low) if up else (function.low, function.high)
+        if function.rule == "ratio":
+            limit *= beyond if up else 1 / beyond
+        cell = column[row]
+        if blanks(column)[row]:
+            cell = column[np.nanargmin(function(column))] if kind.parts else np.float64(worst)
+        if len(steps := kind.steps(cell, column, up, limit)):
+            yield j, steps
+
+
+def _with_cells(table: DecisionTable, row: int, changes: dict[int, Floats]) -> DecisionTable:
+    columns: Sequence[Floats] = [
+        cells.copy() if j in changes else cells for j, cells in enumerate(table.columns)
+    ]
+    for j, cell in changes.items():
+        columns[j][row] = cell
+    return attrs.evolve(table, columns=columns)
+
+
+def _improvement(table: DecisionTable, row: int, j: int, cell: Floats) -> Improvement:
+    kind, old = kind_of(table.criteria[j]), table.columns[j][row]
+    scores = kind.score(table.columns[j])
+    size = abs(kind.score(cell) - scores[row]) / (np.nanmax(scores) - np.nanmin(scores) or 1.0)
+    before, after = kind.say(old)[0], kind.format_cell(cell)
+    if kind.is_amount and not np.isnan(old).any():
+        before = kind.format_cell(old)
+    return Improvement(
+        kind.criterion.name, before, after, kind.to_plain(cell), float(np.nan_to_num(size, nan=1))
+    )

@@ -1,0 +1,110 @@
+"""One item: where it belongs and why, what is like it or better, and what it must improve."""
+
+from typing import Any
+
+import attrs
+import numpy as np
+
+from ifsclust.criteria.kinds import kind_of
+from ifsclust.decision.grouping import Grouping
+from ifsclust.decision.improvement import Improvement, to_better_group, to_first_place
+from ifsclust.decision.traits import leading
+from ifsclust.errors import require
+from ifsclust.values import Floats, Ints
+
+_NEAREST, _REASONS = 3, 3
+
+
+@attrs.frozen(eq=False, repr=False, kw_only=True)
+class ItemProfile:
+    """One item of a grouping.
+
+    Attributes:
+        grouping, row: Where it is.
+        runner_up: The group that would suit it next best, if any.
+        why: The places of the criteria that keep it from that group, the strongest first.
+        nearest: The rows of the items most like it, the nearest first.
+        dominated_by: The items that are nowhere worse and somewhere better; None with no ranking.
+        to_first: Ways to come first, the least first. Each lists the cells that must change.
+        to_better_group: Single changes that would each move it to a better group.
+    """
+
+    grouping: Grouping
+    row: int
+    runner_up: int | None
+    why: tuple[int, ...]
+    nearest: tuple[int, ...]
+    dominated_by: tuple[str, ...] | None
+    to_first: tuple[tuple[Improvement, ...], ...]
+    to_better_group: tuple[Improvement, ...]
+
+    @property
+    def name(self) -> str:
+        return str(self.grouping.table.names[self.row])
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `item --json` prints."""
+        grouping, row = self.grouping, self.row
+        table, ranking, label = grouping.table, grouping.ranking, grouping.labels[row]
+        group = grouping.groups[label] if label >= 0 else None
+        ranked = ranking if ranking is not None and ranking.ranks[row] else None
+        pairs = zip(table.criteria, table.columns, strict=True)
+        return {
+            "item": self.name,
+            "cells": {c.name: kind_of(c).to_cells(cells[row : row + 1])[0] for c, cells in pairs},
+            "group": group and group.name,
+            "label": group and group.label,
+            "memberships": np.nan_to_num(grouping.memberships[row]).tolist(),
+            "why": [table.criteria[j].name for j in self.why],
+            "rank": ranked and int(ranked.ranks[row]),
+            "score": ranked and float(ranked.scores[row]),
+            "nearest": [table.names[other] for other in self.nearest],
+            "dominated_by": None if self.dominated_by is None else list(self.dominated_by),
+            "to_first": [[change.to_dict() for change in way] for way in self.to_first],
+            "to_better_group": [change.to_dict() for change in self.to_better_group],
+        }
+
+    def __repr__(self) -> str:
+        return f"<ItemProfile of {self.name!r}>"
+
+
+def item(grouping: Grouping, name: str) -> ItemProfile:
+    """All that a grouping says of the item with this name."""
+    require(grouping, Grouping, "item", "Pass what cluster returns.")
+    row, ranking = grouping.table.find_item(name), grouping.ranking
+    own, runner_up, why = int(grouping.labels[row]), None, []
+    if own >= 0 and grouping.c > 1:
+        gaps = _gaps(grouping, row, grouping.partition.prototypes.centers)
+        # Hard memberships tie at 0, and the distance then decides.
+        order = np.lexsort([np.nansum(gaps, axis=1), -grouping.memberships[row]])
+        runner_up = int(order[order != own][0])
+        why = leading(np.nan_to_num(gaps[runner_up] - gaps[own]), _REASONS)
+    ranked = ranking if ranking is not None and ranking.ranks[row] else None
+    ways = to_first_place(ranked, row, grouping.recipe.entropy) if ranked else []
+    return ItemProfile(
+        grouping=grouping,
+        row=row,
+        runner_up=runner_up,
+        why=tuple(why),
+        nearest=tuple(nearest_items(grouping, row, _NEAREST).tolist()),
+        dominated_by=tuple(ranked.dominators(row)) if ranked else None,
+        to_first=tuple(map(tuple, ways)),
+        to_better_group=tuple(to_better_group(grouping, row)),
+    )
+
+
+def nearest_items(grouping: Grouping, row: int, count: int) -> Ints:
+    """The rows nearest to one, in the grouping's space. A blank counts as a usual gap."""
+    gaps = _gaps(grouping, row, grouping.partition.data.rows.points)
+    known = ~np.isnan(gaps)
+    usual = np.nansum(gaps, axis=0) / known.sum(axis=0).clip(min=1)
+    distances = np.where(known, gaps, usual).sum(axis=1).astype(np.float32)
+    others = np.flatnonzero(known.any(axis=1) & (np.arange(len(gaps)) != row))
+    return others[np.argsort(distances[others], kind="stable")[:count]]
+
+
+def _gaps(grouping: Grouping, row: int, points: Floats) -> Floats:
+    """(m, s) each criterion's part of the squared distance from the item to (m, k) points."""
+    data = grouping.partition.data
+    squares = (points - data.rows.points[row]) ** 2 * (data.space.shares > 0)
+    return np.asarray(np.add.reduceat(squares, data.space.layout.starts, axis=1))

@@ -1,0 +1,68 @@
+"""What a model keeps of a ranking, by which new items get points on the same scales."""
+
+from typing import Any, Self
+
+import attrs
+import numpy as np
+
+from ifsclust.criteria.criterion import Criterion
+from ifsclust.decision.imputation import Line
+from ifsclust.decision.points import Scorecard, ValueFunction
+from ifsclust.decision.ranking import NO_RANK, Ranking
+from ifsclust.decision.ranking_methods import ROUNDING
+from ifsclust.values import Floats, Ints, Value, sealed_floats
+
+_SCORES_KEPT = 1000
+
+
+@attrs.frozen(eq=False)
+class SavedRanking(Value):
+    """The scales and weights of a points ranking, with the best `scores` of its `size` items."""
+
+    scorecard: Scorecard
+    weights: Floats = attrs.field(converter=sealed_floats)
+    scores: Floats = attrs.field(converter=sealed_floats)
+    size: int
+
+    @classmethod
+    def of(cls, ranking: Ranking) -> Self:
+        scorecard, order = ranking.scorecard.settled(ranking.table.columns), ranking.order
+        return cls(
+            scorecard, ranking.weights.values, ranking.scores[order[:_SCORES_KEPT]], len(order)
+        )
+
+    def ranks(self, scores: Floats) -> Ints:
+        """The rank that each score would have among the saved items; 0 below the ones kept."""
+        ahead = np.searchsorted(-self.scores, -scores - ROUNDING)
+        known = ~np.isnan(scores) & ((ahead < len(self.scores)) | (len(self.scores) == self.size))
+        return np.where(known, ahead + 1, NO_RANK)
+
+    def to_dict(self) -> dict[str, Any]:
+        pairs = zip(self.scorecard.functions.items(), self.scorecard.lines, strict=True)
+        scales = [
+            {
+                "criterion": j,
+                "rule": f.rule,
+                "low": f.low,
+                "high": f.high,
+                "blank": np.hstack([np.ravel(x) for x in line]).tolist(),
+            }
+            for (j, f), line in pairs
+        ]
+        return {
+            "scales": scales,
+            "weights": self.weights.tolist(),
+            "scores": self.scores.tolist(),
+            "size": self.size,
+        }
+
+    @classmethod
+    def from_dict(cls, saved: dict[str, Any], criteria: tuple[Criterion, ...]) -> Self:
+        functions, lines = {}, []
+        for scale in saved["scales"]:
+            j, (mean, *line) = scale["criterion"], scale["blank"]
+            functions[j] = ValueFunction(criteria[j], scale["rule"], scale["low"], scale["high"])
+            lines.append(Line(mean, *np.reshape(line, (-1, 1, 1))))
+        return cls(
+            Scorecard(functions, tuple(lines)), saved["weights"], saved["scores"], saved["size"]
+        )

@@ -1,0 +1,98 @@
+"""A ranking in plain sentences, shared by the terminal and the page."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ifsclust.criteria.kinds import kind_of
+from ifsclust.decision.dominance import LISTED_IN_FULL
+from ifsclust.decision.ranking import Difference, Ranking
+from ifsclust.decision.ranking_methods import ROUNDING
+from ifsclust.decision.sensitivity import WeightRange
+from ifsclust.errors import counted, listed
+from ifsclust.labels import named_items
+from ifsclust.table import DecisionTable
+
+
+def safety(ranking: Ranking) -> str:
+    """How safe the winner is: its lead, the nearest weight that undoes it, and what is open."""
+    names, scores, first = ranking.table.names, ranking.scores, ranking.ranks == 1
+    if first.sum() > 1:
+        return f"First place is shared by {named_items(names, first)}."
+    winner = int(first.argmax())
+    if not (behind := ranking.ranks == 2).any():
+        return f"{names[winner]} has no rival."
+    second = int(behind.argmax())
+    said = [f"{names[winner]} leads {names[second]} by {scores[winner] - scores[second]:.2g}."]
+    if ranking.sensitivity is not None and ranking.bounds is not None:
+        upsets = [upset for each in ranking.sensitivity for upset in _upsets(each)]
+        said.append(min(upsets)[1] if upsets else "No change of one weight undoes that.")
+        low, high = ranking.bounds
+        if rivals := int(
+            np.count_nonzero(high > low[winner] + ROUNDING)
+            - (high[winner] > low[winner] + ROUNDING)
+        ):
+            said.append(f"Hesitancy and blanks leave {counted(rivals, 'other')} within reach.")
+    return " ".join(said)
+
+
+def _upsets(weights: WeightRange) -> Iterator[tuple[float, str]]:
+    for end, rival, side in (
+        (weights.low, weights.below, "under"),
+        (weights.high, weights.above, "over"),
+    ):
+        if rival is not None:
+            places = 1 if abs(end - weights.weight) < 0.02 or end < 0.02 else 0
+            moved = (
+                f"{weights.name} weighs {side} {end:.{places}%}, not {weights.weight:.{places}%}"
+            )
+            yield abs(end - weights.weight), f"{rival} wins if {moved}."
+
+
+def wins(ranking: Ranking) -> list[str]:
+    if ranking.wins is None:
+        return []
+    rows = np.argsort(-ranking.wins, kind="stable")[: np.count_nonzero(ranking.wins >= 0.005)]
+    shares = [f"{ranking.table.names[row]} {ranking.wins[row]:.0%}" for row in rows[:5].tolist()]
+    return [
+        f"Wins when weights, experts and hesitancy are redrawn: {listed(shares, 5, len(rows))}."
+    ]
+
+
+def dominated(ranking: Ranking) -> list[str]:
+    """The items that cannot win under any weights, in a table short enough to tell at once."""
+    if len(ranking.order) > LISTED_IN_FULL:
+        return []
+    beaten = [
+        f"{ranking.table.names[row]} (by {better[0]})"
+        for row in ranking.order.tolist()
+        if (better := ranking.dominated_by[row])
+    ]
+    return [f"Matched or beaten on every criterion: {listed(beaten, 3)}."] if beaten else []
+
+
+def lead(difference: Difference) -> str:
+    (first, second), gap = difference.items, difference.gap
+    if abs(gap) <= ROUNDING:
+        return f"{first} and {second} tie"
+    return f"{first} is {'above' if gap > 0 else 'below'} {second} by {abs(gap):.4f}"
+
+
+def cell(table: DecisionTable, row: int, j: int) -> str:
+    """One cell in the table's own units or words."""
+    kind, value = kind_of(table.criteria[j]), table.columns[j][row]
+    if np.isnan(value).any():
+        return "blank"
+    exact = not kind.ordered or (
+        kind.is_amount and (table.panel is None or (value.round(4) == value).all())
+    )
+    return kind.format_cell(value) if exact else kind.format(value)
+
+
+def excluded(table: DecisionTable, most: int = 5) -> list[str]:
+    """The items that fail a requirement, each with its reason."""
+    out = table.excluded
+    lines = [
+        f"{name}: {why}" for name, why in zip(out.names[:most], out.reasons[:most], strict=True)
+    ]
+    return lines + [f"and {len(out) - most:,} more"] * (len(out) > most)
