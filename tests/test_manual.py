@@ -27,10 +27,12 @@ def scratch(examples, tmp_path, monkeypatch):
 
 def run_line(run, line):
     """Run a command line, or a pipe of them, and return all that the last one printed."""
-    output = None
+    output, (line, _, file) = None, line.partition(" > ")
     for stage in line.split(" | "):
         result = run(*shlex.split(stage, comments=True)[1:], stdin=output)
         output = result.stdout
+    if file:
+        Path(file).write_text(result.stdout, "utf-8")
     return result
 
 

@@ -235,6 +235,8 @@ class Partition(Value, Tabular):
             names=tuple(names),
             labels=seal(np.append(np.argsort(order), NO_GROUP)[self.labels]),
             prototypes=self.prototypes.reordered(order),
+            fixed=None if self.fixed is None else seal(self.fixed[:, order]),
+            medoids=None if self.medoids is None else seal(self.medoids[order]),
             warnings=tuple(
                 re.sub(r"\bG\d+\b", lambda g: new.get(g[0], g[0]), w) for w in self.warnings
             ),

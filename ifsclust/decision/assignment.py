@@ -11,7 +11,6 @@ from ifsclust.clustering.engine.rows import NO_GROUP, MemoryRows
 from ifsclust.clustering.methods import METHODS
 from ifsclust.clustering.metrics import refuse_blanks
 from ifsclust.clustering.noise import is_noise
-from ifsclust.clustering.partition import group_names, membership_frame
 from ifsclust.clustering.partition import membership_frame
 from ifsclust.criteria.criterion import Code, Criterion, Ignored, Reason
 from ifsclust.criteria.kinds.number import unit_key

@@ -10,8 +10,7 @@ import polars as pl
 
 from ifsclust.algebra import Weights
 from ifsclust.clustering.features import Data
-from ifsclust.criteria.criterion import unread_ratings
-from ifsclust.criteria.criterion import Criterion
+from ifsclust.criteria.criterion import Criterion, unread_ratings
 from ifsclust.criteria.directions import Ranges
 from ifsclust.criteria.kinds import kind_of
 from ifsclust.criteria.scaling import blanks
@@ -116,19 +115,30 @@ class Ranking(Value, Tabular):
 
         Beyond 1,024 items only the best is named. None where there is no score, or no answer.
         """
-        names, counted = self.table.names, self.values[self.weights.values > 0]
-        if len(order := self.order) <= LISTED_IN_FULL:
+        if len(self.order) <= LISTED_IN_FULL:
             return [self.dominators(row) if rank else None for row, rank in enumerate(self.ranks)]
-        rows = np.where(self.ranks == NO_RANK, UNSETTLED, best_dominators(counted, order))
+        best = best_dominators(self.values[self.weights.values > 0], self._complete)
+        rows = np.where(self.ranks == NO_RANK, UNSETTLED, best)
         return [
             None if row == UNSETTLED else [name] * (row >= 0)
-            for row, name in zip(rows.tolist(), names.gather(rows.clip(min=0)), strict=True)
+            for row, name in zip(
+                rows.tolist(), self.table.names.gather(rows.clip(min=0)), strict=True
+            )
         ]
 
     def dominators(self, row: int) -> list[str]:
         """All items that dominate the one in this row, the best first."""
-        rows = dominators_of(self.values[self.weights.values > 0], self.order, row)
+        if row not in self._complete:
+            return []
+        rows = dominators_of(self.values[self.weights.values > 0], self._complete, row)
         return self.table.names.gather(rows).to_list()
+
+    @cached_property
+    def _complete(self) -> Ints:
+        """`order` without the items that have a blank, since an estimate proves no dominance."""
+        counted = (self.table.columns[j] for j in np.flatnonzero(self.weights.values))
+        gappy: Bools = np.logical_or.reduce(list(map(blanks, counted)))
+        return self.order[~gappy[self.order]]
 
     @cached_property
     def winners(self) -> dict[str, tuple[str, ...]]:

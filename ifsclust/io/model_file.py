@@ -16,8 +16,6 @@ import numpy as np
 from ifsclust.atomic import Inputs, PathLike, expanded, replacing
 from ifsclust.clustering.methods.registry import load_installed, prototypes_by_rule
 from ifsclust.clustering.noise import NoisePrototypes
-from ifsclust.clustering.partition import Assignment, group_names
-from ifsclust.clustering.methods.registry import prototypes_by_rule
 from ifsclust.clustering.partition import Assignment
 from ifsclust.clustering.space import Space
 from ifsclust.criteria.criterion import Criterion, Term

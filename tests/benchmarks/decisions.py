@@ -17,6 +17,7 @@ import polars as pl
 
 import ifsclust as ic
 from ifsclust.decision.stability import stability
+from ifsclust.report.ranking_sentences import safety
 
 COLUMNS, GROUPS = 12, 8
 PUBLIC = {
@@ -51,7 +52,9 @@ def speed(rows=1_000_000):
     gappy = attrs.evolve(table, columns=np.where(rng.random(cells.shape) < 0.05, np.nan, cells).T)
 
     _, numpy_time = timed("textbook TOPSIS in NumPy", lambda: textbook_topsis(cells))
-    timed("rank", lambda: ic.rank(table), ("NumPy", numpy_time))
+    _, bare = timed("rank", lambda: ic.rank(table).order, ("NumPy", numpy_time))
+    timed("rank, and how safe", lambda: safety(ic.rank(table)), ("rank", bare))
+    timed("rank, and who dominates whom", lambda: ic.rank(table).dominated_by, ("rank", bare))
     timed("the same with 5% blanks", lambda: ic.rank(gappy), ("NumPy", numpy_time))
     ic.cluster(table, GROUPS)  # Loads the compiled pass, which would flatter the ratios.
     grouping, cluster_time = timed("cluster", lambda: ic.cluster(table, GROUPS))

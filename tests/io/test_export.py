@@ -38,7 +38,7 @@ def odd():
 def test_items_keep_their_order_and_their_columns(tmp_path, suffix):
     text = "id,note,x\n010,red,10\n007,,0\nNA,blue,11\n008,red,1\n009,blue,\n"
     frame = written(grouped(tmp_path, text), tmp_path / f"out{suffix}")
-    assert frame.columns == ["id", "note", "x", "group", "G1", "G2"]
+    assert frame.columns == ["id", "note", "x", "group", "G1", "G2", "group_label"]
     assert frame["id"].to_list()[:2] == ["010", "007"]
     assert frame["note"].fill_null("").to_list() == ["red", "", "blue", "red", "blue"]
     assert frame["x"].cast(pl.Float64).to_list() == [10, 0, 11, 1, None]
