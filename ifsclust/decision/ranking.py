@@ -268,8 +268,6 @@ def rank(
         stability: Also count how often each item wins when all that is open is drawn again.
     """
     require_table(table, "rank")
-    if reason := unread_ratings(table.ignored):
-        raise InputError(reason)
     choose("ranking method", method, dict.fromkeys(RANKINGS))
     table = table.with_costs(cost, benefit).with_ranges(range)
     if method != "points" and any(criterion.bounds for criterion in table.criteria):
@@ -293,6 +291,8 @@ def rank(
 
 def rank_under(table: DecisionTable, weighting: Weighting, method: str = "points") -> Ranking:
     """Rank under weights that are already resolved."""
+    if reason := unread_ratings(table.ignored):
+        raise InputError(reason)
     weights = _without_categories(table, weighting)
     scorecard = Scorecard.of(table)
     values = seal(scorecard.values(table.columns, weights.values))
@@ -326,8 +326,9 @@ def undirected(table: DecisionTable, weights: Weights) -> tuple[str, ...]:
 
 
 def rankable(table: DecisionTable, weights: Weights) -> bool:
-    """Whether `rank` has a criterion to go by, and the direction of each."""
-    return bool(weights.values[_ordered(table)].any()) and not undirected(table, weights)
+    """Whether `rank` has a criterion to go by, the direction of each, and all the ratings."""
+    known = not (undirected(table, weights) or unread_ratings(table.ignored))
+    return known and bool(weights.values[_ordered(table)].any())
 
 
 def standings(scores: Floats) -> tuple[Floats, Ints]:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ifsclust.criteria.criterion import Code, Reason
+from ifsclust.criteria.criterion import Code, Reason, unread_ratings
 from ifsclust.criteria.experts import Disagreement
 from ifsclust.decision.explanation import Borderline, Group
 from ifsclust.decision.grouping import Grouping
@@ -100,6 +100,8 @@ def best_groups(grouping: Grouping, most: int = 6) -> list[str]:
     standing, names = grouping.group_ranking, grouping.table.names
     if grouping.sample_of is not None:
         return []
+    if reason := unread_ratings(grouping.table.ignored):
+        return [reason]
     if standing is None:
         missing = listed(undirected(grouping.table, grouping.weights), most=3)
         advice = f"Needs directions for {missing}: give --cost COLS or --cost none."
