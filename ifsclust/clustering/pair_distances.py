@@ -1,5 +1,6 @@
 """The distance between each two items: by a name, by a function, or as given."""
 
+import inspect
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -15,7 +16,7 @@ from ifsclust.memory import require_memory
 from ifsclust.options import Option
 from ifsclust.values import Floats, seal
 
-Distance = str | Callable[[Any, Any], float]
+Distance = str | Callable[..., float]
 DISTANCE = Option(
     "The distance between items; precomputed if the table holds the distances themselves.",
     choices=(*DISTANCES, PRECOMPUTED),
@@ -77,26 +78,43 @@ def _to_later_items(job: TreeJob, distance: Distance) -> Callable[[int], Floats]
         block = DISTANCES[distance](*job.terms()[:2])
         return lambda item: block(slice(item, item + 1), slice(item + 1, None))[0][0]
     shares = job.features.layout.per_criterion(job.data.space.shares)
-    if np.ptp(shares[shares > 0]) > 1e-9 * shares.max():
-        raise InputError(f"Weights cannot act on the distance {distance_name(distance)!r}.")
+    unequal = bool(np.ptp(shares[shares > 0]) > 1e-9 * shares.max())
+    if unequal and not (callable(distance) and _takes(distance, 3)):
+        advice = " Let it take them, as f(a, b, weights)." * callable(distance)
+        raise InputError(f"Weights cannot act on the distance {distance_name(distance)!r}.{advice}")
     if callable(distance):
-        return _by_function(job, distance)
+        return _by_function(job, distance, unequal or not _takes(distance, 2))
     assert given is not None
     return lambda item: given[leaves[item], leaves[item + 1 :]]
 
 
-def _by_function(job: TreeJob, function: Callable[[Any, Any], float]) -> Callable[[int], Floats]:
+def _takes(function: Callable[..., float], arguments: int) -> bool:
+    try:
+        inspect.signature(function).bind(*range(arguments))
+    except TypeError:
+        return False
+    except ValueError:  # A compiled function may have no signature.
+        return arguments == 2
+    return True
+
+
+def _by_function(
+    job: TreeJob, function: Callable[..., float], weighted: bool
+) -> Callable[[int], Floats]:
     """The function gets two IFSets if all criteria are IF numbers, and else two rows of numbers."""
     features, leaves = job.features, job.leaves
     layout, counts = features.layout, job.data.space.shares > 0
     rows = seal(features.values[np.ix_(leaves, counts)].astype(np.float64))
     items: list[Any] = list(rows)
+    weights = job.data.space.shares[counts] / job.data.space.shares.sum()
     if set(layout.widths) == {2} and layout.has_form("pair")[counts].all():
         names = [(features.criteria or range(len(counts)))[j] for j in layout.owners[counts][::2]]
         items = [IFSet(dict(zip(names, row.reshape(-1, 2).tolist(), strict=True))) for row in rows]
+        weights = 2 * weights[::2]
+    more = (seal(weights),) * weighted
 
     def between(i: int, j: int) -> float:
-        found = function(items[i], items[j])
+        found = function(items[i], items[j], *more)
         if isinstance(found, int | float | np.integer | np.floating) and 0 <= found < np.inf:
             return float(found)
         pair = sorted(leaves[[i, j]].tolist())

@@ -121,7 +121,7 @@ class CompareKeywords(FitKeywords, total=False):
     distance: Distance
     noise: Noise
     height: float | None
-    similarity: str
+    similarity: Distance
     level: float | None
 
 

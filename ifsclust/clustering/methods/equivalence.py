@@ -1,6 +1,7 @@
 """Groups as the classes of a fuzzy equivalence: a similarity, its transitive closure, a cut."""
 
 from collections.abc import Callable
+from functools import wraps
 
 import numpy as np
 
@@ -38,7 +39,9 @@ _UNWEIGHTED = ("zhang",)
     },
     count_set_by=frozenset({"level"}),
     takes_weights=lambda keywords: (
-        keywords.get("similarity") not in _UNWEIGHTED and takes_weights(keywords)
+        keywords.get("similarity") not in _UNWEIGHTED
+        and takes_weights(keywords)
+        and not callable(keywords.get("similarity"))
     ),
     **TREE_METHOD,
 )
@@ -46,7 +49,7 @@ def equivalence(
     data: Data,
     c: int | None = None,
     *,
-    similarity: str = "euclidean",
+    similarity: Distance = "euclidean",
     distance: Distance | None = None,
     level: float | None = None,
     **options: Data,
@@ -60,11 +63,13 @@ def equivalence(
     A function's `distance`, or a precomputed one, is divided by its largest value if that passes 1.
     """
     settings = METHODS["equivalence"].settings(options)
-    choose("similarity", similarity, SIMILARITIES)
-    if distance is not None:
-        if similarity != "euclidean":
-            raise InputError("equivalence takes a similarity or a distance; give one of the two.")
-        similarity = distance_name(distance)
+    if distance is not None and similarity != "euclidean":
+        raise InputError("equivalence takes a similarity or a distance; give one of the two.")
+    if callable(similarity):
+        distance = _one_minus(similarity)
+    else:
+        choose("similarity", similarity, SIMILARITIES)
+    similarity = str(similarity) if distance is None else distance_name(distance)
     level = None if level is None else check_number("level", level, 0, 1)
     job = TreeJob.of("equivalence", data, settings, distance)
     job.check_cut(c, "level", level)
@@ -74,6 +79,16 @@ def equivalence(
     c = c or tree.count_at(level or 0.0)
     tree.require_level(c)
     return job.cut(tree, c)
+
+
+def _one_minus(similarity: Callable[..., float]) -> Distance:
+    @wraps(similarity)
+    def distance(*arguments: object) -> float:
+        name = f"What {distance_name(similarity)} returns"
+        found = similarity(*arguments)
+        return 1 - check_number(name, round(found, 12) if isinstance(found, float) else found, 0, 1)
+
+    return distance
 
 
 def _similarities(job: TreeJob, name: str, distance: Distance | None) -> Callable[[int], Floats]:

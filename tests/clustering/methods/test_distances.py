@@ -119,4 +119,20 @@ def test_a_bad_function_and_idle_weights_are_refused():
     with pytest.raises(ic.InputError, match=r"at least 0, but for row \d+ and row \d+ it gave -1"):
         ic.hierarchical(X, 2, distance=lambda a, b: -1)
     with pytest.raises(ic.InputError, match="Weights cannot act"):
-        ic.hierarchical(X, 2, distance=cityblock, weights=[1, 2])
+        ic.hierarchical(X, 2, distance=lambda a, b: 1, weights=[1, 2])
+    with pytest.raises(ic.InputError, match="returns must be a number from 0 to 1; got 2"):
+        ic.equivalence(X, 2, similarity=lambda a, b: 2)
+
+
+@pytest.mark.parametrize("weighted", [False, True])
+def test_a_function_gets_the_weights_as_in_the_algebra(weighted):
+    pairs = ratings()[0]
+    weights = np.arange(pairs.shape[1]) if weighted else None
+
+    def cosine(a, b, weights):
+        return ic.similarity(a, b, "cosine", weights=weights)
+
+    own, named = (
+        ic.equivalence(pairs, 3, similarity=each, weights=weights) for each in (cosine, "cosine")
+    )
+    assert own.tree.linkage[:, 2] == pytest.approx(named.tree.linkage[:, 2], abs=1e-9)
