@@ -93,14 +93,16 @@ def item(grouping: Grouping, name: str) -> ItemProfile:
     )
 
 
-def nearest_items(grouping: Grouping, row: int, count: int) -> Ints:
+def nearest_items(grouping: Grouping, row: int, count: int, among: Ints | None = None) -> Ints:
     """The rows nearest to one, in the grouping's space. A blank counts as a usual gap."""
-    gaps = _gaps(grouping, row, grouping.partition.data.rows.points)
+    points = grouping.partition.data.rows.points
+    rows = np.arange(len(points)) if among is None else among
+    gaps = _gaps(grouping, row, points if among is None else points[among])
     known = ~np.isnan(gaps)
     usual = np.nansum(gaps, axis=0) / known.sum(axis=0).clip(min=1)
     distances = np.where(known, gaps, usual).sum(axis=1).astype(np.float32)
-    others = np.flatnonzero(known.any(axis=1) & (np.arange(len(gaps)) != row))
-    return others[np.argsort(distances[others], kind="stable")[:count]]
+    others = np.flatnonzero(known.any(axis=1) & (rows != row))
+    return rows[others[np.argsort(distances[others], kind="stable")[:count]]]
 
 
 def _gaps(grouping: Grouping, row: int, points: Floats) -> Floats:
