@@ -56,12 +56,7 @@ def plot_map(
     if dimensions is None:
         dimensions = 3 if len(chosen) == 3 or getattr(ax, "name", "") == "3d" else 2
     check_map(chosen, dimensions)
-    if not chosen and _shows_as_it_is(scene, dimensions):
-        chosen = list(range(len(scene.criteria)))
-    lines = [scene.line(j) for j in chosen] or _components(scene, dimensions)
-    if len(lines) == 1:
-        lines.append(Line("", 1.0 * scene.labels, np.arange(scene.partition.c) * 1.0, scene.groups))
-    lines = [_spread_out(line, seed) for seed, line in enumerate(lines)]
+    chosen, lines = map_axes(scene, chosen, dimensions)
     ax = styled(ax, 5.6 if dimensions == 3 else 4.8, dimensions)
     items = np.column_stack([line.items for line in lines])
     draw_groups(ax, scene, items, np.column_stack([line.centers for line in lines]))
@@ -83,6 +78,16 @@ def plot_map(
     else:
         _frame_plane(ax)
     return ax
+
+
+def map_axes(scene: Scene, chosen: list[int], dimensions: int) -> tuple[list[int], list[Line]]:
+    """The criteria on the axes, if they are not components, and the places along each axis."""
+    if not chosen and _shows_as_it_is(scene, dimensions):
+        chosen = list(range(len(scene.criteria)))
+    lines = [scene.line(j) for j in chosen] or _components(scene, dimensions)
+    if len(lines) == 1:
+        lines.append(Line("", 1.0 * scene.labels, np.arange(scene.partition.c) * 1.0, scene.groups))
+    return chosen, [_spread_out(line, seed) for seed, line in enumerate(lines)]
 
 
 def check_map(chosen: list[int], dimensions: int) -> None:
