@@ -16,13 +16,18 @@ from ifsclust.reading.options import ReadOptions
 from ifsclust.reading.sheet import Sheet
 from ifsclust.reading.workbook import Workbook
 
+# In a workbook that ifsclust wrote, the sheets before `items` are for people.
+_EXPORTED = {"answer", "items", "settings"}
+
 
 def read_workbook(
     book: Workbook, options: ReadOptions, find_table: Callable[[Sheet], Sheet]
 ) -> Sheet:
     """The table that `find_table` finds in the worksheet that is named, or else in the best."""
     stack = None if options.expert is None else fold(str(options.expert)) == "sheets"
-    if options.sheet is None:
+    if options.sheet is None and not stack and _EXPORTED.issubset(book.names):
+        found = book.table("items", find_table)
+    elif options.sheet is None:
         found = _choose(book, find_table, stack)
     elif stack:
         raise InputError("--expert sheets reads every sheet. Leave out --sheet.")
