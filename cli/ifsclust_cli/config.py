@@ -20,7 +20,7 @@ Command = Callable[..., None]
 # These say what one run prints or writes, or where it runs. A file from someone else must not.
 _OF_ONE_RUN = {
     *("config", "save_config", "as_json", "explain", "why", "since", "dask", "rankings"),
-    *("out", "report", "plot", "plot_kind", "plot_criteria", "save"),
+    *("out", "report", "title", "plot", "plot_kind", "plot_criteria", "save"),
 }
 _SUFFIXES = (".toml",)
 
