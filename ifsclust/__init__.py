@@ -66,8 +66,9 @@ from ifsclust.decision.comparison import Comparison, compare
 from ifsclust.decision.grouping import Grouping
 from ifsclust.decision.item import ItemProfile, item
 from ifsclust.decision.model import Model
+from ifsclust.decision.rank import rank
 from ifsclust.decision.rank_comparison import RankingComparison, compare_rankings
-from ifsclust.decision.ranking import Ranking, rank
+from ifsclust.decision.ranking import Ranking
 from ifsclust.decision.weighting import weigh
 from ifsclust.distributed.cluster import cluster_parts
 from ifsclust.errors import InputError
@@ -95,6 +96,7 @@ from ifsclust.report.plots import (
     write_plot,
 )
 from ifsclust.report.summary import summary
+from ifsclust.report.tables import to_latex, to_markdown
 from ifsclust.table import DecisionTable, read_table, read_terms
 
 __version__ = "0.1.0"
@@ -198,6 +200,8 @@ __all__ = [
     "similarity_matrix",
     "smoothed_fcm",
     "summary",
+    "to_latex",
+    "to_markdown",
     "trapezoidal",
     "triangular",
     "validity",

@@ -7,6 +7,8 @@ import numpy as np
 import polars as pl
 from numpy.typing import ArrayLike, NDArray
 
+from ifsclust.markup import latex, markdown
+
 Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.integer[Any]]
 Bools = NDArray[np.bool_]
@@ -57,6 +59,12 @@ class Tabular:
 
     def to_frame(self) -> pl.DataFrame:
         raise NotImplementedError
+
+    def to_markdown(self, digits: int = 4, caption: str = "") -> str:
+        return markdown(self.to_frame(), digits, caption)
+
+    def to_latex(self, digits: int = 4, caption: str = "") -> str:
+        return latex(self.to_frame(), digits, caption)
 
     def _repr_html_(self) -> str:
         return self.to_frame()._repr_html_()

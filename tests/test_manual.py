@@ -91,6 +91,7 @@ def test_every_public_name_is_documented():
     [
         ("group_cars.py", "y1, y2, y3"),
         ("suppliers.py", "Highest mean score: G3"),
+        ("own_method.py", r"item & minimax & points & topsis & vikor & edas \\"),
         ("diagnosis.py", "Al: malaria"),
         ("kmeans_against_fcm.py", "fcm: 89.3% right"),
     ],

@@ -19,7 +19,15 @@ from ifsclust.report.page import PAGE_SUFFIXES
 from ifsclust.report.plots import PLOT_SUFFIXES, PLOTS, check_plot
 from ifsclust_cli.config import configurable
 from ifsclust_cli.options import TableSource, add_options, count_option, table_input
-from ifsclust_cli.output import json_option, progress_bar, show, show_json, show_notes
+from ifsclust_cli.output import (
+    format_option,
+    json_option,
+    progress_bar,
+    show,
+    show_json,
+    show_markup,
+    show_notes,
+)
 
 
 @attrs.frozen
@@ -79,6 +87,7 @@ class Outputs:
 @add_options(options_of(ClusterOptions), "options")
 @add_options(options_of(Outputs), "outputs", Outputs)
 @json_option
+@format_option
 @click.option("--explain", is_flag=True, help="Print every intermediate table.")
 @click.option(
     "--dask",
@@ -94,6 +103,7 @@ def cluster(
     options: dict[str, Any],
     tuning: dict[str, Any],
     as_json: bool,
+    markup: str | None,
     explain: bool,
     dask: str | None,
 ) -> None:
@@ -127,6 +137,8 @@ def cluster(
         _name_by_members(grouping)
     if as_json:
         show_json(grouping.to_dict())
+    elif markup:
+        show_markup(markup, grouping, explain)
     else:
         if explain:
             show(steps_text(grouping))

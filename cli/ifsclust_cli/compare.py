@@ -5,7 +5,7 @@ from typing import Any
 import click
 from click.core import ParameterSource
 
-from ifsclust import InputError, compare_rankings
+from ifsclust import Comparison, InputError, RankingComparison, compare_rankings
 from ifsclust.clustering.methods import METHODS
 from ifsclust.clustering.methods.registry import method_options
 from ifsclust.decision import comparison
@@ -13,7 +13,14 @@ from ifsclust.decision.pipeline import OF_ONE_RESULT, ClusterOptions
 from ifsclust.options import as_flag, options_of
 from ifsclust_cli.config import configurable
 from ifsclust_cli.options import TableSource, add_options, count_option, table_input
-from ifsclust_cli.output import json_option, progress_bar, show, show_json
+from ifsclust_cli.output import (
+    format_option,
+    json_option,
+    progress_bar,
+    show,
+    show_json,
+    show_markup,
+)
 
 _FOR_ALL_METHODS = {k: v for k, v in options_of(ClusterOptions).items() if k not in OF_ONE_RESULT}
 
@@ -32,6 +39,7 @@ _FOR_ALL_METHODS = {k: v for k, v in options_of(ClusterOptions).items() if k not
 @table_input
 @add_options(method_options() | _FOR_ALL_METHODS, "options")
 @json_option
+@format_option
 def compare(
     source: TableSource,
     c: str,
@@ -39,6 +47,7 @@ def compare(
     rankings: bool,
     options: dict[str, Any],
     as_json: bool,
+    markup: str | None,
 ) -> None:
     """Run several methods on a table, side by side.
 
@@ -52,33 +61,31 @@ def compare(
       ifsclust compare iris.csv --c 3 --truth species --json
       ifsclust compare examples/suppliers.csv --rankings
     """
-    if rankings:
-        return _compare_rankings(
-            source, methods, options | ({} if c == "auto" else {"c": c}), as_json
-        )
-    table = source.read()
-    with progress_bar() as progress:
-        result = comparison.compare(table, c, methods or None, progress=progress, **options)
-    if as_json:
-        show_json(result.to_dict())
-    else:
-        from ifsclust.report.text.comparison import comparison_text
-
-        show(comparison_text(result))
-    return None
-
-
-def _compare_rankings(
-    source: TableSource, methods: tuple[str, ...], options: dict[str, Any], as_json: bool
-) -> None:
+    from ifsclust.report.text.comparison import comparison_text
     from ifsclust.report.text.ranking import rankings_text
 
-    weighing = {name: options.pop(name) for name in ("weights", "entropy") if name in options}
+    result: Comparison | RankingComparison
+    if rankings:
+        weighing = _weighing(options | ({} if c == "auto" else {"c": c}))
+        result = compare_rankings(source.read(), methods or None, **weighing)
+    else:
+        table = source.read()
+        with progress_bar() as progress:
+            result = comparison.compare(table, c, methods or None, progress=progress, **options)
+    if as_json:
+        show_json(result.to_dict())
+    elif markup:
+        show_markup(markup, result)
+    else:
+        show(comparison_text(result) if isinstance(result, Comparison) else rankings_text(result))
+
+
+def _weighing(options: dict[str, Any]) -> dict[str, Any]:
+    """The options that bear on rankings. Any other may come only from --config."""
+    weighing: dict[str, Any] = {
+        name: options.pop(name) for name in ("weights", "entropy") if name in options
+    }
     for name in options:
         if click.get_current_context().get_parameter_source(name) is ParameterSource.COMMANDLINE:
             raise InputError(f"{as_flag(name)} has no effect on rankings. Leave it out.")
-    result = compare_rankings(source.read(), methods or None, **weighing)
-    if as_json:
-        show_json(result.to_dict())
-    else:
-        show(rankings_text(result))
+    return weighing

@@ -19,7 +19,7 @@ Command = Callable[..., None]
 
 # These say what one run prints or writes, or where it runs. A file from someone else must not.
 _OF_ONE_RUN = {
-    *("config", "save_config", "as_json", "explain", "why", "since", "dask", "rankings"),
+    *("config", "save_config", "as_json", "markup", "explain", "why", "since", "dask", "rankings"),
     *("out", "report", "title", "plot", "plot_kind", "plot_criteria", "save"),
 }
 _SUFFIXES = (".toml",)
@@ -73,7 +73,7 @@ def _check_known(ctx: click.Context, keys: list[str], source: str) -> None:
     commands = filter(None, (group.get_command(ctx, name) for name in group.list_commands(ctx)))
     known = {key for command in commands for key in _options(command)}
     for key in keys:
-        if key in _OF_ONE_RUN or key == "json":
+        if key in _OF_ONE_RUN or key in ("json", "format"):
             raise InputError(f"{source}: give {key!r} on the command line, and not in this file.")
         if key not in known:
             raise InputError(

@@ -5,11 +5,16 @@ import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from functools import wraps
+from typing import TYPE_CHECKING, Any
 
 import click
+import polars as pl
 
-from ifsclust import Progress
+from ifsclust import InputError, Progress
+from ifsclust.markup import MARKUPS
+from ifsclust.report.tables import marked_up
+from ifsclust.values import Tabular
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
@@ -19,6 +24,23 @@ _QUIET_SECONDS = 0.5
 json_option = click.option(
     "--json", "as_json", is_flag=True, help="Print one JSON object instead of text."
 )
+
+
+def format_option(command: Callable[..., None]) -> Callable[..., None]:
+    """Add --format to a command that has --json. It gets `markup`, a name or None."""
+
+    @wraps(command)
+    def checked(markup: str, **arguments: Any) -> None:
+        if markup != "text" and arguments["as_json"]:
+            raise InputError("--format prints text, so it cannot go with --json.")
+        command(markup=None if markup == "text" else markup, **arguments)
+
+    choices, help = click.Choice(["text", *MARKUPS]), "Print the result's tables in this markup."
+    return click.option("--format", "markup", type=choices, default="text", help=help)(checked)
+
+
+def show_markup(markup: str, result: Tabular | pl.DataFrame, explain: bool = False) -> None:
+    click.echo(marked_up(markup, result, explain), nl=False)
 
 
 def show(content: "RenderableType") -> None:

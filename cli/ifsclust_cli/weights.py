@@ -8,7 +8,7 @@ from ifsclust.decision.weighting import resolve_weights
 from ifsclust.report.text.weights import weights_record, weights_text
 from ifsclust_cli.config import configurable
 from ifsclust_cli.options import TableSource, table_input, weights_options
-from ifsclust_cli.output import json_option, show, show_json
+from ifsclust_cli.output import format_option, json_option, show, show_json, show_markup
 
 
 @click.command()
@@ -16,7 +16,10 @@ from ifsclust_cli.output import json_option, show, show_json
 @table_input
 @weights_options
 @json_option
-def weights(source: TableSource, weighing: dict[str, Any], as_json: bool) -> None:
+@format_option
+def weights(
+    source: TableSource, weighing: dict[str, Any], as_json: bool, markup: str | None
+) -> None:
     """Show the entropy and weight of each criterion.
 
     The default is the table's own row of weights. Without one it is auto: decisive ratings weigh
@@ -34,5 +37,7 @@ def weights(source: TableSource, weighing: dict[str, Any], as_json: bool) -> Non
     result = table, weighting.weights, weighting.name
     if as_json:
         show_json(weights_record(*result))
+    elif markup:
+        show_markup(markup, weighting.weights)
     else:
         show(weights_text(*result))

@@ -22,7 +22,7 @@ from ifsclust.decision.group_labels import own_labels
 from ifsclust.decision.group_ranking import rank_groups
 from ifsclust.decision.grouping import Grouping
 from ifsclust.decision.pipeline import ClusterKeywords, ClusterOptions, Prepared
-from ifsclust.decision.ranking import rank_under, rankable
+from ifsclust.decision.rank import rank_under, rankable
 from ifsclust.decision.stability import stability as resample
 from ifsclust.decision.weighting import constant_warning
 from ifsclust.errors import InputError, counted, listed
@@ -172,6 +172,10 @@ def _warnings(
     table: DecisionTable, prepared: Prepared, partition: Partition, sampled: bool
 ) -> tuple[str, ...]:
     found = []
+    if table.item_weights is not None and partition.data.rows.weights is None:
+        found.append(
+            f"The method {partition.method} counts all items alike, whatever their weights."
+        )
     if far_out := _far_out(table, prepared):
         found.append(far_out)
     if len(ungrouped := np.flatnonzero(partition.labels < 0)):

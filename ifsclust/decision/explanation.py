@@ -7,6 +7,7 @@ import attrs
 import numpy as np
 import polars as pl
 
+from ifsclust.clustering.noise import is_noise
 from ifsclust.clustering.partition import Partition
 from ifsclust.clustering.space import Space
 from ifsclust.criteria.criterion import Criterion
@@ -94,7 +95,8 @@ def explain(
     """`own_labels` holds the labels that the user gave, by the groups' names."""
     geometry = _Geometry.of(prepared, partition)
     first, second = _two_largest(partition.memberships)
-    between = np.flatnonzero((second >= _BETWEEN * first) & (second > 0))
+    noise = is_noise(partition.prototypes, partition.memberships)
+    between = np.flatnonzero((second >= _BETWEEN * first) & (second > 0) & ~noise)
     between = between[np.argsort(-second[between] / first[between], kind="stable")]
     mostly = _descriptions(table.descriptions, partition.labels, partition.c)
     members = [np.flatnonzero(partition.labels == k) for k in range(partition.c)]

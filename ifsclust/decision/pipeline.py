@@ -97,6 +97,7 @@ class Prepared:
     encoding: FeatureScaler
     features: Features
     weighting: Weighting
+    item_weights: Floats | None = None
 
     @property
     def weights(self) -> Weights:
@@ -222,11 +223,13 @@ class ClusterOptions:
         weighting = resolve_weights(table, self.weights, self.entropy, self.algorithm.weights)
         check_entropy(weighting.name, self.entropy)
         features = attrs.evolve(encoding.features(table), distances=distances)
-        return Prepared(encoding, SharedFeatures.of(features), weighting)
+        return Prepared(encoding, SharedFeatures.of(features), weighting, table.item_weights)
 
     def keywords(self, prepared: Prepared) -> dict[str, Any]:
         """What the method's function is called with."""
         keywords = {name: v for name, v in self.options.items() if name in self.algorithm.options}
+        if prepared.item_weights is not None and "item_weights" in self.algorithm.options:
+            keywords.setdefault("item_weights", prepared.item_weights)
         if not isinstance(keywords.get("init", ""), str):
             centers = _named_rows(prepared.features, keywords["init"])
             keywords["init"] = Features(centers, prepared.features.layout)

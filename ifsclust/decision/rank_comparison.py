@@ -8,9 +8,11 @@ import numpy as np
 import polars as pl
 
 from ifsclust.clustering.features import Data
-from ifsclust.decision.ranking import NO_RANK, RANKINGS, Ranking, rank_under
+from ifsclust.decision.rank import RANKINGS, rank_under
+from ifsclust.decision.ranking import NO_RANK, Ranking
+from ifsclust.decision.ranking_methods import OwnRanking, name_of
 from ifsclust.decision.weighting import check_entropy, resolve_weights
-from ifsclust.errors import choose
+from ifsclust.errors import InputError, choose
 from ifsclust.labels import split_names
 from ifsclust.table import DecisionTable, require_table
 from ifsclust.values import Floats, Tabular, Value
@@ -91,15 +93,20 @@ class RankingComparison(Value, Tabular):
 
 def compare_rankings(
     table: DecisionTable,
-    methods: str | Iterable[str] | None = None,
+    methods: str | Iterable[str | OwnRanking] | None = None,
     *,
     weights: Data = None,
     entropy: str | None = None,
 ) -> RankingComparison:
-    """Rank a table by each of these methods, by default all, with the keywords of `rank`."""
+    """Rank a table by each method or function, by default all, as `rank` would."""
     require_table(table, "compare_rankings")
-    known = {name: name for name in RANKINGS}
-    chosen = [choose("ranking method", name, known) for name in split_names(methods or RANKINGS)]
+    given = [methods] if isinstance(methods, str) or callable(methods) else methods or RANKINGS
+    chosen: list[str | OwnRanking] = []
+    for each in given:
+        chosen += [each] if callable(each) else map(str, split_names(each))
+    chosen = list(dict.fromkeys(chosen))
+    if len(set(map(name_of, chosen))) < len(chosen):
+        raise InputError("Two of the ranking methods have the same name. Give each its own.")
     weighting = resolve_weights(table, weights, entropy)
     check_entropy(weighting.name, entropy)
-    return RankingComparison(tuple(rank_under(table, weighting, m) for m in dict.fromkeys(chosen)))
+    return RankingComparison(tuple(rank_under(table, weighting, m) for m in chosen))

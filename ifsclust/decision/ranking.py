@@ -1,6 +1,6 @@
 """Which item is best."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -9,29 +9,18 @@ import numpy as np
 import polars as pl
 
 from ifsclust.algebra import Weights
-from ifsclust.clustering.features import Data
-from ifsclust.criteria.criterion import Criterion, unread_ratings
-from ifsclust.criteria.directions import Ranges
-from ifsclust.criteria.kinds import kind_of
 from ifsclust.criteria.scaling import blanks
 from ifsclust.decision.dominance import LISTED_IN_FULL, UNSETTLED, best_dominators, dominators_of
+from ifsclust.decision.normalized_matrix import NormalizedMatrix
 from ifsclust.decision.points import Scorecard, ValueFunction
-from ifsclust.decision.ranking_methods import (
-    IDEAL_SOLUTION_METHODS,
-    ROUNDING,
-    NormalizedMatrix,
-    Working,
-    are_first,
-)
-from ifsclust.decision.resampling import first_places
+from ifsclust.decision.ranking_methods import FORMULAS, ROUNDING, Formula, Working, are_first
 from ifsclust.decision.sensitivity import WeightRange, weight_ranges
-from ifsclust.decision.weighting import Weighting, check_entropy, constant_warning, resolve_weights
-from ifsclust.errors import InputError, choose, listed
-from ifsclust.labels import Cols, named_items
-from ifsclust.table import DecisionTable, require_table
+from ifsclust.decision.weighting import Weighting
+from ifsclust.errors import InputError, listed
+from ifsclust.labels import named_items
+from ifsclust.table import DecisionTable
 from ifsclust.values import Bools, Floats, Ints, Tabular, Value, seal
 
-RANKINGS = ("points", *IDEAL_SOLUTION_METHODS)
 NO_RANK = 0
 
 
@@ -41,7 +30,7 @@ class Ranking(Value, Tabular):
 
     Attributes:
         table: What was ranked, with its directions.
-        method: A name in `RANKINGS`.
+        method: A name in `RANKINGS`, or that of the user's function.
         weighting: The name of the weights' formula, "your own" or "the table's own".
         weights: The criteria's weights; a category's is 0.
         scores: (n,) higher is better; NaN for an item with no known cell.
@@ -50,6 +39,7 @@ class Ranking(Value, Tabular):
         values: (s, n) each cell's value from 0 to 1, with blanks estimated.
         working: The method's intermediate (n,) columns, such as d+ and d-.
         wins: (n,) each item's share of first places in resamples, if that was asked for.
+        formula: What gave the scores, unless they are points.
         resolved: The weights as they were given.
         warnings: What the user should know about this result.
     """
@@ -65,6 +55,7 @@ class Ranking(Value, Tabular):
     working: Working = attrs.field(eq=False)
     warnings: tuple[str, ...]
     wins: Floats | None = None
+    formula: Formula | None = attrs.field(eq=False)
     resolved: Weighting = attrs.field(eq=False)
 
     @cached_property
@@ -90,6 +81,17 @@ class Ranking(Value, Tabular):
     def points(self) -> Floats | None:
         """(n, s) the points by criterion, which add up to the scores; only under "points"."""
         return seal(self.values.T * self.weights.values) if self.method == "points" else None
+
+    @cached_property
+    def points_by_category(self) -> dict[str, Floats]:
+        """(n,) points under each of a scorecard's categories, if it has any."""
+        headings = np.array([criterion.category for criterion in self.table.criteria])
+        if not any(headings) or self.points is None:
+            return {}
+        return {
+            str(each) or "other": self.points[:, headings == each].sum(axis=1)
+            for each in dict.fromkeys(headings)
+        }
 
     @cached_property
     def bounds(self) -> Floats | None:
@@ -143,12 +145,35 @@ class Ranking(Value, Tabular):
     @cached_property
     def winners(self) -> dict[str, tuple[str, ...]]:
         """The names that points, topsis, mean and vikor each rank first under these weights."""
-        matrix = normalized(self.table.criteria, self.table.columns, self.weights.values, None)
+        matrix = NormalizedMatrix.of(self.table.criteria, self.table.columns, self.weights.values)
         scores: Working = {"points": self.weights.values @ self.values}
-        scores |= {
-            n: IDEAL_SOLUTION_METHODS[n](matrix)["score"] for n in ("topsis", "mean", "vikor")
-        }
+        scores |= {n: FORMULAS[n](matrix)["score"] for n in ("topsis", "mean", "vikor")}
         return {n: tuple(self.table.names.filter(are_first(each))) for n, each in scores.items()}
+
+    def rescored(self, columns: Sequence[Floats], weights: Floats) -> Floats:
+        """(n,) the scores by this method of other cells, or under other weights."""
+        if self.formula is None:
+            return self.scorecard.scores(columns, weights)
+        return self.formula(NormalizedMatrix.of(self.table.criteria, columns, weights))["score"]
+
+    def sweep(self, weights: Iterable[float] = (0.1, 0.3, 0.5, 0.7, 0.9)) -> pl.DataFrame:
+        """Who wins as each criterion in turn takes these weights, and the rest keep proportion."""
+        now, names = self.weights.values, self.table.names
+        places = [j for j in np.flatnonzero(now).tolist() if now[j] < 1]
+        frame: dict[str, list[Any]] = {
+            "criterion": [self.table.criteria[j].name for j in places],
+            "weight": now[places].tolist(),
+        }
+        for weight in weights:
+            if not 0 <= weight <= 1:
+                raise InputError(f"A weight to try must be from 0 to 1, not {weight}.")
+            moved = (
+                np.where(np.arange(len(now)) == j, weight, now * (1 - weight) / (1 - now[j]))
+                for j in places
+            )
+            firsts = (are_first(self.rescored(self.table.columns, each)) for each in moved)
+            frame[f"at {weight:g}"] = [named_items(names, first) for first in firsts]
+        return pl.DataFrame(frame)
 
     def why(self, item: str, other: str) -> "Difference":
         """Why one item scores above or below another: the gap in points on each criterion."""
@@ -201,6 +226,7 @@ class Ranking(Value, Tabular):
             "points": None
             if points is None
             else pl.DataFrame(points, names, orient="row").to_dicts(),
+            "points_by_category": pl.DataFrame(self.points_by_category).to_dicts() or None,
             "low": None if self.bounds is None else self.bounds[0].tolist(),
             "high": None if self.bounds is None else self.bounds[1].tolist(),
             "dominated_by": self.dominated_by,
@@ -226,7 +252,7 @@ class Ranking(Value, Tabular):
 
 
 @attrs.frozen
-class Difference:
+class Difference(Tabular):
     """Why one item leads another, or trails it.
 
     Attributes:
@@ -242,93 +268,13 @@ class Difference:
     def gap(self) -> float:
         return sum(self.differences.values())
 
+    def to_frame(self) -> pl.DataFrame:
+        return pl.DataFrame(
+            {"criterion": [*self.differences], "difference": [*self.differences.values()]}
+        )
+
     def to_dict(self) -> dict[str, Any]:
         return {"items": list(self.items), "gap": self.gap, "differences": self.differences}
-
-
-def rank(
-    table: DecisionTable,
-    method: str = "points",
-    *,
-    weights: Data = None,
-    entropy: str | None = None,
-    cost: Cols | None = None,
-    benefit: Cols | None = None,
-    range: Ranges | None = None,
-    stability: bool = False,
-) -> Ranking:
-    """Rank a table's items. A number or a yes/no is never ranked on a guessed direction.
-
-    Args:
-        table: From `read_table` or `DecisionTable.from_frame`.
-        method: "points", "topsis", "mean", "vikor" or "topsis-boran".
-        weights: As for `weigh`. "topsis-boran" uses IF numbers and importance words as they are.
-        entropy: The name of the entropy formula.
-        cost, benefit, range: As for `read_table`.
-        stability: Also count how often each item wins when all that is open is drawn again.
-    """
-    require_table(table, "rank")
-    choose("ranking method", method, dict.fromkeys(RANKINGS))
-    table = table.with_costs(cost, benefit).with_ranges(range)
-    if method != "points" and any(criterion.bounds for criterion in table.criteria):
-        raise InputError(
-            f"--range has no effect on {method}. Leave it out, or use --method points."
-        )
-    weighting = resolve_weights(table, weights, entropy)
-    check_entropy(weighting.name, entropy)
-    ranking = rank_under(table, weighting, method)
-    if not stability:
-        return ranking
-
-    def scores(columns: Sequence[Floats], drawn: Floats) -> Floats:
-        if method == "points":
-            return ranking.scorecard.scores(columns, drawn)
-        return _working(method, table.criteria, columns, drawn, weighting)["score"]
-
-    wins = first_places(table, ranking.weights.values, ranking.order, scores)
-    return attrs.evolve(ranking, wins=wins)
-
-
-def rank_under(table: DecisionTable, weighting: Weighting, method: str = "points") -> Ranking:
-    """Rank under weights that are already resolved."""
-    if reason := unread_ratings(table.ignored):
-        raise InputError(reason)
-    weights = _without_categories(table, weighting)
-    scorecard = Scorecard.of(table)
-    values = seal(scorecard.values(table.columns, weights.values))
-    if method == "points":
-        working: Working = {"score": weights.values @ values}
-    else:
-        working = _working(method, table.criteria, table.columns, weights.values, weighting)
-    scores, ranks = standings(working["score"])
-    return Ranking(
-        table=table,
-        method=method,
-        weighting=weighting.name,
-        weights=weights,
-        scores=scores,
-        ranks=ranks,
-        scorecard=scorecard,
-        values=values,
-        working=working,
-        resolved=weighting,
-        warnings=(*weighting.warnings, *_warnings(table, weighting.weights, weights.values, ranks)),
-    )
-
-
-def undirected(table: DecisionTable, weights: Weights) -> tuple[str, ...]:
-    """The criteria that would count in a ranking, but have no direction."""
-    return tuple(
-        criterion.name
-        for criterion, weight in zip(table.criteria, weights, strict=True)
-        if weight > 0 and kind_of(criterion).ordered and criterion.direction is None
-    )
-
-
-def rankable(table: DecisionTable, weights: Weights) -> bool:
-    """Whether `rank` has a criterion to go by, the direction of each, and all the ratings."""
-    known = not (undirected(table, weights) or unread_ratings(table.ignored))
-    return known and bool(weights.values[_ordered(table)].any())
 
 
 def standings(scores: Floats) -> tuple[Floats, Ints]:
@@ -340,77 +286,3 @@ def standings(scores: Floats) -> tuple[Floats, Ints]:
     settled, ranks = np.full(len(scores), np.nan), np.full(len(scores), NO_RANK)
     settled[order], ranks[order] = ordered[leaders], leaders + 1
     return seal(settled), seal(ranks)
-
-
-def normalized(
-    criteria: Sequence[Criterion],
-    columns: Sequence[Floats],
-    weights: Floats,
-    importances: Floats | None,
-) -> NormalizedMatrix:
-    """The normalized matrix of the criteria that have weight."""
-    places = np.flatnonzero(weights).tolist()
-    pairs = np.column_stack([weights, 1 - weights]) if importances is None else importances
-    counted = [criteria[j] for j in places], [columns[j] for j in places]
-    return NormalizedMatrix.of(*counted, weights[places], pairs[places])
-
-
-def _working(
-    method: str,
-    criteria: Sequence[Criterion],
-    columns: Sequence[Floats],
-    weights: Floats,
-    given: Weighting,
-) -> Working:
-    importances = None if given.typed is None else given.typed.importances
-    return IDEAL_SOLUTION_METHODS[method](normalized(criteria, columns, weights, importances))
-
-
-def _ordered(table: DecisionTable) -> Bools:
-    """(s,) the criteria that can rank: no category, and not wholly blank."""
-    pairs = zip(table.criteria, table.columns, strict=True)
-    return np.array([kind_of(c).ordered and not blanks(cells).all() for c, cells in pairs])
-
-
-def _without_categories(table: DecisionTable, weighting: Weighting) -> Weights:
-    weights, ordered = weighting.weights, _ordered(table)
-    if names := undirected(table, weights):
-        raise InputError(
-            f"Cannot rank without knowing whether more or less is better on: "
-            f"{listed(names, most=20)}. Name those on which less is better with --cost COLS, or "
-            "give --cost none if more is better on all; or end each header in (cost) or (benefit)."
-        )
-    if not (values := weights.values * ordered).any():
-        raise InputError("Nothing to rank on: only categories have weight, and they have no order.")
-    # A percentage that the user named stays as it is.
-    if weighting.typed is not None and (sharing := weighting.typed.sharing & ordered).any():
-        values[sharing] = weights.values[weighting.typed.sharing].sum() / sharing.sum()
-    return Weights(values, weights.entropies, weights.names)
-
-
-def _warnings(table: DecisionTable, given: Weights, used: Floats, ranks: Ints) -> Iterator[str]:
-    yield from constant_warning(table, given)
-    if len(places := np.flatnonzero((used == 0) & (given.values > 0))):
-        names = listed([table.criteria[j].name for j in places])
-        yield f"Not ranked on, since a category has no order: {names}."
-    blank = np.zeros(len(table))
-    for criterion, cells, weight in zip(table.criteria, table.columns, used, strict=True):
-        if weight and (unknown := blanks(cells)).any():
-            blank += weight * unknown
-        if weight and criterion.bounds:
-            beyond = (cells < criterion.bounds[0]) | (cells > criterion.bounds[1])
-            if beyond.any():
-                items = named_items(table.names, beyond)
-                yield f"Outside the range of {criterion.name}, and counted as its end: {items}."
-    estimated, thin = (blank > 0) & (ranks != NO_RANK), blank > 0.5 + ROUNDING
-    for rows, treatment in (
-        (estimated & ~thin, "Ranked with blanks estimated from the known cells"),
-        (estimated & thin, "Ranked on little, since most of what counts is blank"),
-        (
-            estimated & (ranks == 1),
-            "The first place rests on an estimate, so fill in the blanks of",
-        ),
-        (ranks == NO_RANK, "Not ranked, since no cell that counts is known"),
-    ):
-        if rows.any():
-            yield f"{treatment}: {named_items(table.names, rows)}."

@@ -1,68 +1,28 @@
-"""The ideal-solution rankings: TOPSIS, VIKOR and the weighted mean. A higher score is better.
+"""The ranking methods other than points. A higher score is better.
 
-Their distances leave hesitancy out, so that an item which is no better on any criterion never
-scores higher. Each returns its working: (n,) columns by name, of which the last is the `score`.
+The distances of TOPSIS, VIKOR and the mean leave hesitancy out, so that an item which is no better
+on any criterion never scores higher. Each method returns its working: (n,) columns by name, of
+which the last is the `score`.
 """
 
-from collections.abc import Callable, Sequence
-from typing import Self
+from collections.abc import Callable
+from typing import Any
 
-import attrs
 import numpy as np
 
-from ifsclust.criteria.criterion import Criterion
-from ifsclust.criteria.kinds import kind_of
-from ifsclust.decision.imputation import impute
-from ifsclust.errors import InputError
+from ifsclust.algebra import IFMatrix
+from ifsclust.algebra.aggregation import AGGREGATES
+from ifsclust.algebra.validation import as_floats
+from ifsclust.decision.normalized_matrix import NormalizedMatrix, as_pair
+from ifsclust.errors import InputError, counted
 from ifsclust.values import Bools, Floats
 
 # Scores are near 1 in size, so a smaller difference is rounding error.
 ROUNDING = 1e-12
 
 Working = dict[str, Floats]
-
-
-@attrs.frozen(eq=False)
-class NormalizedMatrix:
-    """The normalized decision matrix, as each cell's distance from the ideal solution.
-
-    An IF criterion has two parts, mu and nu, and its ideal is <max mu, min nu>. A number has one,
-    over the larger of its range and its largest magnitude: over the range alone, a price of 101
-    against 100 would count as worst against best.
-
-    Attributes:
-        gaps: For each of s criteria, (parts, n) distances from the ideal, with blanks imputed.
-        ranges: For each, the (parts, 1) distance of the anti-ideal.
-        ideal_scores: (s,) the ideal's mu - nu, or nu - mu on a cost; 1 for a number.
-        weights: (s,) summing to 1.
-        importances: (s, 2) the weights as IF numbers.
-    """
-
-    gaps: tuple[Floats, ...]
-    ranges: tuple[Floats, ...]
-    ideal_scores: Floats
-    weights: Floats
-    importances: Floats
-
-    @classmethod
-    def of(
-        cls,
-        criteria: Sequence[Criterion],
-        columns: Sequence[Floats],
-        weights: Floats,
-        importances: Floats,
-    ) -> Self:
-        """From criteria that each have a direction and a known cell."""
-        gaps, ranges, scores = zip(*map(_from_ideal, criteria, columns), strict=True)
-        impute(gaps, weights)
-        return cls(gaps, ranges, np.array(scores), weights, importances)
-
-    def weighted_sum(self, term: Callable[[Floats, Floats], Floats]) -> Floats:
-        """(n,) the sum over the criteria of w * term(gaps, range), averaged over the parts."""
-        total = np.zeros(self.gaps[0].shape[1])
-        for weight, gaps, extent in zip(self.weights, self.gaps, self.ranges, strict=True):
-            total += np.full(len(gaps), weight / len(gaps)) @ term(gaps, extent)
-        return total
+Formula = Callable[[NormalizedMatrix], Working]
+OwnRanking = Callable[[IFMatrix, Floats], Any]
 
 
 def topsis(matrix: NormalizedMatrix) -> Working:
@@ -81,8 +41,8 @@ def mean(matrix: NormalizedMatrix) -> Working:
     return {"mean gap": shortfall, "score": matrix.weights @ matrix.ideal_scores - 2 * shortfall}
 
 
-def vikor(matrix: NormalizedMatrix) -> Working:
-    """VIKOR (Opricovic 1998): 1 - Q, with Q = (S' + R') / 2.
+def vikor(matrix: NormalizedMatrix, v: float = 0.5) -> Working:
+    """VIKOR (Opricovic 1998): 1 - Q, with Q = v S' + (1 - v) R'.
 
     A regret is w times the distance from the ideal, over that of the anti-ideal. S is an item's
     summed regret, R its largest, and ' stretches them to [0, 1] over the items.
@@ -92,7 +52,7 @@ def vikor(matrix: NormalizedMatrix) -> Working:
         regret = weight * np.linalg.norm(gaps, axis=0) / (np.linalg.norm(extent) or 1.0)
         summed += regret
         np.maximum(largest, regret, out=largest)
-    compromise = (_stretched(summed) + _stretched(largest)) / 2
+    compromise = v * _stretched(summed) + (1 - v) * _stretched(largest)
     return {"S": summed, "R": largest, "Q": compromise, "score": 1 - compromise}
 
 
@@ -115,11 +75,106 @@ def topsis_boran(matrix: NormalizedMatrix) -> Working:
     return _closeness(*np.sqrt(squares))
 
 
-IDEAL_SOLUTION_METHODS: dict[str, Callable[[NormalizedMatrix], Working]] = {
+def edas(matrix: NormalizedMatrix) -> Working:
+    """EDAS (Keshavarz Ghorabaee et al. 2015): (P / max P + 1 - N / max N) / 2.
+
+    P and N are the weighted sums of an item's relative distances above and below the average. For
+    IF cells (Liang 2020) the average is their IFWA, and cells count as mu (1 + pi).
+    """
+    above, below = np.zeros((2, matrix.gaps[0].shape[1]))
+    for weight, (kind, cells) in zip(matrix.weights, matrix.filled(), strict=True):
+        way, x = -1 if kind.criterion.direction == "cost" else 1, kind.score(cells)
+        if kind.rated:
+            mu, nu = as_pair(kind, cells)
+            usual = AGGREGATES["ifwa"](mu, nu, np.ones(len(mu)), 0)
+            way, x, average = 1, mu * (2 - mu - nu), float(usual[0] * (2 - usual[0] - usual[1]))
+        else:
+            # A ratio to the average needs numbers that start at zero.
+            x = x - min(float(np.nanmin(x)), 0)
+            average = float(np.nanmean(x))
+        lead = weight * way * (x - average) / (average or 1.0)
+        above, below = above + lead.clip(min=0), below - lead.clip(max=0)
+    shares = [each / max(np.nanmax(each), ROUNDING) for each in (above, below)]
+    return {"P": above, "N": below, "score": (shares[0] + 1 - shares[1]) / 2}
+
+
+def waspas(matrix: NormalizedMatrix) -> Working:
+    """WASPAS (Zavadskas et al. 2012): the mean of the weighted sum and the weighted product.
+
+    On IF cells alone (Mishra et al. 2019) those are the IFWA and IFWG, as (1 + mu - nu) / 2.
+    """
+    (mu, nu), weights = matrix.pairs(), matrix.weights
+    if matrix.rated:
+        summed, product = (_value(*AGGREGATES[f](mu, nu, weights, 1)) for f in ("ifwa", "ifwg"))
+    else:
+        summed, product = _value(mu, nu) @ weights, np.prod(_value(mu, nu) ** weights, axis=1)
+    return {"sum": summed, "product": product, "score": (summed + product) / 2}
+
+
+def aras(matrix: NormalizedMatrix) -> Working:
+    """ARAS (Zavadskas and Turskis 2010): the utility S / S0, where S0 is that of the best cells.
+
+    S sums w times a value's share of its column, the best included. On IF cells alone (Mishra et
+    al. 2020) it sums 1/2 + (mu - nu) / 4 of the multiples w <mu, nu>, and the best has most mu.
+    """
+    pairs, weights = matrix.pairs(), matrix.weights
+    if matrix.rated:
+        best = np.nanargmax(pairs[0] - ROUNDING * pairs[1], axis=0)[None, None]
+        mu, nu = np.concatenate([pairs, np.take_along_axis(pairs, best, 1)], axis=1)
+        sums = (0.5 + (1 - (1 - mu) ** weights - nu**weights) / 4).sum(axis=1)
+    else:
+        values = _value(*pairs)
+        values = np.vstack([values, np.nanmax(values, axis=0)])
+        sums = values / np.nansum(values, axis=0).clip(min=ROUNDING) @ weights
+    return {"S": sums[:-1], "score": sums[:-1] / (sums[-1] or 1.0)}
+
+
+def mairca(matrix: NormalizedMatrix) -> Working:
+    """MAIRCA (Pamucar et al. 2014): 1 - n gap, with gap = sum w (1 - x) / n.
+
+    x is a column stretched to [0, 1]. An IF cell (Ecer 2022) counts as its closeness to <1, 0>.
+    """
+    total = np.zeros(matrix.gaps[0].shape[1])
+    for weight, (kind, cells) in zip(matrix.weights, matrix.filled(), strict=True):
+        x = kind.score(cells)
+        if kind.rated:
+            mu, nu = kind.as_if_numbers(cells)
+            ends = (
+                np.sqrt((1 - a) ** 2 + b**2 + (1 - mu - nu) ** 2) for a, b in ((mu, nu), (nu, mu))
+            )
+            x = _closeness(*ends)["score"]
+        total += weight * _stretched(x if kind.criterion.direction == "cost" else -x)
+    return {"gap": total / np.count_nonzero(~np.isnan(total)), "score": 1 - total}
+
+
+def own_method(function: OwnRanking, matrix: NormalizedMatrix) -> Working:
+    """A user's `f(IFMatrix, weights)`, on the items that have a known cell."""
+    pairs, name = matrix.pairs(), name_of(function)
+    known, columns = ~np.isnan(pairs[0, :, 0]), [criterion.name for criterion in matrix.criteria]
+    given = function(
+        IFMatrix(pairs[0, known], pairs[1, known], None, columns), matrix.weights.copy()
+    )
+    found = as_floats(given, f"What {name} returned", 1)
+    if found.shape != (count := int(known.sum()),) or not np.isfinite(found).all():
+        raise InputError(f"{name} must return a finite score for each of {counted(count, 'item')}.")
+    scores = np.full(len(known), np.nan)
+    scores[known] = found
+    return {"score": scores}
+
+
+def name_of(method: str | OwnRanking) -> str:
+    return method if isinstance(method, str) else getattr(method, "__name__", type(method).__name__)
+
+
+FORMULAS: dict[str, Formula] = {
     "topsis": topsis,
     "mean": mean,
     "vikor": vikor,
     "topsis-boran": topsis_boran,
+    "edas": edas,
+    "waspas": waspas,
+    "aras": aras,
+    "mairca": mairca,
 }
 
 
@@ -127,17 +182,8 @@ def are_first(scores: Floats) -> Bools:
     return np.asarray(scores >= np.fmax.reduce(scores) - ROUNDING)
 
 
-def _from_ideal(criterion: Criterion, cells: Floats) -> tuple[Floats, Floats, float]:
-    kind, parts = kind_of(criterion), cells.reshape(len(cells), -1).T
-    ends = np.array([(np.fmin.reduce(part), np.fmax.reduce(part)) for part in parts])
-    way = -1 if criterion.direction == "cost" else 1
-    ideal = np.where(way * kind.signs > 0, ends[:, 1], ends[:, 0])[:, None]
-    score = way * float(kind.score(ideal[:, 0])) if kind.rated else 1.0
-    unit = (float(max(np.ptp(ends), np.abs(ends).max())) if kind.is_amount else 0) or 1.0
-    gaps = np.subtract(parts, ideal, order="C")
-    np.abs(gaps, out=gaps)
-    gaps /= unit
-    return gaps, np.ptp(ends, axis=1, keepdims=True) / unit, score
+def _value(mu: Floats, nu: Floats) -> Floats:
+    return (1 + mu - nu) / 2
 
 
 def _closeness(to_ideal: Floats, to_anti_ideal: Floats) -> Working:

@@ -147,7 +147,9 @@ class _Resampler:
         if columns is not self.table.columns:
             features = attrs.evolve(features, values=self.prepared.encoding.encode(columns))
         keywords = self.recipe.keywords(
-            Prepared(self.prepared.encoding, features, Weighting("perturbed", weights))
+            attrs.evolve(
+                self.prepared, features=features, weighting=Weighting("perturbed", weights)
+            )
         )
         fixed = {"m": self.partition.m, "progress": None}
         if keywords.get("stop", "centers") == "centers" and "tol" not in method.defaults:
@@ -159,10 +161,10 @@ class _Resampler:
         c = self.partition.c if isinstance(start, str) else len(start)
         cut = any(keywords.get(name) is not None for name in method.count_set_by)
         found = method.run(features.take(rows), None if cut else c, **keywords)
-        if found.tree is None:
+        if found.tree is None and found.fixed is None:
             return found.predict(features)
-        # A tree has no centers, so an item goes with the drawn item that is nearest to it.
-        leaves = found.tree.leaves
+        # Without centers, an item goes with the drawn item that is nearest to it.
+        leaves = np.arange(len(rows)) if found.tree is None else found.tree.leaves
         nearest = found.data.place(features, "items").nearest(found.data.rows.whole.points[leaves])
         return np.append(found.labels[leaves], NO_GROUP)[nearest]
 

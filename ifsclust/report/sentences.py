@@ -6,7 +6,7 @@ from ifsclust.criteria.criterion import Code, Reason, unread_ratings
 from ifsclust.criteria.experts import Disagreement
 from ifsclust.decision.explanation import Borderline, Group
 from ifsclust.decision.grouping import Grouping
-from ifsclust.decision.ranking import undirected
+from ifsclust.decision.rank import undirected
 from ifsclust.errors import counted, listed
 
 _STEADY = 0.8

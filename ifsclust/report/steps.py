@@ -10,7 +10,8 @@ from ifsclust.criteria.criterion import Criterion
 from ifsclust.criteria.kinds import kind_of
 from ifsclust.criteria.scaling import Scale
 from ifsclust.decision.grouping import Grouping
-from ifsclust.decision.ranking import Ranking, normalized
+from ifsclust.decision.normalized_matrix import NormalizedMatrix
+from ifsclust.decision.ranking import Ranking
 from ifsclust.values import Floats
 
 
@@ -78,7 +79,7 @@ def _of_ranking(ranking: Ranking, most: int | None) -> Iterator[tuple[str, pl.Da
         yield "Values, with blanks estimated", _cells(names, numbers, ranking.values[places, :most])
         yield "Points: weight times value", _cells(names, numbers, ranking.points.T[places, :most])
     else:
-        gaps = normalized(table.criteria, table.columns, weights, None).gaps
+        gaps = NormalizedMatrix.of(table.criteria, table.columns, weights).gaps
         yield (
             "Distances from the ideal solution",
             _cells(names, criteria, [g.T[:most] for g in gaps]),

@@ -40,7 +40,7 @@ def test_weights_of_pairs_go_by_name(data, weights):
 
 
 def test_a_mapping_is_refused_where_the_columns_have_no_names():
-    with pytest.raises(ic.InputError, match="Weights by name need named"):
+    with pytest.raises(ic.InputError, match="without distinct column names"):
         FuzzyCMeans(2, weights={"b": 9, "a": 1}).fit(FRAME.to_numpy())
     found = ic.fcm(FRAME.to_numpy(), 2, weights={1: 9, 0: 1})
     assert found.weights.values == pytest.approx([0.1, 0.9])

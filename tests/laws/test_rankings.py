@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import ifsclust as ic
+from ifsclust.decision.rank import RANKINGS
 
 # Coarse grids make ties and constant columns common; the last numbers are far out.
 TENTHS = [(mu / 10, nu / 10) for mu in range(11) for nu in range(11 - mu)]
@@ -17,6 +18,7 @@ CELLS = {
 }
 SLACK = 1e-9
 methods = pytest.mark.parametrize("method", ["points", "topsis", "mean", "vikor"])
+all_methods = pytest.mark.parametrize("method", RANKINGS)
 weightings = st.sampled_from(["auto", "entropy", "equal", "critic"])
 
 
@@ -71,7 +73,7 @@ def test_the_best_on_every_criterion_is_first_and_the_worst_last(method, table, 
     assert ranks[-1] == (1 if best else ranks.max())
 
 
-@methods
+@all_methods
 @given(tables(), weightings, st.data())
 def test_the_order_of_rows_and_columns_does_not_matter(method, table, weights, data):
     rows = data.draw(st.permutations(range(len(table))))
@@ -101,7 +103,7 @@ def test_the_unit_of_a_number_does_not_matter(method, table, weights, factor):
     assert_same(*(ic.rank(t, method, weights=weights) for t in (table, scaled)))
 
 
-@methods
+@all_methods
 @given(tables(), weightings)
 def test_equal_items_tie(method, table, weights):
     ranking = ic.rank(with_item(table, [x[0] for x in table.columns]), method, weights=weights)

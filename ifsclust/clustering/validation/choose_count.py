@@ -14,7 +14,7 @@ import polars as pl
 from ifsclust.clustering.all_pairs import TreeJob
 from ifsclust.clustering.dataset import Dataset, SharedFeatures
 from ifsclust.clustering.engine.rows import MemoryRows
-from ifsclust.clustering.features import Data, Features, as_features
+from ifsclust.clustering.features import Data, Features, items_for
 from ifsclust.clustering.methods.registry import METHODS, Method
 from ifsclust.clustering.partition import Partition
 from ifsclust.clustering.sampling import require_distinct, shuffled_rows
@@ -84,7 +84,7 @@ def choose_count(
     are skipped. Beyond 2,000 items, a c-means method's counts are compared on a sample.
     """
     algorithm = choose("method", method, METHODS)
-    features = as_features(data)
+    features = items_for(data, options.get("distance"))
     asked = None if counts is None else _checked(counts, len(features))
     settings = Settings(**{name: v for name, v in options.items() if name in FUZZY})
     if algorithm.count_set_by:

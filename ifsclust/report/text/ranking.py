@@ -12,6 +12,7 @@ from ifsclust.report import ranking_sentences as say
 from ifsclust.report.sentences import disagreement
 from ifsclust.report.text.terminal import plain, table
 from ifsclust.report.text.weights import closing
+from ifsclust.values import Floats
 
 _IN_FULL, _BEST_SHOWN = 25, 12
 _POINTS_SHOWN = 6
@@ -19,17 +20,16 @@ _POINTS_SHOWN = 6
 
 def ranking_text(ranking: Ranking, saved: bool = False) -> RenderableType:
     """`saved` says that the items went to a file, so that the text need not point to --out."""
-    order, criteria = ranking.order, ranking.table.criteria
+    order = ranking.order
     title = plain(f"{counted(len(order), 'item')}, best first", "bold")
     title += plain(f"  ({ranking.method}, {ranking.weighting} weights)", "dim")
     shown = order if len(order) <= _IN_FULL else order[:_BEST_SHOWN]
-    places = list(ranking.value_functions)
-    places = places if 1 < len(places) <= _POINTS_SHOWN else []
+    parts = _parts(ranking)
     headers = ["Rank", "Item", "Score", *["On the scale"] * bool(ranking.out_of)]
-    headers += [criteria[j].name for j in places]
-    rows = [_row(ranking, row, places) for row in shown.tolist()]
+    headers += parts
+    rows = [_row(ranking, row, parts) for row in shown.tolist()]
     lines = [f"How safe: {say.safety(ranking)}", *say.wins(ranking), *say.dominated(ranking)]
-    lines += [*_basis(ranking), *_valuation(ranking, bool(places))]
+    lines += [*_basis(ranking), *_valuation(ranking, bool(parts))]
     if len(shown) < len(order):
         rows.append(["...", f"{len(order) - len(shown):,} more"])
         lines += [] if saved else ["--out ranks.csv writes each item's rank and score."]
@@ -84,11 +84,24 @@ def rankings_text(comparison: RankingComparison) -> RenderableType:
     )
 
 
-def _row(ranking: Ranking, row: int, places: list[int]) -> list[str]:
+def _parts(ranking: Ranking) -> dict[str, Floats]:
+    """The points by category, or else by criterion, where they fit."""
+    functions = ranking.value_functions
+    if 1 < len(ranking.points_by_category) <= _POINTS_SHOWN:
+        return ranking.points_by_category
+    if 1 < len(functions) <= _POINTS_SHOWN:
+        return {
+            f.criterion.name: ranking.weights.values[j] * ranking.values[j]
+            for j, f in functions.items()
+        }
+    return {}
+
+
+def _row(ranking: Ranking, row: int, parts: dict[str, Floats]) -> list[str]:
     cells = [f"{ranking.ranks[row]:,}", ranking.table.names[row], f"{ranking.scores[row]:.4f}"]
     if top := ranking.out_of:
         cells.append(f"{round(ranking.scores[row] * top, 2)} of {top:g}")
-    return cells + [f"{ranking.points[row, j]:.3f}" for j in places if ranking.points is not None]
+    return cells + [f"{points[row]:.3f}" for points in parts.values()]
 
 
 def _valuation(ranking: Ranking, by_criterion: bool) -> Iterator[str]:

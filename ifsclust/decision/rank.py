@@ -1,0 +1,190 @@
+"""Ranking a table, by the name of a method or by a function."""
+
+from collections.abc import Iterator
+from functools import partial
+from numbers import Real
+
+import attrs
+import numpy as np
+
+from ifsclust.algebra import Weights
+from ifsclust.clustering.features import Data
+from ifsclust.criteria.criterion import unread_ratings
+from ifsclust.criteria.directions import Ranges
+from ifsclust.criteria.kinds import kind_of
+from ifsclust.criteria.scaling import blanks
+from ifsclust.decision.normalized_matrix import NormalizedMatrix
+from ifsclust.decision.points import Scorecard
+from ifsclust.decision.ranking import NO_RANK, Ranking, standings
+from ifsclust.decision.ranking_methods import (
+    FORMULAS,
+    ROUNDING,
+    Formula,
+    OwnRanking,
+    Working,
+    name_of,
+    own_method,
+    vikor,
+)
+from ifsclust.decision.resampling import first_places
+from ifsclust.decision.weighting import Weighting, check_entropy, constant_warning, resolve_weights
+from ifsclust.errors import InputError, choose, listed
+from ifsclust.labels import Cols, named_items
+from ifsclust.table import DecisionTable, require_table
+from ifsclust.values import Bools, Floats, Ints, seal
+
+RANKINGS = ("points", *FORMULAS)
+
+
+def rank(
+    table: DecisionTable,
+    method: str | OwnRanking = "points",
+    *,
+    weights: Data = None,
+    entropy: str | None = None,
+    cost: Cols | None = None,
+    benefit: Cols | None = None,
+    range: Ranges | None = None,
+    stability: bool = False,
+    v: float | None = None,
+) -> Ranking:
+    """Rank a table's items. A number or a yes/no is never ranked on a guessed direction.
+
+    Args:
+        table: From `read_table` or `DecisionTable.from_frame`.
+        method: A name in `RANKINGS`, or a function `f(matrix, weights)` that returns a score for
+            each row. It gets an IFMatrix with no blanks, in which more is always better.
+        weights: As for `weigh`. "topsis-boran" uses IF numbers and importance words as they are.
+        entropy: The name of the entropy formula.
+        cost, benefit, range: As for `read_table`.
+        stability: Also count how often each item wins when all that is open is drawn again.
+        v: For "vikor", the share of the summed regret S in Q. By default 0.5.
+    """
+    require_table(table, "rank")
+    table = table.with_costs(cost, benefit).with_ranges(range)
+    if method != "points" and any(criterion.bounds for criterion in table.criteria):
+        raise InputError(
+            f"--range has no effect on {name_of(method)}. Leave it out, or use --method points."
+        )
+    weighting = resolve_weights(table, weights, entropy)
+    check_entropy(weighting.name, entropy)
+    ranking = rank_under(table, weighting, method, v)
+    if not stability:
+        return ranking
+    wins = first_places(table, ranking.weights.values, ranking.order, ranking.rescored)
+    return attrs.evolve(ranking, wins=wins)
+
+
+def _formula(method: str | OwnRanking, v: float | None) -> Formula | None:
+    if v is not None:
+        if method != "vikor":
+            raise InputError(f"--v has no effect on {name_of(method)}. Use --method vikor.")
+        if not (isinstance(v, Real) and 0 <= v <= 1):
+            raise InputError(f"--v must be a number from 0 to 1, not {v!r}.")
+        return partial(vikor, v=v)
+    if callable(method):
+        return partial(own_method, method)
+    known: dict[str, Formula | None] = {"points": None, **FORMULAS}
+    return choose("ranking method", method, known)
+
+
+def rank_under(
+    table: DecisionTable,
+    weighting: Weighting,
+    method: str | OwnRanking = "points",
+    v: float | None = None,
+) -> Ranking:
+    """Rank under weights that are already resolved."""
+    formula = _formula(method, v)
+    if reason := unread_ratings(table.ignored):
+        raise InputError(reason)
+    weights = _without_categories(table, weighting)
+    scorecard = Scorecard.of(table)
+    values = seal(scorecard.values(table.columns, weights.values))
+    if formula is None:
+        working: Working = {"score": weights.values @ values}
+    else:
+        importances = None if weighting.typed is None else weighting.typed.importances
+        working = formula(
+            NormalizedMatrix.of(table.criteria, table.columns, weights.values, importances)
+        )
+    scores, ranks = standings(working["score"])
+    return Ranking(
+        table=table,
+        method=name_of(method),
+        formula=formula,
+        weighting=weighting.name,
+        weights=weights,
+        scores=scores,
+        ranks=ranks,
+        scorecard=scorecard,
+        values=values,
+        working=working,
+        resolved=weighting,
+        warnings=(*weighting.warnings, *_warnings(table, weighting.weights, weights.values, ranks)),
+    )
+
+
+def undirected(table: DecisionTable, weights: Weights) -> tuple[str, ...]:
+    """The criteria that would count in a ranking, but have no direction."""
+    return tuple(
+        criterion.name
+        for criterion, weight in zip(table.criteria, weights, strict=True)
+        if weight > 0 and kind_of(criterion).ordered and criterion.direction is None
+    )
+
+
+def rankable(table: DecisionTable, weights: Weights) -> bool:
+    """Whether `rank` has a criterion to go by, the direction of each, and all the ratings."""
+    known = not (undirected(table, weights) or unread_ratings(table.ignored))
+    return known and bool(weights.values[_ordered(table)].any())
+
+
+def _ordered(table: DecisionTable) -> Bools:
+    """(s,) the criteria that can rank: no category, and not wholly blank."""
+    pairs = zip(table.criteria, table.columns, strict=True)
+    return np.array([kind_of(c).ordered and not blanks(cells).all() for c, cells in pairs])
+
+
+def _without_categories(table: DecisionTable, weighting: Weighting) -> Weights:
+    weights, ordered = weighting.weights, _ordered(table)
+    if names := undirected(table, weights):
+        raise InputError(
+            f"Cannot rank without knowing whether more or less is better on: "
+            f"{listed(names, most=20)}. Name those on which less is better with --cost COLS, or "
+            "give --cost none if more is better on all; or end each header in (cost) or (benefit)."
+        )
+    if not (values := weights.values * ordered).any():
+        raise InputError("Nothing to rank on: only categories have weight, and they have no order.")
+    # A percentage that the user named stays as it is.
+    if weighting.typed is not None and (sharing := weighting.typed.sharing & ordered).any():
+        values[sharing] = weights.values[weighting.typed.sharing].sum() / sharing.sum()
+    return Weights(values, weights.entropies, weights.names)
+
+
+def _warnings(table: DecisionTable, given: Weights, used: Floats, ranks: Ints) -> Iterator[str]:
+    yield from constant_warning(table, given)
+    if len(places := np.flatnonzero((used == 0) & (given.values > 0))):
+        names = listed([table.criteria[j].name for j in places])
+        yield f"Not ranked on, since a category has no order: {names}."
+    blank = np.zeros(len(table))
+    for criterion, cells, weight in zip(table.criteria, table.columns, used, strict=True):
+        if weight and (unknown := blanks(cells)).any():
+            blank += weight * unknown
+        if weight and criterion.bounds:
+            beyond = (cells < criterion.bounds[0]) | (cells > criterion.bounds[1])
+            if beyond.any():
+                items = named_items(table.names, beyond)
+                yield f"Outside the range of {criterion.name}, and counted as its end: {items}."
+    estimated, thin = (blank > 0) & (ranks != NO_RANK), blank > 0.5 + ROUNDING
+    for rows, treatment in (
+        (estimated & ~thin, "Ranked with blanks estimated from the known cells"),
+        (estimated & thin, "Ranked on little, since most of what counts is blank"),
+        (
+            estimated & (ranks == 1),
+            "The first place rests on an estimate, so fill in the blanks of",
+        ),
+        (ranks == NO_RANK, "Not ranked, since no cell that counts is known"),
+    ):
+        if rows.any():
+            yield f"{treatment}: {named_items(table.names, rows)}."
