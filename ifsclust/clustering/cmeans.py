@@ -7,13 +7,13 @@ import numpy as np
 
 from ifsclust.clustering.dataset import Dataset
 from ifsclust.clustering.engine.rows import MemoryRows
-from ifsclust.clustering.initialization import STARTS
+from ifsclust.clustering.initialization import STARTS, random_memberships
 from ifsclust.clustering.lbfgs import LBFGS
-from ifsclust.clustering.local_search import improve, trial_settings
+from ifsclust.clustering.local_search import beats, improve, trial_settings
 from ifsclust.clustering.loop import Run, iterate
 from ifsclust.clustering.prototypes import P, Prototypes
 from ifsclust.clustering.robust_statistics import closest_gap
-from ifsclust.clustering.sampling import draw_sample, sample_size
+from ifsclust.clustering.sampling import draw_sample, is_sampled
 from ifsclust.clustering.settings import Progress, Settings, check_count
 from ifsclust.errors import InputError, choose
 from ifsclust.parallel import one_blas_thread
@@ -33,7 +33,7 @@ def fit_cmeans(
 def _fit(
     data: Dataset, c: int, settings: Settings, family: Family[P]
 ) -> tuple[Run[P], tuple[str, ...]]:
-    if sampled := len(data.source) > sample_size(c):
+    if sampled := is_sampled(data.source, c):
         settings.tell(Progress("sampling", 0))
     sample = draw_sample(data.source, c, settings.generator())
     start = first_centers(data, sample, c, settings)
@@ -45,19 +45,17 @@ def _fit(
     if settings.m == "auto":
         hard = searched(iterate(family(start, 1.0), sample, quick)).prototypes
         origin = hard.centers if settings.search else start
-        lead = fuzziest(lambda m: iterate(family(origin, m), sample, quick), searched, hard, sample)
+        lead = fuzziest(lambda m: family(origin, m), searched, hard, sample, quick)
         m = lead.prototypes.m
     else:
         lead, m = None, float(settings.m)
 
     if settings.search or (sampled and settings.accelerate):
-        lead = lead or searched(iterate(family(start, m), sample, quick))
-        curvature = LBFGS()
-        if sampled and settings.accelerate and m > 1:
-            # Warm up L-BFGS on the sample, whose Hessian is close to that of all rows.
-            close = attrs.evolve(quick, tol=None)
-            lead = iterate(lead.prototypes, sample, close, curvature=curvature)
-        run = iterate(lead.prototypes, data.source, settings, unit, curvature)
+        if lead is None:
+            lead = searched(iterate(family(start, m), sample, quick))
+            if settings.search and m > 1 and c > 1:
+                lead = _or_from_the_middle(lead, sample, quick, family)
+        run = finish(lead.prototypes, data, sample, settings)
         if not sampled:
             run = attrs.evolve(run, history=lead.history + run.history)
     else:
@@ -66,6 +64,28 @@ def _fit(
         run = _in_order_of(start, run)
     warnings = () if settings.m == "auto" else _merge_warning(run, sample, quick, family)
     return attrs.evolve(run, start=start), warnings
+
+
+def _or_from_the_middle(
+    run: Run[P], sample: MemoryRows, quick: Settings, family: Family[P]
+) -> Run[P]:
+    """Where centers merge, the best optimum may be one that only Bezdek's start leads to."""
+    hard = iterate(family(run.prototypes.centers, 1.0), sample, quick).prototypes
+    if stay_apart(run.prototypes, hard, sample):
+        return run
+    start = random_memberships(sample, len(hard.centers), quick.generator())
+    trial = iterate(run.prototypes.moved(start), sample, attrs.evolve(quick, tol=None))
+    return trial if beats(trial.objective, run) else run
+
+
+def finish(lead: P, data: Dataset, sample: MemoryRows, settings: Settings) -> Run[P]:
+    """Iterate on all rows, from prototypes that were found on the sample."""
+    curvature = LBFGS()
+    if is_sampled(data.source, len(lead.centers)) and settings.accelerate and lead.m > 1:
+        # Warm up L-BFGS on the sample, whose Hessian is close to that of all rows.
+        close = attrs.evolve(trial_settings(settings), tol=None)
+        lead = iterate(lead, sample, close, curvature=curvature).prototypes
+    return iterate(lead, data.source, settings, data.space.unit, curvature)
 
 
 def _in_order_of(start: Floats, run: Run[P]) -> Run[P]:
@@ -96,9 +116,7 @@ def _merge_warning(
     hard = iterate(family(run.prototypes.centers, 1.0), sample, quick).prototypes
     if stay_apart(run.prototypes, hard, sample):
         return ()
-    better = fuzziest(
-        lambda m: iterate(family(hard.centers, m), sample, quick), lambda r: r, hard, sample, m
-    )
+    better = fuzziest(lambda m: family(hard.centers, m), lambda r: r, hard, sample, quick, m)
     return (
         f"Centers merge at m = {m:g}, so the memberships say little. "
         f"Use m = {better.prototypes.m:.3g}, or m = auto.",
@@ -117,16 +135,23 @@ def stay_apart(fuzzy: Prototypes, hard: Prototypes, sample: MemoryRows) -> bool:
 
 
 def fuzziest(
-    run_at: Callable[[float], Run[P]],
+    start_at: Callable[[float], P],
     refine: Callable[[Run[P]], Run[P]],
     hard: Prototypes,
     sample: MemoryRows,
+    quick: Settings,
     below: float = np.inf,
 ) -> Run[P]:
     """The run at the largest m under `below` whose centers stay apart, or else at the least m."""
-    for m in FUZZIFIERS[:-1]:
-        if m < below and stay_apart((run := run_at(m)).prototypes, hard, sample):
-            run = refine(run)
-            if stay_apart(run.prototypes, hard, sample):
-                return run
-    return run_at(FUZZIFIERS[-1])
+    merged = closest_gap(hard.centers) / 4
+
+    def have_merged(run: Run[P]) -> bool:
+        return closest_gap(run.prototypes.centers) < merged
+
+    for m in (m for m in FUZZIFIERS[:-1] if m < below):
+        run = iterate(start_at(m), sample, quick, give_up=have_merged)
+        if stay_apart(run.prototypes, hard, sample):
+            refined = refine(run)
+            if refined is run or stay_apart(refined.prototypes, hard, sample):
+                return refined
+    return iterate(start_at(FUZZIFIERS[-1]), sample, quick)

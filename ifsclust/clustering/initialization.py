@@ -36,11 +36,12 @@ def _densest_and_farthest(sample: MemoryRows, c: int, neighbors: int, keep: int)
     points = sample.whole.points
 
     def radius(part: MemoryRows, _: int) -> Floats:
-        squares = np.ascontiguousarray(part.whole.squared_distances(points))
-        return np.partition(squares, neighbors - 1, axis=1)[:, neighbors - 1].copy()
+        squares = np.ascontiguousarray(_without_rounding(part.whole.squared_distances(points)))
+        squares.partition(neighbors - 1, axis=1)
+        return squares[:, neighbors - 1].copy()
 
     radii = sample.per_row(radius, max(1, _PAIRS_AT_ONCE // len(points)))
-    by_density = np.argsort(_without_rounding(radii), kind="stable")
+    by_density = np.argsort(radii, kind="stable")
     ranked = sample.take(by_density).whole
     chosen = [0]
     gaps = np.full(len(points), np.inf)

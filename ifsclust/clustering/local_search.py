@@ -1,22 +1,31 @@
 """Local search by swaps, as in J-means: drop the least useful center, split another group."""
 
 from collections.abc import Iterator
+from itertools import islice
+from typing import Any
 
 import attrs
 import numpy as np
 
-from ifsclust.clustering.engine.numpy_pass import Block
+from ifsclust.clustering.engine.numpy_pass import Block, pulls_and_costs
 from ifsclust.clustering.engine.rows import MemoryRows
 from ifsclust.clustering.initialization import kmeans_plus_plus
 from ifsclust.clustering.loop import Run, iterate
-from ifsclust.clustering.prototypes import P
+from ifsclust.clustering.prototypes import P, Prototypes
+from ifsclust.clustering.robust_statistics import squared_gaps
 from ifsclust.clustering.settings import Progress, Settings
+from ifsclust.clustering.splits import best_splits
 from ifsclust.values import Floats
 
 _SWAPS_TRIED = 4
 _RESTARTS = 6
 # Rows x groups x coordinates up to which restarts cost no noticeable time.
 _SMALL_JOB = 200_000
+# Rows x groups up to which a pass costs little more than its calls.
+_TINY_JOB = 2_000
+# The cost of dropping a center is taken before the others move in, so it may be this far too high.
+_OVERSTATED = 4
+_PATIENCE = 30
 _TRIAL_TOLERANCE = 1e-3
 _TRIAL_ITERATIONS = 100
 # A smaller drop in J is the same optimum, approached more closely.
@@ -31,76 +40,128 @@ def trial_settings(settings: Settings) -> Settings:
 
 
 def improve(run: Run[P], sample: MemoryRows, settings: Settings) -> Run[P]:
-    """The best run found from this one, by restarts on a small job and then by swaps."""
+    """The best run found from this one, by swaps and, on a small job, by restarts."""
     c = len(run.prototypes.centers)
     if c == 1:
         return run
-    quick = trial_settings(settings)
-    if sample.points.size * c <= _SMALL_JOB:
-        rng = settings.generator()
-        for _ in range(_RESTARTS):
-            trial = iterate(run.prototypes.moved(kmeans_plus_plus(sample, c, rng)), sample, quick)
-            run = trial if _beats(trial, run) else run
-    for swaps in range(2 * c):
-        for centers in _swaps(run.prototypes.centers, sample):
-            settings.tell(Progress("searching", swaps))
-            trial = iterate(run.prototypes.moved(centers), sample, quick)
-            if _beats(trial, run):
-                run = trial
-                break
-        else:
+    for done in range(2 * c):
+        settings.tell(Progress("searching", done))
+        starts, small = _swaps(run.prototypes, sample), sample.points.size * c <= _SMALL_JOB
+        # Where no swap has a chance the groups are plain. Only hard ones then have other optima.
+        if restart := not done and small and (bool(starts) or settings.m == 1):
+            rng = settings.generator()
+            starts += [kmeans_plus_plus(sample, c, rng) for _ in range(_RESTARTS)]
+        if not (
+            found := list(islice(_better(run, starts, sample, settings), None if restart else 1))
+        ):
             break
+        run = found[-1]
     return run
 
 
-def _beats(trial: Run[P], best: Run[P]) -> bool:
-    return trial.objective < best.objective * (1 - _REAL_DROP)
+def beats(objective: float, best: Run[P]) -> bool:
+    return objective < best.objective * (1 - _REAL_DROP)
 
 
-def _swaps(centers: Floats, sample: MemoryRows) -> Iterator[Floats]:
-    """The most promising few ways to drop one center and split another group in two."""
-    c, whole = len(centers), sample.whole
+def _better(
+    best: Run[P], starts: list[Floats], sample: MemoryRows, settings: Settings
+) -> Iterator[Run[P]]:
+    """The runs from these starts that beat the best, each of them all before it."""
+    if starts and type(best.prototypes) is Prototypes and len(sample) * len(starts[0]) <= _TINY_JOB:
+        centers, objective = _race(np.array(starts), best.prototypes.m, sample.whole)
+        starts = [centers] * beats(objective, best)
 
-    def nearest_and_removal_cost(block: Block) -> Floats:
+    def hopeless(run: Run[P]) -> bool:
+        # J of hard groups falls by fits and starts.
+        return run.prototypes.m > 1 and not _may_reach(
+            run.history[-2], run.objective, best.objective
+        )
+
+    for centers in starts:
+        start = best.prototypes.moved(centers)
+        trial = iterate(start, sample, trial_settings(settings), give_up=hopeless)
+        if beats(trial.objective, best):
+            yield (best := trial)
+
+
+def _may_reach(before: Any, now: Any, goal: float) -> Any:
+    """Whether J would get there in many more steps as good as its last one."""
+    return now - _PATIENCE * (before - now) < goal
+
+
+def _race(starts: Floats, m: float, block: Block) -> tuple[Floats, float]:
+    """Update (b, c, d) starts side by side, and return the best centers with their J.
+
+    On a tiny job a pass costs its calls and not its arithmetic, so b runs take the time of one.
+    """
+    (count, c, d), centers = starts.shape, starts.swapaxes(0, 1).reshape(-1, starts.shape[2])
+    objectives = np.full(count, np.inf)
+    for _ in range(_TRIAL_ITERATIONS):
+        pulls, costs = pulls_and_costs(block.squared_distances(centers).T.reshape(c, -1).T, m)
+        sums = block.sums(pulls.T.reshape(c * count, -1).T, 0.0)
+        np.divide(sums.totals, sums.masses, out=centers, where=sums.masses > 0)
+        before, objectives = objectives, costs.reshape(count, -1) @ block.weights
+        moving = before - objectives > _REAL_DROP * objectives
+        if not (moving & _may_reach(before, objectives, objectives.min())).any():
+            break
+    return centers.reshape(c, count, d)[:, objectives.argmin()], float(objectives.min())
+
+
+def _swaps(prototypes: Prototypes, sample: MemoryRows) -> list[Floats]:
+    """The most promising few ways to drop one center and split another group in two.
+
+    If several such swaps each lower J by themselves, making them all at once comes first.
+    """
+    centers, whole = prototypes.centers, sample.whole
+    c = len(centers)
+
+    def two_nearest(block: Block) -> Floats:
         squares = block.squared_distances(centers)
         rows, nearest = np.arange(len(squares)), squares.argmin(axis=1)
         first = squares[rows, nearest]
         squares[rows, nearest] = np.inf
-        return np.column_stack([nearest, squares.min(axis=1) - first])
+        return np.column_stack([nearest, first, squares.min(axis=1)])
 
-    nearest, extra = sample.each(nearest_and_removal_cost, c).T
+    nearest, first, second = sample.each(two_nearest, c).T
     labels = nearest.astype(np.intp)
-    removal_costs = np.bincount(labels, extra * whole.weights, minlength=c)
+    errors, costs = (
+        np.bincount(labels, x * whole.weights, c).astype(float) for x in (first, second - first)
+    )
     offsets = whole.points - centers[labels]
     if whole.known is not None:
         offsets *= whole.known
-    splits = [best_split(offsets[labels == k], whole.weights[labels == k]) for k in range(c)]
-    gains = np.array([gain for gain, _ in splits])
+    gains, halves = best_splits(offsets, whole.weights, labels, c)
 
-    net_gains = gains[None, :] - removal_costs[:, None]
+    def swapped(pairs: list[tuple[int, int]]) -> Floats:
+        moved = centers.copy()
+        for dropped, split in pairs:
+            moved[[dropped, split]] = centers[split] + halves[split]
+        return moved
+
+    net_gains = gains[None, :] - costs[:, None]
     net_gains[:, gains == 0] = -np.inf
     np.fill_diagonal(net_gains, -np.inf)
-    for flat in np.argsort(-net_gains, axis=None, kind="stable")[:_SWAPS_TRIED]:
-        dropped, split = divmod(int(flat), c)
-        if np.isfinite(net_gains[dropped, split]):
-            moved = centers.copy()
-            moved[[dropped, split]] = centers[split] + splits[split][1]
-            yield moved
+    if type(prototypes) is Prototypes:
+        # Two fuzzy centers lower a group's J by this much even where they coincide.
+        hopes = gains + errors * (1 - 2 ** (1 - prototypes.m))
+        net_gains[costs[:, None] > _OVERSTATED * hopes] = -np.inf
+    best = np.argsort(-net_gains, axis=None, kind="stable")[:_SWAPS_TRIED]
+    singles = [[divmod(int(flat), c)] for flat in best if np.isfinite(net_gains.flat[flat])]
+    together = _independent(centers, costs, gains) if c > _SWAPS_TRIED else []
+    return list(map(swapped, [together] * (len(together) > 1) + singles))
 
 
-def best_split(offsets: Floats, weights: Floats) -> tuple[float, Floats]:
-    """Principal-direction split of (b, d) offsets: the drop in squared error, and (2, d) means."""
-    if len(offsets) < 2 or not (offsets != offsets[0]).any():
-        return 0.0, np.zeros((2, offsets.shape[1]))
-    centered = offsets - np.average(offsets, axis=0, weights=weights)
-    axis = centered[np.einsum("ij,ij->i", centered, centered).argmax()]
-    for _ in range(8):
-        axis = (weights * (centered @ (axis / np.abs(axis).max()))) @ centered
-    along = centered @ (axis / np.linalg.norm(axis))
-    order = np.argsort(along)
-    below = np.cumsum(weights[order])[:-1]
-    above = np.cumsum(weights[order][::-1])[-2::-1]
-    gains = np.cumsum((weights * along)[order])[:-1] ** 2 * (1 / below + 1 / above)
-    halves = np.split(order, [int(gains.argmax()) + 1])
-    means = [np.average(offsets[half], axis=0, weights=weights[half]) for half in halves]
-    return float(gains.max()), np.array(means)
+def _independent(centers: Floats, costs: Floats, gains: Floats) -> list[tuple[int, int]]:
+    """Swaps that gain more than they cost, and leave each dropped center's nearest one in place."""
+    gaps = squared_gaps(centers)
+    np.fill_diagonal(gaps, np.inf)
+    heirs, pairs, touched = gaps.argmin(axis=1), [], set[int]()
+    splits = (int(k) for k in np.argsort(-gains, kind="stable") if k not in touched)
+    for dropped in np.argsort(costs, kind="stable").tolist():
+        if not touched & {dropped, heirs[dropped]}:
+            touched |= {dropped, int(heirs[dropped])}
+            if (split := next(splits, None)) is None or gains[split] <= costs[dropped]:
+                break
+            touched.add(split)
+            pairs.append((dropped, split))
+    return pairs

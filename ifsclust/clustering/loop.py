@@ -1,5 +1,6 @@
 """Alternating optimization of J: the one c-means loop, for every method and provider of rows."""
 
+from collections.abc import Callable
 from typing import Generic
 
 import attrs
@@ -17,6 +18,7 @@ DEFAULT_TOLERANCE = 1e-7
 _ROUNDING = 1e-14
 # On fewer rows, J of hard c-means is too jagged for L-BFGS, and soon stops moving anyway.
 _SMOOTH_FROM = 4096
+_ASK_EVERY = 3
 
 
 @attrs.frozen
@@ -39,11 +41,12 @@ def iterate(
     settings: Settings,
     unit: float = 1.0,
     curvature: LBFGS | None = None,
+    give_up: Callable[[Run[P]], bool] | None = None,
 ) -> Run[P]:
     """Update until the stopping rule holds.
 
     `unit` turns J into the data's own units. `curvature` carries what one run learns into the
-    next, as from a sample to all rows.
+    next, as from a sample to all rows. `give_up` is asked now and then whether to end early.
     """
     if not settings.accelerate or (prototypes.m == 1 and len(rows) < _SMOOTH_FROM):
         curvature = None
@@ -67,6 +70,12 @@ def iterate(
         if settled and _move(prototypes, step) <= DEFAULT_TOLERANCE * step.spread:
             # So short an update changes J by rounding error only, and needs no pass.
             return Run(step.updated, tuple(history), converged=True)
+        if (
+            give_up is not None
+            and done % _ASK_EVERY == 0
+            and give_up(Run(prototypes, tuple(history), False))
+        ):
+            break
     return Run(prototypes, tuple(history), converged=False)
 
 

@@ -7,7 +7,7 @@ The search would find that optimum, so the robust methods search with such items
 import attrs
 import numpy as np
 
-from ifsclust.clustering.cmeans import Family, fit_cmeans
+from ifsclust.clustering.cmeans import Family, finish, fit_cmeans
 from ifsclust.clustering.dataset import Dataset
 from ifsclust.clustering.engine.numpy_pass import Block
 from ifsclust.clustering.engine.rows import MemoryRows
@@ -48,7 +48,7 @@ def fit_robustly(
     if not settings.search:
         return fit_cmeans(data, c, settings, family)
     lead, warnings = robust_start(data, sample, c, settings, family)
-    return iterate(lead, data.rows, settings, data.space.unit), warnings
+    return finish(lead, data, sample, settings), warnings
 
 
 def robust_start(
@@ -62,7 +62,7 @@ def robust_start(
     radius = _FAR * spread
 
     def fit(around: Floats, radius: float, settings: Settings) -> tuple[P, tuple[str, ...]]:
-        rows = _downweighted(data.rows, around, radius, _DISCOUNT_POWER)
+        rows = _downweighted(sample, around, radius, _DISCOUNT_POWER)
         run, warnings = fit_cmeans(attrs.evolve(data, rows=rows), c, settings, family)
         return run.prototypes, warnings
 

@@ -22,13 +22,18 @@ def sample_size(c: int) -> int:
     return max(_SAMPLE_ROWS, 32 * c)
 
 
+def is_sampled(rows: Rows, c: int) -> bool:
+    """A draw costs several passes, so it must save a good part of the rows."""
+    return len(rows) > 1.5 * sample_size(c)
+
+
 def draw_sample(rows: Rows, c: int, rng: np.random.Generator) -> MemoryRows:
     """The usable rows in canonical order, or a weighted sample where they are many."""
     compiled = rows.is_large(c)
     if len(rows) <= CANONICAL_ROWS:
         held = rows if isinstance(rows, MemoryRows) else rows.take(np.arange(len(rows)))
         rows = _usable(held.take(canonical_order(held)))
-    if isinstance(rows, MemoryRows) and len(rows) <= sample_size(c):
+    if isinstance(rows, MemoryRows) and not is_sampled(rows, c):
         sample = rows
     else:
         sample = _coreset(rows, c, rng)

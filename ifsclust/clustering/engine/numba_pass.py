@@ -12,8 +12,8 @@ from ifsclust.values import Floats, Ints, seal
 # One cache line more than a tile, so that the rows of a tile do not compete for cache sets.
 _LINE = 8
 _STRIDE = TILE + _LINE
-# Rows x groups x coordinates in one call: under a millisecond, yet far above its overhead.
-_CALL = 2**25
+# Rows x groups x coordinates in one call: far above its overhead, yet a sample makes several.
+_CALL = 2**23
 # A part's labels and memberships should stay in the cache.
 _MOST_TILES = 128
 

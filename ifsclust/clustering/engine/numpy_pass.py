@@ -91,7 +91,7 @@ class Block:
             squares += (centers * centers) @ self.known.T
         inexact = squares <= _CANCELLATION * lengths
         if inexact.any():
-            self._recompute(squares, centers, *np.nonzero(inexact))
+            self._recompute(squares, centers, *np.divmod(np.flatnonzero(inexact), len(lengths)))
         if self.known is not None:
             squares *= self.stretch
         return squares.T
@@ -107,9 +107,11 @@ class Block:
 
     def sums(self, u_m: Floats, objective: float) -> Sums:
         """Add the rows up by group, with (b, c) coefficients such as u^m."""
-        u_m = u_m * (self.weights * self.stretch)[:, None]
-        masses = u_m.sum(axis=0)[:, None] if self.known is None else u_m.T @ self.known
-        return Sums(u_m.T @ self.points, masses, objective, float(self.weights.sum()))
+        own = (self.weights * self.stretch)[:, None]
+        masses = u_m.T @ (own if self.known is None else own * self.known)
+        narrow = self.points.shape[1] < u_m.shape[1]
+        totals = u_m.T @ (own * self.points) if narrow else (own * u_m).T @ self.points
+        return Sums(totals, masses, objective, float(self.weights.sum()))
 
     def cmeans_sums(self, centers: Floats, m: float) -> Sums:
         """One pass of hard (m = 1) or fuzzy c-means."""
@@ -135,7 +137,9 @@ def pulls_and_costs(squares: Floats, m: float) -> tuple[Floats, Floats]:
     closeness = ratios if m == 2 else ratios ** (1 / (m - 1))
     total = closeness.sum(axis=1)
     scale = total**-m
-    return closeness * ratios * scale[:, None], nearest * total * scale
+    ratios *= closeness
+    ratios *= scale[:, None]
+    return ratios, nearest * total * scale
 
 
 def _ratios(squares: Floats, nearest: Floats) -> Floats:

@@ -3,8 +3,8 @@
 import attrs
 import numpy as np
 
-from ifsclust.clustering.local_search import best_split
 from ifsclust.clustering.robust_statistics import Cluster, neighbors, separation
+from ifsclust.clustering.splits import best_splits
 from ifsclust.values import Floats
 
 # Many groups side by side look like one even cloud until it has been halved this often.
@@ -63,7 +63,8 @@ class Rules:
 
 def _halves(group: Cluster) -> list[Cluster]:
     """The two sides of the best cut across the principal axis; none if all items are equal."""
-    gain, (left, right) = best_split(group.points - group.mean, group.weights)
+    one = np.zeros(len(group.points), np.intp)
+    (gain,), ((left, right),) = best_splits(group.points - group.mean, group.weights, one, 1)
     side = (group.points - group.mean - (left + right) / 2) @ (right - left) > 0
     if gain == 0 or side.all() or not side.any():
         return []
