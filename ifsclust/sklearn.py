@@ -1,4 +1,4 @@
-"""`fcm` and `ifs_fcm` as scikit-learn estimators."""
+"""`fcm`, `ifs_fcm` and `gath_geva` as scikit-learn estimators."""
 
 import warnings
 from collections.abc import Callable, Mapping
@@ -15,7 +15,7 @@ from ifsclust.algebra.weights import as_weights
 from ifsclust.clustering.engine.numpy_pass import Block
 from ifsclust.clustering.engine.rows import MemoryRows
 from ifsclust.clustering.features import Data, as_frame_or_array, column_names
-from ifsclust.clustering.methods import fcm, ifs_fcm
+from ifsclust.clustering.methods import fcm, gath_geva, ifs_fcm
 from ifsclust.clustering.partition import Partition
 from ifsclust.clustering.settings import check_whole
 from ifsclust.errors import InputError
@@ -37,69 +37,16 @@ except ImportError as error:
         'pip install ".[sklearn]"'
     ) from error
 
-__all__ = ["FuzzyCMeans", "IFSFuzzyCMeans"]
+__all__ = ["FuzzyCMeans", "GathGeva", "IFSFuzzyCMeans"]
 
 # Up to this many rows, the methods do not depend on the order of the rows.
 _MOST_REPEATED = 50_000
 
 
-@dataclass(eq=False, repr=False)
-class FuzzyCMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, BaseEstimator):  # type: ignore[misc]
-    """Textbook fuzzy c-means. The parameters are those of `ifsclust.fcm`.
+class _Clusterer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, BaseEstimator):  # type: ignore[misc]
+    """What the estimators share: reading X, keeping a Partition, and placing new rows by it."""
 
-    Attributes:
-        cluster_centers_: (c, s) in the data's units.
-        labels_: (n,) each training row's group.
-        weights_: (s,) the criteria's weights, or None.
-        m_: The fuzzifier that was used.
-        objective_: J at the centers.
-        n_iter_: The number of center updates.
-    """
-
-    _method: ClassVar[Callable[..., Partition]] = staticmethod(fcm)
-
-    n_clusters: int = 3
-    _: KW_ONLY
-    m: float | str = "auto"
-    weights: Data = None
-    init: Data = "density"
-    tol: float | None = None
-    max_iter: int = 500
-    search: bool = True
-    accelerate: bool = True
-    random_state: Any = 0
-
-    def fit(self, X: Data, y: Data = None, sample_weight: Data = None) -> Self:
-        """Find the groups of (n, s) rows, in which NaN is a blank. `y` is ignored."""
-        rows = self._rows(X, reset=True)
-        c = check_whole("n_clusters", self.n_clusters, 1, len(rows), f" (n_samples={len(rows)})")
-        counted, item_weights = _counted(rows, sample_weight)
-        init = self.init
-        if not isinstance(init, str):
-            init = self._shaped(np.asarray(self._aligned(*self._columns(init))))
-        found = self._method(
-            counted,
-            c,
-            init=init,
-            weights=self._weights(rows.shape[1]),
-            item_weights=item_weights,
-            seed=_seed(self.random_state),
-            **{key: getattr(self, key) for key in ("m", "tol", "max_iter", "search", "accelerate")},
-        )
-        centers = np.asarray(found.centers).reshape(c, -1)
-        # Numbering by center, not by first member, makes labels the same in any order of rows.
-        order = np.lexsort(centers.T[::-1]) if isinstance(init, str) else np.arange(c)
-        self._prototypes = found.prototypes.reordered(order)
-        # A fitted estimator is pickled and passed around, so it keeps none of the rows.
-        self._data = attrs.evolve(found.data, rows=found.data.rows.take(np.arange(0)))
-        self._n_features_out = c
-        self.cluster_centers_ = centers[order].astype(rows.dtype)
-        self.labels_ = self._prototypes.labels(self._data.place(rows, "samples"))
-        self.weights_ = None if found.weights is None else found.weights.values
-        self.m_, self.objective_, self.n_iter_ = found.m, found.objective, found.iterations
-        for message in found.warnings:
-            warnings.warn(message, ConvergenceWarning, stacklevel=2)
-        return self
+    n_clusters: int
 
     def predict(self, X: Data) -> Ints:
         """(n,) each row's group from 0, or -1 for a row with no known cell."""
@@ -122,28 +69,31 @@ class FuzzyCMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixi
         found: Floats = rows.each(distances, self._n_features_out) * self._data.space.unit
         return found.astype(rows.points.dtype, copy=False)
 
-    def score(self, X: Data, y: Data = None, sample_weight: Data = None) -> float:
-        """Minus J on these rows. J falls as c or m rises, so it cannot choose either."""
-        rows = self._placed(X)
-        weighted = attrs.evolve(rows, weights=_check_sample_weight(sample_weight, rows.points))
-        objective = weighted.sums(self._prototypes.centers, self.m_).objective
-        return -self._prototypes.true_objective(objective, self._data.space.unit)
-
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = True
         tags.transformer_tags.preserves_dtype = ["float64", "float32"]
         return tags
 
-    def _weights(self, count: int) -> Data:
-        given, names = self.weights, self._criteria()
-        if names is None and isinstance(given, Mapping) and str in map(type, given):
-            raise InputError(
-                "The weights are by name, but X came without distinct column names. In a pipeline, "
-                'an earlier step drops them unless you call set_output(transform="pandas") on the '
-                "pipeline. Do that, or give a list of weights."
-            )
-        return given if isinstance(given, str | None) else as_weights(given, count, names)
+    def _count(self, rows: Floats) -> int:
+        return check_whole("n_clusters", self.n_clusters, 1, len(rows), f" (n_samples={len(rows)})")
+
+    def _keep(self, found: Partition, rows: Floats, by_center: bool = True) -> Self:
+        c = found.c
+        centers = np.asarray(found.centers).reshape(c, -1)
+        # Numbering by center, not by first member, makes labels the same in any order of rows.
+        order = np.lexsort(centers.T[::-1]) if by_center else np.arange(c)
+        self._prototypes = found.prototypes.reordered(order)
+        # A fitted estimator is pickled and passed around, so it keeps none of the rows.
+        self._data = attrs.evolve(found.data, rows=found.data.rows.take(np.arange(0)))
+        self._n_features_out = c
+        self.cluster_centers_ = centers[order].astype(rows.dtype)
+        self.labels_ = self._prototypes.labels(self._data.place(rows, "samples"))
+        self.weights_ = None if found.weights is None else found.weights.values
+        self.m_, self.objective_, self.n_iter_ = found.m, found.objective, found.iterations
+        for message in found.warnings:
+            warnings.warn(message, ConvergenceWarning, stacklevel=3)
+        return self
 
     def _placed(self, X: Data) -> MemoryRows:
         check_is_fitted(self)
@@ -172,6 +122,69 @@ class FuzzyCMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixi
 
     def _shaped(self, columns: Floats) -> Floats:
         return columns
+
+
+@dataclass(eq=False, repr=False)
+class FuzzyCMeans(_Clusterer):
+    """Textbook fuzzy c-means. The parameters are those of `ifsclust.fcm`.
+
+    Attributes:
+        cluster_centers_: (c, s) in the data's units.
+        labels_: (n,) each training row's group.
+        weights_: (s,) the criteria's weights, or None.
+        m_: The fuzzifier that was used.
+        objective_: J at the centers.
+        n_iter_: The number of center updates.
+    """
+
+    _method: ClassVar[Callable[..., Partition]] = staticmethod(fcm)
+
+    n_clusters: int = 3
+    _: KW_ONLY
+    m: float | str = "auto"
+    weights: Data = None
+    init: Data = "density"
+    tol: float | None = None
+    max_iter: int = 500
+    search: bool = True
+    accelerate: bool = True
+    random_state: Any = 0
+
+    def fit(self, X: Data, y: Data = None, sample_weight: Data = None) -> Self:
+        """Find the groups of (n, s) rows, in which NaN is a blank. `y` is ignored."""
+        rows = self._rows(X, reset=True)
+        c = self._count(rows)
+        counted, item_weights = _counted(rows, sample_weight)
+        init = self.init
+        if not isinstance(init, str):
+            init = self._shaped(np.asarray(self._aligned(*self._columns(init))))
+        found = self._method(
+            counted,
+            c,
+            init=init,
+            weights=self._weights(rows.shape[1]),
+            item_weights=item_weights,
+            seed=_seed(self.random_state),
+            **{key: getattr(self, key) for key in ("m", "tol", "max_iter", "search", "accelerate")},
+        )
+        return self._keep(found, rows, by_center=isinstance(init, str))
+
+    def score(self, X: Data, y: Data = None, sample_weight: Data = None) -> float:
+        """Minus J on these rows. J falls as c or m rises, so it cannot choose either."""
+        rows = self._placed(X)
+        weighted = attrs.evolve(rows, weights=_check_sample_weight(sample_weight, rows.points))
+        objective = weighted.sums(self._prototypes.centers, self.m_).objective
+        return -self._prototypes.true_objective(objective, self._data.space.unit)
+
+    def _weights(self, count: int) -> Data:
+        given, names = self.weights, self._criteria()
+        if names is None and isinstance(given, Mapping) and str in map(type, given):
+            raise InputError(
+                "The weights are by name, but X came without distinct column names. In a pipeline, "
+                'an earlier step drops them unless you call set_output(transform="pandas") on the '
+                "pipeline. Do that, or give a list of weights."
+            )
+        return given if isinstance(given, str | None) else as_weights(given, count, names)
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
@@ -211,6 +224,27 @@ class IFSFuzzyCMeans(FuzzyCMeans):
                 f"{columns.shape[1]}."
             )
         return columns.reshape(len(columns), -1, 2)
+
+
+@dataclass(eq=False, repr=False)
+class GathGeva(_Clusterer):
+    """Groups with learned shapes, as `ifsclust.gath_geva`. It needs no scaler.
+
+    The attributes are FuzzyCMeans's; `weights_` is what each column counted for.
+    """
+
+    n_clusters: int = 3
+    _: KW_ONLY
+    shape: str | None = None
+    random_state: Any = 0
+
+    def fit(self, X: Data, y: Data = None) -> Self:
+        """Find the groups of (n, s) rows, in which NaN is a blank. `y` is ignored."""
+        rows = self._rows(X, reset=True)
+        if len(rows) == 1:
+            raise InputError("No shape can be learned from n_samples=1.")
+        found = gath_geva(rows, self._count(rows), shape=self.shape, seed=_seed(self.random_state))
+        return self._keep(found, rows)
 
 
 def _counted(rows: Floats, sample_weight: Data) -> tuple[Floats, Floats | None]:

@@ -14,13 +14,13 @@ from sklearn.preprocessing import MinMaxScaler
 from sklearn.utils.estimator_checks import check_estimator
 
 import ifsclust as ic
-from ifsclust.sklearn import FuzzyCMeans, IFSFuzzyCMeans
+from ifsclust.sklearn import FuzzyCMeans, GathGeva, IFSFuzzyCMeans
 
 both = pytest.mark.parametrize("estimator", [FuzzyCMeans, IFSFuzzyCMeans])
 P = np.array([[0.0], [1], [10], [11]])
 
 
-@both
+@pytest.mark.parametrize("estimator", [FuzzyCMeans, IFSFuzzyCMeans, GathGeva])
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.SkipTestWarning")
 def test_passes_every_check_of_scikit_learn(estimator):
     check_estimator(estimator())
@@ -35,6 +35,13 @@ def test_a_grid_search_over_a_pipeline_finds_the_three_irises(estimator):
     search = GridSearchCV(pipeline, counts, scoring="adjusted_rand_score", cv=folds).fit(x, y)
     assert list(search.best_params_.values()) == [3]
     assert adjusted_rand_score(y, search.predict(x)) > 0.7
+
+
+def test_learned_shapes_find_the_irises_in_any_units():
+    x, y = load_iris(return_X_y=True)
+    model = GathGeva().fit(x * [1, 1000, 1e-6, 1])
+    assert adjusted_rand_score(y, model.labels_) > 0.9
+    assert model.weights_[2:].sum() > 0.8
 
 
 def test_distances_memberships_and_score_by_hand():

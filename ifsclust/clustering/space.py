@@ -15,6 +15,7 @@ from ifsclust.clustering.engine.dask_rows import is_lazy, rows_of
 from ifsclust.clustering.engine.numpy_pass import block_rows
 from ifsclust.clustering.engine.rows import MemoryRows
 from ifsclust.clustering.features import Layout
+from ifsclust.clustering.warp import Warp
 from ifsclust.errors import InputError
 from ifsclust.values import Bools, Floats, Value, seal, sealed_floats
 
@@ -38,6 +39,7 @@ class Space(Value):
         unit: The true length of one coordinate step; a power of two, so it adds no rounding.
         norm: (k, k) Cholesky factor L of an A-norm, A = L L', or None.
         multipliers: (k,) Li and Yu's weights, applied to each cell as w * <mu, nu>, or None.
+        warp: The log scales and fences that apply before all else, or None.
     """
 
     layout: Layout
@@ -51,6 +53,7 @@ class Space(Value):
     multipliers: Floats | None = attrs.field(
         default=None, converter=attrs.converters.optional(sealed_floats)
     )
+    warp: Warp | None = None
 
     @classmethod
     def fit(
@@ -89,6 +92,8 @@ class Space(Value):
         def place(part: MemoryRows, start: int) -> Floats:
             block = part.points
             _refuse(np.isinf(block), block, self.layout, start, "Give a finite number, or")
+            if self.warp is not None:
+                block = self.warp.apply(block)
             if self.multipliers is not None:
                 block = multiplied(block, self.layout, self.multipliers)
             with np.errstate(over="ignore"):
@@ -120,7 +125,7 @@ class Space(Value):
             values = multiplied(values, self.layout, 1 / self.multipliers)
         values[:, mu] = np.clip(values[:, mu], 0, 1)
         values[:, mu + 1] = np.clip(values[:, mu + 1], 0, 1 - values[:, mu])
-        return values
+        return values if self.warp is None else self.warp.restore(values)
 
 
 def _fit_sample(values: Floats) -> Floats:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 import attrs
 import numpy as np
 
+from ifsclust.log_scale import from_log, to_log, unskewing_shift
 from ifsclust.outliers import tukey_fences
 from ifsclust.values import Bools, Floats
 
@@ -20,20 +21,28 @@ class Scale:
 
     Attributes:
         low: The value that becomes 0.
-        span: The distance from there to the value that becomes 1.
+        span: The distance from there to the value that becomes 1, on the log scale if any.
         fences: Values beyond these are far out. Where they are set, an excess e over [0, 1] is
             compressed to 0.1 ln(1 + 10 e).
         shrink: The factor that keeps this criterion from swamping the others.
+        shift: If not 0, values are first put on the log scale ln(1 + (x - low) / shift).
     """
 
     low: float = 0.0
     span: float = 1.0
     fences: tuple[float, float] | None = None
     shrink: float = 1.0
+    shift: float = 0.0
+
+    @property
+    def high(self) -> float:
+        """The value that becomes 1, before any shrinking."""
+        return float(attrs.evolve(self, shrink=1.0).restore(np.ones(1))[0])
 
     def unit(self, cells: Floats) -> Floats:
         """Numbers on the unit interval, before any shrinking."""
-        return self._bent((cells - self.low) / self.span, np.log1p)
+        excess = to_log(cells, self.low, self.shift) if self.shift else cells - self.low
+        return self._bent(excess / self.span, np.log1p)
 
     def apply(self, cells: Floats) -> Floats:
         values = self.unit(cells)
@@ -41,7 +50,8 @@ class Scale:
 
     def restore(self, features: Floats) -> Floats:
         values = features.copy() if self.shrink == 1 else 0.5 + (features - 0.5) / self.shrink
-        return self.low + self.span * self._bent(values, np.expm1)
+        excess = self.span * self._bent(values, np.expm1)
+        return from_log(excess, self.low, self.shift) if self.shift else self.low + excess
 
     def far_out(self, cells: Floats) -> Bools:
         low, high = self.fences or (-np.inf, np.inf)
@@ -108,9 +118,19 @@ def z_score(cells: Floats) -> Scale:
     return Scale(float(known.mean()), float(plain.unit(known).std()) * plain.span)
 
 
+def logarithmic(cells: Floats) -> Scale:
+    """Min-max of ln x. A column with zeros or less is shifted first, by what unskews it best."""
+    known, plain = known_cells(cells), min_max(cells)
+    if is_constant(known):
+        return plain
+    shift = plain.low if plain.low > 0 else unskewing_shift(np.sort(known))
+    return Scale(plain.low, float(np.log1p(plain.span / shift)), shift=shift)
+
+
 SCALINGS: dict[str, Callable[[Floats], Scale]] = {
     "auto": guarded,
     "minmax": min_max,
     "zscore": z_score,
+    "log": logarithmic,
     "none": lambda cells: Scale(),
 }

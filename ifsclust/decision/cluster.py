@@ -1,7 +1,9 @@
 """The main job: from a table to a Grouping."""
 
 import re
-from typing import Unpack
+from collections.abc import Callable
+from contextlib import suppress
+from typing import NamedTuple, Unpack
 
 import attrs
 import numpy as np
@@ -14,18 +16,19 @@ from ifsclust.clustering.validation.agreement import agreement
 from ifsclust.clustering.validation.choose_count import CountChoice, choose_count
 from ifsclust.clustering.validation.indices import validity
 from ifsclust.clustering.validation.tendency import clear_groups
-from ifsclust.criteria.kinds.number import with_unit
 from ifsclust.criteria.scaling import is_constant
+from ifsclust.decision.auto_method import LEARNER, may_learn, require_support, require_variety
 from ifsclust.decision.changes import Earlier
 from ifsclust.decision.explanation import explain
+from ifsclust.decision.far_out import far_out_warning
 from ifsclust.decision.group_labels import own_labels
 from ifsclust.decision.group_ranking import rank_groups
 from ifsclust.decision.grouping import Grouping
-from ifsclust.decision.pipeline import ClusterKeywords, ClusterOptions, Prepared
+from ifsclust.decision.pipeline import AUTO, PLAIN_METHOD, ClusterKeywords, ClusterOptions, Prepared
 from ifsclust.decision.rank import rank_under, rankable
 from ifsclust.decision.stability import stability as resample
 from ifsclust.decision.weighting import constant_warning
-from ifsclust.errors import InputError, counted, listed
+from ifsclust.errors import InputError, listed
 from ifsclust.options import documented, options_of
 from ifsclust.table import DecisionTable, require_table
 
@@ -37,6 +40,19 @@ _OUTLIER_MIN_ITEMS, _OUTLIER_MAX_ITEMS = 10, 10_000
 _ITEMS_PER_OUTLIER = 10
 
 
+class Fitted(NamedTuple):
+    """A run, and what led to it. The recipe names the method that ran, never auto."""
+
+    recipe: ClusterOptions
+    prepared: Prepared
+    partition: Partition
+    first_c: int | None
+    choice: CountChoice | None
+
+
+Runner = Callable[[ClusterOptions, Prepared, int | None], Partition]
+
+
 @documented(options_of(ClusterOptions))
 def cluster(
     table: DecisionTable, c: Count = "auto", **options: Unpack[ClusterKeywords]
@@ -44,23 +60,43 @@ def cluster(
     """Scale, weigh and group a table's items, and explain the result.
 
     `c` is the number of groups; or "auto", "2..6" or a range to choose it. It also takes the
-    keywords of the method's function, such as `m`, `seed` and `init`. Only "ifs-fcm" has auto
-    weights by default: "li-yu" has entropy weights, and the others equal ones.
+    keywords of the method's function, such as `m`, `seed` and `init`. By default "ifs-fcm" has
+    auto weights, "li-yu" entropy weights and "gath-geva" learned ones; the others have equal ones.
     """
     require_table(table, "cluster")
     recipe = ClusterOptions.from_keywords(options)
     earlier = None if recipe.since is None else Earlier.of(recipe.since, table)
-    prepared = recipe.prepare(table)
-    count, choice = settle_count(table, recipe, prepared, c)
-    partition = recipe.run(prepared, count)
+    fitted = fit(table, recipe, c)
     if earlier is not None:
-        partition = earlier.follow(partition, table)
-    grouping = describe(table, recipe, prepared, partition, count, choice, earlier=earlier)
+        fitted = fitted._replace(partition=earlier.follow(fitted.partition, table))
+    grouping = describe(table, fitted, earlier=earlier)
     if not recipe.stability:
         return grouping
-    return attrs.evolve(
-        grouping, stability=resample(table, recipe, grouping.partition, ranking=grouping.ranking)
-    )
+    held = resample(table, fitted.recipe, grouping.partition, ranking=grouping.ranking)
+    return attrs.evolve(grouping, stability=held)
+
+
+def fit(
+    table: DecisionTable, recipe: ClusterOptions, c: Count, run: Runner = ClusterOptions.run
+) -> Fitted:
+    """Settle the method and the count, and run. `run` must return a partition of the table."""
+
+    def finish(chosen: ClusterOptions, prepared: Prepared) -> Fitted:
+        count, choice = settle_count(table, chosen, prepared, c)
+        return Fitted(chosen, prepared, run(chosen, prepared, count), count, choice)
+
+    if may_learn(table, recipe):
+        # What learning refuses is left to IFS-FCM, which raises any fault of the input again.
+        with suppress(InputError):
+            learner = attrs.evolve(recipe, method=LEARNER)
+            prepared = learner.prepare(table)
+            require_variety(prepared.features)
+            fitted = finish(learner, prepared)
+            require_support(fitted.partition)
+            return fitted
+    if recipe.method == AUTO:
+        recipe = attrs.evolve(recipe, method=PLAIN_METHOD)
+    return finish(recipe, recipe.prepare(table))
 
 
 def settle_count(
@@ -107,21 +143,20 @@ def _drop_isolated_outliers(table: DecisionTable, prepared: Prepared) -> Feature
 
 def describe(
     table: DecisionTable,
-    recipe: ClusterOptions,
-    prepared: Prepared,
-    partition: Partition,
-    count: int | None,
-    choice: CountChoice | None,
+    fitted: Fitted,
     sample_of: int | None = None,
     earlier: Earlier | None = None,
 ) -> Grouping:
     """Judge and explain a partition of the table, which may be a sample of that many rows."""
+    recipe, prepared, partition, count, choice = fitted
     clear = clear_groups(partition, recipe.seed) if partition.data.distances is None else None
     ranking = standing = None
     if sample_of is None and rankable(table, prepared.weights):
         ranking = rank_under(table, prepared.weighting)
         standing = rank_groups(ranking, partition.labels, partition.names)
     said = _warnings(table, prepared, partition, sampled=len(table) < (sample_of or 0))
+    if recipe.algorithm.learns_space and (recipe.weights is not None or table.weights_rows):
+        said += (f"The weights are for the ranking alone: {recipe.method} learns its own.",)
     labels = own_labels(recipe.names, partition, table)
     if earlier is not None:
         labels = {
@@ -165,7 +200,6 @@ def _parsed(c: Count | None) -> int | range | None:
 
 
 NO_CLEAR_GROUPS = "No clear groups: a table with no structure would split about as well."
-_NAMED = 4
 
 
 def _warnings(
@@ -176,7 +210,7 @@ def _warnings(
         found.append(
             f"The method {partition.method} counts all items alike, whatever their weights."
         )
-    if far_out := _far_out(table, prepared):
+    if far_out := far_out_warning(table, prepared, partition):
         found.append(far_out)
     if len(ungrouped := np.flatnonzero(partition.labels < 0)):
         blank = np.isnan(partition.memberships[ungrouped, 0])
@@ -195,28 +229,3 @@ def _warnings(
     if sampled:
         found = [f"In a sample of {len(table):,}: {warning}" for warning in found]
     return (*partition.warnings, *constant_warning(table, prepared.weights), *found)
-
-
-def _far_out(table: DecisionTable, prepared: Prepared) -> str:
-    """Name the cells that lie farthest beyond the fences."""
-    worst: list[tuple[float, str, str]] = []
-    total = 0
-    for criterion, scale, cells, weight in zip(
-        table.criteria, prepared.encoding.scales, table.columns, prepared.weights, strict=True
-    ):
-        if scale.fences is None or weight == 0:
-            continue
-        rows = np.flatnonzero(scale.far_out(cells))
-        total += len(rows)
-        excess = np.abs(scale.unit(cells[rows]) - 0.5)
-        for place in np.argsort(-excess, kind="stable")[:_NAMED]:
-            name, value = table.names[int(rows[place])], f"{cells[rows[place]]:.10g}"
-            cell = f"{name} ({criterion.name} {with_unit(value, criterion.unit)})"
-            worst.append((excess[place], name, cell))
-    if not total:
-        return ""
-    worst_of_item: dict[str, str] = {}
-    for _, name, cell in sorted(worst, reverse=True):
-        worst_of_item.setdefault(name, cell)
-    cells_named = listed(list(worst_of_item.values()), most=_NAMED, total=total)
-    return f"{counted(total, 'far-out value')} counted for less in the grouping: {cells_named}."

@@ -23,7 +23,13 @@ from ifsclust.clustering.validation.agreement import Agreement, adjusted_rand, a
 from ifsclust.clustering.validation.choose_count import CountChoice
 from ifsclust.clustering.validation.indices import Validity, validity_in
 from ifsclust.decision.cluster import Count, settle_count
-from ifsclust.decision.pipeline import OF_ONE_RESULT, ClusterOptions, CompareKeywords, Prepared
+from ifsclust.decision.pipeline import (
+    OF_ONE_RESULT,
+    PLAIN_METHOD,
+    ClusterOptions,
+    CompareKeywords,
+    Prepared,
+)
 from ifsclust.decision.weighting import resolve_weights
 from ifsclust.errors import InputError
 from ifsclust.labels import distinct, split_names
@@ -140,7 +146,7 @@ def compare(
     if on_distances := is_precomputed(options.get("distance")):
         chosen = [each for each in chosen if methods or "distance" in as_method(each).options]
     recipes = _recipes(chosen, {k: v for k, v in options.items() if k != "progress"})
-    lead = "fcmedoids" if on_distances else ClusterOptions().method
+    lead = "fcmedoids" if on_distances else PLAIN_METHOD
     main = ClusterOptions.from_keywords({"method": lead, **_taken_by(lead, options)})
     settings = Settings(**{name: v for name, v in main.options.items() if name in FUZZY})
     prepared = main.prepare(table)
@@ -203,6 +209,8 @@ def _recipes(
 
 def _reweighed(prepared: Prepared, table: DecisionTable, recipe: ClusterOptions) -> Prepared:
     """The table under a method's default weights, without scaling it again."""
+    if recipe.algorithm.learns_space:
+        return recipe.prepare(table)
     if recipe.weights is not None:
         return prepared
     weighting = resolve_weights(table, None, recipe.entropy, recipe.algorithm.weights)

@@ -10,6 +10,7 @@ import polars as pl
 from ifsclust.clustering.noise import is_noise
 from ifsclust.clustering.partition import Partition
 from ifsclust.clustering.space import Space
+from ifsclust.clustering.warp import Warp
 from ifsclust.criteria.criterion import Criterion
 from ifsclust.criteria.kinds import kind_of
 from ifsclust.criteria.sampling import sampled_rows
@@ -136,18 +137,28 @@ def explain(
 
 @attrs.frozen(eq=False)
 class _Geometry:
-    """Centers under the plain weighted distance, in which each criterion has its own share."""
+    """Centers under the plain weighted distance, in which each criterion has its own share.
+
+    After learning, the weights are the learned ones, and features are on their log scales.
+    """
 
     prepared: Prepared
+    warp: Warp | None
     space: Space
     centers: Floats
     sizes: Ints
 
     @classmethod
     def of(cls, prepared: Prepared, partition: Partition) -> Self:
-        centers = partition.data.space.restore(partition.prototypes.centers)
-        space = Space.fit(centers, prepared.features.layout, prepared.weights.values)
-        return cls(prepared, space, centers, partition.sizes)
+        warp, space = partition.data.space.warp, attrs.evolve(partition.data.space, warp=None)
+        centers = space.restore(partition.prototypes.centers)
+        if warp is None:
+            space = Space.fit(centers, prepared.features.layout, prepared.weights.values)
+        return cls(prepared, warp, space, centers, partition.sizes)
+
+    def features(self, rows: Ints | list[int]) -> Floats:
+        values = self.prepared.features.values[rows]
+        return values if self.warp is None else self.warp.apply(values)
 
     @property
     def criteria(self) -> tuple[Criterion, ...]:
@@ -161,7 +172,7 @@ class _Geometry:
 
     def moments(self, rows: Ints) -> tuple[Floats, Floats, Floats]:
         """The rows' (k,) mean features, and each criterion's variance and known share."""
-        values = self.prepared.features.values[rows]
+        values = self.features(rows)
         counts = (~np.isnan(values)).sum(axis=0)
         mean = np.nansum(values, axis=0) / np.where(counts > 0, counts, np.nan)
         counts = counts[self.space.layout.starts]
@@ -174,7 +185,10 @@ class _Geometry:
         return totals / totals.sum() if len(self.centers) > 1 and totals.any() else 0 * totals
 
     def center(self, k: int, known: Bools) -> dict[str, Center]:
-        values = self.prepared.encoding.decode(self.centers[k : k + 1])
+        center = self.centers[k : k + 1]
+        values = self.prepared.encoding.decode(
+            center if self.warp is None else self.warp.restore(center)
+        )
         return {
             criterion.name: kind_of(criterion).to_plain(value) if is_known else None
             for criterion, (value,), is_known in zip(self.criteria, values, known, strict=True)
@@ -183,7 +197,7 @@ class _Geometry:
     def most_typical(self, k: int, members: Ints) -> int | None:
         if not len(members):
             return None
-        gaps = self.gaps(self.prepared.features.values[members], self.centers[k : k + 1])
+        gaps = self.gaps(self.features(members), self.centers[k : k + 1])
         # An item that is mostly blank is near every center, so a blank counts as a usual gap.
         usual = np.nansum(gaps, axis=0) / np.maximum((~np.isnan(gaps)).sum(axis=0), 1)
         distances = np.where(np.isnan(gaps), usual, gaps).sum(axis=1)
@@ -191,9 +205,7 @@ class _Geometry:
 
     def borderline(self, row: int, memberships: Floats) -> Borderline:
         first, second = np.argsort(-memberships, kind="stable")[:2].tolist()
-        gaps = self.gaps(
-            self.prepared.features.values[row : row + 1], self.centers[[first, second]]
-        )
+        gaps = self.gaps(self.features([row]), self.centers[[first, second]])
         lean = np.nan_to_num(gaps[1] - gaps[0])
         toward, away = (tuple(self.criteria[j].name for j in leading(s, 2)) for s in (lean, -lean))
         grades = float(memberships[first]), float(memberships[second])

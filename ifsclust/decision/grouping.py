@@ -37,7 +37,7 @@ class Grouping(Value, Tabular):
         recipe: How.
         encoding: The scales measured on the table.
         weighting: The name of the weights' formula, "your own" or "the table's own".
-        weights: The criteria's weights and entropies.
+        weights: The criteria's weights and entropies. After learning, only the ranking uses them.
         partition: Labels, memberships and the run itself.
         explanation: What sets the groups apart, and which items sit between them.
         choice: The counts tried, if c was chosen.
@@ -91,6 +91,25 @@ class Grouping(Value, Tabular):
     @property
     def groups(self) -> tuple[Group, ...]:
         return self.explanation.groups
+
+    @property
+    def learned(self) -> bool:
+        """Whether the groups' shapes, and what each criterion counts for, came from the data."""
+        return self.recipe.algorithm.learns_space
+
+    @property
+    def importances(self) -> Floats:
+        """(s,) what each criterion counted for in the grouping: learned, or else its weight."""
+        learned = self.partition.weights if self.learned else None
+        return (self.weights if learned is None else learned).values
+
+    @property
+    def log_scaled(self) -> tuple[str, ...]:
+        """The criteria that were grouped on a log scale."""
+        space, logged = self.partition.data.space, [s.shift > 0 for s in self.encoding.scales]
+        if space.warp is not None:
+            logged = list((space.layout.per_criterion(space.warp.shifts) > 0) | logged)
+        return tuple(c.name for c, log in zip(self.table.criteria, logged, strict=True) if log)
 
     def members(self, group: int, most: int | None = None) -> list[str]:
         """The names in a group, counted from 0, in file order."""
@@ -201,13 +220,15 @@ def _group(grouping: Grouping, k: int) -> dict[str, Any]:
 
 
 def _criteria(grouping: Grouping) -> list[dict[str, Any]]:
-    entropies = grouping.weights.entropies
+    entropies, logged = grouping.weights.entropies, set(grouping.log_scaled)
     return [
         {
             "name": criterion.name,
             "kind": criterion.kind,
             "weight": float(grouping.weights.values[j]),
             "entropy": None if entropies is None else float(entropies[j]),
+            "importance": float(grouping.importances[j]),
+            "log_scale": criterion.name in logged,
             "separation": float(grouping.explanation.separation[j]),
             "direction": criterion.direction,
             "unit": criterion.unit,

@@ -9,7 +9,6 @@ import polars as pl
 
 from ifsclust.algebra import Weights
 from ifsclust.clustering.engine.rows import MemoryRows
-from ifsclust.clustering.methods import METHODS
 from ifsclust.clustering.partition import Assignment
 from ifsclust.clustering.prototypes import Prototypes
 from ifsclust.clustering.robust_statistics import closest_gap
@@ -18,9 +17,9 @@ from ifsclust.clustering.space import Space
 from ifsclust.criteria.criterion import Criterion
 from ifsclust.criteria.sampling import sampled_rows
 from ifsclust.decision.grouping import Grouping
-from ifsclust.decision.pipeline import FeatureScaler
+from ifsclust.decision.pipeline import FeatureScaler, method_of
 from ifsclust.decision.saved_ranking import SavedRanking
-from ifsclust.errors import InputError, choose, counted
+from ifsclust.errors import InputError, counted
 from ifsclust.options import given, options_of
 from ifsclust.outliers import tukey_fences
 from ifsclust.reading.options import ReadOptions
@@ -153,7 +152,7 @@ class Model(Value, Tabular):
 
 def require_centers(method: str) -> None:
     """Refuse a method whose groups cannot be saved. Call it before the work starts."""
-    if not choose("method", method, METHODS).has_centers:
+    if not method_of(method).has_centers:
         raise InputError(
             f"The method {method} has no centers to place new items by, so it cannot be saved "
             "as a model. Leave out --save, or use another method, such as ifs-fcm."

@@ -1,5 +1,6 @@
 """From a table to weighted features, by options that are kept with the result."""
 
+from collections import ChainMap
 from collections.abc import Mapping, Sequence
 from typing import Any, Self
 
@@ -34,6 +35,14 @@ from ifsclust.parallel import allowed_threads
 from ifsclust.table import DecisionTable
 from ifsclust.values import Floats, seal
 
+AUTO, PLAIN_METHOD = "auto", "ifs-fcm"
+FOR_ANY_METHOD = frozenset({"seed", "threads", "progress"})
+
+
+def method_of(name: str | MembershipFunction) -> Method:
+    """As `as_method`. Auto takes the options of IFS-FCM, and can do all that it can."""
+    return as_method(PLAIN_METHOD if name == AUTO else name)
+
 
 @attrs.frozen
 class FeatureScaler:
@@ -59,6 +68,11 @@ class FeatureScaler:
             factors = variance_caps(table.criteria, columns, scales)
             scales = [attrs.evolve(s, shrink=by) for s, by in zip(scales, factors, strict=True)]
         return cls(table.criteria, tuple(scales))
+
+    def unguarded(self) -> Self:
+        """The same ends, with no far-out value compressed and no criterion shrunk."""
+        scales = tuple(attrs.evolve(scale, fences=None, shrink=1.0) for scale in self.scales)
+        return attrs.evolve(self, scales=scales)
 
     @property
     def layout(self) -> Layout:
@@ -118,6 +132,7 @@ class CompareKeywords(FitKeywords, total=False):
     split_above: float
     merge_below: float
     regularization: float | None
+    shape: str | None
     linkage: str
     distance: Distance
     noise: Noise
@@ -144,7 +159,14 @@ class ClusterOptions:
     A method that was given as a function, and is not registered, is `function`; `method` names it.
     """
 
-    method: str = option("ifs-fcm", "How to group.", "NAME", choices=METHODS, on_dask=True)
+    method: str = option(
+        AUTO,
+        "How to group. auto learns the groups' shapes (gath-geva), but runs ifs-fcm on a small "
+        "table, or with weights or an option of that method.",
+        "NAME",
+        choices=ChainMap[str, Any](METHODS, {AUTO: None}),
+        on_dask=True,
+    )
     weights: Data = option(
         None,
         "auto, entropy, shannon, equal, critic, or your own, as in 'price=60%' or "
@@ -189,7 +211,7 @@ class ClusterOptions:
         return cls(**fields, options=options)
 
     def __attrs_post_init__(self) -> None:
-        for name in self.options.keys() - self.algorithm.options - {"seed", "threads", "progress"}:
+        for name in self.options.keys() - self.algorithm.options - FOR_ANY_METHOD:
             takers = [other for other, row in METHODS.items() if name in row.options]
             if not takers:
                 known = self.algorithm.options | options_of(ClusterOptions).keys()
@@ -204,7 +226,7 @@ class ClusterOptions:
 
     @property
     def algorithm(self) -> Method:
-        return as_method(self.function or self.method)
+        return method_of(self.function or self.method)
 
     @property
     def seed(self) -> int:
@@ -220,6 +242,8 @@ class ClusterOptions:
         if self.precomputed and (self.weights is not None or self.scale != "auto"):
             raise InputError("--weights and --scale have no effect on precomputed distances.")
         encoding = FeatureScaler.fit(table, "none" if self.precomputed else self.scale)
+        if self.algorithm.learns_space:
+            encoding = encoding.unguarded()
         weighting = resolve_weights(table, self.weights, self.entropy, self.algorithm.weights)
         check_entropy(weighting.name, self.entropy)
         features = attrs.evolve(encoding.features(table), distances=distances)
@@ -233,7 +257,10 @@ class ClusterOptions:
         if not isinstance(keywords.get("init", ""), str):
             centers = _named_rows(prepared.features, keywords["init"])
             keywords["init"] = Features(centers, prepared.features.layout)
-        return {**keywords, "weights": prepared.weights}
+        weights = prepared.weights
+        if self.algorithm.learns_space:
+            weights = Weights(np.sign(weights.values), names=weights.names)
+        return {**keywords, "weights": weights}
 
     def run(self, prepared: Prepared, c: int | None) -> Partition:
         if self.algorithm.needs_grades and self.scale in ("zscore", "none"):

@@ -16,10 +16,9 @@ from ifsclust.clustering.features import Features
 from ifsclust.clustering.methods import METHODS
 from ifsclust.clustering.partition import Partition, membership_frame
 from ifsclust.clustering.settings import Progress, Settings
-from ifsclust.clustering.validation.choose_count import CountChoice
-from ifsclust.decision.cluster import Count, describe, settle_count
+from ifsclust.decision.cluster import Count, Fitted, describe, fit
 from ifsclust.decision.grouping import Grouping
-from ifsclust.decision.pipeline import ClusterOptions, FeatureScaler, Prepared
+from ifsclust.decision.pipeline import AUTO, ClusterOptions, FeatureScaler, Prepared, method_of
 from ifsclust.distributed.client import in_chunks, on_workers, require_dask, workers
 from ifsclust.distributed.parquet import Chunk, Parts, check_apart
 from ifsclust.distributed.schema import CellReader, infer_schema
@@ -61,17 +60,9 @@ def on_sample(whole: Partition, sample: Features) -> Partition:
     return attrs.evolve(whole, data=data, labels=seal(whole.predict(sample)))
 
 
-def describe_sample(
-    sample: DecisionTable,
-    recipe: ClusterOptions,
-    prepared: Prepared,
-    partition: Partition,
-    count: int | None,
-    choice: CountChoice | None,
-    counts: GroupCounts,
-) -> Grouping:
+def describe_sample(sample: DecisionTable, fitted: Fitted, counts: GroupCounts) -> Grouping:
     """As `describe`, with the groups' true sizes. A sample cannot name the best, so none ranks."""
-    grouping = describe(sample, recipe, prepared, partition, count, choice, sample_of=counts.rows)
+    grouping = describe(sample, fitted, sample_of=counts.rows)
     means = counts.memberships / np.maximum(counts.sizes, 1)
     groups = tuple(
         attrs.evolve(group, size=int(size), certainty=float(mean))
@@ -147,7 +138,8 @@ def cluster_parts(
 ) -> Grouping:
     """Do what `cluster` does for Parquet files with the same columns, on Dask.
 
-    The result's `table` is a sample, while its centers, J and group sizes are those of all rows.
+    The result's `table` is a sample, while its group sizes are those of all rows. So are its
+    centers and J, unless shapes are learned, which is done on 50,000 rows drawn from all parts.
 
     Args:
         parts: A pattern such as "parts/*.parquet", a folder, or a list of files.
@@ -155,7 +147,7 @@ def cluster_parts(
         out: A new or empty folder, which gets each part with its groups and memberships.
         dask: "local" for a cluster of worker processes, a scheduler's address, or None for
             Dask's current scheduler. The workers must see the parts and `out` at the same paths.
-        **options: As for `cluster`, with the method "ifs-fcm", "fcm" or "kmeans"; and
+        **options: As for `cluster`, with "auto", "gath-geva", "ifs-fcm", "fcm" or "kmeans"; and
             `read_table`'s id, ignore, use, cost, benefit, terms, missing and decimal.
     """
     require_dask()
@@ -175,17 +167,21 @@ def cluster_parts(
 
         tell(Progress("reading" if ready else "waiting for workers", 0))
         sample, reader = infer_schema(files, read_options(reading))
-        prepared = recipe.prepare(sample)
-        count, choice = settle_count(sample, recipe, prepared, c)
-        scaled = partial(_scaled, reader, prepared.encoding)
-        rows, width = [piece.rows for piece in files.pieces], prepared.features.values.shape[1]
-        values = in_chunks(scaled, files.pieces, rows, width)
-        whole = attrs.evolve(prepared.features, values=values, items=None)
-        run = recipe.run(attrs.evolve(prepared, features=whole), count)
-        partition = on_sample(run, prepared.features)
+        fitted = fit(sample, recipe, c, partial(_run_on_parts, files, reader))
         tell(Progress("counting" if out is None else "writing", 0))
-        counts = label_parts(files, scaled, partition, folder)
-        return describe_sample(sample, recipe, prepared, partition, count, choice, counts)
+        scaled = partial(_scaled, reader, fitted.prepared.encoding)
+        return describe_sample(sample, fitted, label_parts(files, scaled, fitted.partition, folder))
+
+
+def _run_on_parts(
+    files: Parts, reader: CellReader, recipe: ClusterOptions, prepared: Prepared, count: int | None
+) -> Partition:
+    """Run on all rows, under the scales and weights of the `prepared` sample."""
+    scaled = partial(_scaled, reader, prepared.encoding)
+    rows, width = [piece.rows for piece in files.pieces], prepared.features.values.shape[1]
+    values = in_chunks(scaled, files.pieces, rows, width)
+    whole = attrs.evolve(prepared.features, values=values, items=None)
+    return on_sample(recipe.run(attrs.evolve(prepared, features=whole), count), prepared.features)
 
 
 def _scaled(reader: CellReader, encoding: FeatureScaler, piece: Chunk) -> Floats:
@@ -194,9 +190,9 @@ def _scaled(reader: CellReader, encoding: FeatureScaler, piece: Chunk) -> Floats
 
 def _check(out: PathLike | None, options: dict[str, Any]) -> None:
     method = options.get("method", ClusterOptions().method)
-    if method not in (able := [name for name, each in METHODS.items() if each.runs_on_dask]):
+    if method not in (able := [AUTO, *(k for k, each in METHODS.items() if each.runs_on_dask)]):
         raise InputError(f"--dask runs the methods {listed(able)}, not {method}.")
-    known = _READING | options_of(ClusterOptions) | dict(METHODS[method].own)
+    known = _READING | options_of(ClusterOptions) | dict(method_of(method).own)
     for name in options:
         if name in known and known[name].file_only:
             raise InputError(f"{as_flag(name)} has no effect on Parquet parts. Leave it out.")

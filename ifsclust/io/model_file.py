@@ -15,9 +15,11 @@ import numpy as np
 
 from ifsclust.atomic import Inputs, PathLike, expanded, replacing
 from ifsclust.clustering.methods.registry import load_installed, prototypes_by_rule
+from ifsclust.clustering.mixture.prototypes import Mixture
 from ifsclust.clustering.noise import NoisePrototypes
-from ifsclust.clustering.partition import Assignment
+from ifsclust.clustering.partition import Assignment, group_names
 from ifsclust.clustering.space import Space
+from ifsclust.clustering.warp import Warp
 from ifsclust.criteria.criterion import Criterion, Term
 from ifsclust.criteria.scaling import Scale
 from ifsclust.decision.grouping import Grouping
@@ -31,8 +33,6 @@ from ifsclust.values import sealed_floats
 
 FORMAT = "ifsclust-model"
 VERSION = 2
-# A file has the lowest version that can hold it, so that earlier releases open what they can.
-_SINCE = {NoisePrototypes.rule: 2}
 
 Document = dict[str, Any]
 
@@ -43,10 +43,11 @@ def to_document(model: Model) -> Document:
     kind = type(model.prototypes)
     if prototypes_by_rule().get(kind.rule) is not kind:
         raise InputError(f"To save {kind.__name__}, give it to register_method as `prototypes`.")
+    warp = model.space.warp
     per_criterion = model.criteria, model.weights.tolist(), model.ranges, model.encoding.scales
     return {
         "format": FORMAT,
-        "format_version": _SINCE.get(kind.rule, 1),
+        "format_version": _lowest_version(model),
         "method": model.method,
         "groups": [
             _values(group, "name", "label", "size", "rank", "traits", "radius")
@@ -63,15 +64,27 @@ def to_document(model: Model) -> Document:
                 "terms": {term.word: [term.mu, term.nu] for term in criterion.terms},
                 "weight": weight,
                 "range": ends,
-                "scale": _values(scale, "low", "span", "fences", "shrink"),
+                "scale": _values(scale, "low", "span", "fences", "shrink", "shift"),
             }
             for criterion, weight, ends, scale in zip(*per_criterion, strict=True)
         ],
-        "space": _values(model.space, *_SPACE),
+        "space": _values(model.space, *_SPACE)
+        | {"warp": warp and _values(warp, *attrs.fields_dict(Warp))},
         "grading": model.prototypes.to_dict(),
         "assignment": _values(model.assignment, "rule", "threshold"),
         "ranking": None if model.ranking is None else model.ranking.to_dict(),
     }
+
+
+def _lowest_version(model: Model) -> int:
+    """The first version that can hold the model, so that earlier releases open what they can."""
+    names = tuple(group.name for group in model.groups)
+    needs_second = (
+        isinstance(model.prototypes, NoisePrototypes | Mixture)
+        or any(scale.shift for scale in model.encoding.scales)
+        or names != group_names(len(names))
+    )
+    return 2 if needs_second else 1
 
 
 def from_document(document: Document) -> Model:
@@ -81,13 +94,14 @@ def from_document(document: Document) -> Model:
         tuple(_scale(criterion["scale"]) for criterion in criteria),
     )
     space = {key: document["space"][key] for key in _SPACE}
+    warp = document["space"].get("warp")
     return Model(
         method=document["method"],
         reading=_reading(document["reading"]),
         encoding=encoding,
         ranges=tuple(_ends(criterion["range"]) for criterion in criteria),
         weights=sealed_floats([criterion["weight"] for criterion in criteria]),
-        space=Space(encoding.layout, unit=1.0, **space),
+        space=Space(encoding.layout, unit=1.0, warp=warp and Warp(**warp), **space),
         prototypes=prototypes_by_rule()[grading["rule"]].from_dict(grading),
         assignment=Assignment(document["assignment"]["rule"], document["assignment"]["threshold"]),
         groups=tuple(
@@ -119,7 +133,7 @@ def _criterion(entry: Document) -> Criterion:
 
 def _scale(entry: Document) -> Scale:
     low, span, shrink = (float(entry[key]) for key in ("low", "span", "shrink"))
-    return Scale(low, span, _ends(entry["fences"]), shrink)
+    return Scale(low, span, _ends(entry["fences"]), shrink, float(entry.get("shift", 0)))
 
 
 def _ends(entry: list[float] | None) -> tuple[float, float] | None:

@@ -14,6 +14,7 @@ INDEX_NAMES = {
     "modified_partition_coefficient": "modified coefficient",
     "silhouette": "silhouette",
     "xie_beni": "Xie-Beni",
+    "icl_gain": "likelihood",
 }
 
 
@@ -32,6 +33,8 @@ def method(grouping: Grouping) -> str:
     partition = grouping.partition
     parts = [partition.method, f"m = {partition.m:.3g}" if partition.m > 1 else ""]
     parts.append(f"{grouping.weighting} weights")
+    if grouping.learned:
+        parts = [partition.method, "learned shapes"]
     if (panel := grouping.table.panel) is not None:
         parts.append(f"{counted(len(panel.experts), 'expert')} merged by {panel.merge}")
     return ", ".join(filter(None, parts))
@@ -92,6 +95,8 @@ def choice(grouping: Grouping) -> str:
     assert grouping.choice is not None
     votes = [f"{INDEX_NAMES[index]} {c}" for index, c in grouping.choice.votes.items()]
     chosen = f"Chose c = {grouping.choice.c}"
+    if grouping.choice.gains is not None and len(set(grouping.choice.votes.values())) > 1:
+        chosen += ", weighing fit against separation"
     return f"{chosen}. Best c by {', '.join(votes)}." if votes else f"{chosen}."
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 import numpy as np
 import polars as pl
 
+from ifsclust.clustering.mixture.prototypes import Mixture
 from ifsclust.clustering.space import multiplied
 from ifsclust.criteria.criterion import Criterion
 from ifsclust.criteria.kinds import kind_of
@@ -39,6 +40,8 @@ def _of_grouping(grouping: Grouping, most: int | None) -> Iterator[tuple[str, pl
         scaled = np.split(values, space.layout.starts[1:], axis=1)
         yield "Scaled cells", _cells(names, criteria, scaled)
     yield f"Entropies and weights ({grouping.weighting})", grouping.weights.to_frame()
+    if grouping.learned:
+        yield "What each criterion counted for", _importances(grouping)
     if space.multipliers is not None:
         parts = np.split(
             multiplied(values, space.layout, space.multipliers), space.layout.starts[1:], axis=1
@@ -64,6 +67,14 @@ def _of_grouping(grouping: Grouping, most: int | None) -> Iterator[tuple[str, pl
     distances[block.stretch == 0] = np.nan
     by_group = (pl.Series(g, d, nan_to_null=True) for g, d in zip(groups, distances.T, strict=True))
     yield "Distances to the centers", pl.DataFrame([names, *by_group])
+    if isinstance(mixture := partition.prototypes, Mixture):
+        scores = np.where(np.isnan(distances), np.nan, -mixture.dissimilarities(block))
+        yield (
+            f"ln(size x density); memberships go as exp({mixture.softening:.4g} times this)",
+            pl.DataFrame(scores, partition.names, orient="row")
+            .fill_nan(None)
+            .insert_column(0, names),
+        )
     yield "Memberships", grouping.to_frame()[:most]
     yield "Validity indices", grouping.validity.to_frame()
 
@@ -110,9 +121,15 @@ def _cells(
     return pl.DataFrame({heading: names, **series})
 
 
+def _importances(grouping: Grouping) -> pl.DataFrame:
+    names, logged = [c.name for c in grouping.table.criteria], grouping.log_scaled
+    scales = ["log" if name in logged else "linear" for name in names]
+    return pl.DataFrame({"criterion": names, "scale": scales, "importance": grouping.importances})
+
+
 def _scales(grouping: Grouping) -> pl.DataFrame:
     rows = [
-        (c.name, scale.low, scale.low + scale.span, *(scale.fences or (None, None)), scale.shrink)
+        (c.name, scale.low, scale.high, *(scale.fences or (None, None)), scale.shrink)
         for c, scale in zip(grouping.table.criteria, grouping.encoding.scales, strict=True)
         if not kind_of(c).rated
     ]

@@ -1,8 +1,9 @@
 """How often the defaults are right: the groups, their number, and whether there are any.
 
-Run: python tests/benchmarks/accuracy.py DATA_FOLDER [ari|count|clear|small|smoothing|wait ...]
+Run: python tests/benchmarks/accuracy.py DATA_FOLDER [SECTION ...]
 
-The folder holds the public sets named below. Tables of noise and of planted groups are synthetic.
+The sections are listed at the end. The folder holds the public sets named below, and in classes/
+tables with a `class` column. Tables of noise and of planted groups are synthetic.
 """
 
 import subprocess
@@ -30,8 +31,13 @@ LABELLED = {
 }
 SHAPES = {"unbalance": 8, "s1": 15, "s2": 15, "s3": 15, "s4": 15, "r15": 15}
 SHAPES |= {"a1": 20, "d31": 31, "a2": 35, "a3": 50}
+PRODUCTS = {
+    "Mall_Customers.csv": {},
+    "laptop_data.csv": {},
+    "wholesale_customers.csv": {"truth": "Channel", "ignore": "Region"},
+}
 WORDS = np.array(["very bad", "bad", "fair", "good", "very good"])
-SEEDS = range(5)
+SEEDS = range(3)
 
 
 def correlated(rng, shape):
@@ -49,6 +55,53 @@ NOISE = {
         np.digitize(correlated(rng, shape), [-1.8, -0.7, 0.7, 1.8])
     ],
     "correlated lognormal": lambda rng, shape: np.exp(0.7 * correlated(rng, shape)),
+    "repeated rows": lambda rng, shape: rng.normal(size=shape)[: max(20, shape[0] // 3)].repeat(
+        3, 0
+    ),
+    "mostly zero": lambda rng, shape: (rng.random(shape) < 0.3) * rng.lognormal(size=shape),
+    "correlated, mostly zero": lambda rng, shape: (correlated(rng, shape) - 0.8).clip(0),
+}
+
+
+def blobs(rng, sizes, columns, gap):
+    """Unit Gaussians whose nearest centers are `gap` apart, and each row's group."""
+    truth, tries = (
+        np.repeat(np.arange(len(sizes)), sizes),
+        rng.normal(size=(40, len(sizes), columns)),
+    )
+    gaps = np.linalg.norm(tries[:, :, None] - tries[:, None], axis=3)
+    least = np.where(gaps > 0, gaps, np.inf).min(axis=(1, 2))
+    evenest = (least / gaps.max(axis=(1, 2))).argmax()
+    centers = tries[evenest] * gap / least[evenest]
+    return centers[truth] + rng.normal(size=(len(truth), columns)), truth
+
+
+def with_coin_flip(rng):
+    x, truth = blobs(rng, [20] * 3, 3, 6)
+    return np.c_[x, rng.integers(2, size=60)], truth
+
+
+def with_noise_columns(rng):
+    x, truth = blobs(rng, [70] * 3, 2, 6)
+    return np.c_[x, rng.random((210, 8))], truth
+
+
+def lognormal_amounts(rng):
+    x, truth = blobs(rng, [200] * 3, 3, 5.5)
+    return 100 * np.exp(x / 2), truth
+
+
+def with_five_far_off(rng):
+    x, truth = blobs(rng, [450, 450], 3, 7)
+    return np.r_[x, x.mean(axis=0) + rng.normal((0, 0, 40), 1, (5, 3))], np.r_[truth, [2] * 5]
+
+
+FAMILIES = {
+    "a coin flip": with_coin_flip,
+    "eight noise columns": with_noise_columns,
+    "lognormal amounts": lognormal_amounts,
+    "450, 450 and 5": with_five_far_off,
+    "10,000, 100 and 100": lambda rng: blobs(rng, [10_000, 100, 100], 3, 14),
 }
 
 
@@ -98,46 +151,101 @@ def show(*cells):
     print(f"| {' | '.join(texts)} |", flush=True)
 
 
-def ari(folder):
+def peers(table, c):
+    """The labels of k-means, scikit-fuzzy and a full Gaussian mixture, on z-scores, by seed."""
     from skfuzzy import cmeans
     from sklearn.cluster import KMeans
+    from sklearn.mixture import GaussianMixture
+
+    x = np.column_stack(table.columns)
+    x = np.where(np.isnan(x), np.nanmean(x, axis=0), x)
+    x = (x - x.mean(axis=0)) / np.where(x.std(axis=0) > 0, x.std(axis=0), 1)
+    yield [KMeans(c, n_init=10, random_state=s).fit_predict(x) for s in SEEDS]
+    yield [cmeans(x.T, c, 2, 1e-5, 1000, seed=s)[1].argmax(axis=0) for s in SEEDS]
+    yield [GaussianMixture(c, random_state=s).fit_predict(x) for s in SEEDS]
+
+
+HEADINGS = [f"{method}, c {c}" for c in ("given", "chosen") for method in ("Default", "ifs-fcm")]
+HEADINGS += ["k-means", "scikit-fuzzy", "Mixture"]
+
+
+def scores(table, truth):
+    """The ARIs under HEADINGS, and the default's grouping with c given."""
     from sklearn.metrics import adjusted_rand_score
 
-    def fuzzy(x, c, seed):
-        return cmeans(x.T, c, 2, 1e-5, 1000, seed=seed)[1].argmax(axis=0)
+    c = len(np.unique(truth))
+    ours = [ic.cluster(table, n, method=m) for n in (c, "auto") for m in ("auto", "ifs-fcm")]
+    runs = [*([each.labels] for each in ours), *peers(table, c)]
+    return [np.mean([adjusted_rand_score(truth, x) for x in run]) for run in runs], ours[0]
 
-    def hard(x, c, seed):
-        return KMeans(c, n_init=10, random_state=seed).fit_predict(x)
 
-    peers = product(("scikit-fuzzy", "k-means"), ("raw", "z-scores"))
-    show("Set", "ifsclust", *(", ".join(peer) for peer in peers))
-    rows = []
-    for name in [*LABELLED, "digits"]:
-        table = read(folder, name)
-        truth, c = table.truth.to_list(), table.truth.n_unique()
-        raw = np.column_stack(table.columns)
-        raw = np.where(np.isnan(raw), np.nanmean(raw, axis=0), raw)
-        scored = (raw - raw.mean(axis=0)) / np.where(raw.std(axis=0) > 0, raw.std(axis=0), 1)
-        rows.append([adjusted_rand_score(truth, ic.cluster(table, c).labels)])
-        for run, x in product((fuzzy, hard), (raw, scored)):
-            rows[-1].append(np.mean([adjusted_rand_score(truth, run(x, c, s)) for s in SEEDS]))
-        show(name, *rows[-1])
-    show("Mean", *np.mean(rows, axis=0))
+def rightly_placed(grouping, truth):
+    """(n,) whether each item has the commonest class of its group."""
+    codes = np.unique(truth, return_inverse=True)[1]
+    groups = (codes[grouping.labels == k] for k in range(grouping.c))
+    return (
+        np.array([np.bincount(g, minlength=1).argmax() for g in groups])[grouping.labels] == codes
+    )
+
+
+def ari(folder):
+    show("Table", *HEADINGS)
+    rows, tops = [], []
+    for path in sorted((folder / "classes").glob("*.csv")):
+        table = ic.read_table(path, truth="class")
+        truth = table.truth.to_numpy().astype(str)
+        row, grouping = scores(table, truth)
+        rows.append(row)
+        show(path.stem, *row)
+        right, top = rightly_placed(grouping, truth), grouping.memberships.max(axis=1)
+        tops += [] if right.all() else [(top[right].mean(), top[~right].mean())]
+    rows = np.array(rows)
+    show("Mean", *rows.mean(axis=0))
+    show(
+        "Over 0.1 below ifs-fcm, c given and chosen", *(rows[:, :4:2] < rows[:, 1:4:2] - 0.1).sum(0)
+    )
+    show("Mean top membership, rightly and wrongly placed", *np.mean(tops, axis=0))
+
+
+def families(_):
+    show("Planted groups", *HEADINGS)
+    for name, make in FAMILIES.items():
+        draws = (make(np.random.default_rng(seed)) for seed in range(4))
+        show(name, *np.mean([scores(as_table(x), truth)[0] for x, truth in draws], axis=0))
 
 
 def count(folder):
-    show("Set", "Classes", "Chosen", "Clear")
-    for name in [*LABELLED, "digits", *SHAPES]:
+    """A cluster is missed if its mean is the nearest to no group's: Franti's centroid index."""
+    show("Set", "Clusters", "Chosen", "Missed, c given", "Missed, c chosen")
+    for name, c in SHAPES.items():
         table = read(folder, name)
-        grouping = ic.cluster(table)
-        true = SHAPES.get(name) or table.truth.n_unique()
-        show(name, true, grouping.c, grouping.clear_groups)
+        x, truth = (
+            np.column_stack(table.columns),
+            np.loadtxt(folder / f"benchmarks/{name}.labels0.gz"),
+        )
+        true, *found = (
+            np.array([x[labels == k].mean(axis=0) for k in np.unique(labels)])
+            for labels in (truth, ic.cluster(table, c).labels, ic.cluster(table).labels)
+        )
+        nearest = (np.linalg.norm(true[:, None] - each, axis=2).argmin(axis=0) for each in found)
+        show(name, c, len(found[1]), *(c - len(set(each)) for each in nearest))
     for name, cases in planted(np.random.default_rng(0)):
         show(name, f"{sum(ic.cluster(table).c == c for table, c in cases)} of {len(cases)} right")
 
 
+def products(folder):
+    """Tables whose groups are well known, with no options."""
+    show("Table", "c by seed", "Clear", "Groups")
+    for name, options in PRODUCTS.items():
+        table = ic.read_table(folder / "products" / name, **options)
+        found = [ic.cluster(table, seed=seed) for seed in range(6)]
+        counts, clear = [each.c for each in found], sum(each.clear_groups for each in found)
+        show(name, counts, clear, "; ".join(group.label for group in found[0].groups))
+    show("Wisconsin, accuracy", ic.cluster(read(folder, "Wisconsin")).truth.accuracy)
+
+
 def verdict(table):
-    return ic.cluster(table, 1, method="kmeans").clear_groups
+    return ic.cluster(table, 2).clear_groups
 
 
 def clear(folder):
@@ -217,10 +325,29 @@ def wait(folder):
             show(path.name, *(f"{figure:.1f}" for figure in (auto, given, auto / given)))
 
 
+def cost(_):
+    """What learning shapes adds to `cluster` on 2,000 x 20, in CPU time, as the best of three."""
+
+    def seconds(table, c, method):
+        start = time.process_time()
+        ic.cluster(table, c, method=method)
+        return time.process_time() - start
+
+    show("Gap between groups", "c", "Default", "ifs-fcm", "Ratio")
+    for gap, c in product((8, 3), (5, "auto")):
+        table = as_table(blobs(np.random.default_rng(0), [400] * 5, 20, gap)[0])
+        runs = [[seconds(table, c, method) for method in ("auto", "ifs-fcm")] for _ in range(3)]
+        default, plain = np.min(runs, axis=0)
+        show(gap, c, default, plain, default / plain)
+
+
 if __name__ == "__main__":
     if len(sys.argv) < 2:
         sys.exit(__doc__)
-    parts = {part.__name__: part for part in (ari, count, clear, small, smoothing, wait)}
+    parts = {
+        part.__name__: part
+        for part in (ari, families, count, products, clear, small, smoothing, wait, cost)
+    }
     for part in sys.argv[2:] or parts:
         parts[part](Path(sys.argv[1]))
         print()

@@ -15,7 +15,8 @@ TREES = {"hierarchical", "equivalence"}
 RELATIONAL = {"fcmedoids", "relational-fcm"}
 NO_BLANKS = TREES | RELATIONAL | {"gk"}
 every = pytest.mark.parametrize("name", ic.METHODS)
-iterating = pytest.mark.parametrize("name", [name for name in ic.METHODS if name not in TREES])
+# Gath-Geva's updates are shrunk toward the pooled estimate, so they need not lower J.
+iterating = pytest.mark.parametrize("name", sorted(ic.METHODS.keys() - TREES - {"gath-geva"}))
 seeds = st.integers(0, 2**32 - 1)
 few = settings(max_examples=5)
 
@@ -153,10 +154,10 @@ def test_a_constant_column_gets_weight_zero_and_changes_nothing(name, constant):
 
 @every
 def test_a_criterion_of_weight_zero_does_not_count_even_where_blank(name):
-    pairs = loose_pairs(1)
-    plain = fit(name, pairs[:, :2], 3, weights=[1, 2]).memberships
+    pairs, weights = loose_pairs(1), [1, 1 if ic.METHODS[name].learns_space else 2]
+    plain = fit(name, pairs[:, :2], 3, weights=weights).memberships
     pairs[3, 2] = np.nan
-    assert fit(name, pairs, 3, weights=[1, 2, 0]).memberships == pytest.approx(plain, abs=1e-4)
+    assert fit(name, pairs, 3, weights=[*weights, 0]).memberships == pytest.approx(plain, abs=1e-4)
 
 
 @every

@@ -2,6 +2,7 @@
 
 from ifsclust.clustering.methods.equivalence import equivalence
 from ifsclust.clustering.methods.fcm import fcm, ifs_fcm, kmeans
+from ifsclust.clustering.methods.gath_geva import gath_geva
 from ifsclust.clustering.methods.gk import gk
 from ifsclust.clustering.methods.hierarchical import hierarchical
 from ifsclust.clustering.methods.isodata import isodata
@@ -17,6 +18,7 @@ from ifsclust.clustering.methods.weighted_fcm import smoothed_fcm, weighted_fcm
 __all__ = [  # noqa: RUF022
     "METHODS",
     "ifs_fcm",
+    "gath_geva",
     "li_yu",
     "fcm",
     "kmeans",

@@ -45,6 +45,7 @@ class Method:
         needs_grades: Whether numbers must be scaled to [0, 1].
         count_set_by: Its options that cut a tree, so that c may be None.
         finds_count: Whether c is only where it starts.
+        learns_space: Whether it finds its own scales and weights, and so takes features unguarded.
     """
 
     name: str
@@ -62,6 +63,7 @@ class Method:
     needs_grades: bool = False
     count_set_by: frozenset[str] = frozenset()
     finds_count: bool = False
+    learns_space: bool = False
 
     @property
     def options(self) -> frozenset[str]:

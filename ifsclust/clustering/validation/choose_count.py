@@ -16,6 +16,7 @@ from ifsclust.clustering.dataset import Dataset, SharedFeatures
 from ifsclust.clustering.engine.rows import MemoryRows
 from ifsclust.clustering.features import Data, Features, items_for
 from ifsclust.clustering.methods.registry import METHODS, Method
+from ifsclust.clustering.mixture.training import MOST_GROUPS, Survey, Training
 from ifsclust.clustering.partition import Partition
 from ifsclust.clustering.sampling import require_distinct, shuffled_rows
 from ifsclust.clustering.settings import (
@@ -26,11 +27,13 @@ from ifsclust.clustering.settings import (
     check_whole,
 )
 from ifsclust.clustering.validation.indices import Validity, silhouettes, validity
+from ifsclust.clustering.validation.mixture_count import best_count, score_counts
 from ifsclust.errors import InputError, choose
 from ifsclust.values import Ints, Tabular, Value
 
 # The indices that vote, in the order in which they break ties, and the sign of a better value.
 VOTERS = {"modified_partition_coefficient": 1, "silhouette": 1, "xie_beni": -1}
+_MIXTURE_VOTERS = {"icl_gain": 1, "silhouette": 1}
 _EVERY_COUNT = range(2, 13)
 _COARSE_COUNTS = (14, 17, 20, 24, 29, 35, 42, 50)
 _SAMPLE, _SAMPLE_PER_GROUP = 2000, 20
@@ -57,6 +60,8 @@ class CountChoice(Value, Tabular):
         votes: The count that each voting index found best.
         too_fine: The counts that were passed over, since their groups are small and not tight.
         sample: How many items the counts were compared on.
+        gains: For gath-geva, each count's ICL per item less that of one group. Its only other
+            index is the silhouette.
     """
 
     c: int
@@ -65,13 +70,21 @@ class CountChoice(Value, Tabular):
     votes: dict[str, int]
     too_fine: tuple[int, ...]
     sample: int
+    gains: dict[int, float] | None = None
+
+    @property
+    def voters(self) -> dict[str, int]:
+        """The indices that had a say, each with the sign of a better value."""
+        return VOTERS if self.gains is None else _MIXTURE_VOTERS
 
     def to_frame(self) -> pl.DataFrame:
         """A row per count tried: `c`, the voting indices, and `votes`, null if it was too fine."""
         columns = {name: [getattr(row, name) for row in self.indices.values()] for name in VOTERS}
+        if self.gains is not None:
+            columns["icl_gain"] = list(self.gains.values())
         tally = Counter(self.votes.values())
         votes = [None if c in self.too_fine else tally[c] for c in self.indices]
-        schema = {"c": pl.Int64, **dict.fromkeys(VOTERS, pl.Float64), "votes": pl.Int64}
+        schema = {"c": pl.Int64, **dict.fromkeys(columns, pl.Float64), "votes": pl.Int64}
         return pl.DataFrame({"c": list(self.indices), **columns, "votes": votes}, schema)
 
 
@@ -87,6 +100,12 @@ def choose_count(
     features = items_for(data, options.get("distance"))
     asked = None if counts is None else _checked(counts, len(features))
     settings = Settings(**{name: v for name, v in options.items() if name in FUZZY})
+    if algorithm.learns_space:
+        survey = Survey.of(
+            features, algorithm.settings({k: options[k] for k in options.keys() & FUZZY})
+        )
+        if survey is not None:
+            return _mixture_choice(survey, asked)
     if algorithm.count_set_by:
         fit, rows = _tree_cutter(algorithm, SharedFeatures.of(features), settings, options)
     else:
@@ -118,6 +137,27 @@ def choose_count(
     if m > 1 and beyond in choice.indices.keys() - _EVERY_COUNT and (lower := fit(beyond).m) < m:
         return choice_at(lower)
     return choice
+
+
+def _mixture_choice(survey: Survey, asked: list[int] | None) -> CountChoice:
+    """Gath-Geva's count. IFS-FCM's choice is its start, and its only candidate beyond 12."""
+    settings = survey.settings
+    if asked:
+        check_whole("c", asked[0], 1, MOST_GROUPS, " for gath-geva")
+        asked = [c for c in asked if c <= MOST_GROUPS]
+    shared = {name: getattr(settings, name) for name in ("seed", "threads", "progress")}
+    first = choose_count(survey.scaled, asked, weights="equal", **shared)
+    training = Training.of(survey, first.c)
+    if not (scores := score_counts(training, asked, settings.tell)):
+        return first
+    undefined = dict.fromkeys(attrs.fields_dict(Validity))
+    indices = {c: Validity(**undefined | {"silhouette": s.silhouette}) for c, s in scores.items()}
+    votes = {
+        "icl_gain": max(scores, key=lambda c: scores[c].gain),
+        "silhouette": max(scores, key=lambda c: scores[c].silhouette),
+    }
+    rows, gains = len(training.sample), {c: score.gain for c, score in scores.items()}
+    return CountChoice(best_count(scores, rows), 2.0, indices, votes, (), rows, gains)
 
 
 def _common_fuzzifier(fit: Fit, counts: Sequence[int], distinct: int) -> float:

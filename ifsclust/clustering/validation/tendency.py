@@ -1,13 +1,23 @@
-"""Cluster tendency: Monte Carlo tests of whether the data holds groups at all."""
+"""Cluster tendency: tests of whether the data holds groups at all."""
 
+from collections.abc import Iterator
+
+import attrs
 import numpy as np
 
 from ifsclust.clustering.dataset import Dataset
+from ifsclust.clustering.mixture.estimation import SHAPES, Shape, one_hot
+from ifsclust.clustering.mixture.sample import SAMPLE_ROWS, Sample
+from ifsclust.clustering.mixture.starts import batch_kmeans, views_of
+from ifsclust.clustering.mixture.training import MOST_COLUMNS
+from ifsclust.clustering.mixture.variables import standardize
 from ifsclust.clustering.partition import Partition
 from ifsclust.clustering.sampling import shuffled_rows
 from ifsclust.clustering.settings import check_whole
 from ifsclust.clustering.validation.density_gap import density_gap_score
-from ifsclust.clustering.validation.indices import silhouette_widths
+from ifsclust.clustering.validation.normal_scores import without_ties
+from ifsclust.clustering.validation.null_models import COPULA_ITEMS, NULL_ITEMS, beats_null_models
+from ifsclust.clustering.warp import FEW_VALUES
 from ifsclust.errors import require
 from ifsclust.parallel import one_blas_thread
 from ifsclust.values import Floats, Ints
@@ -16,198 +26,149 @@ from ifsclust.values import Floats, Ints
 # So a yes needs fewer items than a no.
 _ITEMS_FOR_YES, _ITEMS_FOR_NO = 10, 20
 _LEAST_DISTINCT = 10
-_NULL_ITEMS, _COPULA_ITEMS, _GAP_ITEMS = 300, 600, 3000
-_CELLS = 150_000
-# In standard deviations: above the usual 2, since the z-score is the best of several counts.
-_CLEAR_SCORE = 3.0
-_CLEAR_COPULA_SCORE = 1.5
-# How many tables each null model gives, and how often k-means runs on the data itself.
-_TABLES, _OWN_RUNS = 20, 4
-_COUNTS, _ITEMS_PER_GROUP, _UPDATES = (2, 3, 5, 8), 4, 8
+_MOST_ITEMS, _CELLS = 3000, 150_000
+# A criterion whose spread is under this share of the widest had no say in the groups.
+_NO_SAY = 0.1
+# How far a gap's z-score must exceed the deepest that chance makes, as it is and once stretched.
+_GAP, _STRETCHED_GAP = 0.7, 1.0
+# Kass and Raftery's bar for strong evidence, as a log Bayes factor.
+_STRONG = 3.0
+_ITEMS_PER_AXIS, _MOST_AXES = 10, 20
 
 
 def clear_groups(partition: Partition, seed: int = 0) -> bool | None:
     """Whether the partition's items fall into clear groups; None if they are too few to tell.
 
-    Groups are clear if a gap of low density lies between two of them, or if k-means separates
-    them better than it does tables from null models, which are alike but have no groups.
+    Groups are clear if a gap of low density lies between two of them, if a mixture fits the normal
+    scores much better than one cloud, or if k-means separates them better than it does tables from
+    null models. Copies of a row count once, and skewed amounts are judged on a log scale.
     """
     require(partition, Partition, "clear_groups", "Pass what fcm returns, or grouping.partition.")
     rng = np.random.default_rng(check_whole("seed", seed, 0))
     if len(partition.labels) < _ITEMS_FOR_YES:
         return None
-    criteria = _sampled_criteria(partition.data, rng)
-    if not criteria or len(criteria[0]) < _ITEMS_FOR_YES:
+    values, spreads = _sampled_features(partition.data, rng)
+    values = values[rng.permutation(_without_copies(values))]
+    if len(values) < _ITEMS_FOR_YES:
         return None
-    points = np.hstack(criteria)
+    layout, used = partition.data.space.layout, ~np.isnan(values).all(axis=0)
+    space, variables = standardize(values, layout, used, np.zeros(len(values), np.intp))
+    z, levels = variables.read(space.embed(values))
+    # An order by content gives each column the same random draws wherever it stands.
+    order = np.lexsort(np.nan_to_num(z[:32]).round(6))
+    kept = slice(MOST_COLUMNS)
+    sample = Sample(
+        z[:, order].round(6),
+        levels[:, kept],
+        np.ones(len(z)),
+        np.zeros(0),
+        variables.categories[kept],
+    )
     # The products are many and small, so BLAS threads would mostly wait for each other.
     with one_blas_thread(_CELLS):
-        if _has_density_gap(points, rng) or _beats_null_models(criteria, points, rng):
+        gains = None if spreads is None else spreads[variables.numeric[order]]
+        if len(variables.columns) and any(_evidence(sample, gains, rng)):
             return True
     # A handful of distinct rows, such as one rating's levels, are groups or not as one pleases.
-    distinct = len(np.unique(points[:_NULL_ITEMS], axis=0))
-    return False if len(points) >= _ITEMS_FOR_NO and distinct >= _LEAST_DISTINCT else None
+    distinct = len(np.unique(np.nan_to_num(values[:NULL_ITEMS]), axis=0))
+    return False if len(values) >= _ITEMS_FOR_NO and distinct >= _LEAST_DISTINCT else None
 
 
-def _has_density_gap(points: Floats, rng: np.random.Generator) -> bool:
+def _sampled_features(data: Dataset, rng: np.random.Generator) -> tuple[Floats, Floats | None]:
+    """Some items' features in random order, with NaN on a criterion that had no say.
+
+    Also the (k,) relative spreads of their coordinates; None where those were learned, since
+    weights that were fitted to the groups would make any groups look clear.
+    """
+    space, layout = data.space, data.space.layout
+    size = int(np.clip(_CELLS // len(space.shares), NULL_ITEMS, _MOST_ITEMS))
+    rows = data.rows.take(shuffled_rows(data.rows, size, rng))
+    rows = rows.take(np.flatnonzero(rows.whole.stretch))
+    values, points = space.restore(rows.points.astype(np.float64)), rows.whole.points
+    levels = layout.has_form("levels")
+    values[:, levels] = np.sign(values[:, levels].round(5))
+    counts, spreads = layout.per_criterion(space.shares) > 0, None
+    if space.warp is None and len(points):
+        points = points if space.norm is None else np.linalg.solve(space.norm.T, points.T).T
+        spreads = points.std(axis=0) / (points.std(axis=0).max() or 1)
+        counts &= layout.per_criterion(spreads**2) >= _NO_SAY**2
+    return np.where(counts[layout.owners], values, np.nan), spreads
+
+
+def _without_copies(values: Floats) -> Ints:
+    """The rows to keep. Copies are no evidence, but rows that merely coincide, as ratings do, are.
+
+    Rows are copies as far as nearly all rows repeat, or if they share an amount that no other has.
+    """
+    if not len(values):
+        return np.arange(0)
+    cells = np.nan_to_num(values, nan=np.inf) + 0.0
+    _, rows, copies = np.unique(cells, axis=0, return_index=True, return_counts=True)
+    if len(rows) < len(cells):
+        copies = np.maximum(1, copies // np.quantile(copies, 0.25, method="lower"))
+        for column in cells[rows].T:
+            _, value, uses = np.unique(column, return_inverse=True, return_counts=True)
+            copies[(uses[value] == 1) & (len(uses) > FEW_VALUES)] = 1
+    return np.sort(np.repeat(rows, copies))
+
+
+def _evidence(sample: Sample, gains: Floats | None, rng: np.random.Generator) -> Iterator[bool]:
+    """The outcome of each test in turn, the cheapest first. `gains` scale the (d,) z-scores."""
+    points, scores = without_ties(sample.z, rng)
+    n, d = points.shape
+    scaled = points if gains is None else points * gains
     # More items give more places to look, and the deepest of n chance dips is about sqrt(2 ln n).
-    return bool(density_gap_score(points, rng) > np.sqrt(2 * np.log(len(points))) + 0.6)
+    chance = np.sqrt(2 * np.log(n))
+    if d:
+        yield bool(density_gap_score(scaled, rng) > chance + _GAP)
+    if d and gains is None:
+        stretched = points * _stretch(_leading(sample, points, 0.01), rng)
+        yield bool(density_gap_score(stretched, rng) > chance + _STRETCHED_GAP)
+    axes = scores
+    if d > (most := min(max(2, n // _ITEMS_PER_AXIS), _MOST_AXES)):
+        axes = scores @ np.linalg.svd(scores[:SAMPLE_ROWS], full_matrices=False)[2][:most].T
+    yield _mixture_gain(_leading(sample, axes), np.hstack([scaled, sample.levels]), rng) > _STRONG
+    if d:
+        cloud = _tails_drawn_in(_leading(sample, points[:COPULA_ITEMS]))
+        yield beats_null_models(cloud if gains is None else cloud * gains, scores, rng)
 
 
-def _beats_null_models(criteria: list[Floats], points: Floats, rng: np.random.Generator) -> bool:
-    return (
-        _null_score([cells[:_NULL_ITEMS] for cells in criteria], rng) > _CLEAR_SCORE
-        and _copula_score(points[:_COPULA_ITEMS], rng) > _CLEAR_COPULA_SCORE
+def _leading(sample: Sample, z: Floats, floor: float = 1e-3) -> Sample:
+    """The sample's first rows, with other values for its z-scores."""
+    n, floors = min(len(z), SAMPLE_ROWS), np.full(z.shape[1], floor)
+    return attrs.evolve(
+        sample, z=z[:n], levels=sample.levels[:n], weights=np.ones(n), floors=floors
     )
 
 
-def _sampled_criteria(data: Dataset, rng: np.random.Generator) -> list[Floats]:
-    """Each counting criterion's (n, width) coordinates, for a sample of items in random order."""
-    space = data.space
-    size = int(np.clip(_CELLS // len(space.shares), _NULL_ITEMS, _GAP_ITEMS))
-    sample = data.rows.take(shuffled_rows(data.rows, size, rng))
-    points: Floats = sample.points[sample.whole.stretch > 0].astype(np.float64)
-    if space.norm is not None:
-        points = np.linalg.solve(space.norm.T, points.T).T
-    starts = space.layout.starts
-    criteria = [
-        cells
-        for cells, share in zip(
-            np.split(points, starts[1:], axis=1), space.shares[starts], strict=True
-        )
-        if share > 0 and not np.isnan(cells).all()
-    ]
-    # An order by content gives each criterion the same random draws wherever its column stands.
-    criteria.sort(key=lambda cells: np.nan_to_num(cells[:8]).astype(np.float32).ravel().tolist())
-    return [_imputed(cells, rng) for cells in criteria]
+def _stretch(sample: Sample, rng: np.random.Generator) -> Floats:
+    """(d,) factors that bring out the variables on which three rough groups differ."""
+    starts = np.array([batch_kmeans(view, sample.weights, 3, rng) for view in views_of(sample)])
+    fits = sample.fit(one_hot(starts, 3), SHAPES["shared-diagonal"])
+    members = one_hot(fits.labels[fits.icls.argmax()], 3)
+    fitted = members.T @ (members @ sample.z / members.sum(axis=1, keepdims=True).clip(1))
+    between, within = fitted.var(axis=0), (sample.z - fitted).var(axis=0) + sample.floors
+    return np.asarray(np.sqrt(between / (between + within) / within + 1e-9))
 
 
-def _imputed(cells: Floats, rng: np.random.Generator) -> Floats:
-    """Hot-deck imputation, from random items. A mean would pile the blanks into a false group."""
-    blank = np.isnan(cells).any(axis=1)
-    if blank.any():
-        cells[blank] = cells[rng.choice(np.flatnonzero(~blank), blank.sum())]
-    return cells
+def _mixture_gain(scores: Sample, points: Floats, rng: np.random.Generator) -> float:
+    """By how much BIC a mixture beats one cloud, on scores in which no one column shows groups."""
+    n, d = scores.z.shape
+
+    def best(starts: list[Ints], c: int, tails: tuple[float, ...]) -> float:
+        members = one_hot(np.array(starts), c)
+        return max(float(scores.fit(members, Shape(d > 1, False, t)).bics.max()) for t in tails)
+
+    views = [*views_of(scores)[::2], points[:n]]
+    mixed = max(
+        best([batch_kmeans(view, scores.weights, c, rng) for view in views], c, (200, 8))
+        for c in (2, 3, 5)
+        if 5 * c <= n
+    )
+    return float(n * (mixed - best([np.zeros(n, np.intp)], 1, (200, 8, 4))))
 
 
-def _null_score(criteria: list[Floats], rng: np.random.Generator) -> float:
-    """The silhouette's z-score against the permutation and Gaussian nulls, whichever is less.
-
-    `criteria` holds each criterion's (n, width) coordinates. Permuted tables keep each criterion's
-    values and lose the links between them; Gaussian ones keep the covariance and lose the values.
-    Either kind alone is beaten by some tables that have no groups.
-    """
-    points = np.hstack(criteria)
-    points = (points - points.mean(axis=0)).astype(np.float32)
-    n = len(points)
-    owners = np.repeat(np.arange(len(criteria)), [cells.shape[1] for cells in criteria])
-    own = points @ points.T
-    variances = np.linalg.eigvalsh(points.T @ points if points.shape[1] < n else own)
-    deviations = np.sqrt(variances.clip(min=0) / (n - 1))
-
-    grams = np.empty((_OWN_RUNS + 2 * _TABLES, n, n), np.float32)
-    grams[:_OWN_RUNS] = own
-    rows = np.broadcast_to(np.arange(n)[:, None], (n, len(criteria)))
-    for shuffled, gaussian in grams[_OWN_RUNS:].reshape(2, _TABLES, n, n).swapaxes(0, 1):
-        table = np.take_along_axis(points, rng.permuted(rows, axis=0)[:, owners], axis=0)
-        np.matmul(table, table.T.copy(), out=shuffled)
-        table = rng.standard_normal((n, len(deviations)), np.float32) * deviations
-        np.matmul(table, table.T.copy(), out=gaussian)
-    return _z_score(grams, rng)
-
-
-def _copula_score(points: Floats, rng: np.random.Generator) -> float:
-    """The same against a Gaussian copula, which keeps the marginals and rank correlations.
-
-    One long-tailed cloud, as amounts of money make, beats both other nulls. The copula also keeps
-    some of any real groups, so this z-score is never as large.
-    """
-    points = (points - points.mean(axis=0)).astype(np.float32)
-    n, values, scores = len(points), np.sort(points, axis=0), _normal_scores(points)
-    grams = np.empty((_OWN_RUNS + _TABLES, n, n), np.float32)
-    grams[:_OWN_RUNS] = points @ points.T
-    table = np.empty_like(points)
-    for gram in grams[_OWN_RUNS:]:
-        cloud = rng.standard_normal((n, n), np.float32) @ scores
-        np.put_along_axis(table, cloud.argsort(axis=0), values, axis=0)
-        np.matmul(table, table.T.copy(), out=gram)
-    return _z_score(grams, rng)
-
-
-def _normal_scores(points: Floats) -> Floats:
-    """Normal scores, (n, d): the Gaussian quantile of each value's midrank, centered."""
-
-    def ranks(cells: Floats) -> Ints:
-        return cells.argsort(axis=0, kind="stable").argsort(axis=0)
-
-    # Ties count up in one direction and down in the other, so the sum gives them their midrank.
-    shares = (ranks(points) + ranks(points[::-1])[::-1] + 1) / (2 * len(points))
-    # Tukey's lambda distribution, which at 0.14 has the Gaussian's shape.
-    scores: Floats = (shares**0.14 - (1 - shares) ** 0.14).astype(np.float32)
-    scores -= scores.mean(axis=0)
-    return scores
-
-
-def _z_score(grams: Floats, rng: np.random.Generator) -> float:
-    """(observed - null mean) / null deviation of the silhouette, at the best count.
-
-    `grams` holds (n, n) Gram matrices: the data's own runs, and then each null model's tables.
-    """
-    counts = [c for c in _COUNTS if c * _ITEMS_PER_GROUP <= grams.shape[1]]
-    scores = _kmeans_silhouettes(grams, counts, rng)
-    nulls = scores[_OWN_RUNS:].reshape(-1, _TABLES, len(counts))
-    z = np.median(scores[:_OWN_RUNS], axis=0) - nulls.mean(axis=1)
-    # The floor is for null tables that all come out the same, as shuffles of one column do.
-    z /= nulls.std(axis=1, ddof=1).clip(min=0.002)
-    return float(z.min(axis=0).max())
-
-
-def _kmeans_silhouettes(grams: Floats, counts: list[int], rng: np.random.Generator) -> Floats:
-    """(tables, counts) mean silhouettes of k-means, from (tables, n, n) Gram matrices.
-
-    All tables and counts run as one batch: the shared loop would take several times as long.
-    """
-    lengths = np.einsum("tii->ti", grams)
-    squares = grams * np.float32(-2)
-    squares += lengths[:, None, :]
-    squares += lengths[:, :, None]
-    np.maximum(squares, 0, out=squares)
-    edges = np.cumsum(counts)[:-1]
-
-    def nearest(gaps: Floats) -> Floats:
-        """One-hot members from (tables, all counts' groups, n) distances."""
-        parts = np.split(gaps, edges, axis=1)
-        labels = [
-            part.argmin(axis=1)[:, None] == np.arange(part.shape[1])[:, None] for part in parts
-        ]
-        return np.concatenate(labels, axis=1, dtype=np.float32)
-
-    seeds = _seed_distances(squares, counts[-1], rng)
-    members = nearest(np.concatenate([seeds[:, :c] for c in counts], axis=1))
-    for _ in range(_UPDATES):
-        sizes = members.sum(axis=2, keepdims=True)
-        means = members / sizes.clip(min=1)
-        dots = means @ grams
-        gaps = (dots * means).sum(axis=2, keepdims=True) - 2 * dots
-        members = nearest(np.where(sizes > 0, gaps, np.inf))
-
-    totals = members @ np.sqrt(squares, out=squares)
-    scores = [
-        silhouette_widths(total.mT, part.mT.sum(axis=1, keepdims=True), part.mT).mean(axis=1)
-        for total, part in zip(np.split(totals, edges, 1), np.split(members, edges, 1), strict=True)
-    ]
-    return np.column_stack(scores)
-
-
-def _seed_distances(squares: Floats, c: int, rng: np.random.Generator) -> Floats:
-    """(tables, c, n) squared distances from each table's greedy k-means++ seeds."""
-    tables = np.arange(len(squares))
-    seeds = [squares[tables, rng.integers(squares.shape[1], size=len(tables))]]
-    gaps = seeds[0]
-    while len(seeds) < c:
-        edges = gaps.cumsum(axis=1)[:, None, :]
-        drawn: Ints = (edges[..., :-1] < rng.random((len(tables), 4, 1)) * edges[..., -1:]).sum(2)
-        tried = squares[tables[:, None], drawn]
-        seeds.append(tried[tables, np.minimum(tried, gaps[:, None]).sum(axis=2).argmin(axis=1)])
-        gaps = np.minimum(gaps, seeds[-1])
-    return np.stack(seeds, axis=1)
+def _tails_drawn_in(cloud: Sample) -> Floats:
+    """The points with far ones pulled toward the middle, since heavy tails beat any null model."""
+    pulls = cloud.fit_to(np.ones((1, len(cloud))), Shape(cloud.allows_full, False, 4))[2]
+    return np.asarray(cloud.z * np.sqrt(np.minimum(pulls.T, 1)))

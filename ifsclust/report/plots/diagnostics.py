@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ifsclust.clustering.tree import Tree
-from ifsclust.clustering.validation.choose_count import VOTERS, CountChoice
+from ifsclust.clustering.validation.choose_count import CountChoice
 from ifsclust.decision.grouping import Grouping
 from ifsclust.errors import InputError
 from ifsclust.report.plots.data import Result, Scene, partition_of
@@ -58,7 +58,7 @@ def plot_objective(result: Result, *, ax: "Axes | None" = None) -> "Axes":
 
 
 def plot_indices(result: Grouping | CountChoice, *, ax: "Axes | None" = None) -> "Axes":
-    """The voting indices against c, each with a ring at its best. Up is better for all three.
+    """The voting indices against c, each with a ring at its best. Up is better for each.
 
     Counts that were passed over as too fine are left off.
     """
@@ -68,7 +68,9 @@ def plot_indices(result: Grouping | CountChoice, *, ax: "Axes | None" = None) ->
     ax, frame = styled(ax, 3.6), choice.to_frame().drop_nulls("votes")
     counts, lines = frame["c"].to_numpy(), []
     ax.axvline(choice.c, color=FAINT, linewidth=8, zorder=0)
-    for (index, sign), (color, dashes, marker) in zip(VOTERS.items(), _INDEX_STYLES, strict=True):
+    for (index, sign), (color, dashes, marker) in zip(
+        choice.voters.items(), _INDEX_STYLES, strict=False
+    ):
         if index not in choice.votes:
             continue
         values, on = frame[index].to_numpy(), ax
@@ -78,6 +80,9 @@ def plot_indices(result: Grouping | CountChoice, *, ax: "Axes | None" = None) ->
             known = values[values > 0]
             on.set_ylim(1.1 * min(known.max(), 4 * np.median(known)) if len(known) else 1, 0)
             caption(on, y=f"{INDEX_NAMES[index]} (reversed)")
+        elif index == "icl_gain":
+            on = styled(ax.twinx())
+            caption(on, y="likelihood (gain in ICL per item)")
         style = {"color": color, "marker": marker, "markersize": 4}
         lines += on.plot(counts, values, linestyle=dashes, **style)  # type: ignore[arg-type]
         best = counts == choice.votes[index]
@@ -89,10 +94,14 @@ def plot_indices(result: Grouping | CountChoice, *, ax: "Axes | None" = None) ->
         ax.minorticks_off()
     else:
         ax.locator_params(axis="x", integer=True, min_n_ticks=1)
-    caption(ax, f"number of groups (chosen: {choice.c})", "coefficient, silhouette")
+    caption(
+        ax,
+        f"number of groups (chosen: {choice.c})",
+        "coefficient, " * (choice.gains is None) + "silhouette",
+    )
     ax.legend(
         lines,
-        [INDEX_NAMES[index] for index in VOTERS if index in choice.votes],
+        [INDEX_NAMES[index] for index in choice.voters if index in choice.votes],
         loc="lower center",
         bbox_to_anchor=(0.5, 1),
         ncols=3,

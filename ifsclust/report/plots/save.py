@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
 from ifsclust.atomic import Inputs, PathLike, replacing
-from ifsclust.clustering.methods import METHODS
 from ifsclust.decision.grouping import Grouping
+from ifsclust.decision.pipeline import AUTO, method_of
 from ifsclust.errors import InputError, choose
 from ifsclust.labels import Cols
 from ifsclust.report.plots.bars import plot_memberships, plot_weights
@@ -55,7 +55,7 @@ def check_plot(
     kind: str = "map",
     criteria: Cols = (),
     *,
-    method: str = "ifs-fcm",
+    method: str = AUTO,
     c: int | str | range = "auto",
 ) -> None:
     """Refuse, before any grouping, a plot that this table, method and c cannot give."""
@@ -63,7 +63,7 @@ def check_plot(
     chosen = find_criteria(table, criteria)
     at_most(chosen, _MOST_CRITERIA.get(kind, 0), kind)
     # The tree methods are those whose cut can stand in for c.
-    has_tree = bool(choose("method", method, METHODS).count_set_by)
+    has_tree = bool(method_of(method).count_set_by)
     if kind == "map3d":
         check_map(chosen, 3)
     elif kind == "triangle":

@@ -114,19 +114,32 @@ def _findings(grouping: Grouping, saved: bool) -> Iterator[tuple[str, str]]:
     yield "How sure", sentences.certainty(grouping)
     yield from under("Stability", sentences.stability(grouping))
     yield from under("Disputed", list(map(sentences.disagreement, grouping.disagreements[:3])))
-    yield "Weights", _shares(grouping, grouping.weights.values, "{:.3f}", _WEIGHTS_SHOWN)
-    if grouping.c > 1:
-        yield "Separation", _shares(grouping, grouping.explanation.separation, "{:.0%}", 6)
+    yield from _what_counted(grouping)
     yield from under("Left out", sentences.left_out(grouping))
     said = [warning for warning in grouping.warnings if warning != NO_CLEAR_GROUPS]
     said += grouping.ranking.warnings if grouping.ranking else ()
     yield from under("Warning", list(dict.fromkeys(said)))
     if is_sample:
         source = f"Named items, figures and the verdict come from {len(grouping.table):,} rows."
-        yield "Sample", f"Sizes and centers cover all rows. {source}"
+        covered = "Sizes" if grouping.learned else "Sizes and centers"
+        yield "Sample", f"{covered} cover all rows. {source}"
     if len(grouping.table) > _SHORT_TABLE and not saved:
         out = "groups.csv" if grouping.sample_of is None else "groups/"
         yield "All items", f"--out {out} writes each item's group and memberships."
+
+
+def _what_counted(grouping: Grouping) -> Iterator[tuple[str, str]]:
+    weights = _shares(grouping, grouping.weights.values, "{:.3f}", _WEIGHTS_SHOWN)
+    if grouping.learned:
+        yield "Grouped by", _shares(grouping, grouping.importances, "{:.0%}", _WEIGHTS_SHOWN)
+        if grouping.ranking is not None:
+            yield "Ranked by", weights
+    else:
+        yield "Weights", weights
+        if grouping.c > 1:
+            yield "Separation", _shares(grouping, grouping.explanation.separation, "{:.0%}", 6)
+    if grouping.log_scaled:
+        yield "Log scale", listed(list(grouping.log_scaled), _WEIGHTS_SHOWN)
 
 
 def _shares(grouping: Grouping, shares: Floats, form: str, most: int) -> str:

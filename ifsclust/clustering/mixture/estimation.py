@@ -1,0 +1,108 @@
+"""The two steps of EM for a mixture of Student's t (Peel and McLachlan 2000), with shrinkage.
+
+With memberships u, squared Mahalanobis distances q and nu degrees of freedom, an item pulls on a
+group by u (nu + d) / (nu + q). A center is the mean under those pulls, and a covariance their
+scatter over sum u. Leading axes are a batch of fits throughout.
+"""
+
+from math import lgamma, log
+from typing import NamedTuple
+
+import numpy as np
+
+from ifsclust.values import Floats, Ints
+
+# Each estimate leans toward the pooled one, as if it had so many more rows.
+VOLUME_ROWS = 3
+_DIAGONAL_ROWS, _FULL_ROWS_PER_VARIABLE, _LEVEL_ROWS = 10, 2, 3
+# Keeps an empty group or a flat variable finite.
+_TINY = 1e-9
+
+
+class Shape(NamedTuple):
+    """A family of covariances (Celeux and Govaert 1995), with its tails.
+
+    Attributes:
+        full: Whether variables may be correlated within a group.
+        own: Whether each group has its own covariance, or a shared one times its own volume.
+        tail: Student's degrees of freedom; 200 is all but Gaussian.
+    """
+
+    full: bool
+    own: bool
+    tail: float
+
+
+SHAPES = {
+    "diagonal": Shape(full=False, own=True, tail=8),
+    "shared-diagonal": Shape(full=False, own=False, tail=200),
+    "shared-full": Shape(full=True, own=False, tail=8),
+    "full": Shape(full=True, own=True, tail=200),
+}
+
+
+class Moments(NamedTuple):
+    """The sufficient statistics of an update. Each adds up over blocks of rows."""
+
+    counts: Floats  # (c,) sums of memberships
+    masses: Floats  # (c,) sums of pulls
+    totals: Floats  # (c, d)
+    squares: Floats  # (c, d, d), or their diagonals (c, d) for a shape that is not full
+    levels: Floats  # (c, l)
+
+    def plus(self, other: "Moments") -> "Moments":
+        return Moments(*map(np.add, self, other))
+
+
+class Estimate(NamedTuple):
+    sizes: Floats  # (c,) summing to 1
+    means: Floats  # (c, d)
+    covariances: Floats  # laid out as the squares are
+    shares: Floats  # (c, l) each level's share of its category
+
+
+def estimate(moments: Moments, shape: Shape, categories: Ints) -> Estimate:
+    """The M step. `categories` is (l,) each level's criterion."""
+    counts, d = moments.counts[..., None] + _TINY, moments.totals.shape[-1]
+    n = counts.sum(axis=-2, keepdims=True)
+    means = moments.totals / (moments.masses[..., None] + _TINY)
+    if shape.full:
+        scatters = moments.squares - moments.totals[..., None] * means[..., None, :]
+        pooled = scatters.sum(axis=-3, keepdims=True) / n[..., None] + _TINY * np.eye(d)
+        # Correlations shrink by n / (n + d).
+        pooled *= (n[..., None] + d * np.eye(d)) / (n[..., None] + d)
+        rows, prior = counts[..., None], _FULL_ROWS_PER_VARIABLE * d
+    else:
+        scatters = moments.squares - moments.totals * means
+        pooled = scatters.sum(axis=-2, keepdims=True) / n + _TINY
+        rows, prior = counts, _DIAGONAL_ROWS
+    if shape.own:
+        covariances = (scatters + prior * pooled) / (rows + prior)
+    else:
+        ratios = scatters * (np.linalg.inv(pooled) if shape.full else 1 / pooled)
+        volumes = ratios.sum(axis=(-2, -1) if shape.full else -1, keepdims=True) / max(d, 1)
+        covariances = pooled * (volumes + VOLUME_ROWS) / (rows + VOLUME_ROWS)
+    levels = moments.levels + _LEVEL_ROWS * moments.levels.sum(axis=-2, keepdims=True) / n
+    levels = levels.clip(_TINY)
+    shares = levels / (levels @ (categories[:, None] == categories))
+    return Estimate((counts / n)[..., 0], means, covariances, shares)
+
+
+def student(squares: Floats, d: int, tail: float) -> tuple[Floats, Floats]:
+    """At these squared distances, ln(density sqrt(det(2 pi covariance))), and the pull per u."""
+    stretch = 1 + np.maximum(squares, 0) / tail
+    constant = lgamma((tail + d) / 2) - lgamma(tail / 2) - d / 2 * log(tail / 2)
+    return constant - (tail + d) / 2 * np.log(stretch), (1 + d / tail) / stretch
+
+
+def posterior(scores: Floats) -> tuple[Floats, Floats]:
+    """The E step: from (..., c, n) ln(size density), memberships and (..., n) log-likelihoods."""
+    top = scores.max(axis=-2, keepdims=True)
+    odds = np.exp(np.maximum(scores - top, -40))
+    total = odds.sum(axis=-2, keepdims=True)
+    return odds / total, (top + np.log(total))[..., 0, :]
+
+
+def one_hot(labels: Ints, c: int) -> Floats:
+    """(..., c, n) hard memberships from (..., n) labels."""
+    return np.asarray(labels[..., None, :] == np.arange(c)[:, None], np.float32)

@@ -1,0 +1,184 @@
+"""A few hundred weighted rows, on which many mixtures are fitted as one batch.
+
+A vote compares about thirty fits. Through the shared loop, one at a time, that would take several
+times as long as the rest of the job.
+"""
+
+from functools import cached_property
+from math import log
+from typing import NamedTuple
+
+import attrs
+import numpy as np
+
+from ifsclust.clustering.mixture.estimation import (
+    SHAPES,
+    Moments,
+    Shape,
+    estimate,
+    posterior,
+    student,
+)
+from ifsclust.values import Floats, Ints
+
+SAMPLE_ROWS = 800
+_CELLS, _ROWS_PER_CELL = 24, 8
+_MOST_FULL = 64
+_SETTLED = 4e-4
+
+
+class Fits(NamedTuple):
+    """f fits of one shape. The criteria are per row, and a higher BIC is better."""
+
+    labels: Ints  # (f, n)
+    bics: Floats  # (f,) (log-likelihood - parameters ln(n) / 2) / n
+    entropies: Floats  # (f,) -sum u ln u / n
+
+    @property
+    def icls(self) -> Floats:
+        """The integrated completed likelihood (Biernacki, Celeux and Govaert 2000)."""
+        return self.bics - self.entropies
+
+
+@attrs.frozen(eq=False)
+class Sample:
+    """Rows without blanks.
+
+    Attributes:
+        z, levels: (n, d) and (n, l), as from `Variables.read`.
+        weights: (n,) of mean 1.
+        floors, categories: As in `Variables`.
+    """
+
+    z: Floats
+    levels: Floats
+    weights: Floats
+    floors: Floats
+    categories: Ints
+
+    def __len__(self) -> int:
+        return len(self.z)
+
+    @property
+    def allows_full(self) -> bool:
+        """Whether there are rows enough, and time, to learn correlations."""
+        return bool(1 < self.z.shape[1] <= min(_MOST_FULL, len(self) / 2))
+
+    @property
+    def shapes(self) -> list[Shape]:
+        return [shape for shape in SHAPES.values() if self.allows_full or not shape.full]
+
+    def fit(self, starts: Floats, shape: Shape, updates: int = 12) -> Fits:
+        """A few steps of EM from each of (f, c, n) memberships."""
+        n, weights = len(self), self.weights / len(self)
+        grades, pulls = starts.copy(), np.ones_like(starts)
+        fits, moving = np.full(len(grades), -np.inf), np.arange(len(grades))
+        for _ in range(updates):
+            moments = self.moments(grades[moving], pulls[moving], shape)
+            scores, pulls[moving] = self.scores(moments, shape)
+            grades[moving], likelihoods = posterior(scores)
+            before, fits[moving] = fits[moving], likelihoods @ weights
+            if not len(moving := moving[np.abs(fits[moving] - before) > _SETTLED]):
+                break
+        bics = fits - self._parameters(grades.shape[1], shape) * log(n) / 2 / n
+        return Fits(grades.argmax(axis=1), bics, -(grades * np.log(grades)).sum(axis=1) @ weights)
+
+    def fit_to(self, members: Floats, shape: Shape) -> tuple[Moments, Floats, Floats]:
+        """The moments of fixed (c, n) memberships once the pulls settle, and then as `scores`."""
+        pulls = np.ones_like(members)
+        for _ in range(4):
+            moments = self.moments(members, pulls, shape)
+            scores, pulls = self.scores(moments, shape)
+        return moments, scores, pulls
+
+    def moments(self, grades: Floats, pulls: Floats, shape: Shape) -> Moments:
+        """From (..., c, n) memberships and pulls."""
+        (n, d), grades = self.z.shape, grades * self.weights
+        sums = (grades * pulls).reshape(-1, n) @ self._terms(shape)
+        sums = sums.reshape(*grades.shape[:-1], -1)
+        totals, squares = sums[..., 1 : d + 1], sums[..., d + 1 :]
+        if shape.full:
+            places = np.empty((d, d), np.intp)
+            places[self._pairs] = places.T[self._pairs] = np.arange(squares.shape[-1])
+            squares = squares[..., places]
+        return Moments(grades.sum(axis=-1), sums[..., 0], totals, squares, grades @ self.levels)
+
+    def scores(self, moments: Moments, shape: Shape) -> tuple[Floats, Floats]:
+        """(..., c, n) ln(size density) under the updated fits, and the pulls."""
+        n, d = self.z.shape
+        sizes, means, covariances, shares = estimate(moments, shape, self.categories)
+        if shape.full:
+            # Shared matrices differ by a factor, so one inverse serves all of a fit's groups.
+            distinct = covariances if shape.own else covariances[..., :1, :, :]
+            times = covariances[..., 0, 0] / distinct[..., 0, 0]
+            inverses = np.linalg.inv(distinct) / times[..., None, None]
+            volumes = np.linalg.slogdet(distinct)[1] + d * np.log(times)
+            slopes = (inverses @ means[..., None])[..., 0]
+            products = (inverses * (2 - np.eye(d)))[..., self._pairs[0], self._pairs[1]]
+        else:
+            products, volumes = 1 / covariances, np.log(covariances).sum(axis=-1)
+            slopes = products * means
+        constants = (slopes * means).sum(axis=-1, keepdims=True)
+        forms = np.concatenate([constants, -2 * slopes, products], axis=-1)
+        squares = (forms.reshape(sizes.size, -1) @ self._terms(shape).T).astype(np.float32)
+        scores, pulls = student(squares.reshape(*sizes.shape, n), d, shape.tail)
+        scores += (np.log(sizes) - volumes / 2)[..., None].astype(np.float32)
+        if shares.size:
+            scores += np.log(shares) @ self.levels.T
+        return scores, pulls
+
+    def _terms(self, shape: Shape) -> Floats:
+        """Each row's 1, z and products, so that either step of EM is one matrix product."""
+        return self._full_terms if shape.full else self._diagonal_terms
+
+    @cached_property
+    def _diagonal_terms(self) -> Floats:
+        return np.hstack([np.ones((len(self), 1)), self.z, self.z * self.z + self.floors])
+
+    @cached_property
+    def _full_terms(self) -> Floats:
+        z, (i, j) = self.z, self._pairs
+        return np.hstack([np.ones((len(z), 1)), z, z[:, i] * z[:, j] + np.diag(self.floors)[i, j]])
+
+    @cached_property
+    def _pairs(self) -> tuple[Ints, ...]:
+        return np.triu_indices(self.z.shape[1])
+
+    def _parameters(self, c: int, shape: Shape) -> float:
+        d = self.z.shape[1]
+        matrix = d * (d + 1) / 2 if shape.full else d
+        each = 1 + d + len(self.categories) - len(np.unique(self.categories))
+        return float(c * each - 1 + (c * matrix if shape.own else matrix + c - 1))
+
+
+def covering_rows(points: Floats, size: int, rng: np.random.Generator) -> tuple[Ints, Floats]:
+    """About `size` rows, and their weights: a systematic sample, topped up in remote cells.
+
+    The cells are those of farthest-first centers (Gonzalez 1985), so a small far group has one.
+    """
+    if len(points) <= size:
+        return np.arange(len(points)), np.ones(len(points))
+    lengths = np.einsum("ij,ij->i", points, points)
+    gaps, cells = lengths, np.zeros(len(points), np.intp)
+    for cell in range(1, _CELLS):
+        farthest = gaps.round(8).argmax()
+        new = lengths - 2 * (points @ points[farthest]) + lengths[farthest]
+        cells[new < gaps - 1e-8], gaps = cell, np.minimum(gaps, new)
+    chances = np.clip(_ROWS_PER_CELL / np.bincount(cells)[cells], 0.9 * size / len(points), 1)
+    order = np.lexsort([rng.random(len(points)), cells])
+    rows = order[np.diff(np.floor(chances[order].cumsum()), prepend=0) > 0]
+    return rows, 1 / chances[rows] / (1 / chances[rows]).mean()
+
+
+def imputed(z: Floats) -> Floats:
+    """Nearest-neighbor imputation: each blank takes the value of the nearest row that has one."""
+    known, x = ~np.isnan(z), np.nan_to_num(z)
+    if not known.all():
+        has = known.astype(np.float64)
+        gaps = (x * x) @ has.T
+        # The mean squared gap over shared cells, leaning toward the 2 of unrelated z-scores.
+        gaps = ((gaps + gaps.T - 2 * x @ x.T + 2) / (has @ has.T + 1)).round(8)
+        for j in np.flatnonzero(known.any(axis=0) & ~known.all(axis=0)):
+            donors = np.flatnonzero(known[:, j])
+            x[~known[:, j], j] = x[donors[gaps[~known[:, j]][:, donors].argmin(axis=1)], j]
+    return x

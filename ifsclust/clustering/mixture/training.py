@@ -1,0 +1,130 @@
+"""The rows that shapes are learned from, with the IFS-FCM groups that learning starts at."""
+
+from typing import Self
+
+import attrs
+import numpy as np
+
+from ifsclust.clustering.dataset import SharedFeatures, criterion_weights
+from ifsclust.clustering.engine.dask_rows import rows_of
+from ifsclust.clustering.engine.rows import MemoryRows
+from ifsclust.clustering.features import Features, Layout
+from ifsclust.clustering.methods.fcm import ifs_fcm
+from ifsclust.clustering.metrics import require_narrow
+from ifsclust.clustering.mixture.estimation import Shape
+from ifsclust.clustering.mixture.sample import SAMPLE_ROWS, Sample, covering_rows, imputed
+from ifsclust.clustering.mixture.starts import starts, views_of
+from ifsclust.clustering.mixture.variables import Variables, standardize
+from ifsclust.clustering.mixture.vote import Vote, vote
+from ifsclust.clustering.sampling import CANONICAL_ROWS, canonical_order, require_distinct
+from ifsclust.clustering.settings import Settings
+from ifsclust.clustering.space import Space
+from ifsclust.errors import InputError
+from ifsclust.values import Bools, Floats, Ints
+
+# Each step factors a matrix of this size for every group, and a vote holds all groups' rows.
+MOST_COLUMNS, MOST_GROUPS = 200, 100
+ROWS_PER_GROUP = 8
+_SAMPLE_PER_GROUP = 40
+_START_ROWS = 8192
+
+
+@attrs.frozen(eq=False)
+class Survey:
+    """The rows that are looked at: all, or a random 50,000, in an order that their content sets.
+
+    Attributes:
+        values: (n, k) features.
+        used: (k,) whether each column's criterion has weight.
+        scaled: The same as z-scores, without log scales.
+    """
+
+    values: Floats
+    layout: Layout
+    used: Bools
+    scaled: Features
+    settings: Settings
+
+    @classmethod
+    def of(cls, features: Features, settings: Settings) -> Self | None:
+        """None if all items are equal."""
+        require_narrow(features, MOST_COLUMNS, "gath-geva")
+        n, layout = len(features), features.layout
+        drawn = np.sort(settings.generator().choice(n, min(n, CANONICAL_ROWS), replace=False))
+        values = rows_of(features.values).take(drawn).points.astype(np.float64)
+        # The final space refuses an infinite value, and can say in which row it is.
+        values[np.isinf(values)] = np.nan
+        used = _in_use(features, settings)[layout.owners]
+        space, variables = standardize(values, layout, used, None)
+        if not len(variables.columns):
+            return None
+        rows = MemoryRows(space.embed(values), space.shares)
+        order = canonical_order(rows)
+        order = order[rows.whole.stretch[order] > 0]
+        scaled = rows.points[order][:, variables.columns]
+        plain = Layout.uniform("number", scaled.shape[1])
+        return cls(values[order], layout, used, SharedFeatures(scaled, plain), settings)
+
+    def start(self, c: int) -> Ints:
+        """(n,) labels by IFS-FCM."""
+        few, settings = self.scaled, self.settings
+        if len(few) > _START_ROWS:
+            shares = np.ones(few.values.shape[1])
+            require_distinct(MemoryRows(few.values, shares), c)
+            points = np.nan_to_num(few.values)
+            few = few.take(covering_rows(points, _START_ROWS, settings.generator())[0])
+        shared = {key: getattr(settings, key) for key in ("seed", "tol", "max_iter", "threads")}
+        return ifs_fcm(few, c, weights="equal", **shared).predict(self.scaled)
+
+
+def _in_use(features: Features, settings: Settings) -> Bools:
+    """(s,) whether each criterion has weight."""
+    weights = criterion_weights(features, settings.weights, settings.threads)
+    if weights is None:
+        return np.ones(len(features.layout.forms), bool)
+    if np.ptp(weights.values[weights.values > 0]) > 1e-12:
+        raise InputError(
+            "gath-geva learns what each criterion counts for, so weights must be equal or 0. "
+            "To group by your weights, use ifs-fcm."
+        )
+    return weights.values > 0
+
+
+@attrs.frozen(eq=False)
+class Training:
+    """A survey in its standard space, ready for votes.
+
+    Attributes:
+        rows: All of the survey's rows.
+        drawn: Those of the `sample`, with their blanks.
+        start: IFS-FCM's labels of the sample.
+    """
+
+    space: Space
+    variables: Variables
+    rows: MemoryRows
+    drawn: MemoryRows
+    sample: Sample
+    views: list[Floats]
+    start: Ints
+    seed: int
+
+    @classmethod
+    def of(cls, survey: Survey, c: int) -> Self:
+        """From IFS-FCM's c groups."""
+        start, settings = survey.start(c), survey.settings
+        space, variables = standardize(survey.values, survey.layout, survey.used, start)
+        rows = MemoryRows(space.embed(survey.values), space.shares, threads=settings.threads)
+        z, levels = variables.read(rows.points)
+        points, size = (
+            np.hstack([np.nan_to_num(z), levels]),
+            max(SAMPLE_ROWS, _SAMPLE_PER_GROUP * c),
+        )
+        at, weights = covering_rows(points, size, settings.generator())
+        sample = Sample(imputed(z[at]), levels[at], weights, variables.floors, variables.categories)
+        views = views_of(sample)
+        return cls(space, variables, rows, rows.take(at), sample, views, start[at], settings.seed)
+
+    def vote(self, c: int, shapes: list[Shape]) -> Vote | None:
+        found = starts(self.views, self.sample.weights, c, np.random.default_rng([self.seed, c]))
+        return vote(self.sample, found + [self.start] * int(self.start.max() == c - 1), c, shapes)

@@ -1,0 +1,124 @@
+"""The variables that a mixture models: z-scores with rounding floors, and categories."""
+
+from typing import Self
+
+import attrs
+import numpy as np
+
+from ifsclust.clustering.features import Layout
+from ifsclust.clustering.space import Space
+from ifsclust.clustering.warp import FEW_VALUES, Warp
+from ifsclust.log_scale import winsorized
+from ifsclust.values import Bools, Floats, Ints, Value, seal, sealed_floats
+
+_FLOOR = 1.5
+# So far out only the direction matters, and a square cannot overflow.
+_FARTHEST = 1e4
+# What the mixture does not model is carried at a size that moves no distance.
+_CARRIED = 2.0**-40
+
+
+def _indices(values: Ints) -> Ints:
+    return seal(np.array(values, dtype=np.intp))
+
+
+@attrs.frozen(eq=False)
+class Variables(Value):
+    """How a space's k coordinates become d z-scores and l one-hot levels.
+
+    A category is not Gaussian: each group has a share of each level, as in a latent class model.
+    A split along one unrelated category then gains nothing.
+
+    Attributes:
+        numeric: (d,) the coordinates that are z-scores.
+        floors: (d,) the variance of the interval that a rounded or tied value stands for.
+        levels: (l,) the coordinates that are levels.
+        categories: (l,) each level's criterion.
+        units, offsets: (k,) a variable is its coordinate / unit + offset.
+    """
+
+    numeric: Ints = attrs.field(converter=_indices)
+    floors: Floats = attrs.field(converter=sealed_floats)
+    levels: Ints = attrs.field(converter=_indices)
+    categories: Ints = attrs.field(converter=_indices)
+    units: Floats = attrs.field(converter=sealed_floats)
+    offsets: Floats = attrs.field(converter=sealed_floats)
+
+    @property
+    def columns(self) -> Ints:
+        """(d + l,) all the coordinates that are modelled."""
+        return np.append(self.numeric, self.levels)
+
+    def read(self, points: Floats) -> tuple[Floats, Floats]:
+        """(n, d) z-scores, NaN where blank, and (n, l) levels, 0 where blank."""
+        z = points[:, self.numeric] / self.units[self.numeric]
+        levels = points[:, self.levels] / self.units[self.levels] + self.offsets[self.levels]
+        return z.clip(-_FARTHEST, _FARTHEST, out=z), np.nan_to_num(levels, copy=False)
+
+    def write(self, z: Floats, levels: Floats, rest: Floats | float = 0.0) -> Floats:
+        """(n, k) coordinates, with `rest` in those that are not modelled."""
+        points, at = np.zeros((len(z), len(self.units))) + rest, self.columns
+        points[:, at] = (np.hstack([z, levels]) - self.offsets[at]) * self.units[at]
+        return points
+
+    def stretched(self, gains: Floats) -> Self:
+        """For a space whose coordinates are these (k,) gains times as long."""
+        return attrs.evolve(self, units=self.units * gains)
+
+
+def standardize(
+    values: Floats, layout: Layout, used: Bools, groups: Ints | None
+) -> tuple[Space, Variables]:
+    """The space in which the (k,) `used` features are z-scores. `groups` is as for `Warp.fit`."""
+    warp = Warp.fit(np.where(used, values, np.nan), layout, groups)
+    inner = warp.apply(np.where(warp.beyond(values), np.nan, values))
+    space = Space.fit(inner, layout, np.ones(len(layout.forms)))
+    points, is_level = space.embed(inner), layout.has_form("levels")
+
+    spreads = np.array([_spread(x) for x in points.T]) * (used & ~is_level)
+    varied, mu = warp.varied > 0, layout.mu_columns
+    for j in mu:
+        # A pair's coordinates are mu - nu and mu + nu, and either may vary by rounding alone.
+        varied[j : j + 2] = spreads[j : j + 2] > 1e-9 * space.factors[j : j + 2]
+        varied[j + 1] &= not _is_worded(values[:, j], values[:, j + 1])
+    numeric, levels = np.flatnonzero(varied & (spreads > 0)), np.flatnonzero(varied & is_level)
+
+    factors, shares = space.factors * _CARRIED, np.zeros(len(spreads))
+    factors[numeric], shares[numeric] = space.factors[numeric] / spreads[numeric], 1
+    factors[levels], shares[levels] = 1, 1
+    floors = [_rounding_floor(points[:, j] / spreads[j]) for j in numeric]
+    units, offsets = np.ones(len(spreads)), space.origin * is_level
+    return (
+        attrs.evolve(space, factors=factors, shares=shares, unit=1.0, warp=warp),
+        Variables(numeric, floors, levels, layout.owners[levels], units, offsets),
+    )
+
+
+def _spread(cells: Floats) -> float:
+    """The standard deviation, taken on the unit interval, where no square can underflow."""
+    x = cells[~np.isnan(cells)]
+    span = np.ptp(x) if len(x) else 0.0
+    return float((x / span).std() * span) if span else 0.0
+
+
+def _is_worded(mu: Floats, nu: Floats) -> bool:
+    """Whether mu - nu already tells the few grades apart, so that mu + nu would count twice."""
+    known = ~np.isnan(mu)
+    grades = len(np.unique((mu + 1j * nu)[known].round(9)))
+    return grades <= FEW_VALUES and grades == len(np.unique((mu - nu)[known].round(9)))
+
+
+def _rounding_floor(cells: Floats) -> float:
+    """Sheppard's correction, width^2 / 12, or more where many items tie on a value.
+
+    Without it, a group whose items share a year or a yes has no variance and an endless likelihood.
+    """
+    z = np.sort(cells[~np.isnan(cells)])
+    values, counts = np.unique(z.round(9), return_counts=True)
+    shares = counts / len(z)
+    # A value that a share p of the items have stands for p of the range, however many others occur.
+    ties = max((shares.clip(max=0.5) ** 3).sum(), shares.max() ** 2 / 4)
+    floor = (winsorized(z).var().round(12) or 1) * ties
+    if len(values) <= FEW_VALUES:
+        floor = max(floor, shares @ np.gradient(values) ** 2 / 12)
+    return float(_FLOOR * floor)

@@ -1,0 +1,118 @@
+"""What is done to numbers before shapes are learned: log scales, and typos read as blanks."""
+
+from typing import Self
+
+import attrs
+import numpy as np
+
+from ifsclust.clustering.features import Layout
+from ifsclust.log_scale import from_log, skewness, to_log, unskewing_shift, winsorized
+from ifsclust.values import Bools, Floats, Ints, Value, sealed_floats
+
+# A column with no more distinct values than this is a rating or a code, not an amount.
+FEW_VALUES = 12
+_SKEWED = 1.0
+# Model files hold no infinity.
+_NO_FENCE = float(np.finfo(np.float64).max)
+
+
+def most_strays(n: int) -> int:
+    """So many of n items may be typos, and are too few to be a group."""
+    return max(2, n // 500)
+
+
+@attrs.frozen(eq=False)
+class Warp(Value):
+    """A map of (n, k) features that comes before a space's linear one.
+
+    Attributes:
+        lows, shifts: (k,) each column's log scale; a shift of 0 leaves the column as it is.
+        least, most: (k,) the fences. A row's only value beyond them is a typo.
+        varied: (k,) 1 for a column that tells items apart, else 0.
+    """
+
+    lows: Floats = attrs.field(converter=sealed_floats)
+    shifts: Floats = attrs.field(converter=sealed_floats)
+    least: Floats = attrs.field(converter=sealed_floats)
+    most: Floats = attrs.field(converter=sealed_floats)
+    varied: Floats = attrs.field(converter=sealed_floats)
+
+    @classmethod
+    def fit(cls, values: Floats, layout: Layout, groups: Ints | None) -> Self:
+        """`groups` are rough labels, within which a log must fit better. None asks for no logs."""
+        columns = zip(values.T, layout.has_form("number"), strict=True)
+        return cls(*np.transpose([_measure(x, groups, is_number) for x, is_number in columns]))
+
+    def beyond(self, values: Floats) -> Bools:
+        """(n, k) which cells lie beyond the fences."""
+        return (values < self.least) | (values > self.most)
+
+    def typos(self, values: Floats) -> Bools:
+        """(n, k) the cells that are alone in their row beyond the fences, if it has others."""
+        typos = self.beyond(values)
+        if typos.any():
+            rows = np.flatnonzero(typos.any(axis=1))
+            alone = (typos[rows].sum(axis=1) == 1) & (~np.isnan(values[rows]) @ self.varied > 1)
+            typos[rows[~alone]] = False
+        return typos
+
+    def apply(self, values: Floats) -> Floats:
+        warped, at = values.astype(np.float64), np.flatnonzero(self.shifts)
+        warped[self.typos(warped)] = np.nan
+        warped[:, at] = to_log(warped[:, at], self.lows[at], self.shifts[at])
+        return warped
+
+    def restore(self, warped: Floats) -> Floats:
+        values, at = warped.copy(), np.flatnonzero(self.shifts)
+        values[:, at] = from_log(warped[:, at], self.lows[at], self.shifts[at])
+        return values
+
+
+def _measure(cells: Floats, groups: Ints | None, is_number: bool) -> tuple[float, ...]:
+    """One column's entry in each field of a Warp."""
+    order = np.argsort(cells)[: np.count_nonzero(~np.isnan(cells))]
+    x = cells[order]
+    varied = len(x) > 0 and x[-1] - x[0] > 1e-14 * np.abs(x).max()
+    if not (varied and is_number):
+        return 0.0, 0.0, -_NO_FENCE, _NO_FENCE, varied
+    shift = 0.0 if groups is None else _log_shift(x, groups[order].clip(0))
+    fences = _fences(to_log(x, x[0], shift) if shift else x)
+    with np.errstate(over="ignore"):
+        fences = from_log(fences, x[0], shift) if shift else fences
+    return x[0], shift, *fences.clip(-_NO_FENCE, _NO_FENCE), varied
+
+
+def _fences(ordered: Floats) -> Floats:
+    """One range beyond the values that are left without the strays at either end.
+
+    Tukey's fences would shut out a small, distant group. These move out to hold it.
+    """
+    strays = most_strays(len(ordered))
+    inner = ordered[strays:-strays]
+    if len(inner) <= 2 * strays or inner[0] == inner[-1]:
+        return np.array([-np.inf, np.inf])
+    # A hair wider, so that a rating one step beyond the rest stays inside in any unit.
+    reach = 1.001 * (inner[-1] - inner[0])
+    return np.array([inner[0] - reach, inner[-1] + reach])
+
+
+def _log_shift(ordered: Floats, groups: Ints) -> float:
+    """The shift of a log scale for sorted values, or 0 if they need none.
+
+    Unequal groups skew a column too, so the log must also make it likelier within the groups.
+    """
+    span = ordered[-1] - ordered[0]
+    x = (ordered - ordered[0]) / span
+    if len(np.unique(x)) <= FEW_VALUES or skewness(winsorized(x)) <= _SKEWED:
+        return 0.0
+    shift, sizes = unskewing_shift(x), np.bincount(groups)
+
+    def misfit(y: Floats) -> float:
+        """Minus the log-likelihood of a Gaussian for each group."""
+        squares = np.bincount(groups, (y - (np.bincount(groups, y) / sizes.clip(1))[groups]) ** 2)
+        pooled = squares.mean() / sizes.mean() + 1e-100
+        return float(sizes @ np.log((squares + 3 * pooled) / (sizes + 3)) / 2)
+
+    logs = np.log(x + shift)
+    # The sum is the Jacobian of the log.
+    return float(span * shift) if misfit(logs) + logs.sum() < misfit(x) else 0.0

@@ -1,0 +1,41 @@
+"""`--method auto`: Gath-Geva where a table can support learned shapes, and else IFS-FCM."""
+
+from ifsclust.clustering.engine.rows import MemoryRows
+from ifsclust.clustering.features import Features
+from ifsclust.clustering.mixture.training import MOST_COLUMNS, ROWS_PER_GROUP
+from ifsclust.clustering.partition import Partition
+from ifsclust.clustering.sampling import require_distinct
+from ifsclust.clustering.warp import FEW_VALUES, most_strays
+from ifsclust.decision.pipeline import AUTO, FOR_ANY_METHOD, ClusterOptions
+from ifsclust.errors import InputError
+from ifsclust.table import DecisionTable
+
+LEARNER = "gath-geva"
+_FEWEST_ITEMS = 40
+
+
+def may_learn(table: DecisionTable, recipe: ClusterOptions) -> bool:
+    """Whether the user has named no method and no priority, and the table is large enough."""
+    stated = recipe.weights, recipe.entropy, table.item_weights
+    return (
+        recipe.method == AUTO
+        and all(each is None for each in stated)
+        and not table.weights_rows
+        and recipe.scale in ("auto", "log")
+        and recipe.options.keys() <= FOR_ANY_METHOD
+        and len(table) >= _FEWEST_ITEMS
+        and len(table.criteria) <= min(len(table), MOST_COLUMNS)
+    )
+
+
+def require_variety(features: Features) -> None:
+    """A handful of distinct rows have no shapes."""
+    shares = features.layout.component_shares
+    require_distinct(MemoryRows(features.values, shares), FEW_VALUES + 1)
+
+
+def require_support(partition: Partition) -> None:
+    """Refuse groups that are too few, too many or too small for their shapes to mean anything."""
+    n, c = len(partition.labels), partition.c
+    if c == 1 or n < ROWS_PER_GROUP * c or partition.sizes.min() <= most_strays(n):
+        raise InputError("Too few items in a group to learn its shape.")

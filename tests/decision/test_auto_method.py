@@ -1,0 +1,182 @@
+import json
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+import pytest
+from numpy.testing import assert_allclose
+from sklearn.metrics import adjusted_rand_score as ari
+
+import ifsclust as ic
+from ifsclust.decision.stability import stability
+from tests.benchmarks.accuracy import FAMILIES, WORDS, as_table, blobs
+
+CASES = Path(__file__).parent.parent / "cases" / "grouping"
+TRUTH = np.arange(120) % 3
+
+
+@pytest.fixture(scope="module")
+def frame():
+    """Synthetic customers, with every kind of cell, two unrelated columns, blanks and a typo."""
+    rng = np.random.default_rng(0)
+    spend = np.exp(rng.normal(3 + 2 * TRUTH, 0.4)).round(1)
+    age = rng.normal(30 + 15 * TRUTH, 4).round()
+    age[:2] = 3000, np.nan
+    mu = (rng.uniform(0.1, 0.3, 120) + 0.2 * TRUTH).round(2)
+    return pl.DataFrame(
+        {
+            "name": [f"c{i}" for i in range(120)],
+            "spend": spend,
+            "age": pl.Series(age).fill_nan(None),
+            "service": WORDS[TRUTH + rng.integers(3, size=120)],
+            "trust": [f"({m}, {0.8 - m + 0.1 * rng.random():.2f})" for m in mu],
+            "shop": np.array(["north", "east", "west"])[(TRUTH + (rng.random(120) < 0.2)) % 3],
+            "mail": rng.choice(["yes", "no"], 120),
+            "luck": rng.normal(size=120),
+        }
+    )
+
+
+@pytest.fixture(scope="module")
+def table(frame):
+    return ic.DecisionTable.from_frame(frame, category="shop")
+
+
+@pytest.fixture(scope="module")
+def grouping(table):
+    return ic.cluster(table)
+
+
+def test_mixed_cells_are_grouped_by_what_matters(grouping):
+    assert (grouping.partition.method, grouping.c, grouping.clear_groups) == ("gath-geva", 3, True)
+    assert ari(TRUTH, grouping.labels) == 1
+    criteria = {each["name"]: each for each in grouping.to_dict()["criteria"]}
+    assert criteria["mail"]["importance"] + criteria["luck"]["importance"] < 0.03
+    assert [name for name, each in criteria.items() if each["log_scale"]] == ["spend"]
+    assert not {trait.criterion for g in grouping.groups for trait in g.traits} & {"mail", "luck"}
+
+
+def test_centers_are_in_the_tables_units_and_the_typo_is_named(grouping):
+    assert_allclose([g.center["spend"] for g in grouping.groups], np.exp([3, 5, 7]), rtol=0.2)
+    assert_allclose([g.center["age"] for g in grouping.groups], [30, 45, 60], atol=2)
+    assert grouping.groups[0].center["shop"]["north"] > 0.7
+    assert "1 far-out value counted as blank in the grouping: c0 (age 3000)." in grouping.warnings
+
+
+def test_naming_the_method_and_the_count_repeats_the_result(table, grouping):
+    again = ic.cluster(table, grouping.c, method="gath-geva")
+    assert_allclose(again.memberships, grouping.memberships)
+    compared = ic.compare(table, 3, "gath-geva")
+    assert compared.outcomes[0].labels.tolist() == grouping.labels.tolist()
+
+
+@pytest.mark.parametrize(
+    "options", [{"weights": "spend=60%"}, {"weights": "equal"}, {"m": 2}, {"scale": "zscore"}]
+)
+def test_a_stated_priority_keeps_ifs_fcm(table, options):
+    found, plain = (ic.cluster(table, 3, **options, method=m) for m in ("auto", "ifs-fcm"))
+    assert found.partition == plain.partition
+
+
+def test_a_row_of_weights_keeps_ifs_fcm(tmp_path):
+    rows = [f"i{i},{i % 7},{i * i % 11}" for i in range(60)]
+    (tmp_path / "t.csv").write_text("\n".join(["item,a,b", "Weight,70%,30%", *rows]))
+    assert not ic.cluster(ic.read_table(tmp_path / "t.csv"), 2).learned
+
+
+@pytest.mark.parametrize(("rows", "c"), [(39, 2), (120, 1), (120, 16)])
+def test_too_few_items_for_the_groups_keep_ifs_fcm(table, rows, c):
+    assert ic.cluster(table.take(np.arange(rows)), c).partition.method == "ifs-fcm"
+
+
+def test_learning_leaves_the_ranking_alone(frame):
+    table = ic.DecisionTable.from_frame(frame.drop("shop"), cost="age")
+    learned, plain = (ic.cluster(table, 3, method=m) for m in ("auto", "ifs-fcm"))
+    assert learned.learned
+    assert learned.weights == plain.weights
+    assert_allclose(learned.ranking.scores, ic.rank(table).scores)
+    weighted = ic.cluster(table, 3, method="gath-geva", weights="spend=60%")
+    assert any("ranking alone" in warning for warning in weighted.warnings)
+
+
+@pytest.mark.parametrize("name", FAMILIES)
+def test_planted_families_are_found(name):
+    x, truth = FAMILIES[name](np.random.default_rng(11))
+    assert ari(truth, ic.cluster(as_table(x), 3).labels) > 0.9
+
+
+def test_a_coin_flip_makes_no_groups():
+    found = ic.cluster(ic.read_table(CASES / "unrelated_yes_no.csv"))
+    assert found.labels.tolist() == [0, 1, 2] * 20
+
+
+@pytest.mark.parametrize("c", [3, "auto"])
+def test_a_group_of_one_percent_is_found(c):
+    assert ic.cluster(ic.read_table(CASES / "rare_group.csv", truth="class"), c).truth.ari == 1
+
+
+def test_repeated_noise_is_not_clear():
+    assert ic.cluster(ic.read_table(CASES / "repeated_noise.csv")).clear_groups is False
+
+
+def test_a_range_bounds_the_count():
+    table = as_table(blobs(np.random.default_rng(0), [30] * 3, 3, 9)[0])
+    found = ic.cluster(table, "4..5")
+    assert found.learned
+    assert set(found.choice.indices) == {4, 5}
+
+
+def test_the_mall_has_its_five_textbook_groups(public_data):
+    found = ic.cluster(ic.read_table(public_data / "products/Mall_Customers.csv"))
+    keys = "Annual Income (k$)", "Spending Score (1-100)"
+    thirds = [tuple(np.digitize([g.center[key] for key in keys], [40, 70])) for g in found.groups]
+    assert sorted(thirds) == [(0, 0), (0, 2), (1, 1), (2, 0), (2, 2)]
+
+
+def test_a_saved_model_places_items_as_the_grouping_did(grouping, table, tmp_path):
+    ic.save_model(grouping, path := tmp_path / "model.json")
+    assert json.loads(path.read_text())["format_version"] == 2
+    placed = ic.assign(path, table)
+    assert_allclose(placed.memberships, grouping.memberships)
+    assert placed.far[0]
+
+
+@pytest.mark.parametrize(("scale", "version"), [("auto", 1), ("log", 2)])
+def test_only_a_model_that_needs_it_gets_the_second_version(table, tmp_path, scale, version):
+    found = ic.cluster(table, 3, method="ifs-fcm", scale=scale)
+    ic.save_model(found, path := tmp_path / "model.json")
+    assert json.loads(path.read_text())["format_version"] == version
+    assert_allclose(ic.assign(path, table).memberships, found.memberships)
+
+
+def test_the_log_scale_makes_centers_geometric_means():
+    found = ic.cluster(as_table(np.array([[1.0], [4], [1000], [9000]])), 2, scale="log", m=1)
+    assert_allclose([[*g.center.values()] for g in found.groups], [[2], [3000]])
+
+
+def test_names_follow_an_earlier_result_and_reach_the_model(grouping, table, tmp_path):
+    later = ic.cluster(table.take(np.flatnonzero(TRUTH != 1)[::-1]), 2, since=grouping.to_dict())
+    assert later.learned
+    assert later.partition.names == ("G1", "G3")
+    assert later.memberships.argmax(axis=1).tolist() == later.labels.tolist()
+    plain = ic.cluster(later.table, 2, method="ifs-fcm", since=grouping.to_dict())
+    ic.save_model(plain, path := tmp_path / "model.json")
+    assert json.loads(path.read_text())["format_version"] == 2
+
+
+def test_the_command_says_what_ran_and_what_counted(run, frame, tmp_path):
+    frame.write_csv(path := tmp_path / "customers.csv")
+    page = tmp_path / "page.html"
+    result = run(
+        "cluster", path, "--c", "2..4", "--category", "shop", "--explain", "--report", page
+    )
+    assert result.exit_code == 0, result.stderr
+    assert "120 items in 3 groups  (gath-geva, learned shapes)" in result.stdout
+    assert "Grouped by" in result.stdout
+    assert "What each criterion counted for" in result.stdout
+    assert "gath-geva" in page.read_text()
+
+
+def test_plain_groups_are_stable(table, grouping):
+    held = stability(table, grouping.recipe, grouping.partition, resamples=4, ranking=None)
+    assert held.groups.min() > 0.95
