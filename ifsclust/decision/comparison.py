@@ -39,6 +39,8 @@ from ifsclust.values import Floats, Ints, Tabular, Value, seal
 
 Methods = str | MembershipFunction | Iterable[str | MembershipFunction] | None
 
+_ALL_PAIRS_UP_TO = 5_000
+
 
 @attrs.frozen(eq=False)
 class Outcome(Value):
@@ -160,6 +162,11 @@ def compare(
     outcomes = []
     for done, (name, recipe) in enumerate(recipes.items()):
         settings.tell(Progress(f"running {name}", done, len(recipes)))
+        if methods is None and not recipe.algorithm.has_centers and len(table) > _ALL_PAIRS_UP_TO:
+            skipped[name] = (
+                f"All pairs of so many items take much memory: name {name} in --methods."
+            )
+            continue
         try:
             partition = recipe.run(_reweighed(prepared, table, recipe), count)
         except InputError as refusal:

@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 import polars as pl
 from rich.console import Group, RenderableType
-from rich.table import Table
 
 from ifsclust.criteria.kinds.number import short_number
 from ifsclust.decision.cluster import NO_CLEAR_GROUPS
@@ -157,7 +156,7 @@ def _truth(grouping: Grouping) -> Iterator[RenderableType]:
         yield _frame(truth.to_frame())
 
 
-def _frame(frame: pl.DataFrame, digits: int = 4) -> Table:
+def _frame(frame: pl.DataFrame, digits: int = 4) -> RenderableType:
     def cell(value: Any) -> str:
         if isinstance(value, list):
             return "" if np.isnan(value[0]) else f"({', '.join(f'{x:.3f}' for x in value)})"
