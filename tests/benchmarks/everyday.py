@@ -118,7 +118,9 @@ def expert_sheets():
 def levels():
     """cluster, 20,000 rows with a category of 1,000 levels"""
     kinds = pl.Series("kind", np.random.default_rng(0).integers(1000, size=20_000)).cast(str)
-    pl.DataFrame(points(20_000, 4, 4).round(4)).with_columns("k" + kinds).write_csv("table.csv")
+    pl.DataFrame(points(20_000, 4, 4).round(4)).with_columns(kind="k" + kinds).write_csv(
+        "table.csv"
+    )
     plain = COMMAND, "cluster", "table.csv", "--c", "4"
     return process(*plain, "--category", "kind"), "without", process(*plain, "--ignore", "kind")
 
