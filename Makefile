@@ -1,6 +1,7 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+BIOME := npx --yes @biomejs/biome@2.6.12
 
 .PHONY: demo test lint bench
 
@@ -14,6 +15,7 @@ lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict
+	$(BIOME) ci --error-on-warnings
 
 bench: $(VENV)/.installed-dev
 	$(BIN)/python tests/benchmarks/speed.py

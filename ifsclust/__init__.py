@@ -74,12 +74,12 @@ from ifsclust.decision.weighting import weigh
 from ifsclust.distributed.cluster import cluster_parts
 from ifsclust.errors import InputError
 from ifsclust.io.assign import assign
-from ifsclust.io.export import write_table
 from ifsclust.io.matrix_file import matrix_to_csv, read_matrix, write_matrix
 from ifsclust.io.model_file import load_model, save_model
 from ifsclust.options import Option
 from ifsclust.reading.layouts import register_layout
 from ifsclust.reading.sheet import Sheet
+from ifsclust.report.export import write_table
 from ifsclust.report.page import write_report
 from ifsclust.report.plots import (
     group_color,

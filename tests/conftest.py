@@ -1,4 +1,5 @@
 import os
+import shutil
 from pathlib import Path
 
 import pytest
@@ -36,6 +37,18 @@ def public_data():
     if not PUBLIC_DATA.is_dir():
         pytest.skip("the public data sets are absent; IFSCLUST_DATA names their folder")
     return PUBLIC_DATA
+
+
+@pytest.fixture(scope="session")
+def program():
+    """Find a program by any of its names. Without it a test skips, but under .ci/run it fails."""
+
+    def find(*names):
+        stop = pytest.fail if os.environ.get("IFSCLUST_REQUIRE_PROGRAMS") else pytest.skip
+        found = next(filter(None, map(shutil.which, names)), None)
+        return found or stop(f"{names[0]} is not on PATH")
+
+    return find
 
 
 @pytest.fixture

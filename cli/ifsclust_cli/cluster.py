@@ -11,13 +11,12 @@ from ifsclust.atomic import check_output
 from ifsclust.clustering.methods.registry import method_options
 from ifsclust.decision.model import require_centers
 from ifsclust.decision.pipeline import ClusterOptions
-from ifsclust.io.export import TABLE_SUFFIXES, check_fits
 from ifsclust.io.model_file import MODEL_SUFFIXES
 from ifsclust.options import option, options_of
 from ifsclust.reading.source import local_path
-from ifsclust.report.page import PAGE_SUFFIXES
 from ifsclust.report.plots import PLOT_SUFFIXES, PLOTS, check_plot
 from ifsclust_cli.config import configurable
+from ifsclust_cli.documents import Documents
 from ifsclust_cli.options import TableSource, add_options, count_option, table_input
 from ifsclust_cli.output import (
     format_option,
@@ -31,7 +30,7 @@ from ifsclust_cli.output import (
 
 
 @attrs.frozen
-class Outputs:
+class Outputs(Documents):
     """The files that `cluster` can write. All are checked before the work starts."""
 
     out: str | None = option(
@@ -39,29 +38,23 @@ class Outputs:
         "Write items with their groups: .csv, .xlsx or .parquet; a folder with --dask.",
         "FILE",
     )
-    report: str | None = option(None, "Write one page that explains the result.", "FILE.html")
     plot: str | None = option(None, "Draw the result: .png, .svg or .pdf.", "FILE")
     plot_kind: str | None = option(None, "What --plot draws. Default: map.", choices=PLOTS)
     plot_criteria: tuple[str, ...] = option((), "The criteria to draw.", "COLS", multiple=True)
     save: str | None = option(None, "Save the groups for `ifsclust assign`.", "MODEL.json")
 
-    def check_paths(self, inputs: Sequence[str], method: str) -> None:
+    def check(self, inputs: Sequence[str], method: str) -> None:
+        self.check_paths(inputs)
         if self.plot is None and (self.plot_kind or self.plot_criteria):
             raise ic.InputError("--plot-kind and --plot-criteria have no effect without --plot.")
         if self.save is not None:
             require_centers(method)
-        for path, suffixes in (
-            (self.out, TABLE_SUFFIXES),
-            (self.report, PAGE_SUFFIXES),
-            (self.plot, PLOT_SUFFIXES),
-            (self.save, MODEL_SUFFIXES),
-        ):
+        for path, suffixes in ((self.plot, PLOT_SUFFIXES), (self.save, MODEL_SUFFIXES)):
             if path is not None:
                 check_output(path, suffixes, inputs)
 
     def check_table(self, table: ic.DecisionTable, method: str, c: str) -> None:
-        if self.out is not None:
-            check_fits(self.out, len(table))
+        self.check_size(table)
         if self.plot is not None:
             check_plot(table, self.plot_kind or "map", self.plot_criteria, method=method, c=c)
 
@@ -70,15 +63,10 @@ class Outputs:
         if self.plot is not None:
             notes = ic.write_plot(grouping, self.plot, self.plot_kind or "map", self.plot_criteria)
             show_notes([f"Wrote {self.plot}.", *notes])
-        if self.out is not None:
-            ic.write_table(grouping, self.out)
-            show_notes([f"Wrote {self.out}."])
+        self.write_documents(grouping)
         if self.save is not None:
             ic.save_model(grouping, self.save)
             show_notes([f"Wrote {self.save}."])
-        if self.report is not None:
-            ic.write_report(grouping, self.report, click.get_current_context().meta["typed"])
-            show_notes([f"Wrote {self.report}."])
 
 
 @click.command()
@@ -161,7 +149,7 @@ def _in_memory(
 ) -> ic.Grouping:
     if "*" in source.path and not local_path(source.path).exists():
         raise ic.InputError(f"{source.path} is a pattern. For Parquet parts, add --dask local.")
-    outputs.check_paths([*source.inputs, *filter(None, [options.get("since")])], method)
+    outputs.check([*source.inputs, *filter(None, [options.get("since")])], method)
     table = source.read()
     outputs.check_table(table, method, c)
     with progress_bar() as progress:
@@ -174,7 +162,7 @@ def _on_dask(
     source: TableSource, outputs: Outputs, c: str, method: str, options: dict[str, Any]
 ) -> ic.Grouping:
     folder, files = outputs.out, attrs.evolve(outputs, out=None)
-    files.check_paths(source.inputs, method)
+    files.check(source.inputs, method)
     with progress_bar() as progress:
         options = {**source.options, **options, "progress": progress}
         grouping = ic.cluster_parts(source.path, c, out=folder, **options)

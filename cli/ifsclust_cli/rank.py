@@ -5,13 +5,13 @@ from typing import Any
 import click
 
 from ifsclust import DecisionTable, InputError
-from ifsclust.atomic import check_output
 from ifsclust.decision import rank as ranking
-from ifsclust.io.export import TABLE_SUFFIXES, write_beside
 from ifsclust.labels import fold, folded
+from ifsclust.options import options_of
 from ifsclust_cli.config import configurable
-from ifsclust_cli.options import TableSource, table_input, weights_options
-from ifsclust_cli.output import format_option, json_option, show, show_json, show_markup, show_notes
+from ifsclust_cli.documents import Documents
+from ifsclust_cli.options import TableSource, add_options, table_input, weights_options
+from ifsclust_cli.output import format_option, json_option, show, show_json, show_markup
 
 
 @click.command()
@@ -30,7 +30,7 @@ from ifsclust_cli.output import format_option, json_option, show, show_json, sho
 @click.option("--explain", is_flag=True, help="Print every intermediate table.")
 @json_option
 @format_option
-@click.option("--out", metavar="FILE", help="Write ranks and scores: .csv, .xlsx or .parquet.")
+@add_options(options_of(Documents), "documents", Documents)
 def rank(
     source: TableSource,
     method: str,
@@ -41,7 +41,7 @@ def rank(
     explain: bool,
     as_json: bool,
     markup: str | None,
-    out: str | None,
+    documents: Documents,
 ) -> None:
     """Rank the items from best to worst.
 
@@ -50,21 +50,19 @@ def rank(
 
     \b
     Examples:
-      ifsclust rank examples/suppliers.csv
+      ifsclust rank examples/suppliers.csv --report ranks.html --title "Supplier award"
       ifsclust rank examples/suppliers.csv --method vikor --weights critic --out ranks.xlsx
       ifsclust rank examples/suppliers.csv --require "quality>=good" --why Cedar,Alder
       ifsclust rank laptops.csv --cost price,weight --weights price=40%
     """
     if explain and as_json:
         raise InputError("--explain prints text, so it cannot go with --json.")
-    if out is not None:
-        check_output(out, TABLE_SUFFIXES, source.inputs)
+    documents.check_paths(source.inputs)
     table = source.read()
+    documents.check_size(table)
     result = ranking.rank(table, method, stability=stability, v=v, **weighing)
     difference = None if why is None else result.why(*_two_items(why, table))
-    if out is not None:
-        write_beside(table, result.to_frame(), out)
-        show_notes([f"Wrote {out}."])
+    documents.write_documents(result)
     if as_json:
         show_json(result.to_dict() | ({"why": difference.to_dict()} if difference else {}))
         return
@@ -76,9 +74,8 @@ def rank(
 
     if explain:
         show(steps_text(result))
-    show(
-        why_text(result, difference) if difference else ranking_text(result, saved=out is not None)
-    )
+    saved = documents.out is not None
+    show(why_text(result, difference) if difference else ranking_text(result, saved))
 
 
 def _two_items(text: str, table: DecisionTable) -> tuple[str, str]:

@@ -1,15 +1,13 @@
 """Results as CSV, Parquet or a workbook, beside the columns that they came from."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from pathlib import Path
 
 import polars as pl
 
 from ifsclust.atomic import Inputs, PathLike, replacing
-from ifsclust.decision.grouping import Grouping
-from ifsclust.errors import InputError, require
-from ifsclust.io.sheets import item_results, summary_sheets
-from ifsclust.io.writers import write_csv, write_parquet, write_workbook
+from ifsclust.errors import InputError
+from ifsclust.io.writers import Sheets, write_csv, write_parquet, write_workbook
 from ifsclust.reading.column_types import CLOCK
 from ifsclust.reading.dtypes import MAYBE_THOUSANDS
 from ifsclust.table import DecisionTable
@@ -29,26 +27,19 @@ _DAY = r"^[0-9]{4}-[0-9]{2}-[0-9]{2}"
 _TIME = r" [0-9]{2}:[0-9]{2}:[0-9]{2}(\.[0-9]{1,6})?"
 
 
-def write_table(grouping: Grouping, path: PathLike) -> None:
-    """Write each item's own columns, group and memberships to a .csv, .xlsx or .parquet file.
-
-    A workbook also gets sheets for the groups, the weights and the settings.
-    """
-    require(grouping, Grouping, "write_table", "Pass what cluster returns, or write .to_frame().")
-    write_beside(grouping.table, item_results(grouping), path, summary_sheets(grouping))
-
-
 def write_beside(
     table: DecisionTable,
     results: pl.DataFrame,
     path: PathLike,
-    more: Mapping[str, pl.DataFrame] | None = None,
+    before: Sheets | None = None,
+    after: Sheets | None = None,
 ) -> None:
-    """Write a row of results beside each item, and `more` sheets, sparing the table's own file."""
+    """Write a row of results beside each item, between other sheets, sparing the table's file."""
     items = beside_original(table, results)
     if Path(path).suffix.lower() != ".csv":
         items = items.with_columns(_typed_as_read(table, items))
-    write_sheets({"items": items, **(more or {})}, path, keep=[table.file, table.terms_file])
+    sheets = {**(before or {}), "items": items, **(after or {})}
+    write_sheets(sheets, path, keep=[table.file, table.terms_file])
 
 
 def beside_original(table: DecisionTable, results: pl.DataFrame) -> pl.DataFrame:
@@ -88,10 +79,11 @@ def check_fits(path: PathLike, rows: int, columns: int = 1) -> None:
             )
 
 
-def write_sheets(sheets: Mapping[str, pl.DataFrame], path: PathLike, keep: Inputs = ()) -> None:
-    """Write named frames as a workbook, or the first as CSV or Parquet, never over `keep`."""
-    suffix, first = Path(path).suffix.lower(), next(iter(sheets.values()))
-    for frame in sheets.values():
+def write_sheets(sheets: Sheets, path: PathLike, keep: Inputs = ()) -> None:
+    """Write sheets as a workbook, or the first frame as CSV or Parquet, never over `keep`."""
+    frames = [sheet for sheet in sheets.values() if isinstance(sheet, pl.DataFrame)]
+    suffix, first = Path(path).suffix.lower(), frames[0]
+    for frame in frames:
         check_fits(path, *frame.shape)
     with replacing(path, TABLE_SUFFIXES, keep) as draft:
         if suffix == ".csv":

@@ -1,4 +1,4 @@
-"""A grouping as the frames that are written out."""
+"""A grouping or a ranking as the frames that are written out."""
 
 from collections.abc import Iterator
 from importlib.metadata import version
@@ -9,9 +9,19 @@ import polars as pl
 from ifsclust.criteria.kinds import kind_of
 from ifsclust.decision.explanation import Group
 from ifsclust.decision.grouping import Grouping
+from ifsclust.decision.ranking import Ranking
 
 
-def item_results(grouping: Grouping) -> pl.DataFrame:
+def item_results(result: Grouping | Ranking) -> pl.DataFrame:
+    return result.to_frame() if isinstance(result, Ranking) else _grouped_items(result)
+
+
+def summary_sheets(result: Grouping | Ranking) -> dict[str, pl.DataFrame]:
+    groups = {"groups": _groups(result)} if isinstance(result, Grouping) else {}
+    return groups | {"weights": _weights(result), "settings": _settings(result)}
+
+
+def _grouped_items(grouping: Grouping) -> pl.DataFrame:
     """`item`, `group` and the memberships; then score, rank and stability where there are any; and
     `group_label`."""
     columns = grouping.to_frame().get_columns()
@@ -21,14 +31,6 @@ def item_results(grouping: Grouping) -> pl.DataFrame:
         columns.append(pl.Series("stability", grouping.stability.items, nan_to_null=True))
     labels = pl.Series("group_label", [None, *(group.label for group in grouping.groups)])
     return pl.DataFrame([*columns, labels.gather(grouping.labels + 1)])
-
-
-def summary_sheets(grouping: Grouping) -> dict[str, pl.DataFrame]:
-    return {
-        "groups": _groups(grouping),
-        "weights": _weights(grouping),
-        "settings": _settings(grouping),
-    }
 
 
 def _groups(grouping: Grouping) -> pl.DataFrame:
@@ -74,25 +76,45 @@ def _figures(grouping: Grouping, group: Group) -> Iterator[tuple[str, float]]:
                 yield f"{heading}: {criterion.name}" + f" ({part})" * bool(part), number
 
 
-def _weights(grouping: Grouping) -> pl.DataFrame:
-    criteria, entropies = grouping.table.criteria, grouping.weights.entropies
+def _weights(result: Grouping | Ranking) -> pl.DataFrame:
+    criteria, entropies = result.table.criteria, result.weights.entropies
     return pl.DataFrame(
         {
             "criterion": [criterion.name for criterion in criteria],
             "kind": [criterion.kind for criterion in criteria],
             "direction": [criterion.direction or "" for criterion in criteria],
             **({} if entropies is None else {"entropy": entropies}),
-            "weight": grouping.weights.values,
-            "separation": grouping.explanation.separation,
+            "weight": result.weights.values,
+            **(
+                {"separation": result.explanation.separation}
+                if isinstance(result, Grouping)
+                else {}
+            ),
         }
     )
 
 
-def _settings(grouping: Grouping) -> pl.DataFrame:
-    partition, recipe, table = grouping.partition, grouping.recipe, grouping.table
-    settings = {
+def _settings(result: Grouping | Ranking) -> pl.DataFrame:
+    table = result.table
+    settings: dict[str, object] = {
         "ifsclust": version("ifsclust"),
         "input": table.file.name if table.file else table.source,
+    }
+    if isinstance(result, Grouping):
+        settings |= _grouping_settings(result)
+    else:
+        settings |= {"method": result.method, "weights": result.weighting}
+    rows = [(k, str(v)) for k, v in settings.items() if v is not None and not callable(v)]
+    rows += [("required", str(text)) for text in table.options.require]
+    rows += [("left out", f"{column.name}: {column.reason}") for column in table.ignored]
+    rows += [("note", note) for note in table.notes]
+    rows += [("warning", warning) for warning in result.warnings]
+    return pl.DataFrame(rows, schema=["setting", "value"], orient="row")
+
+
+def _grouping_settings(grouping: Grouping) -> dict[str, object]:
+    partition, recipe = grouping.partition, grouping.recipe
+    return {
         **recipe.options,
         "method": partition.method,
         "c": partition.c,
@@ -107,9 +129,3 @@ def _settings(grouping: Grouping) -> pl.DataFrame:
         "clear_groups": grouping.clear_groups,
         **grouping.validity.to_dict(),
     }
-    rows = [(k, str(v)) for k, v in settings.items() if v is not None and not callable(v)]
-    rows += [("required", str(text)) for text in table.options.require]
-    rows += [("left out", f"{column.name}: {column.reason}") for column in table.ignored]
-    rows += [("note", note) for note in table.notes]
-    rows += [("warning", warning) for warning in grouping.warnings]
-    return pl.DataFrame(rows, schema=["setting", "value"], orient="row")

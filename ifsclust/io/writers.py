@@ -2,16 +2,20 @@
 
 import io
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
 
 import polars as pl
 
 from ifsclust.errors import InputError
+from ifsclust.io.worksheet import Worksheet
 from ifsclust.reading.dtypes import clock_text
+
+# By name, a frame or the function that fills the sheet.
+Sheets = Mapping[str, pl.DataFrame | Callable[[Worksheet], None]]
 
 _SUSPECT = r"^\s*(?:[=@]|[+-][0-9.]*[^0-9.])"
 # A blank such as "-", or one signed number with its currency or unit.
@@ -55,19 +59,25 @@ class _Unclosed(io.BytesIO):
         pass
 
 
-def write_workbook(sheets: Mapping[str, pl.DataFrame], path: Path) -> None:
-    """A sheet for each frame, with its header frozen and filters on."""
+def write_workbook(sheets: Sheets, path: Path) -> None:
+    """A frame's sheet has its header frozen and filters on. Only the first prints every column."""
     import xlsxwriter
 
-    cells = {name: [_for_cells(column) for column in frame] for name, frame in sheets.items()}
+    frames = [name for name, sheet in sheets.items() if isinstance(sheet, pl.DataFrame)]
+    fills = {
+        name: partial(_fill, pl.DataFrame(list(map(_for_cells, sheet))), name == frames[0])
+        if isinstance(sheet, pl.DataFrame)
+        else sheet
+        for name, sheet in sheets.items()
+    }
     zipped = _Unclosed()
     with TemporaryDirectory(prefix="ifsclust-") as scratch:
         # Not as a context manager, which would go on to zip the draft after an error or Ctrl-C.
         book = xlsxwriter.Workbook(zipped, {"constant_memory": True, "tmpdir": scratch})
         book.use_zip64()
         try:
-            for name, columns in cells.items():
-                _fill(book, book.add_worksheet(name), pl.DataFrame(columns))
+            for name, fill in fills.items():
+                fill(Worksheet(book, name))
             book.close()
         except xlsxwriter.exceptions.FileCreateError as error:
             raise error.args[0] from None
@@ -115,16 +125,8 @@ def _for_cells(column: pl.Series) -> pl.Series:
     return column
 
 
-def _fill(book: Any, sheet: Any, frame: pl.DataFrame) -> None:
-    def write_text(row: int, place: int, text: str, style: Any = None) -> None:
-        if text.startswith("<r>") and text.endswith("</r>"):
-            # XlsxWriter would copy this into the file as XML.
-            sheet.write_rich_string(row, place, text[0], text[1], text[2:])
-        elif text:
-            sheet.write_string(row, place, text, style)
-
-    bold = book.add_format({"bold": True, "bottom": 1})
-    writers = []
+def _fill(frame: pl.DataFrame, printed_whole: bool, sheet: Worksheet) -> None:
+    writers, widths = [], []
     for place, column in enumerate(frame):
         head = column.head(_WIDTH_ROWS)
         texts = clock_text(head) if column.dtype == pl.Duration else head.cast(pl.String)
@@ -132,18 +134,19 @@ def _fill(book: Any, sheet: Any, frame: pl.DataFrame) -> None:
         longest = (
             len(column.name) if column.dtype.is_float() else max(shown.str.len_bytes().fill_null(0))
         )
-        style = _number_format(column)
-        sheet.set_column(
-            place, place, min(max(longest + 3, 9), 50), book.add_format({"num_format": style})
+        widths.append(min(max(longest + 3, 9), 50))
+        sheet.raw.set_column(
+            place, place, widths[-1], sheet.style(num_format=_number_format(column))
         )
-        write_text(0, place, column.name, bold)
-        writers.append(write_text if column.dtype == pl.String else sheet.write)
+        sheet.put(0, place, column.name, bold=True, bottom=1)
+        writers.append(sheet.text if column.dtype == pl.String else sheet.raw.write)
     for row, values in enumerate(frame.iter_rows(), start=1):
         for place, value in enumerate(values):
             if value is not None:
                 writers[place](row, place, value)
-    sheet.freeze_panes(1, 0)
-    sheet.autofilter(0, 0, frame.height, frame.width - 1)
+    sheet.set_table(0, frame.height, widths)
+    if not printed_whole:
+        sheet.print_leading(frame.height + 1, widths)
 
 
 def _number_format(column: pl.Series) -> str:
@@ -154,4 +157,6 @@ def _number_format(column: pl.Series) -> str:
     if column.dtype.is_float() and column.is_between(0, 1).all() and (column > 0.01).any():
         # Computed shares would fill their cells with digits, or turn into 9.55E-05.
         return "General" if (column.round(6) == column).all() else "0.0000"
+    if column.dtype.is_float() and (column.round(6) != column).any() and (column.abs() >= 1).all():
+        return "0.00##"
     return "@" if column.dtype == pl.String else "General"

@@ -96,3 +96,41 @@ def excluded(table: DecisionTable, most: int = 5) -> list[str]:
         f"{name}: {why}" for name, why in zip(out.names[:most], out.reasons[:most], strict=True)
     ]
     return lines + [f"and {len(out) - most:,} more"] * (len(out) > most)
+
+
+def why_first(ranking: Ranking) -> str:
+    """The winner's score, and the criteria on which it stands above or below the mean item."""
+    table, row = ranking.table, int(ranking.order[0])
+    score, top = ranking.scores[row], ranking.out_of
+    said = f"{score * top:.2f} out of {top:g}" if top else f"{score:.3f} out of 1"
+    if ranking.method != "points":
+        said = f"{score:.3f} by {ranking.method}"
+    if np.count_nonzero(ranking.ranks == 1) > 1:
+        return f"Each scores {said}."
+    leads = {
+        j: weight * (ranking.values[j, row] - np.nanmean(ranking.values[j]))
+        for j, weight in enumerate(ranking.weights)
+        if weight and not np.isnan(table.columns[j][row]).any()
+    }
+    order = sorted(leads, key=lambda j: -round(leads[j], 12))
+
+    def named(places: list[int]) -> str:
+        criteria = ((table.criteria[j], table.columns[j][row]) for j in places)
+        return " and ".join(f"{c.name} {_bracketed(kind_of(c).format(x))}" for c, x in criteria)
+
+    gains = named([j for j in order[:2] if leads[j] > ROUNDING])
+    loses = named([j for j in order[-1:] if leads[j] < -ROUNDING])
+    reasons = [f"gains most on {gains}"] * bool(gains) + [f"loses most on {loses}"] * bool(loses)
+    against = f" Against the average item it {', and '.join(reasons)}." * bool(reasons)
+    return f"It scores {said}.{against}"
+
+
+def _bracketed(text: str) -> str:
+    return text if text.startswith("(") else f"({text})"
+
+
+def limits(weights: WeightRange) -> str:
+    """As in "Fir wins under 10.2%. Oak wins over 41.0%."."""
+    ends = (weights.below, "under", weights.low), (weights.above, "over", weights.high)
+    said = [f"{rival} wins {side} {end:.1%}." for rival, side, end in ends if rival is not None]
+    return " ".join(said) or "No weight changes the winner."

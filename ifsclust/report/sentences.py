@@ -4,10 +4,14 @@ import numpy as np
 
 from ifsclust.criteria.criterion import Code, Reason, unread_ratings
 from ifsclust.criteria.experts import Disagreement
+from ifsclust.criteria.kinds import kind_of
+from ifsclust.criteria.scaling import known_cells
 from ifsclust.decision.explanation import Borderline, Group
 from ifsclust.decision.grouping import Grouping
 from ifsclust.decision.rank import undirected
+from ifsclust.decision.ranking import Ranking
 from ifsclust.errors import counted, listed
+from ifsclust.table import DecisionTable
 
 _STEADY = 0.8
 INDEX_NAMES = {
@@ -74,13 +78,13 @@ def certainty(grouping: Grouping, index: bool = True) -> str:
     return f"{verdict} They {gaps}" + f" (silhouette {silhouette:.2f})" * index + "."
 
 
-def left_out(grouping: Grouping) -> list[str]:
+def left_out(result: Grouping | Ranking) -> list[str]:
     """The unused columns, a line for each reason, with the option that brings them in."""
     alike: dict[tuple[Reason, str], list[str]] = {}
-    for column in grouping.table.ignored:
+    for column in result.table.ignored:
         option = column.remedy.partition(" ")[0]
         alike.setdefault((column.why, option), []).append(column.name)
-    remedies = {column.name: column.remedy for column in grouping.table.ignored}
+    remedies = {column.name: column.remedy for column in result.table.ignored}
     lines = []
     for (reason, option), names in alike.items():
         remedy = remedies[names[0]] + (" and so on" if len(names) > 1 else "")
@@ -183,3 +187,43 @@ def disagreement(cell: Disagreement) -> str:
     """As in "S4 on quality: Buyer very good, Engineer bad"."""
     opinions = listed([f"{expert} {said}" for expert, said in cell.opinions], most=5)
     return f"{cell.item} on {cell.criterion}: {opinions}"
+
+
+def dispute(table: DecisionTable, cell: Disagreement, most: int = 5) -> str:
+    """As `disagreement`, but of many experts it names those farthest from the rest."""
+    if len(cell.opinions) <= most or (panel := table.panel) is None:
+        return disagreement(cell)
+    j = [criterion.name for criterion in table.criteria].index(cell.criterion)
+    kind = kind_of(table.criteria[j])
+    rated = panel.columns[j][panel.item_of == table.find_item(cell.item)]
+    scores = kind.score(known_cells(rated))
+    words = [said for _, said in cell.opinions]
+    usual, counts = max(words, key=words.count), np.array(list(map(words.count, words)))
+    apart = np.abs(scores - np.median(scores)) if kind.ordered else -counts
+    farthest = np.argsort(-apart, kind="stable").tolist()
+    ends = [int(scores.argmin()), int(scores.argmax())] * kind.ordered
+    majority = 2 * counts.max() > len(words)
+    named = [at for at in dict.fromkeys(ends + farthest) if not (majority and words[at] == usual)]
+    rest = [at for at in np.argsort(scores, kind="stable").tolist() if at not in named[: most - 1]]
+    others = list(dict.fromkeys(words[at] for at in rest))
+    span = f"{others[0]} to {others[-1]}" if kind.ordered and len(others) > 1 else listed(others, 3)
+    dissent = ", ".join(" ".join(cell.opinions[at]) for at in named[: most - 1])
+    return f"{cell.item} on {cell.criterion}: {dissent}; the other {len(rest)} say {span}"
+
+
+def overview(grouping: Grouping, counts: bool = True) -> str:
+    """The groups by their labels, which is best, and whether they are real."""
+    first, _, rest = headline(grouping).partition(". ")
+    if grouping.clear_groups is False:
+        return f"{first}. " * counts + f"{rest} {certainty(grouping)}"
+    if grouping.c == 1:
+        return certainty(grouping)
+    titles = listed([group.title for group in grouping.groups if group.size], 4)
+    said = [f"{first}: " * counts + f"{titles}."]
+    if (standing := grouping.group_ranking) is not None:
+        best = [grouping.groups[k].name for k in standing.order if standing.ranks[k] == 1]
+        if len(best) == len(standing.order) or len(best) > 3:
+            said.append("None scores clearly above the others.")
+        else:
+            said.append(f"{' and '.join(best)} {'scores' if len(best) == 1 else 'score'} best.")
+    return " ".join([*said, certainty(grouping, index=False)])

@@ -84,8 +84,16 @@ def test_a_workbook_describes_groups_weights_and_settings(tmp_path):
     grouping = grouped(tmp_path, "name,x,flat\na,0,5\nb,1,5\nc,10,5\nd,11,5\n", cost="x")
     items = written(grouping, tmp_path / "out.xlsx")
     book = fastexcel.read_excel(tmp_path / "out.xlsx")
-    assert book.sheet_names == ["items", "groups", "weights", "settings"]
-    groups, weights, settings = (book.load_sheet(at).to_polars() for at in (1, 2, 3))
+    assert book.sheet_names == [
+        "answer",
+        "scorecard",
+        "notes",
+        "items",
+        "groups",
+        "weights",
+        "settings",
+    ]
+    groups, weights, settings = (book.load_sheet(at).to_polars() for at in (4, 5, 6))
     assert items["rank"].to_list() == [1, 2, 3, 4]
     assert groups.select("group", "items", "best item").rows() == [("G1", 2, "a"), ("G2", 2, "c")]
     assert groups["center: x"].to_list() == pytest.approx([0.5, 10.5], abs=0.01)

@@ -1,10 +1,20 @@
+import attrs
 import numpy as np
 import polars as pl
 import pytest
 
 import ifsclust as ic
 
-ODD_NAMES = ["=1+1", "<b>x</b>", "[red]x", "$5 & $6", "a\x1b[31mb", "</svg><script>", "_x", "华为"]
+ODD_NAMES = [
+    "=1+1",
+    "<b>x</b>",
+    "[red]x",
+    "$5 & $6",
+    "a\x1b[31mb",
+    "</script><script>",
+    "_x",
+    "华为",
+]
 
 
 @pytest.fixture(scope="session")
@@ -20,6 +30,16 @@ def cars(examples):
 @pytest.fixture(scope="session")
 def tree(examples):
     return ic.cluster(ic.read_table(examples / "cars10.csv"), 3, method="hierarchical")
+
+
+@pytest.fixture(scope="session")
+def scorecard():
+    """Scores out of 5, in two categories whose columns are not side by side."""
+    frame = pl.DataFrame({"name": [*"abc"], "x": [5, 2, 3], "y": [2, 5, 4], "z": [3, 4, 1]})
+    table = ic.DecisionTable.from_frame(frame, cost="none")
+    pairs = zip(table.criteria, ("Fit", "Terms", "Fit"), strict=True)
+    criteria = [attrs.evolve(criterion, category=category) for criterion, category in pairs]
+    return ic.rank(attrs.evolve(table, criteria=criteria), weights=[5, 2, 3])
 
 
 @pytest.fixture(scope="session")

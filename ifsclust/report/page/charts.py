@@ -3,7 +3,10 @@
 import io
 import re
 from collections.abc import Callable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Self
+
+import attrs
+import numpy as np
 
 from ifsclust.decision.grouping import Grouping
 from ifsclust.report.page.content import LISTED_IN_FULL
@@ -14,7 +17,9 @@ from ifsclust.report.plots import (
     plot_memberships,
     plot_objective,
 )
+from ifsclust.report.plots.data import Scene
 from ifsclust.report.plots.diagnostics import MOST_LEAVES
+from ifsclust.report.plots.map import map_axes
 from ifsclust.report.plots.save import render
 from ifsclust.report.plots.style import height_for, new_axes
 
@@ -24,12 +29,36 @@ if TYPE_CHECKING:
 _WIDE, _NARROW = 8.6, 3.9
 
 
-def charts(grouping: Grouping) -> dict[str, str]:
-    """Markup for each plot that this grouping has.
+@attrs.frozen
+class Charts:
+    """Markup for each plot that a grouping has, and where each row lies on each size of map.
 
     A wide plot is drawn again for phones, since shrinking it would leave its text unreadable.
     """
 
+    markup: dict[str, str] = attrs.field(factory=dict)
+    spots: dict[str, dict[int, list[float]]] = attrs.field(factory=dict)
+
+    @classmethod
+    def of(cls, grouping: Grouping) -> Self:
+        sizes = {"wide": (_WIDE, 5.0), "narrow": (_NARROW, 4.2)}
+        maps = {size: plot_map(grouping, ax=new_axes(*inches)) for size, inches in sizes.items()}
+        wide, narrow = (_svg(ax, "Map of the items", size) for size, ax in maps.items())
+        scene = Scene.of(grouping)
+        spots = {size: _spots(scene, ax) for size, ax in maps.items()}
+        return cls({"map": wide + narrow, **_diagnostics(grouping)}, spots)
+
+
+def _spots(scene: Scene, ax: "Axes") -> dict[int, list[float]]:
+    """Each dot's place on a map that has been drawn, in the SVG's points from the top left."""
+    dots = np.column_stack([line.items for line in map_axes(scene, [], 2)[1]])
+    known = np.isfinite(dots).all(axis=1)
+    x, y = ax.transData.transform(dots[known]).T
+    places = np.column_stack([x, ax.figure.bbox.height - y]) * 72 / ax.figure.dpi
+    return dict(zip(scene.rows[known].tolist(), places.round(1).tolist(), strict=True))
+
+
+def _diagnostics(grouping: Grouping) -> dict[str, str]:
     def both(plot: Callable[..., "Axes"], about: str, wide: float, narrow: float) -> str:
         first = _svg(plot(grouping, ax=new_axes(_WIDE, wide)), about, "wide")
         return first + _svg(plot(grouping, ax=new_axes(_NARROW, narrow)), about, "narrow")
@@ -38,7 +67,7 @@ def charts(grouping: Grouping) -> dict[str, str]:
         return _svg(plot(grouping, ax=new_axes(_NARROW + 0.3, 2.9)), about, "small")
 
     count, partition = len(grouping.table), grouping.partition
-    found = {"map": both(plot_map, "Map of the items", 5.4, 4.2)}
+    found = {}
     if count > LISTED_IN_FULL and partition.m > 1 and partition.c > 1:
         found["memberships"] = both(plot_memberships, "Memberships of the items", 2.8, 2.6)
     if grouping.choice is not None and grouping.choice.votes:

@@ -1,43 +1,101 @@
 """Filling the page's template, in which users' text is escaped by default."""
 
+import base64
+import hashlib
 import re
+from importlib.resources import files
+from typing import TYPE_CHECKING, Any
 
 import ifsclust.report.page.content as content
+import ifsclust.report.page.live as live
 from ifsclust.atomic import PathLike, replacing
 from ifsclust.decision.grouping import Grouping
-from ifsclust.errors import counted, listed, require
-from ifsclust.report.page.charts import charts
+from ifsclust.decision.ranking import Ranking
+from ifsclust.errors import counted, listed
+from ifsclust.report import ranking_sentences, sentences
+from ifsclust.report.answer import NAME_WIDTH, SENTENCE_WIDTH, Answer
+from ifsclust.report.listing import JUDGED, MOST_ITEMS, NEUTRAL, Listing
+from ifsclust.report.page.charts import Charts
 from ifsclust.report.page.provenance import calls, facts
 from ifsclust.report.plots.data import Scene
 from ifsclust.report.plots.style import group_color, ink_on, shortened
 
+if TYPE_CHECKING:
+    from jinja2 import Environment
+
 PAGE_SUFFIXES = (".html", ".htm")
 
-# With the caps on rows, these hold the page's size whatever the cells hold.
-_NAME_WIDTH = 70
-_SENTENCE_WIDTH = 1000
+_MOST_BYTES = 3_000_000
 _OPTION = re.compile(r"(?<= )--[a-z][a-z-]*")
 
 
-def write_report(grouping: Grouping, path: PathLike, command: str | None = None) -> None:
-    """Write the groups, their reasons and their charts as one self-contained .html page.
+def write_report(
+    result: Grouping | Ranking, path: PathLike, command: str | None = None, title: str | None = None
+) -> None:
+    """Write a grouping or a ranking as one self-contained .html page, under `title`.
 
     The page shows `command` as the way to reproduce it, or else the library calls that do.
     """
-    require(grouping, Grouping, "A report", "Pass what cluster returns.")
-    with replacing(path, PAGE_SUFFIXES, [grouping.table.file]) as draft:
-        draft.write_text(_html(grouping, command), encoding="utf-8", errors="backslashreplace")
+    answer = Answer.of(result, "A report")
+    with replacing(path, PAGE_SUFFIXES, [result.table.file]) as draft:
+        draft.write_bytes(_page(answer, [command] if command else calls(result), title))
 
 
-def _html(grouping: Grouping, command: str | None) -> str:
+def _page(answer: Answer, code: list[str], title: str | None) -> bytes:
+    from markupsafe import Markup
+
+    from ifsclust.report.text.terminal import printable
+
+    grouping, source = answer.grouping, answer.table.file
+    script = files(__package__ or "").joinpath("page.js").read_text("utf-8")
+    charts = Charts() if grouping is None else Charts.of(grouping)
+    fixed = {
+        "answer": answer,
+        "table": answer.table,
+        "grouping": grouping,
+        "ranking": answer.ranking,
+        "title": title,
+        "file": source.name if source else "",
+        "charts": charts.markup,
+        "criteria": content.criteria(answer),
+        "facts": facts(answer),
+        "code": Markup("\n").join(map(printable, code)),
+        "script": Markup(script),
+        "digest": base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        **({} if grouping is None else _of_groups(answer, grouping)),
+    }
+    template, most = _templates().get_template("page.html"), MOST_ITEMS
+    while True:
+        listing = Listing.of(answer, most)
+        board = live.scoreboard(answer, listing)
+        page = template.render(
+            fixed,
+            listing=listing,
+            heat=content.heat_map(answer, listing),
+            board=board,
+            data=live.data(answer, listing, board, charts),
+        ).encode("utf-8", "backslashreplace")
+        if len(page) < _MOST_BYTES or len(listing.rows) == 1:
+            return page
+        most = len(listing.rows) // 2
+
+
+def _of_groups(answer: Answer, grouping: Grouping) -> dict[str, Any]:
+    colors = map(group_color, range(grouping.c))
+    return {
+        "colors": [(color, ink_on(color)) for color in colors],
+        "listed_in_full": len(grouping.table) <= content.LISTED_IN_FULL,
+        "cards": content.cards(answer, grouping),
+        "profiles": content.profiles(Scene.of(grouping)),
+    }
+
+
+def _templates() -> "Environment":
     from jinja2 import Environment, PackageLoader, StrictUndefined
     from markupsafe import Markup, escape
 
-    from ifsclust.report import sentences
-    from ifsclust.report.text.terminal import printable
-
     def finalize(value: object) -> object:
-        return shortened(value, _SENTENCE_WIDTH) if type(value) is str else value
+        return shortened(value, SENTENCE_WIDTH) if type(value) is str else value
 
     def options(text: str) -> Markup:
         """Set an option as code, since text fonts join its two hyphens into a dash."""
@@ -51,34 +109,20 @@ def _html(grouping: Grouping, command: str | None) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
+    pages.policies["json.dumps_kwargs"] = {
+        "ensure_ascii": False,
+        "allow_nan": False,
+        "separators": (",", ":"),
+    }
+    pages.globals.update(
+        sentences=sentences, ranking_sentences=ranking_sentences, fills=JUDGED + NEUTRAL
+    )
     pages.filters.update(
-        name=lambda text: shortened(text, _NAME_WIDTH),
-        item=lambda text: "item " * text.isdigit() + shortened(text, _NAME_WIDTH),
+        name=lambda text: shortened(text, NAME_WIDTH),
         options=options,
         fixed=content.fixed,
         percent="{:.0%}".format,
         counted=counted,
         listed=listed,
     )
-    scene, source = Scene.of(grouping), grouping.table.file
-    colors = [group_color(k) for k in range(grouping.c)]
-    lines = [command] if command else calls(grouping)
-    return pages.get_template("page.html").render(
-        grouping=grouping,
-        sentences=sentences,
-        colors=[(color, ink_on(color)) for color in colors],
-        file=source.name if source else "",
-        listed_in_full=len(grouping.table) <= content.LISTED_IN_FULL,
-        verdict=sentences.certainty(grouping, index=False),
-        cards=content.cards(grouping),
-        best_groups=content.best_groups(grouping),
-        deciding=content.deciding(scene),
-        warnings=content.warnings(grouping),
-        leaders=content.leaders(grouping),
-        profiles=content.profiles(scene),
-        items=content.items(grouping),
-        criteria=content.criteria(grouping),
-        charts=charts(grouping),
-        facts=facts(grouping),
-        code=Markup("\n").join(map(printable, lines)),
-    )
+    return pages

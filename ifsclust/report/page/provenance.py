@@ -5,15 +5,17 @@ from typing import Any
 
 from ifsclust.criteria.terms import is_built_in
 from ifsclust.decision.grouping import Grouping
+from ifsclust.decision.ranking import Ranking
 from ifsclust.errors import counted
 from ifsclust.options import given
+from ifsclust.report.answer import Answer
 from ifsclust.table import DecisionTable
 
 _MOST_WRITTEN = 2000
 
 
-def facts(grouping: Grouping) -> dict[str, list[str]]:
-    table, recipe, path = grouping.table, grouping.recipe, grouping.table.file
+def facts(answer: Answer) -> dict[str, list[str]]:
+    table, path = answer.table, answer.table.file
     criteria = counted(len(table.criteria), "criterion", "criteria")
     found = {"Table": [f"{counted(len(table), 'item')}, {criteria}"]}
     notes = list(table.notes)
@@ -26,19 +28,44 @@ def facts(grouping: Grouping) -> dict[str, list[str]]:
         size, digest = table.fingerprint
         found["File"] = [f"{path.name}{sheet}, {counted(size, 'byte')}"]
         found["SHA-256"] = [digest]
-    fuzzifier = f", m\u00a0=\u00a0{grouping.partition.m:.3g}" * (grouping.partition.m > 1)
-    return found | {
-        "Reading": notes,
-        "Method": [f"{recipe.method} ({recipe.algorithm.title}){fuzzifier}"],
-        "Settings": [f"{grouping.weighting} weights, {recipe.scale} scaling, seed {recipe.seed}"],
-        "Program": [f"ifsclust {version('ifsclust')}"],
-    }
+    found["Reading"] = notes
+    if (grouping := answer.grouping) is not None:
+        recipe, m = grouping.recipe, grouping.partition.m
+        fuzzifier = f", m\u00a0=\u00a0{m:.3g}" * (m > 1)
+        found["Method"] = [f"{recipe.method} ({recipe.algorithm.title}){fuzzifier}"]
+        found["Settings"] = [
+            f"{grouping.weighting} weights, {recipe.scale} scaling, seed {recipe.seed}"
+        ]
+    if (ranking := answer.ranking) is not None:
+        found["Ranking"] = [f"{ranking.method}, {ranking.weighting} weights"]
+    return found | {"Program": [f"ifsclust {version('ifsclust')}"]}
 
 
-def calls(grouping: Grouping) -> list[str]:
-    """Lines of Python that read the table and group it again."""
-    path, recipe, reading = grouping.table.file, grouping.recipe, _reading(grouping.table)
+def calls(result: Grouping | Ranking) -> list[str]:
+    """Lines of Python that read the table and get the result again."""
+    path = result.table.file
     read = f"read_table({path.name!r}" if path else "DecisionTable.from_frame(frame"
+    return [
+        "import ifsclust as ic",
+        f"table = ic.{read}{_keywords(_reading(result.table))})",
+        _rank_call(result) if isinstance(result, Ranking) else _cluster_call(result),
+    ]
+
+
+def _rank_call(ranking: Ranking) -> str:
+    typed = ranking.resolved.typed
+    graded = None if typed is None else typed.importances
+    chosen = {
+        "method": ranking.method,
+        "weights": ranking.weights.values if graded is None else graded,
+        **getattr(ranking.formula, "keywords", {}),
+        **({} if ranking.wins is None else {"stability": True}),
+    }
+    return f"ranking = ic.rank(table{_keywords(chosen)})"
+
+
+def _cluster_call(grouping: Grouping) -> str:
+    recipe = grouping.recipe
     chosen = given(recipe)
     chosen.pop("since", None)
     if grouping.weighting == "your own":
@@ -46,11 +73,7 @@ def calls(grouping: Grouping) -> list[str]:
     if grouping.first_c is not None:
         chosen = {"c": grouping.first_c, **chosen}
     chosen |= {name: value for name, value in recipe.options.items() if not callable(value)}
-    return [
-        "import ifsclust as ic",
-        f"table = ic.{read}{_keywords(reading)})",
-        f"grouping = ic.cluster(table{_keywords(chosen)})",
-    ]
+    return f"grouping = ic.cluster(table{_keywords(chosen)})"
 
 
 def _reading(table: DecisionTable) -> dict[str, Any]:

@@ -1,0 +1,25 @@
+"""A grouping or a ranking as a file of its items."""
+
+from pathlib import Path
+
+from ifsclust.atomic import PathLike
+from ifsclust.decision.grouping import Grouping
+from ifsclust.decision.ranking import Ranking
+from ifsclust.io.export import write_beside
+from ifsclust.io.sheets import item_results, summary_sheets
+from ifsclust.report.answer import Answer
+
+
+def write_table(result: Grouping | Ranking, path: PathLike, title: str | None = None) -> None:
+    """Write each item's own columns and its results to a .csv, .xlsx or .parquet file.
+
+    A workbook opens with the answer, under `title`, and a scorecard whose weights can be edited.
+    """
+    answer = Answer.of(result, "write_table")
+    if Path(path).suffix.lower() != ".xlsx":
+        write_beside(result.table, item_results(result), path)
+        return
+    from ifsclust.report.workbook import front_sheets  # It loads XlsxWriter.
+
+    front = front_sheets(answer, title)
+    write_beside(result.table, item_results(result), path, front, summary_sheets(result))

@@ -1,0 +1,193 @@
+"""The part of a table that the page and the workbook show, and the numbers that weigh it again."""
+
+from itertools import groupby
+from typing import Self
+
+import attrs
+import numpy as np
+
+from ifsclust.criteria.criterion import Criterion
+from ifsclust.criteria.kinds import kind_of
+from ifsclust.criteria.sampling import typical_cells
+from ifsclust.criteria.scaling import blanks, is_constant
+from ifsclust.decision.ranking import NO_RANK, Ranking
+from ifsclust.errors import counted
+from ifsclust.report import ranking_sentences
+from ifsclust.report.answer import Answer
+from ifsclust.report.plots.style import shortened
+from ifsclust.values import Bools, Floats, Ints
+
+MOST_ITEMS, MOST_CELLS, MOST_CRITERIA = 1500, 20_000, 250
+# From worse to better, and from less to more where neither is better. Dark text reads on each.
+JUDGED = ("#f3c08f", "#f8d9b9", "#fceedf", "#f6f7f6", "#deefed", "#b7dfdb", "#8bccc6")
+NEUTRAL = ("#fafbfc", "#eff2f6", "#e3e8ef", "#d7dee8", "#cad3e0", "#bcc7d7", "#aebbcf")
+_CELL_WIDTH = 30
+
+
+@attrs.frozen(eq=False)
+class Column:
+    """The listed items on one criterion: their cells, as a reader would say them, and colors."""
+
+    place: int
+    criterion: Criterion
+    cells: Floats
+    words: list[str]
+    fills: list[str | None]
+
+    @classmethod
+    def of(cls, answer: Answer, j: int, rows: Ints) -> Self:
+        table = answer.table
+        criterion, cells = table.criteria[j], table.columns[j][rows]
+        kind, known = kind_of(criterion), ~blanks(cells)
+        # Whole numbers lose nothing in the short form, and long fractions lose only noise.
+        rounded = kind.is_amount and not kind.parts and not 0 < decimals(cells) <= 3
+        words = [
+            kind.format(cell) if rounded and filled else ranking_sentences.cell(table, row, j)
+            for row, cell, filled in zip(rows.tolist(), cells, known, strict=True)
+        ]
+        fills: list[str | None] = [None] * len(rows)
+        if kind.ordered and known.any():
+            palette = {"benefit": JUDGED, "cost": JUDGED[::-1], None: NEUTRAL}[criterion.direction]
+            whole = kind.score(typical_cells([table.columns[j]])[0])
+            steps = np.rint(_places(kind.score(cells), whole) * (len(palette) - 1))
+            fills = [None if np.isnan(step) else palette[int(step)] for step in steps]
+        return cls(j, criterion, cells, [shortened(word, _CELL_WIDTH) for word in words], fills)
+
+
+@attrs.frozen(eq=False)
+class Listing:
+    """Some or all items, by group and then rank, on the criteria that weigh most.
+
+    Attributes:
+        rows: The items' rows in the table.
+        columns: The criteria, in the table's order.
+        note: What was left off, if anything.
+    """
+
+    rows: Ints
+    columns: list[Column]
+    note: str
+
+    @classmethod
+    def of(cls, answer: Answer, most: int) -> Self:
+        table, places = answer.table, np.sort(heaviest(answer)[:MOST_CRITERIA])
+        rows = _leading_rows(answer, min(most, MOST_CELLS // len(places)))
+        notes = []
+        if len(rows) < len(table):
+            which = "the best" if answer.ranking else "the most typical"
+            which += " of all and" * bool(answer.ranking and answer.grouping)
+            which += " of each group" * bool(answer.grouping)
+            notes.append(f"Showing {len(rows):,} of {counted(len(table), 'item')}: {which}.")
+        if len(places) < len(table.criteria):
+            notes.append(f"Showing the {len(places)} heaviest of {len(table.criteria):,} criteria.")
+        return cls(rows, [Column.of(answer, j, rows) for j in places.tolist()], " ".join(notes))
+
+    @property
+    def color_key(self) -> str:
+        directions = {column.criterion.direction for column in self.columns if any(column.fills)}
+        said = ["Green is better and orange is worse than the rest."] * bool(directions - {None})
+        return " ".join(said + ["Darker gray is more."] * (None in directions))
+
+    @property
+    def pair_key(self) -> str:
+        """How to read IF numbers, if some have no words."""
+        said = "A pair such as (0.6, 0.3) is a rating: 0.6 for, 0.3 against, the rest undecided."
+        return said * any(c.criterion.kind == "if" and not c.criterion.terms for c in self.columns)
+
+
+@attrs.frozen(eq=False)
+class WeightedSum:
+    """Some items' scores as `weights @ values`, which holds under any other weights too.
+
+    Attributes:
+        places: The k criteria that can have weight, with each category's together.
+        criteria: Those criteria.
+        weights: (k,) summing to 1.
+        values: (k, m) from 0 to 1, with blanks estimated.
+        known: (k, m) the cells that are not blank. An item needs one with weight for a score.
+    """
+
+    places: list[int]
+    criteria: list[Criterion]
+    weights: Floats
+    values: Floats
+    known: Bools
+
+    @classmethod
+    def of(cls, ranking: Ranking, rows: Ints) -> Self:
+        table, weights, values = ranking.table, ranking.weights.values, ranking.values
+        sample, categories = typical_cells(table.columns), [c.category for c in table.criteria]
+        places = [
+            j for j in ranking.scorecard.functions if weights[j] or not is_constant(sample[j])
+        ]
+        places.sort(key=lambda j: categories.index(categories[j]))
+        if (ranking.ranks[rows] == NO_RANK).any() and not weights[places].all():
+            # An item with no score has no values either, but other weights may give it one.
+            every = np.isin(np.arange(len(weights)), places).astype(float)
+            values = ranking.scorecard.values(table.columns, every)
+        known = np.array([~blanks(table.columns[j][rows]) for j in places])
+        criteria, shown = [table.criteria[j] for j in places], np.nan_to_num(values[:, rows])
+        return cls(places, criteria, weights[places], shown[places], known)
+
+    @property
+    def categories(self) -> dict[str, slice]:
+        """Each category's run of the criteria; empty if the table has no categories."""
+        headings = [criterion.category for criterion in self.criteria]
+        runs = groupby(range(len(headings)), headings.__getitem__) if any(headings) else ()
+        ends = {heading or "other": list(run) for heading, run in runs}
+        return {heading: slice(run[0], run[-1] + 1) for heading, run in ends.items()}
+
+
+def why_fixed(ranking: Ranking) -> str:
+    """Why a reader cannot change this ranking's weights; empty if they can."""
+    if ranking.formula is not None:
+        return (
+            f"Scores by {ranking.method} are no sum of points, so the weights cannot be changed "
+            "here. With --method points they can."
+        )
+    if len(ranking.table.criteria) > MOST_CRITERIA:
+        return f"With over {MOST_CRITERIA} criteria, the weights cannot be changed here."
+    return ""
+
+
+def heaviest(answer: Answer) -> Ints:
+    """The criteria's places, by falling weight."""
+    result = answer.ranking or answer.grouping
+    assert result is not None
+    return np.argsort(-result.weights.values.round(9), kind="stable")
+
+
+def decimals(cells: Floats) -> int:
+    """How many decimals the cells have, up to 4."""
+    known = cells[~np.isnan(cells)]
+    return next((d for d in range(4) if np.allclose(known.round(d), known, 1e-12, 0)), 4)
+
+
+def _places(scores: Floats, whole: Floats) -> Floats:
+    """Scores from 0 to 1 within the `whole` column, less its ends, which may lie far out."""
+    for share in (0.02, 0):
+        low, high = np.nanquantile(whole, [share, 1 - share])
+        if high > low:
+            return np.asarray(((scores - low) / (high - low)).clip(0, 1))
+    return scores * np.nan
+
+
+def _leading_rows(answer: Answer, most: int) -> Ints:
+    """By group and then rank. The best of all and their rivals come first, then each group's."""
+    grouping, ranking, count = answer.grouping, answer.ranking, len(answer.table)
+    labels = np.zeros(count, int) if grouping is None else grouping.labels % (grouping.c + 1)
+    if ranking is not None:
+        order = np.concatenate([ranking.order, np.flatnonzero(ranking.ranks == NO_RANK)])
+    else:
+        assert grouping is not None
+        order = np.argsort(-grouping.memberships.max(axis=1), kind="stable")
+    rows = order[np.argsort(labels[order], kind="stable")]
+    if count <= most:
+        return rows
+    sizes = np.bincount(labels)
+    turns = np.arange(count) - np.repeat(np.cumsum(sizes) - sizes, sizes)
+    if ranking is not None:
+        turns[np.isin(rows, order[: most // 2 + 1])] = -1
+        turns[np.isin(rows, answer.rivals[: most // 4])] = -1
+    near = np.flatnonzero(turns < most)
+    return rows[np.sort(near[np.argsort(turns[near], kind="stable")[:most]])]

@@ -1,0 +1,161 @@
+"""The ranking that the sliders move, and all that the page's script is given."""
+
+import re
+
+import attrs
+import numpy as np
+
+from ifsclust.criteria.kinds import kind_of
+from ifsclust.decision.dominance import LISTED_IN_FULL
+from ifsclust.decision.item import nearest_items
+from ifsclust.decision.ranking_methods import ROUNDING
+from ifsclust.errors import listed
+from ifsclust.report.answer import NAME_WIDTH, Answer
+from ifsclust.report.listing import Listing, WeightedSum, why_fixed
+from ifsclust.report.page.charts import Charts
+from ifsclust.report.page.content import Row
+from ifsclust.report.plots.style import shortened
+from ifsclust.values import Floats
+
+_IN_FULL, _LEADERS = 25, 15
+# As many as page.css has colors for. The last also stands for all the rest.
+_PARTS = 9
+_NEAREST, _DESCRIPTIONS = 3, 8
+# A name that --weights reads as it is, and that any shell leaves alone in double quotes.
+_PLAIN = re.compile(r"\w[\w ()./-]{0,69}")
+
+
+@attrs.frozen(eq=False)
+class Scoreboard:
+    """The best items, and how their scores add up.
+
+    Attributes:
+        leaders: The best items' places in the listing.
+        fixed: Why there are no sliders, if there are none.
+        card: The numbers behind the sliders.
+        parts: The segments of a score's bar: each one's name, and its places in the card.
+    """
+
+    leaders: list[int]
+    fixed: str
+    card: WeightedSum | None = None
+    parts: list[tuple[str, list[int]]] = attrs.field(factory=list)
+
+    def points(self, at: int) -> list[float]:
+        """A listed item's points on each part."""
+        assert self.card is not None
+        points = self.card.weights * self.card.values[:, at]
+        return [float(points[places].sum()) for _, places in self.parts]
+
+    def part_of(self, k: int) -> int:
+        return next(part for part, (_, places) in enumerate(self.parts) if k in places)
+
+
+def scoreboard(answer: Answer, listing: Listing) -> Scoreboard | None:
+    if (ranking := answer.ranking) is None:
+        return None
+    ranks = ranking.ranks[listing.rows]
+    order = [at for at in np.lexsort([listing.rows, ranks]).tolist() if ranks[at]]
+    leaders = order[: _shown(len(ranks))]
+    if reason := why_fixed(ranking):
+        return Scoreboard(leaders, reason)
+    card = WeightedSum.of(ranking, listing.rows)
+    return Scoreboard(leaders, "", card, _parts(card))
+
+
+def _shown(count: int) -> int:
+    return count if count <= _IN_FULL else _LEADERS
+
+
+def _parts(card: WeightedSum) -> list[tuple[str, list[int]]]:
+    """The categories, or else the criteria; and of too many, the lightest as one."""
+    parts = {name: list(range(run.start, run.stop)) for name, run in card.categories.items()}
+    parts = parts or {criterion.name: [k] for k, criterion in enumerate(card.criteria)}
+    if len(parts) <= _PARTS:
+        return list(parts.items())
+    kept = sorted(parts, key=lambda name: -round(card.weights[parts[name]].sum(), 9))[: _PARTS - 1]
+    rest = [k for name, places in parts.items() if name not in kept for k in places]
+    return [*(part for part in parts.items() if part[0] in kept), ("all others", rest)]
+
+
+def data(answer: Answer, listing: Listing, board: Scoreboard | None, charts: Charts) -> Row:
+    """Items are in the listing's order, and refer to each other by their place in it."""
+    grouping, columns = answer.grouping, listing.columns
+    places = {row: at for at, row in enumerate(listing.rows.tolist())}
+    return {
+        "criteria": [
+            {
+                "name": shortened(column.criterion.name, NAME_WIDTH),
+                "order": _order(kind_of(column.criterion).score(column.cells)),
+            }
+            for column in columns
+        ],
+        "groups": [
+            {"name": group.name, "label": shortened(group.label, NAME_WIDTH)}
+            for group in (grouping.groups if grouping else ())
+        ],
+        "items": [_item(answer, listing, places, row) for row in places],
+        "total": len(answer.table),
+        "texts": [
+            shortened(name, NAME_WIDTH)
+            for name in answer.table.descriptions.columns[:_DESCRIPTIONS]
+        ],
+        "spots": {
+            size: [[places[row], *spot] for row, spot in spots.items() if row in places]
+            for size, spots in charts.spots.items()
+        },
+        "card": board and board.card and _card(answer, board, board.card),
+    }
+
+
+def _order(scores: Floats) -> list[int | None]:
+    """Each cell's place among the distinct ones, to sort by."""
+    places = np.unique(scores, return_inverse=True)[1].tolist()
+    return [None if np.isnan(score) else at for score, at in zip(scores, places, strict=True)]
+
+
+def _item(answer: Answer, listing: Listing, places: dict[int, int], row: int) -> Row:
+    table, grouping, ranking = answer.table, answer.grouping, answer.ranking
+    texts = table.descriptions[row, :_DESCRIPTIONS].row(0) if table.descriptions.width else ()
+    item: Row = {
+        "row": row,
+        "name": answer.name(row),
+        "hint": answer.hint(row),
+        "cells": [column.words[places[row]] for column in listing.columns],
+        "texts": [shortened(str(text or ""), NAME_WIDTH) for text in texts],
+    }
+    if grouping is not None and (label := int(grouping.labels[row])) >= 0:
+        grades = grouping.memberships[row]
+        largest = np.argsort(-grades, kind="stable")[:4].tolist()
+        nearest = nearest_items(grouping, row, _NEAREST, listing.rows)
+        item["group"] = label
+        item["grades"] = [(k, round(grades[k], 2)) for k in largest if grades[k] >= 0.005]
+        item["nearest"] = [places[other] for other in nearest.tolist()]
+        if grouping.stability is not None and not np.isnan(kept := grouping.stability.items[row]):
+            item["kept"] = round(kept, 2)
+    if ranking is not None and ranking.ranks[row]:
+        item["rank"], item["score"] = int(ranking.ranks[row]), float(ranking.scores[row])
+        if len(table) <= LISTED_IN_FULL and (better := ranking.dominated_by[row]):
+            names = ["Item " * answer.numbered + shortened(n, NAME_WIDTH) for n in better[:3]]
+            item["beaten"] = listed(names, 3, len(better))
+    return item
+
+
+def _card(answer: Answer, board: Scoreboard, card: WeightedSum) -> Row:
+    names = [criterion.name for criterion in answer.table.criteria]
+    return {
+        "places": card.places,
+        "weights": card.weights.tolist(),
+        "values": card.values.T.tolist(),
+        "blanks": [np.flatnonzero(~known).tolist() for known in card.known.T],
+        "parts": [
+            {"name": shortened(name, NAME_WIDTH), "places": places} for name, places in board.parts
+        ],
+        "categories": [
+            {"name": shortened(name, NAME_WIDTH), "places": list(range(run.start, run.stop))}
+            for name, run in card.categories.items()
+        ],
+        "keys": names if all(map(_PLAIN.fullmatch, names)) else None,
+        "leaders": _shown(card.values.shape[1]),
+        "rounding": ROUNDING,
+    }

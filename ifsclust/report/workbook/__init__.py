@@ -1,0 +1,24 @@
+"""The sheets of an exported workbook that are for people."""
+
+from collections.abc import Callable
+from functools import partial
+
+from ifsclust.io.worksheet import Worksheet
+from ifsclust.report.answer import Answer
+from ifsclust.report.listing import MOST_ITEMS, why_fixed
+from ifsclust.report.workbook.answer import write_answer
+from ifsclust.report.workbook.notes import write_notes
+from ifsclust.report.workbook.scorecard import write_scorecard
+
+# Of a table too long to list, so that a large export takes no longer for these sheets.
+_EXCERPT = 200
+
+
+def front_sheets(answer: Answer, title: str | None) -> dict[str, Callable[[Worksheet], None]]:
+    most = MOST_ITEMS if len(answer.table) <= MOST_ITEMS else _EXCERPT
+    sheets: dict[str, Callable[[Worksheet], None]] = {
+        "answer": partial(write_answer, answer, title, most)
+    }
+    if answer.ranking is not None and not why_fixed(answer.ranking):
+        sheets["scorecard"] = partial(write_scorecard, answer, most)
+    return sheets | {"notes": partial(write_notes, answer)}

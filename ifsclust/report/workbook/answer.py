@@ -1,0 +1,89 @@
+"""The first sheet: the answer in a few sentences, and the items by group and rank."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ifsclust.criteria.kinds import kind_of
+from ifsclust.criteria.scaling import blanks
+from ifsclust.errors import counted
+from ifsclust.io.worksheet import Worksheet
+from ifsclust.report.answer import NAME_WIDTH, Answer
+from ifsclust.report.listing import Column, Listing, decimals, why_fixed
+from ifsclust.report.plots.style import shortened
+from ifsclust.report.workbook.layout import (
+    ASIDE,
+    CENTER,
+    SCORE,
+    TITLE,
+    Field,
+    Layout,
+    group_field,
+    name_fields,
+)
+from ifsclust.values import Ints
+
+_SHARE = {"num_format": "0%", **CENTER}
+
+
+def write_answer(answer: Answer, title: str | None, most: int, sheet: Worksheet) -> None:
+    listing, ranking = Listing.of(answer, most), answer.ranking
+    rows = listing.rows
+    fields = group_field(answer, rows)
+    if ranking is not None:
+        fields.append(Field("Rank", [rank or None for rank in ranking.ranks[rows].tolist()]))
+    names = len(fields) + 1
+    fields += name_fields(answer, rows)
+    score = len(fields)
+    if ranking is not None:
+        fields.append(Field("Score", ranking.scores[rows].tolist(), SCORE))
+    fields += [*_belonging(answer, rows), *map(_criterion, listing.columns)]
+
+    page = Layout(sheet, [max(fields[0].width, 10), *(field.width for field in fields[1:])])
+    page.paragraph(f"{title}: {answer.headline}" if title else answer.headline, **TITLE)
+    for label, text in answer.findings.items():
+        page.paragraph(text, label)
+    page.paragraph(" ".join(_asides(answer, listing)), **ASIDE)
+    page.table(fields, names)
+    if ranking is not None:
+        page.color_scale(score, len(rows))
+
+
+def _belonging(answer: Answer, rows: Ints) -> Iterator[Field]:
+    if (grouping := answer.grouping) is None:
+        return
+    labels = [*(shortened(group.label, NAME_WIDTH) for group in grouping.groups), ""]
+    yield Field("Group label", [labels[k] for k in grouping.labels[rows]], {"indent": 1})
+    if grouping.partition.m > 1 and grouping.c > 1:
+        yield Field("Fit to group", grouping.memberships[rows].max(axis=1).tolist(), _SHARE)
+    if grouping.stability is not None:
+        yield Field("Kept group", grouping.stability.items[rows].tolist(), _SHARE)
+
+
+def _criterion(column: Column) -> Field:
+    """Numbers stay numbers, so that they sort and filter. All else is in words."""
+    criterion, kind = column.criterion, kind_of(column.criterion)
+    fills = [{"bg_color": fill} if fill else {} for fill in column.fills]
+    if not kind.is_amount or kind.parts:
+        cells = zip(column.words, blanks(column.cells), strict=True)
+        return Field(
+            criterion.name, [None if blank else word for word, blank in cells], CENTER, fills
+        )
+    if (places := decimals(column.cells)) > 3:
+        places = max(0, 2 - int(np.log10(np.nanmedian(np.abs(column.cells)) or 1) // 1))
+    # Thousands are parted only from five digits up, which leaves years alone.
+    whole = "#,##0" if (np.abs(column.cells) >= 10_000).any() else "0"
+    digits = whole + "." * bool(places) + "0" * places if places <= 6 else "0.00E+00"
+    heading = criterion.name + f" ({criterion.unit})" * bool(criterion.unit)
+    return Field(heading, column.cells.tolist(), {"num_format": digits, **CENTER}, fills)
+
+
+def _asides(answer: Answer, listing: Listing) -> Iterator[str]:
+    yield from filter(None, [listing.color_key, listing.pair_key])
+    if listing.note:
+        yield f"{listing.note} The sheet “items” has all."
+    if answer.ranking is not None:
+        yield why_fixed(answer.ranking) or "Try other weights on the sheet “scorecard”."
+    topics = ["what has changed"] * bool(answer.grouping and answer.grouping.changes)
+    topics += [counted(len(answer.warnings), "warning")] * bool(answer.warnings)
+    yield f"See “notes” for {' and '.join(topics) or 'the details'}."

@@ -1,0 +1,112 @@
+"""The look that the sheets share: paragraphs above a table of columns."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import attrs
+
+from ifsclust.algebra.display import text_width
+from ifsclust.io.worksheet import Formula, Worksheet
+from ifsclust.report.answer import NAME_WIDTH, SENTENCE_WIDTH, Answer
+from ifsclust.report.listing import JUDGED
+from ifsclust.report.plots.style import FAINT, INK, MUTED, group_color, ink_on, shortened
+from ifsclust.values import Ints
+
+Style = dict[str, Any]
+
+TITLE: Style = {"bold": True, "font_size": 16, "font_color": INK}
+ASIDE: Style = {"font_color": MUTED, "font_size": 10}
+CENTER: Style = {"align": "center"}
+SCORE: Style = {"num_format": "0.000", **CENTER}
+_HEADER: Style = {"bold": True, "bottom": 1, "text_wrap": True, "valign": "top"}
+_RULE: Style = {"bottom": 1, "bottom_color": FAINT}
+_LINE_HEIGHT = 1.36
+# Paragraphs run about this many characters across, however narrow or wide the table is.
+_PARAGRAPH = 115
+
+
+@attrs.frozen
+class Field:
+    """A column of a sheet: its heading, its cells, their style, and what each adds to that."""
+
+    heading: str
+    cells: Sequence[Formula | float | str | None]
+    style: Style = CENTER
+    each: Sequence[Style] = ()
+
+    @property
+    def width(self) -> float:
+        """Enough for the cells, and for the heading on two lines beside its filter's button."""
+        texts = (cell for cell in self.cells if isinstance(cell, str))
+        numbers = (f"{cell:,.2f}" for cell in self.cells if isinstance(cell, float))
+        words = max(map(text_width, self.heading.split()), default=0)
+        heading = max(words, text_width(self.heading) / 2) + 4
+        return min(max([heading, *(text_width(text) + 2 for text in (*texts, *numbers))]), 42)
+
+
+class Layout:
+    """A sheet that is written from the top down. `row` is the next free one."""
+
+    def __init__(self, sheet: Worksheet, widths: Sequence[float]) -> None:
+        self.sheet, self.widths, self.row = sheet, widths, 0
+        sheet.raw.hide_gridlines(2)
+        self._across = [*widths]
+        while sum(self._across) < _PARAGRAPH - 15:
+            self._across.append(10)
+        while sum(self._across[:-1]) > _PARAGRAPH:
+            self._across.pop()
+        for place, width in enumerate([*widths, *self._across[len(widths) :]]):
+            sheet.raw.set_column(place, place, width)
+
+    def paragraph(self, text: str | Formula, label: str = "", **style: Any) -> None:
+        """Text across the sheet, after any label. No spreadsheet fits a merged cell's height."""
+        text = shortened(text, SENTENCE_WIDTH) if isinstance(text, str) else text
+        first, size = int(bool(label)), style.get("font_size", 11)
+        length = text_width(text if isinstance(text, str) else str(text.result)) * size / 11
+        lines = math.ceil(length / sum(self._across[first:]))
+        self.sheet.raw.set_row(self.row, min(lines * size * _LINE_HEIGHT + 3, 400))
+        style |= {"text_wrap": True, "valign": "top"}
+        if label:
+            self.sheet.put(self.row, 0, label, bold=True, valign="top")
+        last = len(self._across) - 1
+        self.sheet.raw.merge_range(self.row, first, self.row, last, "", self.sheet.style(**style))
+        self.sheet.put(self.row, first, text, **style)
+        self.row += 1
+
+    def table(self, fields: Sequence[Field], names: int) -> None:
+        """The fields, of which the first `names` say which item a row is."""
+        sheet, header, count = self.sheet, self.row, len(fields[0].cells)
+        sheet.raw.set_row(header, 32)
+        for place, field in enumerate(fields):
+            heading = shortened(field.heading, NAME_WIDTH)
+            sheet.put(header, place, heading, **_HEADER, align=field.style.get("align", "left"))
+        for at in range(count):
+            for place, field in enumerate(fields):
+                style = _RULE | field.style | (field.each[at] if field.each else {})
+                sheet.put(header + 1 + at, place, field.cells[at], **style)
+        sheet.set_table(header, count, self.widths, names)
+        self.row += count + 1
+
+    def color_scale(self, place: int, count: int) -> None:
+        """Shade a column of the table just written, from its worst figure to its best."""
+        colors = {"min_color": JUDGED[0], "mid_color": JUDGED[3], "max_color": JUDGED[-1]}
+        cells = self.row - count, place, self.row - 1, place
+        self.sheet.raw.conditional_format(*cells, {"type": "3_color_scale", **colors})
+
+
+def name_fields(answer: Answer, rows: Ints) -> list[Field]:
+    """The items' names, and the hints that go with mere numbers."""
+    names = Field("Item", list(map(answer.name, rows)), {"bold": True})
+    return [names, *[Field("About", list(map(answer.hint, rows)), {})] * answer.is_hinted]
+
+
+def group_field(answer: Answer, rows: Ints) -> list[Field]:
+    """Each item's group in its color, if there are groups."""
+    if (grouping := answer.grouping) is None:
+        return []
+    labels = grouping.labels[rows].tolist()
+    names = [*(group.name for group in grouping.groups), "none"]
+    fills = map(group_color, labels)
+    colors = [{"bg_color": fill, "font_color": ink_on(fill)} for fill in fills]
+    return [Field("Group", [names[k] for k in labels], CENTER | {"bold": True}, colors)]

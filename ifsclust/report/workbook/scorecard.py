@@ -1,0 +1,164 @@
+"""The scorecard sheet: weights that a reader may edit, and scores and ranks that follow them."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from xlsxwriter.utility import xl_range_abs, xl_rowcol_to_cell
+
+from ifsclust.decision.ranking import Ranking
+from ifsclust.errors import counted
+from ifsclust.io.worksheet import Formula, Worksheet
+from ifsclust.report.answer import NAME_WIDTH, Answer
+from ifsclust.report.listing import MOST_CELLS, WeightedSum
+from ifsclust.report.plots.style import shortened
+from ifsclust.report.workbook.layout import (
+    ASIDE,
+    CENTER,
+    SCORE,
+    TITLE,
+    Field,
+    Layout,
+    group_field,
+    name_fields,
+)
+
+# Rows from 0. A title, a paragraph and the row of categories come first.
+_CATEGORIES, _WEIGHTS, _SHARES, _HEADER = 2, 3, 4, 5
+_INPUT = {"bg_color": "#fff4c2", "border": 1, "bold": True, "num_format": "0.0", **CENTER}
+_PERCENT = {"num_format": "0.0%", **CENTER}
+_ESTIMATE = {"italic": True, "num_format": '"~"0.000'}
+
+
+def write_scorecard(answer: Answer, most: int, sheet: Worksheet) -> None:
+    ranking = answer.ranking
+    assert ranking is not None
+    most = min(most, MOST_CELLS // len(answer.table.criteria))
+    rows = np.concatenate([ranking.order[:most], np.flatnonzero(ranking.ranks == 0)[:most]])[:most]
+    card = WeightedSum.of(ranking, rows)
+    names = name_fields(answer, rows) + group_field(answer, rows)
+    score = 1 + len(names)
+    cells = _Cells(card, score, score + 1 + len(card.categories))
+    scores, ranks = ranking.scores[rows].tolist(), ranking.ranks[rows].tolist()
+    ats = range(len(rows))
+
+    fields = [
+        Field("Rank", [Formula(cells.rank(at), ranks[at] or "") for at in ats]),
+        *names,
+        Field(
+            "Score",
+            [Formula(cells.score(at), scores[at] if ranks[at] else "") for at in ats],
+            SCORE | {"bold": True},
+        ),
+    ]
+    for category, part in card.categories.items():
+        points = (card.weights[part] @ card.values[part]).tolist()
+        formulas = [Formula(cells.points(at, part), points[at] if ranks[at] else "") for at in ats]
+        fields.append(Field(f"{category} points", formulas, SCORE))
+    for criterion, values, known in zip(card.criteria, card.values, card.known, strict=True):
+        looks = [{} if filled else _ESTIMATE for filled in known]
+        fields.append(Field(criterion.name, values.tolist(), SCORE, looks))
+
+    page = Layout(sheet, [max(field.width, 9) for field in fields])
+    first = f"First under these weights: {answer.name(rows[0])}"
+    page.paragraph(Formula(cells.leader(), first + ", in a tie" * (ranks.count(1) > 1)), **TITLE)
+    page.paragraph(" ".join(_asides(answer, card)), **ASIDE)
+    _weights(sheet, cells)
+    page.row = _HEADER
+    page.table(fields, 2)
+    for place in (score, *range(cells.first, len(fields))):
+        page.color_scale(place, len(rows))
+    page.row += 1
+    for line in _valuation(ranking, card):
+        page.paragraph(line, **ASIDE)
+
+
+class _Cells:
+    """The formulas, given the columns of the scores and of the first criterion."""
+
+    def __init__(self, card: WeightedSum, scores: int, first: int) -> None:
+        self.card, self.scores, self.first = card, scores, first
+        self.every = slice(0, len(card.places))
+
+    def across(self, row: int, part: slice) -> str:
+        """Some criteria's cells in a row. An item's row is relative, so that the rows may sort."""
+        ends = self.first + part.start, self.first + part.stop - 1
+        return ":".join(xl_rowcol_to_cell(row, end, row < _HEADER, True) for end in ends)
+
+    def down(self, place: int) -> str:
+        return str(xl_range_abs(_HEADER + 1, place, _HEADER + self.card.values.shape[1], place))
+
+    def share(self, k: int) -> str:
+        total = f"SUM({self.across(_WEIGHTS, self.every)})"
+        return f"=IF({total}>0,{xl_rowcol_to_cell(_WEIGHTS, self.first + k)}/{total},0)"
+
+    def score(self, at: int) -> str:
+        # Rounded, so that items which differ by rounding alone share a rank.
+        return f'=IF({self._counts(at)},ROUND({self._sum(at, self.every)},12),"")'
+
+    def points(self, at: int, part: slice) -> str:
+        return f'=IF({self._counts(at)},{self._sum(at, part)},"")'
+
+    def rank(self, at: int) -> str:
+        score = xl_rowcol_to_cell(_HEADER + 1 + at, self.scores)
+        return f'=IF({score}="","",RANK({score},{self.down(self.scores)}))'
+
+    def leader(self) -> str:
+        ranks = self.down(0)
+        name = f'INDEX({self.down(1)},MATCH(1,{ranks},0))&IF(COUNTIF({ranks},1)>1,", in a tie","")'
+        return f'=IFERROR("First under these weights: "&{name},"Give some criterion a weight")'
+
+    def _sum(self, at: int, part: slice) -> str:
+        return f"SUMPRODUCT({self.across(_SHARES, part)},{self.across(_HEADER + 1 + at, part)})"
+
+    def _counts(self, at: int) -> str:
+        """Whether the item has a known cell with weight."""
+        if (known := self.card.known[:, at]).all():
+            return f"SUM({self.across(_SHARES, self.every)})>0"
+        places = (self.first + np.flatnonzero(known)).tolist()
+        return f"SUM({','.join(xl_rowcol_to_cell(_SHARES, p, True, True) for p in places) or 0})>0"
+
+
+def _weights(sheet: Worksheet, cells: _Cells) -> None:
+    weights, first, categories = cells.card.weights.tolist(), cells.first, cells.card.categories
+    sheet.raw.set_row(_CATEGORIES, 16 if categories else 4)
+    for category, part in categories.items():
+        sheet.put(
+            _CATEGORIES, first + part.start, shortened(category, NAME_WIDTH), bold=True, left=1
+        )
+    sheet.put(_WEIGHTS, 0, "Weight", bold=True)
+    for k, weight in enumerate(weights):
+        sheet.put(_WEIGHTS, first + k, 100 * weight, **_INPUT)
+    rule = {"validate": "decimal", "criteria": ">=", "value": 0}
+    rule["error_message"] = "A weight is a number from 0 up."
+    sheet.raw.data_validation(_WEIGHTS, first, _WEIGHTS, first + len(weights) - 1, rule)
+    sheet.put(_SHARES, 0, "Share", bold=True)
+    for place, part in enumerate(categories.values(), start=cells.scores + 1):
+        total = Formula(f"=SUM({cells.across(_SHARES, part)})", sum(weights[part]))
+        sheet.put(_SHARES, place, total, **_PERCENT)
+    for k, weight in enumerate(weights):
+        sheet.put(_SHARES, first + k, Formula(cells.share(k), weight), **_PERCENT)
+
+
+def _asides(answer: Answer, card: WeightedSum) -> Iterator[str]:
+    yield "Change the yellow weights, and scores and ranks follow. They need not add up to 100."
+    yield "The other sheets" + ", and the groups," * bool(answer.grouping) + " stay as computed."
+    if (count := card.values.shape[1]) < len(answer.table):
+        yield (
+            f"Only the best {count:,} of {counted(len(answer.table), 'item')} are here, "
+            "so under other weights one that is not may win."
+        )
+
+
+def _valuation(ranking: Ranking, card: WeightedSum) -> Iterator[str]:
+    yield (
+        "Each cell has a value from 0 to 1, and a score adds up share times value."
+        + " A value marked ~ is an estimate for a blank." * (not card.known.all())
+    )
+    alike: dict[str, list[str]] = {}
+    for function in map(ranking.scorecard.functions.__getitem__, card.places):
+        rule = f"{function.formula}, for a cell x" if "x" in function.formula else function.formula
+        if function.rule == "rating":
+            way = "against" if function.cost else "for"
+            rule = f"how far the rating speaks {way} it, plus half of what is undecided"
+        alike.setdefault(rule, []).append(function.criterion.name)
+    yield from (f"{', '.join(names)}: {rule}" for rule, names in alike.items())
