@@ -103,7 +103,7 @@ def _log_shift(ordered: Floats, groups: Ints) -> float:
     """
     span = ordered[-1] - ordered[0]
     x = (ordered - ordered[0]) / span
-    if len(np.unique(x)) <= FEW_VALUES or skewness(winsorized(x)) <= _SKEWED:
+    if np.count_nonzero(np.diff(x)) < FEW_VALUES or skewness(winsorized(x)) <= _SKEWED:
         return 0.0
     shift, sizes = unskewing_shift(x), np.bincount(groups)
 

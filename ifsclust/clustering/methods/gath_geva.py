@@ -18,7 +18,7 @@ import numpy as np
 
 from ifsclust.algebra import Weights
 from ifsclust.clustering.dataset import Dataset
-from ifsclust.clustering.features import Data, as_features
+from ifsclust.clustering.features import Data, Features, as_features
 from ifsclust.clustering.loop import Run, iterate
 from ifsclust.clustering.methods.fcm import fcm
 from ifsclust.clustering.methods.registry import METHODS, register_method
@@ -31,6 +31,7 @@ from ifsclust.clustering.settings import FitKeywords, Progress, Settings, check_
 from ifsclust.clustering.space import Space
 from ifsclust.errors import choose
 from ifsclust.options import Option
+from ifsclust.parallel import one_blas_thread
 from ifsclust.values import Floats
 
 # A coordinate that is modelled keeps some length, so that it can be read back.
@@ -70,6 +71,11 @@ def gath_geva(
     named = None if shape is None else choose("shape", shape, SHAPES)
     check_whole("c", check_count(c, len(features)), 1, MOST_GROUPS, " for gath-geva")
     settings.tell(Progress("learning shapes", 0))
+    with one_blas_thread(features.values.size):
+        return _fit(features, c, named, settings)
+
+
+def _fit(features: Features, c: int, named: Shape | None, settings: Settings) -> Partition:
     if (survey := Survey.of(features, settings)) is None:
         # Equal items have no shape, and make one group at most.
         return attrs.evolve(fcm(features, c, weights=settings.weights), method="gath-geva")

@@ -16,10 +16,11 @@ from ifsclust.clustering.mixture.sample import SAMPLE_ROWS, Sample, covering_row
 from ifsclust.clustering.mixture.starts import starts, views_of
 from ifsclust.clustering.mixture.variables import Variables, standardize
 from ifsclust.clustering.mixture.vote import Vote, vote
-from ifsclust.clustering.sampling import CANONICAL_ROWS, canonical_order, require_distinct
+from ifsclust.clustering.sampling import CANONICAL_ROWS, canonical_order
 from ifsclust.clustering.settings import Settings
 from ifsclust.clustering.space import Space
 from ifsclust.errors import InputError
+from ifsclust.parallel import one_blas_thread
 from ifsclust.values import Bools, Floats, Ints
 
 # Each step factors a matrix of this size for every group, and a vote holds all groups' rows.
@@ -69,12 +70,13 @@ class Survey:
         """(n,) labels by IFS-FCM."""
         few, settings = self.scaled, self.settings
         if len(few) > _START_ROWS:
-            shares = np.ones(few.values.shape[1])
-            require_distinct(MemoryRows(few.values, shares), c)
             points = np.nan_to_num(few.values)
             few = few.take(covering_rows(points, _START_ROWS, settings.generator())[0])
         shared = {key: getattr(settings, key) for key in ("seed", "tol", "max_iter", "threads")}
-        return ifs_fcm(few, c, weights="equal", **shared).predict(self.scaled)
+        found = ifs_fcm(few, c, weights="equal", **shared)
+        # Unlike `predict`, this one pass does not load the compiler.
+        rows, centers = found.data.place(self.scaled, "items"), found.prototypes.centers
+        return rows.each(lambda block: block.squared_distances(centers).argmin(axis=1), c)
 
 
 def _in_use(features: Features, settings: Settings) -> Bools:
@@ -126,5 +128,11 @@ class Training:
         return cls(space, variables, rows, rows.take(at), sample, views, start[at], settings.seed)
 
     def vote(self, c: int, shapes: list[Shape]) -> Vote | None:
-        found = starts(self.views, self.sample.weights, c, np.random.default_rng([self.seed, c]))
-        return vote(self.sample, found + [self.start] * int(self.start.max() == c - 1), c, shapes)
+        rng = np.random.default_rng([self.seed, c])
+        # The products are many and small, so BLAS threads would mostly wait for each other.
+        with one_blas_thread(SAMPLE_ROWS * len(self.sample)):
+            found = starts(
+                self.views, self.sample.weights, c, np.random.default_rng([self.seed, c])
+            )
+            found += [self.start] * int(self.start.max() == c - 1)
+            return vote(self.sample, found, c, shapes)
