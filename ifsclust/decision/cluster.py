@@ -20,7 +20,7 @@ from ifsclust.criteria.scaling import is_constant
 from ifsclust.decision.auto_method import LEARNER, may_learn, require_support, require_variety
 from ifsclust.decision.changes import Earlier
 from ifsclust.decision.explanation import explain
-from ifsclust.decision.far_out import far_out_warning
+from ifsclust.decision.far_out import far_out_warnings
 from ifsclust.decision.group_labels import own_labels
 from ifsclust.decision.group_ranking import rank_groups
 from ifsclust.decision.grouping import Grouping
@@ -210,8 +210,7 @@ def _warnings(
         found.append(
             f"The method {partition.method} counts all items alike, whatever their weights."
         )
-    if far_out := far_out_warning(table, prepared, partition):
-        found.append(far_out)
+    found += far_out_warnings(table, prepared, partition)
     if len(ungrouped := np.flatnonzero(partition.labels < 0)):
         blank = np.isnan(partition.memberships[ungrouped, 0])
         noise = is_noise(partition.prototypes, partition.memberships[ungrouped])

@@ -1,7 +1,5 @@
 """The warning that names far-out values, which are often typos."""
 
-from collections.abc import Iterator
-
 import numpy as np
 
 from ifsclust.clustering.partition import Partition
@@ -10,44 +8,55 @@ from ifsclust.criteria.kinds.number import with_unit
 from ifsclust.decision.pipeline import Prepared
 from ifsclust.errors import counted, listed
 from ifsclust.table import DecisionTable
-from ifsclust.values import Ints
+from ifsclust.values import Bools, Floats
 
 _NAMED = 4
 
 
-def far_out_warning(table: DecisionTable, prepared: Prepared, partition: Partition) -> str:
-    """Name the cells that lie farthest beyond the fences; empty if none does."""
+def far_out_warnings(table: DecisionTable, prepared: Prepared, partition: Partition) -> list[str]:
+    """What became of the cells beyond the fences of their scales, or of the learned space."""
+    warp, features = partition.data.space.warp, prepared.features
+    counting = np.flatnonzero(prepared.weights.values).tolist()
+    if warp is None:
+        scales = prepared.encoding.scales
+        fenced = (j for j in counting if scales[j].fences is not None)
+        far = {j: scales[j].far_out(_numbers(table, j)) for j in fenced}
+        return _warning(table, prepared, far, "counted for less")
+    if not (beyond := warp.beyond(features.values)).any():
+        return []
+    typos, owners = warp.typos(features.values), features.layout.owners
+    blanked, kept = (
+        {j: np.asarray(cells[:, owners == j].any(axis=1)) for j in counting}
+        for cells in (typos, beyond & ~typos)
+    )
+    return [
+        *_warning(table, prepared, blanked, "counted as blank"),
+        *_warning(table, prepared, kept, "counted in full"),
+    ]
+
+
+def _numbers(table: DecisionTable, j: int) -> Floats:
+    return kind_of(table.criteria[j]).score(table.columns[j])
+
+
+def _warning(
+    table: DecisionTable, prepared: Prepared, far: dict[int, Bools], effect: str
+) -> list[str]:
+    """Name the farthest cells, given each criterion's (n,) marks; nothing if none is marked."""
     worst: list[tuple[float, str, str]] = []
     total = 0
-    for j, rows in _far_out_rows(table, prepared, partition):
-        criterion, total = table.criteria[j], total + len(rows)
-        cells = kind_of(criterion).score(table.columns[j][rows])
+    for j, marks in far.items():
+        criterion, rows = table.criteria[j], np.flatnonzero(marks)
+        cells, total = _numbers(table, j)[rows], total + len(rows)
         excess = np.abs(prepared.encoding.scales[j].unit(cells) - 0.5)
         for place in np.argsort(-excess, kind="stable")[:_NAMED]:
             name, value = table.names[int(rows[place])], f"{cells[place]:.10g}"
             cell = f"{name} ({criterion.name} {with_unit(value, criterion.unit)})"
             worst.append((excess[place], name, cell))
     if not total:
-        return ""
+        return []
     worst_of_item: dict[str, str] = {}
     for _, name, cell in sorted(worst, reverse=True):
         worst_of_item.setdefault(name, cell)
     named = listed(list(worst_of_item.values()), most=_NAMED, total=total)
-    effect = "counted for less" if partition.data.space.warp is None else "counted as blank"
-    return f"{counted(total, 'far-out value')} {effect} in the grouping: {named}."
-
-
-def _far_out_rows(
-    table: DecisionTable, prepared: Prepared, partition: Partition
-) -> Iterator[tuple[int, Ints]]:
-    """Each criterion that counts, with the rows that its scale or the learned space set aside."""
-    warp, features = partition.data.space.warp, prepared.features
-    typos = None if warp is None else warp.typos(features.values)
-    for j in np.flatnonzero(prepared.weights.values).tolist():
-        if typos is not None:
-            yield j, np.flatnonzero(typos[:, features.layout.owners == j].any(axis=1))
-        elif (scale := prepared.encoding.scales[j]).fences is not None:
-            yield (
-                j,
-                np.flatnonzero(scale.far_out(kind_of(table.criteria[j]).score(table.columns[j]))),
-            )
+    return [f"{counted(total, 'far-out value')} {effect} in the grouping: {named}."]

@@ -162,7 +162,7 @@ def peers(table, c):
     x = (x - x.mean(axis=0)) / np.where(x.std(axis=0) > 0, x.std(axis=0), 1)
     yield [KMeans(c, n_init=10, random_state=s).fit_predict(x) for s in SEEDS]
     yield [cmeans(x.T, c, 2, 1e-5, 1000, seed=s)[1].argmax(axis=0) for s in SEEDS]
-    yield [GaussianMixture(c, random_state=s).fit_predict(x) for s in SEEDS]
+    yield [GaussianMixture(c, n_init=5, random_state=s).fit_predict(x) for s in SEEDS]
 
 
 HEADINGS = [f"{method}, c {c}" for c in ("given", "chosen") for method in ("Default", "ifs-fcm")]
@@ -260,6 +260,7 @@ def clear(folder):
         verdicts(name, (table for table, _ in cases))
     shapes = list(product((20, 30, 60, 100, 300, 2000), (2, 3, 5, 8, 30))) * 2
     for name, make in NOISE.items():
+        rng = np.random.default_rng(list(name.encode()))
         verdicts(name, (as_table(make(rng, shape)) for shape in shapes))
 
 

@@ -63,6 +63,14 @@ def test_centers_are_in_the_tables_units_and_the_typo_is_named(grouping):
     assert "1 far-out value counted as blank in the grouping: c0 (age 3000)." in grouping.warnings
 
 
+def test_a_row_that_is_far_out_everywhere_makes_no_group_and_is_named():
+    x, truth = blobs(np.random.default_rng(0), [60] * 3, 4, 8)
+    x[0] = 500
+    found = ic.cluster(as_table(x), 3)
+    assert ari(truth[1:], found.labels[1:]) == 1
+    assert found.warnings[0].startswith("4 far-out values counted in full in the grouping: 1 (")
+
+
 def test_naming_the_method_and_the_count_repeats_the_result(table, grouping):
     again = ic.cluster(table, grouping.c, method="gath-geva")
     assert_allclose(again.memberships, grouping.memberships)

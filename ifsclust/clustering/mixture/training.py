@@ -131,8 +131,6 @@ class Training:
         rng = np.random.default_rng([self.seed, c])
         # The products are many and small, so BLAS threads would mostly wait for each other.
         with one_blas_thread(SAMPLE_ROWS * len(self.sample)):
-            found = starts(
-                self.views, self.sample.weights, c, np.random.default_rng([self.seed, c])
-            )
+            found = starts(self.views, self.sample.weights, c, rng)
             found += [self.start] * int(self.start.max() == c - 1)
             return vote(self.sample, found, c, shapes)

@@ -1,10 +1,11 @@
 """Normal scores: each column made Gaussian by its ranks, so that its own lumps are no evidence."""
 
 from statistics import NormalDist
+from typing import NamedTuple, Self
 
 import numpy as np
 
-from ifsclust.values import Floats
+from ifsclust.values import Bools, Floats
 
 # The share of a column's items on one value from which it is tied, and from which it is censored.
 _TIED, _CENSORED = 0.15, 0.4
@@ -12,29 +13,38 @@ _RATING_LEVELS = 5
 _SWEEPS = 6
 
 
-def without_ties(z: Floats, rng: np.random.Generator) -> tuple[Floats, Floats]:
-    """(n, d) z-scores with neither blanks nor heavy ties, and the normal scores of all columns.
+class Scored(NamedTuple):
+    """(n, d) z-scores with their blanks filled, their normal scores, and (d,) which are tied."""
 
-    The gaps beside a value that many items share are no gaps between groups, so such a column
-    keeps only its order. A blank gets the value at its score, since means would pile up.
-    """
-    tallies = [np.unique(x[~np.isnan(x)], return_counts=True)[1] for x in z.T]
-    commonest = np.array([each.max() / each.sum() for each in tallies])
-    censored = (commonest > _CENSORED) & (np.array(list(map(len, tallies))) > _RATING_LEVELS)
-    scores = _normal_scores(z, np.flatnonzero(censored | np.isnan(z).any(axis=0)).tolist(), rng)
-    points = np.where(commonest > _TIED, scores, z)
-    for j in np.flatnonzero(np.isnan(points).any(axis=0)):
-        blank = np.isnan(points[:, j])
-        known = np.sort(scores[~blank, j]), np.sort(points[~blank, j])
-        points[blank, j] = np.interp(scores[blank, j], *known)
-    return points, scores
+    values: Floats
+    scores: Floats
+    tied: Bools
+
+    @classmethod
+    def of(cls, z: Floats, rng: np.random.Generator) -> Self:
+        """A blank gets the value at its score, since means would pile up like a group."""
+        blank = np.isnan(z)
+        tallies = [np.unique(x[~np.isnan(x)], return_counts=True)[1] for x in z.T]
+        commonest = np.array([each.max() / each.sum() for each in tallies])
+        censored = (commonest > _CENSORED) & (np.array(list(map(len, tallies))) > _RATING_LEVELS)
+        values, scores = z.copy(), normal_scores(z, censored | blank.any(axis=0), _SWEEPS, rng)
+        for j in np.flatnonzero(blank.any(axis=0)):
+            known = ~blank[:, j]
+            at = np.searchsorted(np.sort(scores[known, j])[1:], scores[~known, j])
+            values[~known, j] = np.sort(z[known, j])[at]
+        return cls(values, scores, commonest > _TIED)
+
+    @property
+    def untied(self) -> Floats:
+        """A tied column keeps only its order, since the gaps beside its values part no groups."""
+        return np.where(self.tied, self.scores, self.values)
 
 
-def _normal_scores(z: Floats, redrawn: list[int], rng: np.random.Generator) -> Floats:
+def normal_scores(z: Floats, redrawn: Bools, sweeps: int, rng: np.random.Generator) -> Floats:
     """Ties fall in random order, and blanks get random scores.
 
-    In the `redrawn` columns both then follow the other columns, by Gibbs sampling under a Gaussian
-    copula (Hoff 2007). The zeros of a mostly-zero column would else form a block, like a group.
+    In the (d,) `redrawn` columns both then follow the other columns, by Gibbs sampling under a
+    Gaussian copula (Hoff 2007). Else ties would weaken the correlations, and zeros form a block.
     """
     (n, d), blank = z.shape, np.isnan(z)
     quantiles = np.array([NormalDist().inv_cdf((rank + 0.5) / n) for rank in range(n)])
@@ -48,9 +58,9 @@ def _normal_scores(z: Floats, redrawn: list[int], rng: np.random.Generator) -> F
 
     for j in range(d):
         rank(j, scores[:, j].copy())
-    for _ in range(_SWEEPS if redrawn and n > 2 * d else 0):
+    for _ in range(sweeps if redrawn.any() and n > 2 * d else 0):
         inverse = np.linalg.inv(scores.T @ scores / n + 1e-3 * np.eye(d))
-        for j in redrawn:
+        for j in np.flatnonzero(redrawn).tolist():
             noise = rng.standard_normal(n) * inverse[j, j] ** -0.5
             rank(j, scores[:, j] - scores @ inverse[j] / inverse[j, j] + noise)
     return scores

@@ -3,22 +3,24 @@
 import numpy as np
 
 from ifsclust.clustering.validation.indices import silhouette_widths
-from ifsclust.values import Floats, Ints
+from ifsclust.clustering.validation.normal_scores import normal_scores
+from ifsclust.values import Bools, Floats, Ints
 
 NULL_ITEMS, COPULA_ITEMS = 300, 600
 # In standard deviations: above the usual 2, since the z-score is the best of several counts.
 _CLEAR_SCORE = 3.0
-_CLEAR_COPULA_SCORE = 1.5
+_CLEAR_COPULA_SCORE = 2.0
+_SWEEPS = 15
 # How many tables each null model gives, and how often k-means runs on the data itself.
 _TABLES, _OWN_RUNS = 20, 4
 _COUNTS, _ITEMS_PER_GROUP, _UPDATES = (2, 3, 5, 8), 4, 8
 
 
-def beats_null_models(points: Floats, scores: Floats, rng: np.random.Generator) -> bool:
-    """For (n, d) points in random order, with their normal scores."""
+def beats_null_models(points: Floats, tied: Bools, rng: np.random.Generator) -> bool:
+    """For (n, d) points in random order, of which (d,) columns are heavily tied."""
     return (
         _null_score(points[:NULL_ITEMS], rng) > _CLEAR_SCORE
-        and _copula_score(points[:COPULA_ITEMS], scores[:COPULA_ITEMS], rng) > _CLEAR_COPULA_SCORE
+        and _copula_score(points[:COPULA_ITEMS], tied, rng) > _CLEAR_COPULA_SCORE
     )
 
 
@@ -44,7 +46,7 @@ def _null_score(points: Floats, rng: np.random.Generator) -> float:
     return _z_score(grams, rng)
 
 
-def _copula_score(points: Floats, scores: Floats, rng: np.random.Generator) -> float:
+def _copula_score(points: Floats, tied: Bools, rng: np.random.Generator) -> float:
     """The same against a Gaussian copula, which keeps the marginals and rank correlations.
 
     One long-tailed cloud, as amounts of money make, beats both other nulls. The copula also keeps
@@ -52,7 +54,7 @@ def _copula_score(points: Floats, scores: Floats, rng: np.random.Generator) -> f
     """
     points = (points - points.mean(axis=0)).astype(np.float32)
     n, values = len(points), np.sort(points, axis=0)
-    scores = (scores - scores.mean(axis=0)).astype(np.float32)
+    scores = normal_scores(points, tied, _SWEEPS, rng).astype(np.float32)
     grams = np.empty((_OWN_RUNS + _TABLES, n, n), np.float32)
     grams[:_OWN_RUNS] = points @ points.T
     table = np.empty_like(points)

@@ -15,7 +15,7 @@ from ifsclust.clustering.partition import Partition
 from ifsclust.clustering.sampling import shuffled_rows
 from ifsclust.clustering.settings import check_whole
 from ifsclust.clustering.validation.density_gap import density_gap_score
-from ifsclust.clustering.validation.normal_scores import without_ties
+from ifsclust.clustering.validation.normal_scores import Scored
 from ifsclust.clustering.validation.null_models import COPULA_ITEMS, NULL_ITEMS, beats_null_models
 from ifsclust.clustering.warp import FEW_VALUES
 from ifsclust.errors import require
@@ -114,7 +114,8 @@ def _without_copies(values: Floats) -> Ints:
 
 def _evidence(sample: Sample, gains: Floats | None, rng: np.random.Generator) -> Iterator[bool]:
     """The outcome of each test in turn, the cheapest first. `gains` scale the (d,) z-scores."""
-    points, scores = without_ties(sample.z, rng)
+    scored = Scored.of(sample.z, rng)
+    points, scores = scored.untied, scored.scores
     n, d = points.shape
     scaled = points if gains is None else points * gains
     # More items give more places to look, and the deepest of n chance dips is about sqrt(2 ln n).
@@ -130,7 +131,9 @@ def _evidence(sample: Sample, gains: Floats | None, rng: np.random.Generator) ->
     yield _mixture_gain(_leading(sample, axes), np.hstack([scaled, sample.levels]), rng) > _STRONG
     if d:
         cloud = _tails_drawn_in(_leading(sample, points[:COPULA_ITEMS]))
-        yield beats_null_models(cloud if gains is None else cloud * gains, scores, rng)
+        # The null models have the same ties, so here those can stay.
+        cloud = np.where(scored.tied, scored.values[:COPULA_ITEMS], cloud)
+        yield beats_null_models(cloud if gains is None else cloud * gains, scored.tied, rng)
 
 
 def _leading(sample: Sample, z: Floats, floor: float = 1e-3) -> Sample:

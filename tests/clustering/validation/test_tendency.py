@@ -20,7 +20,17 @@ def test_public_sets_are_clear_even_at_a_wrong_count(public_data, name):
 
 
 @pytest.mark.parametrize(
-    "kind", ["uniform", "Gaussian", "lognormal", "random words", "with yes/no"]
+    "kind",
+    [
+        "uniform",
+        "Gaussian",
+        "lognormal",
+        "random words",
+        "with yes/no",
+        "correlated words",
+        "repeated rows",
+        "mostly zero",
+    ],
 )
 def test_nine_in_ten_tables_of_noise_are_not_clear(rng, kind):
     shapes = [(n, columns) for n in (25, 40, 60, 100, 400) for columns in (2, 6)]
@@ -43,6 +53,8 @@ def test_planted_groups_are_clear(rng, shape):
 
 
 def test_planted_words_are_clear(rng):
+    tables = [as_table(planted_words(rng, 20, c, 8)) for c in (2, 3, 4)]
+    assert all(ic.cluster(table, 2).clear_groups for table in tables)
     assert ic.cluster(as_table(planted_words(rng, 24, 3, 6)), 3).clear_groups is True
 
 
