@@ -82,6 +82,7 @@ def stability(
     prepared, labels, c = recipe.prepare(table), partition.labels, partition.c
     if resamples is None:
         affordable = _BUDGET // (prepared.features.values.size * c)
+        affordable *= not recipe.algorithm.learns_space  # One vote costs as much as many runs.
         resamples = int(np.clip(affordable, _FEWEST_RESAMPLES, _MOST_RESAMPLES))
     check_whole("resamples", resamples, 1)
     trial, rng = _Resampler(table, recipe, prepared, partition), np.random.default_rng(recipe.seed)

@@ -10,7 +10,7 @@ from ifsclust.values import Bools, Floats
 # The share of a column's items on one value from which it is tied, and from which it is censored.
 _TIED, _CENSORED = 0.15, 0.4
 _RATING_LEVELS = 5
-_SWEEPS = 6
+_SWEEPS, _MOST_COLUMNS = 12, 200
 
 
 class Scored(NamedTuple):
@@ -27,7 +27,7 @@ class Scored(NamedTuple):
         tallies = [np.unique(x[~np.isnan(x)], return_counts=True)[1] for x in z.T]
         commonest = np.array([each.max() / each.sum() for each in tallies])
         censored = (commonest > _CENSORED) & (np.array(list(map(len, tallies))) > _RATING_LEVELS)
-        values, scores = z.copy(), normal_scores(z, censored | blank.any(axis=0), _SWEEPS, rng)
+        values, scores = z.copy(), normal_scores(z, censored | blank.any(axis=0), rng)
         for j in np.flatnonzero(blank.any(axis=0)):
             known = ~blank[:, j]
             at = np.searchsorted(np.sort(scores[known, j])[1:], scores[~known, j])
@@ -40,7 +40,7 @@ class Scored(NamedTuple):
         return np.where(self.tied, self.scores, self.values)
 
 
-def normal_scores(z: Floats, redrawn: Bools, sweeps: int, rng: np.random.Generator) -> Floats:
+def normal_scores(z: Floats, redrawn: Bools, rng: np.random.Generator) -> Floats:
     """Ties fall in random order, and blanks get random scores.
 
     In the (d,) `redrawn` columns both then follow the other columns, by Gibbs sampling under a
@@ -58,8 +58,10 @@ def normal_scores(z: Floats, redrawn: Bools, sweeps: int, rng: np.random.Generat
 
     for j in range(d):
         rank(j, scores[:, j].copy())
-    for _ in range(sweeps if redrawn.any() and n > 2 * d else 0):
-        inverse = np.linalg.inv(scores.T @ scores / n + 1e-3 * np.eye(d))
+    # Without a ridge, many columns would predict each other's few rows exactly.
+    ridge = 1e-3 + (d / n) ** 2 / 4
+    for _ in range(_SWEEPS if redrawn.any() and d <= _MOST_COLUMNS else 0):
+        inverse = np.linalg.inv(scores.T @ scores / n + ridge * np.eye(d))
         for j in np.flatnonzero(redrawn).tolist():
             noise = rng.standard_normal(n) * inverse[j, j] ** -0.5
             rank(j, scores[:, j] - scores @ inverse[j] / inverse[j, j] + noise)

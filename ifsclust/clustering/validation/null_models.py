@@ -10,7 +10,6 @@ NULL_ITEMS, COPULA_ITEMS = 300, 600
 # In standard deviations: above the usual 2, since the z-score is the best of several counts.
 _CLEAR_SCORE = 3.0
 _CLEAR_COPULA_SCORE = 2.0
-_SWEEPS = 15
 # How many tables each null model gives, and how often k-means runs on the data itself.
 _TABLES, _OWN_RUNS = 20, 4
 _COUNTS, _ITEMS_PER_GROUP, _UPDATES = (2, 3, 5, 8), 4, 8
@@ -54,7 +53,7 @@ def _copula_score(points: Floats, tied: Bools, rng: np.random.Generator) -> floa
     """
     points = (points - points.mean(axis=0)).astype(np.float32)
     n, values = len(points), np.sort(points, axis=0)
-    scores = normal_scores(points, tied, _SWEEPS, rng).astype(np.float32)
+    scores = normal_scores(points, tied, rng).astype(np.float32)
     grams = np.empty((_OWN_RUNS + _TABLES, n, n), np.float32)
     grams[:_OWN_RUNS] = points @ points.T
     table = np.empty_like(points)
