@@ -90,6 +90,11 @@ def _weights(result: Grouping | Ranking) -> pl.DataFrame:
                 if isinstance(result, Grouping)
                 else {}
             ),
+            **(
+                {"importance": result.importances}
+                if isinstance(result, Grouping) and result.learned
+                else {}
+            ),
         }
     )
 

@@ -182,7 +182,7 @@ def test_the_command_says_what_ran_and_what_counted(run, frame, tmp_path):
     assert "120 items in 3 groups  (gath-geva, learned shapes)" in result.stdout
     assert "Grouped by" in result.stdout
     assert "What each criterion counted for" in result.stdout
-    assert "gath-geva" in page.read_text()
+    assert "<th>In the grouping</th>" in page.read_text()
 
 
 def test_plain_groups_are_stable(table, grouping):

@@ -54,12 +54,14 @@ def heat_map(answer: Answer, listing: Listing) -> Row:
 
 
 def criteria(answer: Answer) -> list[Row]:
-    """The criteria that count most, with their weight and any share of the separation."""
+    """The criteria that count most, with their weight, and their separation or importance."""
     result, table = answer.grouping or answer.ranking, answer.table
     assert result is not None
     shares = [result.weights.values]
     if answer.grouping is not None and answer.grouping.c > 1:
         shares.append(answer.grouping.explanation.separation)
+    if answer.grouping is not None and answer.grouping.learned:
+        shares = [answer.grouping.importances, *shares[: answer.ranking is not None]]
     order = np.lexsort([-each.round(9) for each in reversed(shares)])
     # A criterion of little weight still belongs here if it is what splits the groups.
     shown = {*order[: _CRITERIA - 5], *np.argsort(-shares[-1])[:5]}

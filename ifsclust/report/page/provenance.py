@@ -31,11 +31,10 @@ def facts(answer: Answer) -> dict[str, list[str]]:
     found["Reading"] = notes
     if (grouping := answer.grouping) is not None:
         recipe, m = grouping.recipe, grouping.partition.m
-        fuzzifier = f", m\u00a0=\u00a0{m:.3g}" * (m > 1)
+        fuzzifier = f", m\u00a0=\u00a0{m:.3g}" * (m > 1 and not grouping.learned)
         found["Method"] = [f"{recipe.method} ({recipe.algorithm.title}){fuzzifier}"]
-        found["Settings"] = [
-            f"{grouping.weighting} weights, {recipe.scale} scaling, seed {recipe.seed}"
-        ]
+        weighting = "learned" if grouping.learned else grouping.weighting
+        found["Settings"] = [f"{weighting} weights, {recipe.scale} scaling, seed {recipe.seed}"]
     if (ranking := answer.ranking) is not None:
         found["Ranking"] = [f"{ranking.method}, {ranking.weighting} weights"]
     return found | {"Program": [f"ifsclust {version('ifsclust')}"]}
