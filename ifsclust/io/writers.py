@@ -139,7 +139,9 @@ def _fill(frame: pl.DataFrame, printed_whole: bool, sheet: Worksheet) -> None:
             place, place, widths[-1], sheet.style(num_format=_number_format(column))
         )
         sheet.put(0, place, column.name, bold=True, bottom=1)
-        writers.append(sheet.text if column.dtype == pl.String else sheet.raw.write)
+        # XlsxWriter's `write` asks each cell its type, which a column of numbers need not pay for.
+        other = sheet.raw.write_number if column.dtype.is_numeric() else sheet.raw.write
+        writers.append(sheet.text if column.dtype == pl.String else other)
     for row, values in enumerate(frame.iter_rows(), start=1):
         for place, value in enumerate(values):
             if value is not None:

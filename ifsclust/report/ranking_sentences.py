@@ -102,7 +102,7 @@ def why_first(ranking: Ranking) -> str:
     """The winner's score, and the criteria on which it stands above or below the mean item."""
     table, row = ranking.table, int(ranking.order[0])
     score, top = ranking.scores[row], ranking.out_of
-    said = f"{score * top:.2f} out of {top:g}" if top else f"{score:.3f} out of 1"
+    said = f"{score:.3f} out of 1" + (f", or {score * top:.2f} out of {top:g}" if top else "")
     if ranking.method != "points":
         said = f"{score:.3f} by {ranking.method}"
     if np.count_nonzero(ranking.ranks == 1) > 1:

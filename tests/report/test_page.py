@@ -61,7 +61,7 @@ def test_points_add_up_by_category(page, scorecard):
         ("Fit", "80.0%"),
         ("Terms", "20.0%"),
     ]
-    # Of a's values 1, 0.4 and 0.6: 0.5 * 1 + 0.3 * 0.6, and 0.2 * 0.4.
+    # Of the first item's values 1, 0.4 and 0.6: 0.5 * 1 + 0.3 * 0.6, and 0.2 * 0.4.
     assert "a 0.760 0.680.08" in words(markup, "tbody")
 
 

@@ -103,7 +103,8 @@ def test_libreoffice_finds_our_scores_under_other_weights(
 def test_the_suppliers_print_on_three_pages(convert, program, suppliers, tmp_path):
     ic.write_table(suppliers, tmp_path / "book.xlsx")
     command = [program("pdftotext"), *convert("pdf", tmp_path / "book.xlsx"), "-"]
-    answer, scorecard, notes, items, *_ = subprocess.check_output(command, text=True).split("\f")
+    answer, scorecard, notes, items, *rest = subprocess.check_output(command, text=True).split("\f")
+    assert len(rest) <= 6
     for page in (answer, scorecard):
         assert all(word in page for word in (*suppliers.table.items, "price"))
         assert "###" not in page

@@ -33,7 +33,7 @@ function itemButton(at) {
 
 // Scores
 
-const dot = (weights, at) => sum(weights.map((weight, k) => weight * card.values[at][k]));
+const dot = (weights, at) => card.values[at].reduce((total, x, k) => total + x * weights[k], 0);
 const counts = (weights, at) => weights.some((w, k) => w > 0 && !card.blanks[at].includes(k));
 const pointsOn = (places, at) => sum(places.map((k) => state.weights[k] * card.values[at][k]));
 
@@ -126,15 +126,17 @@ function showLeaders(order) {
 }
 
 function weightsOption() {
-  const shares = criteria.map((_, j) => state.weights[card.places.indexOf(j)] ?? 0);
-  const typed = shares.map((share) => `${Number((100 * share).toFixed(2))}%`);
+  const typed = criteria.map((_, j) => `${state.typed[card.places.indexOf(j)] ?? 0}%`);
   return `--weights "${typed.map((text, j) => (card.keys ? `${card.keys[j]}=${text}` : text))}"`;
 }
 
 function setWeights(weights) {
   state.moved = weights !== card.weights;
-  state.weights = weights;
-  standings = state.moved ? rankUnder(weights) : computed;
+  // Scores follow the percentages as the option spells them, so that the command gives the same.
+  state.typed = weights.map((weight) => Number((100 * weight).toPrecision(4)));
+  const total = sum(state.typed);
+  state.weights = state.moved ? state.typed.map((share) => share / total) : weights;
+  standings = state.moved ? rankUnder(state.weights) : computed;
   const order = bestFirst(standings);
   const first = order.filter((at) => standings[at].rank === 1);
   const winner =
@@ -149,22 +151,11 @@ function setWeights(weights) {
     showWeights(order);
     showLeaders(order);
   }
-  for (const row of ratingRows) {
-    const { rank, score } = standings[row.dataset.at];
-    one(".rank", row).textContent = rank ?? "–";
-    one(".score", row).textContent = score?.toFixed(3) ?? "–";
-  }
-  showRatings();
+  // A long table takes a while to lay out, so it waits until the slider rests.
+  clearTimeout(state.waiting);
+  if (items.length > 100) state.waiting = setTimeout(showRatings, 300);
+  else showRatings();
   showChosen();
-}
-
-/** In whole hundredths of a percent that add up to 100%, so that the option says them exactly. */
-function rounded(weights) {
-  const units = weights.map((weight) => Math.floor(weight * 1e4 + 1e-6));
-  const lost = (k) => weights[k] * 1e4 - units[k];
-  const neediest = weights.map((_, k) => k).sort((a, b) => lost(b) - lost(a));
-  for (const k of neediest.slice(0, 1e4 - sum(units))) units[k] += 1;
-  return units.map((unit) => unit / 1e4);
 }
 
 function startSliders() {
@@ -173,7 +164,7 @@ function startSliders() {
   all(".weight input").forEach((slider, k) => {
     slider.addEventListener("input", () => {
       if (active !== k) [active, basis] = [k, state.weights];
-      setWeights(rounded(withWeight(basis, k, slider.value / 100)));
+      setWeights(withWeight(basis, k, slider.value / 100));
     });
   });
   one("#reset").addEventListener("click", () => {
@@ -227,8 +218,12 @@ function showRatings() {
   for (const at of found.sort((a, b) => byKey(a, b) || byRank(a, b))) {
     if (key === "group" && bands.size) rows.add(bands.get(`${items[at].group ?? -1}`));
     rows.add(ratingRows[at]);
+    if (!card) continue;
+    one(".rank", ratingRows[at]).textContent = standings[at].rank ?? "–";
+    one(".score", ratingRows[at]).textContent = standings[at].score?.toFixed(3) ?? "–";
   }
   one("#ratings tbody").replaceChildren(...rows);
+  markChosen();
   one("#ratings").classList.toggle("arranged", Boolean(wanted || state.sort));
   one("#found").textContent = wanted ? `${found.length} of ${items.length} match` : "";
 }
@@ -341,8 +336,12 @@ function showChosen() {
   const content = chosen.length === 2 ? compare(chosen) : chosen.flatMap(describe);
   one("#chosen").hidden = !chosen.length;
   one("#chosen div").replaceChildren(...content.filter(Boolean));
+  markChosen();
+}
+
+function markChosen() {
   for (const each of all("[data-item]")) {
-    const pressed = chosen.includes(Number(each.dataset.item));
+    const pressed = state.chosen.includes(Number(each.dataset.item));
     each.classList.toggle("picked", pressed);
     if (each.type) each.setAttribute("aria-pressed", pressed);
   }
