@@ -82,6 +82,12 @@ class Code(Enum):
     UNKNOWN_SCALE = "it holds ratings on an unknown scale"
     DATES = "it holds dates"
     REMARKS = "it holds remarks"
+    ADDRESSES = "it holds addresses"
+    FORM = "it is a form's own record"
+    CODES = "it holds codes"
+    TOTAL = "it sums up other columns"
+    RANK = "it holds ranks"
+    LAYOUT = "the layout says so"
     BLANK = "it is blank"
     RESULT = "it is the result of an earlier run"
     SHEETS = "each has a sheet"
@@ -153,7 +159,9 @@ class Role:
 
     name: str
     positions: tuple[int, ...]
-    job: Literal["criterion", "names", "experts", "expert weights", "truth", "ignored"]
+    job: Literal[
+        "criterion", "names", "experts", "expert weights", "item weights", "truth", "ignored"
+    ]
     kind: str
     blanks: int
     why: Reason

@@ -126,8 +126,11 @@ def disagreements(panel: Panel, names: pl.Series, most: int = 5) -> tuple[Disagr
     return tuple(found)
 
 
-def one_row_each(frame: pl.DataFrame, item_of: Ints) -> pl.DataFrame:
-    """One row for each item. Where its rows differ, the cell lists them all: "good | fair"."""
+def one_row_each(frame: pl.DataFrame, item_of: Ints, blank: str | None = None) -> pl.DataFrame:
+    """One row for each item. Where its rows differ, the cell lists them all: "good | fair".
+
+    With a `blank`, an empty cell keeps its place in the list.
+    """
     if not frame.width:
         return frame
     cells = frame.rename({name: str(index) for index, name in enumerate(frame.columns)})
@@ -136,11 +139,11 @@ def one_row_each(frame: pl.DataFrame, item_of: Ints) -> pl.DataFrame:
     differ = groups.agg(column.n_unique() > 1 for column in filled).drop("item").max().row(0)
     merged = groups.agg(
         pl.when(column.n_unique() > 1)
-        .then(column.cast(pl.String).str.join(" | "))
+        .then(pl.col(name).cast(pl.String).fill_null(pl.lit(blank, pl.String)).str.join(" | "))
         .otherwise(column.cast(pl.String).first())
         if differs
         else column.first()
-        for column, differs in zip(filled, differ, strict=True)
+        for name, column, differs in zip(cells.columns, filled, differ, strict=True)
     )
     return merged.drop("item").rename(dict(zip(cells.columns, frame.columns, strict=True)))
 

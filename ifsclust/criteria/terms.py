@@ -68,24 +68,90 @@ _CHINESE_LEVEL = (
     "非常低",
     "极低, 極低",
 )
+# The scales of questionnaires, whose seven points take the grades from 0.9 down.
+_SEVEN = (1, 3, 4, 5, 6, 7, 9)
+_AGREEMENT = (
+    "strongly agree, completely agree, totally agree, agree strongly",
+    "agree, mostly agree",
+    "somewhat agree, slightly agree, tend to agree, agree somewhat",
+    "neutral, neither agree nor disagree, neither agree or disagree, neither disagree nor agree",
+    "somewhat disagree, slightly disagree, tend to disagree, disagree somewhat",
+    "disagree, mostly disagree",
+    "strongly disagree, completely disagree, totally disagree, disagree strongly",
+)
+
+
+def _bipolar(good: str, bad: str) -> tuple[str, ...]:
+    """Nine points, since "very" may be the end of a scale or stand inside "extremely"."""
+
+    def side(word: str) -> list[str]:
+        degrees = ("extremely _, completely _", "very _, highly _", "_, moderately _, mostly _")
+        return [line.replace("_", word) for line in (*degrees, "somewhat _, slightly _, fairly _")]
+
+    return *side(good), f"neutral, neither {good} nor {bad}", *side(bad)[::-1]
+
+
+_NINE = (0, *_SEVEN, 10)
+_SATISFACTION = tuple(
+    f"{line}, {line.replace('dissatisfied', 'unsatisfied')}"
+    for line in _bipolar("satisfied", "dissatisfied")
+)
+_LIKELIHOOD = _bipolar("likely", "unlikely")
+_FREQUENCY = (
+    "always, every time",
+    "very often, usually, almost always, very frequently, most of the time",
+    "often, frequently",
+    "sometimes, about half the time",
+    "occasionally",
+    "rarely, seldom",
+    "very rarely, almost never",
+    "never",
+)
+_STARS = tuple(
+    ", ".join(("★" * n + "☆" * (5 - n), "★" * n, "⭐" * n, "⭐\ufe0f" * n)) for n in range(5, 0, -1)
+)
+# Each scale's words, its places among the grades, and whether its top is best. Agreeing with a
+# statement, or doing a thing often, may be good or bad.
+_SCALES: tuple[tuple[tuple[str, ...], Sequence[int], bool], ...] = (
+    (_QUALITY, range(11), True),
+    (_LEVEL, range(11), False),
+    (_CHINESE_QUALITY, range(11), True),
+    (_CHINESE_LEVEL, range(11), False),
+    (_AGREEMENT, _SEVEN, False),
+    (_LIKELIHOOD, _NINE, False),
+    (_SATISFACTION, _NINE, True),
+    (_FREQUENCY, (1, 2, 3, 5, 6, 7, 8, 9), False),
+    (_STARS, (1, 3, 5, 7, 9), True),
+)
 MIDDLE = _GRADES[5]
+# An abstention is all hesitancy, so the mean of ballots is <yes / all, no / all>.
+BALLOT = tuple(
+    Term(word, *grade)
+    for line, grade in (
+        ("yes, y, for, aye, yea, approve, 赞成", (1.0, 0.0)),
+        ("abstain, abstained, abstention, undecided, 弃权", (0.0, 0.0)),
+        ("no, n, against, nay, reject, 反对", (0.0, 1.0)),
+    )
+    for word in line.split(", ")
+)
 
 
 class TermSet(NamedTuple):
-    """Built-in words: one term for each grade, and whether they judge or only measure."""
+    """Built-in words: one term for each grade, and whether they judge, measure or do neither."""
 
     terms: tuple[Term, ...]
     judges: bool
+    measures: bool
 
 
 @cache
 def built_in() -> dict[str, tuple[Term, TermSet]]:
     """Every built-in rating word, in lower case, with its grade and the scale that it is on."""
     words = {}
-    for lines in (_QUALITY, _LEVEL, _CHINESE_QUALITY, _CHINESE_LEVEL):
+    for lines, places, judging in _SCALES:
         spellings = [line.split(", ") for line in lines]
-        terms = tuple(Term(w[0], *grade) for w, grade in zip(spellings, _GRADES, strict=True))
-        scale = TermSet(terms, judges=lines in (_QUALITY, _CHINESE_QUALITY))
+        terms = tuple(Term(w[0], *_GRADES[at]) for w, at in zip(spellings, places, strict=True))
+        scale = TermSet(terms, judging, measures=lines in (_LEVEL, _CHINESE_LEVEL))
         for term, synonyms in zip(terms, spellings, strict=True):
             words.update(dict.fromkeys(synonyms, (term, scale)))
             short = [word for word in synonyms if word.isascii() and len(word) <= 3]

@@ -11,8 +11,9 @@ import attrs
 import polars as pl
 
 from ifsclust.atomic import PathLike, real_path
-from ifsclust.errors import InputError, listed
+from ifsclust.errors import InputError, counted, listed
 from ifsclust.reading.frames import UNNAMED_INDEX, frame_sheet
+from ifsclust.reading.non_items import footer_length
 from ifsclust.reading.options import ReadOptions
 from ifsclust.reading.parquet import ParquetFile
 from ifsclust.reading.sheet import Sheet
@@ -22,6 +23,7 @@ from ifsclust.values import Ints
 
 # 16 MB of float64. A worker holds a few copies of a piece while it parses, scales and embeds it.
 CHUNK_CELLS = 2**21
+_FOOT_ROWS = 200
 
 
 @attrs.frozen
@@ -68,13 +70,19 @@ class Parts:
         if not (model := next((file for file in opened if file.height), None)):
             raise InputError(f"No rows in {listed([str(path) for path in paths], most=3)}.")
         size, first, files = max(1, CHUNK_CELLS // len(model.schema)), 0, {}
-        for path, file in zip(paths, opened, strict=True):
+        for file in opened:
             _check_alike(file, model)
+        # If the last part ends in totals, each may.
+        totalled = _totals(next(file for file in reversed(opened) if file.height))
+        for path, file in zip(paths, opened, strict=True):
+            height = file.height - (_totals(file) if totalled else 0)
             files[path] = tuple(
-                Chunk(file, start, min(size, file.height - start), first + start)
-                for start in range(0, max(file.height, 1), size)
+                Chunk(file, start, min(size, height - start), first + start)
+                for start in range(0, max(height, 1), size)
             )
-            first += file.height
+            first += height
+        if passed := sum(file.height for file in opened) - first:
+            notes += (f"Passed over {counted(passed, 'final row')} of totals: not items.",)
         folder = Path(os.path.commonpath([path.parent for path in paths]))
         index = frozenset(name for file in opened for name in file.index)
         return cls(tuple(_columns(model)), index, files, folder, notes)
@@ -119,6 +127,15 @@ def _open(path: Path) -> ParquetFile:
         if path.suffix.lower() in SUFFIXES or not path.exists():
             raise
         raise InputError(f"{error} Parquet is the one format that --dask takes.") from None
+
+
+def _totals(file: ParquetFile) -> int:
+    """How many rows at the end of a file are labelled as totals."""
+    texts = [name for name, dtype in file.schema.items() if not dtype.is_numeric()]
+    if not (texts and file.height):
+        return 0
+    tail = file.read(max(file.height - _FOOT_ROWS, 0), min(file.height, _FOOT_ROWS), None)
+    return footer_length(frame_sheet(tail.get_columns(), file.name))
 
 
 def _columns(file: ParquetFile) -> dict[str, pl.DataType]:

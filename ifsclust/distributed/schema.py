@@ -12,7 +12,7 @@ from ifsclust.criteria.sampling import extreme_rows, sampled_rows
 from ifsclust.distributed.client import on_workers
 from ifsclust.distributed.parquet import Chunk, Parts
 from ifsclust.errors import InputError
-from ifsclust.labels import split_names
+from ifsclust.labels import flag, split_names
 from ifsclust.reading.decimal_mark import marks
 from ifsclust.reading.options import ReadOptions
 from ifsclust.table import DecisionTable
@@ -83,6 +83,9 @@ def infer_schema(parts: Parts, options: ReadOptions) -> tuple[DecisionTable, Cel
     first = parts.table(*_with_rare_cells(parts, drawn, rows), options)
     if first.panel is not None:
         raise InputError("--dask cannot merge experts. Merge them first, or --ignore their column.")
+    for role in first.roles:
+        if role.job == "item weights":
+            raise InputError(f"--dask cannot weigh the items. Pass {flag('ignore', role.name)}.")
     reader = CellReader.like(first, parts.columns, options)
 
     frames, found, plain = zip(*on_workers(_check, pieces, parts.columns, reader), strict=True)

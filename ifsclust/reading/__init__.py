@@ -16,6 +16,7 @@ import attrs
 
 from ifsclust.errors import InputError
 from ifsclust.reading import row_rules
+from ifsclust.reading.arff import arff_grid, is_arff
 from ifsclust.reading.delimited import text_grid
 from ifsclust.reading.frames import sheet_of
 from ifsclust.reading.layouts import apply_layouts
@@ -23,21 +24,25 @@ from ifsclust.reading.non_items import set_aside_totals_and_weights
 from ifsclust.reading.options import ReadOptions
 from ifsclust.reading.parquet import is_parquet, parquet_sheet
 from ifsclust.reading.row_rules import RowRule, split_header
-from ifsclust.reading.sheet import Sheet
+from ifsclust.reading.sheet import Sheet, cropped
 from ifsclust.reading.source import Source, read_stored, unpacked
 from ifsclust.reading.workbook import SIGNATURES, Workbook
 from ifsclust.reading.worksheets import read_workbook
 
 TEXT_RULES: list[RowRule] = [
+    row_rules.drop_working_tables,
     row_rules.drop_repeated_headers,
     row_rules.take_corner_row,
     row_rules.take_directions,
+    row_rules.take_weights_above,
+    row_rules.note_titles,
     row_rules.drop_units,
     row_rules.drop_ruled_lines,
     row_rules.drop_side_table,
     row_rules.drop_footnotes,
     row_rules.add_missing_corner,
     row_rules.take_section_titles,
+    row_rules.refuse_second_header,
     row_rules.check_widths,
     row_rules.drop_side_remarks,
     row_rules.name_columns,
@@ -51,27 +56,34 @@ def read_file(source: Source, options: ReadOptions, rules: Sequence[RowRule] = R
     if header is not None and not (isinstance(header, int) and header >= 0):
         raise InputError(f"header must be a row number, or 0 for none; got {header!r}.")
 
-    def find_table(grid: Sheet) -> Sheet:
-        return _apply(rules, split_header(grid, vocabulary, header))
+    def find_table(grid: Sheet, row: int | None = header) -> Sheet:
+        return _apply(rules, split_header(attrs.evolve(grid, options=options), vocabulary, row))
 
     stored, name = read_stored(source)
     with ThreadPoolExecutor(1) as beside:  # hashlib lets the parser run meanwhile.
         digest = beside.submit(hashlib.sha256, stored)
         raw = unpacked(stored, name)
         if raw.startswith(SIGNATURES):
-            sheet = read_workbook(Workbook(raw, name), options, find_table)
+            sheet = read_workbook(Workbook(raw, name, options.area), options, find_table)
         elif options.sheet is not None:
             raise InputError(f"{name} is not a workbook, so it has no sheets. Leave out --sheet.")
+        elif options.area is not None and (is_parquet(raw) or is_arff(raw)):
+            raise InputError(f"{name} has no lettered columns. Leave out --area.")
         elif is_parquet(raw):
-            sheet = _apply(rules, attrs.evolve(parquet_sheet(raw, name), vocabulary=vocabulary))
+            sheet = attrs.evolve(parquet_sheet(raw, name), vocabulary=vocabulary, options=options)
+            sheet = _apply(rules, sheet)
+        elif is_arff(raw):
+            grid = arff_grid(raw, name, options.encoding)
+            sheet = find_table(grid, int(grid.rows[0]))
         else:
-            sheet = find_table(text_grid(raw, name, options.encoding))
+            grid = text_grid(raw, name, options.encoding)
+            sheet = find_table(cropped(grid, range(grid.cells.width), options.area)[0])
     return attrs.evolve(sheet, fingerprint=(len(stored), digest.result().hexdigest()))
 
 
 def read_frame(frame: Any, options: ReadOptions) -> Sheet:
     """The table in a frame. With known criteria it may be part of one, and keeps every row."""
-    sheet = attrs.evolve(sheet_of(frame), vocabulary=options.vocabulary())
+    sheet = attrs.evolve(sheet_of(frame), vocabulary=options.vocabulary(), options=options)
     return _apply(ROW_RULES if options.like is None else (), sheet)
 
 

@@ -11,16 +11,21 @@ from ifsclust.criteria.criterion import Code, Criterion, Ignored, Reason, Role
 from ifsclust.criteria.experts import Panel, merge_panel, one_row_each
 from ifsclust.criteria.kinds.base import Parsed
 from ifsclust.criteria.kinds.text import Vocabulary, canonical_labels
+from ifsclust.criteria.terms import built_in
 from ifsclust.criteria.weights import WeightsRow, parse_weights
 from ifsclust.errors import InputError, counted, listed
-from ifsclust.labels import flag, named_items
+from ifsclust.labels import flag, fold, named_items
+from ifsclust.reading.amounts import starts_with_amounts, with_cells_read
+from ifsclust.reading.column_pairs import fields, header_weights
 from ifsclust.reading.column_roles import assign_roles
 from ifsclust.reading.column_types import Column, classify
 from ifsclust.reading.decimal_mark import DecimalMark
-from ifsclust.reading.identifiers import labels_of
+from ifsclust.reading.identifiers import addresses, labels_of
+from ifsclust.reading.measurements import item_weights, refuse_no_answer_codes
 from ifsclust.reading.notes import reading_notes, refuse_pairs_in_rows, unmerged_experts
 from ifsclust.reading.options import ReadOptions
 from ifsclust.reading.parsing import Parser
+from ifsclust.reading.reshaping import factorize, named
 from ifsclust.reading.sheet import Sheet, quoted
 from ifsclust.values import Floats, Ints, seal
 
@@ -28,6 +33,7 @@ _MOST_FAULTS = 8
 _MOST_GRADES = 11
 # An option can bring in a column that was left out for one of these reasons.
 _USABLE = {Code.RESULT, Code.TEXT, Code.DATES, Code.IDENTIFIER, Code.REMARKS, Code.NO_HEADER}
+_USABLE |= {Code.UNKNOWN_SCALE, Code.CODES}
 
 
 class Fields(TypedDict):
@@ -41,6 +47,7 @@ class Fields(TypedDict):
     truth: pl.Series | None
     panel: Panel | None
     weights_rows: tuple[WeightsRow, ...]
+    item_weights: Floats | None
     original: pl.DataFrame
     source: str
     fingerprint: tuple[int, str] | None
@@ -51,16 +58,24 @@ class Fields(TypedDict):
 
 def build_fields(sheet: Sheet, options: ReadOptions) -> Fields:
     """Give each column its job, parse the criteria, and merge the experts if there are any."""
+    options = attrs.evolve(options, **sheet.found)
     if sheet.tabs is not None:  # Stacked sheets end in a column of their titles.
         options = attrs.evolve(options, expert=sheet.cells.width)
     vocabulary = options.vocabulary()
     columns = classify(sheet.cells, vocabulary)
     refuse_pairs_in_rows(sheet, columns)
-    roles = assign_roles(sheet, columns, options)
     numbers = [column.cells for column in columns if column.kind == "number"]
     decimal = DecimalMark(sheet, numbers, options.decimal)
+    columns = with_cells_read(columns, _forced(sheet, options), vocabulary, decimal)
+    roles = assign_roles(sheet, columns, options)
     parser = Parser(sheet, vocabulary, decimal, known=options.like is not None)
     parsed = _parse_all(parser, columns, roles, options.like)
+
+    if options.like is None:
+        guessed = [r.name for r in roles if r.job == "criterion" and r.kind == "number"]
+        forced = {r.name for r in roles if r.why == Reason(Code.OPTION, "number")}
+        scores = {n: parsed[n][1] for n in guessed if n not in forced and not parsed[n][0].unit}
+        refuse_no_answer_codes(sheet.source, scores)
 
     def cells_of(role: Role) -> pl.Series:
         return columns[role.positions[0] - 1].cells
@@ -75,6 +90,14 @@ def build_fields(sheet: Sheet, options: ReadOptions) -> Fields:
 
     jobs = {role.job: role for role in roles}
     labels = {job: labels_of(cells_of(jobs[job])) for job in ("names", "experts") if job in jobs}
+    if len(naming := [labels_of(cells_of(role)) for role in roles if role.job == "names"]) > 1:
+        parts = (cells.scatter(addresses(cells).arg_true(), None) for cells in naming)
+        joined = pl.select(pl.concat_str(parts, separator=" ", ignore_nulls=True)).to_series()
+        labels["names"] = joined.replace("", None)
+    if "experts" in labels and "@" not in str(options.expert_weights):
+        labels["experts"] = _without_addresses(labels["experts"], "Expert")
+    if "names" in labels:
+        labels["names"] = _without_addresses(labels["names"], "Item")
     names = labels.get("names")
     if names is None or names.has_nulls():
         numbered = pl.int_range(1, sheet.cells.height + 1, eager=True).cast(pl.String)
@@ -84,14 +107,21 @@ def build_fields(sheet: Sheet, options: ReadOptions) -> Fields:
     crossed = () if "experts" in labels else unmerged_experts(texts)
     left_out = [role for role in roles if role.job == "ignored"]
     describing = [role for role in left_out if _describes(role)]
-    fields = Fields(
+    table = Fields(
         names=names.alias("name"),
-        criteria=tuple(criterion for criterion, _ in parsed.values()),
+        criteria=tuple(_categorized(sheet, roles, [criterion for criterion, _ in parsed.values()])),
         columns=tuple(values for _, values in parsed.values()),
-        ignored=tuple(Ignored(role.name, role.why, _remedy(role, roles)) for role in left_out),
+        ignored=tuple(
+            Ignored(role.name, role.why, _remedy(role, roles, cells_of(role))) for role in left_out
+        ),
         descriptions=pl.DataFrame([_text(cells_of(role), vocabulary) for role in describing]),
         truth=_text(cells_of(jobs["truth"]), vocabulary) if "truth" in jobs else None,
         weights_rows=tuple(_weights_rows(sheet, roles, vocabulary)),
+        item_weights=(
+            seal(item_weights(sheet, cells_of(jobs["item weights"])))
+            if "item weights" in jobs
+            else None
+        ),
         original=sheet.cells,
         fingerprint=sheet.fingerprint,
         source=sheet.source,
@@ -103,7 +133,7 @@ def build_fields(sheet: Sheet, options: ReadOptions) -> Fields:
     if "experts" in labels:
         weights = cells_of(jobs["expert weights"]) if "expert weights" in jobs else None
         return _merge_experts(
-            fields, sheet, labels.get("names"), labels["experts"], weights, options
+            table, sheet, labels.get("names"), labels["experts"], weights, options
         )
     if options.expert_weights is not None or options.merge != "mean":
         given = "--merge" if options.expert_weights is None else "--expert-weights"
@@ -111,19 +141,50 @@ def build_fields(sheet: Sheet, options: ReadOptions) -> Fields:
             f"{given} needs experts, and {sheet.source} shows none. Name their column with "
             "--expert, or pass --expert sheets for one sheet each."
         )
-    return fields
+    return table
+
+
+def _forced(sheet: Sheet, options: ReadOptions) -> set[int]:
+    """The columns that --number names, by their headers or by the names in those."""
+    if not options.number:
+        return set()
+    headers = sheet.cells.columns
+    plain = [field.name for field in fields(headers, [False] * len(headers))]
+    renamed = attrs.evolve(sheet, cells=pl.DataFrame(schema=dict.fromkeys(plain, pl.String)))
+    return {*named(sheet, options.number), *named(renamed, options.number)}
+
+
+def _without_addresses(labels: pl.Series, noun: str) -> pl.Series:
+    """Labels with each mail or IP address replaced, as by "Expert 2" for the second expert."""
+    if not (hidden := addresses(labels)).any():
+        return labels
+    keys = labels.str.to_lowercase()
+    order = keys.drop_nulls().unique(maintain_order=True)
+    numbers = keys.replace_strict(order, pl.int_range(1, len(order) + 1, eager=True), default=None)
+    return (f"{noun} " + numbers.cast(pl.String)).zip_with(hidden, labels).alias(labels.name)
+
+
+def _categorized(
+    sheet: Sheet, roles: Sequence[Role], criteria: Sequence[Criterion]
+) -> Iterator[Criterion]:
+    headers = sheet.cells.columns
+    found = {r.name: sheet.categories.get(headers[r.positions[0] - 1]) for r in roles}
+    return (attrs.evolve(c, category=found[c.name] or c.category) for c in criteria)
 
 
 def _weights_rows(
     sheet: Sheet, roles: Sequence[Role], vocabulary: Vocabulary
 ) -> Iterator[WeightsRow]:
     """What each row of weights has under the criteria. A pair of columns gives an IF weight."""
+    headers = sheet.cells.columns
     if sheet.weights is None:
-        return
-    for row in pl.DataFrame([_text(cells, vocabulary) for cells in sheet.weights]).iter_rows():
+        rows = [{headers[at]: weight for at, (_, weight) in header_weights(headers).items()}]
+    else:
+        rows = pl.DataFrame([_text(cells, vocabulary) for cells in sheet.weights]).to_dicts()
+    for row in rows:
         expert, cells = "", []
         for role in roles:
-            parts = [text for at in role.positions[:2] if (text := row[at - 1])]
+            parts = [text for at in role.positions[:2] if (text := row.get(headers[at - 1]))]
             if parts and role.job == "experts":
                 expert = parts[0]
             elif parts and role.job == "criterion":
@@ -167,10 +228,11 @@ def _parse_all(
 
 def _header_hint(sheet: Sheet) -> list[str]:
     """Bad cells may all come of one row that was meant as the header."""
-    if not sheet.separator:
+    if not sheet.separator or sheet.origins is not None:
         return []
     for row, cells in enumerate(sheet.cells.head(5).rows()):
         words = len(cells) > 1 and all((cell or "").strip()[:1].isalpha() for cell in cells)
+        words = words and not any(fold(cell) in built_in() for cell in cells)
         numbers_below = any(c.str.contains("^[-0-9(<]").any() for c in sheet.cells[row + 1 :][:1])
         if not sheet.headed or (words and numbers_below):
             return [f"If row {sheet.rows[row]} is the header, pass --header {sheet.rows[row]}."]
@@ -178,11 +240,15 @@ def _header_hint(sheet: Sheet) -> list[str]:
 
 
 def _describes(role: Role) -> bool:
-    unasked = role.why not in (Reason(Code.OPTION, "ignore"), Reason(Code.NO_HEADER))
-    return unasked and role.kind in ("text", "date")
+    private = role.why.code in (Code.NO_HEADER, Code.ADDRESSES, Code.FORM)
+    unasked = not private and role.why != Reason(Code.OPTION, "ignore")
+    return unasked and (role.kind in ("text", "date") or role.why.code == Code.CODES)
 
 
-def _remedy(role: Role, roles: Sequence[Role]) -> str:
+def _remedy(role: Role, roles: Sequence[Role], cells: pl.Series) -> str:
+    amounts = role.why.code == Code.TEXT and starts_with_amounts(cells)
+    if amounts or (role.why.code in (Code.CODES, Code.TOTAL, Code.RANK) and role.kind == "number"):
+        return flag("number", role.name)
     if role.why.code not in _USABLE:
         return ""
     if role.kind in ("text", "date"):
@@ -212,7 +278,7 @@ def _merge_experts(
             f"{sheet.source}: no column names the items that the experts in {raters.name!r} "
             f"rated. Name it with --id, or pass {flag('ignore', raters.name)} if it lists none."
         )
-    (names, item_of), (experts, expert_of) = (_factorize(sheet, c) for c in (items, raters))
+    (names, item_of), (experts, expert_of) = (factorize(sheet, c) for c in (items, raters))
     again = pl.Series(item_of * len(experts) + expert_of).is_duplicated().to_numpy()
     if again.any():
         problem = (
@@ -240,19 +306,9 @@ def _merge_experts(
         "descriptions": one_row_each(rows["descriptions"], item_of),
         "truth": None if truth is None else one_row_each(truth.to_frame(), item_of).to_series(),
         "panel": panel,
-        "original": one_row_each(rows["original"], item_of),
+        "original": one_row_each(rows["original"], item_of, "?"),
         "notes": (*rows["notes"], *_merge_notes(panel, names, columns), *hints),
     }
-
-
-def _factorize(sheet: Sheet, labels: pl.Series) -> tuple[pl.Series, Ints]:
-    """The distinct labels in order, and each row's index. A merged cell labels the rows below."""
-    filled = canonical_labels(labels.forward_fill())
-    if filled.has_nulls():
-        raise sheet.fault([labels], filled.is_null().to_numpy(), "Fill in the name.")
-    names = filled.unique(maintain_order=True)
-    index = filled.replace_strict(names, pl.int_range(len(names), eager=True))
-    return names, seal(index.to_numpy())
 
 
 def _expert_weights(sheet: Sheet, cells: pl.Series, expert_of: Ints) -> list[str]:

@@ -6,8 +6,9 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple, cast
 
 from ifsclust.criteria.criterion import Direction
+from ifsclust.criteria.weights import is_whole
 from ifsclust.labels import distinct, fold
-from ifsclust.reading.keywords import DIRECTIONS, PARTS, SHORT_PARTS
+from ifsclust.reading.keywords import DIRECTIONS, PARTS, SHORT_PARTS, VOTES
 
 _MARK = rf"(?is)(.*[^\s_])[\s_]*[(\[（]\s*({'|'.join(DIRECTIONS)})\s*[)\]）]"
 _PART = "|".join(part.replace(" ", "[ _-]") for part in PARTS | SHORT_PARTS)
@@ -19,7 +20,14 @@ _PREFIXED = rf"(?is)(?P<part>{_PART})(?:{_GAP}+|(?=[0-9]))(?P<stem>.*?)[)\]]?"
 _LONGEST = 200
 _RESULTS = dict(
     zip(("group", "G", "score", "rank", "stability", "far", "outside"), "gGsrtfo", strict=True)
+) | dict.fromkeys(("group_label", "wins", "excluded"), "x")
+_WEIGHTED = (
+    r"(?is)(?P<name>.*?[^\s(\[,:-])(?:\s*[(\[]\s*|[\s,:-]+(?=[0-9.,]+ ?%|w))"
+    r"(?P<word>(?:weight|wt|w)\b\W{0,3}?)?\s*(?P<weight>[0-9]+(?:[.,][0-9]+)?(?: ?%)?)"
+    r"(?: weight)?\s*[)\]]?(?P<rest>(?: ?[(\[]\w+[)\]])?)"
 )
+_VOTE = f"(?:votes?[ _])?(?P<vote>{'|'.join(VOTES)})(?:[ _]votes?)?"
+_VOTED = (rf"(?is)(?:(?P<stem>.*?){_GAP}+)??{_VOTE}[)\]]?", rf"(?is){_VOTE}{_GAP}+(?P<stem>.+)")
 
 
 class Field(NamedTuple):
@@ -39,11 +47,19 @@ def fields(
 
     `graded` says whether the column at an index holds only numbers from 0 to 1.
     """
-    marked = [_unmarked(header) for header in headers]
+    weighted = header_weights(headers)
+    plain = [weighted[at][0] if at in weighted else name for at, name in enumerate(headers)]
+    marked = [_unmarked(header) for header in _bracketed_directions(plain)]
     free = {index: name for index, (name, _) in enumerate(marked) if numeric[index]}
     found = []
-    for pattern in (_SUFFIXED, _PREFIXED):
-        for stem, columns in _pairs(free, pattern, graded):
+    finders: list[Callable[[], list[tuple[str, tuple[int, ...]]]]] = [
+        lambda: _pairs(free, _SUFFIXED, graded),
+        lambda: _pairs(free, _PREFIXED, graded),
+        lambda: _lettered_pairs(free, graded),
+        lambda: _vote_counts(free),
+    ]
+    for find in finders:
+        for stem, columns in find():
             name, direction = _unmarked(stem)
             directions = [direction, *(marked[index][1] for index in columns)]
             # A criterion named 2 could be taken for the second column.
@@ -68,13 +84,71 @@ def fields(
 def result_columns(headers: Sequence[str]) -> list[range]:
     """The runs of columns that are headed as those which an export adds."""
     letters = "".join(_RESULTS.get(re.sub(r"^(G)[0-9]+|_input", r"\1", h), ".") for h in headers)
-    return [range(*run.span()) for run in re.finditer("gG+(sr)?t?(fo)?|rs", letters)]
+    return [range(*run.span()) for run in re.finditer("(gG+(sr)?t?(fo)?|rs)x*", letters)]
+
+
+def header_weights(headers: Sequence[str]) -> dict[int, tuple[str, str]]:
+    """The name and the weight in each header such as "Price (20%)", if they are weights."""
+    matches = (re.fullmatch(_WEIGHTED, name) if len(name) < _LONGEST else None for name in headers)
+    found = {at: match for at, match in enumerate(matches) if match}
+    names = {at: (match["name"] + match["rest"], match["weight"]) for at, match in found.items()}
+    total = sum(float(match["weight"].strip(" %").replace(",", ".")) for match in found.values())
+    said = all(match["word"] for match in found.values())
+    # "Quantile (25%)" beside "Quantile (75%)" is one thing measured twice.
+    apart = len({fold(name) for name, _ in names.values()}) == len(names) > 1
+    return names if apart and (said or is_whole(total)) else {}
+
+
+def vote_of(header: str) -> tuple[str, str] | None:
+    """The question, and "yes", "no" or "abstain", of a header such as "Quality yes"."""
+    for pattern in _VOTED if len(header) < _LONGEST else ():
+        if match := re.fullmatch(pattern, header):
+            return match["stem"] or "", match["vote"].lower()
+    return None
 
 
 def part_of(header: str) -> str | None:
     """Whether a header ends like that of a mu, a nu or a pi column."""
     match = re.fullmatch(_SUFFIXED, header) if len(header) < _LONGEST else None
     return PARTS.get(fold(match["part"])) if match else None
+
+
+def _bracketed_directions(headers: Sequence[str]) -> list[str]:
+    """Headers with "(lower is better)" as "(min)", and "fee MIN" too if all criteria end so."""
+    said = [re.sub(r"(?i)\((?:lower|less) is better\)$|\(?↓\)?$", "(min)", h) for h in headers]
+    said = [re.sub(r"(?i)\((?:higher|more) is better\)$|\(?↑\)?$", "(max)", h) for h in said]
+    ends = [re.fullmatch(r"(?is)(.*\S)[ _](max|min)", header) for header in said]
+    stems = {fold(match[1]) for match in ends if match}
+    if len(stems) < max(2, len(headers) - 1) or not any(m and m[2].lower() == "max" for m in ends):
+        return said
+    return [f"{m[1]} ({m[2]})" if m else header for m, header in zip(ends, said, strict=True)]
+
+
+def _lettered_pairs(
+    names: dict[int, str], graded: Callable[[int], bool]
+) -> list[tuple[str, tuple[int, ...]]]:
+    """q1 and then q1n."""
+    return [
+        (name, (at, at + 1))
+        for at, name in names.items()
+        if names.get(at + 1) in (f"{name}n", f"{name}_n") and graded(at) and graded(at + 1)
+        if names.get(at - 1) not in (name[:-1], name[:-2])
+    ]
+
+
+def _vote_counts(names: dict[int, str]) -> list[tuple[str, tuple[int, ...]]]:
+    """Counts of yes, no and abstain. Without abstentions, "for" and "against" may count goals."""
+    questions: dict[str, dict[str, int]] = {}
+    for at, name in names.items():
+        if said := vote_of(name):
+            questions.setdefault(said[0], {})[said[1]] = at
+    found = []
+    for stem, said_at in questions.items():
+        votes = {VOTES[word]: at for word, at in said_at.items()}
+        if len(votes) == len(said_at) and (len(votes) == 3 or said_at.keys() == {"yes", "no"}):
+            order = tuple(votes[vote] for vote in ("yes", "no", "abstain") if vote in votes)
+            found.append((stem or "votes", order))
+    return found
 
 
 def _unmarked(header: str) -> tuple[str, Direction | None]:

@@ -13,9 +13,29 @@ from ifsclust.errors import InputError, listed, suggestion
 from ifsclust.labels import Cols, find_column, flag, fold, split_names
 from ifsclust.reading.column_pairs import fields, part_of, result_columns
 from ifsclust.reading.column_types import Column
-from ifsclust.reading.identifiers import as_identifier, holds_remarks, labels_of, name_column
-from ifsclust.reading.keywords import EXPERT, header_matches, is_expert_header, words
+from ifsclust.reading.identifiers import (
+    as_identifier,
+    holds_addresses,
+    holds_remarks,
+    labels_of,
+    name_column,
+)
+from ifsclust.reading.keywords import (
+    EXPERT_WEIGHT,
+    bookkeeping,
+    header_matches,
+    is_expert_header,
+    words,
+)
+from ifsclust.reading.measurements import (
+    holds_codes,
+    holds_ranks,
+    on_unknown_scale,
+    sums_others,
+    weighs_items,
+)
 from ifsclust.reading.options import ReadOptions
+from ifsclust.reading.reshaping import named
 from ifsclust.reading.sheet import Sheet
 
 _JOBS = {"id": "names", "expert": "experts", "truth": "truth", "ignore": "ignored"}
@@ -85,8 +105,12 @@ def follow_options(state: Assignment) -> None:
         at, role = keys[index], roles[index]
         if option == "expert" and state.sheet.tabs is not None:
             state.give(at, "experts", Code.SHEETS)
+        elif state.sheet.found.get(option):
+            state.give(at, _JOBS[option], Code.LAYOUT)
         elif option == "category":
             state.give(at, "criterion", Code.OPTION, option, kind="category")
+        elif option == "number" and at not in state.free:
+            continue  # It is a known criterion.
         elif option in _JOBS or role.kind in KINDS:
             state.give(at, _JOBS.get(option, "criterion"), Code.OPTION, option)
         elif role.kind == "blank":
@@ -107,6 +131,22 @@ def ignore_earlier_results(state: Assignment) -> None:
                 state.give(at, "ignored", Code.RESULT)
 
 
+def ignore_bookkeeping(state: Assignment) -> None:
+    """A form's own columns, but for those that may name the responses."""
+    for at in sorted(bookkeeping(state.sheet.cells.columns) & state.free.keys()):
+        naming = header_matches("(respon(se|dent) ?)?id|name", state.roles[at].name)
+        if not (naming and state.column_of("names") is None) and not state.options.use:
+            state.give(at, "ignored", Code.FORM)
+
+
+def take_item_weights(state: Assignment) -> None:
+    if state.column_of("experts") is None and state.options.like is None:
+        for at, column in state.singles().items():
+            if weighs_items(column, state.columns):
+                state.give(at, "item weights", Code.HEADER)
+                break
+
+
 def find_identifiers(state: Assignment) -> None:
     codes = {at: as_identifier(state.sheet, at, state.columns) for at in state.singles()}
     state.identifiers = {at: code for at, code in codes.items() if code}
@@ -124,7 +164,7 @@ def take_experts(state: Assignment) -> None:
 def take_expert_weights(state: Assignment) -> None:
     if state.column_of("experts") is not None:
         for at, column in state.singles().items():
-            if header_matches(f"{EXPERT}('?s)? ?{words('expert weight')}", column.cells.name):
+            if header_matches(f"{EXPERT_WEIGHT}|{words('survey weight')}", column.cells.name):
                 state.give(at, "expert weights", Code.HEADER)
                 break
 
@@ -133,7 +173,8 @@ def take_names(state: Assignment) -> None:
     if state.column_of("names") is None:
         experts = state.column_of("experts")
         raters = None if experts is None else labels_of(experts.cells).forward_fill()
-        if best := name_column(state.singles(), state.identifiers, raters):
+        singles = {at: c for at, c in state.singles().items() if not holds_addresses(c)}
+        if best := name_column(singles, state.identifiers, raters):
             state.give(best[0], "names", best[1])
 
 
@@ -145,6 +186,24 @@ def ignore(code: Code, applies: Callable[[Assignment, int], object]) -> RoleRule
             state.give(at, "ignored", code)
 
     return rule
+
+
+def _unless_directed(
+    applies: Callable[[Column, list[Column]], bool],
+) -> Callable[[Assignment, int], bool]:
+    """A test of a column among the other free ones. One that has a direction is a criterion."""
+
+    def test(state: Assignment, at: int) -> bool:
+        role = state.roles[at]
+        if len(role.positions) > 1 or len(state.free) < 2:
+            return False
+        others = [column for j, column in state.free.items() if j != at]
+        if not applies(state.columns[at], others) or role.marked:
+            return False
+        said = (*named(state.sheet, state.options.cost), *named(state.sheet, state.options.benefit))
+        return at not in said
+
+    return test
 
 
 def take_criteria(state: Assignment) -> None:
@@ -174,21 +233,42 @@ def _lacks_header(state: Assignment, at: int) -> bool:
     return True
 
 
+def _is_nominal(state: Assignment, at: int) -> bool:
+    """Whether the file declares that a column holds labels, other than the 0 and 1 of a flag."""
+    column = state.columns[at]
+    if column.cells.name not in state.sheet.nominal or column.kind not in ("text", "number"):
+        return False
+    return column.plain is None or not column.plain.is_in([0.0, 1.0]).all()
+
+
+def _on_unknown_scale(state: Assignment, at: int) -> bool:
+    free = state.roles[at].kind == "text" and not (state.options.use or at in state.identifiers)
+    return free and on_unknown_scale(state.columns[at], state.sheet.vocabulary)
+
+
 ROLE_RULES: list[RoleRule] = [
     follow_options,
     ignore_earlier_results,
+    ignore_bookkeeping,
+    ignore(Code.CODES, _is_nominal),
     find_identifiers,
     take_experts,
     take_expert_weights,
+    take_item_weights,
     take_names,
     ignore(Code.BLANK, lambda state, at: state.roles[at].kind == "blank"),
+    ignore(Code.ADDRESSES, lambda state, at: holds_addresses(state.columns[at])),
     ignore(Code.UNKNOWN, lambda state, at: state.options.like is not None),
     ignore(Code.NO_HEADER, _lacks_header),
     ignore(Code.REMARKS, lambda state, at: holds_remarks(state.columns[at])),
+    ignore(Code.UNKNOWN_SCALE, _on_unknown_scale),
     ignore(Code.TEXT, lambda state, at: state.roles[at].kind == "text"),
     ignore(Code.DATES, lambda state, at: state.roles[at].kind == "date"),
     ignore(Code.IDENTIFIER, lambda state, at: at in state.identifiers),
     ignore(Code.NOT_USED, lambda state, at: state.options.use),
+    ignore(Code.CODES, _unless_directed(holds_codes)),
+    ignore(Code.RANK, _unless_directed(lambda column, _: holds_ranks(column))),
+    ignore(Code.TOTAL, _unless_directed(sums_others)),
     take_criteria,
 ]
 
@@ -202,10 +282,10 @@ def _said(roles: Sequence[Role], headers: Sequence[str], options: ReadOptions) -
     """For each role that the user named, the option that named it."""
     said: dict[int, str] = {}
     names = [*headers, *(role.name for role in roles)]
-    for option in ("id", "expert", "truth", "ignore", "use", "category"):
+    for option in ("id", "expert", "truth", "ignore", "use", "category", "number"):
         value: Cols | None = getattr(options, option)
         wanted = [] if value is None else split_names(value, names)
-        if option in ("id", "expert", "truth") and len(wanted) > 1:
+        if option in ("expert", "truth") and len(wanted) > 1:
             raise InputError(f"--{option} takes one column, not {listed(list(map(str, wanted)))}.")
         for name in wanted:
             try:
@@ -213,7 +293,7 @@ def _said(roles: Sequence[Role], headers: Sequence[str], options: ReadOptions) -
             except InputError as error:
                 raise InputError(f"--{option}: {error}") from None
             earlier = said.setdefault(at, option)
-            if (earlier, option) == ("use", "category"):
+            if earlier == "use" and option in ("category", "number"):
                 said[at] = option
             elif earlier != option and option != "ignore":
                 raise InputError(
@@ -227,7 +307,7 @@ def _match_known(
     sheet: Sheet, roles: list[Role], known: Sequence[Criterion], said: dict[int, str]
 ) -> dict[int, Criterion]:
     """Each known criterion, by the index of its role."""
-    free = [at for at in range(len(roles)) if at not in said]
+    free = [at for at in range(len(roles)) if said.get(at, "number") == "number"]
     names = [roles[at].name for at in free]
     matched: dict[int, Criterion] = {}
     absent = []

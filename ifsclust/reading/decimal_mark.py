@@ -67,7 +67,7 @@ class DecimalMark:
             return "."
         if len(self._shown) == 1:
             return next(iter(self._shown))
-        if marked.str.contains("^ *-?[$£]").any():
+        if marked.str.contains("^ *-?[$£₹¥]").any():
             return "."
         if not (self._shown or self._doubtful(cells, marked)):
             return "."

@@ -10,7 +10,14 @@ import polars as pl
 from ifsclust.criteria.kinds import KINDS, shapes
 from ifsclust.criteria.kinds.text import Vocabulary
 from ifsclust.labels import fold
-from ifsclust.reading.keywords import PARTS, SHORT_PARTS, is_name_header
+from ifsclust.reading.keywords import (
+    PARTS,
+    SHORT_PARTS,
+    bookkeeping,
+    header_matches,
+    is_name_header,
+    words,
+)
 from ifsclust.values import Bools, Ints
 
 TOP_ROWS = 50
@@ -74,7 +81,7 @@ def classify_top(cells: pl.DataFrame, vocabulary: Vocabulary) -> Top:
 
 def find_header(top: Top, rows: Ints) -> Header:
     """The header among the rows with these numbers. Where there is none, `first` is `body`."""
-    if found := _pair_header(top):
+    if found := _survey_header(top) or _pair_header(top):
         return found
     filled = (top.codes != EMPTY).sum(axis=1)
     usual = float(np.ceil(np.median(filled[len(filled) // 2 :])))
@@ -90,6 +97,8 @@ def find_header(top: Top, rows: Ints) -> Header:
         below = [cell for cell in top.text[start + 1] if cell]
         over_values = [cell for cell, v in zip(top.text[start], top.valued, strict=True) if v]
         unlabelled = top.codes[start + 1, top.kinds == TEXT] <= BLANK
+        if joined := merged_header(top, start):
+            return joined
         if "" in over_values or len(set(over_values)) < len(over_values):
             start += int(len(below) >= usual - 1)
         elif (unlabelled.size and unlabelled.all()) or all(cell[0] in "([" for cell in below):
@@ -101,6 +110,39 @@ def find_header(top: Top, rows: Ints) -> Header:
         if not names[0] and top.kinds[0] == TEXT and is_name_header(top.text[start - 1][0]):
             return Header(start - 1, start + 1, [top.text[start - 1][0], *names[1:]])
     return Header(start, start + 1, names)
+
+
+def merged_header(top: Top, row: int) -> Header | None:
+    """Two rows, where some headers span both and others stand under a wider one."""
+    if row + 2 >= len(top.text):
+        return None
+    upper, lower = top.text[row : row + 2]
+    cells = list(zip(upper, lower, top.valued, strict=True))
+    spans = any(up and not low and valued for up, low, valued in cells)
+    under = [at for at, (up, low, valued) in enumerate(cells) if low and valued and not up]
+    if not (spans and under) or (top.codes[row + 1] > TEXT).any():
+        return None
+    names = [low or up for up, low, _ in cells]
+    repeated = len(set(names) - {""}) < sum(map(bool, names))
+    return Header(row, row + 2, _joined(upper, lower, " ") if repeated else names)
+
+
+def _survey_header(top: Top) -> Header | None:
+    """Qualtrics puts the questions in a second row, and SurveyMonkey their parts."""
+    if len(top.text) < 3 or not (own := bookkeeping(top.text[0])):
+        return None
+    codes, texts = top.text[:2]
+    if any(fold(texts[at]) == "response id" for at in own):
+        names = [codes[at] if at in own else text or codes[at] for at, text in enumerate(texts)]
+        return Header(0, 2 + top.text[2][0].startswith('{"ImportId"'), names)
+    if "collector id" not in map(fold, codes) or any(texts[at] for at in own):
+        return None
+    names, question = [], ""
+    for above, part in zip(codes, texts, strict=True):
+        question = above or question
+        plain = fold(part) in ("", "response", "open ended response")
+        names.append(question if plain else part if " - " in part else f"{question} [{part}]")
+    return Header(0, 2, names)
 
 
 def _first_full_row(top: Top, rows: Ints, filled: Ints, usual: float) -> int:
@@ -147,13 +189,17 @@ def _is_header(top: Top, row: int) -> bool:
         return sorted(set(years)) in (years, years[::-1]) and not all(below)
     counts = any([names[i] for i in at] == list(map(str, range(n, n + len(at)))) for n in (0, 1))
     fractions = all(not cells[i].isdecimal() for cells in top.text[row + 1 :] for i in at)
-    return counts and (not names[0] or (fractions and len(top.text) > row + 3))
+    corner = header_matches(f"({words('counted', 'numbered', 'expert', 'criterion')}s?)?", names[0])
+    # P1 and P2 below "Pupil" show that it is none of them.
+    numbered = [cells[0][-1:].isdecimal() for cells in top.text[row:]]
+    odd = not numbered[0] and all(numbered[1:]) and top.kinds[0] == TEXT
+    return counts and (corner or odd or len(at) > 5 or (fractions and len(top.text) > row + 3))
 
 
 def _pair_header(top: Top) -> Header | None:
     """A row of criteria over a row that says mu and nu, as merged cells are saved."""
     for row in range(1, len(top.text)):
-        if (top.codes[row] == NUMBER).any():
+        if (top.codes[row] == NUMBER).any() or (row > 2 and (top.codes[row - 1] == NUMBER).any()):
             continue
         lower = [SHORT_PARTS.get(cell, cell) for cell in top.text[row]]
         parts = [PARTS.get(fold(cell)) for cell in lower]

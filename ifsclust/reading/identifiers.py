@@ -20,8 +20,16 @@ _NAME, _INDEX = words("name"), words("index")
 _NUMBERED, _NUMBER, _LONG_CODE = words("item", "numbered"), words("number"), words("long code")
 _COUNTED = f"{words('name', 'item', 'numbered', 'counted')}s?|i"
 _ENDS_IN_NAME = f"(.* )?{words('name', 'id')}"
+# "Brand name" and "Clean code" may be scored, but "Product code" is not.
+_SCORED_NAME = f"(?!{words('item', 'numbered', 'coded', 'class', 'counted')} ).* ({_NAME}|code)"
+_COUNTER = f"{_INDEX}|{words('item', 'numbered', 'counted')} ?{_NUMBER}"
 _REMARKS = rf"(.* )?{words('remarks')}( ?\(.*\)| ?[0-9]+| {words('remarks suffix')})?[:?]?"
 _NEARLY_UNIQUE = 0.7
+_OCTET = "(?:25[0-5]|2[0-4][0-9]|1?[0-9]?[0-9])"
+_ADDRESS = (
+    rf"[^\s@]@[\w-]+\.\pL|^\s*(?:(?:{_OCTET}\.){{3}}(?:{_OCTET}|\*)"
+    r"|(?i-u:(?:[0-9a-f]{1,4}:){7}[0-9a-f]{1,4}|[0-9a-f:]{4,}::[0-9a-f:]*))\s*$"
+)
 
 
 class Priority(IntEnum):
@@ -42,6 +50,34 @@ def holds_remarks(column: Column) -> bool:
     if not header_matches(_REMARKS, cells.name):
         return False
     return column.kind != "number" or 2 * labels_of(cells).count() < len(cells)
+
+
+def addresses(cells: pl.Series) -> pl.Series:
+    """Which cells hold a mail or an IP address. A version may look like the latter."""
+    if cells.dtype != pl.String or header_matches("(.* )?(version|release|build)", cells.name):
+        return pl.repeat(False, len(cells), eager=True)
+    return cells.str.contains(_ADDRESS).fill_null(False)
+
+
+def holds_addresses(column: Column) -> bool:
+    if column.kind not in ("text", "date"):
+        return False
+    sample = column.cells.drop_nulls().head(200)
+    return 2 * addresses(sample).sum() > len(sample)
+
+
+def holds_scores(column: Column) -> bool:
+    """Whether a column starts with small whole numbers, as scores are."""
+    if column.kind != "number":
+        return False
+    values = labels_of(column.cells.head(200)).cast(pl.Float64, strict=False).drop_nulls()
+    return len(values) > 0 and values.is_in(list(map(float, range(11)))).all()
+
+
+def beside_scores(column: Column, columns: Sequence[Column]) -> bool:
+    """Whether a column holds scores, as do two others."""
+    others = (other for other in columns[:50] if other is not column)
+    return holds_scores(column) and sum(map(holds_scores, others)) > 1
 
 
 def name_column(
@@ -84,12 +120,13 @@ def name_column(
             (
                 repeats and not named,
                 priority,
+                -share * (priority == Priority.LAST_RESORT and text),
                 not header_matches(f"(.* )?({_NAME})", header),
                 index,
                 reason,
             )
         )
-    return min(choices)[3:] if choices else None
+    return min(choices)[-2:] if choices else None
 
 
 def labels_of(cells: pl.Series) -> pl.Series:
@@ -116,6 +153,8 @@ def as_identifier(sheet: Sheet, index: int, columns: Sequence[Column]) -> Code |
         return Code.LIKE_RATINGS
     if column.kind in ("if", "yes/no", "date"):
         return None
+    if index and header_matches(_SCORED_NAME, header) and beside_scores(column, columns):
+        return None
     if header_matches(_ENDS_IN_NAME, header) and (text or not _has_fractions(column)):
         return Code.HEADER
     if is_name_header(header) and (text or _holds_names(column)) and _unique(column.cells):
@@ -133,6 +172,8 @@ def _numeric_identifier(sheet: Sheet, index: int, columns: Sequence[Column]) -> 
     header = column.cells.name
     if _is_code(column, index) and not _has_fractions(column):
         return Code.HEADER
+    if header_matches(_COUNTER, header) and _counts_up(column):
+        return Code.COUNTER if index or _whole_numbers(column) is None else Code.HEADER
     padded = as_text(column.cells.head(100)).str.contains("^0[0-9]{2,}$").any()
     if not (index == 0 or padded or is_name_header(header)):
         return None
@@ -171,6 +212,12 @@ def _numeric_identifier(sheet: Sheet, index: int, columns: Sequence[Column]) -> 
     others = (_whole_numbers(other) for other in columns[1:])
     alike = any(values is not None and (values >= 1_000).mean() >= 0.5 for values in others)
     return None if alike else Code.LONG_INTEGERS
+
+
+def _counts_up(column: Column) -> bool:
+    """Whether most numbers are one more than the last, whatever blanks lie between."""
+    steps = labels_of(column.cells.head(1_000)).cast(pl.Float64, strict=False).drop_nulls().diff()
+    return len(steps) > 2 and 3 * (steps == 1).sum() >= 2 * (len(steps) - 1)
 
 
 def _is_code(column: Column, index: int) -> bool:

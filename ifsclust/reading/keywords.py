@@ -5,7 +5,8 @@ text. To teach the reader a language, add its entries for any of the topics.
 """
 
 import re
-from functools import cache
+from collections.abc import Sequence
+from functools import cache, lru_cache
 
 from ifsclust.labels import fold
 
@@ -31,6 +32,42 @@ WORDS = {
         "counted": "alt|respondent|participant|person|site|obs|observation",
         "year": "year",
         "rank": "rank|ranking",
+        "respondent": "respondent|participant|user|voter|panell?ist|member",
+        # Headers of numbers that measure nothing.
+        "class": "class|label|target|cluster|species|outcome|diagnosis",
+        "coded": "group|segment|category|type|region|channel|origin|zone|district|state|country"
+        "|department|dept|branch|site|store|sex|gender|race|ethnicity|cultivar|variety|batch|wave",
+        "date part": "year|yr|quarter|month|week|day|weekday|day of (the )?week|season",
+        "survey weight": "(survey|sampling|respondent|raking|post ?strat[a-z]*) ?(weight|wgt|wt)s?"
+        "|pweight|fnlwgt",
+        "maybe survey weight": "((sample|case|person|household|final|design) )?(weight|wgt|wt)s?",
+        "total score": "(total|weighted|final|overall|composite|weighted total) (score|points)"
+        "|weighted (total|sum|average|mean)|total weighted score|score total",
+        "place": "((final|overall) )?(rank|ranking|place|position)",
+        # Where criteria run down a column.
+        "criterion": "(sub ?)?criteri(on|a|ons|as)",
+        "maybe criterion": "attribute|feature|factor|requirement|spec|specification|parameter"
+        "|metric|indicator|aspect|characteristic|kpi|question",
+        "variable": "variable|measure|dimension",
+        "value": "value|score|rating|grade|answer|response|mark|points|raw score",
+        "category": "((criteri(on|a)|main) )?(category|group|section|area|dimension|theme|pillar)",
+        "weighted": "weighted|wtd",
+        "no item": "description|details?|definition|guidance|scale|target|threshold|benchmark|best"
+        "|worst|winner|ref",
+        "usual criterion": "price|pricing|cost|fee|quality|delivery|service|support|warranty|weight"
+        "|size|height|width|length|speed|time|capacity|battery|range|power|performance|reliability"
+        "|safety|security|risk|return|comfort|design|experience|flexibility|usability|ease"
+        "|functionality|sustainability|compliance|reputation|communication|responsiveness|value"
+        "|efficiency|durability|location|memory|storage|screen|impact|effort|reach|importance"
+        "|score|rating|accuracy|stability|scalability|integration|maintenance|taste|mean|age",
+        # Forms.
+        "rates": "rat(e|ed|ing)|evaluat|review|assess|scor(e|ing)",
+        "rated thing": "company|provider|bidder|contractor|proposal|applicant|brand|tool|course",
+        "rated": "rating|score|grade|quality|satisfaction|performance|reliability|risk|compliance",
+        "grading": "very|somewhat|slightly|extremely|fairly|quite|highly|mostly|partly|partial(ly)?"
+        "|fully|strongly|not at all|exceeds?|meets?|below|above|(in)?adequate|(un)?acceptable"
+        "|(un)?satisfactory|(non )?compliant|strong|weak|great|superb|mediocre|better|worse|best"
+        "|worst|(un)?happy|(un)?important|easy|difficult|needs improvement",
         # Headers of other columns.
         "remarks": "comments?|notes?|remarks?|memo",
         "remarks suffix": "if any",
@@ -52,7 +89,11 @@ WORDS = {
         "statistic": r"median|min(imum)?|max(imum)?|std?\.? ?dev|std|sd|count",
         "ideal": "i?f?[pn]is|((posi|nega)tive |anti-?)ideal( solution)?"
         "|ideal (solution|best|worst)",
-        "weights": "weight(s|ings?|age)?|importance",
+        "weights": r"weight(s|ings?|age)?|importance|wts?\.?|wgt\.?",
+        # These give the weights if they add up to 1 or 100, and are no item if they do not.
+        "maybe weights": r"priorit(y|ies)|max(imum|\.)? (points|pts|score|marks)|out of|share"
+        "|(points|marks) (available|possible)|(possible|available) points|%( of (total|score))?"
+        "|percent(age)?( of total)?",
         "weights prefix": "criteri(on|a)|attribute|relative|importance|entropy",
         "weights suffix": "(factor|score|value|level|vector)s?",
         # Titles of the sheets that are no expert's, or are one table at several times.
@@ -69,6 +110,9 @@ WORDS = {
         "short nu": "n|non mem|nonmem",
         "cost": "cost|min",
         "benefit": "benefit|max",
+        "yes": "yes|for|aye|ayes|yea|yeas|in favour|in favor|approve",
+        "no": "no|against|nay|nays|noes|oppose|reject",
+        "abstain": "abstain|abstains|abstained|abstention|abstentions|undecided",
         # These count only in a row that is labelled as one of directions.
         "labelled cost": "-|-1|↓|low|lower|less|minimize|minimise|c|nb|non beneficial",
         "labelled benefit": "+|1|+1|↑|high|higher|more|maximize|maximise|b|beneficial",
@@ -92,6 +136,13 @@ WORDS = {
         "ideal": "[正负]理想解",
         "weights": "(指标|属性|准则)?权(重|系数)w?|重要性",
         "summary sheet": "汇总|平均",
+        "criterion": "指标|准则|评价指标",
+        "value": "得分|评分",
+        "total score": "总分|综合得分",
+        "place": "排名",
+        "yes": "赞成",
+        "no": "反对",
+        "abstain": "弃权",
         "mu": "隶属度",
         "nu": "非隶属度",
         "pi": "犹豫度",
@@ -102,15 +153,37 @@ WORDS = {
         "remarks": "commentaires?|remarques?",
         "total": "moyenne",
         "weights": "pondération",
+        "criterion": "critères?",
     },
     "German": {
         "remarks": "bemerkung(en)?|anmerkung(en)?|kommentare?",
         "total": "summe|gesamt|mittelwert",
         "weights": "gewichtung",
+        "criterion": "kriteri(um|en)",
     },
     "Italian": {"total": "totale"},
     "Spanish": {"remarks": "comentarios?|observaciones", "total": "promedio"},
 }
+
+
+# For each maker of forms: the headers that tell its exports, and its other columns.
+_FORMS = (
+    (("timestamp",), "e ?mail( address)?|username|total score"),
+    (
+        ("start time", "completion time", "email"),
+        "id|name|last modified time|language|total points|quiz feedback|(points|feedback) - .*",
+    ),
+    (
+        ("response ?id", "start ?date|recorded ?date|ip ?address"),
+        r"(end|start|recorded) ?date|status|response type|ip ?address|progress|finished"
+        r"|duration \(in seconds\)|recipient.*|external ?(data )?reference|user ?language"
+        "|location ?(latitude|longitude|accuracy)|distribution ?channel|q (recaptcha|relevant).*",
+    ),
+    (
+        ("respondent id", "collector id"),
+        "(start|end) date|ip address|email address|(first|last) name|custom (data )?[0-9]+",
+    ),
+)
 
 
 def words(*topics: str) -> str:
@@ -133,13 +206,34 @@ def _entries(topic: str) -> list[str]:
 EXPERT = words("expert")
 PARTS, SHORT_PARTS = meanings("mu", "nu", "pi"), meanings("mu", "nu", prefix="short ")
 DIRECTIONS = meanings("cost", "benefit")
+LABELLED_DIRECTIONS = DIRECTIONS | meanings("cost", "benefit", prefix="labelled ")
+VOTES = meanings("yes", "no", "abstain")
+EXPERT_WEIGHT = f"{EXPERT}('?s)? ?{words('expert weight')}"
+WEIGHTS = (
+    f"(?:{words('weights prefix')} )?{words('weights')}(?: {words('weights suffix')})?"
+    r"(?: ?(?:in )?%| ?[(\[（].{1,12}[)\]）])?"
+)
 _NAME_HEADER = words("name", "id", "index", "saved index", "item")
 
 
 def header_matches(pattern: str, header: str) -> bool:
     """Whether a whole header matches once it is folded and split: SupplierID is supplier id."""
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[a-z]{3})\.(?=[A-Za-z])", " ", header)
-    return bool(re.fullmatch(pattern, fold(spaced)))
+    return bool(re.fullmatch(pattern, _spaced(header)))
+
+
+@lru_cache(maxsize=2**14)
+def _spaced(header: str) -> str:
+    return fold(re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[a-z]{3})\.(?=[A-Za-z])", " ", header))
+
+
+def bookkeeping(headers: Sequence[str]) -> set[int]:
+    """The columns that a form adds to the answers; none if the table is no form's export."""
+    found: set[int] = set()
+    for signs, others in _FORMS:
+        if all(any(header_matches(sign, name) for name in headers) for sign in signs):
+            own = "|".join([*signs, others])
+            found |= {at for at, name in enumerate(headers) if header_matches(own, name)}
+    return found
 
 
 def is_name_header(header: str) -> bool:

@@ -7,9 +7,11 @@ import numpy as np
 import polars as pl
 
 from ifsclust.errors import InputError
-from ifsclust.labels import SPACES
+from ifsclust.labels import SPACES, fold
+from ifsclust.reading import forms, long_form, scorecards
 from ifsclust.reading.identifiers import labels_of
 from ifsclust.reading.keywords import EXPERT
+from ifsclust.reading.options import LAYOUT_CHOICES
 from ifsclust.reading.sheet import Sheet
 from ifsclust.values import Bools
 
@@ -20,6 +22,7 @@ class Layout(NamedTuple):
 
 
 LAYOUTS: dict[str, Layout] = {}
+_GUESSES = (*LAYOUT_CHOICES, "responses")
 
 
 def register_layout(
@@ -39,9 +42,20 @@ def register_layout(
 
 
 def apply_layouts(sheet: Sheet) -> Sheet:
-    """Reshape by each layout that is detected, in the order in which they were registered."""
-    for layout in LAYOUTS.values():
-        if layout.detect(sheet):
+    """Reshape by each layout that is detected, in the order in which they were registered.
+
+    The built-in guesses come last. A table has at most one of those, and the user may choose it.
+    """
+    chosen = sheet.options.layout
+    known = {fold(criterion.name) for criterion in sheet.options.like or ()}
+    if chosen is None and known and known <= set(map(fold, sheet.cells.columns)):
+        chosen = "rows"
+    for name, layout in sorted(LAYOUTS.items(), key=lambda entry: entry[0] in _GUESSES):
+        if name in LAYOUT_CHOICES and (chosen or sheet.found):
+            applies = name == chosen and not sheet.found
+        else:
+            applies = layout.detect(sheet)
+        if applies:
             sheet = layout.reshape(sheet)
     return sheet
 
@@ -71,3 +85,8 @@ def _join_expert_rows(sheet: Sheet) -> Sheet:
 
 register_layout("sections", lambda sheet: sheet.titles is not None, _join_sections)
 register_layout("expert rows", lambda s: s.headed and expert_rows(s)[0], _join_expert_rows)
+register_layout("joined experts", forms.detect_joined, forms.reshape_joined)
+register_layout("grid", forms.detect_grid, forms.reshape_grid)
+register_layout("long", long_form.detect, long_form.reshape)
+register_layout("columns", scorecards.detect, scorecards.reshape)
+register_layout("responses", forms.detect_responses, forms.reshape_responses)

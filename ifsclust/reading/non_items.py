@@ -8,22 +8,20 @@ import polars as pl
 
 from ifsclust.criteria.kinds.number import parse_numbers
 from ifsclust.criteria.kinds.text import as_text
+from ifsclust.criteria.weights import is_whole
 from ifsclust.errors import InputError, listed
-from ifsclust.labels import fold
+from ifsclust.labels import fold, folded
 from ifsclust.reading.column_types import classify
 from ifsclust.reading.identifiers import labels_of
-from ifsclust.reading.keywords import is_expert_header, words
+from ifsclust.reading.keywords import WEIGHTS, is_expert_header, words
 from ifsclust.reading.sheet import Sheet, named_rows, quoted
 from ifsclust.values import Bools, Floats
 
 _TOTAL = words("total", "unspaced total")
-_WEIGHTS = (
-    f"(?:{words('weights prefix')} )?{words('weights')}(?: {words('weights suffix')})?"
-    r"(?: ?(?:in )?%| ?[(\[（].{1,12}[)\]）])?"
-)
+_MAYBE_WEIGHTS = rf"(?i){words('maybe weights')}(?: ?\(.*\))? ?:?"
 _SYMBOL = r"(?i)[wω](?:_?[jik]|t)?"
 _SUMMARY = (
-    f"(?i)(?:{words('total prefix')} ?)?(?:{_TOTAL}|{_WEIGHTS}|{words('ideal', 'statistic')})"
+    f"(?i)(?:{words('total prefix')} ?)?(?:{_TOTAL}|{WEIGHTS}|{words('ideal', 'statistic')})"
     r"\.? ?:?"
 )
 _MENTION = rf"(?i-u:\b{words('total', 'all')}\b)|{words('unspaced total')}"
@@ -45,6 +43,13 @@ def set_aside_totals_and_weights(sheet: Sheet) -> Sheet:
     ends = [row for row in (0, height - 1) if height > 1 and _is_weights_row(sheet, row)]
     weights[ends[:1]] = True
     skipped = weights.copy()
+    for row in {0, height - 1} if height > 2 else ():
+        index, label = _label(sheet, row)
+        if re.fullmatch(_MAYBE_WEIGHTS, label) and not index:
+            # Priority is also a kind of delivery, so it takes shares to be sure of that one.
+            shares = _holds_shares(sheet, row) and not weights.any()
+            weights[row] |= shares
+            skipped[row] |= shares or " " in label
     # The footer is sought twice: a row that adds up may stand below labelled ones.
     for find in _expert_totals, _ideal_solutions, _footer, _verified_totals, _footer:
         skipped |= find(sheet, skipped)
@@ -52,7 +57,7 @@ def set_aside_totals_and_weights(sheet: Sheet) -> Sheet:
         return sheet
     _refuse_hidden_subtotals(sheet, skipped)
     for row in np.flatnonzero(skipped & ~weights)[-_FOOT_ROWS:].tolist():
-        weights[row] = _is_weights_label(_label(sheet, row)[1])
+        weights[row] = is_weights_label(_label(sheet, row)[1])
     notes = list(sheet.notes)
     for found, treatment in (
         (weights, "Took {} ({}) as the criteria's weights, unless --weights gives others."),
@@ -63,20 +68,45 @@ def set_aside_totals_and_weights(sheet: Sheet) -> Sheet:
             shown = listed([quoted(label) if label else "no label" for label in labels])
             notes.append(treatment.format(named_rows(sheet.rows[found]), shown))
     notes[-1] += " To keep one as an item, rename it."
-    rows = sheet.cells.filter(weights) if weights.any() else None
+    rows = sheet.cells.filter(weights) if weights.any() else sheet.weights
     return attrs.evolve(sheet.keep(~skipped), weights=rows, notes=tuple(notes))
+
+
+def summary_rows(labels: pl.Series) -> Bools:
+    """Where criteria run down a column, the rows that sum up the others."""
+    total = rf"(?:{words('total prefix')} ?)?{_TOTAL}(?: {words('value')})?"
+    summary = (
+        rf"^(?:{total}|{words('total score', 'place')}|score|sub ?total .*|.* (?:sub ?)?total)"
+    )
+    summary += r"(?: ?\(.*\))?:?$"
+    return folded(as_text(labels)).str.contains(summary).fill_null(False).to_numpy()
+
+
+def footer_length(sheet: Sheet) -> int:
+    """How many of the last rows are labelled as totals or statistics."""
+    return int(_footer(sheet, np.zeros(sheet.cells.height, dtype=bool)).sum())
+
+
+def gives_weights(cells: dict[int, str]) -> bool:
+    """Whether the filled cells of a row are numbers under a label of weights, or are shares."""
+    label, *typed = [""] * (0 not in cells) + list(cells.values())
+    if len(typed) < 2 or not all(re.fullmatch("[0-9.,]+ ?%?", cell) for cell in typed):
+        return False
+    shares = is_whole(float(numbers_of(pl.Series(typed)).sum()))
+    labelled = is_weights_label(label) or bool(re.fullmatch(_SYMBOL, label))
+    return labelled or (shares and bool(re.fullmatch(f"{_MAYBE_WEIGHTS}|", label)))
 
 
 def _label(sheet: Sheet, row: int) -> tuple[int, str]:
     """The first cell of a row that starts with a letter, and its column."""
     for index, cell in enumerate(sheet.cells.row(row)):
-        if isinstance(cell, str) and cell.strip()[:1].isalpha():
+        if isinstance(cell, str) and re.match(r"\s*(%|[^\W\d_])", cell):
             return index, cell.strip()
     return 0, ""
 
 
-def _is_weights_label(label: str) -> bool:
-    return bool(re.fullmatch(f"(?i){_WEIGHTS} ?:?", label))
+def is_weights_label(label: str) -> bool:
+    return bool(re.fullmatch(f"(?i){WEIGHTS} ?:?", label))
 
 
 def _is_weights_row(sheet: Sheet, row: int) -> bool:
@@ -90,14 +120,14 @@ def _is_weights_row(sheet: Sheet, row: int) -> bool:
         # W may be a name among others, but hardly among A1, A2 and A3.
         said = label != "W" or _numbered(names) == len(names) - 1 or _holds_shares(sheet, row)
     else:
-        said = _is_weights_label(label)
+        said = is_weights_label(label)
     # A label that repeats is a category.
     return said and (sheet.cells.to_series(index) == sheet.cells[row, index]).sum() == 1
 
 
 def _holds_shares(sheet: Sheet, row: int) -> bool:
     """Whether a row adds up to 1 or 100, in a table whose items have names."""
-    shares = _numbers(pl.concat([as_text(cells) for cells in sheet.cells[row]]))
+    shares = numbers_of(pl.concat([as_text(cells) for cells in sheet.cells[row]]))
     whole = np.isclose(np.nansum(shares), [1, 100], rtol=_ROUNDING, atol=0).any()
     return bool(whole and (shares > 0).sum() > 1 and _label(sheet, 1 if row == 0 else 0)[1])
 
@@ -131,7 +161,7 @@ def _weights_of_experts(sheet: Sheet) -> Bools:
     found = np.zeros(sheet.cells.height, dtype=bool)
     if any(map(is_expert_header, sheet.cells.columns)):
         for cells in sheet.cells[:, :2].select(pl.selectors.string()):
-            found |= cells.str.contains(rf"(?i)^\s*{_WEIGHTS}:?\s*$").fill_null(False).to_numpy()
+            found |= cells.str.contains(rf"(?i)^\s*{WEIGHTS}:?\s*$").fill_null(False).to_numpy()
     return found & ~found.all()
 
 
@@ -167,7 +197,7 @@ def _footer(sheet: Sheet, skipped: Bools) -> Bools:
         above = sheet.cells.to_series(index)[:row].filter(~skipped[:row])
         if re.fullmatch(words("also a rating"), fold(label)) and _holds_ratings(above, sheet):
             break
-        if (index or _is_weights_label(label)) and (above == label).any():
+        if (index or is_weights_label(label)) and (above == label).any():
             break
         foot[row] = True
         labels.append(label)
@@ -211,11 +241,11 @@ def _block_sums(cells: Floats | Bools, at: np.ndarray) -> Floats:
 
 
 def _first_columns(sheet: Sheet) -> Floats:
-    return np.column_stack([_numbers(cells) for cells in sheet.cells[:, :_COLUMNS]])
+    return np.column_stack([numbers_of(cells) for cells in sheet.cells[:, :_COLUMNS]])
 
 
-def _numbers(cells: pl.Series) -> Floats:
+def numbers_of(cells: pl.Series, marks: str = ".,") -> Floats:
     """The cells under whichever decimal mark reads more of them, NaN where one is no number."""
-    readings = (parse_numbers(as_text(cells), mark)[0] for mark in ".,")
+    readings = (parse_numbers(as_text(cells), mark)[0] for mark in marks)
     values = max(readings, key=lambda reading: np.isfinite(reading).sum())
     return np.where(np.abs(values) < 1e300, values, np.nan)

@@ -6,12 +6,13 @@ from itertools import combinations
 
 import polars as pl
 
-from ifsclust.criteria.criterion import Role
+from ifsclust.criteria.criterion import Code, Role
 from ifsclust.errors import InputError, listed
 from ifsclust.labels import flag, fold
+from ifsclust.reading.column_pairs import header_weights
 from ifsclust.reading.column_types import Column
 from ifsclust.reading.identifiers import counts_rows
-from ifsclust.reading.keywords import EXPERT, PARTS
+from ifsclust.reading.keywords import EXPERT, PARTS, header_matches, words
 from ifsclust.reading.options import ReadOptions
 from ifsclust.reading.sheet import Sheet
 
@@ -37,6 +38,7 @@ def reading_notes(
             f"Read {listed(raters)} as criteria. To merge experts, give each a row for each item, "
             "with a column for each criterion."
         )
+    yield from _left_out(sheet, roles)
     for role, column in singles:
         header = column.cells.name
         if role.kind != "number":
@@ -59,6 +61,29 @@ def reading_notes(
             yield f"Took the points in {header!r} for decimals. For thousands, pass --decimal ,"
 
 
+def _left_out(sheet: Sheet, roles: Sequence[Role]) -> Iterator[str]:
+    """Numbers that are no criteria, which a user would not expect."""
+    for role in roles:
+        name, code = role.name, role.why.code
+        keep = f" For a criterion, pass {flag('number', name)}." * (role.kind == "number")
+        if code == Code.CODES and header_matches(words("class"), name):
+            truth = flag("truth", name)
+            yield f"{name!r} describes the groups. To score them against it, pass {truth}."
+        elif code in (Code.CODES, Code.TOTAL, Code.RANK) and role.kind != "text":
+            yield f"Left out {name!r}: {role.why}.{keep}"
+        elif role.job == "item weights":
+            yield f"Took {name!r} as the items' weights.{keep}"
+    if sheet.weights is not None:
+        return
+    if header_weights(sheet.cells.columns):
+        yield "Took the criteria's weights from the headers, unless --weights gives others."
+    elif any(role.why.code == Code.RESULT for role in roles):
+        yield (
+            f"{sheet.source} is an export, which keeps no row of weights. If the first run had "
+            "any, give them with --weights."
+        )
+
+
 def unmerged_experts(texts: Sequence[pl.Series]) -> Iterator[str]:
     """A note if two text columns cross as experts and items do, though no header says so."""
     for one, other in combinations(texts[:3], 2):
@@ -78,8 +103,8 @@ def refuse_pairs_in_rows(sheet: Sheet, columns: Sequence[Column]) -> None:
     """A row for mu and a row for nu would pass for two items."""
     for column in columns[:3]:
         if column.kind == "text":
-            words = map(fold, column.cells.head(_SAMPLE_ROWS).cast(pl.String).drop_nulls().unique())
-            if {PARTS.get(word) for word in words} - {"pi"} == {"mu", "nu"}:
+            said = map(fold, column.cells.head(_SAMPLE_ROWS).cast(pl.String).drop_nulls().unique())
+            if {PARTS.get(word) for word in said} - {"pi"} == {"mu", "nu"}:
                 raise InputError(
                     f"{sheet.source} gives mu and nu on rows of their own, in the column "
                     f"{column.cells.name!r}. Give each item one row, with cells such as (0.6,0.3) "

@@ -15,14 +15,18 @@ from ifsclust.errors import InputError, choose, suggestion
 from ifsclust.labels import Col, Cols, split_names
 from ifsclust.options import option, options_of
 
+LAYOUT_CHOICES = ("rows", "columns", "long", "grid")
+
 
 class ReadKeywords(TypedDict, total=False):
     """The fields of `ReadOptions`, for type checkers."""
 
-    id: Col | None
+    id: Cols | None
+    layout: str | None
     ignore: Cols
     use: Cols
     category: Cols
+    number: Cols
     truth: Col | None
     cost: Cols | None
     benefit: Cols | None
@@ -34,6 +38,7 @@ class ReadKeywords(TypedDict, total=False):
     terms: str | os.PathLike[str] | Mapping[str, Any] | Iterable[Term] | None
     missing: str | float | Iterable[str | float]
     sheet: Col | None
+    area: str | None
     header: int | None
     encoding: str | None
     decimal: str | None
@@ -54,12 +59,18 @@ def _columns(default: Any, help: str, **details: Any) -> Any:
 class ReadOptions:
     """The keywords of `read_table`. A new one is a field here and a line in `ReadKeywords`."""
 
-    id: Col | None = option(
-        None, "The column of the items' names.", "COL", on_dask=True, saved=True
+    id: Cols | None = option(
+        None, "The column of the items' names, or several.", "COLS", on_dask=True, saved=True
+    )
+    layout: str | None = option(
+        None, "Where the items are, if the guess is wrong.", choices=LAYOUT_CHOICES
     )
     ignore: Cols = option((), "Leave these columns out.", "COLS", multiple=True, on_dask=True)
     use: Cols = _columns((), "Take only these columns as criteria.", on_dask=True)
     category: Cols = _columns((), "Take these columns of labels as criteria.")
+    number: Cols = option(
+        (), "Take these columns as numbers, by each cell's first amount.", "COLS", multiple=True
+    )
     truth: Col | None = option(
         None, "Known classes: scored against, never used.", "COL", fixed_by_model=True
     )
@@ -97,6 +108,7 @@ class ReadOptions:
     sheet: Col | None = option(
         None, "The sheet of a workbook, by name or position.", "NAME", file_only=True
     )
+    area: str | None = option(None, "Read only these cells.", "B3:H20", file_only=True)
     header: int | None = option(
         None, "The header's row number, or 0 for none.", "ROW", parse=_row_number, file_only=True
     )
@@ -110,6 +122,8 @@ class ReadOptions:
 
     def __attrs_post_init__(self) -> None:
         choose("merge", self.merge, AGGREGATES)
+        if self.layout is not None:
+            choose("layout", self.layout, dict.fromkeys(LAYOUT_CHOICES))
         if self.decimal not in (None, ".", ","):
             raise InputError(f"The decimal mark must be '.' or ',', not {self.decimal!r}.")
         if self.like is None:

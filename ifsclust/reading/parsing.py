@@ -12,6 +12,7 @@ from ifsclust.criteria.kinds.intuitionistic import valid_pairs
 from ifsclust.criteria.kinds.number import Number
 from ifsclust.criteria.kinds.text import TypedColumn, Vocabulary
 from ifsclust.errors import InputError
+from ifsclust.reading.column_pairs import vote_of
 from ifsclust.reading.column_types import Column
 from ifsclust.reading.decimal_mark import DecimalMark
 from ifsclust.reading.sheet import Sheet
@@ -50,7 +51,7 @@ class Parser:
         )
 
     def _pair(self, columns: Sequence[TypedColumn], criterion: Criterion) -> Parsed:
-        """Columns of mu, nu and perhaps pi."""
+        """Columns of mu, nu and perhaps pi, or counts of yes, no and perhaps abstain."""
         if criterion.kind != "if":
             raise InputError(
                 f"{self.sheet.source}: {criterion.name!r} is a pair of columns, so it can only be "
@@ -59,6 +60,13 @@ class Parser:
         parts = [Number(criterion).parse(attrs.evolve(each, known=False)) for each in columns]
         mu, nu, *pi = (values / 100 if part.unit == "%" else values for part, values in parts)
         cells = [column.cells for column in columns]
+        if all(vote_of(each.name) for each in cells):
+            counts = np.nan_to_num([mu, nu, *pi])
+            if (negative := counts.min(axis=0) < 0).any():
+                raise self.sheet.fault(cells, negative, "A count of votes is at least 0.")
+            voters = counts.sum(axis=0)
+            mu, nu, *pi = counts / np.where(voters > 0, voters, np.nan)
+            self.notes.append(f"Read {criterion.name!r} as votes: <yes / all, no / all>.")
         if (halves := np.isnan(mu) != np.isnan(nu)).any():
             raise self.sheet.fault(cells[:2], halves, "Give both mu and nu, or leave both blank.")
         pairs = valid_pairs(columns[0], cells, mu, nu, pi[0] if pi else mu + np.nan)

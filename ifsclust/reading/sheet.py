@@ -1,7 +1,8 @@
 """A header and a body of cells, with what it takes to point the user at one of them."""
 
-from collections.abc import Sequence
-from typing import NamedTuple, Self
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple, Self
 
 import attrs
 import numpy as np
@@ -12,6 +13,7 @@ from ifsclust.criteria.kinds.text import Vocabulary
 from ifsclust.errors import InputError, listed
 from ifsclust.labels import SPACES, distinct
 from ifsclust.reading.header import Header, Top
+from ifsclust.reading.options import ReadOptions
 from ifsclust.values import Bools, Ints
 
 MOST_COLUMNS = 10_000
@@ -26,6 +28,7 @@ class Context(NamedTuple):
     header: Header
     gaps: Bools  # The columns that follow an empty one.
     width: int  # How many cells the header was typed with; 0 if there is none.
+    above: dict[int, dict[int, str]]  # The filled cells of the rows over the header, by row number.
 
 
 @attrs.frozen(eq=False)
@@ -41,10 +44,14 @@ class Sheet:
         unnamed: The columns, by index, whose names were made up for want of a header.
         tabs: Each row's worksheet, where several were stacked.
         notes: Choices made so far that the user should hear of.
-        weights: Rows that weigh the criteria, under the same columns as `cells`.
+        weights: Rows that weigh the criteria, under the names of `cells`' columns.
         fingerprint: The size in bytes and the SHA-256 of the file as it was read, still zipped.
         index: The columns, by name, that were a frame's index, and so measure nothing.
         vocabulary: The user's rating words and blanks.
+        options: What the user said of the table.
+        nominal: The columns, by name, that the file declares to hold labels.
+        found: Options that a layout has settled, such as the position of the `id` column.
+        categories: The heading that a criterion stands under, by the name of its column.
         widths: How many cells each row was typed with.
         headers, context: The headers as typed, and what surrounds them, until columns are named.
         titles: The title of each row's section, where the header is repeated under titles.
@@ -62,6 +69,10 @@ class Sheet:
     fingerprint: tuple[int, str] | None = None
     index: frozenset[str] = frozenset()
     vocabulary: Vocabulary = attrs.Factory(Vocabulary)
+    options: ReadOptions = attrs.Factory(ReadOptions)
+    nominal: frozenset[str] = frozenset()
+    found: Mapping[str, Any] = attrs.Factory(dict)
+    categories: Mapping[str, str] = attrs.Factory(dict)
     widths: Ints = attrs.field()
     headers: Sequence[str] = ()
     context: Context | None = None
@@ -124,6 +135,7 @@ class Sheet:
             self.separator,
             notes=self.notes,
             vocabulary=self.vocabulary,
+            options=self.options,
             origins=pl.DataFrame(
                 {n: flat.gather(spots[:, j]) for j, n in enumerate(cells.columns)}
             ),
@@ -162,6 +174,38 @@ class Sheet:
         names = " and ".join(repr(column.name) for column in columns)
         where = f"column {names}" if self.origins is None else names
         return InputError(f"{self.source}, {where}: {listed(cells, 5, len(at))}. {problem}")
+
+
+def cropped(grid: Sheet, places: Sequence[int], area: str | None) -> tuple[Sheet, list[int]]:
+    """A grid's cells in an area such as B3:H20, under their columns' letters, and their places.
+
+    `places` say where each column stands in the user's sheet, from 0.
+    """
+    cells = grid.cells.clone()
+    cells.columns = [column_letters(place + 1) for place in places]
+    grid = attrs.evolve(grid, cells=cells)
+    if area is None:
+        return grid, list(places)
+    corner = r"\$?([A-Z]{1,3})\$?([0-9]{1,9})"
+    if not (match := re.fullmatch(f"{corner}:{corner}", str(area).strip().upper())):
+        raise InputError(f"--area takes two corners, as in B3:H20; got {area!r}.")
+    left, right = sorted(column_number(match[at]) - 1 for at in (1, 3))
+    top, bottom = sorted(int(match[at]) for at in (2, 4))
+    kept = [at for at, place in enumerate(places) if left <= place <= right]
+    grid = grid.keep((top <= grid.rows) & (grid.rows <= bottom))
+    if not (kept and len(grid.rows)):
+        raise InputError(f"{grid.source} has nothing in {area}. Check --area.")
+    grid = attrs.evolve(grid, cells=grid.cells[:, kept], widths=np.searchsorted(kept, grid.widths))
+    return grid, [places[at] for at in kept]
+
+
+def column_number(letters: str) -> int:
+    """1 for A, and 27 for AA."""
+    return sum((ord(letter) - 64) * 26**place for place, letter in enumerate(letters[::-1]))
+
+
+def column_letters(number: int) -> str:
+    return column_letters((number - 1) // 26) + chr(65 + (number - 1) % 26) if number else ""
 
 
 def are_empty(cells: pl.Series) -> Bools:

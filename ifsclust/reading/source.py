@@ -127,7 +127,12 @@ def _detect(raw: bytes, name: str) -> str:
     # Plain ASCII says nothing, so start at the first line that holds anything else.
     telling = re.search(rb"[\x00\x80-\xff]", raw)
     start = raw.rfind(b"\n", 0, telling.start()) + 1 if telling else 0
-    codec = chardet.detect(raw[start:], include_encodings=_ENCODINGS)["encoding"]
+    guesses = chardet.detect_all(raw[start:], ignore_threshold=True, include_encodings=_ENCODINGS)
+    # A lone € says nothing of the language, so a tie goes to the commonest encoding.
+    best = max(
+        guesses, key=lambda guess: (guess["confidence"], guess["encoding"] == "Windows-1252")
+    )
+    codec = best["encoding"]
     if codec is None:
         raise InputError(f"{name} is not text, a workbook or Parquet. Save the table as CSV.")
     return codec

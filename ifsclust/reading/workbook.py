@@ -14,7 +14,7 @@ import polars as pl
 
 from ifsclust.errors import InputError, listed
 from ifsclust.reading.dtypes import MAYBE_THOUSANDS, clock_text
-from ifsclust.reading.sheet import WORKBOOK, Sheet, check_width, named_rows
+from ifsclust.reading.sheet import WORKBOOK, Sheet, check_width, cropped, named_rows
 from ifsclust.reading.xlsx import Markup, Merge, survey
 
 SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
@@ -25,10 +25,10 @@ _LONGEST = timedelta(days=1_000)
 class Workbook:
     """An open .xlsx, .xls or .ods file, whose sheets are read when they are asked for."""
 
-    def __init__(self, raw: bytes, source: str) -> None:
+    def __init__(self, raw: bytes, source: str, area: str | None = None) -> None:
         import fastexcel
 
-        self.source = source
+        self.source, self._area = source, area
         self._markup: dict[str, Markup] = {}
         self.notes: tuple[str, ...] = ()
         with self._reading():
@@ -52,7 +52,9 @@ class Workbook:
         (grid, columns), markup = self._load(name), self._markup.get(name, Markup())
         found = find_table(grid)
         # A merged header is still one header.
-        if merges := [m for m in markup.merges if m.top >= found.rows[0] and m.column in columns]:
+        if merges := [
+            m for m in markup.merges if m.top >= found.rows.min() and m.column in columns
+        ]:
             found = find_table(_filled_down(grid, columns, merges))
         return attrs.evolve(found, notes=(*found.notes, *_hidden(grid, columns, markup, found)))
 
@@ -80,9 +82,13 @@ class Workbook:
             separator = ""
             padded = (c.str.replace(MAYBE_THOUSANDS, "${0}0") for c in columns)
             columns = list(map(pl.Series.zip_with, padded, stored, columns))
+        for (place, sign), at in self._markup.get(name, Markup()).currencies.items():
+            if place in places:
+                j = places.index(place)
+                columns[j] = _with_currency(columns[j], stored[:, j], sign, at)
         cells = pl.DataFrame(columns)
-        rows = np.arange(1, cells.height + 1)
-        return Sheet(cells, rows, source, separator), places
+        grid = Sheet(cells, np.arange(1, cells.height + 1), source, separator)
+        return cropped(grid, places, self._area)
 
     @contextmanager
     def _reading(self) -> Iterator[None]:
@@ -121,6 +127,14 @@ def _unrounded(text: pl.Series, number: pl.Series, stored: pl.Series) -> pl.Seri
     )
 
 
+def _with_currency(text: pl.Series, stored: pl.Series, sign: str, rows: Sequence[int]) -> pl.Series:
+    """The numbers in these rows, from 1, with the sign that their format shows."""
+    shown = stored & pl.int_range(1, len(text) + 1, eager=True).is_in(rows)
+    return (
+        (sign + text.str.replace(MAYBE_THOUSANDS, "${0}0")).zip_with(shown, text).alias(text.name)
+    )
+
+
 def _with_durations(text: pl.Series, days: pl.Series) -> pl.Series:
     """The reader's text gives 30 hours as a day in 1900, so take those cells from its durations."""
     if not days.count() or (days.abs() > _LONGEST).any():
@@ -130,10 +144,10 @@ def _with_durations(text: pl.Series, days: pl.Series) -> pl.Series:
 
 def _filled_down(grid: Sheet, columns: list[int], merges: Sequence[Merge]) -> Sheet:
     """Rows that hold nothing else stay empty: they only make the row above them taller."""
-    rows = np.arange(len(grid.rows))
+    rows, start = np.arange(len(grid.rows)), int(grid.rows[0]) - 1
     origins = {column: rows.copy() for column in {merge.column for merge in merges}}
     for column, top, bottom in merges:
-        origins[column][top:bottom] = top - 1
+        origins[column][top - start : bottom - start] = top - start - 1
     empty = grid.empty_in(slice(None))
     filled = (
         grid.cells.to_series(columns.index(column)).gather(np.where(empty, rows, origin))
@@ -149,7 +163,7 @@ def _hidden(grid: Sheet, columns: list[int], markup: Markup, found: Sheet) -> It
     headers, body = [], np.isin(grid.rows, found.rows)
     for cells, place in zip(grid.cells, columns, strict=True):
         if any(place in span for span in markup.hidden_columns) and cells.filter(body).count():
-            above = cells.head(found.rows[0] - 1).drop_nulls()
+            above = cells.filter(grid.rows < found.rows[0]).drop_nulls()
             headers.append(repr(above[-1]) if len(above) else f"number {place + 1}")
     if headers:
         which = f"column{'s' * (len(headers) > 1)} {listed(headers)}"

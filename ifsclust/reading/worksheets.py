@@ -99,8 +99,19 @@ def _share_items(one: Sheet, other: Sheet) -> bool:
     return any(2 * folded(cells).is_in(labels).sum() > len(cells) for cells in other.cells)
 
 
+def _with_corner(sheet: Sheet, name: str) -> Sheet:
+    old, *others = sheet.cells.columns
+    return attrs.evolve(sheet, cells=sheet.cells.rename({old: distinct([*others, name])[-1]}))
+
+
 def _stacked(sheets: dict[str, Sheet], source: str) -> Sheet:
     """One sheet of all their rows, with a last column of their titles."""
+    corners = [sheet.cells.columns[0] for sheet in sheets.values()]
+    if len(set(map(fold, corners))) > 1 and all(
+        sum(name in s.cells for s in sheets.values()) == 1 for name in corners
+    ):
+        # Each corner names its expert, and not the items below it.
+        sheets = {title: _with_corner(sheet, "item") for title, sheet in sheets.items()}
     first = next(iter(sheets.values()))
     spelled = {fold(name): name for name in reversed(first.cells.columns)}
     frames, origins, weights = [], [], {}
@@ -129,6 +140,8 @@ def _stacked(sheets: dict[str, Sheet], source: str) -> Sheet:
         first.unnamed,
         tabs,
         notes=tuple(notes),
+        found={key: value for key, value in first.found.items() if key != "expert"},
+        categories=first.categories,
         weights=pl.concat([cells.clear(), *weighing], how="diagonal_relaxed") if weights else None,
         origins=pl.concat(origins, how="diagonal") if len(origins) == len(frames) else None,
     )

@@ -9,14 +9,18 @@ from typing import NamedTuple
 from xml.etree import ElementTree
 
 import attrs
+import numpy as np
 import polars as pl
 
-from ifsclust.errors import InputError, counted
+from ifsclust.criteria.kinds.number import CURRENCY
+from ifsclust.errors import InputError, counted, listed
 from ifsclust.memory import require_memory
 from ifsclust.reading.delimited import CELL_BYTES
+from ifsclust.reading.sheet import column_number
 
 MOST_BYTES = 2**30
 MOST_CELLS = 50_000_000
+_SPARSE_CELLS, _MOST_STRAYS, _FAR = 200_000, 50, 100
 _FORMULA_END = rb"(</f>|<f [^>]*/>)"
 # A formula as scripts write it. One that gives "" is typed as text.
 _UNSOLVED = rb'(?<!t="str")><f(?: [^>]*)?>[^<]*</f>(?:<v ?/>|<v></v>)?</c>'
@@ -39,6 +43,7 @@ class Markup:
     merges: tuple[Merge, ...] = ()
     hidden_rows: tuple[int, ...] = ()
     hidden_columns: tuple[range, ...] = ()
+    currencies: dict[tuple[int, str], list[int]] = attrs.Factory(dict)  # Rows, by column and sign.
 
 
 def survey(raw: bytes, source: str) -> tuple[bytes, dict[str, Markup], tuple[str, ...]]:
@@ -56,8 +61,11 @@ def survey(raw: bytes, source: str) -> tuple[bytes, dict[str, Markup], tuple[str
         }
         if not sheets:
             return raw, {}, ()
-        for xml in sheets.values():
-            _check_extent(xml, source)
+        trimmed = {member: _within_extent(xml, source) for member, xml in sheets.items()}
+        strays = [cell for _, cells in trimmed.values() for cell in cells]
+        signs = (
+            _currency_styles(archive.read("xl/styles.xml")) if "xl/styles.xml" in members else {}
+        )
         book = archive.read("xl/workbook.xml")
         # XlsxWriter stores 0 for a formula, and asks whoever opens the file to calculate it.
         # A writer that knew the values shows that by storing some other value.
@@ -68,7 +76,7 @@ def survey(raw: bytes, source: str) -> tuple[bytes, dict[str, Markup], tuple[str
         )
         errors, unsolved, mended = 0, 0, {}
         for member, stored in sheets.items():
-            xml = stored
+            xml = trimmed[member][0]
             if b"</f>" in xml:
                 xml = re.sub(_FORMULA_END + rb"<v>0</v>", rb"\1", xml) if uncalculated else xml
                 unsolved += len(re.findall(_UNSOLVED, xml))
@@ -79,12 +87,16 @@ def survey(raw: bytes, source: str) -> tuple[bytes, dict[str, Markup], tuple[str
             if xml != stored:
                 mended[member] = xml
         titles = _titles(book, archive.read("xl/_rels/workbook.xml.rels"))
-        markup = {titles.get(PurePosixPath(m).name, m): _markup(xml) for m, xml in sheets.items()}
+        markup = {
+            titles.get(PurePosixPath(m).name, m): _markup(xml, signs) for m, xml in sheets.items()
+        }
         raw = _replaced(archive, mended) if mended else raw
-    return raw, markup, tuple(_notes(source, errors, unsolved))
+    return raw, markup, tuple(_notes(source, errors, unsolved, strays))
 
 
-def _notes(source: str, errors: int, unsolved: int) -> Iterator[str]:
+def _notes(source: str, errors: int, unsolved: int, strays: list[str]) -> Iterator[str]:
+    if strays:
+        yield f"Passed over {listed(strays)}, far from the table."
     if errors > 0:
         yield f"{source} has {counted(errors, 'formula error')} such as #DIV/0!, read as blank."
     if unsolved:
@@ -116,7 +128,21 @@ def _titles(book: bytes, relations: bytes) -> dict[str, str]:
     }
 
 
-def _markup(xml: bytes) -> Markup:
+def _currency_styles(styles: bytes) -> dict[bytes, str]:
+    """The currency that each cell style shows, if the workbook has more than one."""
+    root = ElementTree.fromstring(styles)
+    # The built-in currency formats show the sign of whoever opens the file.
+    signs = dict.fromkeys(("5", "6", "7", "8", "42", "44"), "$")
+    for form in root.iterfind("{*}numFmts/{*}numFmt"):
+        code = re.sub(r"\[\$([^\]-]*)[^\]]*\]", r" \1 ", form.get("formatCode", ""))
+        if sign := pl.Series([code]).str.extract(f"({CURRENCY})")[0]:
+            signs[form.get("numFmtId", "")] = sign
+    used = (signs.get(style.get("numFmtId", "")) for style in root.iterfind("{*}cellXfs/{*}xf"))
+    found = {b"%d" % index: sign for index, sign in enumerate(used) if sign}
+    return found if len(set(found.values())) > 1 else {}
+
+
+def _markup(xml: bytes, signs: dict[bytes, str]) -> Markup:
     def number(tag: bytes, attribute: bytes) -> int:
         found = re.search(rb' %b="([0-9]{1,9})"' % attribute, tag)
         return int(found[1]) if found else 0
@@ -125,32 +151,45 @@ def _markup(xml: bytes) -> Markup:
         return re.findall(rb"<%b\b[^>]*%b[^>]*" % (element, _HIDDEN), xml)
 
     spans = re.findall(rb'<mergeCell ref="([A-Z]{1,3})([0-9]{1,9}):[A-Z]+([0-9]{1,9})"', xml)
-    merges = (Merge(_column_number(c.decode()) - 1, int(top), int(end)) for c, top, end in spans)
+    merges = (Merge(column_number(c.decode()) - 1, int(top), int(end)) for c, top, end in spans)
+    currencies: dict[tuple[int, str], list[int]] = {}
+    styled = rb'<c r="([A-Z]{1,3})([0-9]{1,9})"[^>]* s="(%b)"' % b"|".join(signs)
+    for letters, row, style in re.findall(styled, xml) if signs else ():
+        place = column_number(letters.decode()) - 1
+        currencies.setdefault((place, signs[style]), []).append(int(row))
     return Markup(
         tuple(merge for merge in merges if merge.bottom > merge.top),
         tuple(number(tag, b"r") for tag in hidden(b"row")),
         tuple(range(number(tag, b"min") - 1, number(tag, b"max")) for tag in hidden(b"col")),
+        currencies,
     )
 
 
-def _column_number(letters: str) -> int:
-    return sum((ord(letter) - 64) * 26**place for place, letter in enumerate(letters[::-1]))
-
-
-def _check_extent(xml: bytes, source: str) -> None:
-    """A sheet is loaded as one rectangle, so a lone cell far out would exhaust the memory."""
+def _within_extent(xml: bytes, source: str) -> tuple[bytes, list[str]]:
+    """A sheet without its few far cells, and their names. It is loaded as one rectangle."""
     text = pl.Series([xml.decode(errors="ignore")])
     filled = text.str.extract_all(r'<c r="[A-Z]{1,3}[0-9]{1,9}"(?:[^>]*[^/>])?>').explode()
     parts = filled.str.extract_groups("([A-Z]+)([0-9]+)").struct.unnest().drop_nulls()
     if parts.is_empty():
-        return
-    letters = max(parts.to_series(0).unique(), key=lambda name: (len(name), name))
-    width = _column_number(letters)
-    height = int(parts.to_series(1).cast(pl.Int64).to_numpy().max())
+        return xml, []
+    letters, rows = parts.to_series(0), parts.to_series(1).cast(pl.Int64).to_numpy()
+    columns = letters.replace_strict({x: column_number(x) for x in letters.unique()}).to_numpy()
+    far, strays = np.zeros(len(rows), dtype=bool), []
+    if int(rows.max()) * int(columns.max()) > max(_SPARSE_CELLS, 20 * len(rows)):
+        for places in rows, columns:
+            last = np.sort(places)[-min(_MOST_STRAYS, len(rows) // 2) - 1 :]
+            if len(gaps := np.flatnonzero(np.diff(last) > _FAR)):
+                far |= places > last[gaps[0]]
+        strays = (letters + parts.to_series(1)).filter(far).to_list()
+    if strays:
+        xml = re.sub(rb'(?s)<c r="(?:%b)".*?</c>' % "|".join(strays).encode(), b"", xml)
+    width, height = int(columns[~far].max(initial=1)), int(rows[~far].max(initial=1))
     if width * height > MOST_CELLS:
         raise InputError(
-            f"{source} has a sheet that reaches to column {letters} and row {height:,}, and the "
-            f"limit is {MOST_CELLS:,} cells. Delete stray cells far from the table."
+            f"{source} has a sheet that reaches to column {letters[int(columns.argmax())]} and row "
+            f"{height:,}, and the limit is {MOST_CELLS:,} cells. Delete stray cells far from the "
+            "table."
         )
     # The sheet is loaded three times over.
     require_memory(3 * CELL_BYTES * width * height, f"Reading {source}")
+    return xml, strays

@@ -115,7 +115,8 @@ def test_other_text_describes_the_items(typed):
     rows = (f"n{index},{cell},{index}" for index, cell in enumerate(typed.split("|")))
     text = "\n".join(["name,x,y", *rows])
     table = read(text)
-    assert (table.ignored[0].remedy, table.descriptions.columns) == ("--category x", ["x"])
+    remedy = "--number x" if "GB" in typed else "--category x"
+    assert (table.ignored[0].remedy, table.descriptions.columns) == (remedy, ["x"])
     assert read(text, category="x").criteria[0].levels == tuple(sorted(set(typed.split("|"))))
 
 

@@ -5,7 +5,7 @@ import pytest
 
 import ifsclust as ic
 
-# The items, the first item's name, and the criteria. Classes that are numbers count as criteria.
+# The items, the first item's name, and the criteria. Without a header, a class counts as one.
 READABLE = {
     "fuzzy/FuzzyJelly_patients.csv": (4, "Al", 5),
     "fuzzy/muflon_Data1.csv": (2, "1", 2),
@@ -18,7 +18,7 @@ READABLE = {
     "labelled/wheat-seeds.csv": (210, "1", 8),
     "labelled/wine.csv": (178, "1", 14),
     "medical/ThoraricSurgery.csv": (470, "1", 14),
-    "medical/bcw_with_header.csv": (699, "1000025", 10),
+    "medical/bcw_with_header.csv": (699, "1000025", 9),
     "medical/breast-cancer-wisconsin.data": (699, "1000025", 10),
     "medical/parkinsons.data": (195, "phon_R01_S01_1", 23),
     "products/Cereals.xlsx": (77, "100%_Bran", 13),
@@ -28,9 +28,9 @@ READABLE = {
     "products/cereal.csv": (77, "100% Bran", 13),
     "products/laptop_data.csv": (1303, "0", 4),
     "products/mtcars.csv": (32, "Mazda RX4", 11),
-    "products/penguins.csv": (344, "1", 5),
+    "products/penguins.csv": (344, "1", 4),
     "products/vans.csv": (10, "EVI MD", 9),
-    "products/wholesale_customers.csv": (440, "1", 8),
+    "products/wholesale_customers.csv": (440, "1", 6),
     "products/winequality-red.csv": (1599, "1", 12),
 }
 REFUSED = {

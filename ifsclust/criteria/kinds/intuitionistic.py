@@ -22,7 +22,7 @@ from ifsclust.criteria.kinds.text import (
     Vocabulary,
 )
 from ifsclust.criteria.scaling import Scale
-from ifsclust.criteria.terms import MIDDLE, built_in, is_built_in, words_of_scale
+from ifsclust.criteria.terms import BALLOT, MIDDLE, built_in, is_built_in, words_of_scale
 from ifsclust.errors import suggestion
 from ifsclust.labels import fold, folded, tidy
 from ifsclust.values import Bools, Floats
@@ -102,6 +102,8 @@ class Intuitionistic(Kind):
         own = self.criterion.terms if column.known else column.vocabulary.terms
         if not is_built_in(own) if column.known else words.is_in(column.vocabulary.own).any():
             return {fold(term.word): term for term in own}
+        if is_ballot(words.filter(~words.is_in(column.vocabulary.blanks))):
+            return {term.word: term for term in BALLOT}
         return {word: term for word, (term, _) in built_in().items()}
 
     def invalid(self, cells: Floats) -> Bools:
@@ -172,6 +174,12 @@ class Intuitionistic(Kind):
     @property
     def axis(self) -> tuple[str, tuple[str, ...]]:
         return "score, μ − ν", ()
+
+
+def is_ballot(words: pl.Series) -> bool:
+    """Whether some of these distinct folded cells abstain, and most are votes."""
+    cast = [term for term in BALLOT if term.word in words]
+    return any(term.mu == term.nu for term in cast) and 2 * len(cast) > len(words.drop_nulls())
 
 
 def valid_pairs(
@@ -250,8 +258,11 @@ def _term_set(
     """The terms to keep with a column, in the column's own words, and its direction."""
     known = [built_in()[word] for word in used if word in built_in()]
     telling = [scale for term, scale in known if (term.mu, term.nu) != MIDDLE]
-    direction: Direction | None = "benefit" if all(s.judges for s in telling) else None
-    if len(meanings) != len(built_in()) or not known:
+    own = len(meanings) != len(built_in())
+    # By grading "agree" for themselves, users say that it is good.
+    judged = all(scale.judges or (own and not scale.measures) for scale in telling)
+    direction: Direction | None = "benefit" if judged else None
+    if own or not known:
         return tuple(meanings.values()), direction
     scale = (telling or [known[0][1]])[0].terms
     spelled = {

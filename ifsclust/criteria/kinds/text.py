@@ -13,7 +13,9 @@ from ifsclust.values import Bools, Floats
 
 BLANKS = (
     *("", "?", "-", "--", "–", "—", "/"),
-    *("na", "n/a", "n.a.", "nan", "null", "#n/a", "not available"),
+    *("na", "n/a", "n.a.", "nan", "null", "#n/a", "not available", "not applicable"),
+    *("don't know", "dont know", "do not know", "i don't know", "not sure", "unsure", "can't say"),
+    *("no opinion", "no answer", "prefer not to say", "don't know / not applicable"),
 )
 OPENING, CLOSING = "(<[{〈⟨〈《【", ")>]}〉⟩〉》】"
 EXPONENT = "(?:[eE][-+]?[0-9]+)?"

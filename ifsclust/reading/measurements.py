@@ -1,0 +1,150 @@
+"""Columns of numbers that measure nothing: codes, survey weights, and sums of the others."""
+
+from collections.abc import Sequence
+from itertools import chain
+
+import numpy as np
+import polars as pl
+
+from ifsclust.criteria.kinds.text import Vocabulary
+from ifsclust.criteria.terms import built_in
+from ifsclust.errors import InputError, listed
+from ifsclust.labels import flag, folded
+from ifsclust.reading.column_types import Column
+from ifsclust.reading.identifiers import beside_scores, holds_scores
+from ifsclust.reading.keywords import header_matches, words
+from ifsclust.reading.non_items import numbers_of
+from ifsclust.reading.sheet import Sheet
+from ifsclust.values import Floats
+
+_SAMPLE_ROWS = 2_000
+_MOST_CODES = 31
+_MOST_GRADES = 11
+_SCORECARD_ROWS = 20
+_CODED = f"{words('class', 'coded', 'date part')}( {words('number', 'class')}| code)?"
+_TOTAL = rf"{words('total score')}( ?\(.*\))?"
+_MAYBE_TOTAL = rf"({words('total', 'all')}( {words('value')})?|score|points|result)( ?\(.*\))?"
+_NO_ANSWER = (77, 88, 97, 98, 99, 999, 9999, -9, -77, -88, -98, -99, -999, -9999)
+
+
+def holds_codes(column: Column, columns: Sequence[Column]) -> bool:
+    """Whether a few whole numbers repeat under a header such as `region` or `year`."""
+    header = column.cells.name
+    if column.kind == "yes/no":
+        return header_matches(words("class"), header)
+    if column.kind != "number" or not header_matches(_CODED, header):
+        return False
+    if column.plain is None and column.cells.head(100).str.contains(r"[0-9] ?[^\d\s.,]").any():
+        return False
+    values = _known(column)
+    count = len(np.unique(values))
+    scored = len(column.cells) < _SCORECARD_ROWS and beside_scores(column, columns)
+    few = count <= _MOST_CODES and 2 * count <= len(values)
+    return few and not scored and bool((values % 1 == 0).all())
+
+
+def weighs_items(column: Column, columns: Sequence[Column]) -> bool:
+    """Whether a column is a survey's weight. Among scores, so is a "weight" that averages 1."""
+    header = column.cells.name
+    if column.kind != "number":
+        return False
+    if header_matches(words("survey weight"), header):
+        return True
+    if not header_matches(words("maybe survey weight"), header):
+        return False
+    others = [other for other in columns if other is not column and other.kind in ("number", "if")]
+    rated = sum(other.kind == "if" or holds_scores(other) for other in others)
+    surveyed = len(column.cells) >= _SCORECARD_ROWS and 2 * rated > len(others)
+    return surveyed and abs(_known(column).mean() - 1) < 0.05
+
+
+def item_weights(sheet: Sheet, cells: pl.Series) -> Floats:
+    weights = numbers_of(cells)
+    if (bad := ~(weights >= 0) | (not weights.any())).any():
+        fix = f"Give each item a weight from 0 up, or pass {flag('ignore', cells.name)}"
+        raise sheet.fault([cells], bad, fix)
+    return weights
+
+
+def holds_ranks(column: Column) -> bool:
+    if column.kind != "number" or not header_matches(words("place"), column.cells.name):
+        return False
+    values = numbers_of(column.cells)
+    values = values[~np.isnan(values)]
+    within = len(values) and values.min() == 1 and values.max() <= len(column.cells)
+    return bool(within and 2 * len(np.unique(values)) > len(values))
+
+
+def sums_others(column: Column, others: Sequence[Column]) -> bool:
+    """Whether a column is headed as a total, and the numbers bear that out as far as they can."""
+    header = column.cells.name
+    sure = header_matches(_TOTAL, header)
+    if column.kind != "number" or not (sure or header_matches(_MAYBE_TOTAL, header)):
+        return False
+    parts = [other for other in others if other.kind == "number" and not holds_ranks(other)]
+    rated = any(other.kind in ("if", "yes/no") for other in others)
+    if sure and rated and len(others) > 1:
+        return True
+    if len(parts) < 2:
+        return False
+    values = np.column_stack([numbers_of(c.cells.head(_SAMPLE_ROWS)) for c in (column, *parts)])
+    values = values[~np.isnan(values[:, 0])]
+    total, terms = values[:, 0], np.nan_to_num(values[:, 1:])
+    if len(total) < 3 or not np.ptp(total):
+        return sure
+    sums = np.column_stack([0 * total, terms.cumsum(axis=1)])
+    for start in range(min(len(parts), 20)):
+        runs = sums[:, start + 2 :] - sums[:, [start]]
+        for run in runs, runs / np.arange(2, runs.shape[1] + 2):
+            if np.isclose(run, total[:, None], rtol=0.005, atol=0).all(axis=0).any():
+                return True
+    if len(total) < len(parts) + 2:  # So few rows fit any weights.
+        return sure
+    errors = total - terms @ np.linalg.lstsq(terms, total)[0]
+    return bool(errors.std() < (0.5 if sure else 0.02) * total.std())
+
+
+def on_unknown_scale(column: Column, vocabulary: Vocabulary) -> bool:
+    """Whether a column of text has a few labels that read like grades."""
+    cells = column.cells.head(_SAMPLE_ROWS).cast(pl.String)
+    if cells.n_unique() > 3 * _MOST_GRADES or header_matches(_CODED, cells.name):
+        return False
+    labels = folded(cells.filter(~vocabulary.blank(cells))).unique()
+    if not 1 < len(labels) <= _MOST_GRADES or (labels.str.count_matches(" ") > 5).any():
+        return False
+    known = [word for word in built_in() if len(word) > 3 and word != "medium"]
+    graded = labels.str.contains(rf"\b{words('grading')}\b|[★☆⭐]") | labels.is_in(known)
+    letters = labels.str.contains("^[a-f][-+]?$").all() and len(labels) > 2
+    said = header_matches(rf"(.*\W)?{words('rated')}( ?\(.*\))?\??", cells.name)
+    return bool(2 * graded.sum() >= len(labels) or letters or said)
+
+
+def refuse_no_answer_codes(source: str, numbers: dict[str, Floats]) -> None:
+    """Surveys write "don't know" as 99, which among scores would be a far-out value."""
+    found: dict[str, list[float]] = {}
+    for name, values in numbers.items():
+        head = values[:50]
+        if (~np.isin(head, (*range(11), *_NO_ANSWER)) & ~np.isnan(head)).any():
+            continue
+        if not (np.fmin.reduce(values) < -8 or np.fmax.reduce(values) > 10):
+            found[name] = []
+            continue
+        seen = np.unique(values[~np.isnan(values)])
+        codes, scores = seen[np.isin(seen, _NO_ANSWER)], np.count_nonzero(abs(values - 5) <= 5)
+        if np.isin(seen, (*range(11), *_NO_ANSWER)).all() and 2 * scores > len(values) > 3:
+            found[name] = codes.tolist()
+    coded = [name for name in found if found[name]]
+    # Alone, a column of 2, 5 and 99 may as well be a count.
+    if coded and (len(found) > 1 or len(numbers[coded[0]]) >= _SCORECARD_ROWS):
+        codes_said = ",".join(f"{code:g}" for code in sorted({*chain(*found.values())}))
+        raise InputError(
+            f"{source} has {codes_said} among the scores of {listed(list(map(repr, coded)))}. "
+            f"Say which it is:\n  no answer: {flag('missing', codes_said)}"
+            f"\n  a real value: {' '.join(flag('number', name) for name in coded)}"
+        )
+
+
+def _known(column: Column) -> Floats:
+    step = 1 + len(column.cells) // _SAMPLE_ROWS
+    values = numbers_of(column.cells.gather_every(step))
+    return values[~np.isnan(values)]

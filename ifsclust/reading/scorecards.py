@@ -1,0 +1,154 @@
+"""The layout "columns": items across the top, and a row for each criterion."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+import attrs
+import numpy as np
+import polars as pl
+
+from ifsclust.criteria.kinds import KINDS
+from ifsclust.criteria.weights import is_whole
+from ifsclust.errors import InputError, counted
+from ifsclust.labels import fold
+from ifsclust.reading.identifiers import labels_of
+from ifsclust.reading.keywords import header_matches, is_expert_header, is_name_header, words
+from ifsclust.reading.non_items import numbers_of, summary_rows
+from ifsclust.reading.reshaping import (
+    HEADER,
+    Traits,
+    criteria_share,
+    either_way,
+    headed,
+    ignored,
+    kinds_of,
+    named,
+    passed_over,
+    rearranged,
+)
+from ifsclust.reading.sheet import Sheet
+from ifsclust.values import Bools
+
+_MOST_CRITERIA = 300
+_LEADING = 4
+_SURE = rf"(.* )?{words('criterion')}( {words('name')})?:?"
+_LIKELY = rf"(.* )?{words('maybe criterion')}s?:?"
+_NO_ITEM = (
+    rf"{words('total', 'statistic', 'remarks', 'unit', 'index', 'id', 'maybe weights', 'rank')}"
+    rf"|{words('no item')}|(.*\W)?{words('weighted')}(\W.*)?|(.* )?{words('remarks')}"
+)
+_SCORE_SUFFIX = rf"(?i)[\s:(_-]+{words('value')}\)?( ?\(.*\))?$"
+
+
+def detect(sheet: Sheet) -> bool:
+    """Whether the rows are criteria: by the corner, by the labels, and by a column of weights."""
+    if not sheet.headed or not 1 < sheet.cells.height <= _MOST_CRITERIA or sheet.cells.width < 3:
+        return False
+    at = _label_column(sheet)
+    cells, headers = sheet.cells.to_series(at), sheet.cells.columns
+    if cells.dtype != pl.String or at in named(sheet, sheet.options.id):
+        return False
+    labels = labels_of(cells).drop_nulls().to_list()
+    if like := sheet.options.like:
+        return all(any(fold(x).startswith(fold(c.name)) for x in labels) for c in like)
+    sure, likely = (header_matches(pattern, cells.name) for pattern in (_SURE, _LIKELY))
+    sure &= not re.search(rf"\b{words('name', 'item')}s? ?[/\\]", fold(cells.name))
+    down = criteria_share(labels)
+    if not (sure or likely or down >= 0.5 or headed(sheet, words("weights")) is not None):
+        return False
+    traits = Traits.find(sheet, [j for j in range(len(headers)) if j != at])
+    items = _item_columns(sheet, at, traits)
+    repeats = len(set(labels)) < 0.7 * len(labels) or any(map(is_expert_header, headers))
+    if len(items) < 2 or repeats or kinds_of(sheet)[at] != "text":
+        return False
+    across = criteria_share([headers[j] for j in items])
+    weighted = traits.direction is not None or _holds_weights(sheet, at, traits)
+    if across > 0 and across >= min(down, 0.5) and not (sure and weighted):
+        return False
+    if down < 0 or not (sure or likely or weighted or down >= 0.5):
+        return False
+    plain = across <= 0 and (weighted or (down >= 0.5 and not is_name_header(cells.name)))
+    if sure or (plain and (likely or down >= 0.5)) or (likely and down > 0 >= across) or across < 0:
+        return True
+    ways = {
+        f"the columns, such as {headers[items[0]]!r}": "--layout columns",
+        f"the rows, such as {labels[0]!r}": "--layout rows",
+    }
+    raise either_way(sheet, "the items could be its columns or its rows.", ways)
+
+
+def reshape(sheet: Sheet) -> Sheet:
+    at, headers = _label_column(sheet), sheet.cells.columns
+    traits = Traits.find(sheet, [j for j in range(len(headers)) if j != at])
+    items, labels = _item_columns(sheet, at, traits), labels_of(sheet.cells.to_series(at))
+    scored = np.any([~sheet.vocabulary.blank(sheet.cells.to_series(j)) for j in items], axis=0)
+    criteria = scored & labels.is_not_null().to_numpy() & ~summary_rows(labels)
+    if not (len(rows := np.flatnonzero(criteria)) and items):
+        raise InputError(f"{sheet.source} has no columns of items. Pass --layout rows")
+    names = traits.headers(sheet, labels.gather(rows).to_list(), rows)
+    columns = [(name, row, items) for name, row in zip(names, rows, strict=True)]
+    turned = rearranged(sheet, [("item", HEADER, items), *columns], id=1)
+    plain = [re.sub(_SCORE_SUFFIX, "", headers[j]) for j in items]
+    if len(set(plain)) == len(plain):
+        cells = turned.cells.with_columns(pl.Series(turned.cells.columns[0], plain))
+        turned = attrs.evolve(turned, cells=cells)
+    if (~scored).any():
+        headings = labels.scatter(np.flatnonzero(scored), None).forward_fill().gather(rows)
+        if not headings.has_nulls():  # A row without scores heads those below it.
+            categories = dict(zip(turned.cells.columns[1:], headings, strict=True))
+            turned = attrs.evolve(turned, categories=categories)
+    unused = set(range(len(headers))) - {at, *items, *traits.columns}
+    sums = labels.filter(scored & ~criteria).fill_null("no label").unique(maintain_order=True)
+    return traits.carried(sheet, turned, rows, 1).noted(
+        f"Read {counted(len(items), 'item')} across the top and "
+        f"{counted(len(rows), 'criterion', 'criteria')} down the side{traits.said(sheet)}."
+        f"{passed_over(sheet, unused)}{''.join(f' The row {x!r} is no criterion.' for x in sums)}"
+        " If the rows are the items, pass --layout rows."
+    )
+
+
+def _label_column(sheet: Sheet) -> int:
+    leading = range(min(_LEADING, sheet.cells.width))
+    for pattern in _SURE, _LIKELY:
+        if (at := headed(sheet, pattern, leading)) is not None:
+            return at
+    skipped = words("index", "category")
+    return next((at for at in leading if not header_matches(skipped, sheet.cells.columns[at])), 0)
+
+
+def _item_columns(sheet: Sheet, label: int, traits: Traits) -> list[int]:
+    """The columns past the labels that hold some value, and are no total or remark."""
+    headers, unused = sheet.cells.columns, traits.columns | ignored(sheet) | sheet.unnamed
+    free = [j for j in range(label + 1, len(headers)) if j not in unused]
+    free = [j for j in free if not header_matches(_NO_ITEM, headers[j])]
+    kinds = kinds_of(sheet)
+    valued = [j for j in free if kinds[j] in KINDS or _has_number(sheet.cells.to_series(j))]
+    # Words on an unknown scale are values too, where no column holds any other.
+    valued = valued or [j for j in free if kinds[j] != "blank"]
+    products = set(_weighted_scores(sheet, valued, traits))
+    return [j for j in valued if j not in products]
+
+
+def _has_number(cells: pl.Series) -> bool:
+    return bool(np.isfinite(numbers_of(cells)).any())
+
+
+def _weighted_scores(sheet: Sheet, columns: Sequence[int], traits: Traits) -> Iterator[int]:
+    """The columns that are the one before them times the weights, on any scale."""
+    if traits.weight is None:
+        return
+    weights = numbers_of(sheet.cells.to_series(traits.weight))
+    for at in columns:
+        scores, points = (numbers_of(sheet.cells.to_series(j)) for j in (at - 1, at))
+        known: Bools = (scores * weights > 0) & (points > 0)
+        if at - 1 in columns and known.sum() > 2 and np.ptp(weights[known]):
+            ratios = points[known] / (scores * weights)[known]
+            if np.ptp(ratios) < 0.01 * ratios.mean() and not np.array_equal(points, points.round()):
+                yield at
+
+
+def _holds_weights(sheet: Sheet, label: int, traits: Traits) -> bool:
+    if traits.weight is None:
+        return False
+    shares = numbers_of(sheet.cells.to_series(traits.weight))
+    return is_whole(float(np.nansum(shares[~summary_rows(sheet.cells.to_series(label))])))
