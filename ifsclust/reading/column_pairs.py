@@ -96,7 +96,8 @@ def header_weights(headers: Sequence[str]) -> dict[int, tuple[str, str]]:
     said = all(match["word"] for match in found.values())
     # "Quantile (25%)" beside "Quantile (75%)" is one thing measured twice.
     apart = len({fold(name) for name, _ in names.values()}) == len(names) > 1
-    return names if apart and (said or is_whole(total)) else {}
+    everywhere = sum(headers[at].endswith("%)") for at in found) >= max(3, len(headers) - 1)
+    return names if apart and (said or is_whole(total) or everywhere) else {}
 
 
 def vote_of(header: str) -> tuple[str, str] | None:

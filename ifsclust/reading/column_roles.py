@@ -28,6 +28,8 @@ from ifsclust.reading.keywords import (
     words,
 )
 from ifsclust.reading.measurements import (
+    CODED,
+    TOTALLED,
     holds_codes,
     holds_ranks,
     on_unknown_scale,
@@ -189,15 +191,17 @@ def ignore(code: Code, applies: Callable[[Assignment, int], object]) -> RoleRule
 
 
 def _unless_directed(
+    header: str,
     applies: Callable[[Column, list[Column]], bool],
 ) -> Callable[[Assignment, int], bool]:
-    """A test of a column among the other free ones. One that has a direction is a criterion."""
+    """A test of a column so headed, among the other free ones. A direction overrules it."""
 
     def test(state: Assignment, at: int) -> bool:
         role = state.roles[at]
-        if len(role.positions) > 1 or len(state.free) < 2:
+        if len(role.positions) > 1 or len(state.free) < 2 or not header_matches(header, role.name):
             return False
-        others = [column for j, column in state.free.items() if j != at]
+        places = (place for j in state.free if j != at for place in state.roles[j].positions)
+        others = [state.columns[place - 1] for place in places]
         if not applies(state.columns[at], others) or role.marked:
             return False
         said = (*named(state.sheet, state.options.cost), *named(state.sheet, state.options.benefit))
@@ -226,9 +230,10 @@ def _lacks_header(state: Assignment, at: int) -> bool:
     if not sheet.headed or at not in sheet.unnamed or state.options.use:
         return False
     if kind in KINDS and at not in state.identifiers and 2 * cells.count() > len(cells):
+        unnamed = ",".join(str(j + 1) for j in sorted(sheet.unnamed & state.free.keys()))
         raise InputError(
             f"{sheet.source}: column {at + 1} holds {KINDS[kind].holds} but has no header. "
-            f"Give it one (for a pair: price_mu, price_nu), or pass --ignore {at + 1}."
+            f"Give it one (for a pair: price_mu, price_nu), or pass --ignore {unnamed}."
         )
     return True
 
@@ -266,9 +271,9 @@ ROLE_RULES: list[RoleRule] = [
     ignore(Code.DATES, lambda state, at: state.roles[at].kind == "date"),
     ignore(Code.IDENTIFIER, lambda state, at: at in state.identifiers),
     ignore(Code.NOT_USED, lambda state, at: state.options.use),
-    ignore(Code.CODES, _unless_directed(holds_codes)),
-    ignore(Code.RANK, _unless_directed(lambda column, _: holds_ranks(column))),
-    ignore(Code.TOTAL, _unless_directed(sums_others)),
+    ignore(Code.CODES, _unless_directed(CODED, holds_codes)),
+    ignore(Code.RANK, _unless_directed(words("place"), lambda column, _: holds_ranks(column))),
+    ignore(Code.TOTAL, _unless_directed(TOTALLED, sums_others)),
     take_criteria,
 ]
 

@@ -41,6 +41,7 @@ from ifsclust.reading.sheet import Sheet
 
 _BRACKETED = r"(?s)(.*\S)\s*\[(.+)\]"
 _DASHED = r"(?s)(.*\S)\s+[-–]\s+(.+)"
+_DOTTED = r"(?s)(.*[^\s0-9])\.(\w.*)"
 _ONE_EXPERT = rf"(?:{EXPERT}|e) ?[0-9]{{1,2}}"
 _BY_EXPERT = (rf"(?i)(.*[^\W_])[\W_]+({_ONE_EXPERT})\)?", rf"(?i)({_ONE_EXPERT})[\W_]+(.+)")
 _PERSON = rf"((your|full) )?name|{words('respondent')}( ?{words('expert suffix')})?"
@@ -62,8 +63,10 @@ class Grid(NamedTuple):
 
 def detect_grid(sheet: Sheet) -> bool:
     """Whether the columns cross criteria with items, or with experts."""
-    if (grid := _grid(sheet)) is None or min(len(grid.stems), len(grid.labels)) < 2:
+    if (grid := _grid(sheet)) is None:
         return False
+    if len(grid.stems) < 2:
+        return _is_one_question(sheet, grid)
     if _by_experts(grid):
         return True
     if _is_form(sheet):
@@ -186,7 +189,7 @@ def _grid(sheet: Sheet) -> Grid | None:
     """The largest block of headers whose stems share their labels."""
     headers = [name if len(name) < _LONGEST else "" for name in sheet.cells.columns]
     unused = ignored(sheet)
-    for pattern in (_BRACKETED, _DASHED, *_BY_EXPERT):
+    for pattern in (_BRACKETED, _DASHED, *_BY_EXPERT, *[_DOTTED] * bool(bookkeeping(headers))):
         matches = ((at, re.fullmatch(pattern, name)) for at, name in enumerate(headers))
         columns = {
             (match[1], match[2]): at
@@ -204,6 +207,22 @@ def _grid(sheet: Sheet) -> Grid | None:
         if len(labels) > 1:
             return Grid(stems, labels, {key: at for key, at in columns.items() if key[0] in stems})
     return None
+
+
+def _is_one_question(sheet: Sheet, grid: Grid) -> bool:
+    """A form's one grid may list items, or else aspects on which to group the respondents."""
+    first = next(iter(grid.columns.values()))
+    if not (_is_form(sheet) and sheet.cells.columns[first].endswith("]")):
+        return False
+    statements = any(len(label.split()) > 3 for label in grid.labels)
+    if statements or criteria_share(grid.labels) > 0 or not _is_rating(sheet, first):
+        return False
+    if sheet.options.like is not None:
+        return True
+    if sheet.options.id is not None or _item_question(sheet) is not None:
+        return False
+    ways = {f"{grid.labels[0]!r} and the like": "--layout grid", "the rows": "--layout rows"}
+    raise either_way(sheet, "the items could be the respondents, or what they rate.", ways)
 
 
 def _by_experts(grid: Grid) -> Grid | None:
@@ -285,8 +304,11 @@ def _item_question(sheet: Sheet) -> int | None:
         if kinds[at] == "text" and not is_expert_header(headers[at])
         if 1 < sheet.cells.to_series(at).n_unique() < sheet.cells.height
     ]
-    rated = (_is_rating(sheet, at) for at in range(len(headers)) if at not in own)
-    if not asked or len(split_names(options.id or ())) > 1 or not any(rated):
+    if not asked or len(split_names(options.id or ())) > 1:
+        return None
+    # A log of orders has a timestamp and a supplier too, but amounts where a form has ratings.
+    valued = [at for at, kind in enumerate(kinds) if kind in ("number", "if") and at not in own]
+    if "if" not in kinds and 2 * sum(_is_rating(sheet, at) for at in valued) <= len(valued):
         return None
     if given:
         return asked[0]

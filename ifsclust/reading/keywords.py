@@ -67,7 +67,8 @@ WORDS = {
         "grading": "very|somewhat|slightly|extremely|fairly|quite|highly|mostly|partly|partial(ly)?"
         "|fully|strongly|not at all|exceeds?|meets?|below|above|(in)?adequate|(un)?acceptable"
         "|(un)?satisfactory|(non )?compliant|strong|weak|great|superb|mediocre|better|worse|best"
-        "|worst|(un)?happy|(un)?important|easy|difficult|needs improvement",
+        "|worst|(un)?happy|(un)?important|easy|difficult|needs improvement"
+        "|on time|late|fast|slow|cheap|expensive",
         # Headers of other columns.
         "remarks": "comments?|notes?|remarks?|memo",
         "remarks suffix": "if any",

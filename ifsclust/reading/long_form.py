@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import attrs
 import numpy as np
 import polars as pl
 from numpy.typing import ArrayLike
@@ -15,12 +16,14 @@ from ifsclust.reading.keywords import (
     EXPERT,
     EXPERT_WEIGHT,
     PARTS,
+    WEIGHTS,
     header_matches,
     is_expert_header,
     words,
 )
 from ifsclust.reading.reshaping import (
     ABSENT,
+    HEADER,
     Traits,
     either_way,
     factorize,
@@ -55,15 +58,35 @@ class Keys(NamedTuple):
 def detect(sheet: Sheet) -> bool:
     """Whether one column of values stands beside labels that repeat."""
     options, headers = sheet.options, sheet.cells.columns
+    if spread := _spread(sheet):
+        key, columns = spread
+        experts = all(header_matches(f"{EXPERT} ?[0-9a-z]?[0-9]?", headers[at]) for at in columns)
+        if experts or options.like or header_matches(_RESPONDENT, headers[key]):
+            return True
+        other = headers[columns[0]]
+        ways = {
+            f"each {headers[key]!r}, with experts such as {other!r}": "--layout long",
+            f"{other!r} and the like": f"--layout long {flag('expert', headers[key])}",
+            "each row": "--layout rows",
+        }
+        raise either_way(sheet, "its criteria run down a column, so the items are in doubt.", ways)
     if not 3 <= len(headers) <= _MOST_COLUMNS or not _value_columns(sheet):
         return False
     if (keys := _keys(sheet)) is None or not all(_repeats(sheet, at) for at in keys[:2]):
         return False
-    if len(_varying(sheet, keys)) > 0:
-        return False
+    varying, pair = _varying(sheet, keys), sheet.cells[:, list(keys[:2])]
     if header_matches(_CRITERION, headers[keys.criterion]):
-        return True
-    pair = sheet.cells[:, list(keys[:2])]
+        if len(varying) == 1 and keys.expert is None and pair.is_duplicated().any():
+            item, over = headers[keys.item], headers[varying[0]]
+            if sheet.cells[:, [*keys[:2], *varying]].is_unique().all() and _repeats(
+                sheet, varying[0]
+            ):
+                merged = f"--layout long {flag('expert', over)}"
+                ways = {f"each {item!r}, as its mean": merged, "each row": "--layout rows"}
+                raise either_way(sheet, f"each {item!r} has a value for each {over!r}.", ways)
+        return not varying
+    if varying:
+        return False
     if keys.expert is not None or options.expert or options.like or pair.is_duplicated().any():
         return False
     if any(map(is_expert_header, headers)) or len(_labels(sheet, keys.values)) > 2:
@@ -80,6 +103,9 @@ def detect(sheet: Sheet) -> bool:
 
 
 def reshape(sheet: Sheet) -> Sheet:
+    source = "a row for each value"
+    if spread := _spread(sheet):
+        sheet, source = _stacked(sheet, *spread), "a row for each criterion"
     if (keys := _keys(sheet)) is None:
         raise InputError(
             f"{sheet.source} lacks a column of items, of criteria or of values. Pass --layout rows"
@@ -106,7 +132,10 @@ def reshape(sheet: Sheet) -> Sheet:
     rows[criterion_of, row_of] = np.arange(cells.height)
 
     others = _others(sheet, keys)
-    traits = Traits.find(sheet, [at for at in others if _is_fixed(sheet, at, criterion_of)])
+    # Each expert may weigh the criteria differently.
+    rater_of = owners[-1][1] * (keys.expert is not None)
+    weighed = rater_of * len(names) + criterion_of
+    traits = Traits.find(sheet, [at for at in others if _is_fixed(sheet, at, weighed)])
     facts = [at for at in others if at not in traits.columns and _is_fixed(sheet, at, row_of)]
     described = _first_filled(sheet, traits.weight, criterion_of)
     marked = traits.headers(sheet, names.to_list(), described)
@@ -120,12 +149,63 @@ def reshape(sheet: Sheet) -> Sheet:
     columns += [(headers[at], _first_filled(sheet, at, row_of), at) for at in facts]
     wide = rearranged(sheet, columns, id=1, expert=None if keys.expert is None else 2)
     unused = set(others) - {*facts, *traits.columns}
-    return traits.carried(sheet, wide, described, len(leading)).noted(
-        f"Read a row for each value: items in {headers[keys.item]!r}, and "
+    wide = traits.carried(sheet, wide, described, len(leading))
+    if traits.weight is not None and not _is_fixed(sheet, traits.weight, criterion_of):
+        given = _first_filled(sheet, traits.weight, weighed)
+        places = np.full((len(names), len(owners[-1][0])), None)
+        places[criterion_of[given], rater_of[given]] = labels_of(cells[given, traits.weight])
+        own = (pl.Series(row.tolist(), dtype=pl.String) for row in places)
+        weights = dict(zip(wide.cells.columns[1:], [owners[-1][0], *own], strict=False))
+        wide = attrs.evolve(wide, weights=pl.DataFrame(weights))
+    return wide.noted(
+        f"Read {source}: items in {headers[keys.item]!r}, and "
         f"{counted(len(names), 'criterion', 'criteria')} in {headers[keys.criterion]!r}"
         f"{traits.said(sheet)}.{passed_over(sheet, unused)} If the rows are the items, pass "
         "--layout rows."
     )
+
+
+def _spread(sheet: Sheet) -> tuple[int, list[int]] | None:
+    """Where criteria repeat down a column: the labels beside them, and the columns of values."""
+    criterion = headed(sheet, f"{words('criterion')}{_SUFFIX}")
+    if criterion is None or _value_columns(sheet) or not _repeats(sheet, criterion):
+        return None
+    others = [at for at in range(sheet.cells.width) if at != criterion]
+    unused = Traits.find(sheet, others).columns | ignored(sheet)
+    kinds, headers = kinds_of(sheet), sheet.cells.columns
+    keys = named(sheet, sheet.options.expert) or [
+        at for at in _labels(sheet, [criterion, *unused]) if _repeats(sheet, at)
+    ]
+    skipped = f"{words('index', 'id', 'total')}|{EXPERT_WEIGHT}"
+    values = [
+        at
+        for at in others
+        if kinds[at] in KINDS and at not in {*unused, *keys}
+        if not header_matches(skipped, headers[at])
+    ]
+    if not keys or len(values) < 2 or kinds[criterion] != "text":
+        return None
+    pair = sheet.cells[:, [keys[0], criterion]].fill_null(strategy="forward")
+    return (keys[0], values) if pair.is_unique().all() else None
+
+
+def _stacked(sheet: Sheet, key: int, values: list[int]) -> Sheet:
+    """A row for each value. The headers over them are items if the `key` lists experts."""
+    headers = sheet.cells.columns
+    rows, sides = np.arange(sheet.cells.height).repeat(len(values)), values * sheet.cells.height
+    rates = sheet.options.expert is not None or header_matches(_RESPONDENT, headers[key])
+    kept = [at for at in range(len(headers)) if at not in {key, *values, *ignored(sheet)}]
+    stacked = rearranged(
+        sheet,
+        [
+            (headers[key], rows, key),
+            ("item" if rates else "expert", HEADER, sides),
+            ("value", rows, sides),
+            *((headers[at], rows, at) for at in kept),
+        ],
+    )
+    options = attrs.evolve(sheet.options, **stacked.found, id=1 + rates, expert=2 - rates)
+    return attrs.evolve(stacked, options=options)
 
 
 def _value_columns(sheet: Sheet) -> list[int]:
@@ -139,12 +219,14 @@ def _labels(sheet: Sheet, values: Sequence[int]) -> list[int]:
     """The columns that could name items, criteria or experts."""
     kinds, unused = kinds_of(sheet), {*values, *ignored(sheet)}
     keyed = f"{_CRITERION}|{_ITEM}|{_RESPONDENT}|(.* )?{words('id')}"
-    return [
+    found = [
         at
         for at, name in enumerate(sheet.cells.columns)
         if at not in unused and (kinds[at] == "text" or header_matches(keyed, name))
-        if not header_matches(words("remarks", "direction", "category", "unit", "id"), name)
+        if not header_matches(words("remarks", "direction", "unit", "id"), name)
     ]
+    category = headed(sheet, words("category"), found) if len(found) > 2 else None
+    return [at for at in found if at != category]
 
 
 def _keys(sheet: Sheet) -> Keys | None:
@@ -189,7 +271,7 @@ def _others(sheet: Sheet, keys: Keys) -> list[int]:
 def _varying(sheet: Sheet, keys: Keys) -> list[int]:
     """Other columns of values, which show that each row is an item with several criteria."""
     kinds, cells = kinds_of(sheet), sheet.cells
-    known = f"{words('id', 'index', 'weighted')}( .*)?|{EXPERT_WEIGHT}"
+    known = f"{words('id', 'index', 'weighted')}( .*)?|{EXPERT_WEIGHT}|{WEIGHTS}"
     return [
         at
         for at in _others(sheet, keys)

@@ -21,18 +21,19 @@ _SAMPLE_ROWS = 2_000
 _MOST_CODES = 31
 _MOST_GRADES = 11
 _SCORECARD_ROWS = 20
-_CODED = f"{words('class', 'coded', 'date part')}( {words('number', 'class')}| code)?"
+CODED = f"{words('class', 'coded', 'date part')}( {words('number', 'class')}| code)?"
 _TOTAL = rf"{words('total score')}( ?\(.*\))?"
 _MAYBE_TOTAL = rf"({words('total', 'all')}( {words('value')})?|score|points|result)( ?\(.*\))?"
+TOTALLED = f"{_TOTAL}|{_MAYBE_TOTAL}"
 _NO_ANSWER = (77, 88, 97, 98, 99, 999, 9999, -9, -77, -88, -98, -99, -999, -9999)
 
 
 def holds_codes(column: Column, columns: Sequence[Column]) -> bool:
-    """Whether a few whole numbers repeat under a header such as `region` or `year`."""
+    """Whether a column with a CODED header, such as `region`, repeats a few whole numbers."""
     header = column.cells.name
     if column.kind == "yes/no":
         return header_matches(words("class"), header)
-    if column.kind != "number" or not header_matches(_CODED, header):
+    if column.kind != "number":
         return False
     if column.plain is None and column.cells.head(100).str.contains(r"[0-9] ?[^\d\s.,]").any():
         return False
@@ -76,10 +77,10 @@ def holds_ranks(column: Column) -> bool:
 
 
 def sums_others(column: Column, others: Sequence[Column]) -> bool:
-    """Whether a column is headed as a total, and the numbers bear that out as far as they can."""
+    """Whether the numbers bear out a TOTALLED header, as far as they can."""
     header = column.cells.name
     sure = header_matches(_TOTAL, header)
-    if column.kind != "number" or not (sure or header_matches(_MAYBE_TOTAL, header)):
+    if column.kind != "number":
         return False
     parts = [other for other in others if other.kind == "number" and not holds_ranks(other)]
     rated = any(other.kind in ("if", "yes/no") for other in others)
@@ -107,7 +108,7 @@ def sums_others(column: Column, others: Sequence[Column]) -> bool:
 def on_unknown_scale(column: Column, vocabulary: Vocabulary) -> bool:
     """Whether a column of text has a few labels that read like grades."""
     cells = column.cells.head(_SAMPLE_ROWS).cast(pl.String)
-    if cells.n_unique() > 3 * _MOST_GRADES or header_matches(_CODED, cells.name):
+    if cells.n_unique() > 3 * _MOST_GRADES or header_matches(CODED, cells.name):
         return False
     labels = folded(cells.filter(~vocabulary.blank(cells))).unique()
     if not 1 < len(labels) <= _MOST_GRADES or (labels.str.count_matches(" ") > 5).any():

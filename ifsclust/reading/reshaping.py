@@ -52,13 +52,10 @@ def kinds_of(sheet: Sheet) -> list[str]:
 
 def criteria_share(labels: Sequence[str | None]) -> float:
     """The share of these labels that read like criteria, less the share that read like items."""
-    like, unlike = rf"(.*\W)?{words('usual criterion')}s?(\W.*)?|[ck] ?[0-9]+", _numbered_item()
+    like = rf"(.*\W)?{words('usual criterion')}s?(\W.*)?|[ck] ?[0-9]+|{words('yes', 'abstain')}"
+    unlike = f"a ?[0-9]+|{words('name', 'item')} ?([0-9]+|[a-z])"
     votes = (header_matches(like, x or "") - header_matches(unlike, x or "") for x in labels)
     return sum(votes) / max(len(labels), 1)
-
-
-def _numbered_item() -> str:
-    return f"a ?[0-9]+|{words('name', 'item')} ?([0-9]+|[a-z])"
 
 
 def either_way(sheet: Sheet, doubt: str, ways: Mapping[str, str]) -> InputError:

@@ -32,7 +32,7 @@ from ifsclust.values import Bools
 _MOST_CRITERIA = 300
 _LEADING = 4
 _SURE = rf"(.* )?{words('criterion')}( {words('name')})?:?"
-_LIKELY = rf"(.* )?{words('maybe criterion')}s?:?"
+_LIKELY = rf"(.* )?{words('maybe criterion')}s?:?|{words('criterion')} ?[/\\].*"
 _NO_ITEM = (
     rf"{words('total', 'statistic', 'remarks', 'unit', 'index', 'id', 'maybe weights', 'rank')}"
     rf"|{words('no item')}|(.*\W)?{words('weighted')}(\W.*)?|(.* )?{words('remarks')}"

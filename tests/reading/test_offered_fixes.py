@@ -21,6 +21,14 @@ REFUSED = [
     "Timestamp,Which product do you use?,Fit / 1/3/26,A1,4 / 2/3/26,A2,3 / 3/3/26,A1,5",
     "who,what,criterion,score / "
     + " / ".join(f"{a},{b},{c},3" for a in ("Ann", "Bob") for b in ("p1", "p2") for c in "xy"),
+    "Supplier,Criterion,Ann,Bob / Acme,Price,4,3 / Acme,Fit,2,5 / Brin,Price,3,3 / Brin,Fit,1,4",
+    "Supplier,Category,Score / Acme,Price,4 / Acme,Fit,2 / Brin,Price,3 / Brin,Fit,1",
+    "land,indicator,year,value / "
+    + " / ".join(
+        f"{a}x,{b},{c},{c % 7}" for a in "AB" for b in ("gdp", "pop") for c in (2020, 2021)
+    ),
+    "Timestamp,Rate [Acme],Rate [Brin] / 1/1/2026,4,3 / 2/1/2026,5,3",
+    "name,x,, / a,1,2,3 / b,3,4,5",
     "name,x,y / a,1,2 / b,3,99 / c,5,1 / d,2,2",
     "name,x,y / a,1,2 / b,tbd,4 / c,5,1",
     "name,x,y / a,1,8GB / b,3,16GB / c,5,1TB",

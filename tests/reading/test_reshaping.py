@@ -44,6 +44,10 @@ def layouts(rating, items, criteria):
     crossed = [(e, c) for e in experts for c in criteria]
     wide = [[i, *(rating(e, i, c) for e, c in crossed)] for i in items]
     yield written([["name", *(f"{c}_{e}" for e, c in crossed)], *wide])
+    by_item = [[i, c, *(rating(e, i, c) for e in experts)] for i in items for c in criteria]
+    yield written([["Supplier", "Criterion", *experts], *by_item])
+    by_expert = [[e, c, *(rating(e, i, c) for i in items)] for e, c in crossed]
+    yield written([["Evaluator", "Criterion", *items], *by_expert])
     across = {e: [[c, *(rating(e, i, c) for i in items)] for c in criteria] for e in experts}
     yield workbook({e: [["Criterion", *items], *across[e]] for e in experts})
 
@@ -77,6 +81,8 @@ def test_every_layout_gives_the_same_table(data, height, width):
         "Criterion,Weight,a,b,c / Money,,,, / x (min),1,1,3,5 / Fit,,,, / y (max),4,2,4,9",
         "item,criterion,weight,type,value / a,x,.2,cost,1 / ,y,.8,benefit,2 / b,x,.2,cost,3"
         " / ,y,.8,benefit,4 / c,x,.2,cost,5 / ,y,.8,benefit,9",
+        "Judge,Criterion,Weight,a,b,c / Ann,x (min),.1,1,3,5 / Ann,y (max),.9,2,4,9"
+        " / Bob,x (min),.3,1,3,5 / Bob,y (max),.7,2,4,9",
         f"Weight,20,80 / name,x (cost),y (max) / {BODY}",
         f"Bids,, / ,min,max / ,20%,80% / name,x,y / {BODY}",
         f"name,x (cost) (20%),y (80%) (max) / {BODY}",
@@ -129,6 +135,8 @@ def test_a_header_merged_over_two_rows(header):
         "team,Goals for,Goals against,x / a,5,3,2 / b,1,2,4 / c,3,3,3",
         "car,Year,cylinders,gears / a,2019,4,5 / b,2021,6,5 / c,2019,4,5",
         "task,Start Date,Progress,Status,x / a,2026-01-02,5,3,2 / b,2026-01-03,1,2,4 / c,,3,3,3",
+        "Timestamp,Supplier,Price,Qty,kg / 1/1/26,A,400,3,20"
+        " / 2/1/26,B,500,3,31 / 3/1/26,A,200,7,40",
         "Person,1,2,3 / Ann,5,3,2 / Bob,1,2,4 / Cy,3,3,3",
         "shop,x,y,Total / a,5,3,20 / b,1,2,4 / c,3,3,31",
         "Price\tQuality\tFit / a b\t5\t3\t2 / c\t1\t2\t4 / d\t3\t3\t3",
