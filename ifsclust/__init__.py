@@ -79,6 +79,7 @@ from ifsclust.io.model_file import load_model, save_model
 from ifsclust.options import Option
 from ifsclust.reading.layouts import register_layout
 from ifsclust.reading.sheet import Sheet
+from ifsclust.reading.terms_file import read_terms
 from ifsclust.report.export import write_table
 from ifsclust.report.page import write_report
 from ifsclust.report.plots import (
@@ -98,7 +99,7 @@ from ifsclust.report.plots import (
 )
 from ifsclust.report.summary import summary
 from ifsclust.report.tables import to_latex, to_markdown
-from ifsclust.table import DecisionTable, read_table, read_terms
+from ifsclust.table import DecisionTable, read_table
 
 __version__ = "0.1.0"
 __all__ = [

@@ -11,21 +11,25 @@ import numpy as np
 import polars as pl
 from numpy.typing import ArrayLike
 
-from ifsclust.criteria.criterion import Criterion, Ignored, Role, Term, find_role
+from ifsclust.algebra import FuzzyMatrix
+from ifsclust.algebra.display import default_columns
+from ifsclust.algebra.matrix import Matrix, require_matrix
+from ifsclust.criteria.criterion import Criterion, Direction, Ignored, Role, find_role
 from ifsclust.criteria.directions import Ranges, parse_ranges, refuse_lookalikes
 from ifsclust.criteria.experts import Disagreement, Panel, disagreements, read_only
-from ifsclust.criteria.kinds import kind_of
-from ifsclust.criteria.terms import as_terms, judges
+from ifsclust.criteria.kinds import KINDS, kind_name, kind_of
+from ifsclust.criteria.terms import judges
 from ifsclust.criteria.weights import WeightsRow
 from ifsclust.errors import InputError, counted, listed, require, suggestion
 from ifsclust.labels import Col, Cols, distinct, find_column, fold, folded, split_names
 from ifsclust.options import documented, given, options_of
-from ifsclust.reading import TEXT_RULES, read_file, read_frame
+from ifsclust.reading import read_file, read_frame
 from ifsclust.reading.build import build_fields
 from ifsclust.reading.options import ReadKeywords, ReadOptions
 from ifsclust.reading.requirements import Excluded, failures
 from ifsclust.reading.sheet import Sheet
 from ifsclust.reading.source import Source, file_of
+from ifsclust.reading.terms_file import read_terms
 from ifsclust.values import Bools, Floats, Tabular, Value, seal
 
 
@@ -103,6 +107,23 @@ class DecisionTable(Value, Tabular):
             if options_of(ReadOptions)[name].file_only:
                 raise InputError(f"{name} has no effect on a frame. Leave it out.")
         return table_of(read_frame(frame, reading), reading)
+
+    @classmethod
+    def from_matrix(cls, matrix: Matrix[Any, Any]) -> Self:
+        """Rows as items and columns as criteria. A plain grade x is the rating <x, 1 - x>."""
+        require_matrix(matrix, "from_matrix")
+        matrix = matrix.to_if() if isinstance(matrix, FuzzyMatrix) else matrix
+        height, width = matrix.shape
+        kind, q = kind_name(matrix[0, 0]), getattr(matrix, "q", 1.0)
+        direction: Direction | None = "benefit" if KINDS[kind].rated else None
+        names = distinct(matrix.columns or default_columns(width))
+        cells = np.asarray(matrix).reshape(height, width, -1)
+        return cls(
+            pl.Series("name", matrix.rows or range(1, height + 1)),
+            tuple(Criterion(name, kind, direction, q=q) for name in names),
+            [cells[:, at] for at in range(width)],
+            source=f"the {type(matrix).__name__}",
+        )
 
     def __repr__(self) -> str:
         criteria = counted(len(self.criteria), "criterion", "criteria")
@@ -275,11 +296,19 @@ class DecisionTable(Value, Tabular):
         return pl.DataFrame([part.alias(h) for h, (_, part) in zip(headers, parts, strict=True)])
 
 
-def require_table(table: object, taker: str) -> None:
+TableLike = DecisionTable | Matrix[Any, Any]
+
+
+def as_table(table: TableLike, taker: str) -> DecisionTable:
+    """A table as it is, or one of the algebra's matrices as a table."""
+    if isinstance(table, Matrix):
+        return DecisionTable.from_matrix(table)
     advice = (
-        "Pass read_table(path) or DecisionTable.from_frame(frame). To group an array, call fcm."
+        "Pass read_table(path), DecisionTable.from_frame(frame) or a matrix such as an IFMatrix. "
+        "To group an array, call fcm."
     )
     require(table, DecisionTable, taker, advice)
+    return table
 
 
 def _check_cells(criterion: Criterion, cells: Floats, names: pl.Series) -> None:
@@ -305,7 +334,7 @@ def table_of(
 def read_options(keywords: Mapping[str, Any]) -> ReadOptions:
     """A caller's keywords, checked, with any file of terms read."""
     if isinstance(terms := keywords.get("terms"), str | os.PathLike):
-        keywords = {**keywords, "terms": read_terms(terms)}
+        keywords = {**keywords, "terms": read_terms(terms, keywords.get("kind"))}
     return ReadOptions.from_keywords(keywords)
 
 
@@ -320,32 +349,3 @@ def read_table(source: Source, **options: Unpack[ReadKeywords]) -> DecisionTable
     reading, terms = read_options(options), options.get("terms")
     terms_file = file_of(terms) if isinstance(terms, str | os.PathLike) else None
     return table_of(read_file(source, reading), reading, file_of(source), terms_file)
-
-
-def read_terms(source: Source) -> tuple[Term, ...]:
-    """A rating scale from a file whose rows give a word, then mu and nu or one IF cell."""
-    sheet = read_file(source, ReadOptions(), TEXT_RULES)
-    names = sheet.cells.columns
-    shape = f"{sheet.source} must give a word, its mu and its nu on each row, as in: good,0.7,0.2"
-    if len(names) < 2:
-        raise InputError(shape)
-    if len(names) == 2:
-        headers = ["term", "value"]
-    elif {"mu", "nu"} <= set(map(fold, names[1:])):
-        headers = [
-            "term",
-            *(f"value_{fold(n)}" if fold(n) in ("mu", "nu") else n for n in names[1:]),
-        ]
-    else:
-        headers = ["term", "value_mu", "value_nu", *names[3:]]
-    if len(set(headers)) < len(headers):
-        raise InputError(shape)
-    cells = sheet.cells.rename(dict(zip(names, headers, strict=True)))
-    options = ReadOptions(id=1, like=[Criterion("value", "if")])
-    try:
-        table = table_of(attrs.evolve(sheet, cells=cells, unnamed=frozenset()), options)
-        words = cells["term"].cast(str).fill_null("")
-        rows = zip(words, table.columns[0].tolist(), strict=True)
-        return as_terms([Term(word.strip(), mu, nu) for word, (mu, nu) in rows])
-    except InputError as error:
-        raise InputError(f"{error}\nThe terms file {shape}") from None

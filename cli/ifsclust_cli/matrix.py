@@ -8,11 +8,13 @@ from typing import Any
 
 import click
 
-from ifsclust import FuzzyMatrix, IFMatrix
+from ifsclust import FuzzyMatrix, IFMatrix, InputError
 from ifsclust.algebra.tnorms import NORMS
 from ifsclust.atomic import check_output
-from ifsclust.io.matrix_file import Matrix, matrix_to_csv, read_matrix, write_matrix
+from ifsclust.io.matrix_file import matrix_to_csv, read_matrix, write_matrix
 from ifsclust_cli.output import show_notes
+
+Matrix = FuzzyMatrix | IFMatrix
 
 _GRADE = click.FloatRange(0, 1)
 
@@ -37,11 +39,11 @@ def operation(*files: str, example: str) -> Callable[[Callable[..., Matrix]], cl
 
     def register(function: Callable[..., Matrix]) -> click.Command:
         @functools.wraps(function)
-        def run(out: str | None, encoding: str | None, **options: Any) -> None:
+        def run(out: str | None, encoding: str | None, kind: str | None, **options: Any) -> None:
             paths = [options.pop(name) for name in files]
             if out is not None:
                 check_output(out, (".csv",), keep=paths)
-            result = function(*_read(paths, encoding), **options)
+            result = function(*_read(paths, encoding, kind), **options)
             if out is None:
                 _show(matrix_to_csv(result))
             else:
@@ -52,17 +54,24 @@ def operation(*files: str, example: str) -> Callable[[Callable[..., Matrix]], cl
         command.params += [
             click.Option(["--out"], metavar="FILE.csv", help="Write the result to this file."),
             click.Option(["--encoding"], metavar="NAME", help="The input's, such as gbk."),
+            click.Option(["--kind"], type=click.Choice(["if"]), help="[0.1, 0.2] is mu and nu."),
         ]
         return command
 
     return register
 
 
-def _read(paths: list[str], encoding: str | None) -> list[Matrix]:
+def _read(paths: list[str], encoding: str | None, kind: str | None) -> list[Matrix]:
     if paths.count("-") > 1:
         raise click.UsageError("Only one FILE can be - (standard input).")
     notes: list[str] = []
-    found = [read_matrix(path, encoding=encoding, notify=notes.append) for path in paths]
+    found = [read_matrix(path, kind=kind, encoding=encoding, notify=notes.append) for path in paths]
+    for path, each in zip(paths, found, strict=True):
+        if not isinstance(each, Matrix):
+            raise InputError(
+                f"{path} holds no grades or IF numbers. Calculate with its {type(each).__name__} "
+                "in Python."
+            )
     if len(set(map(type, found))) > 1:
         notes.append("Only one matrix is IF, so each grade x of the other counts as (x, 1 - x).")
         found = [each if isinstance(each, IFMatrix) else each.to_if() for each in found]

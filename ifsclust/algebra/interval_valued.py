@@ -42,6 +42,11 @@ def joined(low: Pair, high: Pair) -> Parts:
     return np.minimum(low[0], high[0]), high[0], np.minimum(low[1], high[1]), high[1]
 
 
+def for_entropy(a: Floats, b: Floats, c: Floats, d: Floats) -> Pair:
+    """<larger grade, smaller grade>, each averaged over the two ends."""
+    return (np.maximum(a, c) + np.maximum(b, d)) / 2, (np.minimum(a, c) + np.minimum(b, d)) / 2
+
+
 class IntervalValued(Intuitionistic[X]):
     __slots__ = ()
     _PARTS, _CELL = PARTS, (2, 2)
@@ -68,8 +73,7 @@ class IntervalValued(Intuitionistic[X]):
 
         With "szmidt-kacprzyk" this is the entropy of Wei, Wang and Zhang (2011).
         """
-        larger, smaller = np.sort(self._pairs, axis=1).mean(axis=0)[::-1]
-        return entropy_formula(formula)(larger, smaller)
+        return entropy_formula(formula)(*for_entropy(*self._parts))
 
     def _ends(self, low: Floats, high: Floats) -> Any:
         return np.stack([low, high], axis=-1) if self._AXES else (float(low), float(high))

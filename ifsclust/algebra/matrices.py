@@ -180,10 +180,3 @@ class IFMatrix(Relation[IFSet, IFN], Intuitionistic[Floats]):
     def cut(self, alpha: float, beta: float | None = None, *, strong: bool = False) -> Bools:
         """n x s Booleans: where mu >= alpha and, if given, nu <= beta. `strong` is strict."""
         return cut(self._parts, alpha, beta, strong)
-
-
-def check_matrix(matrix: object, needed_by: str) -> None:
-    if not isinstance(matrix, IFMatrix | FuzzyMatrix):
-        raise InputError(
-            f"{needed_by} needs an IFMatrix or a FuzzyMatrix, not {type(matrix).__name__}."
-        )

@@ -95,7 +95,8 @@ class Matrix(Elements, Tabular, Generic[S, E]):
 def require_matrix(matrix: object, needed_by: str) -> None:
     if not isinstance(matrix, Matrix):
         raise InputError(
-            f"{needed_by} needs a matrix, such as an IFMatrix, not {type(matrix).__name__}."
+            f"{needed_by} needs a matrix, such as an IFMatrix or a FuzzyMatrix, "
+            f"not {type(matrix).__name__}."
         )
 
 

@@ -9,7 +9,7 @@ import polars as pl
 
 from ifsclust.algebra import Weights
 from ifsclust.algebra.axes import order_of
-from ifsclust.algebra.entropy import ENTROPIES
+from ifsclust.algebra.entropy import ENTROPIES, Entropy, entropy_formula
 from ifsclust.algebra.weights import as_weights
 from ifsclust.clustering.engine.dask_rows import is_lazy, rows_of
 from ifsclust.clustering.engine.numpy_pass import block_rows
@@ -149,9 +149,9 @@ def criterion_weights(
     return as_weights(given, count, names)
 
 
-def mean_entropy(mu: Floats, nu: Floats, formula: str = "default") -> float:
+def mean_entropy(mu: Floats, nu: Floats, formula: Entropy = "default") -> float:
     """The mean entropy of a criterion's known cells; 1 if it has none."""
-    entropies = choose("entropy formula", formula, ENTROPIES)(mu, nu)
+    entropies = entropy_formula(formula)(mu, nu)
     known = entropies[~np.isnan(entropies)]
     return float(known.mean()) if len(known) else 1.0
 

@@ -5,7 +5,9 @@ from enum import Enum
 from typing import Literal, get_args
 
 import attrs
+import numpy as np
 
+from ifsclust.algebra.number import Single
 from ifsclust.algebra.validation import ROUNDING
 from ifsclust.errors import InputError, choose, listed
 from ifsclust.labels import Col, find_column, flag
@@ -15,11 +17,23 @@ Direction = Literal["benefit", "cost"]
 
 @attrs.frozen
 class Term:
-    """A rating word and the IF number that it stands for."""
+    """A rating word and the IF number that it stands for.
+
+    It may stand for a `number` of another kind. Then <mu, nu> only sums that up, to order the
+    scale and to serve as a weight.
+    """
 
     word: str
     mu: float
     nu: float
+    number: Single | None = attrs.field(default=None, kw_only=True)
+
+    @property
+    def cell(self) -> tuple[float, ...]:
+        """What a table holds for this word."""
+        if self.number is None:
+            return self.mu, self.nu
+        return tuple(np.ravel(np.asarray(self.number)).tolist())
 
     def __attrs_post_init__(self) -> None:
         if not self.word.strip():
@@ -37,7 +51,8 @@ class Criterion:
 
     Attributes:
         name: The header, without its direction mark or pair suffix.
-        kind: The name of its cells' `Kind`: "number", "if" (words too), "yes/no" or "category".
+        kind: The name of its cells' `Kind`: "number", "if" (words too), "yes/no", "category",
+            "interval-if", "q-rung", "interval" or "triangular".
         direction: Whether more is better or worse; None until someone says.
         unit: The unit or currency that a number column was typed with.
         levels: A category's labels, which its cells index.
@@ -46,6 +61,7 @@ class Criterion:
         words: Where the terms hold several scales, the words of the column's own.
         bounds: The range that the user gave a number for ranking.
         category: The heading that a scorecard puts it under, such as "Technical"; else empty.
+        q: The rung of "q-rung" pairs.
     """
 
     name: str
@@ -57,6 +73,7 @@ class Criterion:
     words: tuple[str, ...] = attrs.field(default=(), eq=False)
     bounds: tuple[float, float] | None = None
     category: str = attrs.field(default="", eq=False, kw_only=True)
+    q: float = attrs.field(default=1.0, kw_only=True)
 
     def __attrs_post_init__(self) -> None:
         if self.direction is not None:

@@ -5,10 +5,15 @@ from functools import cache
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from ifsclust.algebra import IFN
+import numpy as np
+
+from ifsclust.algebra import IFN, IVIFN, QRung
+from ifsclust.algebra.amounts import Amounts
+from ifsclust.algebra.number import Single
 from ifsclust.criteria.criterion import Term
 from ifsclust.errors import InputError
 from ifsclust.labels import fold
+from ifsclust.values import Floats
 
 # The grades of Boran, Genç, Kurt and Akay (2009), and <0, 1> to mirror their best.
 _GRADES = (
@@ -163,7 +168,7 @@ def built_in() -> dict[str, tuple[Term, TermSet]]:
 def is_built_in(terms: Iterable[Term]) -> bool:
     """Whether every term means what the built-in word of that name means."""
     found = ((term, built_in().get(fold(term.word))) for term in terms)
-    return all(known and (known[0].mu, known[0].nu) == (t.mu, t.nu) for t, known in found)
+    return all(known and known[0].cell == t.cell and not t.number for t, known in found)
 
 
 def judges(terms: Sequence[Term]) -> bool:
@@ -176,20 +181,28 @@ def judges(terms: Sequence[Term]) -> bool:
 
 
 def as_terms(terms: Mapping[str, Any] | Iterable[Term]) -> tuple[Term, ...]:
-    """A checked scale, from Terms or from a mapping of each word to (mu, nu) or an IFN."""
+    """A checked scale, from Terms or from a mapping of each word to (mu, nu) or a number."""
     if isinstance(terms, Mapping):
-        terms = [_term(str(word), value) for word, value in terms.items()]
+        amounts = [np.asarray(each) for each in terms.values() if isinstance(each, Amounts)]
+        ends = np.concatenate([[0.0], *amounts])
+        terms = [_term(str(word), value, ends) for word, value in terms.items()]
     scale: dict[str, Term] = {}
     for term in terms if isinstance(terms, Iterable) else [terms]:
         if not isinstance(term, Term):
             raise InputError("Give terms as a mapping such as {'good': (0.7, 0.2)}.")
         first = scale.setdefault(fold(term.word), term)
-        if (first.mu, first.nu) != (term.mu, term.nu):
+        if first.cell != term.cell:
             raise InputError(f"The term {term.word!r} is given two meanings. Keep one.")
     return tuple(scale.values())
 
 
-def _term(word: str, value: Any) -> Term:
+def _term(word: str, value: Any, ends: Floats) -> Term:
+    if isinstance(value, Amounts) and isinstance(value, Single):
+        share = float(np.clip((value.score - ends.min()) / (np.ptp(ends) or 1.0), 0, 1))
+        return Term(word.strip(), share, 1 - share, number=value)
+    if isinstance(value, IVIFN | QRung):
+        mu, nu = np.mean(value._pairs, axis=0).tolist()
+        return Term(word.strip(), mu, nu, number=value)
     try:
         mu, nu = map(float, (value.mu, value.nu) if isinstance(value, IFN) else value)
     except (TypeError, ValueError):

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ifsclust.algebra import IFN, Weights
+from ifsclust.algebra import IFN, IVIFN, TFN, Interval, QRung, Weights
 from ifsclust.errors import InputError, counted, listed, suggestion
 from ifsclust.labels import find_column, fold
 from ifsclust.values import Bools, Floats
@@ -28,6 +28,7 @@ _SYNONYMS = (
     ("vu", "非常不重要", "很不重要"),
 )
 _PAIR = r"[(<\[]\s*([\d.]+)[\s,;]+([\d.]+)\s*[)>\]]"
+_TRIANGLE = r"[(<\[]\s*([\d.]+)[\s,;]+([\d.]+)[\s,;]+([\d.]+)\s*[)>\]]"
 # Shares are typed rounded, as 33%, 33% and 33%.
 _ROUNDING = 0.0101
 
@@ -89,6 +90,10 @@ def read_importance(value: Any) -> float | IFN:
     """A number from 0 up, a percentage, an importance word or an IF number."""
     if isinstance(value, str):
         value = _from_text(value)
+    if isinstance(value, Interval | TFN):
+        value = value.score
+    if isinstance(value, IVIFN | QRung):
+        value = np.mean(value._pairs, axis=0).tolist()
     if isinstance(value, tuple | list) and len(value) == 2:
         value = IFN(*value)
     if isinstance(value, IFN):
@@ -130,14 +135,22 @@ def _from_text(text: str) -> float | tuple[float, float]:
     for (name, grade), synonyms in zip(IMPORTANCE.items(), _SYNONYMS, strict=True):
         if word == name or word in synonyms:
             return grade
-    pair = re.fullmatch(_PAIR, word)
+    pair, triangle = re.fullmatch(_PAIR, word), re.fullmatch(_TRIANGLE, word)
     try:
-        if pair:
-            return float(pair[1]), float(pair[2])
-        return float(text.strip()[:-1]) / 100 if word.endswith("%") else float(text)
+        if not (found := pair or triangle):
+            return float(text.strip()[:-1]) / 100 if word.endswith("%") else float(text)
+        parts = list(map(float, found.groups()))
     except ValueError:
         hint = suggestion(word, IMPORTANCE)
         raise InputError(f"{text.strip()!r} is no number or importance word. {hint}") from None
+    if triangle and abs(sum(parts) - 1) > _ROUNDING:  # Else they are mu, nu and pi.
+        return TFN(*parts).score
+    if pair and word.startswith("[") and parts[0] < parts[1]:
+        raise InputError(
+            f"{text.strip()} may be an interval or an IF pair. Give the interval's middle, or the "
+            "pair in round brackets."
+        )
+    return parts[0], parts[1]
 
 
 def _by_place(given: object, names: Sequence[str], what: str) -> dict[int, object]:

@@ -213,12 +213,12 @@ def matched(table: DecisionTable, known: Sequence[Criterion]) -> DecisionTable:
 
 
 def _check_alike(new: Criterion, known: Criterion) -> None:
-    meanings = {fold(term.word): (term.mu, term.nu) for term in known.terms}
-    changed = [
-        t.word for t in new.terms if meanings.get(fold(t.word), (t.mu, t.nu)) != (t.mu, t.nu)
-    ]
+    meanings = {fold(term.word): term.cell for term in known.terms}
+    changed = [t.word for t in new.terms if meanings.get(fold(t.word), t.cell) != t.cell]
     if new.kind != known.kind:
         problem = f"is of the kind {new.kind!r}, but the model's is {known.kind!r}"
+    elif new.q != known.q:
+        problem = f"has q = {new.q:g}, but the model's has q = {known.q:g}"
     elif new.unit and unit_key(pl.Series([new.unit, known.unit])).n_unique() > 1:
         problem = f"is in {new.unit}, but the model's is in {known.unit or 'no unit'}"
     elif changed:

@@ -16,6 +16,7 @@ from ifsclust.clustering.validation.agreement import agreement
 from ifsclust.clustering.validation.choose_count import CountChoice, choose_count
 from ifsclust.clustering.validation.indices import validity
 from ifsclust.clustering.validation.tendency import clear_groups
+from ifsclust.criteria.kinds import kind_of
 from ifsclust.criteria.scaling import is_constant
 from ifsclust.decision.auto_method import LEARNER, may_learn, require_support, require_variety
 from ifsclust.decision.changes import Earlier
@@ -30,7 +31,7 @@ from ifsclust.decision.stability import stability as resample
 from ifsclust.decision.weighting import constant_warning
 from ifsclust.errors import InputError, listed
 from ifsclust.options import documented, options_of
-from ifsclust.table import DecisionTable, require_table
+from ifsclust.table import DecisionTable, TableLike, as_table
 
 Count = int | str | range
 
@@ -54,16 +55,14 @@ Runner = Callable[[ClusterOptions, Prepared, int | None], Partition]
 
 
 @documented(options_of(ClusterOptions))
-def cluster(
-    table: DecisionTable, c: Count = "auto", **options: Unpack[ClusterKeywords]
-) -> Grouping:
+def cluster(table: TableLike, c: Count = "auto", **options: Unpack[ClusterKeywords]) -> Grouping:
     """Scale, weigh and group a table's items, and explain the result.
 
     `c` is the number of groups; or "auto", "2..6" or a range to choose it. It also takes the
     keywords of the method's function, such as `m`, `seed` and `init`. By default "ifs-fcm" has
     auto weights, "li-yu" entropy weights and "gath-geva" learned ones; the others have equal ones.
     """
-    require_table(table, "cluster")
+    table = as_table(table, "cluster")
     recipe = ClusterOptions.from_keywords(options)
     earlier = None if recipe.since is None else Earlier.of(recipe.since, table)
     fitted = fit(table, recipe, c)
@@ -130,8 +129,9 @@ def _drop_isolated_outliers(table: DecisionTable, prepared: Prepared) -> Feature
     if not _OUTLIER_MIN_ITEMS <= len(table) <= _OUTLIER_MAX_ITEMS:
         return features
     far, alone = np.zeros((2, len(table)), dtype=np.intp)
-    for scale, cells in zip(prepared.encoding.scales, table.columns, strict=True):
+    for j, scale in enumerate(prepared.encoding.scales):
         if scale.fences is not None:
+            cells = kind_of(table.criteria[j]).score(table.columns[j])
             beyond = scale.far_out(cells)
             far += beyond
             alone += beyond & (beyond.sum() == 1) & (not is_constant(cells[~beyond]))

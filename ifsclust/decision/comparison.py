@@ -34,7 +34,7 @@ from ifsclust.decision.weighting import resolve_weights
 from ifsclust.errors import InputError
 from ifsclust.labels import distinct, split_names
 from ifsclust.options import options_of
-from ifsclust.table import DecisionTable, require_table
+from ifsclust.table import DecisionTable, TableLike, as_table
 from ifsclust.values import Floats, Ints, Tabular, Value, seal
 
 Methods = str | MembershipFunction | Iterable[str | MembershipFunction] | None
@@ -124,7 +124,7 @@ class Comparison(Value, Tabular):
 
 
 def compare(
-    table: DecisionTable,
+    table: TableLike,
     c: Count = "auto",
     methods: Methods = None,
     **options: Unpack[CompareKeywords],
@@ -139,7 +139,7 @@ def compare(
             default all that are registered or installed.
         **options: As for `cluster`. Each goes to the methods that act on it.
     """
-    require_table(table, "compare")
+    table = as_table(table, "compare")
     for name in options.keys() & OF_ONE_RESULT:
         raise InputError(
             f"Unknown keyword {name!r}." + " Did you mean 'methods'?" * (name == "method")

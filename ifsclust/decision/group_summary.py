@@ -8,6 +8,7 @@ import numpy as np
 
 from ifsclust.criteria.criterion import Criterion
 from ifsclust.criteria.kinds import kind_of
+from ifsclust.criteria.scaling import known_cells
 from ifsclust.table import DecisionTable
 from ifsclust.values import Floats, Ints
 
@@ -61,7 +62,7 @@ def usual_figures(summaries: Sequence[Summary]) -> tuple[Floats, bool]:
     """
     medians = np.array([summary.median for summary in summaries])
     if any(summary.skewed for summary in summaries):
-        known = medians[~np.isnan(medians)]
-        if len(known) == 1 or np.ptp(known) > 0:
+        known = known_cells(medians)
+        if len(known) == 1 or np.ptp(known, axis=0).any():
             return medians, True
     return np.array([summary.mean for summary in summaries]), False

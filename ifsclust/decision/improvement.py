@@ -7,6 +7,7 @@ from typing import Any
 import attrs
 import numpy as np
 
+from ifsclust.algebra.entropy import Entropy
 from ifsclust.criteria.kinds import kind_of
 from ifsclust.criteria.sampling import extreme_rows
 from ifsclust.criteria.scaling import blanks
@@ -54,7 +55,7 @@ class Improvement:
 
 
 def to_first_place(
-    ranking: Ranking, row: int, entropy: str | None = None
+    ranking: Ranking, row: int, entropy: Entropy | None = None
 ) -> list[list[Improvement]]:
     """Ways to be first alone, the least first. Each is one change, unless no single one will do.
 

@@ -49,7 +49,8 @@ class NormalizedMatrix:
         """Of those criteria that have weight. Each needs a direction and a known cell."""
         places = np.flatnonzero(weights).tolist()
         pairs = np.column_stack([weights, 1 - weights]) if importances is None else importances
-        criteria, columns = tuple(criteria[j] for j in places), tuple(columns[j] for j in places)
+        simplest = (kind_of(criteria[j]).simplest(columns[j]) for j in places)
+        criteria, columns = zip(*simplest, strict=True)
         gaps, ranges, scores = zip(*map(_from_ideal, criteria, columns), strict=True)
         impute(gaps, weights[places])
         return cls(

@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 
 from ifsclust.algebra import Weights
-from ifsclust.algebra.entropy import ENTROPIES
+from ifsclust.algebra.entropy import ENTROPIES, Entropy
 from ifsclust.atomic import PathLike
 from ifsclust.clustering.dataset import SharedFeatures
 from ifsclust.clustering.distance_matrix import PRECOMPUTED, is_precomputed, refuse_distance_matrix
@@ -121,7 +121,7 @@ class Prepared:
 class CompareKeywords(FitKeywords, total=False):
     """For type checkers: the options of the table and of every built-in method."""
 
-    entropy: str | None
+    entropy: Entropy | None
     scale: str
     norm: Data
     density: str | None
@@ -174,7 +174,7 @@ class ClusterOptions:
         "HOW",
         on_dask=True,
     )
-    entropy: str | None = option(
+    entropy: Entropy | None = option(
         None, "The formula behind entropy weights.", choices=ENTROPIES, on_dask=True
     )
     scale: str = option(

@@ -63,13 +63,14 @@ class ValueFunction:
         """The function as a reader would type it, of a cell x."""
         low, high, span = (f"{end:.8g}" for end in (self.low, self.high, self.high - self.low))
         placed = "x" if self.low == 0 else f"(x - {low})".replace("- -", "+ ")
+        score = kind_of(self.criterion).score_formula
         benefit, cost = {
-            "rating": ("(1 + mu - nu) / 2", "(1 + nu - mu) / 2"),
+            "rating": (f"(1 + {score}) / 2", f"(1 + {' - '.join(score.split(' - ')[::-1])}) / 2"),
             "yes/no": ("1 for yes", "1 for no"),
             "score": (f"x / {high}", f"({self.high + self.low:g} - x) / {high}"),
             "ratio": (f"x / {high}", f"{low} / x"),
         }.get(self.rule, (f"{placed} / {span}", f"({high} - x) / {span}"))
-        return cost if self.cost else benefit
+        return (cost if self.cost else benefit).replace("x", score)
 
     def __call__(self, cells: Floats) -> Floats:
         """(n,) values, NaN where blank.

@@ -8,6 +8,7 @@ import attrs
 import numpy as np
 
 from ifsclust.algebra import Weights
+from ifsclust.algebra.entropy import Entropy
 from ifsclust.clustering.features import Data
 from ifsclust.criteria.criterion import unread_ratings
 from ifsclust.criteria.directions import Ranges
@@ -30,18 +31,18 @@ from ifsclust.decision.resampling import first_places
 from ifsclust.decision.weighting import Weighting, check_entropy, constant_warning, resolve_weights
 from ifsclust.errors import InputError, choose, listed
 from ifsclust.labels import Cols, named_items
-from ifsclust.table import DecisionTable, require_table
+from ifsclust.table import DecisionTable, TableLike, as_table
 from ifsclust.values import Bools, Floats, Ints, seal
 
 RANKINGS = ("points", *FORMULAS)
 
 
 def rank(
-    table: DecisionTable,
+    table: TableLike,
     method: str | OwnRanking = "points",
     *,
     weights: Data = None,
-    entropy: str | None = None,
+    entropy: Entropy | None = None,
     cost: Cols | None = None,
     benefit: Cols | None = None,
     range: Ranges | None = None,
@@ -60,7 +61,7 @@ def rank(
         stability: Also count how often each item wins when all that is open is drawn again.
         v: For "vikor", the share of the summed regret S in Q. By default 0.5.
     """
-    require_table(table, "rank")
+    table = as_table(table, "rank")
     table = table.with_costs(cost, benefit).with_ranges(range)
     if method != "points" and any(criterion.bounds for criterion in table.criteria):
         raise InputError(

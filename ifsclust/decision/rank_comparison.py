@@ -7,6 +7,7 @@ import attrs
 import numpy as np
 import polars as pl
 
+from ifsclust.algebra.entropy import Entropy
 from ifsclust.clustering.features import Data
 from ifsclust.decision.rank import RANKINGS, rank_under
 from ifsclust.decision.ranking import NO_RANK, Ranking
@@ -14,7 +15,7 @@ from ifsclust.decision.ranking_methods import OwnRanking, name_of
 from ifsclust.decision.weighting import check_entropy, resolve_weights
 from ifsclust.errors import InputError, choose
 from ifsclust.labels import split_names
-from ifsclust.table import DecisionTable, require_table
+from ifsclust.table import TableLike, as_table
 from ifsclust.values import Floats, Tabular, Value
 
 
@@ -92,14 +93,14 @@ class RankingComparison(Value, Tabular):
 
 
 def compare_rankings(
-    table: DecisionTable,
+    table: TableLike,
     methods: str | Iterable[str | OwnRanking] | None = None,
     *,
     weights: Data = None,
-    entropy: str | None = None,
+    entropy: Entropy | None = None,
 ) -> RankingComparison:
     """Rank a table by each method or function, by default all, as `rank` would."""
-    require_table(table, "compare_rankings")
+    table = as_table(table, "compare_rankings")
     given = [methods] if isinstance(methods, str) or callable(methods) else methods or RANKINGS
     chosen: list[str | OwnRanking] = []
     for each in given:

@@ -13,6 +13,7 @@ import numpy as np
 from ifsclust.algebra import IFMatrix
 from ifsclust.algebra.aggregation import AGGREGATES
 from ifsclust.algebra.validation import as_floats
+from ifsclust.criteria.kinds import kind_of
 from ifsclust.decision.normalized_matrix import NormalizedMatrix, as_pair
 from ifsclust.errors import InputError, counted
 from ifsclust.values import Bools, Floats
@@ -67,11 +68,14 @@ def topsis_boran(matrix: NormalizedMatrix) -> Working:
             "needs a number from 0 to 1."
         )
     squares = np.zeros((2, matrix.gaps[0].shape[1]))
-    for (a, b), gaps, extent in zip(matrix.importances, matrix.gaps, matrix.ranges, strict=True):
+    each = zip(matrix.criteria, matrix.importances, matrix.gaps, matrix.ranges, strict=True)
+    for criterion, (a, b), gaps, extent in each:
+        # A rating's first parts are its mu and the rest its nu. Any other part is both.
+        halves = 2 if kind_of(criterion).rated else 1
         for total, parts in zip(squares, (gaps, extent - gaps), strict=True):
-            mu, nu = np.array([[a], [1 - b]]) * parts
+            mu, nu = np.array([[[a]], [[1 - b]]]) * parts.reshape(halves, -1, len(total))
             # Toward an ideal, mu and nu move opposite ways, so hesitancy moves by their difference.
-            total += mu**2 + nu**2 + (mu - nu) ** 2
+            total += (mu**2 + nu**2 + (mu - nu) ** 2).mean(axis=0)
     return _closeness(*np.sqrt(squares))
 
 

@@ -121,10 +121,11 @@ def _trait(
     """Group k on one criterion. `clear` marks the groups that clearly differ from it there."""
     kind = kind_of(criterion)
     figures, medians = usual_figures(groups)
-    if medians and figures[k] == rest.median:
+    if medians and np.array_equal(figures[k], rest.median):
         figures, medians = np.array([group.mean for group in groups]), False
     beside = [rest.median if medians else rest.mean]
-    comparison = kind.compare(figures[k] - np.array([*beside, *figures[clear]]))
+    plain, compared = kind.simplest(np.array([figures[k], *beside, *figures[clear]]))
+    comparison = kind_of(plain).compare(compared[0] - compared[1:])
     if comparison == "middle":
         scores = kind.score(figures)
         beside = [figures[np.nanargmin(scores)], figures[np.nanargmax(scores)]]

@@ -8,7 +8,7 @@ import attrs
 import numpy as np
 
 from ifsclust.algebra import Weights
-from ifsclust.algebra.entropy import ENTROPIES
+from ifsclust.algebra.entropy import Entropy, entropy_formula
 from ifsclust.clustering.dataset import mean_entropy
 from ifsclust.clustering.features import Data
 from ifsclust.criteria.criterion import Criterion
@@ -32,7 +32,7 @@ from ifsclust.criteria.weights import (
 from ifsclust.decision.score_scales import MANY_ITEMS, score_scales
 from ifsclust.errors import InputError, choose, listed
 from ifsclust.labels import fold
-from ifsclust.table import DecisionTable, require_table
+from ifsclust.table import DecisionTable, TableLike, as_table
 from ifsclust.values import Bools, Floats, Value
 
 OWN, FROM_TABLE = "your own", "the table's own"
@@ -83,7 +83,7 @@ class _Measured(NamedTuple):
         return np.where(categories, others.mean() if len(others) else 0.0, values)
 
 
-def weigh(table: DecisionTable, weights: Data = None, entropy: str | None = None) -> Weights:
+def weigh(table: TableLike, weights: Data = None, entropy: Entropy | None = None) -> Weights:
     """The weight and entropy of each criterion. One on which all items are equal gets weight 0.
 
     Args:
@@ -91,18 +91,18 @@ def weigh(table: DecisionTable, weights: Data = None, entropy: str | None = None
         weights: "auto", "entropy", "shannon", "equal", "critic", or your own as numbers,
             percentages or importance words: "price=60%", a mapping, a sequence or a Weights.
             By default the table's own row of weights, or else "auto".
-        entropy: The name of the IF entropy formula.
+        entropy: The name of an entropy formula, or a function of mu and nu.
     """
-    require_table(table, "weigh")
+    table = as_table(table, "weigh")
     return resolve_weights(table, weights, entropy).weights
 
 
 def resolve_weights(
-    table: DecisionTable, given: Data = None, entropy: str | None = None, default: str = "auto"
+    table: DecisionTable, given: Data = None, entropy: Entropy | None = None, default: str = "auto"
 ) -> Weighting:
     """The weights that were given, or else the table's own, or else the `default` formula's."""
     name, formula = weighting_name(table, given, default), entropy or "default"
-    choose("entropy formula", formula, ENTROPIES)
+    entropy_formula(formula)
     names = [criterion.name for criterion in table.criteria]
     columns = typical_cells(table.columns)
     varied = ~np.array(list(map(is_constant, columns)))
@@ -111,7 +111,7 @@ def resolve_weights(
     if name == "shannon":
         entropies = list(map(_shannon_entropy, table.criteria, columns))
     else:
-        pairs = (kind_of(c).as_if_numbers(x) for c, x in zip(table.criteria, columns, strict=True))
+        pairs = (kind_of(c).for_entropy(x) for c, x in zip(table.criteria, columns, strict=True))
         entropies = [mean_entropy(*pair, formula) for pair in pairs]
     measured = _Measured(table, columns, varied, np.clip(entropies, 0, 1))
     measured = measured._replace(entropies=measured.with_categories(measured.entropies))
@@ -138,7 +138,7 @@ def weighting_name(table: DecisionTable, given: Data, default: str = "auto") -> 
     return OWN
 
 
-def check_entropy(name: str, entropy: str | None) -> None:
+def check_entropy(name: str, entropy: Entropy | None) -> None:
     """Refuse an entropy formula that would not move the weights of this name."""
     if entropy is not None and name not in ("auto", "entropy"):
         raise InputError("--entropy has no effect unless --weights is auto or entropy.")

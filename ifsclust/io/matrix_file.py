@@ -1,4 +1,4 @@
-"""Fuzzy and IF matrices to and from CSV.
+"""Matrices of every kind of number to and from CSV.
 
 A matrix is read more strictly than a decision table: no row is passed over as a title or a
 total, and no cell may be blank, since either would change the shape or the result.
@@ -14,21 +14,25 @@ import polars as pl
 
 from ifsclust.algebra import FuzzyMatrix, IFMatrix
 from ifsclust.algebra.display import NAMES_COLUMN, default_columns
-from ifsclust.algebra.matrices import check_matrix
+from ifsclust.algebra.matrix import Labels, Matrix, require_matrix
 from ifsclust.atomic import PathLike, replacing
 from ifsclust.criteria.criterion import Criterion
+from ifsclust.criteria.kinds import kind_of
+from ifsclust.criteria.kinds.asked import asked_kind
+from ifsclust.criteria.kinds.compound import Compound
 from ifsclust.criteria.kinds.intuitionistic import parse_pairs
 from ifsclust.criteria.kinds.number import parse_numbers
-from ifsclust.criteria.kinds.text import Vocabulary
+from ifsclust.criteria.kinds.text import TWO_INTERVALS, Vocabulary
 from ifsclust.errors import InputError
 from ifsclust.io.writers import escape_formulas
-from ifsclust.labels import fold
+from ifsclust.labels import fold, tidy
 from ifsclust.reading.column_pairs import fields
 from ifsclust.reading.column_types import Column
 from ifsclust.reading.decimal_mark import DecimalMark
 from ifsclust.reading.delimited import text_grid
 from ifsclust.reading.frames import column_names
 from ifsclust.reading.keywords import is_name_header
+from ifsclust.reading.number_kinds import ambiguous, kind_held
 from ifsclust.reading.parquet import is_parquet
 from ifsclust.reading.parsing import Parser
 from ifsclust.reading.sheet import Sheet
@@ -36,23 +40,23 @@ from ifsclust.reading.source import Source, read_bytes
 from ifsclust.reading.workbook import SIGNATURES, Workbook
 from ifsclust.values import Bools, Floats
 
-Matrix = FuzzyMatrix | IFMatrix
-
 _NAMES_HINT = f"If rows or columns are named by numbers, start the header with {NAMES_COLUMN}."
 
 
 def read_matrix(
     source: Source,
     *,
+    kind: str | None = None,
     encoding: str | None = None,
     notify: Callable[[str], object] = warnings.warn,
 ) -> Any:
-    """Read grades, IF cells or IF column pairs, with or without row and column names.
+    """Read grades, cells in brackets or sets of columns, with or without row and column names.
 
-    The file decides whether the result is a FuzzyMatrix or an IFMatrix.
+    The file decides the result's class, such as FuzzyMatrix or IFMatrix.
 
     Args:
         source: Delimited text or a workbook of one sheet: a path, an open file, or "-".
+        kind: As for `read_table`, where the cells do not show it.
         encoding: The encoding of a text file.
         notify: Is told if a legacy encoding had to be guessed.
     """
@@ -63,13 +67,24 @@ def read_matrix(
     flat = pl.concat(sheet.cells.get_columns(), rechunk=True)
     numbers = _numbers(flat)
     shape = sheet.cells.shape[::-1]
+    asked = asked_kind(kind)
     if _are_pairs(flat.filter(np.isnan(numbers))).any():
-        _refuse(sheet, ~_are_pairs(flat).reshape(shape), "an IF number such as (0.6, 0.3)")
+        if (name := kind_held(tidy(flat), asked, Vocabulary())) is None:
+            raise ambiguous(sheet.source, flat)
+        expected = "an IF number such as (0.6, 0.3)" if name == "if" else "of the others' form"
+        _refuse(sheet, ~_are_pairs(flat).reshape(shape), expected)
         ratings = [[Column(cells, "if")] for cells in sheet.cells]
-        return IFMatrix.from_pairs(_pairs(sheet, ratings), rows, _names(headers))
+        return _matrix(sheet, ratings, Criterion("", name, q=asked.q), rows, _names(headers))
     grades = numbers.reshape(shape)
-    _refuse(sheet, ~((grades >= 0) & (grades <= 1)), "a grade from 0 to 1")
-    found = fields(headers, [True] * len(headers))
+    found = fields(headers, [True] * len(headers), asked=[asked.name])
+    kinds = {field.kind for field in found if len(field.columns) > 1}
+    if len(kinds) > 1:
+        raise InputError(f"{sheet.source} mixes kinds of number. Give its columns one form.")
+    name = kinds.pop() if kinds else "if"
+    if name in ("interval", "triangular"):
+        _refuse(sheet, ~np.isfinite(grades), "a number")
+    else:
+        _refuse(sheet, ~((grades >= 0) & (grades <= 1)), "a grade from 0 to 1")
     if len(found) == len(headers):
         return FuzzyMatrix(grades.T, rows, _names(headers))
     if lone := [headers[field.columns[0]] for field in found if len(field.columns) == 1]:
@@ -81,15 +96,18 @@ def read_matrix(
         [Column(sheet.cells[:, at], "number", pl.Series(grades[at])) for at in field.columns]
         for field in found
     ]
-    return IFMatrix.from_pairs(_pairs(sheet, ratings), rows, _names([f.name for f in found]))
+    criterion = Criterion(
+        "", "q-rung" if (name, asked.name) == ("if", "q-rung") else name, q=asked.q
+    )
+    return _matrix(sheet, ratings, criterion, rows, _names([f.name for f in found]))
 
 
-def matrix_to_csv(matrix: Matrix) -> str:
-    """CSV with every digit, which `read_matrix` reads back as an equal matrix."""
-    check_matrix(matrix, "Writing a matrix")
-    grades = [matrix.values] if isinstance(matrix, FuzzyMatrix) else [matrix.mu, matrix.nu]
-    mu, *nu = (pl.Series(x.ravel()).cast(pl.String).str.strip_suffix(".0") for x in grades)
-    cells = '"(' + mu + ", " + nu[0] + ')"' if nu else mu
+def matrix_to_csv(matrix: Matrix[Any, Any]) -> str:
+    """CSV with every digit, which `read_matrix` reads back, given any `kind` that it needs."""
+    require_matrix(matrix, "Writing a matrix")
+    parts = [pl.Series(x.ravel()).cast(pl.String).str.strip_suffix(".0") for x in matrix._parts]
+    form = f'"{matrix._TEXT}"'.replace("<", "(").replace(">", ")") if len(parts) > 1 else "{}"
+    cells = pl.select(pl.format(form, *map(pl.lit, parts))).to_series()
     lines = cells.reshape(matrix.shape).arr.join(",")
     if matrix.rows is None and matrix.columns is None:
         return str(lines.str.join("\n").item()) + "\n"
@@ -101,7 +119,7 @@ def matrix_to_csv(matrix: Matrix) -> str:
     return "\n".join([",".join(_quoted(headers)), lines.str.join("\n").item(), ""])
 
 
-def write_matrix(matrix: Matrix, path: PathLike) -> None:
+def write_matrix(matrix: Matrix[Any, Any], path: PathLike) -> None:
     """Write `matrix_to_csv` to a .csv file, whole or not at all."""
     text = matrix_to_csv(matrix)
     with replacing(path, (".csv",)) as draft:
@@ -170,7 +188,8 @@ def _numbers(cells: pl.Series) -> Floats:
 
 
 def _are_pairs(cells: pl.Series) -> Bools:
-    return ~np.isnan(parse_pairs(cells)[:, 0])
+    nested = cells.str.contains(f"^{TWO_INTERVALS}$").to_numpy()
+    return np.asarray(~np.isnan(parse_pairs(cells)[:, 0]) | nested)
 
 
 def _are_text(cells: pl.Series) -> Bools:
@@ -194,11 +213,16 @@ def _refuse(sheet: Sheet, bad: Bools, expected: str) -> None:
         raise InputError("\n".join(faults + hint))
 
 
-def _pairs(sheet: Sheet, ratings: list[list[Column]]) -> Floats:
-    """(n, s, 2) valid IF numbers, from the column or columns of each of s criteria."""
-    parser = Parser(sheet, Vocabulary(), DecimalMark(sheet, (), "."))
-    parsed = (parser.parse(parts, Criterion(parts[0].cells.name, "if")) for parts in ratings)
-    return np.stack([values for _, values in parsed], axis=1)
+def _matrix(
+    sheet: Sheet, ratings: list[list[Column]], like: Criterion, rows: Labels, columns: Labels
+) -> Any:
+    """A matrix of valid numbers, from the column or columns of each criterion."""
+    parser, kind = Parser(sheet, Vocabulary(), DecimalMark(sheet, (), "."), q=like.q), kind_of(like)
+    parsed = (parser.parse(x, attrs.evolve(like, name=x[0].cells.name)) for x in ratings)
+    cells = np.stack([values for _, values in parsed], axis=1)
+    if isinstance(kind, Compound):
+        return kind.matrix._from_cells(cells, rows, columns, **kind.parameters)
+    return IFMatrix.from_pairs(cells, rows, columns)
 
 
 def _names(cells: list[str]) -> list[str] | None:

@@ -20,7 +20,9 @@ from ifsclust.clustering.noise import NoisePrototypes
 from ifsclust.clustering.partition import Assignment, group_names
 from ifsclust.clustering.space import Space
 from ifsclust.clustering.warp import Warp
-from ifsclust.criteria.criterion import Criterion, Term
+from ifsclust.criteria.criterion import Criterion
+from ifsclust.criteria.kinds import kind_of, terms_of
+from ifsclust.criteria.kinds.compound import Compound
 from ifsclust.criteria.scaling import Scale
 from ifsclust.decision.grouping import Grouping
 from ifsclust.decision.model import Model, SavedGroup
@@ -61,7 +63,8 @@ def to_document(model: Model) -> Document:
         "criteria": [
             {
                 **_values(criterion, "name", "kind", "direction", "unit", "levels"),
-                "terms": {term.word: [term.mu, term.nu] for term in criterion.terms},
+                "terms": {term.word: list(term.cell) for term in criterion.terms},
+                **({} if criterion.q == 1 else {"q": criterion.q}),
                 "weight": weight,
                 "range": ends,
                 "scale": _values(scale, "low", "span", "fences", "shrink", "shift"),
@@ -82,6 +85,7 @@ def _lowest_version(model: Model) -> int:
     needs_second = (
         isinstance(model.prototypes, NoisePrototypes | Mixture)
         or any(scale.shift for scale in model.encoding.scales)
+        or any(isinstance(kind_of(criterion), Compound) for criterion in model.criteria)
         or names != group_names(len(names))
     )
     return 2 if needs_second else 1
@@ -126,9 +130,11 @@ def _reading(entry: Document) -> ReadOptions:
 
 
 def _criterion(entry: Document) -> Criterion:
-    terms = tuple(Term(word, mu, nu) for word, (mu, nu) in entry["terms"].items())
-    levels = tuple(entry["levels"])
-    return Criterion(entry["name"], entry["kind"], entry["direction"], entry["unit"], levels, terms)
+    name, kind, direction, unit = (entry[key] for key in ("name", "kind", "direction", "unit"))
+    criterion = Criterion(
+        name, kind, direction, unit, tuple(entry["levels"]), q=entry.get("q", 1.0)
+    )
+    return attrs.evolve(criterion, terms=terms_of(criterion, entry["terms"].items()))
 
 
 def _scale(entry: Document) -> Scale:

@@ -125,7 +125,7 @@ def _grouping_settings(grouping: Grouping) -> dict[str, object]:
         "c": partition.c,
         "m": partition.m,
         "weights": grouping.weighting,
-        "entropy": recipe.entropy,
+        "entropy": getattr(recipe.entropy, "__name__", recipe.entropy),
         "scale": recipe.scale,
         "seed": recipe.seed,
         "converged": partition.converged,

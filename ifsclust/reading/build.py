@@ -9,7 +9,10 @@ import polars as pl
 
 from ifsclust.criteria.criterion import Code, Criterion, Ignored, Reason, Role
 from ifsclust.criteria.experts import Panel, merge_panel, one_row_each
+from ifsclust.criteria.kinds import kind_of
+from ifsclust.criteria.kinds.asked import asked_kind
 from ifsclust.criteria.kinds.base import Parsed
+from ifsclust.criteria.kinds.compound import Compound
 from ifsclust.criteria.kinds.text import Vocabulary, canonical_labels
 from ifsclust.criteria.terms import built_in
 from ifsclust.criteria.weights import WeightsRow, parse_weights
@@ -23,6 +26,7 @@ from ifsclust.reading.decimal_mark import DecimalMark
 from ifsclust.reading.identifiers import addresses, labels_of
 from ifsclust.reading.measurements import item_weights, refuse_no_answer_codes
 from ifsclust.reading.notes import reading_notes, refuse_pairs_in_rows, unmerged_experts
+from ifsclust.reading.number_kinds import settle_kinds, with_ranges
 from ifsclust.reading.options import ReadOptions
 from ifsclust.reading.parsing import Parser
 from ifsclust.reading.reshaping import factorize, named
@@ -67,8 +71,13 @@ def build_fields(sheet: Sheet, options: ReadOptions) -> Fields:
     numbers = [column.cells for column in columns if column.kind == "number"]
     decimal = DecimalMark(sheet, numbers, options.decimal)
     columns = with_cells_read(columns, _forced(sheet, options), vocabulary, decimal)
+    asked = asked_kind(options.kind)
+    if asked.name == "interval":
+        columns = with_ranges(columns, vocabulary)
     roles = assign_roles(sheet, columns, options)
-    parser = Parser(sheet, vocabulary, decimal, known=options.like is not None)
+    if options.like is None:
+        roles = settle_kinds(sheet.source, columns, roles, asked, vocabulary)
+    parser = Parser(sheet, vocabulary, decimal, known=options.like is not None, q=asked.q)
     parsed = _parse_all(parser, columns, roles, options.like)
 
     if options.like is None:
@@ -116,7 +125,7 @@ def build_fields(sheet: Sheet, options: ReadOptions) -> Fields:
         ),
         descriptions=pl.DataFrame([_text(cells_of(role), vocabulary) for role in describing]),
         truth=_text(cells_of(jobs["truth"]), vocabulary) if "truth" in jobs else None,
-        weights_rows=tuple(_weights_rows(sheet, roles, vocabulary)),
+        weights_rows=tuple(_weights_rows(sheet, roles, parsed, vocabulary)),
         item_weights=(
             seal(item_weights(sheet, cells_of(jobs["item weights"])))
             if "item weights" in jobs
@@ -173,7 +182,7 @@ def _categorized(
 
 
 def _weights_rows(
-    sheet: Sheet, roles: Sequence[Role], vocabulary: Vocabulary
+    sheet: Sheet, roles: Sequence[Role], parsed: dict[str, Parsed], vocabulary: Vocabulary
 ) -> Iterator[WeightsRow]:
     """What each row of weights has under the criteria. A pair of columns gives an IF weight."""
     headers = sheet.cells.columns
@@ -184,14 +193,20 @@ def _weights_rows(
     for row in rows:
         expert, cells = "", []
         for role in roles:
-            parts = [text for at in role.positions[:2] if (text := row.get(headers[at - 1]))]
+            parts = [text for at in role.positions if (text := row.get(headers[at - 1]))]
             if parts and role.job == "experts":
                 expert = parts[0]
             elif parts and role.job == "criterion":
-                pair = f"({'; '.join(parts).replace(',', '.')})"
-                cells.append((role.name, pair if len(parts) > 1 else parts[0]))
+                cells.append((role.name, _weight(parsed[role.name][0], parts)))
         if cells:
             yield WeightsRow(expert, tuple(cells))
+
+
+def _weight(criterion: Criterion, parts: list[str]) -> str:
+    kind = kind_of(criterion)
+    if isinstance(kind, Compound):
+        return kind.as_weight(parts) or " ".join(parts)
+    return f"({'; '.join(parts[:2]).replace(',', '.')})" if len(parts) > 1 else parts[0]
 
 
 def _parse_all(

@@ -2,12 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
-from typing import NamedTuple, cast
+from collections.abc import Callable, Collection, Sequence
+from typing import Any, NamedTuple, cast
 
 from ifsclust.criteria.criterion import Direction
 from ifsclust.criteria.weights import is_whole
 from ifsclust.labels import distinct, fold
+from ifsclust.reading.column_sets import column_sets
 from ifsclust.reading.keywords import DIRECTIONS, PARTS, SHORT_PARTS, VOTES
 
 _MARK = rf"(?is)(.*[^\s_])[\s_]*[(\[（]\s*({'|'.join(DIRECTIONS)})\s*[)\]）]"
@@ -36,35 +37,39 @@ class Field(NamedTuple):
     name: str
     columns: tuple[int, ...]
     direction: Direction | None = None
+    kind: str = "if"  # What several columns make.
 
 
 def fields(
     headers: Sequence[str],
     numeric: Sequence[bool],
     graded: Callable[[int], bool] = lambda index: False,
+    asked: Collection[str] = (),
 ) -> list[Field]:
     """Group columns into fields, in file order. Only `numeric` columns can pair up.
 
-    `graded` says whether the column at an index holds only numbers from 0 to 1.
+    `graded` says whether the column at an index holds only numbers from 0 to 1. `asked` holds
+    the kinds that the table is known to have.
     """
     weighted = header_weights(headers)
     plain = [weighted[at][0] if at in weighted else name for at, name in enumerate(headers)]
     marked = [_unmarked(header) for header in _bracketed_directions(plain)]
     free = {index: name for index, (name, _) in enumerate(marked) if numeric[index]}
     found = []
-    finders: list[Callable[[], list[tuple[str, tuple[int, ...]]]]] = [
+    finders: list[Callable[[], Sequence[tuple[Any, ...]]]] = [
+        lambda: column_sets(free, asked),
         lambda: _pairs(free, _SUFFIXED, graded),
         lambda: _pairs(free, _PREFIXED, graded),
         lambda: _lettered_pairs(free, graded),
         lambda: _vote_counts(free),
     ]
     for find in finders:
-        for stem, columns in find():
+        for stem, columns, *kind in find():
             name, direction = _unmarked(stem)
             directions = [direction, *(marked[index][1] for index in columns)]
             # A criterion named 2 could be taken for the second column.
             name = f"rating {name}".strip() if not name or name.isdecimal() else name
-            found.append(Field(name, columns, next(filter(None, directions), None)))
+            found.append(Field(name, columns, next(filter(None, directions), None), *kind))
             for index in columns:
                 del free[index]
     paired = {index for field in found for index in field.columns}

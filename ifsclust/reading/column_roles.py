@@ -8,6 +8,7 @@ import polars as pl
 
 from ifsclust.criteria.criterion import Code, Criterion, Reason, Role, find_role
 from ifsclust.criteria.kinds import KINDS
+from ifsclust.criteria.kinds.asked import asked_kind
 from ifsclust.criteria.kinds.text import as_text
 from ifsclust.errors import InputError, listed, suggestion
 from ifsclust.labels import Cols, find_column, flag, fold, split_names
@@ -86,9 +87,13 @@ def assign_roles(sheet: Sheet, columns: Sequence[Column], options: ReadOptions) 
 
     numeric = [column.kind in ("number", "blank") for column in columns]
     roles = {}
-    for name, at, direction in fields(headers, numeric, graded):
+    asked = {criterion.kind for criterion in options.like or ()} | {asked_kind(options.kind).name}
+    # A known number keeps its column, even if it is headed like the end of an interval.
+    alone = {fold(criterion.name) for criterion in options.like or () if criterion.kind == "number"}
+    numeric = [own and fold(name) not in alone for own, name in zip(numeric, headers, strict=True)]
+    for name, at, direction, joint in fields(headers, numeric, graded, asked):
         kinds = {columns[index].kind for index in at}
-        kind = kinds.pop() if len(at) == 1 or kinds == {"blank"} else "if"
+        kind = kinds.pop() if len(at) == 1 or kinds == {"blank"} else joint
         positions = tuple(index + 1 for index in at)
         roles[at[0]] = Role(name, positions, "criterion", kind, 0, Reason(Code.GIVEN), direction)
     state = Assignment(sheet, columns, options, roles, {at: columns[at] for at in roles})

@@ -38,7 +38,7 @@ def classify(frame: pl.DataFrame, vocabulary: Vocabulary) -> list[Column]:
             plain = None
         columns.append(Column(cells, _typed_kind(cells, plain), plain))
         if columns[-1].kind == "text" or (numbered_terms and columns[-1].kind == "number"):
-            voting[index] = _voters(as_text(cells), vocabulary)
+            voting[index] = voters(as_text(cells), vocabulary)
     if voting:
         for index, kind in _vote(voting, vocabulary).items():
             columns[index] = columns[index]._replace(kind=kind)
@@ -55,7 +55,7 @@ def _typed_kind(cells: pl.Series, plain: pl.Series | None) -> str:
     return "yes/no" if cells.dtype == pl.Boolean else "text"
 
 
-def _voters(cells: pl.Series, vocabulary: Vocabulary) -> pl.Series:
+def voters(cells: pl.Series, vocabulary: Vocabulary) -> pl.Series:
     if len(cells) <= _VOTERS:
         return cells
     picks = np.random.default_rng(0).random(_VOTERS)
@@ -63,7 +63,7 @@ def _voters(cells: pl.Series, vocabulary: Vocabulary) -> pl.Series:
     if vocabulary.blank(sample).mean() < 0.5:
         return sample
     filled = cells.filter(~vocabulary.blank(cells))
-    return filled if len(filled) <= _VOTERS else _voters(filled, vocabulary)
+    return filled if len(filled) <= _VOTERS else voters(filled, vocabulary)
 
 
 def _vote(voting: dict[int, pl.Series], vocabulary: Vocabulary) -> dict[int, str]:

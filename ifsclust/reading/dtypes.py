@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from ifsclust.algebra import IFN
+from ifsclust.algebra import IFN, IVIFN, TFN, Interval
 from ifsclust.errors import InputError
 
 # The pandas periods that NumPy counts in the same way, from 1970.
@@ -102,8 +102,8 @@ def from_pandas(column: Any, name: str) -> pl.Series:
 def _text(cell: Any) -> str:
     if isinstance(cell, str):
         return cell
-    if isinstance(cell, IFN):
-        cell = (cell.mu, cell.nu)
+    if isinstance(cell, IFN | IVIFN | Interval | TFN):  # As text, a QRung would lose its q.
+        return cell._TEXT.format(*np.ravel(cell).tolist()).replace("<", "(").replace(">", ")")
     if isinstance(cell, tuple | list | np.ndarray):
         return f"({', '.join(map(str, cell))})"
     if hasattr(cell, "closed_left"):  # An interval, which in brackets looks like an IF number.

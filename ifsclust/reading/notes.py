@@ -10,6 +10,7 @@ from ifsclust.criteria.criterion import Code, Role
 from ifsclust.errors import InputError, listed
 from ifsclust.labels import flag, fold
 from ifsclust.reading.column_pairs import header_weights
+from ifsclust.reading.column_sets import column_sets
 from ifsclust.reading.column_types import Column
 from ifsclust.reading.identifiers import counts_rows
 from ifsclust.reading.keywords import EXPERT, PARTS, header_matches, words
@@ -39,6 +40,12 @@ def reading_notes(
             "with a column for each criterion."
         )
     yield from _left_out(sheet, roles)
+    numbers = {at: role.name for at, (role, _) in enumerate(singles) if role.kind == "number"}
+    if ends := [repr(stem) for stem, _, _ in column_sets(numbers, ["interval"]) if stem]:
+        yield (
+            f"Read the low and high of {listed(ends)} as separate criteria. If they are the ends "
+            "of one, pass --kind interval or --kind triangular."
+        )
     for role, column in singles:
         header = column.cells.name
         if role.kind != "number":

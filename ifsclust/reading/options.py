@@ -9,6 +9,7 @@ import attrs
 from ifsclust.algebra.aggregation import AGGREGATES
 from ifsclust.criteria.criterion import Criterion, Term
 from ifsclust.criteria.directions import Ranges
+from ifsclust.criteria.kinds.asked import asked_kind
 from ifsclust.criteria.kinds.text import Vocabulary
 from ifsclust.criteria.terms import as_terms, is_built_in
 from ifsclust.errors import InputError, choose, suggestion
@@ -23,6 +24,7 @@ class ReadKeywords(TypedDict, total=False):
 
     id: Cols | None
     layout: str | None
+    kind: str | None
     ignore: Cols
     use: Cols
     category: Cols
@@ -65,6 +67,13 @@ class ReadOptions:
     layout: str | None = option(
         None, "Where the items are, if the guess is wrong.", choices=LAYOUT_CHOICES
     )
+    kind: str | None = option(
+        None,
+        "What cells in brackets are: if, interval, pythagorean, fermatean, q=N or triangular.",
+        "KIND",
+        on_dask=True,
+        fixed_by_model=True,
+    )
     ignore: Cols = option((), "Leave these columns out.", "COLS", multiple=True, on_dask=True)
     use: Cols = _columns((), "Take only these columns as criteria.", on_dask=True)
     category: Cols = _columns((), "Take these columns of labels as criteria.")
@@ -97,7 +106,7 @@ class ReadOptions:
     merge: str = option("mean", "How experts' ratings merge.", choices=AGGREGATES, saved=True)
     terms: Any = option(
         None,
-        "Your own rating words, as rows of term, mu, nu.",
+        "Your own rating words, as rows of a term and its number.",
         "FILE",
         on_dask=True,
         fixed_by_model=True,
@@ -122,6 +131,7 @@ class ReadOptions:
 
     def __attrs_post_init__(self) -> None:
         choose("merge", self.merge, AGGREGATES)
+        asked_kind(self.kind)
         if self.layout is not None:
             choose("layout", self.layout, dict.fromkeys(LAYOUT_CHOICES))
         if self.decimal not in (None, ".", ","):

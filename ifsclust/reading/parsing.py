@@ -8,6 +8,7 @@ import numpy as np
 from ifsclust.criteria.criterion import Criterion
 from ifsclust.criteria.kinds import kind_of
 from ifsclust.criteria.kinds.base import Parsed
+from ifsclust.criteria.kinds.compound import Compound
 from ifsclust.criteria.kinds.intuitionistic import valid_pairs
 from ifsclust.criteria.kinds.number import Number
 from ifsclust.criteria.kinds.text import TypedColumn, Vocabulary
@@ -27,11 +28,14 @@ class Parser:
     vocabulary: Vocabulary
     decimal: DecimalMark
     known: bool = False
+    q: float = 1.0
     notes: list[str] = attrs.field(factory=list)
 
     def parse(self, columns: Sequence[Column], criterion: Criterion) -> Parsed:
         """The criterion with what its cells add to it, and its read-only cells."""
         typed = list(map(self._typed, columns))
+        if criterion.kind == "q-rung" and not self.known:
+            criterion = attrs.evolve(criterion, q=self.q)
         paired = len(typed) > 1
         criterion, values = (
             self._pair(typed, criterion) if paired else kind_of(criterion).parse(*typed)
@@ -51,14 +55,24 @@ class Parser:
         )
 
     def _pair(self, columns: Sequence[TypedColumn], criterion: Criterion) -> Parsed:
-        """Columns of mu, nu and perhaps pi, or counts of yes, no and perhaps abstain."""
-        if criterion.kind != "if":
+        """A column for each part, such as mu, nu and perhaps pi; or counts of votes."""
+        kind = kind_of(criterion)
+        if criterion.kind != "if" and not (
+            isinstance(kind, Compound) and len(columns) == kind.width
+        ):
             raise InputError(
-                f"{self.sheet.source}: {criterion.name!r} is a pair of columns, so it can only be "
-                f"an IF criterion, not a {criterion.kind}. Give it as one column."
+                f"{self.sheet.source}: {criterion.name!r} takes {len(columns)} columns, which do "
+                f"not make a {kind.title}. Give it as one column."
             )
         parts = [Number(criterion).parse(attrs.evolve(each, known=False)) for each in columns]
-        mu, nu, *pi = (values / 100 if part.unit == "%" else values for part, values in parts)
+        numbers = [x / 100 if part.unit == "%" and kind.rated else x for part, x in parts]
+        if isinstance(kind, Compound):
+            if len({part.unit for part, _ in parts}) > 1 and not kind.rated:
+                raise InputError(
+                    f"{self.sheet.source}: give the columns of {criterion.name!r} one unit."
+                )
+            return kind.checked(columns, np.column_stack(numbers))
+        mu, nu, *pi = numbers
         cells = [column.cells for column in columns]
         if all(vote_of(each.name) for each in cells):
             counts = np.nan_to_num([mu, nu, *pi])

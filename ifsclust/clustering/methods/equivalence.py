@@ -26,7 +26,7 @@ from ifsclust.values import Floats, seal
 
 # Similarities keep 12 places, which would not tell apart numbers of a narrower range.
 _NARROW = 1e-6
-_UNWEIGHTED = ("zhang",)
+_UNWEIGHTED = [name for name, formula in SIMILARITIES.items() if not formula.weighted]
 
 
 @register_method(
@@ -111,7 +111,9 @@ def _grades(job: TreeJob, similarity: str) -> tuple[Floats, Floats]:
         raise InputError(f"The {similarity} similarity cannot compare categories; use euclidean.")
     given = layout.per_criterion(job.data.space.shares)
     if similarity in _UNWEIGHTED and np.ptp(given[given > 0]) > 1e-9 * given.max():
-        raise InputError("Zhang's similarity takes no weights. Use equal ones, or association.")
+        raise InputError(
+            f"The {similarity} similarity takes no weights. Use equal ones, or association."
+        )
     if numbers.any():
         values = terms[0, numbers]
         widest = float(np.ptp(values, axis=1).max())

@@ -137,6 +137,10 @@ class Kind:
         """The score function: one number for each cell or figure, by which they are ordered."""
         return np.asarray(cells @ self.signs / (self.signs > 0).sum()) if self.parts else cells
 
+    def simplest(self, cells: Floats) -> Parsed:
+        """The same cells under a kind whose score is linear in their parts, as rankings need."""
+        return self.criterion, cells
+
     def resolved(self, cells: Floats, upward: float | Floats) -> Floats:
         """The cells with what they leave open settled: 0 is lowest and 1 highest, or (n,) such."""
         return cells
@@ -155,6 +159,15 @@ class Kind:
         scores = self.score(cells)
         grades = guarded(scores).unit(scores).clip(0, 1)
         return grades, 1 - grades
+
+    def for_entropy(self, cells: Floats) -> tuple[Floats, Floats]:
+        """The IF numbers whose entropy is that of the cells."""
+        return self.as_if_numbers(cells)
+
+    @property
+    def score_formula(self) -> str:
+        """The score function as a reader would type it."""
+        return "x"
 
     # Describing
 

@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Container, Sequence
+from itertools import islice
 from typing import ClassVar
 
 import attrs
@@ -9,6 +10,7 @@ import numpy as np
 import polars as pl
 
 from ifsclust.algebra.aggregation import AGGREGATES
+from ifsclust.algebra.qrung import invalid_rungs
 from ifsclust.algebra.validation import invalid_pairs, settled
 from ifsclust.criteria.criterion import Direction, Term
 from ifsclust.criteria.kinds.base import Kind, Parsed, Tally, is_spelled
@@ -18,6 +20,7 @@ from ifsclust.criteria.kinds.text import (
     CLOSING,
     EXPONENT,
     OPENING,
+    TWO_INTERVALS,
     TypedColumn,
     Vocabulary,
 )
@@ -33,7 +36,7 @@ _GRADE = rf"(?:[01]?[.,][0-9]+|[01]\.?|[1-9][.,]?[0-9]*[eE]-[0-9]+){EXPONENT}"
 _HALF_OPEN = r"^(?:\(.*\]|\[.*\))$"
 _BARE_PAIR = rf"{_GRADE}(?:{_GAP}{_GRADE}){{1,2}}"
 # How far a typed pi may be from 1 - mu - nu: three figures, each rounded to two decimals.
-_PI_ROUNDING = 0.0151
+PI_ROUNDING = 0.0151
 
 
 class Intuitionistic(Kind):
@@ -47,7 +50,7 @@ class Intuitionistic(Kind):
     def recognize(cls, key: pl.Expr, vocabulary: Vocabulary) -> pl.Expr:
         bracketed = key.str.contains(f"^{BRACKETED}$") & ~key.str.contains(_HALF_OPEN)
         words = key.is_in([*built_in(), *vocabulary.own])
-        return bracketed | key.str.contains(f"^{_BARE_PAIR}$") | words
+        return bracketed | key.str.contains(f"^(?:{_BARE_PAIR}|{TWO_INTERVALS})$") | words
 
     @classmethod
     def votes(cls, tallies: Sequence[Tally], vocabulary: Vocabulary) -> list[int]:
@@ -101,7 +104,7 @@ class Intuitionistic(Kind):
         """The one term set that a column is read with: the user's own if it uses any of it."""
         own = self.criterion.terms if column.known else column.vocabulary.terms
         if not is_built_in(own) if column.known else words.is_in(column.vocabulary.own).any():
-            return {fold(term.word): term for term in own}
+            return {fold(term.word): term for term in own if term.number is None}
         if is_ballot(words.filter(~words.is_in(column.vocabulary.blanks))):
             return {term.word: term for term in BALLOT}
         return {word: term for word, (term, _) in built_in().items()}
@@ -144,6 +147,10 @@ class Intuitionistic(Kind):
 
     def as_if_numbers(self, cells: Floats) -> tuple[Floats, Floats]:
         return cells[:, 0], cells[:, 1]
+
+    @property
+    def score_formula(self) -> str:
+        return "mu - nu"
 
     def compare(self, offsets: Floats) -> str:
         knowledge = offsets.sum(axis=1)
@@ -188,11 +195,21 @@ def valid_pairs(
     """(n, 2) IF numbers, or an error that quotes the `typed` cells. pi is NaN where not given."""
     if (invalid := invalid_pairs(mu, nu)).any():
         rule = "In an IF number, mu and nu are at least 0 and add up to at most 1."
-        raise column.fault(typed, invalid, f"{rule} Correct the values.")
-    if (wrong := np.abs(1 - mu - nu - pi) > _PI_ROUNDING).any():
+        raise column.fault(typed, invalid, f"{rule} Correct the values{_or_kind(column, mu, nu)}.")
+    if (wrong := np.abs(1 - mu - nu - pi) > PI_ROUNDING).any():
         rule = "A third value is the hesitancy, and must equal 1 - mu - nu."
         raise column.fault(typed, wrong, f"{rule} Write two values, as (0.3, 0.5).")
     return np.column_stack(settled(mu, nu))
+
+
+def _or_kind(column: TypedColumn, mu: Floats, nu: Floats) -> str:
+    """The --kind under which these pairs are all valid. It is only offered: a slip looks alike."""
+    if column.known:
+        return ""
+    rungs = {2: "pythagorean", 3: "fermatean"}
+    fits = (rungs.get(q, f"q={q}") for q in range(2, 11) if not invalid_rungs(mu, nu, q).any())
+    kinds = [*islice(fits, 1), *["interval"] * (not (mu > nu).any())]
+    return f", or pass --kind {' or --kind '.join(kinds)} if that is what they are" * bool(kinds)
 
 
 def parse_pairs(cells: pl.Series) -> Floats:

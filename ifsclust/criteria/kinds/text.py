@@ -23,6 +23,8 @@ _ANY = rf"[-+]?(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+){EXPONENT}"
 _GAP = "(?: *[,;/] *| +)"
 _OPEN, _CLOSE = (f"[{''.join(f'{chr(92)}x{{{ord(c):x}}}' for c in s)}]" for s in (OPENING, CLOSING))
 BRACKETED = rf"{_OPEN} *{_ANY}(?:{_GAP}{_ANY}){{1,2}} *{_CLOSE}"
+_INTERVAL = rf"({_OPEN} *{_ANY}{_GAP}{_ANY} *{_CLOSE})"
+TWO_INTERVALS = rf"{_OPEN}? *{_INTERVAL} *[,;/]? *{_INTERVAL} *{_CLOSE}?"
 
 
 @attrs.frozen

@@ -89,7 +89,7 @@ def _reading(table: DecisionTable) -> dict[str, Any]:
     if ranges := {each.name: each.bounds for each in table.criteria if each.bounds}:
         found["range"] = ranges
     scales = [each.terms for each in table.criteria if not is_built_in(each.terms)]
-    if terms := {term.word: (term.mu, term.nu) for scale in scales for term in scale}:
+    if terms := {term.word: term.number or term.cell for scale in scales for term in scale}:
         found["terms"] = terms
     if table.panel is not None and "expert_weights" in found:
         found["expert_weights"] = table.panel.weights

@@ -160,9 +160,10 @@ class Scene:
         return self.partition.data.space.restore(self.partition.data.rows.take(self.rows).points)
 
     def _part(self, features: Floats, j: int) -> Floats:
-        start = self.partition.data.space.layout.starts[j]
-        kind = kind_of(self.criteria[j])
-        return features[:, start : start + kind.width].reshape(len(features), *kind.shape)
+        layout, kind = self.partition.data.space.layout, kind_of(self.criteria[j])
+        part = features[:, layout.starts[j] : layout.starts[j] + layout.widths[j]]
+        # A bare partition knows no kinds, so a criterion of several components shows their mean.
+        return np.asarray(part.reshape(len(features), -1, *kind.shape).mean(axis=1))
 
 
 def partition_of(result: Result) -> Partition:

@@ -5,7 +5,8 @@ from typing import Any
 from rich.console import Group, RenderableType
 
 from ifsclust.criteria.criterion import Code, Criterion, Reason, Role
-from ifsclust.criteria.kinds import kind_of
+from ifsclust.criteria.kinds import KINDS, kind_of
+from ifsclust.criteria.kinds.compound import Compound
 from ifsclust.criteria.scaling import blanks
 from ifsclust.errors import counted, listed
 from ifsclust.report.text import terminal
@@ -97,7 +98,7 @@ def _range(criterion: Criterion, cells: Floats) -> list[Any] | None:
     ends: list[Any] = known[[kind.score(known).argmin(), kind.score(known).argmax()]].tolist()
     if ticks := dict(enumerate(kind.axis[1])):
         return [ticks.get(end, end) for end in ends]
-    words = {(term.mu, term.nu): term.word for term in reversed(criterion.scale)}
+    words = {term.cell: term.word for term in reversed(criterion.scale)}
     return [words.get(tuple(end), end) for end in ends] if words else ends
 
 
@@ -106,7 +107,7 @@ def _row(column: dict[str, Any]) -> list[str]:
     if column["kind"] == "category":
         extent = listed(ends, 3)
     else:
-        extent = " to ".join(dict.fromkeys(map(_value, ends)))
+        extent = " to ".join(dict.fromkeys(_value(end, column["kind"]) for end in ends))
     use = "criterion" if column["used"] else f"{use}: {column['reason']}"
     directed = column["used"] and column["kind"] != "category"
     return [
@@ -121,7 +122,9 @@ def _row(column: dict[str, Any]) -> list[str]:
     ]
 
 
-def _value(end: Any) -> str:
+def _value(end: Any, kind: str) -> str:
     if isinstance(end, list):
+        if issubclass(form := KINDS[kind], Compound):
+            return form.number._TEXT.format(*(f"{part:.6g}" for part in end))
         return f"({', '.join(f'{part:.3g}' for part in end)})"
     return end if isinstance(end, str) else f"{end:,.7g}"

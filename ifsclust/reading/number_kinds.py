@@ -1,0 +1,132 @@
+"""Which kind of number a column of bracketed cells holds, by its cells and by --kind."""
+
+from collections.abc import Sequence
+
+import attrs
+import numpy as np
+import polars as pl
+
+from ifsclust.algebra.validation import invalid_pairs
+from ifsclust.criteria.criterion import Code, Reason, Role
+from ifsclust.criteria.kinds import KINDS, kind_name
+from ifsclust.criteria.kinds.amounts import RANGE, unclear_commas
+from ifsclust.criteria.kinds.asked import Asked
+from ifsclust.criteria.kinds.intuitionistic import PI_ROUNDING, parse_pairs
+from ifsclust.criteria.kinds.text import TWO_INTERVALS, Vocabulary, as_text
+from ifsclust.errors import InputError, listed
+from ifsclust.labels import folded, tidy
+from ifsclust.reading.column_types import Column, voters
+from ifsclust.reading.sheet import quoted
+from ifsclust.values import Bools
+
+# Pairs that fall no more often than this may be intervals, some of them mistyped.
+_SLIPS = 0.25
+
+
+def with_ranges(columns: Sequence[Column], vocabulary: Vocabulary) -> list[Column]:
+    """Under --kind interval: text such as 3-5 or 3 to 5 counts as a cell in brackets does."""
+
+    def holds_ranges(column: Column) -> bool:
+        cells = _sample(column, vocabulary)
+        return 2 * cells.str.contains(RANGE).sum() >= len(cells)
+
+    return [
+        column._replace(kind="if") if column.kind == "text" and holds_ranges(column) else column
+        for column in columns
+    ]
+
+
+def settle_kinds(
+    source: str,
+    columns: Sequence[Column],
+    roles: Sequence[Role],
+    asked: Asked,
+    vocabulary: Vocabulary,
+) -> list[Role]:
+    """The roles, with each criterion that was voted "if" as the kind of number that it holds."""
+    rated = [role for role in roles if role.job == "criterion" and role.kind == "if"]
+    samples = {
+        role.name: _sample(columns[role.positions[0] - 1], vocabulary)
+        for role in rated
+        if len(role.positions) == 1
+    }
+    any_square = any(map(_is_square, samples.values()))
+    kinds = {
+        name: kind_held(cells, asked, vocabulary, any_square) for name, cells in samples.items()
+    }
+    if unclear := [name for name, kind in kinds.items() if kind is None]:
+        raise ambiguous(f"{source}, in {listed(list(map(repr, unclear)))}", samples[unclear[0]])
+    if asked.name == "q-rung":
+        kinds = {role.name: asked.name for role in rated} | kinds
+
+    def settled(role: Role) -> Role:
+        if (kind := kinds.get(role.name)) in (None, role.kind) or role.job != "criterion":
+            return role
+        why = Reason(Code.KIND, KINDS[str(kind)].holds) if role.why.code == Code.KIND else role.why
+        return attrs.evolve(role, kind=str(kind), why=why)
+
+    roles = list(map(settled, roles))
+    if asked.name not in ("", "if", *(role.kind for role in roles if role.job == "criterion")):
+        raise InputError(
+            f"--kind has no effect: no column of {source} holds {KINDS[asked.name].holds}. "
+            "Leave it out."
+        )
+    return roles
+
+
+def kind_held(
+    cells: pl.Series, asked: Asked, vocabulary: Vocabulary, any_square: bool = False
+) -> str | None:
+    """The kind that most of these filled cells are; None if they may be intervals or IF pairs."""
+    if len(used := folded(cells).filter(folded(cells).is_in(vocabulary.own))):
+        return kind_name(vocabulary.terms[vocabulary.own.index(used[0])].number)
+    if _most(cells.str.contains(f"^{TWO_INTERVALS}$").to_numpy()):
+        return "interval-if"
+    if asked.name == "interval" and _most(cells.str.contains(RANGE).to_numpy()):
+        return "interval"
+    if _is_square(cells) and unclear_commas(cells).any():
+        return "interval"  # Its parser names them.
+    values = parse_pairs(cells)
+    if not _most(known := ~np.isnan(values[:, 0])):
+        return "if"  # Built-in words.
+    first, second, third = values[known].T
+    if not _most(np.isnan(third)):
+        total = first + second + third
+        # IF grades with their pi add up to 1, or as percentages to 100.
+        whole = _most(np.abs(total - 1) <= PI_ROUNDING) or (total == 100).all()
+        rising = _most((first <= second) & (second <= third))
+        if asked.name == "triangular" and (rising or not whole):
+            return asked.name
+        if rising and not whole and asked.name != "if":
+            return "triangular"
+        return "if"
+    if asked.name in ("if", "q-rung"):
+        return asked.name
+    square, valid = _is_square(cells), not invalid_pairs(first, second).any()
+    if asked.name == "interval":
+        # Beside intervals in square brackets, valid pairs in round ones are IF numbers.
+        return "if" if any_square and valid and not square else "interval"
+    if square and np.mean(first > second) <= _SLIPS:
+        beyond = (np.abs(values[known, :2] - 0.5) > 0.5).any(axis=1)
+        return "interval" if _most(beyond) or _most(invalid_pairs(first, second)) else None
+    return "if"
+
+
+def ambiguous(where: str, cells: pl.Series) -> InputError:
+    return InputError(
+        f"{where}: a cell such as {quoted(cells[0])} may be an interval or an IF pair of mu and "
+        "nu, and the two rank differently. Pass --kind interval or --kind if."
+    )
+
+
+def _sample(column: Column, vocabulary: Vocabulary) -> pl.Series:
+    cells = voters(as_text(column.cells), vocabulary)
+    return tidy(cells.filter(~vocabulary.blank(cells)))
+
+
+def _is_square(cells: pl.Series) -> bool:
+    return _most(cells.str.contains(r"^[\[【][^\[]*[\]】]$").to_numpy())
+
+
+def _most(holds: Bools) -> bool:
+    return bool(2 * holds.sum() >= len(holds) > 0)

@@ -1,0 +1,73 @@
+"""A file of the user's own rating words, each with the number that it stands for."""
+
+from collections.abc import Sequence
+
+import attrs
+import polars as pl
+
+from ifsclust.criteria.criterion import Criterion, Term
+from ifsclust.criteria.kinds import KINDS, terms_of
+from ifsclust.criteria.kinds.asked import Asked, asked_kind
+from ifsclust.criteria.kinds.text import Vocabulary, as_text
+from ifsclust.errors import InputError
+from ifsclust.labels import fold, tidy
+from ifsclust.reading import TEXT_RULES, read_file
+from ifsclust.reading.build import build_fields
+from ifsclust.reading.column_sets import column_sets
+from ifsclust.reading.column_types import classify
+from ifsclust.reading.number_kinds import ambiguous, kind_held
+from ifsclust.reading.options import ReadOptions
+from ifsclust.reading.sheet import Sheet
+from ifsclust.reading.source import Source
+
+
+def read_terms(source: Source, kind: str | None = None) -> tuple[Term, ...]:
+    """A rating scale from a file whose rows give a word, then its number in one cell or several.
+
+    `kind` is as for `read_table`.
+    """
+    sheet, asked = read_file(source, ReadOptions(), TEXT_RULES), asked_kind(kind)
+    shape = (
+        f"{sheet.source} must give a word, its mu and its nu on each row, as in: good,0.7,0.2. "
+        "For another kind of number, see --kind."
+    )
+    if sheet.cells.width < 2:
+        raise InputError(shape)
+    words, *values = sheet.cells
+    name, values = _value_columns(sheet, values, asked)
+    criterion = Criterion("value", name, q=asked.q if name == "q-rung" else 1.0)
+    headers = [f"value_{part}" for part in KINDS[name].parts] if len(values) > 1 else ["value"]
+    cells = pl.DataFrame({"term": words, **dict(zip(headers, values, strict=True))})
+    try:
+        plain = attrs.evolve(sheet, cells=cells, unnamed=frozenset())
+        (numbers,) = build_fields(plain, ReadOptions(id=1, like=[criterion]))["columns"]
+        return terms_of(criterion, zip(as_text(words).fill_null(""), numbers.tolist(), strict=True))
+    except InputError as error:
+        raise InputError(f"{error}\nThe terms file {shape}") from None
+
+
+def _value_columns(
+    sheet: Sheet, columns: Sequence[pl.Series], asked: Asked
+) -> tuple[str, list[pl.Series]]:
+    """The kind of the numbers and the columns that hold them, by their headers or their cells."""
+    headers = {at: column.name for at, column in enumerate(columns)}
+    for _, places, name in column_sets(headers, KINDS):
+        return name, [columns[at] for at in places]
+    by_name = {fold(column.name): column for column in columns}
+    if {"mu", "nu"} <= by_name.keys():
+        return "q-rung" if asked.name == "q-rung" else "if", [by_name["mu"], by_name["nu"]]
+    kinds = [column.kind for column in classify(pl.DataFrame(columns[:4]), Vocabulary())]
+    count = 1 if kinds[0] == "if" else max(2, [*(k == "number" for k in kinds), False].index(False))
+    parts = [tidy(as_text(column)) for column in columns[:count]]
+    if len(parts) == 4 and not all(
+        part.str.contains("^(0|1$|1[.,]0*$|[.,])").all() for part in parts
+    ):
+        parts.pop()  # They are not the four grades of an interval-valued IF number.
+    # In square brackets, two numbers that always rise are not taken for mu and nu unasked.
+    cell = {1: "{}", 2: "[{}; {}]", 3: "({}; {}; {})", 4: "([{}; {}], [{}; {}])"}[len(parts)]
+    cells = pl.select(pl.format(cell, *map(pl.lit, parts))).to_series().drop_nulls()
+    if (held := kind_held(cells, asked, Vocabulary())) is None:
+        raise ambiguous(sheet.source, cells)
+    if len(parts) == 3 and held == "if":
+        held = "q-rung" if asked.name == "q-rung" else held
+    return held, list(columns[: min(len(parts), len(KINDS[held].parts))])
