@@ -67,16 +67,16 @@ from ifsclust.decision.comparison import Comparison, compare
 from ifsclust.decision.grouping import Grouping
 from ifsclust.decision.item import ItemProfile, item
 from ifsclust.decision.model import Model
-from ifsclust.decision.rank import rank
-from ifsclust.decision.rank_comparison import RankingComparison, compare_rankings
-from ifsclust.decision.ranking import Ranking
-from ifsclust.decision.weighting import weigh
 from ifsclust.distributed.cluster import cluster_parts
 from ifsclust.errors import InputError
 from ifsclust.io.assign import assign
 from ifsclust.io.matrix_file import matrix_to_csv, read_matrix, write_matrix
 from ifsclust.io.model_file import load_model, save_model
 from ifsclust.options import Option
+from ifsclust.ranking.comparison import RankingComparison, compare_rankings
+from ifsclust.ranking.rank import rank
+from ifsclust.ranking.result import Ranking
+from ifsclust.ranking.weighting import weigh
 from ifsclust.reading.layouts import register_layout
 from ifsclust.reading.sheet import Sheet
 from ifsclust.reading.terms_file import read_terms

@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from ifsclust.decision.weighting import resolve_weights
+from ifsclust.ranking.weighting import resolve_weights
 from ifsclust.report.text.weights import weights_record, weights_text
 from ifsclust_cli.config import configurable
 from ifsclust_cli.options import TableSource, table_input, weights_options

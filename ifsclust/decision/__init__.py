@@ -1,1 +1,1 @@
-"""Tables of rated items, and the decisions drawn from them."""
+"""A table to groups, with their reasons, and models that place new items in them."""

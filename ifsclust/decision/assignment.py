@@ -15,9 +15,9 @@ from ifsclust.clustering.partition import membership_frame
 from ifsclust.criteria.criterion import Code, Criterion, Ignored, Reason
 from ifsclust.criteria.kinds.number import unit_key
 from ifsclust.decision.model import GroupRadii, Model
-from ifsclust.decision.ranking import NO_RANK, standings
 from ifsclust.errors import InputError, counted, listed
 from ifsclust.labels import find_column, fold, named_items
+from ifsclust.ranking.result import NO_RANK, standings
 from ifsclust.table import DecisionTable
 from ifsclust.values import Bools, Floats, Ints, Tabular, Value, seal
 

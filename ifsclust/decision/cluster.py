@@ -26,11 +26,11 @@ from ifsclust.decision.group_labels import own_labels
 from ifsclust.decision.group_ranking import rank_groups
 from ifsclust.decision.grouping import Grouping
 from ifsclust.decision.pipeline import AUTO, PLAIN_METHOD, ClusterKeywords, ClusterOptions, Prepared
-from ifsclust.decision.rank import rank_under, rankable
 from ifsclust.decision.stability import stability as resample
-from ifsclust.decision.weighting import constant_warning
 from ifsclust.errors import InputError, listed
 from ifsclust.options import documented, options_of
+from ifsclust.ranking.rank import rank_under, rankable
+from ifsclust.ranking.weighting import constant_warning
 from ifsclust.table import DecisionTable, TableLike, as_table
 
 Count = int | str | range

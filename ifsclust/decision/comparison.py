@@ -30,10 +30,10 @@ from ifsclust.decision.pipeline import (
     CompareKeywords,
     Prepared,
 )
-from ifsclust.decision.weighting import resolve_weights
 from ifsclust.errors import InputError
 from ifsclust.labels import distinct, split_names
 from ifsclust.options import options_of
+from ifsclust.ranking.weighting import resolve_weights
 from ifsclust.table import DecisionTable, TableLike, as_table
 from ifsclust.values import Floats, Ints, Tabular, Value, seal
 

@@ -4,7 +4,7 @@ import attrs
 import numpy as np
 import polars as pl
 
-from ifsclust.decision.ranking import NO_RANK, Ranking
+from ifsclust.ranking.result import NO_RANK, Ranking
 from ifsclust.values import Floats, Ints, Tabular, Value, seal
 
 _STANDARD_ERRORS = 2

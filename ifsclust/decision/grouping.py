@@ -18,9 +18,9 @@ from ifsclust.decision.changes import Changes
 from ifsclust.decision.explanation import Explanation, Group
 from ifsclust.decision.group_ranking import GroupRanking
 from ifsclust.decision.pipeline import ClusterOptions, FeatureScaler
-from ifsclust.decision.ranking import Ranking
 from ifsclust.decision.stability import Stability
 from ifsclust.errors import counted, listed
+from ifsclust.ranking.result import Ranking
 from ifsclust.table import DecisionTable
 from ifsclust.values import Floats, Ints, Tabular, Value
 

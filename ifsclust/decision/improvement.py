@@ -12,9 +12,9 @@ from ifsclust.criteria.kinds import kind_of
 from ifsclust.criteria.sampling import extreme_rows
 from ifsclust.criteria.scaling import blanks
 from ifsclust.decision.grouping import Grouping
-from ifsclust.decision.rank import rank_under
-from ifsclust.decision.ranking import Ranking
-from ifsclust.decision.weighting import WEIGHTINGS, resolve_weights
+from ifsclust.ranking.rank import rank_under
+from ifsclust.ranking.result import Ranking
+from ifsclust.ranking.weighting import WEIGHTINGS, resolve_weights
 from ifsclust.table import DecisionTable
 from ifsclust.values import Floats
 

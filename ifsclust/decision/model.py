@@ -18,10 +18,10 @@ from ifsclust.criteria.criterion import Criterion
 from ifsclust.criteria.sampling import sampled_rows
 from ifsclust.decision.grouping import Grouping
 from ifsclust.decision.pipeline import FeatureScaler, method_of
-from ifsclust.decision.saved_ranking import SavedRanking
 from ifsclust.errors import InputError, counted
 from ifsclust.options import given, options_of
 from ifsclust.outliers import tukey_fences
+from ifsclust.ranking.saved import SavedRanking
 from ifsclust.reading.options import ReadOptions
 from ifsclust.table import DecisionTable
 from ifsclust.values import Floats, Ints, Tabular, Value

@@ -26,12 +26,12 @@ from ifsclust.criteria.sampling import typical_cells
 from ifsclust.criteria.scaling import SCALINGS, Scale
 from ifsclust.criteria.variance_cap import variance_caps
 from ifsclust.decision.group_labels import Names, parse_names
-from ifsclust.decision.weighting import Weighting, check_entropy, resolve_weights
 from ifsclust.errors import InputError, choose, counted, listed, suggestion
 from ifsclust.labels import split_names
 from ifsclust.memory import require_memory
 from ifsclust.options import as_flag, option, options_of
 from ifsclust.parallel import allowed_threads
+from ifsclust.ranking.weighting import Weighting, check_entropy, resolve_weights
 from ifsclust.table import DecisionTable
 from ifsclust.values import Floats, seal
 

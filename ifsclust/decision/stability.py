@@ -12,10 +12,10 @@ from ifsclust.clustering.partition import Partition
 from ifsclust.clustering.settings import Progress, check_whole
 from ifsclust.decision.group_ranking import group_means
 from ifsclust.decision.pipeline import ClusterOptions, Prepared
-from ifsclust.decision.ranking import Ranking, standings
-from ifsclust.decision.resampling import draw_experts, draw_weights
-from ifsclust.decision.weighting import Weighting
 from ifsclust.errors import InputError
+from ifsclust.ranking.resampling import draw_experts, draw_weights
+from ifsclust.ranking.result import Ranking, standings
+from ifsclust.ranking.weighting import Weighting
 from ifsclust.table import DecisionTable
 from ifsclust.values import Bools, Floats, Ints, Tabular, Value, seal
 

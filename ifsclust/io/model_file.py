@@ -27,9 +27,9 @@ from ifsclust.criteria.scaling import Scale
 from ifsclust.decision.grouping import Grouping
 from ifsclust.decision.model import Model, SavedGroup
 from ifsclust.decision.pipeline import FeatureScaler
-from ifsclust.decision.saved_ranking import SavedRanking
 from ifsclust.errors import InputError
 from ifsclust.options import given, options_of
+from ifsclust.ranking.saved import SavedRanking
 from ifsclust.reading.options import ReadOptions
 from ifsclust.values import sealed_floats
 

@@ -9,7 +9,7 @@ import polars as pl
 from ifsclust.criteria.kinds import kind_of
 from ifsclust.decision.explanation import Group
 from ifsclust.decision.grouping import Grouping
-from ifsclust.decision.ranking import Ranking
+from ifsclust.ranking.result import Ranking
 
 
 def item_results(result: Grouping | Ranking) -> pl.DataFrame:

@@ -8,8 +8,8 @@ import numpy as np
 
 from ifsclust.decision.cluster import NO_CLEAR_GROUPS
 from ifsclust.decision.grouping import Grouping
-from ifsclust.decision.ranking import Ranking
 from ifsclust.errors import InputError, counted, listed
+from ifsclust.ranking.result import Ranking
 from ifsclust.report import ranking_sentences, sentences
 from ifsclust.report.plots.style import shortened
 from ifsclust.table import DecisionTable

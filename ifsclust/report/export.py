@@ -4,9 +4,9 @@ from pathlib import Path
 
 from ifsclust.atomic import PathLike
 from ifsclust.decision.grouping import Grouping
-from ifsclust.decision.ranking import Ranking
 from ifsclust.io.export import write_beside
 from ifsclust.io.sheets import item_results, summary_sheets
+from ifsclust.ranking.result import Ranking
 from ifsclust.report.answer import Answer
 
 

@@ -10,8 +10,8 @@ from ifsclust.criteria.criterion import Criterion
 from ifsclust.criteria.kinds import kind_of
 from ifsclust.criteria.sampling import typical_cells
 from ifsclust.criteria.scaling import blanks, is_constant
-from ifsclust.decision.ranking import NO_RANK, Ranking
 from ifsclust.errors import counted
+from ifsclust.ranking.result import NO_RANK, Ranking
 from ifsclust.report import ranking_sentences
 from ifsclust.report.answer import Answer
 from ifsclust.report.plots.style import shortened

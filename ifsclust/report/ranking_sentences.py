@@ -5,12 +5,12 @@ from collections.abc import Iterator
 import numpy as np
 
 from ifsclust.criteria.kinds import kind_of
-from ifsclust.decision.dominance import LISTED_IN_FULL
-from ifsclust.decision.ranking import Difference, Ranking
-from ifsclust.decision.ranking_methods import ROUNDING
-from ifsclust.decision.sensitivity import WeightRange
 from ifsclust.errors import counted, listed
 from ifsclust.labels import named_items
+from ifsclust.ranking.dominance import LISTED_IN_FULL
+from ifsclust.ranking.methods import ROUNDING
+from ifsclust.ranking.result import Difference, Ranking
+from ifsclust.ranking.sensitivity import WeightRange
 from ifsclust.table import DecisionTable
 
 

@@ -8,9 +8,9 @@ from ifsclust.criteria.kinds import kind_of
 from ifsclust.criteria.scaling import known_cells
 from ifsclust.decision.explanation import Borderline, Group
 from ifsclust.decision.grouping import Grouping
-from ifsclust.decision.rank import undirected
-from ifsclust.decision.ranking import Ranking
 from ifsclust.errors import counted, listed
+from ifsclust.ranking.rank import undirected
+from ifsclust.ranking.result import Ranking
 from ifsclust.table import DecisionTable
 
 _STEADY = 0.8

@@ -11,8 +11,8 @@ from ifsclust.criteria.criterion import Criterion
 from ifsclust.criteria.kinds import kind_of
 from ifsclust.criteria.scaling import Scale
 from ifsclust.decision.grouping import Grouping
-from ifsclust.decision.normalized_matrix import NormalizedMatrix
-from ifsclust.decision.ranking import Ranking
+from ifsclust.ranking.normalized_matrix import NormalizedMatrix
+from ifsclust.ranking.result import Ranking
 from ifsclust.values import Floats
 
 

@@ -4,9 +4,9 @@ from ifsclust.decision.assignment import Placement
 from ifsclust.decision.comparison import Comparison
 from ifsclust.decision.grouping import Grouping
 from ifsclust.decision.item import ItemProfile
-from ifsclust.decision.rank_comparison import RankingComparison
-from ifsclust.decision.ranking import Ranking
 from ifsclust.errors import InputError
+from ifsclust.ranking.comparison import RankingComparison
+from ifsclust.ranking.result import Ranking
 from ifsclust.table import DecisionTable
 
 Result = (

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 import polars as pl
 
 from ifsclust.decision.grouping import Grouping
-from ifsclust.decision.rank_comparison import RankingComparison
-from ifsclust.decision.ranking import Ranking
 from ifsclust.errors import InputError
 from ifsclust.markup import MARKUPS
+from ifsclust.ranking.comparison import RankingComparison
+from ifsclust.ranking.result import Ranking
 from ifsclust.report.steps import steps
 from ifsclust.values import Tabular
 

@@ -10,7 +10,7 @@ import polars as pl
 import pytest
 
 import ifsclust as ic
-from ifsclust.decision.ranking_methods import FORMULAS
+from ifsclust.ranking.methods import FORMULAS
 
 approx = pytest.approx
 PUBLISHED = Path(__file__).parents[1] / "published" / "tables"

@@ -7,8 +7,8 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 import ifsclust as ic
-from ifsclust.decision.dominance import LISTED_IN_FULL
 from ifsclust.decision.improvement import to_first_place
+from ifsclust.ranking.dominance import LISTED_IN_FULL
 from tests.laws.test_rankings import tables, weightings
 
 

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import ifsclust as ic
-from ifsclust.decision.rank import RANKINGS
+from ifsclust.ranking.rank import RANKINGS
 
 # Coarse grids make ties and constant columns common; the last numbers are far out.
 TENTHS = [(mu / 10, nu / 10) for mu in range(11) for nu in range(11 - mu)]

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import ifsclust as ic
-from ifsclust.decision.rank_comparison import weighted_spearman, ws
+from ifsclust.ranking.comparison import weighted_spearman, ws
 from tests.tables import read
 
 ROWS = {

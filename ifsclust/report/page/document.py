@@ -10,8 +10,8 @@ import ifsclust.report.page.content as content
 import ifsclust.report.page.live as live
 from ifsclust.atomic import PathLike, replacing
 from ifsclust.decision.grouping import Grouping
-from ifsclust.decision.ranking import Ranking
 from ifsclust.errors import counted, listed
+from ifsclust.ranking.result import Ranking
 from ifsclust.report import ranking_sentences, sentences
 from ifsclust.report.answer import NAME_WIDTH, SENTENCE_WIDTH, Answer
 from ifsclust.report.listing import JUDGED, MOST_ITEMS, NEUTRAL, Listing

@@ -6,10 +6,10 @@ import attrs
 import numpy as np
 
 from ifsclust.criteria.kinds import kind_of
-from ifsclust.decision.dominance import LISTED_IN_FULL
 from ifsclust.decision.item import nearest_items
-from ifsclust.decision.ranking_methods import ROUNDING
 from ifsclust.errors import listed
+from ifsclust.ranking.dominance import LISTED_IN_FULL
+from ifsclust.ranking.methods import ROUNDING
 from ifsclust.report.answer import NAME_WIDTH, Answer
 from ifsclust.report.listing import Listing, WeightedSum, why_fixed
 from ifsclust.report.page.charts import Charts

@@ -5,9 +5,9 @@ from typing import Any
 
 from ifsclust.criteria.terms import is_built_in
 from ifsclust.decision.grouping import Grouping
-from ifsclust.decision.ranking import Ranking
 from ifsclust.errors import counted
 from ifsclust.options import given
+from ifsclust.ranking.result import Ranking
 from ifsclust.report.answer import Answer
 from ifsclust.table import DecisionTable
 

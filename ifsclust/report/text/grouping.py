@@ -10,8 +10,8 @@ from rich.console import Group, RenderableType
 from ifsclust.criteria.kinds.number import short_number
 from ifsclust.decision.cluster import NO_CLEAR_GROUPS
 from ifsclust.decision.grouping import Grouping
-from ifsclust.decision.ranking import Ranking
 from ifsclust.errors import counted, listed
+from ifsclust.ranking.result import Ranking
 from ifsclust.report import ranking_sentences, sentences
 from ifsclust.report.steps import steps
 from ifsclust.report.text.terminal import labelled, plain, table, under

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 from rich.console import Group, RenderableType
 
-from ifsclust.decision.rank_comparison import RankingComparison
-from ifsclust.decision.ranking import Difference, Ranking
 from ifsclust.errors import counted, listed
+from ifsclust.ranking.comparison import RankingComparison
+from ifsclust.ranking.result import Difference, Ranking
 from ifsclust.report import ranking_sentences as say
 from ifsclust.report.sentences import disagreement
 from ifsclust.report.text.terminal import plain, table

@@ -8,8 +8,8 @@ from rich.console import Group, RenderableType
 from ifsclust.algebra import Weights
 from ifsclust.criteria.criterion import Code, Reason
 from ifsclust.criteria.kinds import KINDS, kind_of
-from ifsclust.decision.weighting import constant_warning
 from ifsclust.errors import counted, listed
+from ifsclust.ranking.weighting import constant_warning
 from ifsclust.report import ranking_sentences
 from ifsclust.report.text import terminal
 from ifsclust.report.text.terminal import plain

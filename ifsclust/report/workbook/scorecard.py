@@ -5,9 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 from xlsxwriter.utility import xl_range_abs, xl_rowcol_to_cell
 
-from ifsclust.decision.ranking import Ranking
 from ifsclust.errors import counted
 from ifsclust.io.worksheet import Formula, Worksheet
+from ifsclust.ranking.result import Ranking
 from ifsclust.report.answer import NAME_WIDTH, Answer
 from ifsclust.report.listing import MOST_CELLS, WeightedSum
 from ifsclust.report.plots.style import shortened

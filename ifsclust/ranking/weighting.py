@@ -29,9 +29,9 @@ from ifsclust.criteria.weights import (
     parse_weights,
     read_importance,
 )
-from ifsclust.decision.score_scales import MANY_ITEMS, score_scales
 from ifsclust.errors import InputError, choose, listed
 from ifsclust.labels import fold
+from ifsclust.ranking.score_scales import MANY_ITEMS, score_scales
 from ifsclust.table import DecisionTable, TableLike, as_table
 from ifsclust.values import Bools, Floats, Value
 

@@ -11,7 +11,7 @@ import attrs
 import numpy as np
 import polars as pl
 
-from ifsclust.decision.ranking_methods import ROUNDING
+from ifsclust.ranking.methods import ROUNDING
 from ifsclust.values import Floats, Ints
 
 

@@ -14,10 +14,9 @@ from ifsclust.criteria.criterion import unread_ratings
 from ifsclust.criteria.directions import Ranges
 from ifsclust.criteria.kinds import kind_of
 from ifsclust.criteria.scaling import blanks
-from ifsclust.decision.normalized_matrix import NormalizedMatrix
-from ifsclust.decision.points import Scorecard
-from ifsclust.decision.ranking import NO_RANK, Ranking, standings
-from ifsclust.decision.ranking_methods import (
+from ifsclust.errors import InputError, choose, listed
+from ifsclust.labels import Cols, named_items
+from ifsclust.ranking.methods import (
     FORMULAS,
     ROUNDING,
     Formula,
@@ -27,10 +26,11 @@ from ifsclust.decision.ranking_methods import (
     own_method,
     vikor,
 )
-from ifsclust.decision.resampling import first_places
-from ifsclust.decision.weighting import Weighting, check_entropy, constant_warning, resolve_weights
-from ifsclust.errors import InputError, choose, listed
-from ifsclust.labels import Cols, named_items
+from ifsclust.ranking.normalized_matrix import NormalizedMatrix
+from ifsclust.ranking.points import Scorecard
+from ifsclust.ranking.resampling import first_places
+from ifsclust.ranking.result import NO_RANK, Ranking, standings
+from ifsclust.ranking.weighting import Weighting, check_entropy, constant_warning, resolve_weights
 from ifsclust.table import DecisionTable, TableLike, as_table
 from ifsclust.values import Bools, Floats, Ints, seal
 

@@ -9,12 +9,12 @@ import polars as pl
 
 from ifsclust.algebra.entropy import Entropy
 from ifsclust.clustering.features import Data
-from ifsclust.decision.rank import RANKINGS, rank_under
-from ifsclust.decision.ranking import NO_RANK, Ranking
-from ifsclust.decision.ranking_methods import OwnRanking, name_of
-from ifsclust.decision.weighting import check_entropy, resolve_weights
 from ifsclust.errors import InputError, choose
 from ifsclust.labels import split_names
+from ifsclust.ranking.methods import OwnRanking, name_of
+from ifsclust.ranking.rank import RANKINGS, rank_under
+from ifsclust.ranking.result import NO_RANK, Ranking
+from ifsclust.ranking.weighting import check_entropy, resolve_weights
 from ifsclust.table import TableLike, as_table
 from ifsclust.values import Floats, Tabular, Value
 

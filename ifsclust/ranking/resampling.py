@@ -7,7 +7,7 @@ import numpy as np
 from ifsclust.criteria.experts import merge_panel
 from ifsclust.criteria.kinds import kind_of
 from ifsclust.criteria.sampling import extreme_rows
-from ifsclust.decision.ranking_methods import are_first
+from ifsclust.ranking.methods import are_first
 from ifsclust.table import DecisionTable
 from ifsclust.values import Floats, Ints, seal
 

@@ -10,14 +10,14 @@ import polars as pl
 
 from ifsclust.algebra import Weights
 from ifsclust.criteria.scaling import blanks
-from ifsclust.decision.dominance import LISTED_IN_FULL, UNSETTLED, best_dominators, dominators_of
-from ifsclust.decision.normalized_matrix import NormalizedMatrix
-from ifsclust.decision.points import Scorecard, ValueFunction
-from ifsclust.decision.ranking_methods import FORMULAS, ROUNDING, Formula, Working, are_first
-from ifsclust.decision.sensitivity import WeightRange, weight_ranges
-from ifsclust.decision.weighting import Weighting
 from ifsclust.errors import InputError, listed
 from ifsclust.labels import named_items
+from ifsclust.ranking.dominance import LISTED_IN_FULL, UNSETTLED, best_dominators, dominators_of
+from ifsclust.ranking.methods import FORMULAS, ROUNDING, Formula, Working, are_first
+from ifsclust.ranking.normalized_matrix import NormalizedMatrix
+from ifsclust.ranking.points import Scorecard, ValueFunction
+from ifsclust.ranking.sensitivity import WeightRange, weight_ranges
+from ifsclust.ranking.weighting import Weighting
 from ifsclust.table import DecisionTable
 from ifsclust.values import Bools, Floats, Ints, Tabular, Value, seal
 

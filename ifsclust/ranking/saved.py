@@ -6,10 +6,10 @@ import attrs
 import numpy as np
 
 from ifsclust.criteria.criterion import Criterion
-from ifsclust.decision.imputation import Line
-from ifsclust.decision.points import Scorecard, ValueFunction
-from ifsclust.decision.ranking import NO_RANK, Ranking
-from ifsclust.decision.ranking_methods import ROUNDING
+from ifsclust.ranking.imputation import Line
+from ifsclust.ranking.methods import ROUNDING
+from ifsclust.ranking.points import Scorecard, ValueFunction
+from ifsclust.ranking.result import NO_RANK, Ranking
 from ifsclust.values import Floats, Ints, Value, sealed_floats
 
 _SCORES_KEPT = 1000

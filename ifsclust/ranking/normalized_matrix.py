@@ -8,8 +8,8 @@ import numpy as np
 
 from ifsclust.criteria.criterion import Criterion
 from ifsclust.criteria.kinds import Kind, kind_of
-from ifsclust.decision.imputation import impute
-from ifsclust.decision.points import ValueFunction
+from ifsclust.ranking.imputation import impute
+from ifsclust.ranking.points import ValueFunction
 from ifsclust.values import Floats
 
 

@@ -14,8 +14,8 @@ from ifsclust.algebra import IFMatrix
 from ifsclust.algebra.aggregation import AGGREGATES
 from ifsclust.algebra.validation import as_floats
 from ifsclust.criteria.kinds import kind_of
-from ifsclust.decision.normalized_matrix import NormalizedMatrix, as_pair
 from ifsclust.errors import InputError, counted
+from ifsclust.ranking.normalized_matrix import NormalizedMatrix, as_pair
 from ifsclust.values import Bools, Floats
 
 # Scores are near 1 in size, so a smaller difference is rounding error.

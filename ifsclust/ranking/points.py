@@ -9,8 +9,8 @@ import numpy as np
 from ifsclust.criteria.criterion import Criterion
 from ifsclust.criteria.kinds import kind_of
 from ifsclust.criteria.scaling import blanks
-from ifsclust.decision.imputation import Line, fit_lines, impute
-from ifsclust.decision.score_scales import ScoreScale, score_scales
+from ifsclust.ranking.imputation import Line, fit_lines, impute
+from ifsclust.ranking.score_scales import ScoreScale, score_scales
 from ifsclust.table import DecisionTable
 from ifsclust.values import Floats, Value
 

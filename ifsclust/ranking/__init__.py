@@ -1,0 +1,1 @@
+"""A table to weights and an order of its items."""
