@@ -26,9 +26,9 @@ _QUALITY = (
     "very very good, excellent, outstanding, vvg",
     "very good, vg",
     "good, g",
-    "medium good, fairly good, above average, mg",
+    "medium good, fairly good, above average, satisfactory, mg",
     "fair, average, ok, okay, f",
-    "medium bad, medium poor, fairly bad, fairly poor, below average, mb, mp",
+    "medium bad, medium poor, fairly bad, fairly poor, below average, unsatisfactory, mb, mp",
     "bad, poor, b, p",
     "very bad, very poor, vb, vp",
     "very very bad, very very poor, terrible, awful, vvb, vvp",
@@ -104,7 +104,7 @@ _SATISFACTION = tuple(
 _LIKELIHOOD = _bipolar("likely", "unlikely")
 _FREQUENCY = (
     "always, every time",
-    "very often, usually, almost always, very frequently, most of the time",
+    "very often, usually, almost always, almost every time, very frequently, most of the time",
     "often, frequently",
     "sometimes, about half the time",
     "occasionally",
@@ -134,7 +134,7 @@ BALLOT = tuple(
     Term(word, *grade)
     for line, grade in (
         ("yes, y, for, aye, yea, approve, 赞成", (1.0, 0.0)),
-        ("abstain, abstained, abstention, undecided, 弃权", (0.0, 0.0)),
+        ("abstain, abstained, abstention, undecided, maybe, 弃权", (0.0, 0.0)),
         ("no, n, against, nay, reject, 反对", (0.0, 1.0)),
     )
     for word in line.split(", ")

@@ -32,6 +32,7 @@ _AMOUNT = (
     rf"(?:^|\s|[~≈<>])(?P<money>{CURRENCY})? ?(?P<digits>-?[0-9]+(?:[.,'][0-9]+)*)"
     r" ?(?P<unit>\pL+|[%€$£])?"
 )
+_OUT_OF = r"^((?:0|[1-9][0-9]{0,2})(?:\.[0-9]+)?) ?(?:/|of|out of) ?([1-9][0-9]{0,2})$"
 _POINT = r"^([0-9]{1,2}) ?[-–=:.(] ?(\pL[^()]*)\)?$|^(\pL[^()]*) \(([0-9]{1,2})\)$"
 
 
@@ -53,7 +54,7 @@ def with_cells_read(
 
 def starts_with_amounts(cells: pl.Series) -> bool:
     sample = cells.head(100).cast(pl.String).drop_nulls()
-    return 2 * sample.str.contains(rf"^{CURRENCY}? ?[0-9][0-9.,]* ?\pL").sum() > len(sample)
+    return 2 * sample.str.contains(rf"^{CURRENCY}? ?[0-9][0-9.,]* ?[\pL(]").sum() > len(sample)
 
 
 def _as_scale(column: Column, vocabulary: Vocabulary) -> Column:
@@ -64,6 +65,9 @@ def _as_scale(column: Column, vocabulary: Vocabulary) -> Column:
     labels = labels.filter(~labels.is_in(vocabulary.blanks))
     if is_ballot(labels) and not vocabulary.own:
         return column._replace(kind="if")
+    if column.kind == "text" and _are_marks(labels):
+        marks = tidy(column.cells).str.replace(_OUT_OF, "${1}")
+        return classify(marks.to_frame(), vocabulary)[0]
     if vocabulary.own or not labels.str.contains(_POINT).any():
         return column
     said = labels.str.replace(_POINT, "${2}${3}")
@@ -71,6 +75,14 @@ def _as_scale(column: Column, vocabulary: Vocabulary) -> Column:
         return column
     points = tidy(column.cells).str.replace(_POINT, "${1}${4}")
     return classify(points.to_frame(), vocabulary)[0]
+
+
+def _are_marks(labels: pl.Series) -> bool:
+    """Whether all are marks out of one total, as 35/40 and 38/40 are."""
+    if not labels.str.contains(_OUT_OF).all():
+        return False
+    marks, totals = (labels.str.extract(_OUT_OF, part).cast(pl.Float64) for part in (1, 2))
+    return totals.n_unique() == 1 and (marks <= totals).all()
 
 
 def _leading_amounts(cells: pl.Series, vocabulary: Vocabulary, mark: DecimalMark) -> pl.Series:

@@ -222,9 +222,13 @@ def _parse_all(
         )
     if not used:
         reasons = listed([f"{role.name!r} ({role.job}: {role.reason})" for role in roles], 4)
+        texts = [columns[role.positions[0] - 1].cells for role in roles if role.job == "ignored"]
+        if amounts := [flag("number", cells.name) for cells in texts if starts_with_amounts(cells)]:
+            fix = f"For each cell's first amount, pass {' '.join(amounts[:_MOST_FAULTS])}"
+        else:
+            fix = "Give your rating words in a --terms file, or name categories with --category."
         raise InputError(
-            f"{source} has no column of numbers, ratings or yes and no: {reasons}. Give your "
-            "rating words in a --terms file, or name categories with --category."
+            f"{source} has no column of numbers, ratings or yes and no: {reasons}. {fix}"
         )
     parsed, faults = {}, []
     for criterion in like or [Criterion(r.name, r.kind, r.marked) for r in used.values()]:
@@ -261,7 +265,7 @@ def _describes(role: Role) -> bool:
 
 
 def _remedy(role: Role, roles: Sequence[Role], cells: pl.Series) -> str:
-    amounts = role.why.code == Code.TEXT and starts_with_amounts(cells)
+    amounts = role.why.code in (Code.TEXT, Code.UNKNOWN_SCALE) and starts_with_amounts(cells)
     if amounts or (role.why.code in (Code.CODES, Code.TOTAL, Code.RANK) and role.kind == "number"):
         return flag("number", role.name)
     if role.why.code not in _USABLE:

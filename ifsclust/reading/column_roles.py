@@ -18,6 +18,7 @@ from ifsclust.reading.identifiers import (
     as_identifier,
     holds_addresses,
     holds_remarks,
+    is_open_question,
     labels_of,
     name_column,
 )
@@ -37,11 +38,13 @@ from ifsclust.reading.measurements import (
     sums_others,
     weighs_items,
 )
+from ifsclust.reading.non_items import numbers_of
 from ifsclust.reading.options import ReadOptions
 from ifsclust.reading.reshaping import named
 from ifsclust.reading.sheet import Sheet
 
 _JOBS = {"id": "names", "expert": "experts", "truth": "truth", "ignore": "ignored"}
+_REPEATING_EXPERT = f"{words('repeating expert')}( ?{words('expert suffix')})?"
 
 
 @attrs.define
@@ -181,6 +184,8 @@ def take_names(state: Assignment) -> None:
         experts = state.column_of("experts")
         raters = None if experts is None else labels_of(experts.cells).forward_fill()
         singles = {at: c for at, c in state.singles().items() if not holds_addresses(c)}
+        if experts is None and bookkeeping(state.sheet.cells.columns):
+            singles = {at: c for at, c in singles.items() if not is_open_question(c)}
         if best := name_column(singles, state.identifiers, raters):
             state.give(best[0], "names", best[1])
 
@@ -253,7 +258,13 @@ def _is_nominal(state: Assignment, at: int) -> bool:
 
 def _on_unknown_scale(state: Assignment, at: int) -> bool:
     free = state.roles[at].kind == "text" and not (state.options.use or at in state.identifiers)
-    return free and on_unknown_scale(state.columns[at], state.sheet.vocabulary)
+    if not free:
+        return False
+    # The table's own weight shows that a column is meant as a criterion.
+    weights, name = state.sheet.weights, state.columns[at].cells.name
+    if weights is not None and name in weights and (numbers_of(weights[name]) > 0).any():
+        return True
+    return on_unknown_scale(state.columns[at], state.sheet.vocabulary)
 
 
 ROLE_RULES: list[RoleRule] = [
@@ -345,7 +356,9 @@ def _lists_experts(
 ) -> bool:
     """Whether a column is headed like one of experts, and some item has a row from two of them."""
     column = columns[index]
-    if not is_expert_header(column.cells.name) or column.kind in ("blank", "date"):
+    repeating = header_matches(_REPEATING_EXPERT, column.cells.name)
+    repeating = repeating and 3 * column.cells.n_unique() <= 2 * len(column.cells)
+    if not (repeating or is_expert_header(column.cells.name)) or column.kind in ("blank", "date"):
         return False
     others = {at: other for at, other in columns.items() if at != index}
     if names is not None:

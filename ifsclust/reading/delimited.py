@@ -31,6 +31,8 @@ def text_grid(raw: bytes, source: str, encoding: str | None = None) -> Sheet:
     if re.match(_MARKUP, data):
         raise InputError(f"{source} is a web page, XML or JSON. Save the table as CSV or .xlsx.")
     separator = _separator(data)
+    if separator == "|" and b"**" in data:  # Markdown's bold is no part of a cell.
+        data = re.sub(rb"\*\*([^*|\n]+)\*\*", rb"\1", data)
     lines, marks = _count(data, "\n"), _count(data, separator)
     count = lines + (0 if separator == " " else marks)
     require_memory(len(data) + CELL_BYTES * count, f"Reading {source}")

@@ -46,8 +46,10 @@ _ONE_EXPERT = rf"(?:{EXPERT}|e) ?[0-9]{{1,2}}"
 _BY_EXPERT = (rf"(?i)(.*[^\W_])[\W_]+({_ONE_EXPERT})\)?", rf"(?i)({_ONE_EXPERT})[\W_]+(.+)")
 _PERSON = rf"((your|full) )?name|{words('respondent')}( ?{words('expert suffix')})?"
 _RATES = rf".*\b{words('rates')}.*"
-_ASKS = rf"(.*\W)?{words('item', 'rated thing')}(\W.*)?"
+_NUMBERING = r"(q?[0-9]+[a-z]?\W+)?"
+_ASKS = rf"(?!{_NUMBERING}{words('not which')} )(.*\W)?{words('item', 'rated thing')}(\W.*)?"
 _LONGEST = 500
+_CLEAR = 0.2
 
 
 class Grid(NamedTuple):
@@ -67,11 +69,11 @@ def detect_grid(sheet: Sheet) -> bool:
         return False
     if len(grid.stems) < 2:
         return _is_one_question(sheet, grid)
-    if _by_experts(grid):
+    if _by_experts(sheet, grid):
         return True
     if _is_form(sheet):
         # Two batteries of statements on one scale are no grid, but they do not cross either.
-        if criteria_share(grid.stems) != criteria_share(grid.labels) or sheet.options.like:
+        if abs(_lean(grid)) > _CLEAR or sheet.options.like:
             return True
     elif (
         not all(_is_rating(sheet, at) for at in list(grid.columns.values())[:20])
@@ -99,16 +101,17 @@ def reshape_grid(sheet: Sheet) -> Sheet:
         )
     given = None if sheet.options.id is None else fold(str(sheet.options.id))
     others = [at for at in range(sheet.cells.width) if at not in grid.columns.values()]
-    if rated := _by_experts(grid) or (grid if named(sheet, sheet.options.id) else None):
-        kept = [at for at in others if at not in ignored(sheet)]
+    if rated := _by_experts(sheet, grid) or (grid if named(sheet, sheet.options.id) else None):
+        stems = "|".join(re.escape(fold(stem)) for stem in rated.stems)
+        merged = f"({stems}) {words('total', 'statistic')}|{words('total', 'statistic')} ({stems})"
+        sums = {at for at in others if header_matches(merged, sheet.cells.columns[at])}
+        kept = [at for at in others if at not in ignored(sheet) | sums]
         long = _melted(sheet, rated, kept, "expert", rated.labels)
         return attrs.evolve(long, found={**long.found, "expert": len(kept) + 1}).noted(
-            "Read a column for each expert and criterion. To keep each as a criterion, pass "
-            "--layout rows."
+            f"Read a column for each expert and criterion.{passed_over(sheet, sums)} To keep each "
+            "as a criterion, pass --layout rows."
         )
-    if given in [*map(fold, grid.stems)] or (
-        given is None and criteria_share(grid.labels) > criteria_share(grid.stems)
-    ):
+    if given in [*map(fold, grid.stems)] or (given is None and _lean(grid) < -_CLEAR):
         grid = grid.swapped()
     weight = headed(sheet, f"{EXPERT_WEIGHT}|{words('survey weight')}", others)
     person = _respondent(sheet, others)
@@ -194,8 +197,11 @@ def _grid(sheet: Sheet) -> Grid | None:
         columns = {
             (match[1], match[2]): at
             for at, match in matches
-            if match and at not in unused and fold(match[2]) not in PARTS | DIRECTIONS
+            if match and at not in unused and fold(match[2]) not in PARTS
         }
+        # "Price [cost]" gives a direction, but "Acme [Cost]" stands beside "Acme [Quality]".
+        crossing = {stem for stem, label in columns if fold(label) not in DIRECTIONS}
+        columns = {key: at for key, at in columns.items() if key[0] in crossing}
         asked: dict[str, dict[str, None]] = {}
         for stem, label in columns:
             asked.setdefault(stem, {})[label] = None
@@ -225,10 +231,23 @@ def _is_one_question(sheet: Sheet, grid: Grid) -> bool:
     raise either_way(sheet, "the items could be the respondents, or what they rate.", ways)
 
 
-def _by_experts(grid: Grid) -> Grid | None:
+def _lean(grid: Grid) -> float:
+    """How much better the stems read as criteria than the labels do. Statements read so."""
+
+    def share(labels: Sequence[str]) -> float:
+        own = _without_shared_words(labels)
+        stated = [header_matches(f".+ {words('statement')} .+", label) for label in own]
+        return max(criteria_share(own), float(np.mean(stated)) or -1)
+
+    return share(grid.stems) - share(grid.labels)
+
+
+def _by_experts(sheet: Sheet, grid: Grid) -> Grid | None:
     """The grid with the experts as its labels, if either list is one of experts."""
+    # E1 and E2 may be what a form's respondents rate.
+    expert = EXPERT if _is_form(sheet) else f"({EXPERT}|e(?= ?[0-9]))"
     for turned in grid, grid.swapped():
-        if all(re.fullmatch(rf"{EXPERT} ?[0-9a-z]?[0-9]?", fold(x)) for x in turned.labels):
+        if all(re.fullmatch(rf"{expert} ?[0-9a-z]?[0-9]?", fold(x)) for x in turned.labels):
             return turned
     return None
 
@@ -256,6 +275,8 @@ def _without_shared_words(labels: Sequence[str]) -> list[str]:
     parts = [label.rstrip("?:").split() for label in labels]
     places = (zip(*(part[::way] for part in parts), strict=False) for way in (1, -1))
     start, end = (len([*takewhile(lambda said: len(set(said)) == 1, each)]) for each in places)
+    if start and all(len(part) > start and len(part[start]) < 3 for part in parts):
+        start -= 1  # A number or a letter keeps its noun: "course 2".
     short = [" ".join(part[start : len(part) - end]) for part in parts]
     return short if start + end > 1 and all(short) else list(labels)
 
@@ -314,11 +335,23 @@ def _item_question(sheet: Sheet) -> int | None:
         return asked[0]
     likely = [at for at in asked if header_matches(_ASKS, headers[at])]
     plain = rf"{words('item', 'rated thing')}( name)?:?"
-    for pattern, among in (_RATES, likely), (plain, likely), (f"(which|what|who){_RATES}", asked):
+    which = f"{_NUMBERING}(which|what|who){_RATES}"
+    for pattern, among in (_RATES, likely), (plain, likely), (which, asked):
         if (at := headed(sheet, pattern, among)) is not None:
             return at
+    if (at := _answered_for(sheet, asked)) is not None:
+        return at
     if not likely or options.like:
         return None
     question = headers[likely[0]]
     ways = {f"the answers to {question!r}": flag("id", question), "the rows": "--layout rows"}
     raise either_way(sheet, "the items could be the responses, or what they rate.", ways)
+
+
+def _answered_for(sheet: Sheet, asked: Sequence[int]) -> int | None:
+    """Where people answer several times, the column that tells one person's answers apart."""
+    person = _respondent(sheet, range(sheet.cells.width))
+    if person is None or 3 * sheet.cells[:, person].n_unique() > 2 * sheet.cells.height:
+        return None
+    others = (at for at in asked if at != person)
+    return next((at for at in others if sheet.cells[:, [person, at]].is_unique().all()), None)

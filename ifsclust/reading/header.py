@@ -129,9 +129,13 @@ def merged_header(top: Top, row: int) -> Header | None:
 
 def _survey_header(top: Top) -> Header | None:
     """Qualtrics puts the questions in a second row, and SurveyMonkey their parts."""
-    if len(top.text) < 3 or not (own := bookkeeping(top.text[0])):
+    if len(top.text) < 3:
         return None
     codes, texts = top.text[:2]
+    if codes[0] == "V1" and bookkeeping(texts):  # Its older exports number their own columns.
+        return Header(0, 2, texts)
+    if not (own := bookkeeping(codes)):
+        return None
     if any(fold(texts[at]) == "response id" for at in own):
         names = [codes[at] if at in own else text or codes[at] for at, text in enumerate(texts)]
         return Header(0, 2 + top.text[2][0].startswith('{"ImportId"'), names)

@@ -52,6 +52,13 @@ def holds_remarks(column: Column) -> bool:
     return column.kind != "number" or 2 * labels_of(cells).count() < len(cells)
 
 
+def is_open_question(column: Column) -> bool:
+    """Whether a form's column holds free answers, which differ as names do."""
+    header = column.cells.name
+    asks = "?" in header or len(header.split()) > 3
+    return asks and not header_matches(rf".*\b({words('name', 'id')}|who are)\b.*", header)
+
+
 def addresses(cells: pl.Series) -> pl.Series:
     """Which cells hold a mail or an IP address. A version may look like the latter."""
     if cells.dtype != pl.String or header_matches("(.* )?(version|release|build)", cells.name):

@@ -36,7 +36,8 @@ WORDS = {
         # Headers of numbers that measure nothing.
         "class": "class|label|target|cluster|species|outcome|diagnosis",
         "coded": "group|segment|category|type|region|channel|origin|zone|district|state|country"
-        "|department|dept|branch|site|store|sex|gender|race|ethnicity|cultivar|variety|batch|wave",
+        "|department|dept|branch|site|store|sex|gender|race|ethnicity|cultivar|variety|batch|wave"
+        "|round",
         "date part": "year|yr|quarter|month|week|day|weekday|day of (the )?week|season",
         "survey weight": "(survey|sampling|respondent|raking|post ?strat[a-z]*) ?(weight|wgt|wt)s?"
         "|pweight|fnlwgt",
@@ -62,6 +63,9 @@ WORDS = {
         "|score|rating|accuracy|stability|scalability|integration|maintenance|taste|mean|age",
         # Forms.
         "rates": "rat(e|ed|ing)|evaluat|review|assess|scor(e|ing)",
+        "timestamp": "timestamp",
+        "statement": "is|are|was|were|has|have|had",
+        "not which": "how|why|when|if|do|does|did|would|will|have|has|is|are|was|were",
         "rated thing": "company|provider|bidder|contractor|proposal|applicant|brand|tool|course",
         "rated": "rating|score|grade|quality|satisfaction|performance|reliability|risk|compliance",
         "grading": "very|somewhat|slightly|extremely|fairly|quite|highly|mostly|partly|partial(ly)?"
@@ -74,6 +78,8 @@ WORDS = {
         "remarks suffix": "if any",
         "expert suffix": "name|id|no",
         "expert": "expert|rater|judge|reviewer|evaluator|assessor|decision ?maker|dm",
+        # These list experts only where each has several rows.
+        "repeating expert": "voter|panell?ist|juror|taster",
         "expert weight": "weights?|importance",
         # Labels of the rows that are not items.
         "footnote": "(data )?sources?|notes?|legend|key",
@@ -139,6 +145,7 @@ WORDS = {
         "summary sheet": "汇总|平均",
         "criterion": "指标|准则|评价指标",
         "value": "得分|评分",
+        "timestamp": "时间戳记|時間戳記",
         "total score": "总分|综合得分",
         "place": "排名",
         "yes": "赞成",
@@ -153,38 +160,28 @@ WORDS = {
     "French": {
         "remarks": "commentaires?|remarques?",
         "total": "moyenne",
-        "weights": "pondération",
+        "weights": "pondération|poids",
+        "timestamp": "horodateur",
         "criterion": "critères?",
     },
     "German": {
         "remarks": "bemerkung(en)?|anmerkung(en)?|kommentare?",
         "total": "summe|gesamt|mittelwert",
-        "weights": "gewichtung",
+        "weights": "gewicht(ung)?",
+        "timestamp": "zeitstempel",
         "criterion": "kriteri(um|en)",
     },
-    "Italian": {"total": "totale"},
-    "Spanish": {"remarks": "comentarios?|observaciones", "total": "promedio"},
+    "Indonesian": {"weights": "bobot", "criterion": "kriteria", "timestamp": "cap waktu"},
+    "Italian": {"total": "totale", "criterion": "criteri"},
+    "Portuguese": {"criterion": "critérios?", "timestamp": "carimbo de data/hora"},
+    "Spanish": {
+        "remarks": "comentarios?|observaciones",
+        "total": "promedio",
+        "weights": "peso|ponderación",
+        "criterion": "criterios?",
+        "timestamp": "marca temporal",
+    },
 }
-
-
-# For each maker of forms: the headers that tell its exports, and its other columns.
-_FORMS = (
-    (("timestamp",), "e ?mail( address)?|username|total score"),
-    (
-        ("start time", "completion time", "email"),
-        "id|name|last modified time|language|total points|quiz feedback|(points|feedback) - .*",
-    ),
-    (
-        ("response ?id", "start ?date|recorded ?date|ip ?address"),
-        r"(end|start|recorded) ?date|status|response type|ip ?address|progress|finished"
-        r"|duration \(in seconds\)|recipient.*|external ?(data )?reference|user ?language"
-        "|location ?(latitude|longitude|accuracy)|distribution ?channel|q (recaptcha|relevant).*",
-    ),
-    (
-        ("respondent id", "collector id"),
-        "(start|end) date|ip address|email address|(first|last) name|custom (data )?[0-9]+",
-    ),
-)
 
 
 def words(*topics: str) -> str:
@@ -215,6 +212,25 @@ WEIGHTS = (
     r"(?: ?(?:in )?%| ?[(\[（].{1,12}[)\]）])?"
 )
 _NAME_HEADER = words("name", "id", "index", "saved index", "item")
+# For each maker of forms: the headers that tell its exports, and its other columns.
+_FORMS = (
+    ((words("timestamp"),), "e ?mail( address)?|username|total score"),
+    (
+        ("start time", "completion time", "email"),
+        "id|name|last modified time|language|total points|quiz feedback|(points|feedback) - .*",
+    ),
+    (
+        ("response ?id", "start ?date|recorded ?date|ip ?address"),
+        r"(end|start|recorded) ?date|status|response type|ip ?address|progress|finished"
+        r"|duration \(in seconds\)|recipient.*|external ?(data )?reference|user ?language"
+        "|location ?(latitude|longitude|accuracy)|distribution ?channel|q (recaptcha|relevant).*"
+        "|response set|name|email address|.* ((first|last) click|page submit|click count)",
+    ),
+    (
+        ("respondent id", "collector id"),
+        "(start|end) date|ip address|email address|(first|last) name|custom (data )?[0-9]+",
+    ),
+)
 
 
 def header_matches(pattern: str, header: str) -> bool:

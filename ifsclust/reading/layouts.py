@@ -85,6 +85,7 @@ def _join_expert_rows(sheet: Sheet) -> Sheet:
 
 register_layout("sections", lambda sheet: sheet.titles is not None, _join_sections)
 register_layout("expert rows", lambda s: s.headed and expert_rows(s)[0], _join_expert_rows)
+register_layout("signs", scorecards.detect_signs, scorecards.reshape_signs)
 register_layout("joined experts", forms.detect_joined, forms.reshape_joined)
 register_layout("grid", forms.detect_grid, forms.reshape_grid)
 register_layout("long", long_form.detect, long_form.reshape)

@@ -9,7 +9,7 @@ import polars as pl
 from numpy.typing import ArrayLike
 
 from ifsclust.criteria.kinds import KINDS
-from ifsclust.errors import InputError, counted
+from ifsclust.errors import InputError, counted, listed
 from ifsclust.labels import flag
 from ifsclust.reading.identifiers import labels_of
 from ifsclust.reading.keywords import (
@@ -21,6 +21,7 @@ from ifsclust.reading.keywords import (
     is_expert_header,
     words,
 )
+from ifsclust.reading.non_items import summary_rows
 from ifsclust.reading.reshaping import (
     ABSENT,
     HEADER,
@@ -109,6 +110,12 @@ def reshape(sheet: Sheet) -> Sheet:
     if (keys := _keys(sheet)) is None:
         raise InputError(
             f"{sheet.source} lacks a column of items, of criteria or of values. Pass --layout rows"
+        )
+    sums = summary_rows(sheet.cells.to_series(keys.criterion))
+    if sums.any() and not sums.all():
+        labels = sheet.cells.to_series(keys.criterion).filter(sums).unique(maintain_order=True)
+        sheet = sheet.keep(~sums).noted(
+            f"Passed over the rows of {listed(list(map(repr, labels)))}, which sum up the others."
         )
     headers, cells = sheet.cells.columns, sheet.cells
     leading = [at for at in (keys.item, keys.expert) if at is not None]

@@ -12,7 +12,13 @@ from ifsclust.criteria.weights import is_whole
 from ifsclust.errors import InputError, counted
 from ifsclust.labels import fold
 from ifsclust.reading.identifiers import labels_of
-from ifsclust.reading.keywords import header_matches, is_expert_header, is_name_header, words
+from ifsclust.reading.keywords import (
+    WEIGHTS,
+    header_matches,
+    is_expert_header,
+    is_name_header,
+    words,
+)
 from ifsclust.reading.non_items import numbers_of, summary_rows
 from ifsclust.reading.reshaping import (
     HEADER,
@@ -37,6 +43,7 @@ _NO_ITEM = (
     rf"{words('total', 'statistic', 'remarks', 'unit', 'index', 'id', 'maybe weights', 'rank')}"
     rf"|{words('no item')}|(.*\W)?{words('weighted')}(\W.*)?|(.* )?{words('remarks')}"
 )
+_SIGNS = {"++": "2", "+": "1", "S": "0", "s": "0", "=": "0", "-": "-1", "−": "-1", "--": "-2"}
 _SCORE_SUFFIX = rf"(?i)[\s:(_-]+{words('value')}\)?( ?\(.*\))?$"
 
 
@@ -54,14 +61,15 @@ def detect(sheet: Sheet) -> bool:
     sure, likely = (header_matches(pattern, cells.name) for pattern in (_SURE, _LIKELY))
     sure &= not re.search(rf"\b{words('name', 'item')}s? ?[/\\]", fold(cells.name))
     down = criteria_share(labels)
-    if not (sure or likely or down >= 0.5 or headed(sheet, words("weights")) is not None):
+    weighs = headed(sheet, WEIGHTS) is not None or _unheaded_weights(sheet, at)
+    if not (sure or likely or down >= 0.5 or weighs):
         return False
-    traits = Traits.find(sheet, [j for j in range(len(headers)) if j != at])
+    traits = _traits(sheet, at)
     items = _item_columns(sheet, at, traits)
     repeats = len(set(labels)) < 0.7 * len(labels) or any(map(is_expert_header, headers))
     if len(items) < 2 or repeats or kinds_of(sheet)[at] != "text":
         return False
-    across = criteria_share([headers[j] for j in items])
+    across = criteria_share([re.sub(_SCORE_SUFFIX, "", headers[j]) for j in items])
     weighted = traits.direction is not None or _holds_weights(sheet, at, traits)
     if across > 0 and across >= min(down, 0.5) and not (sure and weighted):
         return False
@@ -79,10 +87,15 @@ def detect(sheet: Sheet) -> bool:
 
 def reshape(sheet: Sheet) -> Sheet:
     at, headers = _label_column(sheet), sheet.cells.columns
-    traits = Traits.find(sheet, [j for j in range(len(headers)) if j != at])
+    traits = _traits(sheet, at)
     items, labels = _item_columns(sheet, at, traits), labels_of(sheet.cells.to_series(at))
     scored = np.any([~sheet.vocabulary.blank(sheet.cells.to_series(j)) for j in items], axis=0)
     criteria = scored & labels.is_not_null().to_numpy() & ~summary_rows(labels)
+    if traits.weight is not None:
+        # Below the last weight, whatever their labels, rows work on those above.
+        weighed = criteria & ~sheet.vocabulary.blank(sheet.cells.to_series(traits.weight))
+        if weighed.sum() > 1 and weighed[criteria][: weighed.sum()].all():
+            criteria = weighed
     if not (len(rows := np.flatnonzero(criteria)) and items):
         raise InputError(f"{sheet.source} has no columns of items. Pass --layout rows")
     names = traits.headers(sheet, labels.gather(rows).to_list(), rows)
@@ -107,13 +120,57 @@ def reshape(sheet: Sheet) -> Sheet:
     )
 
 
+def detect_signs(sheet: Sheet) -> bool:
+    """Whether a small table scores by +, 0 and -, as a Pugh matrix does."""
+    if sheet.cells.height > _MOST_CRITERIA or sheet.cells.width > _MOST_CRITERIA:
+        return False
+    return any("+" in row for row in sheet.cells.iter_rows()) and len(_signed(sheet)) > 1
+
+
+def reshape_signs(sheet: Sheet) -> Sheet:
+    scores = (labels_of(cells).replace(_SIGNS) for cells in _signed(sheet))
+    return attrs.evolve(sheet, cells=sheet.cells.with_columns(scores)).noted(
+        "Read + as 1, - as -1 and S as 0. A double sign counts twice."
+    )
+
+
+def _signed(sheet: Sheet) -> list[pl.Series]:
+    """The columns that hold some signs, and else only the counts that sum them up."""
+    found = []
+    for cells in sheet.cells:
+        said = labels_of(cells).drop_nulls()
+        signs, counts = said.is_in(list(_SIGNS)), said.str.contains("^[-+]?[0-9]{1,2}$")
+        if signs.any() and (signs | counts).all():
+            found.append(cells)
+    return found
+
+
 def _label_column(sheet: Sheet) -> int:
     leading = range(min(_LEADING, sheet.cells.width))
     for pattern in _SURE, _LIKELY:
         if (at := headed(sheet, pattern, leading)) is not None:
             return at
-    skipped = words("index", "category")
-    return next((at for at in leading if not header_matches(skipped, sheet.cells.columns[at])), 0)
+    skipped, headers = words("index", "category"), sheet.cells.columns
+    at = next((at for at in leading if not header_matches(skipped, headers[at])), 0)
+    # With only numbers beside them, the categories are what is scored.
+    return at - 1 if at and kinds_of(sheet)[at] != "text" else at
+
+
+def _traits(sheet: Sheet, label: int) -> Traits:
+    traits = Traits.find(sheet, [at for at in range(sheet.cells.width) if at != label])
+    if traits.weight is None and _unheaded_weights(sheet, label):
+        return attrs.evolve(traits, weight=label + 1)
+    return traits
+
+
+def _unheaded_weights(sheet: Sheet, label: int) -> bool:
+    """Whether shares that add up to 1 stand between the labels and columns of small scores."""
+    columns = sheet.cells[:, label + 1 : label + 4].get_columns()
+    if len(columns) < 3 or not re.match("0?[.,][0-9]|[0-9.,]+ ?%", str(columns[0][0])):
+        return False
+    rows = ~summary_rows(sheet.cells.to_series(label))
+    shares, *scores = (numbers_of(cells)[rows] for cells in columns)
+    return is_whole(float(shares.sum())) and bool(np.isin(scores, range(11)).all())
 
 
 def _item_columns(sheet: Sheet, label: int, traits: Traits) -> list[int]:
@@ -143,7 +200,8 @@ def _weighted_scores(sheet: Sheet, columns: Sequence[int], traits: Traits) -> It
         known: Bools = (scores * weights > 0) & (points > 0)
         if at - 1 in columns and known.sum() > 2 and np.ptp(weights[known]):
             ratios = points[known] / (scores * weights)[known]
-            if np.ptp(ratios) < 0.01 * ratios.mean() and not np.array_equal(points, points.round()):
+            fractions = not np.array_equal(points, points.round())
+            if (fractions and np.ptp(ratios) < 0.01 * ratios.mean()) or np.allclose(ratios, 1):
                 yield at
 
 

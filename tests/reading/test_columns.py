@@ -140,7 +140,7 @@ def test_a_number_for_a_blank_is_one_however_it_is_written(typed):
         (["1kg", "2kg", "3lb"], "row 4 has '3lb'.*in kg"),
         (["12%", "10%", "0.15"], "row 4 has '0.15'"),
         (["good", "bad", "god"], "row 4 has 'god'.*Did you mean 'good'"),
-        (["yes", "no", "maybe"], "row 4 has 'maybe'"),
+        (["yes", "no", "later"], "row 4 has 'later'"),
         (["(0.1,0.2)", "(0.1,0.2)", "0.4"], "row 4 has '0.4'"),
         (["(0.1,0.2)", "<0.9, 0.8>"], "row 3 has '<0.9, 0.8>'.*at most 1"),
         (["(0.1,0.2)", "(0.1,0.2,0.3)"], "row 3 .*hesitancy"),

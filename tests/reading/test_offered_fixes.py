@@ -32,7 +32,7 @@ REFUSED = [
     "name,x,y / a,1,2 / b,3,99 / c,5,1 / d,2,2",
     "name,x,y / a,1,2 / b,tbd,4 / c,5,1",
     "name,x,y / a,1,8GB / b,3,16GB / c,5,1TB",
-    "name,x,y / a,1,(0.2 0.3) / b,3,(0.4 0.3) / c,5,maybe",
+    "name,x,y / a,1,(0.2 0.3) / b,3,(0.4 0.3) / c,5,later",
     "name,x,y / a,1,good / b,3,poor / c,5,god",
     "name,x, / a,1,2 / b,3,4",
     "name;x;y / a;1.299;2 / b;3.100;4",
@@ -40,6 +40,8 @@ REFUSED = [
     "name,x,y / a,1,2 / b,3,4 /  / part,u,v / p,5,6 / q,7,8",
     "name,x,Quality / a,1,Top notch / b,3,So-so / c,5,Top notch",
     "name,x,Fit,Look / a,1,Exceeds,A / b,3,Meets,C / c,5,Meets,B / d,2,Below,B",
+    "Criterion,Weight,Arlo,Brin / grip,30%,4 (1.2),3 (0.9) / fit,70%,3 (2.1),5 (3.5)",
+    "Criterion,Weight,Arlo,Brin / grip,60%,1,2 / Hosting,40%,Cloud,Own",
     "rater,x / Ann,1 / Bob,2 / Ann,3",
     workbook({"S": [["Criterion", "Arlo", "Brin"], ["grip", 1, "tbc"], ["fit", 2, 3]]}),
 ]

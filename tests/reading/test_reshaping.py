@@ -83,6 +83,17 @@ def test_every_layout_gives_the_same_table(data, height, width):
         " / ,y,.8,benefit,4 / c,x,.2,cost,5 / ,y,.8,benefit,9",
         "Judge,Criterion,Weight,a,b,c / Ann,x (min),.1,1,3,5 / Ann,y (max),.9,2,4,9"
         " / Bob,x (min),.3,1,3,5 / Bob,y (max),.7,2,4,9",
+        "Criteria,Weight,a Score,a Weighted,b Score,b Weighted,c Score,c Weighted"
+        " / x (min),2,1,2,3,6,5,10 / y (max),8,2,16,4,32,9,72 / Sum,10,,18,,38,,82",
+        "Category,Weight,a,b,c / x (cost),20,1,3,5 / y (max),80,2,4,9",
+        "Kriterium;Gewicht;a;b;c / x (min);0,2;1;3;5 / y (max);0,8;2;4;9",
+        "Criterion,Vekt,a,b,c / x (min),0.2,1,3,5 / y (max),0.8,2,4,9",
+        "Criterion,Weight,a,b,c / x (min),1,1,3,5 / y (max),4,2,4,9 / Net,,9,19,41",
+        "Criterion,Weight,a,b,c / x (min),1,1/15,3/15,5/15 / y (max),4,2/40,4/40,9/40",
+        "|Criterion|Weight|a|b|c| / |---|---|---|---|---| / |**x (min)**|20%|1|3|**5**|"
+        " / |y (max)|80%|2|4|9| / |**Total**|100%|**1.8**|**3.8**|**8.2**|",
+        "item,criterion,weight,score / a,x (min),.2,1 / a,y (max),.8,2 / a,Total,1,1.8"
+        " / b,x (min),.2,3 / b,y (max),.8,4 / b,Total,1,3.8 / c,x (min),.2,5 / c,y (max),.8,9",
         f"Weight,20,80 / name,x (cost),y (max) / {BODY}",
         f"Bids,, / ,min,max / ,20%,80% / name,x,y / {BODY}",
         f"name,x (cost) (20%),y (80%) (max) / {BODY}",
@@ -149,6 +160,69 @@ def test_an_ordinary_table_stays_as_it_is(text):
     assert {criterion.kind for criterion in table.criteria} == {"number"}
 
 
+def test_whole_points_beside_each_score_are_no_items():
+    table = read("Criteria,Weight,a,a pts,b,b pts / x,5,4,20,3,15 / y,3,5,15,3,9 / z,2,2,4,5,10")
+    assert (table.items, cells(table)) == (("a", "b"), {"x": [4, 3], "y": [5, 3], "z": [2, 5]})
+
+
+def test_a_pugh_matrix_scores_its_signs():
+    table = read("Criteria,Weight,a,b,c / x,3,0,+,- / y,2,0,-,-- / z,5,0,++,S / Sum +,,0,3,0")
+    assert cells(table) == {"x": [0, 1, -1], "y": [0, -1, -2], "z": [0, 2, 0]}
+    assert cells(read("name,x,y,test / a,1,-,+ / b,2,3,- / c,3,4.5,+"))["y"] == [None, 3, 4.5]
+
+
+def test_a_weighted_criterion_in_words_stops_a_ranking():
+    table = read("Criterion,Weight,a,b / x,60%,1,2 / Hosting,40%,Cloud,Own")
+    with pytest.raises(ic.InputError, match="without the ratings in 'Hosting'"):
+        ic.rank(table, cost="none")
+
+
+@pytest.mark.parametrize(
+    ("header", "items", "criteria"),
+    [
+        ("{i} [{c}]", ("Arlo", "Brin"), ("Cost", "Quality")),
+        ("Service by Dr {i} [{c}]", ("Arlo", "Brin"), ("Talks were clear", "The pace was right")),
+        ("{c} [{i}]", ("A new roof for the hall", "Ten more racks for bikes"), ("Cost", "Fit")),
+    ],
+)
+def test_a_grid_tells_its_items_from_its_criteria(header, items, criteria):
+    names = ",".join(header.format(i=i, c=c) for i in items for c in criteria)
+    table = read(f"Marca temporal,{names} / 1/1/2026,1,2,3,4 / 2/1/2026,3,4,5,4")
+    assert table.items == items
+    assert cells(table) == dict(zip(criteria, ([2, 4], [3, 4]), strict=True))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "view,E1_x,E2_x,x_mean,E1_y,E2_y / a,1,3,2,5,5 / b,4,4,4,1,2",
+        "Timestamp,Your name,Team,x,y / 1/1/26,Ann,a,1,5 / 1/1/26,Ann,b,4,1"
+        " / 2/1/26,Bob,a,3,5 / 2/1/26,Bob,b,4,2",
+        "voter,motion,x,y / Ann,a,1,5 / Ann,b,4,1 / Bob,a,3,5 / Bob,b,4,2",
+    ],
+)
+def test_experts_are_told_by_how_they_cross_the_items(text):
+    table = read(text)
+    assert (table.items, cells(table)) == (("a", "b"), {"x": [2, 4], "y": [5, 1.5]})
+
+
+def test_a_survey_keeps_its_respondents_apart_from_their_answers():
+    table = read(
+        "Timestamp,What did you learn?,3. How much would you pay for this product?,Fit,Buy"
+        " / 1/1/26,Loops,Little,4,Yes / 1/1/26,Some CSS,A lot,2,Maybe / 2/1/26,Tags,Little,5,No"
+    )
+    assert table.items == ("1", "2", "3")
+    assert cells(table) == {"Fit": [4, 2, 5], "Buy": [(1, 0), (0, 0), (0, 1)]}
+
+
+def test_an_older_qualtrics_export():
+    table = read(
+        "V1,V2,V3,V4,V5,Q1,Q2 / ResponseID,Name,IPAddress,StartDate,Finished,Fit,Timing-Page Submit"
+        " / R_1a,Anon,192.0.2.1,2026-01-01,1,4,3.2 / R_2b,Anon,192.0.2.2,2026-01-01,1,2,8.1"
+    )
+    assert (table.items, cells(table)) == (("R_1a", "R_2b"), {"Fit": [4, 2]})
+
+
 def test_options_overrule_the_guess_of_a_code():
     text = "x,origin / " + " / ".join(f"{i * 1.5},{1 + i % 3}" for i in range(30))
     assert list(cells(read(text))) == ["x"]
@@ -163,6 +237,7 @@ def test_options_overrule_the_guess_of_a_code():
         "Strongly disagree|Somewhat disagree|Neither agree nor disagree|Somewhat agree|Agree",
         "Extremely dissatisfied|Very dissatisfied|Dissatisfied|Neutral|Satisfied|Very satisfied",
         "Very unlikely|Unlikely|Somewhat unlikely|Neutral|Somewhat likely|Likely|Very likely",
+        "Poor|Fair|Satisfactory|Very good|Excellent",
         "Never|Very rarely|Rarely|Sometimes|Often|Usually|Always",
         "★☆☆☆☆|★★|⭐⭐⭐|★★★★☆|★★★★★",
         "1 - Poor|2|3|4 = Good|Excellent (5)",
