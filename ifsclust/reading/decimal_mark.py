@@ -108,5 +108,6 @@ class DecimalMark:
         if not text:
             return set()
         step = 1 + min(sum(map(len, text)) // _MARK_SAMPLE, len(text[0]) // 10)
-        found = marks(pl.concat([cells.gather_every(step) for cells in text], rechunk=True))
+        sample = pl.DataFrame(text)[::step].get_columns()
+        found = marks(pl.concat(sample, rechunk=True))
         return {mark for mark, seen in zip(".,", found[:2], strict=True) if seen.any()}

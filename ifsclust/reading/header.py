@@ -64,8 +64,13 @@ def classify_top(cells: pl.DataFrame, vocabulary: Vocabulary) -> Top:
         .then(ANSWER)
         .otherwise(TEXT)
     )
-    found = shapes(pl.concat(head.get_columns(), rechunk=True), vocabulary).select(code)
-    codes = found.to_series().to_numpy().reshape(head.width, head.height).T
+    flat = pl.concat(head.get_columns(), rechunk=True)
+    # Plain numbers are most of a wide table, and need no patterns.
+    plain = flat.cast(pl.Float64, strict=False).is_finite().fill_null(False).to_numpy()
+    plain = plain & (not vocabulary.own and not vocabulary.missing)
+    found = np.full(len(flat), NUMBER)
+    found[~plain] = shapes(flat.filter(~plain), vocabulary).select(code).to_series().to_numpy()
+    codes = found.reshape(head.width, head.height).T
     lower = codes[len(codes) // 2 :]
     choices = np.array([NUMBER, RATING, ANSWER, TEXT])
     votes = (lower == choices[:, None, None]).sum(axis=1)

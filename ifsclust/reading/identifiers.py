@@ -181,7 +181,9 @@ def _numeric_identifier(sheet: Sheet, index: int, columns: Sequence[Column]) -> 
         return Code.HEADER
     if header_matches(_COUNTER, header) and _counts_up(column):
         return Code.COUNTER if index or _whole_numbers(column) is None else Code.HEADER
-    padded = as_text(column.cells.head(100)).str.contains("^0[0-9]{2,}$").any()
+    padded = not _has_fractions(column) and (
+        as_text(column.cells.head(100)).str.contains("^0[0-9]{2,}$").any()
+    )
     if not (index == 0 or padded or is_name_header(header)):
         return None
     if (whole := _whole_numbers(column)) is None:
@@ -250,7 +252,10 @@ def _names_like_ratings(cells: pl.Series, index: int) -> bool:
 
 
 def _has_fractions(column: Column) -> bool:
-    return column.plain is not None and bool((column.plain.fill_nan(0) % 1 > 0).any())
+    if column.plain is None:
+        return False
+    values = column.plain.to_numpy()
+    return any((part > np.floor(part)).any() for part in (values[:100], values))
 
 
 def _whole_numbers(column: Column) -> Floats | None:

@@ -184,6 +184,7 @@ WORDS = {
 }
 
 
+@cache
 def words(*topics: str) -> str:
     """A group that matches a word of any of these topics, in any language."""
     return f"(?:{'|'.join(entry for topic in topics for entry in _entries(topic))})"
@@ -235,7 +236,12 @@ _FORMS = (
 
 def header_matches(pattern: str, header: str) -> bool:
     """Whether a whole header matches once it is folded and split: SupplierID is supplier id."""
-    return bool(re.fullmatch(pattern, _spaced(header)))
+    return bool(_compiled(pattern).fullmatch(_spaced(header)))
+
+
+@lru_cache(maxsize=512)
+def _compiled(pattern: str) -> re.Pattern[str]:
+    return re.compile(pattern)
 
 
 @lru_cache(maxsize=2**14)
@@ -246,8 +252,9 @@ def _spaced(header: str) -> str:
 def bookkeeping(headers: Sequence[str]) -> set[int]:
     """The columns that a form adds to the answers; none if the table is no form's export."""
     found: set[int] = set()
+    lines = "\n".join(map(_spaced, headers))
     for signs, others in _FORMS:
-        if all(any(header_matches(sign, name) for name in headers) for sign in signs):
+        if all(re.search(f"(?m)^(?:{sign})$", lines) for sign in signs):
             own = "|".join([*signs, others])
             found |= {at for at, name in enumerate(headers) if header_matches(own, name)}
     return found

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import chain
+from math import isnan
 
 import numpy as np
 import polars as pl
@@ -26,6 +27,7 @@ _TOTAL = rf"{words('total score')}( ?\(.*\))?"
 _MAYBE_TOTAL = rf"({words('total', 'all')}( {words('value')})?|score|points|result)( ?\(.*\))?"
 TOTALLED = f"{_TOTAL}|{_MAYBE_TOTAL}"
 _NO_ANSWER = (77, 88, 97, 98, 99, 999, 9999, -9, -77, -88, -98, -99, -999, -9999)
+_ANSWERS = frozenset((*range(11), *_NO_ANSWER))
 
 
 def holds_codes(column: Column, columns: Sequence[Column]) -> bool:
@@ -124,15 +126,14 @@ def refuse_no_answer_codes(source: str, numbers: dict[str, Floats]) -> None:
     """Surveys write "don't know" as 99, which among scores would be a far-out value."""
     found: dict[str, list[float]] = {}
     for name, values in numbers.items():
-        head = values[:50]
-        if (~np.isin(head, (*range(11), *_NO_ANSWER)) & ~np.isnan(head)).any():
+        if any(not (x in _ANSWERS or isnan(x)) for x in values[:50].tolist()):
             continue
         if not (np.fmin.reduce(values) < -8 or np.fmax.reduce(values) > 10):
             found[name] = []
             continue
         seen = np.unique(values[~np.isnan(values)])
         codes, scores = seen[np.isin(seen, _NO_ANSWER)], np.count_nonzero(abs(values - 5) <= 5)
-        if np.isin(seen, (*range(11), *_NO_ANSWER)).all() and 2 * scores > len(values) > 3:
+        if _ANSWERS.issuperset(seen) and 2 * scores > len(values) > 3:
             found[name] = codes.tolist()
     coded = [name for name in found if found[name]]
     # Alone, a column of 2, 5 and 99 may as well be a count.

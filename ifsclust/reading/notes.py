@@ -121,8 +121,11 @@ def refuse_pairs_in_rows(sheet: Sheet, columns: Sequence[Column]) -> None:
 
 def _may_be_thousands(column: Column) -> bool:
     """Whether the cells are all like 1.299 or like 899, and some of each."""
-    cells = column.cells.head(_SAMPLE_ROWS).drop_nulls()
-    if column.plain is None or cells.dtype != pl.String:
+    if column.plain is None or column.cells.dtype != pl.String:
         return False
+    values = column.plain.to_numpy()[:_SAMPLE_ROWS]
+    if ((values < 1) | (values > 999)).any() or not (values >= 100).any():
+        return False
+    cells = column.cells.head(_SAMPLE_ROWS).drop_nulls()
     marked, bare = (cells.str.contains(p) for p in (r"^[1-9][0-9]?\.[0-9]{3}$", "^[1-9][0-9]{2}$"))
     return marked.any() and bare.any() and (marked | bare).all()

@@ -169,6 +169,10 @@ def take_corner_row(sheet: Sheet, _: Context) -> Sheet:
 def take_directions(sheet: Sheet, context: Context) -> Sheet:
     """Move a row such as "Type, max, min" into the headers."""
     for row, cells in (context.above | _edge_rows(sheet, context.grid)).items():
+        if any(
+            re.match(r"[0-9]{2}|-?[0-9]+\.", c) for i, c in cells.items() if context.top.valued[i]
+        ):
+            continue
         said = {
             index: re.sub(f" {words('direction suffix')}$", "", fold(cell))
             for index, cell in cells.items()

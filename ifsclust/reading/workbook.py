@@ -40,8 +40,12 @@ class Workbook:
     def shown(self) -> list[str]:
         """The names of the sheets that are not hidden."""
         with self._reading():
-            load = partial(self._reader.load_sheet, n_rows=0)
-            return [name for name in self.names if load(name).visible == "visible"]
+            return [name for name in self.names if self._is_shown(name)]
+
+    def _is_shown(self, name: str) -> bool:
+        if name in self._markup:
+            return self._markup[name].shown
+        return self._reader.load_sheet(name, n_rows=0).visible == "visible"
 
     def visible(self) -> Iterator[tuple[str, Sheet]]:
         """The name and cells of each sheet that is not hidden."""
@@ -52,9 +56,8 @@ class Workbook:
         (grid, columns), markup = self._load(name), self._markup.get(name, Markup())
         found = find_table(grid)
         # A merged header is still one header.
-        if merges := [
-            m for m in markup.merges if m.top >= found.rows.min() and m.column in columns
-        ]:
+        top = found.rows.min() if markup.merges else 0
+        if merges := [m for m in markup.merges if m.top >= top and m.column in columns]:
             found = find_table(_filled_down(grid, columns, merges))
         return attrs.evolve(found, notes=(*found.notes, *_hidden(grid, columns, markup, found)))
 
@@ -62,19 +65,24 @@ class Workbook:
         """The cells of one sheet, and the place of each column in it, from 0."""
         source = self.source if len(self.names) == 1 else f"{self.source}, sheet {name!r}"
         load = partial(self._reader.load_sheet, name, header_row=None, skip_rows=0)
+        markup, separator = self._markup.get(name, Markup()), WORKBOOK
         with self._reading():
             sheet = load(dtypes="string")
             check_width(sheet.width, source)
-            texts, floats = sheet.to_polars(), load(dtypes="float").to_polars()
-            # Only a cell that is stored as a number has a truth value.
-            stored = load(dtypes="boolean").to_polars().select(pl.all().is_not_null())
+            columns = sheet.to_polars().get_columns()
             places = [column.absolute_index for column in sheet.selected_columns]
-            columns = list(map(_unrounded, texts, floats, stored))
-            if any(c.str.contains("^(1899|190[0-6])-").any() for c in columns):
-                columns = list(map(_with_durations, columns, load(dtypes="duration").to_polars()))
-        columns = [column.str.replace("^([-0-9]{10}) 00:00:00$", "${1}") for column in columns]
-        separator = WORKBOOK
-        if any(
+            if markup.long_decimals:
+                columns = list(map(_unrounded, columns, load(dtypes="float").to_polars()))
+            if markup.marked_text or markup.currencies:
+                # Only a cell that is stored as a number has a truth value.
+                stored = load(dtypes="boolean").to_polars().select(pl.all().is_not_null())
+            if columns and pl.concat(columns).str.contains("^$|^[-0-9]{10} ").any():
+                if any(c.str.contains("^(1899|190[0-6])-").any() for c in columns):
+                    days = load(dtypes="duration").to_polars()
+                    columns = list(map(_with_durations, columns, days))
+                midnight = "^([-0-9]{10}) 00:00:00$"
+                columns = [c.str.replace(midnight, "${1}").replace("", None) for c in columns]
+        if markup.marked_text and any(
             c.filter(~s).str.contains("[0-9][.,][0-9]{3}").any()
             for c, s in zip(columns, stored, strict=True)
         ):
@@ -82,7 +90,7 @@ class Workbook:
             separator = ""
             padded = (c.str.replace(MAYBE_THOUSANDS, "${0}0") for c in columns)
             columns = list(map(pl.Series.zip_with, padded, stored, columns))
-        for (place, sign), at in self._markup.get(name, Markup()).currencies.items():
+        for (place, sign), at in markup.currencies.items():
             if place in places:
                 j = places.index(place)
                 columns[j] = _with_currency(columns[j], stored[:, j], sign, at)
@@ -116,15 +124,11 @@ class Workbook:
             ) from None
 
 
-def _unrounded(text: pl.Series, number: pl.Series, stored: pl.Series) -> pl.Series:
+def _unrounded(text: pl.Series, number: pl.Series) -> pl.Series:
     """The reader's text rounds to nine decimals, so take those cells from its floats."""
     shown = text.cast(pl.Float64, strict=False)
-    rounded = (shown != number) | text.str.contains(r"\.[0-9]{9}$")
-    return (
-        number.cast(pl.String)
-        .zip_with(stored & (shown.is_not_null() & rounded).fill_null(False), text)
-        .replace("", None)
-    )
+    rounded = ((shown != number) & shown.is_finite()).fill_null(False)
+    return number.cast(pl.String).zip_with(rounded, text)
 
 
 def _with_currency(text: pl.Series, stored: pl.Series, sign: str, rows: Sequence[int]) -> pl.Series:
@@ -158,6 +162,8 @@ def _filled_down(grid: Sheet, columns: list[int], merges: Sequence[Merge]) -> Sh
 
 def _hidden(grid: Sheet, columns: list[int], markup: Markup, found: Sheet) -> Iterator[str]:
     """Notes on the parts of the table that its user cannot see."""
+    if not (markup.hidden_rows or markup.hidden_columns):
+        return
     if len(rows := np.intersect1d(found.rows, markup.hidden_rows).astype(np.int64)):
         yield f"Read the hidden or filtered {named_rows(rows)} too. Delete a row to leave it out."
     headers, body = [], np.isin(grid.rows, found.rows)

@@ -18,6 +18,7 @@ from ifsclust.reading.workbook import Workbook
 
 # In a workbook that ifsclust wrote, the sheets before `items` are for people.
 _EXPORTED = {"answer", "items", "settings"}
+_SAMPLE_ROWS = 500
 
 
 def read_workbook(
@@ -38,7 +39,7 @@ def read_workbook(
 
 def _choose(book: Workbook, find_table: Callable[[Sheet], Sheet], stack: bool | None) -> Sheet:
     """The first sheet that holds a table, or those of the experts; `stack` is None to guess."""
-    sheets, faults = {}, []
+    sheets, faults, find_table = {}, [], _remembering(find_table)
     for title in book.shown():
         try:
             sheets[title] = book.table(title, find_table)
@@ -46,7 +47,7 @@ def _choose(book: Workbook, find_table: Callable[[Sheet], Sheet], stack: bool | 
             faults.append(error)
     if not sheets:
         raise faults[0] if faults else InputError(f"{book.source} has no visible sheet.")
-    kinds = {t: [c.kind for c in classify(s.cells, s.vocabulary)] for t, s in sheets.items()}
+    kinds = _kinds(sheets)
     tables = [t for t in sheets if len(kinds[t]) > 1 and KINDS.keys() & {*kinds[t]}]
     # A cover or a legend is small beside the table that it belongs to.
     sizes = {title: sheets[title].cells.height * sheets[title].cells.width for title in sheets}
@@ -69,6 +70,39 @@ def _choose(book: Workbook, find_table: Callable[[Sheet], Sheet], stack: bool | 
     else:
         return chosen
     return attrs.evolve(chosen, notes=(note, *chosen.notes))
+
+
+def _remembering(find_table: Callable[[Sheet], Sheet]) -> Callable[[Sheet], Sheet]:
+    """`find_table`, spared where a sheet is headed and labelled as one that needed no rule."""
+    plain: dict[tuple[object, ...], Sheet] = {}
+
+    def find(grid: Sheet) -> Sheet:
+        if not 1 < grid.cells.height <= _SAMPLE_ROWS:
+            return find_table(grid)
+        rows, body = grid.cells.rows(), grid.cells[1:]
+        blanks = any(None in row for row in rows[1:])
+        key = (rows[0], *(row[0] for row in rows))
+        if not blanks and (twin := plain.get(key)):
+            body.columns = twin.cells.columns
+            return attrs.evolve(twin, cells=body, source=grid.source, separator=grid.separator)
+        found = find_table(grid)
+        if not found.notes and found.cells.rows() == rows[1:]:
+            plain[key] = found
+        return found
+
+    return find
+
+
+def _kinds(sheets: dict[str, Sheet]) -> dict[str, list[str]]:
+    """The kinds of each sheet's columns, from one vote over them all."""
+    heads = [sheet.cells[:: 1 + len(sheet.rows) // _SAMPLE_ROWS] for sheet in sheets.values()]
+    columns = (cells.alias(f"{at} {cells.name}") for at, head in enumerate(heads) for cells in head)
+    tallest = max(map(len, heads))
+    padded = (
+        c if len(c) == tallest else c.extend_constant(None, tallest - len(c)) for c in columns
+    )
+    found = iter(classify(pl.DataFrame(list(padded)), next(iter(sheets.values())).vocabulary))
+    return {title: [next(found).kind for _ in s.cells.columns] for title, s in sheets.items()}
 
 
 def _are_experts(sheets: dict[str, Sheet], kinds: dict[str, list[str]]) -> bool:

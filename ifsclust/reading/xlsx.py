@@ -21,10 +21,12 @@ from ifsclust.reading.sheet import column_number
 MOST_BYTES = 2**30
 MOST_CELLS = 50_000_000
 _SPARSE_CELLS, _MOST_STRAYS, _FAR = 200_000, 50, 100
+_DIMENSION = r'<dimension ref="[A-Z0-9]+:([A-Z]{1,3})([0-9]{1,9})"'
 _FORMULA_END = rb"(</f>|<f [^>]*/>)"
 # A formula as scripts write it. One that gives "" is typed as text.
 _UNSOLVED = rb'(?<!t="str")><f(?: [^>]*)?>[^<]*</f>(?:<v ?/>|<v></v>)?</c>'
 _ERROR = rb'( t="e"[^>]*>(?:<f[^>]*/>|<f[^>]*>[^<]*</f>)?<v>)[^<]*'
+_MARKED = r'[<:]t(?: [^>]*)?>[^<]*[.,][0-9]{3}|"str"'
 _HIDDEN = rb' hidden="(?:1|true)"'
 
 
@@ -44,6 +46,10 @@ class Markup:
     hidden_rows: tuple[int, ...] = ()
     hidden_columns: tuple[range, ...] = ()
     currencies: dict[tuple[int, str], list[int]] = attrs.Factory(dict)  # Rows, by column and sign.
+    shown: bool = True
+    # Loading a sheet as text loses these two, and each takes another load to get back.
+    long_decimals: bool = True
+    marked_text: bool = True  # Whether some text, as opposed to a number, may read as 1.200.
 
 
 def survey(raw: bytes, source: str) -> tuple[bytes, dict[str, Markup], tuple[str, ...]]:
@@ -61,7 +67,10 @@ def survey(raw: bytes, source: str) -> tuple[bytes, dict[str, Markup], tuple[str
         }
         if not sheets:
             return raw, {}, ()
-        trimmed = {member: _within_extent(xml, source) for member, xml in sheets.items()}
+        texts = {member: _searchable(xml) for member, xml in sheets.items()}
+        trimmed = {
+            member: _within_extent(xml, texts[member], source) for member, xml in sheets.items()
+        }
         strays = [cell for _, cells in trimmed.values() for cell in cells]
         signs = (
             _currency_styles(archive.read("xl/styles.xml")) if "xl/styles.xml" in members else {}
@@ -87,9 +96,12 @@ def survey(raw: bytes, source: str) -> tuple[bytes, dict[str, Markup], tuple[str
             if xml != stored:
                 mended[member] = xml
         titles = _titles(book, archive.read("xl/_rels/workbook.xml.rels"))
-        markup = {
-            titles.get(PurePosixPath(m).name, m): _markup(xml, signs) for m, xml in sheets.items()
-        }
+        strings = (_searchable(archive.read(m)) for m in members if "sharedStrings" in m)
+        shared = any(text.str.contains(_MARKED)[0] for text in strings)
+        markup = {}
+        for member, xml in sheets.items():
+            title, shown = titles.get(PurePosixPath(member).name, (member, True))
+            markup[title] = attrs.evolve(_markup(xml, texts[member], signs, shared), shown=shown)
         raw = _replaced(archive, mended) if mended else raw
     return raw, markup, tuple(_notes(source, errors, unsolved, strays))
 
@@ -114,14 +126,14 @@ def _replaced(archive: zipfile.ZipFile, members: dict[str, bytes]) -> bytes:
     return raw.getvalue()
 
 
-def _titles(book: bytes, relations: bytes) -> dict[str, str]:
-    """Each sheet's title, by the name of its XML file."""
+def _titles(book: bytes, relations: bytes) -> dict[str, tuple[str, bool]]:
+    """Each sheet's title and whether it is shown, by the name of its XML file."""
     files = {
         link.get("Id"): PurePosixPath(link.get("Target", "")).name
         for link in ElementTree.fromstring(relations)
     }
     return {
-        files.get(value, ""): sheet.get("name", "")
+        files.get(value, ""): (sheet.get("name", ""), sheet.get("state", "visible") == "visible")
         for sheet in ElementTree.fromstring(book).iterfind(".//{*}sheet")
         for key, value in sheet.items()
         if key.endswith("}id")
@@ -142,13 +154,15 @@ def _currency_styles(styles: bytes) -> dict[bytes, str]:
     return found if len(set(found.values())) > 1 else {}
 
 
-def _markup(xml: bytes, signs: dict[bytes, str]) -> Markup:
+def _markup(xml: bytes, text: pl.Series, signs: dict[bytes, str], marked_shared: bool) -> Markup:
     def number(tag: bytes, attribute: bytes) -> int:
         found = re.search(rb' %b="([0-9]{1,9})"' % attribute, tag)
         return int(found[1]) if found else 0
 
     def hidden(element: bytes) -> list[bytes]:
-        return re.findall(rb"<%b\b[^>]*%b[^>]*" % (element, _HIDDEN), xml)
+        return re.findall(rb"<%b\b[^>]*%b[^>]*" % (element, _HIDDEN), xml) if hides else []
+
+    hides = b" hidden=" in xml
 
     spans = re.findall(rb'<mergeCell ref="([A-Z]{1,3})([0-9]{1,9}):[A-Z]+([0-9]{1,9})"', xml)
     merges = (Merge(column_number(c.decode()) - 1, int(top), int(end)) for c, top, end in spans)
@@ -162,12 +176,46 @@ def _markup(xml: bytes, signs: dict[bytes, str]) -> Markup:
         tuple(number(tag, b"r") for tag in hidden(b"row")),
         tuple(range(number(tag, b"min") - 1, number(tag, b"max")) for tag in hidden(b"col")),
         currencies,
+        long_decimals=_has_long_decimals(text),
+        marked_text=marked_shared or text.str.contains(_MARKED)[0],
     )
 
 
-def _within_extent(xml: bytes, source: str) -> tuple[bytes, list[str]]:
+def _searchable(xml: bytes) -> pl.Series:
+    """For polars' patterns, which take a fraction of the time of `re`'s on a long sheet."""
+    return pl.Series([xml.decode(errors="ignore")])
+
+
+def _has_long_decimals(text: pl.Series) -> bool:
+    """Whether nine decimals fail to give some number. Excel stores 0.07 with eighteen."""
+    if not text.str.contains(r"\.[0-9]{10}|[0-9][eE]-[0-9]")[0]:
+        return False
+    long = text.str.extract_all(r"v>-?[0-9]*(?:\.[0-9]{10}|[.0-9]*[eE]-)[-+0-9eE]*").explode()
+    values = long.str.slice(2).cast(pl.Float64, strict=False)
+    return bool((values.round(9) != values).any())
+
+
+def _declared_cells(text: pl.Series) -> int | None:
+    """At most how many cells the sheet spans, if it declares its last and has none far beyond."""
+    if not (last := re.search(_DIMENSION, text.str.head(2_000)[0])):
+        return None
+    letters, digits = last.groups()
+    # Only the first letter and the first digit are compared.
+    right = f"[A-Z]{{{len(letters) + 1}}}|[[A-Z]--[A-{letters[0]}]][A-Z]{{{len(letters) - 1}}}"
+    below = f"[0-9]{{{len(digits) + 1}}}|[[0-9]--[0-{digits[0]}]][0-9]{{{len(digits) - 1}}}"
+    if text.str.contains(f'<c r="(?:{right}|[A-Z]+(?:{below}))')[0]:
+        return None
+    width = column_number(letters[0].ljust(len(letters), "Z"))
+    return width * int(digits[0].ljust(len(digits), "9"))
+
+
+def _within_extent(xml: bytes, text: pl.Series, source: str) -> tuple[bytes, list[str]]:
     """A sheet without its few far cells, and their names. It is loaded as one rectangle."""
-    text = pl.Series([xml.decode(errors="ignore")])
+    most = _declared_cells(text)
+    if most and most <= max(_SPARSE_CELLS, min(2 * xml.count(b"</c>"), MOST_CELLS)):
+        if most > _SPARSE_CELLS:
+            require_memory(3 * CELL_BYTES * most, f"Reading {source}")
+        return xml, []
     filled = text.str.extract_all(r'<c r="[A-Z]{1,3}[0-9]{1,9}"(?:[^>]*[^/>])?>').explode()
     parts = filled.str.extract_groups("([A-Z]+)([0-9]+)").struct.unnest().drop_nulls()
     if parts.is_empty():
@@ -190,6 +238,6 @@ def _within_extent(xml: bytes, source: str) -> tuple[bytes, list[str]]:
             f"{height:,}, and the limit is {MOST_CELLS:,} cells. Delete stray cells far from the "
             "table."
         )
-    # The sheet is loaded three times over.
+    # The sheet may be loaded three times over.
     require_memory(3 * CELL_BYTES * width * height, f"Reading {source}")
     return xml, strays

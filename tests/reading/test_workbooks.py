@@ -1,5 +1,6 @@
 import datetime
 import io
+import zipfile
 
 import openpyxl
 import polars as pl
@@ -189,3 +190,36 @@ def test_dates_and_durations_come_back_as_such(tmp_path):
     assert list(back.iter_rows(min_row=2, max_col=5, values_only=True)) == rows
     assert pl.read_parquet(tmp_path / "out.parquet").row(0)[2:5] == (day.date(), day, 30 * hour)
     assert "a,1,2024-05-01,2024-05-01,30:00:00," in (tmp_path / "out.csv").read_text()
+
+
+def test_sheets_of_one_shape_are_each_read_for_what_they_hold():
+    def sheet(*rows):
+        return [["item", "x", "y"], *([name, *row] for name, row in zip("abc", rows, strict=True))]
+
+    sheets = {
+        "E1": sheet((1, 2), (3, 4), (5, 6)),
+        "E2": sheet((3, 4), (5, 6), (7, 8)),
+        "E3": sheet(*[("Too slow", "Ask again")] * 3),
+        "E4": sheet((2, None), (4, 5), (9, 7)),
+    }
+    table = read(workbook(sheets))
+    assert table.panel.experts == ("E1", "E2", "E4")
+    assert cells(table) == {"x": [2, 4, 7], "y": [3, 5, 7]}
+
+
+@pytest.mark.parametrize("far", ["B999001", "XFD9000"])
+def test_a_far_cell_is_found_whatever_size_the_sheet_declares(far):
+    made, raw = zipfile.ZipFile(io.BytesIO(workbook({"S": [["x"], [1], [2], [3]]}))), io.BytesIO()
+    row = f'<row r="{far.lstrip("BDFX")}"><c r="{far}"><v>9</v></c></row></sheetData>'
+    with zipfile.ZipFile(raw, "w") as copy:
+        for name in made.namelist():
+            copy.writestr(name, made.read(name).replace(b"</sheetData>", row.encode()))
+    table = read(raw.getvalue())
+    assert cells(table) == {"x": [1, 2, 3]}
+    assert far in table.notes[0]
+
+
+@pytest.mark.parametrize("value", [1e-12, 1 / 3, 0.07, 123456.0000000001, 1e22])
+def test_a_number_keeps_every_digit(value):
+    stored = float(f"{value:.16G}")
+    assert read(workbook({"S": [["x"], [value], [2]]})).columns[0].tolist() == [stored, 2]
