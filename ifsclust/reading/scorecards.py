@@ -36,6 +36,7 @@ from ifsclust.reading.sheet import Sheet
 from ifsclust.values import Bools
 
 _MOST_CRITERIA = 300
+_MOST_NUMBERED = 30
 _LEADING = 4
 _SURE = rf"(.* )?{words('criterion')}( {words('name')})?:?"
 _LIKELY = rf"(.* )?{words('maybe criterion')}s?:?|{words('criterion')} ?[/\\].*"
@@ -75,7 +76,13 @@ def detect(sheet: Sheet) -> bool:
         return False
     if down < 0 or not (sure or likely or weighted or down >= 0.5):
         return False
-    plain = across <= 0 and (weighted or (down >= 0.5 and not is_name_header(cells.name)))
+    numbered = all(re.fullmatch("[ck] ?[0-9]+", fold(label)) for label in labels)
+    initial = at not in sheet.unnamed and fold(cells.name)[:1] == fold(labels[0])[:1]
+    own = numbered and (initial or len(labels) > _MOST_NUMBERED)
+    if own and not (sure or likely or weighted or across < 0):
+        return False  # C1 and C2 also number customers.
+    worded = down >= 0.5 and (likely or not numbered) and not is_name_header(cells.name)
+    plain = across <= 0 and (weighted or worded)
     if sure or (plain and (likely or down >= 0.5)) or (likely and down > 0 >= across) or across < 0:
         return True
     ways = {

@@ -42,6 +42,7 @@ REFUSED = [
     "name,x,Fit,Look / a,1,Exceeds,A / b,3,Meets,C / c,5,Meets,B / d,2,Below,B",
     "Criterion,Weight,Arlo,Brin / grip,30%,4 (1.2),3 (0.9) / fit,70%,3 (2.1),5 (3.5)",
     "Criterion,Weight,Arlo,Brin / grip,60%,1,2 / Hosting,40%,Cloud,Own",
+    ",spend,visits / c1,5,3 / c2,1,2 / c3,3,3",
     "rater,x / Ann,1 / Bob,2 / Ann,3",
     workbook({"S": [["Criterion", "Arlo", "Brin"], ["grip", 1, "tbc"], ["fit", 2, 3]]}),
 ]

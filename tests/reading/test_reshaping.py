@@ -148,6 +148,7 @@ def test_a_header_merged_over_two_rows(header):
         "task,Start Date,Progress,Status,x / a,2026-01-02,5,3,2 / b,2026-01-03,1,2,4 / c,,3,3,3",
         "Timestamp,Supplier,Price,Qty,kg / 1/1/26,A,400,3,20"
         " / 2/1/26,B,500,3,31 / 3/1/26,A,200,7,40",
+        "customer,spend,visits,x / c1,5,3,2 / c2,1,2,4 / c3,3,3,3",
         "Person,1,2,3 / Ann,5,3,2 / Bob,1,2,4 / Cy,3,3,3",
         "shop,x,y,Total / a,5,3,20 / b,1,2,4 / c,3,3,31",
         "Price\tQuality\tFit / a b\t5\t3\t2 / c\t1\t2\t4 / d\t3\t3\t3",
