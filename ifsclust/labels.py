@@ -35,10 +35,9 @@ _JOINERS = r"{edge}-{edge}|[\s_]+"
 
 
 def index_labels(data: Any) -> tuple[str, ...] | None:
-    """The labels of a pandas Series or frame; None if it has none but 0, 1, 2 and so on."""
-    if not hasattr(type(data), "iloc") or list(data.index) == list(range(len(data))):
-        return None
-    return tuple(map(str, data.index))
+    """The labels of a pandas Series or frame, or of a fuzzy set; None if they are 0, 1, 2, ..."""
+    labels = data.index if hasattr(type(data), "iloc") else getattr(data, "universe", ())
+    return None if list(labels) == list(range(len(labels))) else tuple(map(str, labels))
 
 
 def distinct(names: Iterable[str]) -> list[str]:
@@ -88,6 +87,9 @@ def find_column(
         # NFKC lets m2 stand for m², which few keyboards have.
         key, *keys = (fold(unicodedata.normalize("NFKC", name)) for name in (text, *names))
         matches = [index for index, other in enumerate(keys) if other == key]
+        # A header's unit or scale, as in "price (USD)", may be left off. "(2)" numbers a repeat.
+        bare = (re.sub(r" ?[(\[](?![0-9]+\))[^()]*[)\]]$", "", other) for other in keys)
+        matches = matches or [index for index, other in enumerate(bare) if key and other == key]
         if len(matches) > 1:
             both = " or ".join(repr(names[index]) for index in matches[:2])
             raise InputError(f"The {what} {text!r} could be {both}. Type it exactly.")
@@ -103,13 +105,13 @@ def find_column(
 
 def split_names(wanted: Cols, names: Iterable[str] = ()) -> list[Col]:
     """Each name in a name, a comma-separated list, or several. One of `names` is never split."""
-    whole = {fold(name) for name in names if "," in name}
+    whole = {fold(name) for name in names if "," in name or "，" in name}
     parts: list[Col] = []
     for entry in (
         [wanted] if isinstance(wanted, str) or not isinstance(wanted, Iterable) else wanted
     ):
         if isinstance(entry, str) and fold(entry) not in whole:
-            parts += [part.strip() for part in entry.split(",") if part.strip()]
+            parts += [part.strip() for part in re.split("[,，]", entry) if part.strip()]
         else:
             parts.append(entry)
     return parts

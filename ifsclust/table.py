@@ -157,6 +157,8 @@ class DecisionTable(Value, Tabular):
         name = str(name)
         if not len(rows := (self.names == name).arg_true()):
             rows = (folded(self.names) == fold(name)).arg_true()
+        if not len(rows) and fold(name).startswith("item "):  # As the page calls a numbered one.
+            rows = (self.names == name.split()[-1]).arg_true()
         if len(rows) == 1:
             return int(rows[0])
         if len(rows):

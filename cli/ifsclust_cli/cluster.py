@@ -5,6 +5,7 @@ from typing import Any
 
 import attrs
 import click
+import numpy as np
 
 import ifsclust as ic
 from ifsclust.atomic import check_output
@@ -27,6 +28,8 @@ from ifsclust_cli.output import (
     show_markup,
     show_notes,
 )
+
+_MEMBERS_SAVED = 15
 
 
 @attrs.frozen
@@ -134,14 +137,20 @@ def cluster(
 
 
 def _name_by_members(grouping: ic.Grouping) -> None:
-    """For --save-config: next time G1 may be another group, so a member stands for it."""
+    """For --save-config: next time G1 may be another group, so its surest members stand for it."""
     table = grouping.table
-    named = [group for group in grouping.groups if group.named]
-    members = [None if g.typical is None else table.names[g.typical] for g in named]
-    plain = all(name and "=" not in name and (table.names == name).sum() == 1 for name in members)
-    if plain and grouping.sample_of is None and any(role.job == "names" for role in table.roles):
-        pairs = zip(members, named, strict=True)
-        click.get_current_context().params["names"] = [f"{name}={g.label}" for name, g in pairs]
+    if grouping.sample_of is not None or not any(role.job == "names" for role in table.roles):
+        return
+    usable = (table.names.is_unique() & ~table.names.str.contains("=")).to_numpy()
+    saved = []
+    for k, group in enumerate(grouping.groups):
+        if group.named:
+            rows = np.flatnonzero(usable & (grouping.labels == k))
+            surest = rows[
+                np.argsort(-grouping.memberships[rows, k], kind="stable")[:_MEMBERS_SAVED]
+            ]
+            saved += [f"{key}={group.label}" for key in [*table.names[surest]] or [group.name]]
+    click.get_current_context().params["names"] = saved
 
 
 def _in_memory(

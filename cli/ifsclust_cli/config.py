@@ -1,8 +1,9 @@
 """A run's options in a TOML file, for running it again."""
 
 import os
+import re
 import tomllib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import wraps
 from pathlib import Path
 from typing import Any
@@ -12,6 +13,8 @@ from click.core import ParameterSource
 
 from ifsclust.atomic import check_output, expanded, replacing
 from ifsclust.errors import InputError, listed, suggestion
+from ifsclust.labels import fold
+from ifsclust.reading.requirements import SIGN
 from ifsclust.reading.source import read_bytes, to_utf8
 from ifsclust_cli.output import show_notes
 
@@ -32,9 +35,12 @@ def configurable(command: Command) -> Command:
     def run(save_config: str | None, **arguments: Any) -> None:
         if save_config is not None:
             check_output(save_config, _SUFFIXES, ())
+        ctx = click.get_current_context()
+        if saved := (ctx.default_map or {}).get("require"):
+            arguments["require"] = ctx.params["require"] = _must_haves(saved, arguments["require"])
         command(**arguments)
         if save_config is not None:
-            _save(click.get_current_context(), save_config)
+            _save(ctx, save_config)
 
     help = "Read options from this file. Those on the command line come first."
     read = click.option(
@@ -42,6 +48,15 @@ def configurable(command: Command) -> Command:
     )
     write = click.option("--save-config", metavar="FILE.toml", help="Write this run's options.")
     return read(write(run))
+
+
+def _must_haves(saved: Sequence[str], typed: Sequence[str]) -> tuple[str, ...]:
+    """Those typed, and those saved on other columns: one more must not lift the rest."""
+
+    def column(text: str) -> str:
+        return fold(re.split(SIGN, text)[0])
+
+    return *(text for text in saved if column(text) not in map(column, typed)), *typed
 
 
 def _options(command: click.Command) -> dict[str, click.Option]:

@@ -1,6 +1,6 @@
 """A matrix of any kind of number: its names, its rows and columns, and its frame."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any, Generic, Self, TypeVar, overload
 
 import numpy as np
@@ -56,15 +56,21 @@ class Matrix(Elements, Tabular, Generic[S, E]):
         """One column, by name or position from 0, as a set over the rows."""
         return self[:, key]
 
+    def __len__(self) -> int:
+        return self.shape[0]
+
+    def __iter__(self) -> Iterator[S]:
+        return map(self.row, range(len(self)))
+
     @overload
     def __getitem__(self, key: tuple[One, One]) -> E: ...
     @overload
-    def __getitem__(self, key: tuple[One, Several] | tuple[Several, One]) -> S: ...
+    def __getitem__(self, key: int | tuple[One, Several] | tuple[Several, One]) -> S: ...
     @overload
     def __getitem__(self, key: Several | tuple[Several, Several]) -> Self: ...
     def __getitem__(self, key: Any) -> Any:
         """`matrix[rows, columns]`, each a name, a position, a slice, a list or a mask."""
-        if isinstance(key, slice | list | np.ndarray):
+        if isinstance(key, int | np.integer | slice | list | np.ndarray):
             key = key, slice(None)
         if not isinstance(key, tuple) or len(key) != 2:
             raise InputError("Index a matrix as matrix[row, column], or call .row() or .column().")

@@ -50,6 +50,10 @@ class NamedSet(Elements, Tabular, Generic[E]):
             {"element": elements, **dict(zip(self._titles(), self._parts, strict=True))}
         )
 
+    def items(self) -> Iterator[tuple[Element, E]]:
+        """Each element with its number. As with a dict, iterating the set gives only the former."""
+        return ((element, self._at(at)) for at, element in enumerate(self.universe))
+
     def __len__(self) -> int:
         return len(self.universe)
 

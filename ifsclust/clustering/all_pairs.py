@@ -49,7 +49,8 @@ class TreeJob:
                 f"got {len(features):,}. Use ifs-fcm or kmeans, or take a sample."
             )
         dataset = Dataset.of(features, settings)
-        refuse_blanks(features, dataset.rows.shares, method)
+        if features.distances is None:
+            refuse_blanks(features, dataset.rows.shares, method)
         return cls(method, features, dataset, settings, seal(canonical_order(dataset.rows)))
 
     def check_cut(self, c: int | None, name: str, level: float | None) -> None:

@@ -21,7 +21,7 @@ def refuse_distance_matrix(cells: Floats) -> None:
     """Refuse (n, k) cells that would be taken as features, if they are plainly distances."""
     if is_lazy(cells) or not 2 < len(cells) == cells.shape[1]:
         return
-    if _fault(cells) is None and cells.any():
+    if _fault(cells := _mirrored(cells)) is None and cells.any():
         raise InputError(
             "This looks like the distances between items: it is square and symmetric, with a zero "
             'diagonal. Give --distance precomputed (in Python distance="precomputed") and the '
@@ -37,7 +37,7 @@ def checked_distances(cells: Floats, names: Sequence[str] | None = None) -> Floa
             "Precomputed distances must be in memory, with a row and a column for each item; "
             f"got {len(cells):,} x {cells.shape[1]:,}."
         )
-    fault = _fault(cells)
+    fault = _fault(cells := _mirrored(cells))
     if fault is None and cells.min() < -_ROUNDING * cells.max():
         fault = "be at least 0", int(cells.argmin())
     if fault is not None:
@@ -49,6 +49,13 @@ def checked_distances(cells: Floats, names: Sequence[str] | None = None) -> Floa
     distances = np.maximum(cells, cells.T, dtype=np.float64).clip(min=0)
     np.fill_diagonal(distances, 0)
     return seal(distances)
+
+
+def _mirrored(cells: Floats) -> Floats:
+    """A square matrix, with one triangle filled from the other if that one is all blank."""
+    blank, below = np.isnan(cells), np.tri(len(cells), k=-1, dtype=bool)
+    whole = np.array_equal(blank, below) or np.array_equal(blank, below.T)
+    return np.where(blank, cells.T, cells) if whole else cells
 
 
 def _fault(cells: Floats) -> tuple[str, int] | None:

@@ -25,7 +25,10 @@ from ifsclust.values import Bools, Floats, Ints
 
 Noise = float | Literal["auto"] | None
 NOISE = Option(
-    "Give no group to items farther than this from every center.", "D|auto", parse=number_or_auto
+    "Give no group to items farther than this from every center. On a table the distance is "
+    "scaled and weighted, so 1 is about the full range of every criterion.",
+    "D|auto",
+    parse=number_or_auto,
 )
 # Where more of the items than this change their group, outliers have dragged a center away.
 _DRAGGED = 0.1

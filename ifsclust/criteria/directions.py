@@ -16,6 +16,11 @@ Ranges = str | Iterable[str] | Mapping[Col, Sequence[float] | str]
 
 # "Min.Price", "unit price" and "price 2024" are all prices.
 _QUALIFIER = r"min|max|avg|mean|average|total|unit|net|gross|list|base|old|new|per|of|[0-9]+"
+# "C1" and "Criterion 2" say nothing of what they measure.
+_PLACEHOLDER = (
+    r"[a-zα-ω]|cr|crit(eri(on|a))?|attr(ibute)?|factor|feature|var(iable)?|indicator|col(umn)?"
+    r"|question|[指标属性准则]"
+)
 _TOGETHER = 0.5
 
 
@@ -83,7 +88,7 @@ def _words(name: str) -> set[str]:
 
 def _stem(name: str) -> set[str]:
     bare = re.sub(r"[(\[（].*?[)\]）]", " ", name)
-    return {word for word in _words(bare) if not re.fullmatch(_QUALIFIER, word)}
+    return {word for word in _words(bare) if not re.fullmatch(f"{_QUALIFIER}|{_PLACEHOLDER}", word)}
 
 
 def _correlation(one: Floats, other: Floats) -> float:

@@ -9,8 +9,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ifsclust.algebra import IFN, IVIFN, TFN, Interval, QRung, Weights
+from ifsclust.algebra.sets import NamedSet
 from ifsclust.errors import InputError, counted, listed, suggestion
-from ifsclust.labels import find_column, fold
+from ifsclust.labels import find_column, fold, index_labels
 from ifsclust.values import Bools, Floats
 
 IMPORTANCE = {
@@ -176,6 +177,9 @@ def _by_place(given: object, names: Sequence[str], what: str) -> dict[int, objec
 def _entries(given: Any) -> list[tuple[str | None, object]]:
     if isinstance(given, Weights) and given.names is not None:
         return list(zip(given.names, given, strict=True))
+    if isinstance(given, NamedSet):
+        names = index_labels(given) or [None] * len(given)
+        return [(name, given[each]) for name, each in zip(names, given, strict=True)]
     if hasattr(given, "items"):
         return [(str(name), value) for name, value in given.items()]
     if not isinstance(given, Iterable):

@@ -22,7 +22,7 @@ from ifsclust.decision.auto_method import LEARNER, may_learn, require_support, r
 from ifsclust.decision.changes import Earlier
 from ifsclust.decision.explanation import explain
 from ifsclust.decision.far_out import far_out_warnings
-from ifsclust.decision.group_labels import own_labels
+from ifsclust.decision.group_labels import own_labels, parse_names
 from ifsclust.decision.group_ranking import rank_groups
 from ifsclust.decision.grouping import Grouping
 from ifsclust.decision.pipeline import AUTO, PLAIN_METHOD, ClusterKeywords, ClusterOptions, Prepared
@@ -151,13 +151,15 @@ def describe(
     recipe, prepared, partition, count, choice = fitted
     clear = clear_groups(partition, recipe.seed) if partition.data.distances is None else None
     ranking = standing = None
-    if sample_of is None and rankable(table, prepared.weights):
+    if sample_of is None and not recipe.precomputed and rankable(table, prepared.weights):
         ranking = rank_under(table, prepared.weighting)
         standing = rank_groups(ranking, partition.labels, partition.names)
     said = _warnings(table, prepared, partition, sampled=len(table) < (sample_of or 0))
     if recipe.algorithm.learns_space and (recipe.weights is not None or table.weights_rows):
         said += (f"The weights are for the ranking alone: {recipe.method} learns its own.",)
     labels = own_labels(recipe.names, partition, table)
+    if lost := {label for _, label in parse_names(recipe.names)} - {*labels.values()}:
+        said += (f"No group now holds most of the items labelled {listed(sorted(lost))}.",)
     if earlier is not None:
         labels = {
             g: old for g, old in earlier.names.items() if old and old not in labels.values()
@@ -227,4 +229,6 @@ def _warnings(
                 found.append(f"In no group, since {reason}: {names}.")
     if sampled:
         found = [f"In a sample of {len(table):,}: {warning}" for warning in found]
-    return (*partition.warnings, *constant_warning(table, prepared.weights), *found)
+    if partition.data.distances is None:
+        found = constant_warning(table, prepared.weights) + found
+    return (*partition.warnings, *found)

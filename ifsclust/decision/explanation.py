@@ -121,16 +121,21 @@ def explain(
                 float(partition.memberships[members[k], k].mean()) if len(members[k]) else 0.0,
             )
         )
-    groups = [
-        attrs.evolve(group, label=own_labels.get(group.name, label), named=group.name in own_labels)
-        for group, label in zip(
-            groups, labels_from([group.traits for group in groups]), strict=True
-        )
-    ]
+    labels = labels_from([group.traits for group in groups])
     borderline = tuple(
         geometry.borderline(int(row), partition.memberships[row])
         for row in between[:_BORDERLINE_EXPLAINED]
     )
+    if partition.data.distances is not None:  # The columns are items, and so give no reasons.
+        groups = [attrs.evolve(group, traits=()) for group in groups]
+        labels = [
+            "empty" if g.typical is None else f"near {table.names[g.typical]}" for g in groups
+        ]
+        borderline = tuple(attrs.evolve(item, pulls=((), ())) for item in borderline)
+    groups = [
+        attrs.evolve(group, label=own_labels.get(group.name, label), named=group.name in own_labels)
+        for group, label in zip(groups, labels, strict=True)
+    ]
     separation = geometry.separation(known)
     return Explanation(tuple(groups), seal(separation), seal(between), borderline)
 

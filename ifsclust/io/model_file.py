@@ -21,7 +21,7 @@ from ifsclust.clustering.partition import Assignment, group_names
 from ifsclust.clustering.space import Space
 from ifsclust.clustering.warp import Warp
 from ifsclust.criteria.criterion import Criterion
-from ifsclust.criteria.kinds import kind_of, terms_of
+from ifsclust.criteria.kinds import KINDS, kind_of, terms_of
 from ifsclust.criteria.kinds.compound import Compound
 from ifsclust.criteria.scaling import Scale
 from ifsclust.decision.grouping import Grouping
@@ -189,9 +189,14 @@ def load_model(path: PathLike) -> Model:
         if document.pop("checksum") == _checksum(document):
             if document["grading"]["rule"] not in prototypes_by_rule():
                 load_installed(document["method"])
-            if document["grading"]["rule"] in prototypes_by_rule():
+            lacking = [
+                f"kind {c['kind']!r}" for c in document["criteria"] if c["kind"] not in KINDS
+            ]
+            if document["grading"]["rule"] not in prototypes_by_rule():
+                lacking.append(f"method {document['method']!r}")
+            if not lacking:
                 return from_document(document)
-            problem = f"needs the method {document['method']!r}. Import what registers it first."
+            problem = f"needs the {lacking[0]}. Import what registers it first."
     raise InputError(f"The model {name} {problem}")
 
 

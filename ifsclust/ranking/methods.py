@@ -27,9 +27,10 @@ OwnRanking = Callable[[IFMatrix, Floats], Any]
 
 
 def topsis(matrix: NormalizedMatrix) -> Working:
-    """TOPSIS (Hwang and Yoon 1981): the closeness d- / (d+ + d-), from 0 to 1.
+    """TOPSIS (Hwang and Yoon 1981), in the form for IF sets: the closeness d- / (d+ + d-).
 
-    d+ and d- are the weighted Euclidean distances from the ideal and from the anti-ideal.
+    d+ = sqrt(sum w gap^2) from the ideal, and d- likewise from the anti-ideal. The crisp textbook
+    form differs: it has w^2, and divides each column by its length.
     """
     to_ideal = np.sqrt(matrix.weighted_sum(lambda gaps, _: gaps**2))
     to_anti_ideal = np.sqrt(matrix.weighted_sum(lambda gaps, extent: (extent - gaps) ** 2))

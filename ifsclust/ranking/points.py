@@ -16,9 +16,6 @@ from ifsclust.values import Floats, Value
 
 Rule = Literal["rating", "yes/no", "score", "range", "ratio", "min-max"]
 
-# A new item at no cost at all would else be worth infinitely much.
-_MOST_VALUE = 10
-
 
 @attrs.frozen
 class ValueFunction:
@@ -75,18 +72,17 @@ class ValueFunction:
     def __call__(self, cells: Floats) -> Floats:
         """(n,) values, NaN where blank.
 
-        A number beyond the user's range counts as its end. A new item that beats a saved table's
-        best gets more than 1.
+        A number beyond the ends, as a new item's may be, earns no more than the criterion's weight.
         """
         x = kind_of(self.criterion).score(cells)
         if self.rule == "score":
-            return (self.high + self.low - x if self.cost else x) / self.high
-        if self.rule == "ratio":
-            return self.low / np.maximum(x, self.low / _MOST_VALUE) if self.cost else x / self.high
-        values: Floats = (x - self.low) / (self.high - self.low or 1.0)
-        if self.rule == "range":
-            values = values.clip(0, 1)
-        return 1 - values if self.cost else values
+            values: Floats = (self.high + self.low - x if self.cost else x) / self.high
+        elif self.rule == "ratio":
+            values = self.low / np.maximum(x, self.low) if self.cost else x / self.high
+        else:
+            values = (x - self.low) / (self.high - self.low or 1.0)
+            values = 1 - values if self.cost else values
+        return values.clip(0, 1, out=values)
 
 
 @attrs.frozen(eq=False)

@@ -12,7 +12,7 @@ _ENDS = [rf"(?:{grade})[\s_.-]*(?:{end})" for grade in ("mu|μ", "nu|ν") for en
 # For each kind, the words that end the headers of its parts.
 _ALWAYS = {"interval-if": _ENDS, "triangular": [_LOW, "peak", _HIGH]}
 # A day's low and high are two measurements, unless the user says that they are an interval.
-_IF_ASKED = {"interval": [_LOW, _HIGH], "triangular": [_LOW, _PEAK, _HIGH]}
+_IF_ASKED = {"triangular": [_LOW, _PEAK, _HIGH], "interval": [_LOW, _HIGH]}
 
 ColumnSet = tuple[str, tuple[int, ...], str]
 

@@ -8,7 +8,7 @@ import polars as pl
 
 from ifsclust.algebra.validation import invalid_pairs
 from ifsclust.criteria.criterion import Code, Reason, Role
-from ifsclust.criteria.kinds import KINDS, kind_name
+from ifsclust.criteria.kinds import COMPOUND, KINDS, kind_name
 from ifsclust.criteria.kinds.amounts import RANGE, unclear_commas
 from ifsclust.criteria.kinds.asked import Asked
 from ifsclust.criteria.kinds.intuitionistic import PI_ROUNDING, parse_pairs
@@ -68,8 +68,9 @@ def settle_kinds(
     roles = list(map(settled, roles))
     if asked.name not in ("", "if", *(role.kind for role in roles if role.job == "criterion")):
         raise InputError(
-            f"--kind has no effect: no column of {source} holds {KINDS[asked.name].holds}. "
-            "Leave it out."
+            f"--kind has no effect: no column of {source} holds {KINDS[asked.name].holds} "
+            f"such as {next(k.example for k in COMPOUND if k.name == asked.name)}. Write them so, "
+            "or leave it out."
         )
     return roles
 
@@ -97,6 +98,8 @@ def kind_held(
         rising = _most((first <= second) & (second <= third))
         if asked.name == "triangular" and (rising or not whole):
             return asked.name
+        if asked.name == "q-rung" and _most(np.abs((values[known] ** asked.q).sum(1) - 1) < 0.1):
+            return asked.name
         if rising and not whole and asked.name != "if":
             return "triangular"
         return "if"
@@ -106,9 +109,10 @@ def kind_held(
     if asked.name == "interval":
         # Beside intervals in square brackets, valid pairs in round ones are IF numbers.
         return "if" if any_square and valid and not square else "interval"
+    if square and _most((np.abs(values[known, :2] - 0.5) > 0.5).any(axis=1) & (first <= second)):
+        return "interval"
     if square and np.mean(first > second) <= _SLIPS:
-        beyond = (np.abs(values[known, :2] - 0.5) > 0.5).any(axis=1)
-        return "interval" if _most(beyond) or _most(invalid_pairs(first, second)) else None
+        return "interval" if _most(invalid_pairs(first, second)) else None
     return "if"
 
 

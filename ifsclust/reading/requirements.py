@@ -27,7 +27,7 @@ _COMPARISONS: dict[str, Callable[[Any, Any], Any]] = {
     "<": operator.lt,
     ">": operator.gt,
 }
-_SIGN = "|".join(_COMPARISONS)
+SIGN = "|".join(_COMPARISONS)
 
 
 @attrs.frozen(eq=False)
@@ -102,7 +102,7 @@ class Requirement(NamedTuple):
     def parse(cls, text: object, roles: Sequence[Role], headers: Sequence[str]) -> Self:
         """A header may itself hold a sign, so each is tried in turn."""
         text, errors = str(text), []
-        for sign in re.finditer(_SIGN, text):
+        for sign in re.finditer(SIGN, text):
             name, value = (
                 part.strip().strip("'\"") for part in (text[: sign.start()], text[sign.end() :])
             )
@@ -140,13 +140,22 @@ def failures(
         except InputError as error:
             raise InputError(f"--require {text!r}: {error}") from None
         if not (met & ~blank).any():
-            raise InputError(f"No item meets --require {text!r}.")
+            raise InputError(f"No item meets --require {text!r}.{_span(criteria.get(role.name))}")
         cells = pl.concat_str([pl.lit(as_text(part)) for part in typed], separator=", ")
         said = pl.when(pl.Series(blank)).then(pl.lit("blank")).otherwise(cells.str.strip_chars())
         reason = pl.concat_str(
             pl.lit(f"{role.name} is "), said, pl.lit(f", and must be {_in_words(wanted)}")
         )
         yield pl.select(pl.when(pl.Series(~met | blank)).then(reason)).to_series()
+
+
+def _span(column: tuple[Criterion, Floats] | None) -> str:
+    """What the items do offer on a criterion."""
+    if column is None or not (kind := kind_of(column[0])).ordered:
+        return ""
+    cells = kind.mean_and_order(column[1])[1]
+    ends = dict.fromkeys(map(kind.format_cell, [*cells[:1], *cells[-1:]]))
+    return f" The items have {' to '.join(ends)}." * bool(ends)
 
 
 def _in_words(wanted: Requirement) -> str:
@@ -178,9 +187,14 @@ def _by_kind(
         raise InputError(f"{criterion.name!r} has no order, so use = or !=.")
     typed = pl.DataFrame({"value": [wanted.value]})
     like = ReadOptions(like=[attrs.evolve(criterion, name="value")], decimal=options.decimal)
-    bar, scores = kind.score(_read(typed, like)[1])[0], kind.score(cells)
+    try:
+        bar = kind.score(_read(typed, like)[1])[0]
+    except InputError:
+        bar = np.nan
+    scores = kind.score(cells)
     if np.isnan(bar):
-        near = suggestion(wanted.value, criterion.levels) if criterion.levels else "Give one."
+        words = criterion.levels or [term.word for term in criterion.scale]
+        near = suggestion(wanted.value, words) if words else _span((criterion, cells)).strip()
         raise InputError(f"{wanted.value!r} is no value of {criterion.name!r}. {near}")
     # Merging experts leaves rounding error, by which "good" must not miss "good".
     level = np.abs(scores - bar) <= 1e-12 * (abs(bar) if kind.is_amount else 1)

@@ -34,6 +34,13 @@ def read_terms(source: Source, kind: str | None = None) -> tuple[Term, ...]:
     if sheet.cells.width < 2:
         raise InputError(shape)
     words, *values = sheet.cells
+    spellings = [tidy(as_text(words))]
+    # Papers print an abbreviation beside each term, in a column or in brackets.
+    while len(values) > 1 and not as_text(values[0]).str.contains("^[^A-Za-z]*[0-9]").any():
+        spellings.append(tidy(as_text(values.pop(0))))
+    spellings += (
+        spellings[0].str.extract_groups(r"^(.*\S) ?\((\p{L}+)\)$").struct.unnest().get_columns()
+    )
     name, values = _value_columns(sheet, values, asked)
     criterion = Criterion("value", name, q=asked.q if name == "q-rung" else 1.0)
     headers = [f"value_{part}" for part in KINDS[name].parts] if len(values) > 1 else ["value"]
@@ -41,7 +48,11 @@ def read_terms(source: Source, kind: str | None = None) -> tuple[Term, ...]:
     try:
         plain = attrs.evolve(sheet, cells=cells, unnamed=frozenset())
         (numbers,) = build_fields(plain, ReadOptions(id=1, like=[criterion]))["columns"]
-        return terms_of(criterion, zip(as_text(words).fill_null(""), numbers.tolist(), strict=True))
+        rows = zip(zip(*spellings, strict=True), numbers.tolist(), strict=True)
+        named = (
+            (w, cell) for (word, *more), cell in rows for w in [word or "", *filter(None, more)]
+        )
+        return terms_of(criterion, named)
     except InputError as error:
         raise InputError(f"{error}\nThe terms file {shape}") from None
 

@@ -94,6 +94,12 @@ class Listing:
         said = "A pair such as (0.6, 0.3) is a rating: 0.6 for, 0.3 against, the rest undecided."
         return said * any(c.criterion.kind == "if" and not c.criterion.terms for c in self.columns)
 
+    @property
+    def mean_key(self) -> str:
+        """How to read merged ratings, if some fall between two words."""
+        marked = any(word.endswith(("(+)", "(−)")) for c in self.columns for word in c.words)
+        return "(+) and (−) mark a mean a little above or below the word." * marked
+
 
 @attrs.frozen(eq=False)
 class WeightedSum:
@@ -176,6 +182,8 @@ def _leading_rows(answer: Answer, most: int) -> Ints:
     """By group and then rank. The best of all and their rivals come first, then each group's."""
     grouping, ranking, count = answer.grouping, answer.ranking, len(answer.table)
     labels = np.zeros(count, int) if grouping is None else grouping.labels % (grouping.c + 1)
+    if grouping is not None and grouping.group_ranking is not None:  # The best group comes first.
+        labels = np.argsort([*grouping.group_ranking.order, grouping.c])[labels]
     if ranking is not None:
         order = np.concatenate([ranking.order, np.flatnonzero(ranking.ranks == NO_RANK)])
     else:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from ifsclust.criteria.criterion import Criterion
 from ifsclust.criteria.kinds import kind_of
 from ifsclust.errors import counted, listed
 from ifsclust.labels import named_items
@@ -12,6 +13,7 @@ from ifsclust.ranking.methods import ROUNDING
 from ifsclust.ranking.result import Difference, Ranking
 from ifsclust.ranking.sensitivity import WeightRange
 from ifsclust.table import DecisionTable
+from ifsclust.values import Floats
 
 
 def safety(ranking: Ranking) -> str:
@@ -32,7 +34,7 @@ def safety(ranking: Ranking) -> str:
             np.count_nonzero(high > low[winner] + ROUNDING)
             - (high[winner] > low[winner] + ROUNDING)
         ):
-            said.append(f"Hesitancy and blanks leave {counted(rivals, 'other')} within reach.")
+            said.append(f"Unsure or missing ratings leave {counted(rivals, 'other')} within reach.")
     return " ".join(said)
 
 
@@ -86,7 +88,14 @@ def cell(table: DecisionTable, row: int, j: int) -> str:
     exact = not kind.ordered or (
         kind.is_amount and (table.panel is None or (value.round(4) == value).all())
     )
-    return kind.format_cell(value) if exact else kind.format(value)
+    if exact:
+        return kind.format_cell(value)
+    word = kind.format(value)
+    # Merged experts fall between two words, so equal words may earn unequal points.
+    for term in (each for each in kind.criterion.scale if each.word == word):
+        if abs(gap := float(kind.score(value) - kind.score(np.array(term.cell)))) > 1e-9:
+            return f"{word} ({'+' if gap > 0 else '−'})"
+    return word
 
 
 def excluded(table: DecisionTable, most: int = 5) -> list[str]:
@@ -116,7 +125,7 @@ def why_first(ranking: Ranking) -> str:
 
     def named(places: list[int]) -> str:
         criteria = ((table.criteria[j], table.columns[j][row]) for j in places)
-        return " and ".join(f"{c.name} {_bracketed(kind_of(c).format(x))}" for c, x in criteria)
+        return " and ".join(f"{c.name} {_bracketed(_quoted(c, x))}" for c, x in criteria)
 
     gains = named([j for j in order[:2] if leads[j] > ROUNDING])
     loses = named([j for j in order[-1:] if leads[j] < -ROUNDING])
@@ -125,12 +134,19 @@ def why_first(ranking: Ranking) -> str:
     return f"It scores {said}.{against}"
 
 
+def _quoted(criterion: Criterion, value: Floats) -> str:
+    """A bid keeps its cents, and a long fraction is rounded."""
+    kind = kind_of(criterion)
+    exact = kind.is_amount and not value.ndim and value.round(2) == value and abs(value) < 10_000
+    return kind.format_cell(value) if exact else kind.format(value)
+
+
 def _bracketed(text: str) -> str:
     return text if text.startswith("(") else f"({text})"
 
 
 def limits(weights: WeightRange) -> str:
-    """As in "Fir wins under 10.2%. Oak wins over 41.0%."."""
-    ends = (weights.below, "under", weights.low), (weights.above, "over", weights.high)
-    said = [f"{rival} wins {side} {end:.1%}." for rival, side, end in ends if rival is not None]
+    """As in "Below 10.2%, Fir wins. Above 41.0%, Oak wins."."""
+    ends = (weights.below, "Below", weights.low), (weights.above, "Above", weights.high)
+    said = [f"{side} {end:.1%}, {rival} wins." for rival, side, end in ends if rival is not None]
     return " ".join(said) or "No weight changes the winner."

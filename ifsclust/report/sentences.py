@@ -107,7 +107,7 @@ def choice(grouping: Grouping) -> str:
 def best_groups(grouping: Grouping, most: int = 6) -> list[str]:
     """The groups from best to worst, each with its best item; or how to get a ranking."""
     standing, names = grouping.group_ranking, grouping.table.names
-    if grouping.sample_of is not None:
+    if grouping.sample_of is not None or grouping.recipe.precomputed:
         return []
     if reason := unread_ratings(grouping.table.ignored):
         return [reason]

@@ -1,12 +1,14 @@
 """The questions that follow a ranking, asked as a user asks them."""
 
 import json
+import re
 from pathlib import Path
 
 import polars as pl
 import pytest
 
 import ifsclust as ic
+from tests.tables import read
 
 SHOP = """name,brand,price (cost),quality,since
 "Ace, Ltd",Acme,400,good,2020-01-05
@@ -64,8 +66,9 @@ def test_an_excluded_item_takes_no_part_in_the_scales(ask):
 @pytest.mark.parametrize("suffix", ["csv", "xlsx", "parquet"])
 def test_an_export_keeps_an_excluded_item_with_its_reason(run, suffix):
     run("cluster", "shop.csv", "--c", 2, "--require", "price<=500", "--out", f"out.{suffix}")
+    items = {"sheet_name": "items"} if suffix == "xlsx" else {}
     reader = {"csv": pl.read_csv, "xlsx": pl.read_excel, "parquet": pl.read_parquet}[suffix]
-    bolt = reader(f"out.{suffix}").row(1, named=True)
+    bolt = reader(f"out.{suffix}", **items).row(1, named=True)
     assert (bolt["name"], bolt["group"], bolt["rank"]) == ("Bolt", None, None)
     assert bolt["price (cost)"] == ("1,200.50" if suffix == "csv" else 1200.5)
     assert bolt["excluded"] == "price is 1,200.50, and must be at most 500"
@@ -228,3 +231,54 @@ def test_a_bad_file_of_options_is_refused(run, text, message):
     Path("run.toml").write_text(text)
     result = run("cluster", "shop.csv", "--config", "run.toml")
     assert (result.exit_code, message in result.stderr) == (1, True)
+
+
+@pytest.mark.parametrize("leaver", ["Alder", "Cedar", "Birch", "Dogwood"])
+def test_a_saved_label_outlasts_a_member(ask, leaver):
+    first = ask(
+        "cluster", "now.csv", "--c", 3, "--names", f"{leaver}=Ours", "--save-config", "a.toml"
+    )
+    again = ask("cluster", "now.csv", "--config", "a.toml", "--require", f"supplier!={leaver}")
+    before, now = ({g["label"]: {*g["members"]} for g in r["groups"]} for r in (first, again))
+    assert now["Ours"] == before["Ours"] - {leaver}
+
+
+def test_a_label_follows_most_of_its_members_or_is_said_to_be_lost():
+    table = read("name,x / a,1 / b,2 / c,3 / d,50 / e,51 / f,52")
+    names = ["d=Low", "a=Low", "b=Low", "gone=Low", "c=Torn", "e=Torn"]
+    grouping = ic.cluster(table, 2, names=names)
+    assert [g.label if g.named else None for g in grouping.groups] == ["Low", None]
+    assert "No group now holds most of the items labelled Torn." in grouping.warnings
+
+
+@pytest.mark.parametrize(
+    ("typed", "kept"),
+    [("price<=450", ["Ace, Ltd", "Fox"]), ("Brand=Zeta", ["Cog", "Dyn", "Eon"])],
+)
+def test_a_must_have_replaces_only_a_saved_one_on_its_column(ask, typed, kept):
+    Path("run.toml").write_text('require = ["brand=Acme"]')
+    result = ask("rank", "shop.csv", "--config", "run.toml", "--require", typed)
+    assert [
+        name for name, rank in zip(result["items"], result["ranks"], strict=True) if rank
+    ] == kept
+
+
+def test_a_new_item_earns_no_more_than_a_criterions_weight(run, ask):
+    Path("old.csv").write_text("name,faults,speed\na,2,100\nb,4,80\nc,8,50\n")
+    Path("new.csv").write_text("name,faults,speed\nflawless,0,10\nfast,40,900\n")
+    run("cluster", "old.csv", "--c", 2, "--cost", "faults", "--save", "model.json")
+    assert ask("assign", "model.json", "new.csv")["scores"] == pytest.approx([0.55, 0.525])
+
+
+def test_cells_are_quoted_so_that_their_differences_show(run):
+    rows = "expert,name,fit,price\n1,a,good,$13.75\n2,a,good,\n3,a,very good,\n"
+    Path("in.csv").write_text(rows + "1,b,good,$14.20\n2,b,good,\n3,b,good,\n")
+    text = run("rank", "in.csv", "--cost", "price", "--why", "a,b").stdout
+    assert re.search(r"fit +good \(\+\) +good +\+", text)
+    assert re.search(r"price +\$13\.75 +\$14\.20", text)
+
+
+def test_a_column_is_named_without_its_unit_and_an_item_as_the_page_names_it():
+    table = read("单价(元),交货期 (天),fit / 20,35,4 / 30,21,9", cost="单价，交货期")
+    assert [each.direction for each in table.criteria] == ["cost", "cost", "benefit"]
+    assert table.find_item("Item 2") == 1

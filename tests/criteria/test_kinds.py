@@ -51,6 +51,14 @@ def test_it_is_ranked(method):
     assert ic.rank(table).scores == pytest.approx(np.array([15, 17, 65, 69]) / 69)
 
 
+def test_a_model_names_the_kind_that_it_lacks(tmp_path, monkeypatch):
+    ic.save_model(ic.cluster(read(SIZES), 2), tmp_path / "model.json")
+    with monkeypatch.context() as patch:
+        patch.delitem(KINDS, "size")
+        with pytest.raises(ic.InputError, match="needs the kind 'size'"):
+            ic.load_model(tmp_path / "model.json")
+
+
 def test_experts_merge_on_it():
     table = read("expert,name,size / 1,a,10x20 / 2,a,20x40 / 1,b,50x50 / 2,b,")
     assert table.columns[0].tolist() == [[15, 30], [50, 50]]

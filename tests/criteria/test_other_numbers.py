@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
+from scipy.stats import gmean
 
 import ifsclust as ic
 from ifsclust.ranking.methods import FORMULAS
@@ -202,7 +203,10 @@ def test_experts_merge_as_the_algebra_averages(tmp_path, kind, merge):
     )
     rated = kind in ("interval-if", "q-rung")
     average = getattr(ic, merge) if rated and merge != "mean" else ic.ifmean
-    assert table.columns[0].ravel() == approx(np.ravel(np.asarray(average(given, [1, 3]))))
+    expected = np.asarray(average(given, [1, 3]))
+    if merge == "ifwg" and not rated:
+        expected = gmean(np.asarray(given), axis=1, weights=[[1], [3]])
+    assert table.columns[0].ravel() == approx(expected.ravel())
     assert table.disagreements()[0].item == "a"
 
 
@@ -295,3 +299,51 @@ def test_a_bare_partition_of_wide_criteria_is_drawn_by_their_means(tmp_path):
     table = table_of(tmp_path, "interval-if")
     scene = Scene.of(ic.cluster(table, 2).partition)
     assert scene.cells(1) == approx(table.columns[1].reshape(-1, 2, 2).mean(axis=2))
+
+
+@pytest.mark.parametrize(
+    "terms",
+    [
+        "Term|Short|TFN / Poor|P|(0,1,3) / Very good|VG|(9,10,10)",
+        "Term|Short|l|m|u / Poor|P|0|1|3 / Very good|VG|9|10|10",
+        "Term|TFN / Poor (P)|(0,1,3) / Very good (VG)|(9,10,10)",
+    ],
+)
+def test_terms_may_stand_with_their_abbreviations(tmp_path, terms):
+    source = saved(tmp_path, "name|fit / a|VG / b|P / c|very good")
+    table = ic.read_table(source, terms=saved(tmp_path, terms, "terms.csv"))
+    assert table.columns[0].tolist() == [[9, 10, 10], [0, 1, 3], [9, 10, 10]]
+
+
+def test_triangles_merge_by_their_geometric_mean(tmp_path):
+    source = saved(tmp_path, "expert|name|fit / 1|a|(1,2,4) / 2|a|(4,8,9) / 1|b|(0,1,3) / 2|b|")
+    assert ic.read_table(source, merge="ifwg").columns[0] == approx(
+        np.array([[2, 4, 6], [0, 1, 3]])
+    )
+
+
+def test_a_pythagorean_cell_may_give_its_hesitancy(tmp_path):
+    rows = "name|fit / a|(0.9,0.3,0.32) / b|(0.7,0.6,0.39) / c|(0.6,0.8,{})"
+    table = ic.read_table(saved(tmp_path, rows.format(0)), kind="pythagorean")
+    assert table.columns[0].tolist() == [[0.9, 0.3], [0.7, 0.6], [0.6, 0.8]]
+    with pytest.raises(ic.InputError, match="row 4"):
+        ic.read_table(saved(tmp_path, rows.format(0.5)), kind="pythagorean")
+
+
+def test_a_set_gives_weights_by_name_or_in_order():
+    matrix = ic.FuzzyMatrix([[0.1, 0.9], [0.8, 0.3]], columns=["x", "y"])
+    for weights in (
+        ic.IFSet([(0.6, 0.2), (0.2, 0.6)]),
+        ic.IFSet({"y": (0.2, 0.6), "x": (0.6, 0.2)}),
+        ic.FuzzySet({"y": 0.3, "x": 0.9}),
+    ):
+        assert ic.weigh(matrix, weights).values == approx([0.75, 0.25])
+    assert ic.ifmean(matrix.to_if(), weights).mu == approx([0.3, 0.675])
+    assert [dict(row.items()) for row in matrix] == [{"x": 0.1, "y": 0.9}, {"x": 0.8, "y": 0.3}]
+
+
+@pytest.mark.parametrize("stem", ["C", "Criterion ", "指标"])
+def test_numbered_criteria_are_not_named_like_a_cost(tmp_path, stem):
+    source = saved(tmp_path, f"name|{stem}1|{stem}2 / a|10|200 / b|20|300 / c|30|700")
+    table = ic.read_table(source, cost=f"{stem}2")
+    assert [each.direction for each in table.criteria] == ["benefit", "cost"]

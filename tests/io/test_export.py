@@ -160,7 +160,7 @@ def test_results_are_no_criteria_when_an_export_is_read_again(run, examples, tmp
 
 
 def test_a_rank_and_score_of_the_users_own_stay(tmp_path):
-    table = grouped(tmp_path, "name,x,rank,score\na,0,2,70\nb,9,1,95\n").table
+    table = grouped(tmp_path, "name,x,rank,score\na,0,20,70\nb,9,10,95\n").table
     assert [criterion.name for criterion in table.criteria] == ["x", "rank", "score"]
 
 

@@ -8,8 +8,8 @@ import ifsclust as ic
 from tests.tables import read, workbook
 
 
-def table(category=(), **columns):
-    return ic.DecisionTable.from_frame(pl.DataFrame(columns), category=category)
+def table(category=(), number=(), **columns):
+    return ic.DecisionTable.from_frame(pl.DataFrame(columns), category=category, number=number)
 
 
 def test_entropy_weights_of_numbers_yes_no_and_a_category():
@@ -83,6 +83,7 @@ def test_auto_weights_by_hand():
             channel=[1, 2] * 5,
             rare=[15.0, 30.0] + [None] * 8,
             category=["make"],
+            number=["year", "channel"],
         )
     )
     shares = np.array([0.5, 0.625, *0.5625 * np.array([1, 1, 1, 0.5, 0.5, 0.4])])

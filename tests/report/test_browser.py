@@ -87,7 +87,7 @@ def ranked_by_command(run, browser, *arguments):
 @pytest.fixture(scope="module")
 def pages(browser, tmp_path_factory, cars, suppliers, tree, odd, planted):
     folder = tmp_path_factory.mktemp("pages")
-    many = ic.cluster(planted(120, 12, criteria=8), 12)
+    many = ic.cluster(planted(120, 12, criteria=8), 12, method="ifs-fcm")
     groupings = {"cars": cars, "suppliers": suppliers, "tree": tree, "odd": odd, "many": many}
     for name, grouping in groupings.items():
         ic.write_report(grouping, folder / f"{name}.html")
@@ -154,7 +154,7 @@ def test_a_reader_weighs_searches_sorts_and_compares(browser, pages, run, exampl
     assert "The groups stay as they were computed" in find(browser, "#yours").text
 
     # The page marks 29.2% as the weight of service at which Alder takes over.
-    assert texts(browser, "#l2") == ["Alder wins over 29.2%."]
+    assert texts(browser, "#l2") == ["Above 29.2%, Alder wins."]
     find(browser, "#w2").send_keys(Keys.RIGHT * 10)
     assert texts(browser, "#status") == ["Under your weights, Cedar ranks first."]
     find(browser, "#w2").send_keys(Keys.RIGHT)
@@ -163,6 +163,10 @@ def test_a_reader_weighs_searches_sorts_and_compares(browser, pages, run, exampl
     assert standings(browser) == ranked_by_command(run, browser, source) != before
 
     find(browser, "#search").send_keys("WOOD")
+    assert texts(browser, "#found") == ["2 of 18 match"]
+    find(browser, "#search").send_keys(" iron")
+    assert texts(browser, "#ratings .item") == ["Ironwood"]
+    find(browser, "#search").send_keys(Keys.BACKSPACE * 5)
     assert texts(browser, "#ratings .item") == ["Dogwood", "Ironwood"]
     dogwood, ironwood = shown(browser, "#ratings .item")
     dogwood.send_keys(Keys.ENTER)
@@ -234,6 +238,6 @@ def test_a_page_prints_whole_on_a_few_sheets(browser, pages, program):
     printed = base64.b64decode(browser.print_page())
     text = subprocess.check_output([program("pdftotext"), "-", "-"], input=printed).decode()
     assert 2 <= text.count("\f") <= 6
-    for words in ("Cedar ranks first", "Alder wins over", "medium bad", "SHA-256"):
+    for words in ("Cedar ranks first", "Alder wins.", "medium bad", "SHA-256"):
         assert words in text
     assert "Reset" not in text

@@ -49,7 +49,7 @@ def test_the_first_sheet_is_the_answer_by_group_and_rank(book, suppliers):
     assert sheet["A1"].value == "Award: Cedar ranks first"
     assert list(table)[:4] == ["Group", "Rank", "Item", "Score"]
     places = list(zip(table["Group"], table["Rank"], strict=True))
-    assert places == sorted(places)
+    assert places == sorted(places, key=lambda at: (["G3", "G1", "G2"].index(at[0]), at[1]))
     assert len(places) == 18
     assert set(table["Group label"]) == {group.label for group in suppliers.groups}
     birch = table["Item"].index("Birch")

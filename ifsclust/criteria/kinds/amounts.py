@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from ifsclust.algebra.amounts import TFN, Interval, IntervalMatrix, TFNMatrix, out_of_order
-from ifsclust.criteria.kinds.base import Parsed
+from ifsclust.criteria.kinds.base import Parsed, known_shares
 from ifsclust.criteria.kinds.compound import Compound, partly_blank
 from ifsclust.criteria.kinds.number import Number
 from ifsclust.criteria.kinds.text import TypedColumn
@@ -42,6 +42,13 @@ class Amounts(Compound):
         return np.asarray(
             super().invalid(cells) | partly_blank(cells) | out_of_order(tuple(cells.T))
         )
+
+    def merge(self, ratings: Floats, weights: Floats, how: str) -> Floats:
+        """Part by part. Under "ifwg", parts from 0 up get the geometric mean (Buckley 1985)."""
+        if how != "ifwg" or (ratings < 0).any():
+            return super().merge(ratings, weights, how)
+        mean = np.nanprod(ratings ** known_shares(ratings, weights[..., None]), axis=1)
+        return np.asarray(np.clip(mean, np.fmin.reduce(ratings, 1), np.fmax.reduce(ratings, 1)))
 
     def decode(self, features: Floats, scale: Scale) -> Floats:
         return np.sort(super().decode(features, scale), axis=1)
@@ -93,7 +100,7 @@ class Triangles(Amounts):
     name, title, holds = "triangular", "triangular number", "triangular numbers"
     parts: ClassVar[tuple[str, ...]] = TFN._PARTS
     number, matrix = TFN, TFNMatrix
-    example, rule = "(5, 7, 9)", "a triangular number, with low <= peak <= high"
+    example, rule = "(5, 7, 9)", "a triangular number in decimals, with low <= peak <= high"
 
     def resolved(self, cells: Floats, upward: float | Floats) -> Floats:
         """By the quantiles of the triangle, so that draws gather at its peak."""

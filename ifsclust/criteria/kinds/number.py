@@ -26,6 +26,7 @@ DIGITS = {
     r"(?:\.[0-9]*)?|\.[0-9]+)",
     ",": r"(?:(?:[1-9][0-9]{0,2}(?:[. '][0-9]{3})+|[0-9]+)(?:,[0-9]+)?|,[0-9]+)",
 }
+_SYMBOLS = ("$", "€", "£", "¥", "₹")
 _MOST_STEPS = 200_000
 _ADJECTIVES = {
     **dict.fromkeys(("price", "cost"), ("cheap", "mid-priced", "dear")),
@@ -98,7 +99,10 @@ class Number(Kind):
         return tags.get(comparison) or super().tag(comparison, figure, others)
 
     def format(self, figure: Floats, digits: int = 3) -> str:
-        return with_unit(short_number(float(figure), digits), self.criterion.unit)
+        unit = self.criterion.unit
+        # Rounded to tens of cents, a price would read as another price.
+        digits = max(digits, 4) if unit in _SYMBOLS and 10 <= abs(figure) < 100 else digits
+        return with_unit(short_number(float(figure), digits), unit)
 
     def format_cell(self, cell: Floats) -> str:
         return with_unit(f"{cell:.12g}", self.criterion.unit)
@@ -191,6 +195,7 @@ def short_number(number: float, digits: int = 3) -> str:
 
 
 def with_unit(number: str, unit: str) -> str:
-    if unit in ("$", "€", "£", "¥", "₹"):
+    if unit in _SYMBOLS:
+        number += "0" * bool(re.search(r"\.[0-9]$", number))
         return f"-{unit}{number[1:]}" if number.startswith("-") else unit + number
     return number + unit if unit in ("", "%") else f"{number} {unit}"

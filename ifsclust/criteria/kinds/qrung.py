@@ -2,11 +2,12 @@
 
 import attrs
 import numpy as np
+import polars as pl
 
 from ifsclust.algebra.qrung import QRung, QRungMatrix, invalid_rungs, raised
 from ifsclust.criteria.kinds.base import Kind, Parsed
 from ifsclust.criteria.kinds.compound import Compound, partly_blank
-from ifsclust.criteria.kinds.intuitionistic import Intuitionistic
+from ifsclust.criteria.kinds.intuitionistic import PI_ROUNDING, Intuitionistic, parse_pairs
 from ifsclust.criteria.scaling import Scale
 from ifsclust.values import Bools, Floats
 
@@ -21,6 +22,13 @@ class Orthopairs(Compound, Intuitionistic):
     @property
     def parameters(self) -> dict[str, float]:
         return {"q": self.criterion.q}
+
+    def numbers(self, text: pl.Series) -> Floats:
+        """A third number is the hesitancy, and must agree with the other two."""
+        found, q = parse_pairs(text), self.criterion.q
+        with np.errstate(invalid="ignore", over="ignore"):
+            wrong = np.abs((found**q).sum(axis=1) - 1) > q * PI_ROUNDING
+        return np.where(wrong[:, None], np.nan, found[:, :2])
 
     def invalid(self, cells: Floats) -> Bools:
         mu, nu = cells.T

@@ -86,8 +86,8 @@ function showWeights(order) {
   all(".weight").forEach((row, k) => {
     const { low, high, below, above } = winningRange(k, order);
     const limits = [
-      below === undefined ? "" : `${items[below].name} wins under ${percent(low)}.`,
-      above === undefined ? "" : `${items[above].name} wins over ${percent(high)}.`,
+      below === undefined ? "" : `Below ${percent(low)}, ${items[below].name} wins.`,
+      above === undefined ? "" : `Above ${percent(high)}, ${items[above].name} wins.`,
     ];
     const slider = one("input", row);
     slider.value = 100 * state.weights[k];
@@ -187,7 +187,14 @@ function startSliders() {
 
 const ratingRows = all("#ratings tr[data-at]");
 const bands = new Map(all("#ratings .band").map((band) => [band.dataset.group, band]));
-const folded = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
+// Without accents or thousands marks, and with a space on each side of every number.
+const folded = (text) =>
+  text
+    .normalize("NFKD")
+    .replace(/\p{M}|(?<=\d),(?=\d{3})/gu, "")
+    .replace(/\d+(\.\d+)?/g, " $& ")
+    .replace(/\s+/g, " ")
+    .toLowerCase();
 const searched = items.map(({ name, cells, texts, group }) =>
   folded([name, ...cells, ...texts, ...Object.values(groups[group] ?? {})].join("\n")),
 );
@@ -197,7 +204,7 @@ const SORT_KEYS = {
   rank: (at) => standings[at].rank,
   score: (at) => standings[at].score,
   fit: (at) => items[at].grades?.[0]?.[1],
-  group: (at) => items[at].group,
+  group: (at) => [...bands.keys()].indexOf(`${items[at].group ?? -1}`),
 };
 
 function comparing(key, sign = 1) {
@@ -210,10 +217,11 @@ function comparing(key, sign = 1) {
 }
 
 function showRatings() {
-  const wanted = folded(one("#search").value.trim());
+  const wanted = one("#search").value.trim();
+  const words = wanted.split(/\s+/).map((word) => folded(word).trimEnd());
   const [key, byRank] = [state.sort ?? "group", comparing("rank")];
   const byKey = comparing(key, state.falling ? -1 : 1);
-  const found = everyItem.filter((at) => searched[at].includes(wanted));
+  const found = everyItem.filter((at) => words.every((word) => searched[at].includes(word)));
   const rows = new Set();
   for (const at of found.sort((a, b) => byKey(a, b) || byRank(a, b))) {
     if (key === "group" && bands.size) rows.add(bands.get(`${items[at].group ?? -1}`));

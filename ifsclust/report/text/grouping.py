@@ -113,7 +113,8 @@ def _findings(grouping: Grouping, saved: bool) -> Iterator[tuple[str, str]]:
     yield "How sure", sentences.certainty(grouping)
     yield from under("Stability", sentences.stability(grouping))
     yield from under("Disputed", list(map(sentences.disagreement, grouping.disagreements[:3])))
-    yield from _what_counted(grouping)
+    if not grouping.recipe.precomputed:
+        yield from _what_counted(grouping)
     yield from under("Left out", sentences.left_out(grouping))
     said = [warning for warning in grouping.warnings if warning != NO_CLEAR_GROUPS]
     said += grouping.ranking.warnings if grouping.ranking else ()

@@ -60,9 +60,12 @@ def why_text(ranking: Ranking, difference: Difference) -> RenderableType:
 def rankings_text(comparison: RankingComparison) -> RenderableType:
     """The items that some method ranks high, with their rank under each."""
     rankings, first = comparison.rankings, comparison.rankings[0]
-    winners = {tuple(first.table.names.filter(each.ranks == 1)): None for each in rankings}
-    agreed = "agree on the winner" if len(winners) == 1 else "differ on the winner"
-    title = f"{counted(len(first.order), 'item')}: {counted(len(rankings), 'method')} {agreed}"
+    wins = np.sum([each.ranks == 1 for each in rankings], axis=0)
+    winner, count = first.table.names[int(wins.argmax())], counted(len(rankings), "method")
+    agreed = f"{winner} is first under {wins.max()} of {count}"
+    if np.isin(wins, (0, len(rankings))).all():
+        agreed = f"{count} agree on the winner"
+    title = f"{counted(len(first.order), 'item')}: {agreed}"
     best = np.min([each.ranks[first.order] for each in rankings], axis=0)
     shown = first.order if len(best) <= _IN_FULL else first.order[best <= _BEST_SHOWN][:_IN_FULL]
     methods = [each.method for each in rankings]

@@ -79,7 +79,7 @@ def _criterion(column: Column) -> Field:
 
 
 def _asides(answer: Answer, listing: Listing) -> Iterator[str]:
-    yield from filter(None, [listing.color_key, listing.pair_key])
+    yield from filter(None, [listing.color_key, listing.pair_key, listing.mean_key])
     if listing.note:
         yield f"{listing.note} The sheet “items” has all."
     if answer.ranking is not None:

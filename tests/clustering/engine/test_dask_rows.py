@@ -128,7 +128,9 @@ def test_a_bad_cell_is_named_by_its_row_in_the_whole(points, pairs):
         ic.fcm(da.from_array(pairs, (UNEVEN, 2, 2)), 3)
 
 
-@pytest.mark.parametrize("name", sorted(set(ic.METHODS) - {"fcm", "ifs-fcm", "kmeans", "li-yu"}))
+@pytest.mark.parametrize(
+    "name", sorted(set(ic.METHODS) - {"fcm", "gath-geva", "ifs-fcm", "kmeans", "li-yu"})
+)
 def test_other_methods_refuse(name):
     with pytest.raises(ic.InputError, match="needs the data in memory"):
         ic.METHODS[name].run(da.from_array(np.random.default_rng(0).random((50, 2)), 20), 2)

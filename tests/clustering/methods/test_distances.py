@@ -107,7 +107,7 @@ def test_a_column_that_looks_like_row_numbers_is_still_a_distance():
         ([[0, 1], [2, 0]], "same both ways, but row 0, column 1"),
         ([[1, 0.5], [0.5, 1]], "0 on the diagonal"),
         ([[0, -1], [-1, 0]], "at least 0"),
-        ([[0, np.nan], [1, 0]], "is blank"),
+        ([[0, np.nan, 2], [1, 0, 2], [2, 2, 0]], "is blank"),
     ],
 )
 def test_a_bad_matrix_is_refused(matrix, message):
@@ -136,3 +136,15 @@ def test_a_function_gets_the_weights_as_in_the_algebra(weighted):
         ic.equivalence(pairs, 3, similarity=each, weights=weights) for each in (cosine, "cosine")
     )
     assert own.tree.linkage[:, 2] == pytest.approx(named.tree.linkage[:, 2], abs=1e-9)
+
+
+def test_a_triangle_of_distances_gives_groups_without_criteria():
+    text = (
+        "name,a,b,c,d,e / a,0,,,, / b,1.5,0,,, / c,2.5,1.2,0,, / d,9.5,8.5,7.5,0, / e,9.9,9,8,1,0"
+    )
+    with pytest.raises(ic.InputError, match="looks like the distances"):
+        ic.cluster(read(text), 2)
+    grouping = ic.cluster(read(text, cost="none"), 2, method="fcmedoids", distance="precomputed")
+    assert grouping.labels.tolist() == [0, 0, 0, 1, 1]
+    assert (grouping.groups[0].label, grouping.ranking) == ("near b", None)
+    assert "Weights" not in ic.summary(grouping)
