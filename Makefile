@@ -9,6 +9,8 @@ demo: $(VENV)/.installed
 	@$(BIN)/ifsclust cluster examples/cars.csv --c 3
 
 test: $(VENV)/.installed-dev
+	@# Many tests start the command, which need not compile itself each time.
+	@$(BIN)/python -m compileall -q ifsclust cli
 	$(BIN)/python -m pytest -n auto --maxprocesses 4 --dist loadfile
 
 lint: $(VENV)/.installed-dev

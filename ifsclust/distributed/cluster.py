@@ -13,8 +13,9 @@ import polars as pl
 
 from ifsclust.atomic import PathLike, new_folder
 from ifsclust.clustering.features import Features
+from ifsclust.clustering.memberships import labels_of
 from ifsclust.clustering.methods import METHODS
-from ifsclust.clustering.partition import Partition, membership_frame
+from ifsclust.clustering.partition import Assignment, Partition, membership_frame
 from ifsclust.clustering.settings import Progress, Settings
 from ifsclust.decision.cluster import Count, Fitted, describe, fit
 from ifsclust.decision.grouping import Grouping
@@ -112,7 +113,9 @@ def _label(job: tuple[Chunk, Path | None], scaled: Scaled, rule: Partition) -> G
     memberships: Floats = np.empty((0, rule.c))
     if piece.rows:
         features = Features(scaled(piece), rule.data.space.layout)
-        labels, memberships = rule.predict(features), rule.predict_memberships(features)
+        memberships = rule.predict_memberships(features)
+        by_largest = rule.assignment == Assignment()
+        labels = labels_of(memberships) if by_largest else rule.predict(features)
     if target is not None:
         results = membership_frame(pl.Series(labels), labels, memberships, rule.names)
         write_parquet(beside(piece.read(), results), target)

@@ -74,7 +74,7 @@ class Answer:
         if (ranking := self.ranking) is not None:
             found["Why"] = ranking_sentences.why_first(ranking)
             if np.count_nonzero(ranking.ranks == 1) == 1:
-                named = self._named
+                named = self.named
                 safety = [ranking_sentences.safety(named), *ranking_sentences.wins(named)]
                 found["How safe"] = " ".join(safety)
         if (grouping := self.grouping) is not None:
@@ -87,13 +87,13 @@ class Answer:
     @property
     def weight_limits(self) -> dict[str, str]:
         """By criterion, the weights at which another item wins."""
-        ranges = self._named.sensitivity or ()
+        ranges = self.named.sensitivity or ()
         return {each.name: ranking_sentences.limits(each) for each in ranges}
 
     @property
     def rivals(self) -> Ints:
         """The rows of the items that win first as one weight moves, or when it is all."""
-        ranking = self._named
+        ranking = self.named
         ranges = ranking.sensitivity or ()
         names = [name for each in ranges for name in (each.below, each.above) if name]
         tops = [np.nanargmax(ranking.values[j]) for j in ranking.value_functions]
@@ -112,7 +112,7 @@ class Answer:
         return [sentences.dispute(table, cell) for cell in cells[:_DISPUTES]]
 
     @cached_property
-    def _named(self) -> Ranking:
+    def named(self) -> Ranking:
         """The ranking, with the names that `name` gives."""
         assert self.ranking is not None
         if not self.numbered:

@@ -9,6 +9,7 @@ from ifsclust.errors import counted, listed
 from ifsclust.ranking.comparison import RankingComparison
 from ifsclust.ranking.result import Difference, Ranking
 from ifsclust.report import ranking_sentences as say
+from ifsclust.report.answer import Answer
 from ifsclust.report.sentences import disagreement
 from ifsclust.report.text.terminal import plain, table
 from ifsclust.report.text.weights import closing
@@ -27,8 +28,10 @@ def ranking_text(ranking: Ranking, saved: bool = False) -> RenderableType:
     parts = _parts(ranking)
     headers = ["Rank", "Item", "Score", *["On the scale"] * bool(ranking.out_of)]
     headers += parts
-    rows = [_row(ranking, row, parts) for row in shown.tolist()]
-    lines = [f"How safe: {say.safety(ranking)}", *say.wins(ranking), *say.dominated(ranking)]
+    answer = Answer(ranking.table, None, ranking)
+    rows = [_row(answer, row, parts) for row in shown.tolist()]
+    named = answer.named
+    lines = [f"How safe: {say.safety(named)}", *say.wins(named), *say.dominated(named)]
     lines += [*_basis(ranking), *_valuation(ranking, bool(parts))]
     if len(shown) < len(order):
         rows.append(["...", f"{len(order) - len(shown):,} more"])
@@ -100,8 +103,11 @@ def _parts(ranking: Ranking) -> dict[str, Floats]:
     return {}
 
 
-def _row(ranking: Ranking, row: int, parts: dict[str, Floats]) -> list[str]:
-    cells = [f"{ranking.ranks[row]:,}", ranking.table.names[row], f"{ranking.scores[row]:.4f}"]
+def _row(answer: Answer, row: int, parts: dict[str, Floats]) -> list[str]:
+    ranking, hint = answer.ranking, answer.hint(row)
+    assert ranking is not None
+    name = ranking.table.names[row] + f" ({hint})" * bool(hint)
+    cells = [f"{ranking.ranks[row]:,}", name, f"{ranking.scores[row]:.4f}"]
     if top := ranking.out_of:
         cells.append(f"{round(ranking.scores[row] * top, 2)} of {top:g}")
     return cells + [f"{points[row]:.3f}" for points in parts.values()]
