@@ -23,7 +23,7 @@ from ifsclust.reading.column_pairs import fields, header_weights
 from ifsclust.reading.column_roles import assign_roles
 from ifsclust.reading.column_types import Column, classify
 from ifsclust.reading.decimal_mark import DecimalMark
-from ifsclust.reading.identifiers import addresses, labels_of
+from ifsclust.reading.identifiers import addresses, labels_of, shown_experts, without_addresses
 from ifsclust.reading.measurements import item_weights, refuse_no_answer_codes
 from ifsclust.reading.notes import reading_notes, refuse_pairs_in_rows, unmerged_experts
 from ifsclust.reading.number_kinds import settle_kinds, with_ranges
@@ -103,10 +103,10 @@ def build_fields(sheet: Sheet, options: ReadOptions) -> Fields:
         parts = (cells.scatter(addresses(cells).arg_true(), None) for cells in naming)
         joined = pl.select(pl.concat_str(parts, separator=" ", ignore_nulls=True)).to_series()
         labels["names"] = joined.replace("", None)
-    if "experts" in labels and "@" not in str(options.expert_weights):
-        labels["experts"] = _without_addresses(labels["experts"], "Expert")
+    if "experts" in labels:
+        labels["experts"] = shown_experts(labels["experts"], options)
     if "names" in labels:
-        labels["names"] = _without_addresses(labels["names"], "Item")
+        labels["names"] = without_addresses(labels["names"], "Item")
     names = labels.get("names")
     if names is None or names.has_nulls():
         numbered = pl.int_range(1, sheet.cells.height + 1, eager=True).cast(pl.String)
@@ -161,16 +161,6 @@ def _forced(sheet: Sheet, options: ReadOptions) -> set[int]:
     plain = [field.name for field in fields(headers, [False] * len(headers))]
     renamed = attrs.evolve(sheet, cells=pl.DataFrame(schema=dict.fromkeys(plain, pl.String)))
     return {*named(sheet, options.number), *named(renamed, options.number)}
-
-
-def _without_addresses(labels: pl.Series, noun: str) -> pl.Series:
-    """Labels with each mail or IP address replaced, as by "Expert 2" for the second expert."""
-    if not (hidden := addresses(labels)).any():
-        return labels
-    keys = labels.str.to_lowercase()
-    order = keys.drop_nulls().unique(maintain_order=True)
-    numbers = keys.replace_strict(order, pl.int_range(1, len(order) + 1, eager=True), default=None)
-    return (f"{noun} " + numbers.cast(pl.String)).zip_with(hidden, labels).alias(labels.name)
 
 
 def _categorized(

@@ -14,7 +14,7 @@ from ifsclust.errors import InputError, counted
 from ifsclust.labels import flag, fold, split_names
 from ifsclust.reading.column_pairs import result_columns
 from ifsclust.reading.column_types import classify
-from ifsclust.reading.identifiers import addresses, holds_scores, labels_of
+from ifsclust.reading.identifiers import addresses, holds_scores, labels_of, shown_experts
 from ifsclust.reading.keywords import (
     DIRECTIONS,
     EXPERT,
@@ -121,7 +121,7 @@ def reshape_grid(sheet: Sheet) -> Sheet:
     names = None if person is None else labels_of(sheet.cells.to_series(person))
     if names is None or names.has_nulls() or names.is_duplicated().any():
         names = _numbered(sheet.cells.height)
-    long = long.with_column("expert", names.gather(rows))
+    long = long.with_column("expert", shown_experts(names, sheet.options).gather(rows))
     unused = set(others) - {person, weight, *bookkeeping(sheet.cells.columns)}
     found = {**long.found, "id": len(kept) + 1, "expert": long.cells.width}
     return attrs.evolve(long, found=found).noted(

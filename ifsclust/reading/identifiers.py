@@ -13,6 +13,7 @@ from ifsclust.labels import SPACES, folded
 from ifsclust.reading.column_pairs import part_of
 from ifsclust.reading.column_types import Column
 from ifsclust.reading.keywords import header_matches, is_name_header, words
+from ifsclust.reading.options import ReadOptions
 from ifsclust.reading.sheet import Sheet
 from ifsclust.values import Floats
 
@@ -64,6 +65,21 @@ def addresses(cells: pl.Series) -> pl.Series:
     if cells.dtype != pl.String or header_matches("(.* )?(version|release|build)", cells.name):
         return pl.repeat(False, len(cells), eager=True)
     return cells.str.contains(_ADDRESS).fill_null(False)
+
+
+def without_addresses(labels: pl.Series, noun: str) -> pl.Series:
+    """Labels with each mail or IP address replaced, as by "Expert 2" for the second expert."""
+    if not (hidden := addresses(labels)).any():
+        return labels
+    keys = labels.str.to_lowercase()
+    order = keys.drop_nulls().unique(maintain_order=True)
+    numbers = keys.replace_strict(order, pl.int_range(1, len(order) + 1, eager=True), default=None)
+    return (f"{noun} " + numbers.cast(pl.String)).zip_with(hidden, labels).alias(labels.name)
+
+
+def shown_experts(labels: pl.Series, options: ReadOptions) -> pl.Series:
+    """Experts without their addresses, unless the user weighs them by those."""
+    return labels if "@" in str(options.expert_weights) else without_addresses(labels, "Expert")
 
 
 def holds_addresses(column: Column) -> bool:

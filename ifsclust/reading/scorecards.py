@@ -157,6 +157,8 @@ def _label_column(sheet: Sheet) -> int:
     for pattern in _SURE, _LIKELY:
         if (at := headed(sheet, pattern, leading)) is not None:
             return at
+    if headed(sheet, WEIGHTS) is not None and (at := headed(sheet, _SURE)) is not None:
+        return at
     skipped, headers = words("index", "category"), sheet.cells.columns
     at = next((at for at in leading if not header_matches(skipped, headers[at])), 0)
     # With only numbers beside them, the categories are what is scored.
@@ -181,9 +183,10 @@ def _unheaded_weights(sheet: Sheet, label: int) -> bool:
 
 
 def _item_columns(sheet: Sheet, label: int, traits: Traits) -> list[int]:
-    """The columns past the labels that hold some value, and are no total or remark."""
+    """The columns beside the labels that hold some value, and are no total or remark."""
     headers, unused = sheet.cells.columns, traits.columns | ignored(sheet) | sheet.unnamed
     free = [j for j in range(label + 1, len(headers)) if j not in unused]
+    free = free or [j for j in range(label) if j not in unused]
     free = [j for j in free if not header_matches(_NO_ITEM, headers[j])]
     kinds = kinds_of(sheet)
     valued = [j for j in free if kinds[j] in KINDS or _has_number(sheet.cells.to_series(j))]

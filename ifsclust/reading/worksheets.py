@@ -11,6 +11,7 @@ from ifsclust.criteria.kinds import KINDS
 from ifsclust.errors import InputError, listed
 from ifsclust.labels import distinct, find_column, fold, folded
 from ifsclust.reading.column_types import classify
+from ifsclust.reading.identifiers import shown_experts
 from ifsclust.reading.keywords import EXPERT, is_expert_header, words
 from ifsclust.reading.options import ReadOptions
 from ifsclust.reading.sheet import Sheet
@@ -140,6 +141,8 @@ def _with_corner(sheet: Sheet, name: str) -> Sheet:
 
 def _stacked(sheets: dict[str, Sheet], source: str) -> Sheet:
     """One sheet of all their rows, with a last column of their titles."""
+    titles = shown_experts(pl.Series(list(sheets)), next(iter(sheets.values())).options)
+    sheets = dict(zip(distinct(titles), sheets.values(), strict=True))
     corners = [sheet.cells.columns[0] for sheet in sheets.values()]
     if len(set(map(fold, corners))) > 1 and all(
         sum(name in s.cells for s in sheets.values()) == 1 for name in corners

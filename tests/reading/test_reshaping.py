@@ -85,6 +85,7 @@ def test_every_layout_gives_the_same_table(data, height, width):
         " / Bob,x (min),.3,1,3,5 / Bob,y (max),.7,2,4,9",
         "Criteria,Weight,a Score,a Weighted,b Score,b Weighted,c Score,c Weighted"
         " / x (min),2,1,2,3,6,5,10 / y (max),8,2,16,4,32,9,72 / Sum,10,,18,,38,,82",
+        "a,b,c,Weight,Criterion / 1,3,5,20,x (cost) / 2,4,9,80,y (max)",
         "Category,Weight,a,b,c / x (cost),20,1,3,5 / y (max),80,2,4,9",
         "Kriterium;Gewicht;a;b;c / x (min);0,2;1;3;5 / y (max);0,8;2;4;9",
         "Criterion,Vekt,a,b,c / x (min),0.2,1,3,5 / y (max),0.8,2,4,9",
@@ -285,6 +286,15 @@ def test_addresses_are_never_names_or_experts():
     rated = read("rater,name,x / a@example.com,p,1 / b@example.com,p,2 / a@example.com,q,2")
     assert rated.panel.experts == ("Expert 1", "Expert 2")
     assert "@" not in " ".join(rated.notes)
+
+
+def test_the_column_of_experts_that_the_reader_adds_holds_no_address():
+    rows = [["Bids"], ["item", "x", "y"], ["a", "good", "fair"], ["b", "poor", "good"]]
+    form = "Timestamp,Email,Cost [a],Cost [b],Fit [a],Fit [b] / 1/1/26,a@x.org,1,2,3,4"
+    for content in workbook({"a@x.org": rows, "b@x.org": rows}), f"{form} / 1/1/26,b@x.org,2,2,1,4":
+        table = read(content)
+        assert table.panel.experts == ("Expert 1", "Expert 2")
+        assert "@" not in str([table.notes, table.original.rows()])
 
 
 def test_a_surveymonkey_export():
