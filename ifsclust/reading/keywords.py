@@ -34,7 +34,7 @@ WORDS = {
         "rank": "rank|ranking",
         "respondent": "respondent|participant|user|voter|panell?ist|member",
         # Headers of numbers that measure nothing.
-        "class": "class|label|target|cluster|species|outcome|diagnosis",
+        "class": "class|label|target|cluster|species|outcome|diagnosis|selected|awarded|winner",
         "coded": "group|segment|category|type|region|channel|origin|zone|district|state|country"
         "|department|dept|branch|site|store|sex|gender|race|ethnicity|cultivar|variety|batch|wave"
         "|round",

@@ -225,6 +225,10 @@ def test_an_older_qualtrics_export():
     assert (table.items, cells(table)) == (("R_1a", "R_2b"), {"Fit": [4, 2]})
 
 
+def test_the_outcome_of_a_tender_is_no_criterion():
+    assert list(cells(read("bid,x,y,awarded / a,1,2,no / b,3,4,yes / c,2,2,no"))) == ["x", "y"]
+
+
 def test_options_overrule_the_guess_of_a_code():
     text = "x,origin / " + " / ".join(f"{i * 1.5},{1 + i % 3}" for i in range(30))
     assert list(cells(read(text))) == ["x"]
