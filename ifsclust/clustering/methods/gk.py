@@ -157,6 +157,7 @@ def _best_start(
 ) -> Ellipsoids:
     """Where the last run starts, at the user's m or the fuzziest that gives decisive groups."""
     c, quick = len(spheres.centers), trial_settings(settings)
+    quick = attrs.evolve(quick, max_iter=min(quick.max_iter, settings.max_iter))
     starts = [spheres]
     if settings.search:
         # Round groups cut across parallel bands. Under the norm of the whole data, the gap

@@ -15,6 +15,7 @@ from ifsclust.clustering.all_pairs import TreeJob
 from ifsclust.clustering.dataset import Dataset, SharedFeatures
 from ifsclust.clustering.engine.rows import MemoryRows
 from ifsclust.clustering.features import Data, Features, items_for
+from ifsclust.clustering.methods.gk import Ellipsoids
 from ifsclust.clustering.methods.registry import METHODS, Method
 from ifsclust.clustering.mixture.training import MOST_GROUPS, Survey, Training
 from ifsclust.clustering.partition import Partition
@@ -44,6 +45,10 @@ _REASONABLE_SILHOUETTE = 0.5
 _PROMISING_SHARE = 0.85
 # Local search costs ten runs, so only the counts near an index's peak get it.
 _ROUGH = {"search": False, "init": "kmeans++"}
+# Surplus ellipsoids creep on for hundreds of costly updates, long after the indices have settled.
+_BRIEF = {"max_iter": 20}
+# So many counts in a row under this share of the best silhouette end the survey.
+_HOPELESS_COUNTS, _HOPELESS_SHARE = 3, 0.5
 
 # Called with c and any keywords that replace the caller's.
 Fit = Callable[..., Partition]
@@ -115,12 +120,14 @@ def choose_count(
     distinct = np.unique(points, return_index=True, axis=0)[1]
 
     settings.tell(Progress("choosing c", 0, len(asked or _EVERY_COUNT)))
-    m = (
-        _common_fuzzifier(fit, asked or _EVERY_COUNT, len(distinct))
-        if "m" in algorithm.options
-        else 1.0
-    )
     roughly = _ROUGH.keys() <= algorithm.options - options.keys() and not algorithm.finds_count
+    rough: dict[str, Any] = dict(_ROUGH) if roughly else {}
+    probe, m = fit, 1.0
+    if roughly and algorithm.prototypes is Ellipsoids:
+        rough |= {} if "max_iter" in options else _BRIEF
+        probe = partial(fit, **rough)
+    if "m" in algorithm.options:
+        m = _common_fuzzifier(probe, asked or _EVERY_COUNT, len(distinct))
 
     def choice_at(m: float) -> CountChoice:
         fit_at = partial(fit, m=m) if "m" in algorithm.options else fit
@@ -128,19 +135,19 @@ def choose_count(
         if asked:
             scan.run(asked)
         else:
-            scan.explore(roughly)
+            scan.explore(rough)
         return scan.choice()
 
     choice = choice_at(m)
     # Among many groups, too high an m starves a small one, and the indices then peak too early.
     beyond = max(choice.votes.values(), default=0) + 1
-    if m > 1 and beyond in choice.indices.keys() - _EVERY_COUNT and (lower := fit(beyond).m) < m:
+    if m > 1 and beyond in choice.indices.keys() - _EVERY_COUNT and (lower := probe(beyond).m) < m:
         return choice_at(lower)
     return choice
 
 
 def _mixture_choice(survey: Survey, asked: list[int] | None) -> CountChoice:
-    """Gath-Geva's count. IFS-FCM's choice is its start, and its only candidate beyond 12."""
+    """Gath-Geva's count. IFS-FCM's choice is its start, and its only candidate beyond 20."""
     settings = survey.settings
     if asked:
         check_whole("c", asked[0], 1, MOST_GROUPS, " for gath-geva")
@@ -235,20 +242,22 @@ class _Scan:
     rough: set[int] = attrs.field(factory=set)
     fits: int = 0
 
-    def run(self, counts: Sequence[int], roughly: bool = False) -> None:
-        """Fit these counts, in place of any earlier fit of them."""
+    def run(self, counts: Sequence[int], **rough: Any) -> None:
+        """Fit these counts, in place of any earlier fit of them. Keywords make the fits rough."""
         total = self.fits + len(counts)
         for c in counts:
+            if rough and c not in _EVERY_COUNT and self._is_past_hope():
+                break
             self.tell(Progress("choosing c", self.fits, total))
             self.fits += 1
             self.tried.add(c)
             self.rough.discard(c)
             try:
-                partition = self.fit(c, **_ROUGH if roughly else {})
+                partition = self.fit(c, **rough)
             except InputError as refusal:
                 self.refusals[c] = refusal
                 continue
-            self.rough |= {c} if roughly else set()
+            self.rough |= {c} if rough else set()
             self.indices[partition.c] = validity(partition)
             self.too_fine.discard(partition.c)
             if self._is_too_fine(partition):
@@ -257,10 +266,10 @@ class _Scan:
         if not self.indices:
             raise self.refusals[min(self.refusals)]
 
-    def explore(self, roughly: bool) -> None:
+    def explore(self, rough: dict[str, Any]) -> None:
         """Survey the usual counts, then close in until each peak and its neighbors are fitted."""
         most = max(2, min(self.items // 2, len(self.distinct), _COARSE_COUNTS[-1]))
-        self.run(sorted({min(c, most) for c in (*_EVERY_COUNT, *_COARSE_COUNTS)}), roughly)
+        self.run(sorted({min(c, most) for c in (*_EVERY_COUNT, *_COARSE_COUNTS)}), **rough)
         while closer := self._contenders() or self._around_peaks():
             self.run(closer)
 
@@ -277,6 +286,12 @@ class _Scan:
         return CountChoice(
             c, self.m, dict(sorted(self.indices.items())), votes, too_fine, self.items
         )
+
+    def _is_past_hope(self) -> bool:
+        """Whether the last silhouettes lie far below the best, and are not on their way up."""
+        widths = [self._score("silhouette", c) for c in sorted(self.indices)] or [0]
+        last = widths[-_HOPELESS_COUNTS:]
+        return max(last) < _HOPELESS_SHARE * max(widths) and last[-1] <= last[0]
 
     def _is_too_fine(self, partition: Partition) -> bool:
         """Whether c overfits: every index is perfect once each group is one distinct item."""

@@ -24,6 +24,13 @@ def test_auto_refines_to_a_count_between_its_coarse_steps():
     assert len(choice.indices) < 30
 
 
+@pytest.mark.parametrize("method", ["ifs-fcm", "gk"])
+def test_the_survey_ends_where_more_groups_are_hopeless(method):
+    choice = ic.choose_count(numbers(300, 3, 4, 0.5), method=method)
+    assert choice.c == 3
+    assert max(choice.indices) < 20
+
+
 def test_m_is_lowered_where_it_suits_a_dozen_groups_but_not_the_many_that_are_there():
     x = blobs(far_apart(16, 6, 7), [50, 50, 50, 8] * 4)[0]
     choice = ic.choose_count(x)
