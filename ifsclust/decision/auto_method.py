@@ -2,7 +2,8 @@
 
 from ifsclust.clustering.engine.rows import MemoryRows
 from ifsclust.clustering.features import Features
-from ifsclust.clustering.mixture.training import MOST_COLUMNS, ROWS_PER_GROUP
+from ifsclust.clustering.mixture.training import ROWS_PER_GROUP
+from ifsclust.clustering.mixture.variables import MOST_COLUMNS
 from ifsclust.clustering.partition import Partition
 from ifsclust.clustering.sampling import require_distinct
 from ifsclust.clustering.warp import FEW_VALUES, most_strays

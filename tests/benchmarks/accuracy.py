@@ -3,9 +3,11 @@
 Run: python tests/benchmarks/accuracy.py DATA_FOLDER [SECTION ...]
 
 The sections are listed at the end. The folder holds the public sets named below, and in classes/
-tables with a `class` column. Tables of noise and of planted groups are synthetic.
+tables with a `class` column. Tables of noise and of planted groups are synthetic. The section
+`cost` compares with another version, if IFSCLUST_EARLIER names its checkout.
 """
 
+import os
 import subprocess
 import sys
 import tempfile
@@ -38,6 +40,11 @@ PRODUCTS = {
 }
 WORDS = np.array(["very bad", "bad", "fair", "good", "very good"])
 SEEDS = range(3)
+CLUSTER = "-m", "ifsclust_cli", "cluster"
+KMEANS = (
+    "import sys, polars, sklearn.cluster; "
+    "sklearn.cluster.KMeans(8, random_state=0).fit(polars.read_csv(sys.argv[1]).to_numpy())"
+)
 
 
 def correlated(rng, shape):
@@ -190,20 +197,28 @@ def rightly_placed(grouping, truth):
 
 def ari(folder):
     show("Table", *HEADINGS)
-    rows, tops = [], []
-    for path in sorted((folder / "classes").glob("*.csv")):
+    rows, tops, paths = [], [], sorted((folder / "classes").glob("*.csv"))
+    for path in paths:
         table = ic.read_table(path, truth="class")
         truth = table.truth.to_numpy().astype(str)
         row, grouping = scores(table, truth)
         rows.append(row)
         show(path.stem, *row)
         right, top = rightly_placed(grouping, truth), grouping.memberships.max(axis=1)
-        tops += [] if right.all() else [(top[right].mean(), top[~right].mean())]
+        tops += (
+            []
+            if np.isnan(top[~right]).all()
+            else [(np.nanmean(top[right]), np.nanmean(top[~right]))]
+        )
     rows = np.array(rows)
     show("Mean", *rows.mean(axis=0))
-    show(
-        "Over 0.1 below ifs-fcm, c given and chosen", *(rows[:, :4:2] < rows[:, 1:4:2] - 0.1).sum(0)
-    )
+    references = {"ifs-fcm": rows[:, 1:4:2]}
+    if (listed := folder / "classes/baselines.tsv").exists():
+        first = pl.read_csv(listed, separator="\t").rows_by_key("set", named=True, unique=True)
+        columns = "ari_c_given", "ari_c_chosen"
+        references["0.1.0"] = np.array([[first[p.stem][key] for key in columns] for p in paths])
+    for name, other in references.items():
+        show(f"Over 0.1 below {name}, c given and chosen", *(rows[:, :4:2] < other - 0.1).sum(0))
     show("Mean top membership, rightly and wrongly placed", *np.mean(tops, axis=0))
 
 
@@ -212,6 +227,36 @@ def families(_):
     for name, make in FAMILIES.items():
         draws = (make(np.random.default_rng(seed)) for seed in range(4))
         show(name, *np.mean([scores(as_table(x), truth)[0] for x, truth in draws], axis=0))
+
+
+def irregular(rng, kind):
+    """2 to 7 unequal groups in 2 to 16 columns, 3 to 6 deviations apart, and each row's group."""
+    c, d = rng.integers(2, 8), rng.choice([2, 3, 4, 6, 10, 16])
+    sizes = (rng.dirichlet([4] * c) * rng.choice([120, 250, 500])).astype(int).clip(12)
+    x, truth = blobs(rng, sizes, d, rng.uniform(3, 6))
+    means = np.array([x[truth == k].mean(axis=0) for k in range(c)])[truth]
+    if kind == "skewed":
+        x = means + rng.gamma(3, size=x.shape) / 3**0.5
+    elif kind == "heavy tails":
+        x = means + 0.8 * rng.standard_t(4, x.shape)
+    elif kind == "a size factor":
+        x = np.exp(0.15 * (x + 2 * rng.normal(size=(len(x), 1))))
+    elif kind == "ratings":
+        x = (6 * (x - x.min(axis=0)) / np.ptp(x, axis=0)).round()
+    elif kind == "one far group":
+        x[truth == 0] += 15 / d**0.5
+    return x, truth
+
+
+def mixed(_):
+    show("Irregular groups", *HEADINGS)
+    rows = []
+    for kind in "round", "skewed", "heavy tails", "a size factor", "ratings", "one far group":
+        rng = np.random.default_rng(list(kind.encode()))
+        draws = (irregular(rng, kind) for _ in range(6))
+        rows.append(np.mean([scores(as_table(x), truth)[0] for x, truth in draws], axis=0))
+        show(kind, *rows[-1])
+    show("Mean", *np.mean(rows, axis=0))
 
 
 def count(folder):
@@ -238,7 +283,7 @@ def products(folder):
     show("Table", "c by seed", "Clear", "Groups")
     for name, options in PRODUCTS.items():
         table = ic.read_table(folder / "products" / name, **options)
-        found = [ic.cluster(table, seed=seed) for seed in range(6)]
+        found = [ic.cluster(table, seed=seed) for seed in range(12)]
         counts, clear = [each.c for each in found], sum(each.clear_groups for each in found)
         show(name, counts, clear, "; ".join(group.label for group in found[0].groups))
     show("Wisconsin, accuracy", ic.cluster(read(folder, "Wisconsin")).truth.accuracy)
@@ -301,14 +346,14 @@ def smoothing(folder):
         show(f"45 layouts in {columns} columns", *sum(hits(x, c, 2) for x, c in layouts))
 
 
+def seconds(*arguments, **options):
+    start, command = time.perf_counter(), [sys.executable, *map(str, arguments)]
+    subprocess.run(command, check=True, capture_output=True, **options)
+    return time.perf_counter() - start
+
+
 def wait(folder):
     """What choosing c adds to the whole command, as the better of two runs."""
-
-    def seconds(*arguments):
-        start, command = time.perf_counter(), [sys.executable, "-m", "ifsclust_cli", "cluster"]
-        subprocess.run([*command, *map(str, arguments)], check=True, capture_output=True)
-        return time.perf_counter() - start
-
     show("File", "Seconds, c chosen", "Seconds, c given", "Ratio")
     with tempfile.TemporaryDirectory() as scratch:
         million = Path(scratch) / "million.csv"
@@ -322,24 +367,33 @@ def wait(folder):
             million: 6,
         }
         for path, c in files.items():
-            auto, given = (min(seconds(path, "--c", n) for _ in range(2)) for n in ("auto", c))
+            runs = [[seconds(*CLUSTER, path, "--c", n) for n in ("auto", c)] for _ in range(2)]
+            auto, given = np.min(runs, axis=0)
             show(path.name, *(f"{figure:.1f}" for figure in (auto, given, auto / given)))
 
 
 def cost(_):
-    """What learning shapes adds to `cluster` on 2,000 x 20, in CPU time, as the best of three."""
+    """What learning shapes adds to the whole command, as the best of three runs in turns."""
 
-    def seconds(table, c, method):
-        start = time.process_time()
-        ic.cluster(table, c, method=method)
-        return time.process_time() - start
+    def race(name, ours, peer, **options):
+        runs = [(seconds(*ours), seconds(*peer, **options)) for _ in range(3)]
+        default, other = np.min(runs, axis=0)
+        show(name, default, other, default / other)
 
-    show("Gap between groups", "c", "Default", "ifs-fcm", "Ratio")
-    for gap, c in product((8, 3), (5, "auto")):
-        table = as_table(blobs(np.random.default_rng(0), [400] * 5, 20, gap)[0])
-        runs = [[seconds(table, c, method) for method in ("auto", "ifs-fcm")] for _ in range(3)]
-        default, plain = np.min(runs, axis=0)
-        show(gap, c, default, plain, default / plain)
+    plain, there, rng = ["--method", "ifs-fcm"], {}, np.random.default_rng(0)
+    if earlier := os.environ.get("IFSCLUST_EARLIER"):
+        paths = os.pathsep.join([".", "cli"])
+        there = {"cwd": earlier, "env": os.environ | {"PYTHONPATH": paths}}
+    show("Job", "Seconds", "Seconds of the peer", "Ratio")
+    with tempfile.TemporaryDirectory() as scratch:
+        path = Path(scratch) / "table.csv"
+        for gap, c in product((8, 3), (5, "auto")):
+            pl.DataFrame(blobs(rng, [400] * 5, 20, gap)[0]).write_csv(path, float_precision=4)
+            job = *CLUSTER, path, "--c", c
+            race(f"2,000 x 20, {gap} apart, c {c}, against ifs-fcm", job, [*job, *plain], **there)
+        pl.DataFrame(blobs(rng, [125_000] * 8, 12, 5)[0]).write_csv(path, float_precision=4)
+        job = *CLUSTER, path, "--c", 8, "--out", Path(scratch) / "groups.csv"
+        race("1,000,000 x 12, against polars and KMeans", job, ["-c", KMEANS, path])
 
 
 if __name__ == "__main__":
@@ -347,7 +401,7 @@ if __name__ == "__main__":
         sys.exit(__doc__)
     parts = {
         part.__name__: part
-        for part in (ari, families, count, products, clear, small, smoothing, wait, cost)
+        for part in (ari, families, mixed, count, products, clear, small, smoothing, wait, cost)
     }
     for part in sys.argv[2:] or parts:
         parts[part](Path(sys.argv[1]))

@@ -127,6 +127,33 @@ def test_repeated_noise_is_not_clear():
     assert ic.cluster(ic.read_table(CASES / "repeated_noise.csv")).clear_groups is False
 
 
+def test_near_groups_are_told_apart_beside_a_far_one():
+    truth = np.arange(300) % 3
+    x = np.array([[0, 0], [5, 0], [0, 25]])[truth] + np.random.default_rng(0).normal(size=(300, 2))
+    assert ari(truth, ic.cluster(as_table(x)).labels) > 0.95
+
+
+def test_more_than_a_dozen_skewed_groups_are_counted():
+    x, truth = blobs(np.random.default_rng(0), [25] * 14, 4, 8)
+    assert ari(truth, ic.cluster(as_table(np.exp(x / 4))).labels) > 0.95
+
+
+def test_an_unrelated_amount_in_three_units_makes_no_groups():
+    rng = np.random.default_rng(0)
+    (x, truth), metres = blobs(rng, [100] * 3, 3, 6), rng.uniform(10, 50, 300)
+    x = np.c_[x, metres, (metres / 0.3048).round(1), (metres / 0.9144).round(1)]
+    found, flipped = (ic.cluster(as_table(cells), 3) for cells in (x, x[:, ::-1]))
+    assert ari(truth, found.labels) > 0.95
+    assert_allclose(found.memberships, flipped.memberships, atol=1e-6)
+
+
+def test_an_unrelated_category_of_many_levels_costs_no_group():
+    rng = np.random.default_rng(0)
+    x, towns = blobs(rng, [100] * 3, 3, 5)[0], [f"t{k}" for k in rng.integers(100, size=300)]
+    frame = pl.DataFrame(x).with_columns(town=pl.Series(towns))
+    assert ic.cluster(ic.DecisionTable.from_frame(frame, category="town")).c == 3
+
+
 def test_a_range_bounds_the_count():
     table = as_table(blobs(np.random.default_rng(0), [30] * 3, 3, 9)[0])
     found = ic.cluster(table, "4..5")

@@ -81,6 +81,7 @@ class Sample:
             if not len(moving := moving[np.abs(fits[moving] - before) > _SETTLED]):
                 break
         bics = fits - self._parameters(grades.shape[1], shape) * log(n) / 2 / n
+        bics += self._spared(grades)
         return Fits(grades.argmax(axis=1), bics, -(grades * np.log(grades)).sum(axis=1) @ weights)
 
     def fit_to(self, members: Floats, shape: Shape) -> tuple[Moments, Floats, Floats]:
@@ -143,6 +144,19 @@ class Sample:
     @cached_property
     def _pairs(self) -> tuple[Ints, ...]:
         return np.triu_indices(self.z.shape[1])
+
+    def _spared(self, grades: Floats) -> Floats:
+        """(f,) the BIC per row that is gained if categories that tell nothing have common shares.
+
+        Else an unrelated category of many levels would make every further group look too costly.
+        """
+        n, owners = len(self), self.categories[:, None] == np.unique(self.categories)
+        counts = (grades * self.weights) @ self.levels + 1e-9
+        shares = counts / (counts @ owners @ owners.T)
+        common = counts.sum(axis=1, keepdims=True)
+        gains = (counts * np.log(shares / common * (common @ owners @ owners.T))).sum(axis=1)
+        costs = (grades.shape[1] - 1) * (owners.sum(axis=0) - 1) * log(n) / 2
+        return np.asarray((costs - gains @ owners).clip(0).sum(axis=1) / n)
 
     def _parameters(self, c: int, shape: Shape) -> float:
         d = self.z.shape[1]

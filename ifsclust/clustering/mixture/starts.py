@@ -16,10 +16,10 @@ _UPDATES = 8
 
 
 def views_of(sample: Sample) -> list[Floats]:
-    """The rows as z-scores, and with two or more of those, in three more scalings.
+    """The rows as z-scores, and with two or more of those, in four more ways.
 
-    Min-max favors variables with gaps; whitening uncovers groups behind a common size factor; and
-    weighing by dependence mutes noise.
+    Min-max favors variables with gaps, and weighing by dependence mutes noise. Whitening, or in
+    many variables dropping the first principal axis, uncovers groups behind a common size factor.
     """
     z, floors, (n, d) = sample.z, sample.floors, sample.z.shape
     views = [np.hstack([z, sample.levels])]
@@ -29,6 +29,7 @@ def views_of(sample: Sample) -> list[Floats]:
             np.hstack([z / np.ptp(z, axis=0).clip(1e-9), 0.35 * sample.levels]),
             z @ axes / np.sqrt(lengths + 1e-3),
             z * np.sqrt(_dependence(z) / (1 + 3 * floors)),
+            z @ axes[:, :-1],
         ]
     return views
 

@@ -14,7 +14,7 @@ from ifsclust.clustering.metrics import require_narrow
 from ifsclust.clustering.mixture.estimation import Shape
 from ifsclust.clustering.mixture.sample import SAMPLE_ROWS, Sample, covering_rows, imputed
 from ifsclust.clustering.mixture.starts import starts, views_of
-from ifsclust.clustering.mixture.variables import Variables, standardize
+from ifsclust.clustering.mixture.variables import MOST_COLUMNS, Variables, standardize
 from ifsclust.clustering.mixture.vote import Vote, vote
 from ifsclust.clustering.sampling import CANONICAL_ROWS, canonical_order
 from ifsclust.clustering.settings import Settings
@@ -23,8 +23,8 @@ from ifsclust.errors import InputError
 from ifsclust.parallel import one_blas_thread
 from ifsclust.values import Bools, Floats, Ints
 
-# Each step factors a matrix of this size for every group, and a vote holds all groups' rows.
-MOST_COLUMNS, MOST_GROUPS = 200, 100
+# A vote holds all groups' rows.
+MOST_GROUPS = 100
 ROWS_PER_GROUP = 8
 _SAMPLE_PER_GROUP = 40
 _START_ROWS = 8192

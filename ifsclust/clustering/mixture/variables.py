@@ -11,7 +11,11 @@ from ifsclust.clustering.warp import FEW_VALUES, Warp
 from ifsclust.log_scale import winsorized
 from ifsclust.values import Bools, Floats, Ints, Value, seal, sealed_floats
 
+# Each step of a fit factors a matrix of this size for every group.
+MOST_COLUMNS = 200
 _FLOOR = 1.5
+# Amounts that correlate so well, by value and by rank, are one amount in two units.
+_SAME = 0.999
 # So far out only the direction matters, and a square cannot overflow.
 _FARTHEST = 1e4
 # What the mixture does not model is carried at a size that moves no distance.
@@ -82,6 +86,8 @@ def standardize(
         varied[j : j + 2] = spreads[j : j + 2] > 1e-9 * space.factors[j : j + 2]
         varied[j + 1] &= not _is_worded(values[:, j], values[:, j + 1])
     numeric, levels = np.flatnonzero(varied & (spreads > 0)), np.flatnonzero(varied & is_level)
+    if len(numeric) <= MOST_COLUMNS:
+        numeric = numeric[_originals(points[:, numeric] / spreads[numeric])]
 
     factors, shares = space.factors * _CARRIED, np.zeros(len(spreads))
     factors[numeric], shares[numeric] = space.factors[numeric] / spreads[numeric], 1
@@ -99,6 +105,27 @@ def _spread(cells: Floats) -> float:
     x = cells[~np.isnan(cells)]
     span = np.ptp(x) if len(x) else 0.0
     return float((x / span).std() * span) if span else 0.0
+
+
+def _originals(z: Floats) -> Bools:
+    """(d,) False for a z-score that repeats another. Any cut along such a pair would fit well."""
+    kept, blank = np.ones(z.shape[1], bool), np.isnan(z)
+    x = np.nan_to_num(z)
+    x /= np.linalg.norm(x, axis=0)
+    alike = np.abs(x.T @ x) >= _SAME
+    if not len(suspects := np.flatnonzero(alike.sum(axis=0) > 1)):
+        return kept
+    ranks = [np.searchsorted(np.sort(x[:, j]), x[:, j]) for j in suspects]
+    values = np.array([len(np.unique(each)) for each in ranks])
+    # Far-apart groups correlate any amounts that part them, but not their ranks.
+    in_step = np.abs(np.corrcoef(ranks)) >= _SAME
+    # The fullest and finest column stays, so that the order of the columns decides nothing.
+    order = np.lexsort([(x[:, suspects] ** 4).sum(axis=0), -values, blank[:, suspects].sum(axis=0)])
+    for place, at in enumerate(order):
+        j, earlier = suspects[at], suspects[order[:place]]
+        repeats = kept[earlier] & alike[j, earlier] & in_step[at, order[:place]]
+        kept[j] = values[at] <= FEW_VALUES or not repeats.any()
+    return kept
 
 
 def _is_worded(mu: Floats, nu: Floats) -> bool:

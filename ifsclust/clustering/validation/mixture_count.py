@@ -4,23 +4,34 @@ Likelihood alone keeps cutting skewed groups, and the silhouette alone stops at 
 """
 
 from collections.abc import Callable, Sequence
+from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
 
 from ifsclust.clustering.engine.numpy_pass import Block
+from ifsclust.clustering.mixture.estimation import VOLUME_ROWS
 from ifsclust.clustering.mixture.sample import Sample
 from ifsclust.clustering.mixture.training import ROWS_PER_GROUP, Training
 from ifsclust.clustering.mixture.vote import Vote
 from ifsclust.clustering.settings import Progress
 from ifsclust.clustering.validation.indices import silhouette_widths
-from ifsclust.values import Ints
+from ifsclust.values import Floats
 
-_MOST_SCANNED, _PATIENCE = 12, 4
+_MOST_SCANNED = 20
+# How far past the best fit the scan looks: up to a dozen groups, and beyond.
+_DOZEN, _PATIENCE, _LATE_PATIENCE = 12, 4, 1
 # Gains of ICL per row below this vary from sample to sample, so the silhouette decides there.
-_SLIGHT_GAIN = 0.1
+_SLIGHT_GAIN = 0.2
 _NEARLY_BEST = 0.9
 _SAME_ENTROPY = 0.005
+# Means this many deviations apart leave 3 items in 100 on the wrong side. The halves of one even
+# cloud lie 3.5 apart, and those of a Gaussian one 2.7.
+_APART = 3.75
+# A share of the average group's size.
+_SIZABLE = 0.25
+# The share of the silhouette that must remain with further groups.
+_KEPT_IF_SURE, _KEPT_IF_APART = 0.85, 0.7
 # Kass and Raftery's bar for a log Bayes factor.
 _VERY_STRONG = 5.0
 
@@ -29,10 +40,12 @@ class CountScore(NamedTuple):
     gain: float  # of ICL per row, over one group
     entropy: float  # of the memberships, per row
     silhouette: float
+    gap: float  # the least Mahalanobis distance between two groups
+    smallest: float  # a group's size, over the average
 
     @property
     def merit(self) -> float:
-        return float(max(self.gain + _SLIGHT_GAIN, 0) ** 0.5 * max(self.silhouette, 1e-3))
+        return float(max(self.gain + _SLIGHT_GAIN, 0) * max(self.silhouette, 1e-3))
 
 
 def score_counts(
@@ -48,15 +61,12 @@ def score_counts(
     votes: dict[int, Vote] = {}
     for done, c in enumerate(counts):
         tell(Progress("learning shapes", done, len(counts)))
-        wanted = asked or c <= best + _PATIENCE or c == own
+        patience = _PATIENCE if c <= _DOZEN else _LATE_PATIENCE
+        wanted = asked or c <= best + patience or c == own
         if wanted and (vote := training.vote(c, sample.shapes)):
             votes[c] = vote
             best = c if vote.icl >= votes[best].icl else best
-    return {
-        c: CountScore(float(v.icl - votes[1].icl), float(v.entropy), _silhouette(sample, v.labels))
-        for c, v in votes.items()
-        if c > 1
-    }
+    return {c: _score(sample, vote, votes[1]) for c, vote in votes.items() if c > 1}
 
 
 def best_count(scores: dict[int, CountScore], rows: int) -> int:
@@ -65,26 +75,57 @@ def best_count(scores: dict[int, CountScore], rows: int) -> int:
     if not best:
         return max(scores, key=lambda c: scores[c].gain)
     least = min(c for c, score in scores.items() if score.merit >= _NEARLY_BEST * best)
-    # A further group is real, however small, if it clearly fits better and adds no doubt.
-    gain, entropy, _ = scores[least]
-    bar = gain + max(_VERY_STRONG / rows, entropy / 2)
-    apart = [
-        c
-        for c, score in scores.items()
-        if c > least and score.gain > bar and score.entropy <= entropy + _SAME_ENTROPY
-    ]
-    return max(apart, key=lambda c: scores[c].gain, default=least)
+    finer = [c for c in scores if c > least and _is_real(scores[c], scores[least], rows)]
+    return max(finer, key=lambda c: scores[c].gain, default=least)
 
 
-def _silhouette(sample: Sample, labels: Ints) -> float:
-    """The mean width, with each variable in units of its spread within the groups."""
-    z, weights = sample.z, sample.weights
-    members = np.asarray(labels[:, None] == np.unique(labels), np.float64)
-    weighed = members * weights[:, None]
+def _is_real(finer: CountScore, coarse: CountScore, rows: int) -> bool:
+    """Further groups must clearly fit better, and add no doubt or be sizable and all lie apart.
+
+    The silhouette misses them where one group lies far from the rest.
+    """
+    lead, kept = finer.gain - coarse.gain, finer.silhouette / max(coarse.silhouette, 1e-3)
+    sure = lead > coarse.entropy / 2 and finer.entropy <= coarse.entropy + _SAME_ENTROPY
+    apart = finer.gap >= _APART and finer.smallest >= _SIZABLE
+    real = (sure and kept >= _KEPT_IF_SURE) or (apart and kept >= _KEPT_IF_APART)
+    return real and lead > _VERY_STRONG / rows
+
+
+def _score(sample: Sample, vote: Vote, single: Vote) -> CountScore:
+    members = np.asarray(vote.labels[:, None] == np.unique(vote.labels), np.float64)
+    weighed = members * sample.weights[:, None]
     sizes = weighed.sum(axis=0)
-    within = weights @ (z - members @ (weighed.T @ z / sizes[:, None])) ** 2 / len(z)
-    points = np.hstack([z / np.sqrt(within + sample.floors), sample.levels])
+    means = weighed.T @ sample.z / sizes[:, None]
+    offsets = sample.z - members @ means
+    scatters = np.array([(offsets.T * weights) @ offsets for weights in weighed.T])
+    within = scatters.sum(axis=0) / len(sample)
+    covariances = (scatters + VOLUME_ROWS * within) / (sizes + VOLUME_ROWS)[:, None, None]
+    return CountScore(
+        float(vote.icl - single.icl),
+        float(vote.entropy),
+        _silhouette(sample, members, within.diagonal()),
+        _least_gap(means, covariances + np.diag(sample.floors + 1e-9), sizes),
+        float(sizes.min() / sizes.mean()),
+    )
+
+
+def _least_gap(means: Floats, covariances: Floats, sizes: Floats) -> float:
+    """Each pair is measured by its own mean covariance, less what few items add by chance."""
+    d, squares = means.shape[1], []
+    for a, b in combinations(range(len(means)), 2):
+        n, step = sizes[a] + sizes[b], means[a] - means[b]
+        shared = (covariances[a] + covariances[b]) / 2 * (n + d * np.eye(d)) / (n + d)
+        chance = d / sizes[a] + d / sizes[b]
+        squares.append(step @ np.linalg.solve(shared, step) * n / (n + d) - chance)
+    return float(np.sqrt(max(min(squares), 0)))
+
+
+def _silhouette(sample: Sample, members: Floats, within: Floats) -> float:
+    """The mean width, with each variable in units of its (d,) variance within the groups."""
+    weighed = members * sample.weights[:, None]
+    points = np.hstack([sample.z / np.sqrt(within + sample.floors), sample.levels])
     squares = Block.of(points, None, np.ones(points.shape[1])).squared_distances(points)
     # An item takes its own weight, not 1, out of its group.
-    widths = silhouette_widths(np.sqrt(squares) @ weighed, sizes + members - weighed, members)
-    return float(weights @ widths / len(z))
+    sizes = weighed.sum(axis=0) + members - weighed
+    widths = silhouette_widths(np.sqrt(squares) @ weighed, sizes, members)
+    return float(sample.weights @ widths / len(sample))

@@ -9,8 +9,7 @@ from ifsclust.clustering.dataset import Dataset
 from ifsclust.clustering.mixture.estimation import SHAPES, Shape, one_hot
 from ifsclust.clustering.mixture.sample import SAMPLE_ROWS, Sample
 from ifsclust.clustering.mixture.starts import batch_kmeans, views_of
-from ifsclust.clustering.mixture.training import MOST_COLUMNS
-from ifsclust.clustering.mixture.variables import standardize
+from ifsclust.clustering.mixture.variables import MOST_COLUMNS, standardize
 from ifsclust.clustering.partition import Partition
 from ifsclust.clustering.sampling import shuffled_rows
 from ifsclust.clustering.settings import check_whole

@@ -53,6 +53,17 @@ def test_densities_are_scipys_marginals_of_the_known_cells(rng, shape, blank):
             assert row[k] - known.sum() * np.log(2 * np.pi) / 2 == pytest.approx(due)
 
 
+def test_groups_are_found_behind_a_common_size_factor(rng):
+    x, truth = blobs(rng, [80] * 4, 12, 5)
+    assert ari(truth, ic.gath_geva(x + 3 * rng.normal(size=(320, 1)), 4).labels) > 0.85
+
+
+def test_amounts_that_only_far_groups_correlate_both_count(rng):
+    truth = np.arange(150) % 3
+    x = np.array([[0, 0], [0, 8], [900, 900]])[truth] + rng.normal(size=(150, 2))
+    assert ic.gath_geva(x, 3).weights.values.min() > 0.1
+
+
 def test_blanks_leave_the_groups_and_their_centers(rng):
     x, truth = blobs(rng, [100] * 3, 6, 9)
     found = ic.gath_geva(np.where(rng.random(x.shape) < 0.2, np.nan, x), 3)
