@@ -10,9 +10,7 @@ import numpy as np
 import ifsclust as ic
 from ifsclust.atomic import check_output
 from ifsclust.clustering.methods.registry import method_options
-from ifsclust.decision.model import require_centers
 from ifsclust.decision.pipeline import ClusterOptions
-from ifsclust.io.model_file import MODEL_SUFFIXES
 from ifsclust.options import option, options_of
 from ifsclust.reading.source import local_path
 from ifsclust.report.plots import PLOT_SUFFIXES, PLOTS, check_plot
@@ -50,11 +48,14 @@ class Outputs(Documents):
         self.check_paths(inputs)
         if self.plot is None and (self.plot_kind or self.plot_criteria):
             raise ic.InputError("--plot-kind and --plot-criteria have no effect without --plot.")
+        if self.plot is not None:
+            check_output(self.plot, PLOT_SUFFIXES, inputs)
         if self.save is not None:
+            from ifsclust.decision.model import require_centers
+            from ifsclust.io.model_file import MODEL_SUFFIXES
+
             require_centers(method)
-        for path, suffixes in ((self.plot, PLOT_SUFFIXES), (self.save, MODEL_SUFFIXES)):
-            if path is not None:
-                check_output(path, suffixes, inputs)
+            check_output(self.save, MODEL_SUFFIXES, inputs)
 
     def check_table(self, table: ic.DecisionTable, method: str, c: str) -> None:
         self.check_size(table)

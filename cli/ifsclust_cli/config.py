@@ -2,7 +2,6 @@
 
 import os
 import re
-import tomllib
 from collections.abc import Callable, Sequence
 from functools import wraps
 from pathlib import Path
@@ -67,6 +66,8 @@ def _options(command: click.Command) -> dict[str, click.Option]:
 def _load(ctx: click.Context, _: click.Parameter, path: str | None) -> None:
     if path is None:
         return
+    import tomllib
+
     raw, name = read_bytes(path)
     try:
         stored = tomllib.loads(to_utf8(raw, name)[0].decode())

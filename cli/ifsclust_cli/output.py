@@ -13,7 +13,6 @@ import polars as pl
 
 from ifsclust import InputError, Progress
 from ifsclust.markup import MARKUPS
-from ifsclust.report.tables import marked_up
 from ifsclust.values import Tabular
 
 if TYPE_CHECKING:
@@ -40,6 +39,8 @@ def format_option(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def show_markup(markup: str, result: Tabular | pl.DataFrame, explain: bool = False) -> None:
+    from ifsclust.report.tables import marked_up
+
     click.echo(marked_up(markup, result, explain), nl=False)
 
 
@@ -47,10 +48,10 @@ def show(content: "RenderableType") -> None:
     """Print a result, in color and at the window's width on a terminal."""
     from rich.console import Console
 
-    from ifsclust.report.text.terminal import to_text
+    from ifsclust.report.text.terminal import AS_TYPED, to_text
 
     if sys.stdout.isatty():
-        Console().print(content)
+        Console(**AS_TYPED).print(content)
     else:
         click.echo(to_text(content, encoding=sys.stdout.encoding or "utf-8"))
 

@@ -21,6 +21,8 @@ from ifsclust.values import Bools
 
 # Pairs that fall no more often than this may be intervals, some of them mistyped.
 _SLIPS = 0.25
+# A square bracket, or three numbers.
+_NO_PLAIN_PAIR = r"[\[【［]|[0-9０-９](?:[^0-9０-９.．]+[0-9０-９.．]+){2}"
 
 
 def with_ranges(columns: Sequence[Column], vocabulary: Vocabulary) -> list[Column]:
@@ -45,11 +47,13 @@ def settle_kinds(
 ) -> list[Role]:
     """The roles, with each criterion that was voted "if" as the kind of number that it holds."""
     rated = [role for role in roles if role.job == "criterion" and role.kind == "if"]
-    samples = {
-        role.name: _sample(columns[role.positions[0] - 1], vocabulary)
-        for role in rated
-        if len(role.positions) == 1
-    }
+    single = {r.name: columns[r.positions[0] - 1] for r in rated if len(r.positions) == 1}
+    if single and not (asked.name or vocabulary.own):
+        # Most tables hold only words and plain pairs, which one look at all of them shows.
+        cells = pl.concat([as_text(column.cells).alias("") for column in single.values()])
+        if not cells.str.contains(_NO_PLAIN_PAIR).any():
+            return list(roles)
+    samples = {name: _sample(column, vocabulary) for name, column in single.items()}
     any_square = any(map(_is_square, samples.values()))
     kinds = {
         name: kind_held(cells, asked, vocabulary, any_square) for name, cells in samples.items()

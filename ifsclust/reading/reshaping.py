@@ -52,8 +52,7 @@ def kinds_of(sheet: Sheet) -> list[str]:
 
 def criteria_share(labels: Sequence[str | None]) -> float:
     """The share of these labels that read like criteria, less the share that read like items."""
-    like = rf"(.*\W)?{words('usual criterion')}s?(\W.*)?|{words('yes', 'abstain')}"
-    like += "|[ck] ?[0-9]+" * (len(labels) <= 30)  # A longer run is of customers or cases.
+    like = rf"(.*\W)?{words('usual criterion')}s?(\W.*)?|[ck] ?[0-9]+|{words('yes', 'abstain')}"
     unlike = f"a ?[0-9]+|{words('name', 'item')} ?([0-9]+|[a-z])"
     votes = (header_matches(like, x or "") - header_matches(unlike, x or "") for x in labels)
     return sum(votes) / max(len(labels), 1)

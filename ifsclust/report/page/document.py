@@ -15,6 +15,7 @@ from ifsclust.ranking.result import Ranking
 from ifsclust.report import ranking_sentences, sentences
 from ifsclust.report.answer import NAME_WIDTH, SENTENCE_WIDTH, Answer
 from ifsclust.report.listing import JUDGED, MOST_ITEMS, NEUTRAL, Listing
+from ifsclust.report.page import PAGE_SUFFIXES
 from ifsclust.report.page.charts import Charts
 from ifsclust.report.page.provenance import calls, facts
 from ifsclust.report.plots.data import Scene
@@ -23,7 +24,6 @@ from ifsclust.report.plots.style import group_color, ink_on, shortened
 if TYPE_CHECKING:
     from jinja2 import Environment
 
-PAGE_SUFFIXES = (".html", ".htm")
 
 _MOST_BYTES = 3_000_000
 _OPTION = re.compile(r"(?<= )--[a-z][a-z-]*")

@@ -4,6 +4,7 @@ import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import zip_longest
+from typing import Any
 
 import attrs
 from rich import box
@@ -16,6 +17,7 @@ from rich.text import Text
 
 # Control codes, and the marks that reverse the direction of the text after them.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+AS_TYPED: dict[str, Any] = {"markup": False, "emoji": False, "highlight": False}
 
 
 def printable(text: str) -> str:
@@ -74,7 +76,7 @@ def _padded(cells: list[str], side: str) -> list[str]:
 def to_text(content: RenderableType, width: int = 100, encoding: str = "utf-8") -> str:
     """Lay content out as plain text with no trailing spaces, and rules that `encoding` has."""
     page = io.StringIO()
-    Console(file=page, width=width, color_system=None).print(content, crop=False)
+    Console(file=page, width=width, color_system=None, **AS_TYPED).print(content, crop=False)
     text = "\n".join(line.rstrip() for line in page.getvalue().splitlines())
     rule = box.SIMPLE_HEAD.head_row_horizontal
     return text if rule.encode(encoding, "ignore") else text.replace(rule, "-")
