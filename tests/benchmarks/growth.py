@@ -10,6 +10,8 @@ import shlex
 import subprocess
 import sys
 import tempfile
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
 from pathlib import Path
 
 import numpy as np
@@ -87,7 +89,9 @@ def main(rows="20000", *names):
     for count in int(rows), 10 * int(rows):
         with tempfile.TemporaryDirectory() as folder:
             os.chdir(folder)
-            write_tables(count)
+            # Apart, since a command's peak memory starts from that of the process that starts it.
+            with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+                pool.submit(write_tables, count).result()
             start = run("version", "--version")[0]
             for name, runs in found.items():
                 seconds, megabytes = run(name, JOBS[name])
