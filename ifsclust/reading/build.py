@@ -296,11 +296,11 @@ def _merge_experts(
         )
         raise sheet.fault([raters.forward_fill(), items.forward_fill()], again, problem)
     given = options.expert_weights
-    if given is None:
-        given = (
-            [1] * len(experts) if weights is None else _expert_weights(sheet, weights, expert_of)
-        )
-    shares = parse_weights(given, experts.to_list(), "expert").values
+    if given is None and weights is not None:
+        given = _expert_weights(sheet, weights, expert_of)
+    shares = seal(np.full(len(experts), 1 / len(experts)))
+    if given is not None:
+        shares = parse_weights(given, experts.to_list(), "expert").values
     criteria, truth = rows["criteria"], rows["truth"]
     worded = {criterion.name for criterion in criteria if criterion.terms}
     typed = {r.name: sheet.cells[:, r.positions[0] - 1] for r in rows["roles"] if r.name in worded}

@@ -14,7 +14,7 @@ from ifsclust.clustering.robust_statistics import closest_gap, squared_gaps
 from ifsclust.clustering.sampling import by_group, shuffled_rows
 from ifsclust.clustering.settings import check_whole
 from ifsclust.errors import require
-from ifsclust.values import Floats, Ints, Tabular
+from ifsclust.values import Bools, Floats, Ints, Tabular
 
 # Up to these many items the indices are exact. Beyond, they come from samples of these sizes.
 _EXACT_ITEMS, _SAMPLE = 50_000, 20_000
@@ -227,12 +227,14 @@ def silhouettes(rows: MemoryRows, labels: Ints, squared: bool = False) -> Floats
     others = rows.whole
 
     def mean_distances(block: Block) -> Floats:
+        counts = members.sum(axis=0)
         if others.known is None:
             squares = block.squared_distances(others.points)
-            totals = (squares if squared else np.sqrt(squares, out=squares)) @ members
-            return np.stack([totals, np.broadcast_to(members.sum(axis=0), totals.shape)], axis=1)
-        distances, comparable = _partial_distances(block, others.points, others.known, rows.shares)
-        return np.stack([distances ** (1 + squared) @ members, comparable @ members], axis=1)
+        else:
+            squares, apart = _partial_squares(block, others.points, others.known, rows.shares)
+            counts = counts - apart @ members if apart.any() else counts
+        totals = (squares if squared else np.sqrt(squares, out=squares)) @ members
+        return np.stack([totals, np.broadcast_to(counts, totals.shape)], axis=1)
 
     totals, counts = rows.each(mean_distances, len(rows)).swapaxes(0, 1)
     return silhouette_widths(totals, counts, members)
@@ -255,12 +257,13 @@ def silhouette_widths(totals: Floats, counts: Floats, members: Floats) -> Floats
     return result
 
 
-def _partial_distances(
+def _partial_squares(
     block: Block, points: Floats, known: Floats, shares: Floats
-) -> tuple[Floats, Floats]:
-    """Partial distances, over the cells that both items have, and 1 where there is any."""
+) -> tuple[Floats, Bools]:
+    """Squared partial distances, over the cells that both items have; 0 where they have none."""
     own = np.ones_like(block.points) if block.known is None else block.known
-    squares = block.points**2 @ known.T + own @ (points**2).T - 2 * block.points @ points.T
-    shared = (own * shares) @ known.T
-    factors = np.divide(shares.sum(), shared, out=np.zeros_like(shared), where=shared > 0)
-    return np.sqrt(squares.clip(min=0) * factors), (shared > 0).astype(np.float64)
+    terms = np.hstack([block.points**2, own, -2 * block.points])
+    squares = terms @ np.hstack([known, points**2, points]).T
+    shared = (own * (shares / shares.sum())) @ known.T
+    shared[apart := shared == 0] = np.inf
+    return np.divide(np.maximum(squares, 0, out=squares), shared, out=squares), apart
