@@ -62,13 +62,15 @@ class Space(Value):
         """The space for (n, k) features under (s,) criterion weights."""
         values = _fit_sample(values)
         # `embed` refuses an infinite value, and can say in which row it is.
-        values = np.where(np.isinf(values), np.nan, values)
+        if (infinite := np.isinf(values)).any():
+            values = np.where(infinite, np.nan, values)
         if multipliers is not None:
             multipliers = layout.per_column(multipliers)
             values = multiplied(values, layout, multipliers)
         known = ~np.isnan(values)
-        origin = np.where(known, values / np.maximum(known.sum(axis=0), 1), 0).sum(axis=0)
-        extents = np.where(known, np.abs(_rotated(values - origin, layout)), 0).max(axis=0)
+        origin = (values / np.maximum(known.sum(axis=0), 1)).sum(axis=0, where=known)
+        offsets = _rotated(values - origin, layout)
+        extents = np.abs(offsets, out=offsets).max(axis=0, where=known, initial=0)
 
         shares = layout.per_column(weights / np.array(layout.widths))
         factors: Floats = np.sqrt(layout.per_column(weights) * _squared_factors(layout))

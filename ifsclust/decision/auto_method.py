@@ -7,6 +7,7 @@ from ifsclust.clustering.mixture.variables import MOST_COLUMNS
 from ifsclust.clustering.partition import Partition
 from ifsclust.clustering.sampling import require_distinct
 from ifsclust.clustering.warp import FEW_VALUES, most_strays
+from ifsclust.criteria.kinds import kind_of
 from ifsclust.decision.pipeline import AUTO, FOR_ANY_METHOD, ClusterOptions
 from ifsclust.errors import InputError
 from ifsclust.table import DecisionTable
@@ -25,7 +26,8 @@ def may_learn(table: DecisionTable, recipe: ClusterOptions) -> bool:
         and recipe.scale in ("auto", "log")
         and recipe.options.keys() <= FOR_ANY_METHOD
         and len(table) >= _FEWEST_ITEMS
-        and len(table.criteria) <= min(len(table), MOST_COLUMNS)
+        and len(table.criteria) <= len(table)
+        and sum(kind_of(criterion).width for criterion in table.criteria) <= MOST_COLUMNS
     )
 
 
