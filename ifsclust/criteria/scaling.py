@@ -5,12 +5,14 @@ from collections.abc import Callable
 import attrs
 import numpy as np
 
-from ifsclust.log_scale import from_log, to_log, unskewing_shift
+from ifsclust.log_scale import from_log, skewness, to_log, unskewing_shift
 from ifsclust.outliers import tukey_fences
 from ifsclust.values import Bools, Floats
 
 _WIDE_FENCES_FROM = 1000
 _COMPRESSION = 10.0
+# The skewness at which the logs of a few tiny amounts outweigh the large ones.
+_LONG_TAIL = 1.0
 # Keeps a value that lies on a fence inside it, in whatever unit it was typed.
 _SLACK = 1e-9
 
@@ -119,11 +121,13 @@ def z_score(cells: Floats) -> Scale:
 
 
 def logarithmic(cells: Floats) -> Scale:
-    """Min-max of ln x. A column with zeros or less is shifted first, by what unskews it best."""
+    """Min-max of ln x, shifted first by what unskews it best if x reaches or trails off to 0."""
     known, plain = known_cells(cells), min_max(cells)
     if is_constant(known):
         return plain
-    shift = plain.low if plain.low > 0 else unskewing_shift(np.sort(known))
+    shift = plain.low
+    if shift <= 0 or skewness(plain.unit(known)) > 0 > skewness(np.log(known)) + _LONG_TAIL:
+        shift = max(shift, unskewing_shift(np.sort(known)))
     return Scale(plain.low, float(np.log1p(plain.span / shift)), shift=shift)
 
 
