@@ -99,7 +99,7 @@ class Dataset(Value):
     ) -> Self:
         if not (in_place or is_lazy(features.values)):
             require_room(features.values.shape, features.values.itemsize, "data")
-        item_weights = _item_weights(settings.item_weights, features)
+        item_weights = checked_item_weights(settings.item_weights, features)
         points = space.embed(features.values, settings.threads, in_place)
         rows = rows_of(points, space.shares, item_weights, settings.threads)
         return cls(space, rows, weights, features.items, features.criteria, features.distances)
@@ -189,7 +189,7 @@ def _grade_scales(features: Features, threads: int | None) -> Floats:
     return np.array([low, high - low])
 
 
-def _item_weights(given: Data, features: Features) -> Floats | None:
+def checked_item_weights(given: Data, features: Features) -> Floats | None:
     if given is None:
         return None
     values, count = as_features(given, "item_weights").values, len(features)

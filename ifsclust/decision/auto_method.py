@@ -2,7 +2,7 @@
 
 from ifsclust.clustering.engine.rows import MemoryRows
 from ifsclust.clustering.features import Features
-from ifsclust.clustering.mixture.training import ROWS_PER_GROUP
+from ifsclust.clustering.mixture.training import ROWS_PER_GROUP, design_effect
 from ifsclust.clustering.mixture.variables import MOST_COLUMNS
 from ifsclust.clustering.partition import Partition
 from ifsclust.clustering.sampling import require_distinct
@@ -18,14 +18,15 @@ _FEWEST_ITEMS = 40
 
 def may_learn(table: DecisionTable, recipe: ClusterOptions) -> bool:
     """Whether the user has named no method and no priority, and the table is large enough."""
-    stated = recipe.weights, recipe.entropy, table.item_weights
+    stated = recipe.weights, recipe.entropy
+    effect = 1 if table.item_weights is None else design_effect(table.item_weights)
     return (
         recipe.method == AUTO
         and all(each is None for each in stated)
         and not table.weights_rows
         and recipe.scale in ("auto", "log")
         and recipe.options.keys() <= FOR_ANY_METHOD
-        and len(table) >= _FEWEST_ITEMS
+        and len(table) >= _FEWEST_ITEMS * effect
         and len(table.criteria) <= len(table)
         and sum(kind_of(criterion).width for criterion in table.criteria) <= MOST_COLUMNS
     )

@@ -154,6 +154,26 @@ def test_an_unrelated_category_of_many_levels_costs_no_group():
     assert ic.cluster(ic.DecisionTable.from_frame(frame, category="town")).c == 3
 
 
+def test_survey_weights_count_in_the_learned_centers():
+    rng = np.random.default_rng(0)
+    x, truth = blobs(rng, [100] * 3, 2, 9)
+    means = np.array([x[truth == k].mean(axis=0) for k in range(3)])
+    weights = np.where(x[:, 0] > means[truth, 0], 3.5, 0.5)
+    frame = pl.DataFrame(np.c_[x, rng.random((300, 3))]).with_columns(survey_weight=weights)
+    found = ic.cluster(ic.DecisionTable.from_frame(frame))
+    assert found.learned
+    assert ari(truth, found.labels) == 1
+    due = [np.average(x[truth == k, 0], weights=weights[truth == k]) for k in range(3)]
+    assert_allclose([g.center["column_0"] for g in found.groups], due, atol=0.1)
+
+
+def test_a_few_tiny_amounts_make_no_group_on_the_log_scale():
+    truth = np.arange(200) % 2
+    x = np.exp(np.random.default_rng(0).normal(8 + 2 * truth, 0.3))
+    x[:12:2] = 1, 2, 2, 3, 4, 5
+    assert ari(truth, ic.cluster(as_table(x[:, None]), 2, scale="log", m=2).labels) == 1
+
+
 def test_a_range_bounds_the_count():
     table = as_table(blobs(np.random.default_rng(0), [30] * 3, 3, 9)[0])
     found = ic.cluster(table, "4..5")

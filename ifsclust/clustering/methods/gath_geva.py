@@ -47,7 +47,9 @@ _TOLERANCE = 1e-4
             "Fit this one family of covariances, not a vote.", choices=SHAPES, on_dask=True
         )
     },
-    shared=frozenset({"weights", "seed", "tol", "max_iter", "threshold", "threads", "progress"}),
+    shared=frozenset(
+        {"weights", "item_weights", "seed", "tol", "max_iter", "threshold", "threads", "progress"}
+    ),
     defaults={"tol": _TOLERANCE, "accelerate": False},
     prototypes=Mixture,
     weights="auto",

@@ -48,6 +48,7 @@ class Sample:
         z, levels: (n, d) and (n, l), as from `Variables.read`.
         weights: (n,) of mean 1.
         floors, categories: As in `Variables`.
+        design_effect: By how much unequal item weights raise the cost of a parameter.
     """
 
     z: Floats
@@ -55,6 +56,7 @@ class Sample:
     weights: Floats
     floors: Floats
     categories: Ints
+    design_effect: float = 1.0
 
     def __len__(self) -> int:
         return len(self.z)
@@ -80,7 +82,7 @@ class Sample:
             before, fits[moving] = fits[moving], likelihoods @ weights
             if not len(moving := moving[np.abs(fits[moving] - before) > _SETTLED]):
                 break
-        bics = fits - self._parameters(grades.shape[1], shape) * log(n) / 2 / n
+        bics = fits - self._parameters(grades.shape[1], shape) * self._cost / n
         bics += self._spared(grades)
         return Fits(grades.argmax(axis=1), bics, -(grades * np.log(grades)).sum(axis=1) @ weights)
 
@@ -145,6 +147,11 @@ class Sample:
     def _pairs(self) -> tuple[Ints, ...]:
         return np.triu_indices(self.z.shape[1])
 
+    @property
+    def _cost(self) -> float:
+        """What BIC charges for a parameter."""
+        return self.design_effect * log(len(self)) / 2
+
     def _spared(self, grades: Floats) -> Floats:
         """(f,) the BIC per row that is gained if categories that tell nothing have common shares.
 
@@ -155,7 +162,7 @@ class Sample:
         shares = counts / (counts @ owners @ owners.T)
         common = counts.sum(axis=1, keepdims=True)
         gains = (counts * np.log(shares / common * (common @ owners @ owners.T))).sum(axis=1)
-        costs = (grades.shape[1] - 1) * (owners.sum(axis=0) - 1) * log(n) / 2
+        costs = (grades.shape[1] - 1) * (owners.sum(axis=0) - 1) * self._cost
         return np.asarray((costs - gains @ owners).clip(0).sum(axis=1) / n)
 
     def _parameters(self, c: int, shape: Shape) -> float:

@@ -5,11 +5,10 @@ from typing import Self
 import attrs
 import numpy as np
 
-from ifsclust.clustering.dataset import SharedFeatures, criterion_weights
+from ifsclust.clustering.dataset import SharedFeatures, checked_item_weights, criterion_weights
 from ifsclust.clustering.engine.dask_rows import rows_of
 from ifsclust.clustering.engine.rows import MemoryRows
 from ifsclust.clustering.features import Features, Layout
-from ifsclust.clustering.methods.fcm import ifs_fcm
 from ifsclust.clustering.metrics import require_narrow
 from ifsclust.clustering.mixture.estimation import Shape
 from ifsclust.clustering.mixture.sample import SAMPLE_ROWS, Sample, covering_rows, imputed
@@ -36,11 +35,13 @@ class Survey:
 
     Attributes:
         values: (n, k) features.
+        weights: (n,) how much each item counts, with mean 1.
         used: (k,) whether each column's criterion has weight.
         scaled: The same as z-scores, without log scales.
     """
 
     values: Floats
+    weights: Floats
     layout: Layout
     used: Bools
     scaled: Features
@@ -50,8 +51,7 @@ class Survey:
     def of(cls, features: Features, settings: Settings) -> Self | None:
         """None if all items are equal."""
         require_narrow(features, MOST_COLUMNS, "gath-geva")
-        n, layout = len(features), features.layout
-        drawn = np.sort(settings.generator().choice(n, min(n, CANONICAL_ROWS), replace=False))
+        layout, (drawn, weights) = features.layout, _drawn(features, settings)
         values = rows_of(features.values).take(drawn).points.astype(np.float64)
         # The final space refuses an infinite value, and can say in which row it is.
         values[np.isinf(values)] = np.nan
@@ -59,15 +59,19 @@ class Survey:
         space, variables = standardize(values, layout, used, None)
         if not len(variables.columns):
             return None
-        rows = MemoryRows(space.embed(values), space.shares)
+        rows = MemoryRows(space.embed(values), space.shares, weights)
         order = canonical_order(rows)
         order = order[rows.whole.stretch[order] > 0]
         scaled = rows.points[order][:, variables.columns]
         plain = Layout.uniform("number", scaled.shape[1])
-        return cls(values[order], layout, used, SharedFeatures(scaled, plain), settings)
+        weights = weights[order] / weights[order].mean()
+        return cls(values[order], weights, layout, used, SharedFeatures(scaled, plain), settings)
 
     def start(self, c: int) -> Ints:
         """(n,) labels by IFS-FCM."""
+        # Here, since the package of methods imports this module.
+        from ifsclust.clustering.methods.fcm import ifs_fcm
+
         few, settings = self.scaled, self.settings
         if len(few) > _START_ROWS:
             points = np.nan_to_num(few.values)
@@ -77,6 +81,22 @@ class Survey:
         # Unlike `predict`, this one pass does not load the compiler.
         rows, centers = found.data.place(self.scaled, "items"), found.prototypes.centers
         return rows.each(lambda block: block.squared_distances(centers).argmin(axis=1), c)
+
+
+def design_effect(weights: Floats) -> float:
+    """Kish's count of the items under these weights that say as much as one of equal ones."""
+    return float(((weights / weights.mean()) ** 2).mean())
+
+
+def _drawn(features: Features, settings: Settings) -> tuple[Ints, Floats]:
+    """Up to 50,000 random rows that count, and their item weights."""
+    n, rng = len(features), settings.generator()
+    if (given := checked_item_weights(settings.item_weights, features)) is None:
+        rows = np.sort(rng.choice(n, min(n, CANONICAL_ROWS), replace=False))
+        return rows, np.ones(len(rows))
+    weights = np.asarray(given)
+    rows = np.sort(rng.permutation(np.flatnonzero(weights))[:CANONICAL_ROWS])
+    return rows, weights[rows] / weights.max()
 
 
 def _in_use(features: Features, settings: Settings) -> Bools:
@@ -116,14 +136,24 @@ class Training:
         """From IFS-FCM's c groups."""
         start, settings = survey.start(c), survey.settings
         space, variables = standardize(survey.values, survey.layout, survey.used, start)
-        rows = MemoryRows(space.embed(survey.values), space.shares, threads=settings.threads)
+        rows = MemoryRows(
+            space.embed(survey.values), space.shares, survey.weights, settings.threads
+        )
         z, levels = variables.read(rows.points)
         points, size = (
             np.hstack([np.nan_to_num(z), levels]),
             max(SAMPLE_ROWS, _SAMPLE_PER_GROUP * c),
         )
         at, weights = covering_rows(points, size, settings.generator())
-        sample = Sample(imputed(z[at]), levels[at], weights, variables.floors, variables.categories)
+        weights *= survey.weights[at] / np.average(survey.weights[at], weights=weights)
+        sample = Sample(
+            imputed(z[at]),
+            levels[at],
+            weights,
+            variables.floors,
+            variables.categories,
+            design_effect(survey.weights),
+        )
         views = views_of(sample)
         return cls(space, variables, rows, rows.take(at), sample, views, start[at], settings.seed)
 
