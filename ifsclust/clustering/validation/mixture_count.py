@@ -28,8 +28,8 @@ _SAME_ENTROPY = 0.005
 # Means this many deviations apart leave 3 items in 100 on the wrong side. The halves of one even
 # cloud lie 3.5 apart, and those of a Gaussian one 2.7.
 _APART = 3.75
-# A share of the average group's size.
-_SIZABLE = 0.25
+# Shares of the average group's size.
+_SLIVER, _SIZABLE = 0.1, 0.25
 # The share of the silhouette that must remain with further groups.
 _KEPT_IF_SURE, _KEPT_IF_APART = 0.85, 0.7
 # Kass and Raftery's bar for a log Bayes factor.
@@ -45,7 +45,9 @@ class CountScore(NamedTuple):
 
     @property
     def merit(self) -> float:
-        return float(max(self.gain + _SLIGHT_GAIN, 0) * max(self.silhouette, 1e-3))
+        """A sliver off a tail always adds some likelihood, so it must win by more."""
+        merit = max(self.gain + _SLIGHT_GAIN, 0) * max(self.silhouette, 1e-3)
+        return merit * _NEARLY_BEST if self.smallest < _SLIVER else merit
 
 
 def score_counts(
