@@ -35,6 +35,7 @@ from ifsclust.reading.measurements import (
     holds_codes,
     holds_ranks,
     on_unknown_scale,
+    subtotals,
     sums_others,
     weighs_items,
 )
@@ -212,12 +213,20 @@ def _unless_directed(
             return False
         places = (place for j in state.free if j != at for place in state.roles[j].positions)
         others = [state.columns[place - 1] for place in places]
-        if not applies(state.columns[at], others) or role.marked:
-            return False
-        said = (*named(state.sheet, state.options.cost), *named(state.sheet, state.options.benefit))
-        return at not in said
+        return applies(state.columns[at], others) and not _is_directed(state, at)
 
     return test
+
+
+def _is_directed(state: Assignment, at: int) -> bool:
+    said = (*named(state.sheet, state.options.cost), *named(state.sheet, state.options.benefit))
+    return bool(state.roles[at].marked) or at in said
+
+
+def ignore_subtotals(state: Assignment) -> None:
+    for at in subtotals(state.singles()):
+        if not _is_directed(state, at):
+            state.give(at, "ignored", Code.TOTAL)
 
 
 def take_criteria(state: Assignment) -> None:
@@ -290,6 +299,7 @@ ROLE_RULES: list[RoleRule] = [
     ignore(Code.CODES, _unless_directed(CODED, holds_codes)),
     ignore(Code.RANK, _unless_directed(words("place"), lambda column, _: holds_ranks(column))),
     ignore(Code.TOTAL, _unless_directed(TOTALLED, sums_others)),
+    ignore_subtotals,
     take_criteria,
 ]
 

@@ -1,6 +1,6 @@
 """Columns of numbers that measure nothing: codes, survey weights, and sums of the others."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import chain
 from math import isnan
 
@@ -22,6 +22,7 @@ _SAMPLE_ROWS = 2_000
 _MOST_CODES = 31
 _MOST_GRADES = 11
 _SCORECARD_ROWS = 20
+_MOST_SUMMED, _SUMMED_ROWS, _FEWEST_TOTALS = 60, 200, 5
 CODED = f"{words('class', 'coded', 'date part')}( {words('number', 'class')}| code)?"
 _TOTAL = rf"{words('total score')}( ?\(.*\))?"
 _MAYBE_TOTAL = rf"({words('total', 'all')}( {words('value')})?|score|points|result)( ?\(.*\))?"
@@ -105,6 +106,25 @@ def sums_others(column: Column, others: Sequence[Column]) -> bool:
         return sure
     errors = total - terms @ np.linalg.lstsq(terms, total)[0]
     return bool(errors.std() < (0.5 if sure else 0.02) * total.std())
+
+
+def subtotals(columns: Mapping[int, Column]) -> list[int]:
+    """The columns that in every row are the exact sum of some adjacent ones, whatever the header."""
+    numbers = {at: column for at, column in columns.items() if column.kind == "number"}
+    if not 3 < len(numbers) <= _MOST_SUMMED:
+        return []
+    values = np.column_stack([numbers_of(c.cells.head(_SUMMED_ROWS)) for c in numbers.values()])
+    values = np.nan_to_num(values, posinf=0, neginf=0)
+    sums = np.column_stack([np.zeros(len(values)), values.cumsum(axis=1)])
+    varying = np.append(0, (np.ptp(values, axis=0) > 0).cumsum())
+    starts, ends = np.nonzero(varying - varying[:, None] > 1)
+    runs, found = sums[:, ends] - sums[:, starts], []
+    for j, (at, total) in enumerate(zip(numbers, values.T, strict=True)):
+        near = np.isclose(runs[0], total[0], 1e-9, 0) & ((j < starts) | (j >= ends))
+        # A few distinct values could add up by chance.
+        if near.any() and len(np.unique(total)) >= _FEWEST_TOTALS:
+            found += [at] * np.isclose(runs[:, near].T, total, 1e-9, 0).all(axis=1).any().item()
+    return found
 
 
 def on_unknown_scale(column: Column, vocabulary: Vocabulary) -> bool:

@@ -185,7 +185,8 @@ class Intuitionistic(Kind):
 
 def is_ballot(words: pl.Series) -> bool:
     """Whether some of these distinct folded cells abstain, and most are votes."""
-    cast = [term for term in BALLOT if term.word in words]
+    said = set(words)
+    cast = [term for term in BALLOT if term.word in said]
     return any(term.mu == term.nu for term in cast) and 2 * len(cast) > len(words.drop_nulls())
 
 
