@@ -109,7 +109,7 @@ def sums_others(column: Column, others: Sequence[Column]) -> bool:
 
 
 def subtotals(columns: Mapping[int, Column]) -> list[int]:
-    """The columns that in every row are the exact sum of some adjacent ones, whatever the header."""
+    """The columns that in every row are the exact sum of some adjacent ones, under any header."""
     numbers = {at: column for at, column in columns.items() if column.kind == "number"}
     if not 3 < len(numbers) <= _MOST_SUMMED:
         return []
