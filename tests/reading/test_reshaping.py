@@ -363,7 +363,7 @@ def test_a_total_is_no_item_of_a_table_in_parts(tmp_path):
 def test_a_subtotal_does_not_count_beside_its_parts():
     parts = [(31, 12, 7), (25, 20, 9), (40, 11, 2), (18, 15, 5), (33, 24, 8)]
     rows = [f"t{at},{a + b},{a},{b},{c}" for at, (a, b, c) in enumerate(parts)]
-    text = " / ".join(["team,design,drawings,model,talk", *rows])
-    assert [each.name for each in read(text).criteria] == ["drawings", "model", "talk"]
+    text = " / ".join(["team,design,drawings,finish,talk", *rows])
+    assert [each.name for each in read(text).criteria] == ["drawings", "finish", "talk"]
     assert len(read(text, number="design").criteria) == 4
     assert len(read(text.replace("t4,57", "t4,58")).criteria) == 4
