@@ -30,6 +30,9 @@ _TRIAL_TOLERANCE = 1e-3
 _TRIAL_ITERATIONS = 100
 # A smaller drop in J is the same optimum, approached more closely.
 _REAL_DROP = 1e-5
+# A missed group costs several groups' worth of J. The best swap that gains less than this share of
+# one, and of all J, only stirs a continuum, which on a large job is not worth its passes.
+_SLIGHT_SHARE, _SLIGHT_DROP = 0.25, 1e-3
 
 
 def trial_settings(settings: Settings) -> Settings:
@@ -55,7 +58,9 @@ def improve(run: Run[P], sample: MemoryRows, settings: Settings) -> Run[P]:
             found := list(islice(_better(run, starts, sample, settings), None if restart else 1))
         ):
             break
-        run = found[-1]
+        before, run = run.objective, found[-1]
+        if not small and before - run.objective < min(_SLIGHT_DROP, _SLIGHT_SHARE / c) * before:
+            break
     return run
 
 
