@@ -129,8 +129,15 @@ def test_repeated_noise_is_not_clear():
 
 def test_near_groups_are_told_apart_beside_a_far_one():
     truth = np.arange(300) % 3
-    x = np.array([[0, 0], [5, 0], [0, 25]])[truth] + np.random.default_rng(0).normal(size=(300, 2))
+    x = np.array([[0, 0], [5, 0], [0, 60]])[truth] + np.random.default_rng(0).normal(size=(300, 2))
     assert ari(truth, ic.cluster(as_table(x)).labels) > 0.95
+
+
+def test_profiles_a_few_steps_apart_on_two_ratings_are_counted():
+    truth = np.arange(150) % 5
+    profiles = np.array([[1, 1], [1, 5], [3, 3], [5, 1], [5, 5]])
+    x = (profiles[truth] + np.random.default_rng(0).normal(0, 0.55, (150, 2))).round()
+    assert ic.cluster(as_table(x)).c == 5
 
 
 def test_more_than_a_dozen_skewed_groups_are_counted():

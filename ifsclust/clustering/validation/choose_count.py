@@ -28,7 +28,7 @@ from ifsclust.clustering.settings import (
     check_whole,
 )
 from ifsclust.clustering.validation.indices import Validity, silhouettes, validity
-from ifsclust.clustering.validation.mixture_count import best_count, score_counts
+from ifsclust.clustering.validation.mixture_count import best_count, is_blind, score_counts
 from ifsclust.errors import InputError, choose
 from ifsclust.values import Ints, Tabular, Value
 
@@ -155,7 +155,8 @@ def _mixture_choice(survey: Survey, asked: list[int] | None) -> CountChoice:
     shared = {name: getattr(settings, name) for name in ("seed", "threads", "progress")}
     first = choose_count(survey.scaled, asked, weights="equal", **shared)
     training = Training.of(survey, first.c)
-    if not (scores := score_counts(training, asked, settings.tell)):
+    scores = score_counts(training, asked, settings.tell)
+    if not scores or (first.c in _EVERY_COUNT and is_blind(scores, training.sample)):
         return first
     undefined = dict.fromkeys(attrs.fields_dict(Validity))
     indices = {c: Validity(**undefined | {"silhouette": s.silhouette}) for c, s in scores.items()}
@@ -333,9 +334,9 @@ class _Scan:
         return [pair for pair in pairwise(sorted(self.tried)) if peaks.intersection(pair)]
 
     def _contenders(self) -> list[int]:
-        """The peaks that have only a rough fit, or else such neighbors of the peaks."""
+        """The peaks that have only a rough fit, or else one such neighbor of a peak."""
         beside = self.rough.intersection(chain(*self._beside_peaks()))
-        return sorted(self.rough & self._peaks() or beside)
+        return sorted(self.rough & self._peaks()) or sorted(beside)[:1]
 
     def _around_peaks(self) -> list[int]:
         """The untried counts halfway from each peak to its tried neighbors."""

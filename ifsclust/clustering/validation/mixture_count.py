@@ -31,7 +31,9 @@ _APART = 3.75
 # Shares of the average group's size.
 _SLIVER, _SIZABLE = 0.1, 0.25
 # The share of the silhouette that must remain with further groups.
-_KEPT_IF_SURE, _KEPT_IF_APART = 0.85, 0.7
+_KEPT_IF_SURE, _KEPT_IF_APART = 0.85, 0.4
+# A rounding floor, in variances, that only ratings and the like reach.
+_COARSE = 0.02
 # Kass and Raftery's bar for a log Bayes factor.
 _VERY_STRONG = 5.0
 
@@ -69,6 +71,15 @@ def score_counts(
             votes[c] = vote
             best = c if vote.icl >= votes[best].icl else best
     return {c: _score(sample, vote, votes[1]) for c, vote in votes.items() if c > 1}
+
+
+def is_blind(scores: dict[int, CountScore], sample: Sample) -> bool:
+    """Whether likelihood cannot count the groups: the floors of ratings blur near ones into one."""
+    return (
+        sample.floors.size > 0
+        and min(sample.floors) > _COARSE
+        and all(score.gain < 0 for score in scores.values())
+    )
 
 
 def best_count(scores: dict[int, CountScore], rows: int) -> int:
@@ -114,6 +125,8 @@ def _score(sample: Sample, vote: Vote, single: Vote) -> CountScore:
 def _least_gap(means: Floats, covariances: Floats, sizes: Floats) -> float:
     """Each pair is measured by its own mean covariance, less what few items add by chance."""
     d, squares = means.shape[1], []
+    if sizes.min() <= d:  # So few items lie apart in some direction, whichever they are.
+        return 0.0
     for a, b in combinations(range(len(means)), 2):
         n, step = sizes[a] + sizes[b], means[a] - means[b]
         shared = (covariances[a] + covariances[b]) / 2 * (n + d * np.eye(d)) / (n + d)
