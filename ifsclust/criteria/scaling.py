@@ -28,6 +28,7 @@ class Scale:
             compressed to 0.1 ln(1 + 10 e).
         shrink: The factor that keeps this criterion from swamping the others.
         shift: If not 0, values are first put on the log scale ln(1 + (x - low) / shift).
+        levels: If not empty, the only levels of a category that get a feature, by index.
     """
 
     low: float = 0.0
@@ -35,6 +36,7 @@ class Scale:
     fences: tuple[float, float] | None = None
     shrink: float = 1.0
     shift: float = 0.0
+    levels: tuple[int, ...] = ()
 
     @property
     def high(self) -> float:

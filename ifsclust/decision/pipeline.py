@@ -77,7 +77,8 @@ class FeatureScaler:
     @property
     def layout(self) -> Layout:
         kinds = list(map(kind_of, self.criteria))
-        return Layout(tuple(kind.form for kind in kinds), tuple(kind.width for kind in kinds))
+        widths = (len(s.levels) or kind.width for kind, s in zip(kinds, self.scales, strict=True))
+        return Layout(tuple(kind.form for kind in kinds), tuple(widths))
 
     def features(self, table: DecisionTable) -> Features:
         """A table whose criteria are these, in this order, as scaled features."""

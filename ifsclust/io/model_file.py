@@ -67,7 +67,7 @@ def to_document(model: Model) -> Document:
                 **({} if criterion.q == 1 else {"q": criterion.q}),
                 "weight": weight,
                 "range": ends,
-                "scale": _values(scale, "low", "span", "fences", "shrink", "shift"),
+                "scale": _values(scale, "low", "span", "fences", "shrink", "shift", "levels"),
             }
             for criterion, weight, ends, scale in zip(*per_criterion, strict=True)
         ],
@@ -84,7 +84,7 @@ def _lowest_version(model: Model) -> int:
     names = tuple(group.name for group in model.groups)
     needs_second = (
         isinstance(model.prototypes, NoisePrototypes | Mixture)
-        or any(scale.shift for scale in model.encoding.scales)
+        or any(scale.shift or scale.levels for scale in model.encoding.scales)
         or any(isinstance(kind_of(criterion), Compound) for criterion in model.criteria)
         or names != group_names(len(names))
     )
@@ -139,7 +139,8 @@ def _criterion(entry: Document) -> Criterion:
 
 def _scale(entry: Document) -> Scale:
     low, span, shrink = (float(entry[key]) for key in ("low", "span", "shrink"))
-    return Scale(low, span, _ends(entry["fences"]), shrink, float(entry.get("shift", 0)))
+    shift, levels = float(entry.get("shift", 0)), tuple(map(int, entry.get("levels", ())))
+    return Scale(low, span, _ends(entry["fences"]), shrink, shift, levels)
 
 
 def _ends(entry: list[float] | None) -> tuple[float, float] | None:

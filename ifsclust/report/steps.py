@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
+import attrs
 import numpy as np
 import polars as pl
 
@@ -29,6 +30,10 @@ def _of_grouping(grouping: Grouping, most: int | None) -> Iterator[tuple[str, pl
     names, groups = table.names[:most].alias("item"), pl.Series("group", partition.names)
     columns = [cells[:most] for cells in table.columns]
     values = encoding.encode(columns)
+    encoded = [
+        attrs.evolve(c, levels=tuple(c.levels[at] for at in scale.levels)) if scale.levels else c
+        for c, scale in zip(criteria, encoding.scales, strict=True)
+    ]
 
     read = [
         kind_of(c).encode(cells, Scale()) if c.levels else cells
@@ -38,7 +43,7 @@ def _of_grouping(grouping: Grouping, most: int | None) -> Iterator[tuple[str, pl
     if any(not kind_of(criterion).rated for criterion in criteria):
         yield f"Scales ({grouping.recipe.scale})", _scales(grouping)
         scaled = np.split(values, space.layout.starts[1:], axis=1)
-        yield "Scaled cells", _cells(names, criteria, scaled)
+        yield "Scaled cells", _cells(names, encoded, scaled)
     yield f"Entropies and weights ({grouping.weighting})", grouping.weights.to_frame()
     if grouping.learned:
         yield "What each criterion counted for", _importances(grouping)
@@ -46,7 +51,7 @@ def _of_grouping(grouping: Grouping, most: int | None) -> Iterator[tuple[str, pl
         parts = np.split(
             multiplied(values, space.layout, space.multipliers), space.layout.starts[1:], axis=1
         )
-        yield "Weighted cells, w * <mu, nu>", _cells(names, criteria, parts)
+        yield "Weighted cells, w * <mu, nu>", _cells(names, encoded, parts)
     if grouping.choice is not None:
         yield "Counts tried", grouping.choice.to_frame()
     if partition.start is not None:

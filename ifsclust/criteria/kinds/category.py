@@ -1,5 +1,6 @@
 """Categories: labels that have no order."""
 
+from collections.abc import Callable
 from typing import Any
 
 import attrs
@@ -18,6 +19,9 @@ from ifsclust.labels import fold
 from ifsclust.values import Bools, Floats
 
 MOST_LEVELS = 1_000
+# Beyond so many one-hot cells, only the commonest levels get a feature. The others are rare in
+# every center, and so about equally far from them all.
+_MOST_CELLS, _COMMON_LEVELS = 2**22, 100
 
 
 class Category(Kind):
@@ -66,13 +70,26 @@ class Category(Kind):
     def width(self) -> int:
         return len(self.criterion.levels) or 1
 
+    def fit_scale(self, cells: Floats, scaling: Callable[[Floats], Scale]) -> Scale:
+        if self.width <= 2 * _COMMON_LEVELS or len(cells) * self.width <= _MOST_CELLS:
+            return Scale()
+        commonest = np.argsort(-self.mean_and_order(cells)[0], kind="stable")[:_COMMON_LEVELS]
+        return Scale(levels=tuple(sorted(commonest.tolist())))
+
     def encode(self, cells: Floats, scale: Scale) -> Floats:
-        one_hot: Floats = scale.shrink * (cells[:, None] == np.arange(self.width))
+        one_hot: Floats = scale.shrink * (cells[:, None] == (scale.levels or np.arange(self.width)))
         one_hot[np.isnan(cells)] = np.nan
         return one_hot
 
     def decode(self, features: Floats, scale: Scale) -> Floats:
-        return (features / scale.shrink).clip(0, 1)
+        """Levels without a feature split what the others leave."""
+        shares = (features / scale.shrink).clip(0, 1)
+        if not scale.levels:
+            return shares
+        rest = (1 - shares.sum(axis=1, keepdims=True)).clip(0) / (self.width - len(scale.levels))
+        figures: Floats = rest.repeat(self.width, axis=1)
+        figures[:, scale.levels] = shares
+        return figures
 
     def variance(self, known: Floats, scale: Scale) -> float:
         shares = self.mean_and_order(known)[0]
