@@ -60,7 +60,7 @@ def test_sum_round_format_and_a_set_without_names():
     "value", [X, QRung(0.9, 0.3, 2), TFN(1, 2, 3.5), Interval(-1, 2), ic.QRungSet([(0.9, 0.3)], 3)]
 )
 def test_a_repr_builds_its_value(value):
-    assert eval(repr(value), vars(ic)) == value
+    assert eval(repr(value), {name: getattr(ic, name) for name in ic.__all__}) == value
 
 
 def test_amounts_by_hand():

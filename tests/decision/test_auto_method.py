@@ -127,6 +127,18 @@ def test_repeated_noise_is_not_clear():
     assert ic.cluster(ic.read_table(CASES / "repeated_noise.csv")).clear_groups is False
 
 
+def test_answers_without_their_code_for_dont_know_make_three_groups():
+    table = ic.read_table(CASES / "dont_know_code_99.csv", missing="99")
+    assert ari(np.arange(90) % 3, ic.cluster(table).labels) > 0.9
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_an_even_cloud_is_not_cut_in_halves(seed):
+    rng, truth = np.random.default_rng(seed), np.arange(240) % 3
+    x = 6 * np.eye(3)[truth] + rng.uniform(-1, 1, (240, 3)) * (0.5 + np.eye(3)[truth])
+    assert ic.cluster(as_table(x)).c == 3
+
+
 def test_near_groups_are_told_apart_beside_a_far_one():
     truth = np.arange(300) % 3
     x = np.array([[0, 0], [5, 0], [0, 60]])[truth] + np.random.default_rng(0).normal(size=(300, 2))

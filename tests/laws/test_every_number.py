@@ -5,7 +5,7 @@ import pickle
 
 import numpy as np
 import pytest
-from hypothesis import assume, given
+from hypothesis import given
 from hypothesis import strategies as st
 
 import ifsclust as ic
@@ -134,8 +134,8 @@ def test_values_survive_rounding_frames_and_pickling(kind, data, places):
 def test_arithmetic_on_amounts_holds_every_result_of_their_members(three, s, t):
     a, b, _ = three
     x, y = a.low + s * (a.high - a.low), b.low + t * (b.high - b.low)
-    for operation in operator.add, operator.sub, operator.mul, operator.truediv:
-        assume(operation is not operator.truediv or b.low > 1e-3 or b.high < -1e-3)
+    divides = b.low > 1e-3 or b.high < -1e-3
+    for operation in operator.add, operator.sub, operator.mul, *[operator.truediv] * divides:
         result = operation(a, b)
         assert result.low - 1e-6 <= operation(x, y) <= result.high + 1e-6
 

@@ -25,9 +25,9 @@ _DOZEN, _PATIENCE, _LATE_PATIENCE = 12, 4, 1
 _SLIGHT_GAIN = 0.2
 _NEARLY_BEST = 0.9
 _SAME_ENTROPY = 0.005
-# Means this many deviations apart leave 3 items in 100 on the wrong side. The halves of one even
-# cloud lie 3.5 apart, and those of a Gaussian one 2.7.
-_APART = 3.75
+# Deviations between two means, of which the halves of a Gaussian cloud have 2.7; and standard
+# errors by which the count of items halfway falls short of that at the means.
+_APART, _DIP = 3.0, 3.0
 # Shares of the average group's size.
 _SLIVER, _SIZABLE = 0.1, 0.25
 # The share of the silhouette that must remain with further groups.
@@ -42,7 +42,7 @@ class CountScore(NamedTuple):
     gain: float  # of ICL per row, over one group
     entropy: float  # of the memberships, per row
     silhouette: float
-    gap: float  # the least Mahalanobis distance between two groups
+    apart: bool  # whether every two groups lie apart
     smallest: float  # a group's size, over the average
 
     @property
@@ -93,15 +93,15 @@ def best_count(scores: dict[int, CountScore], rows: int) -> int:
 
 
 def _is_real(finer: CountScore, coarse: CountScore, rows: int) -> bool:
-    """Further groups must clearly fit better, and add no doubt or be sizable and all lie apart.
+    """Further groups must fit clearly better and add no doubt, or fit better and all lie apart.
 
     The silhouette misses them where one group lies far from the rest.
     """
     lead, kept = finer.gain - coarse.gain, finer.silhouette / max(coarse.silhouette, 1e-3)
-    sure = lead > coarse.entropy / 2 and finer.entropy <= coarse.entropy + _SAME_ENTROPY
-    apart = finer.gap >= _APART and finer.smallest >= _SIZABLE
-    real = (sure and kept >= _KEPT_IF_SURE) or (apart and kept >= _KEPT_IF_APART)
-    return real and lead > _VERY_STRONG / rows
+    sure = lead > max(coarse.entropy / 2, _VERY_STRONG / rows)
+    sure &= finer.entropy <= coarse.entropy + _SAME_ENTROPY
+    apart = lead > 0 and finer.apart and finer.smallest >= _SIZABLE
+    return (sure and kept >= _KEPT_IF_SURE) or (apart and kept >= _KEPT_IF_APART)
 
 
 def _score(sample: Sample, vote: Vote, single: Vote) -> CountScore:
@@ -117,22 +117,32 @@ def _score(sample: Sample, vote: Vote, single: Vote) -> CountScore:
         float(vote.icl - single.icl),
         float(vote.entropy),
         _silhouette(sample, members, within.diagonal()),
-        _least_gap(means, covariances + np.diag(sample.floors + 1e-9), sizes),
+        _lie_apart(sample.z, weighed, means, covariances + np.diag(sample.floors + 1e-9)),
         float(sizes.min() / sizes.mean()),
     )
 
 
-def _least_gap(means: Floats, covariances: Floats, sizes: Floats) -> float:
-    """Each pair is measured by its own mean covariance, less what few items add by chance."""
-    d, squares = means.shape[1], []
+def _lie_apart(z: Floats, weighed: Floats, means: Floats, covariances: Floats) -> bool:
+    """Whether every two groups have distant means, and a dip in the density between those.
+
+    Each pair is measured by its own mean covariance, less what few items add by chance. The dip is
+    needed since the halves of an even cloud have distant means too.
+    """
+    d, sizes = means.shape[1], weighed.sum(axis=0)
     if sizes.min() <= d:  # So few items lie apart in some direction, whichever they are.
-        return 0.0
+        return False
     for a, b in combinations(range(len(means)), 2):
         n, step = sizes[a] + sizes[b], means[a] - means[b]
         shared = (covariances[a] + covariances[b]) / 2 * (n + d * np.eye(d)) / (n + d)
-        chance = d / sizes[a] + d / sizes[b]
-        squares.append(step @ np.linalg.solve(shared, step) * n / (n + d) - chance)
-    return float(np.sqrt(max(min(squares), 0)))
+        direction, chance = np.linalg.solve(shared, step), d / sizes[a] + d / sizes[b]
+        if step @ direction * n / (n + d) - chance < _APART**2:
+            return False
+        along = (z - means[b]) @ direction / (step @ direction)
+        windows = np.abs(along - np.array([[0], [0.5], [1]])) < 1 / 6
+        first, middle, last = windows @ (weighed[:, a] + weighed[:, b])
+        if (peak := (first + last) / 2) - middle <= _DIP * np.sqrt(peak / 2 + middle):
+            return False
+    return True
 
 
 def _silhouette(sample: Sample, members: Floats, within: Floats) -> float:
