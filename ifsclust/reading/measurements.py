@@ -113,8 +113,11 @@ def subtotals(columns: Mapping[int, Column]) -> list[int]:
     numbers = {at: column for at, column in columns.items() if column.kind == "number"}
     if not 3 < len(numbers) <= _MOST_SUMMED:
         return []
-    values = np.column_stack([numbers_of(c.cells.head(_SUMMED_ROWS)) for c in numbers.values()])
-    values = np.nan_to_num(values, posinf=0, neginf=0)
+    heads = (
+        numbers_of(c.cells.head(_SUMMED_ROWS)) if c.plain is None else c.plain.head(_SUMMED_ROWS)
+        for c in numbers.values()
+    )
+    values = np.nan_to_num(np.column_stack(list(map(np.asarray, heads))), posinf=0, neginf=0)
     sums = np.column_stack([np.zeros(len(values)), values.cumsum(axis=1)])
     varying = np.append(0, (np.ptp(values, axis=0) > 0).cumsum())
     starts, ends = np.nonzero(varying - varying[:, None] > 1)

@@ -6,7 +6,6 @@ The job s1 needs the folder of public data sets, named by IFSCLUST_DATA.
 """
 
 import os
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
@@ -15,7 +14,7 @@ import numpy as np
 import polars as pl
 import xlsxwriter
 from sklearn.cluster import KMeans
-from speed import COMMAND, duration, points
+from speed import COMMAND, duration, points, usage
 from speed_contender import best
 
 import ifsclust as ic
@@ -34,14 +33,7 @@ def against_kmeans(x, c, starts):
 
 def process(*arguments):
     """A job that runs a command, and returns its peak memory in bytes."""
-
-    def run():
-        child = subprocess.Popen(arguments, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-        _, status, usage = os.wait4(child.pid, 0)
-        assert status == 0, arguments
-        return 1024 * usage.ru_maxrss
-
-    return run
+    return lambda: usage(*arguments)[1]
 
 
 def csv(x):

@@ -7,16 +7,12 @@ Time is the processor's, less the command's start. A job that grows with its row
 
 import os
 import shlex
-import subprocess
 import sys
 import tempfile
-from concurrent.futures import ProcessPoolExecutor
-from multiprocessing import get_context
-from pathlib import Path
 
 import numpy as np
 import polars as pl
-from speed import COMMAND, points
+from speed import COMMAND, points, usage
 
 WORDS = np.array(["very bad", "bad", "fair", "good", "very good"])
 COST = "--cost price"
@@ -75,27 +71,16 @@ def write_tables(rows):
     pl.DataFrame({"Timestamp": ["2026-01-01 10:00:00"] * rows, **grid}).write_csv("form.csv")
 
 
-def run(name, arguments):
-    """The command's processor time and peak memory."""
-    with Path(f"{name}.out").open("w") as out, Path("errors").open("w") as errors:
-        child = subprocess.Popen([COMMAND, *shlex.split(arguments)], stdout=out, stderr=errors)
-        _, status, usage = os.wait4(child.pid, 0)
-    assert status == 0, Path("errors").read_text()
-    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1000
-
-
 def main(rows="20000", *names):
     found = {name: [] for name in names or JOBS}
     for count in int(rows), 10 * int(rows):
         with tempfile.TemporaryDirectory() as folder:
             os.chdir(folder)
-            # Apart, since a command's peak memory starts from that of the process that starts it.
-            with ProcessPoolExecutor(1, get_context("spawn")) as pool:
-                pool.submit(write_tables, count).result()
-            start = run("version", "--version")[0]
+            write_tables(count)
+            start = usage(COMMAND, "--version")[0]
             for name, runs in found.items():
-                seconds, megabytes = run(name, JOBS[name])
-                runs.append((seconds - start, megabytes))
+                seconds, peak = usage(COMMAND, *shlex.split(JOBS[name]), out=f"{name}.out")
+                runs.append((seconds - start, peak / 1e6))
     print(f"| Job | {int(rows):,} rows | Ten times | Ratio |\n|---|--:|--:|--:|")
     for name, runs in found.items():
         cells = [f"{seconds:.1f} s, {megabytes:,.0f} MB" for seconds, megabytes in runs]

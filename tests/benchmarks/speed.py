@@ -56,6 +56,19 @@ def output(*command, **options):
     return subprocess.run(command, check=True, capture_output=True, text=True, **options).stdout
 
 
+def usage(*command, out=os.devnull):
+    """A command's processor time, and its peak memory in bytes."""
+    # A child's peak starts from that of its parent, so a small process stands between.
+    script = (
+        "import resource, subprocess, sys; "
+        "subprocess.run(sys.argv[2:], check=True, stdout=open(sys.argv[1], 'w')); "
+        "used = resource.getrusage(resource.RUSAGE_CHILDREN); "
+        "print(used.ru_utime + used.ru_stime, used.ru_maxrss)"
+    )
+    seconds, kilobytes = output(sys.executable, "-S", "-c", script, out, *command).split()
+    return float(seconds), 1024 * int(kilobytes)
+
+
 @cache
 def launcher(name):
     """The command that measures this contender, or None if it cannot be had."""
