@@ -134,7 +134,7 @@ BALLOT = tuple(
     Term(word, *grade)
     for line, grade in (
         ("yes, y, for, aye, yea, approve, 赞成", (1.0, 0.0)),
-        ("abstain, abstained, abstention, undecided, maybe, 弃权", (0.0, 0.0)),
+        ("abstain, abstained, abstention, absent, undecided, maybe, 弃权", (0.0, 0.0)),
         ("no, n, against, nay, reject, 反对", (0.0, 1.0)),
     )
     for word in line.split(", ")

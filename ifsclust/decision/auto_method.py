@@ -8,12 +8,14 @@ from ifsclust.clustering.partition import Partition
 from ifsclust.clustering.sampling import require_distinct
 from ifsclust.clustering.warp import FEW_VALUES, most_strays
 from ifsclust.criteria.kinds import kind_of
+from ifsclust.criteria.scaling import is_constant, is_two_valued
 from ifsclust.decision.pipeline import AUTO, FOR_ANY_METHOD, ClusterOptions
 from ifsclust.errors import InputError
 from ifsclust.table import DecisionTable
 
 LEARNER = "gath-geva"
-_FEWEST_ITEMS = 40
+# IFS-FCM splits its groups by any yes/no, so beside one, learning pays on a smaller table.
+_FEWEST_ITEMS, _FEWEST_WITH_FLAG = 40, 24
 
 
 def may_learn(table: DecisionTable, recipe: ClusterOptions) -> bool:
@@ -26,10 +28,17 @@ def may_learn(table: DecisionTable, recipe: ClusterOptions) -> bool:
         and not table.weights_rows
         and recipe.scale in ("auto", "log")
         and recipe.options.keys() <= FOR_ANY_METHOD
-        and len(table) >= _FEWEST_ITEMS * effect
+        and _has_enough(table, len(table) / effect)
         and len(table.criteria) <= len(table)
         and sum(kind_of(criterion).width for criterion in table.criteria) <= MOST_COLUMNS
     )
+
+
+def _has_enough(table: DecisionTable, items: float) -> bool:
+    if not _FEWEST_WITH_FLAG <= items < _FEWEST_ITEMS:
+        return items >= _FEWEST_ITEMS
+    plain = [cells for cells in table.columns if cells.ndim == 1 and not is_constant(cells)]
+    return 0 < sum(map(is_two_valued, plain)) < len(table.columns)
 
 
 def require_variety(features: Features) -> None:

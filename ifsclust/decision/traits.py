@@ -18,6 +18,7 @@ _USUAL, _MOST = 3, 6
 _WORTH_MENTION = 0.15
 # Two groups differ on a criterion from this many deviations on: Cohen's medium effect.
 _CLEAR = 0.5
+_STARK = 4
 
 
 @attrs.frozen
@@ -96,6 +97,13 @@ def find_traits(
     strengths = np.zeros_like(shares)
     for j in leading(shares, 2 * _MOST):
         strengths[j] = shares[j] / (2 if trait(j).comparison == "middle" else 1)
+    # One that sets the group wholly apart is worth a mention, however far another outweighs it.
+    stark = (gaps > _STARK**2 * (variances + variances[k]) / 2)[rivals].all(axis=0)
+    for j in np.flatnonzero(stark & (strengths <= _WORTH_MENTION * strengths.max()))[
+        :_MOST
+    ].tolist():
+        if trait(j).comparison != "middle":
+            strengths[j] = 1.01 * _WORTH_MENTION * strengths.max()
     return tuple(map(trait, _telling(strengths, parts, clear[rivals])))
 
 

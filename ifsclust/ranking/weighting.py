@@ -20,7 +20,7 @@ from ifsclust.criteria.scaling import (
     is_two_valued,
     known_cells,
 )
-from ifsclust.criteria.terms import built_in
+from ifsclust.criteria.terms import BALLOT, built_in
 from ifsclust.criteria.weights import (
     TypedWeights,
     WeightsRow,
@@ -156,7 +156,9 @@ def _auto(measured: _Measured) -> Floats:
 
     Entropy measures how decisive a rating is. A number would be decisive for having few values.
     """
-    rated = measured.varied & [kind.rated for kind in measured.kinds]
+    # A ballot is a yes/no on which one may abstain, and abstaining earns no more say.
+    votes = [isinstance(k, YesNo) or k.criterion.terms == BALLOT for k in measured.kinds]
+    rated = measured.varied & [kind.rated for kind in measured.kinds] & ~np.array(votes)
     shares = np.ones(len(rated))
     if rated.any():
         shares[rated] = Weights.from_entropies(measured.entropies[rated]).values * rated.sum()
@@ -164,7 +166,7 @@ def _auto(measured: _Measured) -> Floats:
     for j, kind in enumerate(measured.kinds):
         known = known_cells(cells := measured.columns[j])
         many = kind.is_amount and j not in scores and len(known) >= MANY_ITEMS
-        if isinstance(kind, YesNo) or (many and is_two_valued(kind.score(known))):
+        if votes[j] or (many and is_two_valued(kind.score(known))):
             shares[j] /= 2
         shares[j] *= min(1, 2 * len(known) / len(cells))
     return shares

@@ -25,6 +25,7 @@ from ifsclust.reading.column_types import Column, classify
 from ifsclust.reading.decimal_mark import DecimalMark
 from ifsclust.reading.identifiers import addresses, labels_of, shown_experts, without_addresses
 from ifsclust.reading.measurements import item_weights, refuse_no_answer_codes
+from ifsclust.reading.non_items import numbers_of
 from ifsclust.reading.notes import reading_notes, refuse_pairs_in_rows, unmerged_experts
 from ifsclust.reading.number_kinds import settle_kinds, with_ranges
 from ifsclust.reading.options import ReadOptions
@@ -118,7 +119,7 @@ def build_fields(sheet: Sheet, options: ReadOptions) -> Fields:
     describing = [role for role in left_out if _describes(role)]
     table = Fields(
         names=names.alias("name"),
-        criteria=tuple(_categorized(sheet, roles, [criterion for criterion, _ in parsed.values()])),
+        criteria=tuple(_with_headings(sheet, roles, parsed)),
         columns=tuple(values for _, values in parsed.values()),
         ignored=tuple(
             Ignored(role.name, role.why, _remedy(role, roles, cells_of(role))) for role in left_out
@@ -163,12 +164,20 @@ def _forced(sheet: Sheet, options: ReadOptions) -> set[int]:
     return {*named(sheet, options.number), *named(renamed, options.number)}
 
 
-def _categorized(
-    sheet: Sheet, roles: Sequence[Role], criteria: Sequence[Criterion]
+def _with_headings(
+    sheet: Sheet, roles: Sequence[Role], parsed: dict[str, Parsed]
 ) -> Iterator[Criterion]:
-    headers = sheet.cells.columns
-    found = {r.name: sheet.categories.get(headers[r.positions[0] - 1]) for r in roles}
-    return (attrs.evolve(c, category=found[c.name] or c.category) for c in criteria)
+    """The criteria, each with any category and any most points that the table gives it."""
+    names = sheet.cells.columns
+    headers = {role.name: names[role.positions[0] - 1] for role in roles}
+    for name, (criterion, cells) in parsed.items():
+        if category := sheet.categories.get(header := headers[name]):
+            criterion = attrs.evolve(criterion, category=category)
+        if sheet.maxima and sheet.weights is not None and criterion.kind == "number":
+            most = float(numbers_of(sheet.weights[header])[0]) if header in sheet.weights else 0
+            if most > 0 and not ((cells < 0) | (cells > most)).any():
+                criterion = attrs.evolve(criterion, bounds=(0.0, most))
+        yield criterion
 
 
 def _weights_rows(

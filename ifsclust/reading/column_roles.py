@@ -265,13 +265,19 @@ def _is_nominal(state: Assignment, at: int) -> bool:
     return column.plain is None or not column.plain.is_in([0.0, 1.0]).all()
 
 
+def _is_weighed(cells: pl.Series) -> bool:
+    """Whether a column has a weight other than 0, or a word such as "mandatory" in its place."""
+    worded = as_text(cells).str.contains(f"(?i){words('must-have')}").any()
+    return bool(worded or (numbers_of(cells) > 0).any())
+
+
 def _on_unknown_scale(state: Assignment, at: int) -> bool:
     free = state.roles[at].kind == "text" and not (state.options.use or at in state.identifiers)
     if not free:
         return False
     # The table's own weight shows that a column is meant as a criterion.
     weights, name = state.sheet.weights, state.columns[at].cells.name
-    if weights is not None and name in weights and (numbers_of(weights[name]) > 0).any():
+    if weights is not None and name in weights and _is_weighed(weights[name]):
         return True
     return on_unknown_scale(state.columns[at], state.sheet.vocabulary)
 

@@ -192,6 +192,8 @@ def _grid(sheet: Sheet) -> Grid | None:
     """The largest block of headers whose stems share their labels."""
     headers = [name if len(name) < _LONGEST else "" for name in sheet.cells.columns]
     unused = ignored(sheet)
+    if bookkeeping(headers):
+        headers = _with_questions(headers)
     for pattern in (_BRACKETED, _DASHED, *_BY_EXPERT, *[_DOTTED] * bool(bookkeeping(headers))):
         matches = ((at, re.fullmatch(pattern, name)) for at, name in enumerate(headers))
         columns = {
@@ -213,6 +215,16 @@ def _grid(sheet: Sheet) -> Grid | None:
         if len(labels) > 1:
             return Grid(stems, labels, {key: at for key, at in columns.items() if key[0] in stems})
     return None
+
+
+def _with_questions(headers: Sequence[str]) -> list[str]:
+    """Microsoft Forms heads a second grid's rows Acme2 and Brin2, and leaves the questions out."""
+    again = {name for name in headers if name and f"{name}2" in headers}
+    parts = (re.fullmatch(r"(?s)(.*?)([0-9]{0,2})", name) for name in headers)
+    return [
+        f"Question {part[2] or 1} [{part[1]}]" if part and part[1] in again else name
+        for name, part in zip(headers, parts, strict=True)
+    ]
 
 
 def _is_one_question(sheet: Sheet, grid: Grid) -> bool:

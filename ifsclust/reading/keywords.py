@@ -33,6 +33,7 @@ WORDS = {
         "year": "year",
         "rank": "rank|ranking",
         "respondent": "respondent|participant|user|voter|panell?ist|member",
+        "voter": "(committee |board )?member|voter|juror|councill?or|delegate",
         # Headers of numbers that measure nothing.
         "class": "class|label|target|cluster|species|outcome|diagnosis|selected|awarded|winner",
         "coded": "group|segment|category|type|region|channel|origin|zone|district|state|country"
@@ -42,6 +43,7 @@ WORDS = {
         "survey weight": "(survey|sampling|respondent|raking|post ?strat[a-z]*) ?(weight|wgt|wt)s?"
         "|pweight|fnlwgt",
         "maybe survey weight": "((sample|case|person|household|final|design) )?(weight|wgt|wt)s?",
+        "of a survey": "resp(ondent|onse)?( ?(id|no))?|q ?[0-9]+[a-z]?",
         "total score": "(total|weighted|final|overall|composite|weighted total) (score|points)"
         "|weighted (total|sum|average|mean)|total weighted score|score total",
         "place": "((final|overall) )?(rank|ranking|place|position)",
@@ -98,9 +100,11 @@ WORDS = {
         "|ideal (solution|best|worst)",
         "weights": r"weight(s|ings?|age)?|importance|wts?\.?|wgt\.?",
         # These give the weights if they add up to 1 or 100, and are no item if they do not.
-        "maybe weights": r"priorit(y|ies)|max(imum|\.)? (points|pts|score|marks)|out of|share"
-        "|(points|marks) (available|possible)|(possible|available) points|%( of (total|score))?"
-        "|percent(age)?( of total)?",
+        "maybe weights": "priorit(y|ies)|share|%( of (total|score))?|percent(age)?( of total)?",
+        # So do these, which are also the most points that each criterion can earn.
+        "maxima": r"max(imum|\.)? (points|pts|score|marks)|out of"
+        "|(points|marks) (available|possible)|(possible|available) points",
+        "must-have": "pass|mandatory|must|required|gate|knock.?out",
         "weights prefix": "criteri(on|a)|attribute|relative|importance|entropy",
         "weights suffix": "(factor|score|value|level|vector)s?",
         # Titles of the sheets that are no expert's, or are one table at several times.

@@ -23,7 +23,7 @@ _MOST_CODES = 31
 _MOST_GRADES = 11
 _SCORECARD_ROWS = 20
 _MOST_SUMMED, _SUMMED_ROWS, _FEWEST_TOTALS = 60, 200, 5
-CODED = f"{words('class', 'coded', 'date part')}( {words('number', 'class')}| code)?"
+CODED = f"{words('class', 'coded', 'date part')}( {words('number', 'class')}| code| cd)?"
 _TOTAL = rf"{words('total score')}( ?\(.*\))?"
 _MAYBE_TOTAL = rf"({words('total', 'all')}( {words('value')})?|score|points|result)( ?\(.*\))?"
 TOTALLED = f"{_TOTAL}|{_MAYBE_TOTAL}"
@@ -59,7 +59,8 @@ def weighs_items(column: Column, columns: Sequence[Column]) -> bool:
     others = [other for other in columns if other is not column and other.kind in ("number", "if")]
     rated = sum(other.kind == "if" or holds_scores(other) for other in others)
     surveyed = len(column.cells) >= _SCORECARD_ROWS and 2 * rated > len(others)
-    return surveyed and abs(_known(column).mean() - 1) < 0.05
+    asked = any(header_matches(words("of a survey"), other.cells.name) for other in columns)
+    return surveyed and abs(_known(column).mean() - 1) < (0.5 if asked else 0.05)
 
 
 def item_weights(sheet: Sheet, cells: pl.Series) -> Floats:
@@ -158,6 +159,8 @@ def refuse_no_answer_codes(source: str, numbers: dict[str, Floats]) -> None:
         codes, scores = seen[np.isin(seen, _NO_ANSWER)], np.count_nonzero(abs(values - 5) <= 5)
         if _ANSWERS.issuperset(seen) and 2 * scores > len(values) > 3:
             found[name] = codes.tolist()
+    if not any(found.values()):
+        found = _single_digit_codes({name: numbers[name] for name in found})
     coded = [name for name in found if found[name]]
     # Alone, a column of 2, 5 and 99 may as well be a count.
     if coded and (len(found) > 1 or len(numbers[coded[0]]) >= _SCORECARD_ROWS):
@@ -167,6 +170,17 @@ def refuse_no_answer_codes(source: str, numbers: dict[str, Floats]) -> None:
             f"Say which it is:\n  no answer: {flag('missing', codes_said)}"
             f"\n  a real value: {' '.join(flag('number', name) for name in coded)}"
         )
+
+
+def _single_digit_codes(scores: dict[str, Floats]) -> dict[str, list[float]]:
+    """An 8 or a 9 in several columns of scores from 1 to 5, where nothing lies between."""
+    found = {}
+    for name, values in scores.items():
+        seen = np.unique(head := values[:_SAMPLE_ROWS])
+        codes, few = seen[seen > 5], 4 * np.count_nonzero(head > 5) < len(head)
+        if len(head) >= _SCORECARD_ROWS and few and np.isin(codes, (8, 9)).all():
+            found[name] = codes.tolist()
+    return found if sum(map(bool, found.values())) > 1 and 2 * len(found) > len(scores) else {}
 
 
 def _known(column: Column) -> Floats:

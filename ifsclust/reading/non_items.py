@@ -18,7 +18,8 @@ from ifsclust.reading.sheet import Sheet, named_rows, quoted
 from ifsclust.values import Bools, Floats
 
 _TOTAL = words("total", "unspaced total")
-_MAYBE_WEIGHTS = rf"(?i){words('maybe weights')}(?: ?\(.*\))? ?:?"
+_MAYBE_WEIGHTS = rf"(?i){words('maybe weights', 'maxima')}(?: ?\(.*\))? ?:?"
+MAXIMA = rf"{words('maxima')}(?: ?\(.*\))? ?:?"
 _SYMBOL = r"(?i)[wω](?:_?[jik]|t)?"
 _SUMMARY = (
     f"(?i)(?:{words('total prefix')} ?)?(?:{_TOTAL}|{WEIGHTS}|{words('ideal', 'statistic')})"
@@ -49,6 +50,8 @@ def set_aside_totals_and_weights(sheet: Sheet) -> Sheet:
             # Priority is also a kind of delivery, so it takes shares to be sure of that one.
             shares = _holds_shares(sheet, row) and not weights.any()
             weights[row] |= shares
+            if shares and re.fullmatch(f"(?i){MAXIMA}", label):
+                sheet = attrs.evolve(sheet, maxima=True)
             skipped[row] |= shares or " " in label
     # The footer is sought twice: a row that adds up may stand below labelled ones.
     for find in _expert_totals, _ideal_solutions, _footer, _verified_totals, _footer:

@@ -21,11 +21,13 @@ from ifsclust.reading.keywords import (
     header_matches,
     words,
 )
+from ifsclust.reading.non_items import MAXIMA, numbers_of
 from ifsclust.reading.sheet import Sheet, check_width
 from ifsclust.values import Ints, seal
 
 HEADER, ABSENT = -1, -2
 _SAMPLE_ROWS = 200
+_CATEGORY = f"{words('category')} "
 
 
 def headed(sheet: Sheet, pattern: str, among: Iterable[int] | None = None) -> int | None:
@@ -118,6 +120,7 @@ class Traits:
     weight: int | None
     direction: int | None
     category: int | None
+    category_weight: int | None = None
 
     @classmethod
     def find(cls, sheet: Sheet, among: Sequence[int]) -> "Traits":
@@ -129,10 +132,10 @@ class Traits:
 
         direction = next(filter(directs, among), None)
         others = [at for at in among if at != direction]
-        weight = headed(sheet, WEIGHTS, others)
+        weight, outer = (headed(sheet, f"{x}{WEIGHTS}", others) for x in ("(sub ?)?", _CATEGORY))
         if weight is None:
-            weight = headed(sheet, words("maybe weights"), others)
-        return cls(weight, direction, headed(sheet, words("category"), others))
+            weight = headed(sheet, words("maybe weights", "maxima"), others)
+        return cls(weight, direction, headed(sheet, words("category"), others), outer)
 
     @property
     def columns(self) -> set[int]:
@@ -156,13 +159,40 @@ class Traits:
             said = labels_of(sheet.cells.to_series(self.weight)).gather(rows)
             weights = pl.DataFrame({name: said[j : j + 1] for j, name in enumerate(names)})
             turned = attrs.evolve(turned, weights=weights if said.count() else None)
+            turned = attrs.evolve(turned, maxima=header_matches(MAXIMA, said.name))
+        if self.category_weight is not None:
+            outer = sheet.cells.to_series(self.category_weight)
+            starts = labels_of(outer).is_not_null()
+            if self.category is not None:  # The weight may be repeated in each row.
+                starts = labels_of(sheet.cells.to_series(self.category)).forward_fill()
+                starts = starts.ne_missing(starts.shift())
+            above = np.maximum.accumulate(starts.to_numpy() * np.arange(len(outer)))[rows]
+            if self.weight is None:
+                turned = attrs.evolve(turned, weights=pl.DataFrame(dict.fromkeys(names, ("1",))))
+            turned = nested(turned, outer, above)
         return turned
 
     def said(self, sheet: Sheet) -> str:
         """As in ", with weights from 'Weight'"."""
-        found = zip(("weights", "directions", "categories"), attrs.astuple(self), strict=True)
+        jobs = "weights", "directions", "categories", "their weights"
+        found = zip(jobs, attrs.astuple(self), strict=True)
         parts = [f"{what} from {sheet.cells.columns[at]!r}" for what, at in found if at is not None]
         return f", with {listed(parts)}" if parts else ""
+
+
+def nested(turned: Sheet, outer: pl.Series, above: Ints) -> Sheet:
+    """Share out each category's weight, in these rows of `outer`, by its criteria's weights."""
+    if turned.weights is None:
+        return turned
+    own, whole = numbers_of(pl.Series(turned.weights.row(0), dtype=pl.String)), numbers_of(outer)
+    own = np.ones(len(own)) if np.isnan(own).all() else own
+    sums = np.bincount(above, own)[above]
+    if not (sums > 0).all() or np.isnan(whole[above]).any():
+        return turned
+    shares = (whole[above] * own / sums).round(12).astype(str)
+    return attrs.evolve(
+        turned, weights=pl.DataFrame([shares.tolist()], turned.weights.columns, orient="row")
+    )
 
 
 def _direction_word(cell: str) -> str:

@@ -8,9 +8,11 @@ import numpy as np
 import polars as pl
 
 from ifsclust.criteria.kinds import KINDS
+from ifsclust.criteria.kinds.intuitionistic import is_ballot
+from ifsclust.criteria.terms import BALLOT
 from ifsclust.criteria.weights import is_whole
 from ifsclust.errors import InputError, counted
-from ifsclust.labels import fold
+from ifsclust.labels import fold, folded
 from ifsclust.reading.identifiers import labels_of
 from ifsclust.reading.keywords import (
     WEIGHTS,
@@ -29,6 +31,7 @@ from ifsclust.reading.reshaping import (
     ignored,
     kinds_of,
     named,
+    nested,
     passed_over,
     rearranged,
 )
@@ -42,7 +45,7 @@ _SURE = rf"(.* )?{words('criterion')}( {words('name')})?:?"
 _LIKELY = rf"(.* )?{words('maybe criterion')}s?:?|{words('criterion')} ?[/\\].*"
 _NO_ITEM = (
     rf"{words('total', 'statistic', 'remarks', 'unit', 'index', 'id', 'maybe weights', 'rank')}"
-    rf"|{words('no item')}|(.*\W)?{words('weighted')}(\W.*)?|(.* )?{words('remarks')}"
+    rf"|{words('no item', 'maxima')}|(.*\W)?{words('weighted')}(\W.*)?|(.* )?{words('remarks')}"
 )
 _SIGNS = {"++": "2", "+": "1", "S": "0", "s": "0", "=": "0", "-": "-1", "−": "-1", "--": "-2"}
 _SCORE_SUFFIX = rf"(?i)[\s:(_-]+{words('value')}\)?( ?\(.*\))?$"
@@ -59,6 +62,8 @@ def detect(sheet: Sheet) -> bool:
     labels = labels_of(cells).drop_nulls().to_list()
     if like := sheet.options.like:
         return all(any(fold(x).startswith(fold(c.name)) for x in labels) for c in like)
+    if _holds_ballots(sheet, at):
+        return True
     sure, likely = (header_matches(pattern, cells.name) for pattern in (_SURE, _LIKELY))
     sure &= not re.search(rf"\b{words('name', 'item')}s? ?[/\\]", fold(cells.name))
     down = criteria_share(labels)
@@ -112,14 +117,19 @@ def reshape(sheet: Sheet) -> Sheet:
     if len(set(plain)) == len(plain):
         cells = turned.cells.with_columns(pl.Series(turned.cells.columns[0], plain))
         turned = attrs.evolve(turned, cells=cells)
-    if (~scored).any():
-        headings = labels.scatter(np.flatnonzero(scored), None).forward_fill().gather(rows)
-        if not headings.has_nulls():  # A row without scores heads those below it.
-            categories = dict(zip(turned.cells.columns[1:], headings, strict=True))
-            turned = attrs.evolve(turned, categories=categories)
+    # A row without scores heads those below it, and may have their weight.
+    heads = ~scored & labels.is_not_null().to_numpy()
+    above = np.maximum.accumulate(np.where(heads, np.arange(len(heads)), -1))[rows]
+    turned = traits.carried(sheet, turned, rows, 1)
+    if (above >= 0).all() and traits.category is None:
+        categories = dict(zip(turned.cells.columns[1:], labels.gather(above), strict=True))
+        turned = attrs.evolve(turned, categories=categories)
+        if traits.weight is not None:
+            turned = nested(turned, sheet.cells.to_series(traits.weight), above)
     unused = set(range(len(headers))) - {at, *items, *traits.columns}
-    sums = labels.filter(scored & ~criteria).fill_null("no label").unique(maintain_order=True)
-    return traits.carried(sheet, turned, rows, 1).noted(
+    labels = labels.fill_null(labels_of(sheet.cells.to_series(0))).fill_null("no label")
+    sums = labels.filter(scored & ~criteria).unique(maintain_order=True)
+    return turned.noted(
         f"Read {counted(len(items), 'item')} across the top and "
         f"{counted(len(rows), 'criterion', 'criteria')} down the side{traits.said(sheet)}."
         f"{passed_over(sheet, unused)}{''.join(f' The row {x!r} is no criterion.' for x in sums)}"
@@ -150,6 +160,15 @@ def _signed(sheet: Sheet) -> list[pl.Series]:
         if signs.any() and (signs | counts).all():
             found.append(cells)
     return found
+
+
+def _holds_ballots(sheet: Sheet, label: int) -> bool:
+    """Whether each row is a voter, with a vote under each proposal."""
+    if not header_matches(words("voter"), sheet.cells.columns[label]):
+        return False
+    votes = [folded(labels_of(cells)) for at, cells in enumerate(sheet.cells) if at != label]
+    cast = [term.word for term in BALLOT]
+    return is_ballot(said := pl.concat(votes).drop_nulls().unique()) and said.is_in(cast).all()
 
 
 def _label_column(sheet: Sheet) -> int:

@@ -45,6 +45,7 @@ class Sheet:
         tabs: Each row's worksheet, where several were stacked.
         notes: Choices made so far that the user should hear of.
         weights: Rows that weigh the criteria, under the names of `cells`' columns.
+        maxima: Whether those weights are also the most points that each criterion can earn.
         fingerprint: The size in bytes and the SHA-256 of the file as it was read, still zipped.
         index: The columns, by name, that were a frame's index, and so measure nothing.
         vocabulary: The user's rating words and blanks.
@@ -66,6 +67,7 @@ class Sheet:
     tabs: pl.Series | None = None
     notes: tuple[str, ...] = ()
     weights: pl.DataFrame | None = None
+    maxima: bool = False
     fingerprint: tuple[int, str] | None = None
     index: frozenset[str] = frozenset()
     vocabulary: Vocabulary = attrs.Factory(Vocabulary)

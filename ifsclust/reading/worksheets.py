@@ -179,6 +179,7 @@ def _stacked(sheets: dict[str, Sheet], source: str) -> Sheet:
         notes=tuple(notes),
         found={key: value for key, value in first.found.items() if key != "expert"},
         categories=first.categories,
+        maxima=first.maxima,
         weights=pl.concat([cells.clear(), *weighing], how="diagonal_relaxed") if weights else None,
         origins=pl.concat(origins, how="diagonal") if len(origins) == len(frames) else None,
     )

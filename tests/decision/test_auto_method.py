@@ -139,6 +139,20 @@ def test_an_even_cloud_is_not_cut_in_halves(seed):
     assert ic.cluster(as_table(x)).c == 3
 
 
+def test_a_yes_no_does_not_split_the_groups_of_a_small_table():
+    rng, truth = np.random.default_rng(0), np.arange(30) % 3
+    columns = {"age": rng.normal(25 + 20 * truth, 4), "spend": np.exp(rng.normal(4 + truth, 0.2))}
+    frame = pl.DataFrame({**columns, "mail": rng.choice(["yes", "no"], 30)})
+    assert ari(truth, ic.cluster(ic.DecisionTable.from_frame(frame)).labels) == 1
+
+
+def test_a_stark_trait_is_named_beside_a_starker_one():
+    rng, far = np.random.default_rng(0), np.arange(200) < 20
+    frame = pl.DataFrame({"visits": rng.normal(20 + 60 * far), "age": rng.normal(30 + 9 * far)})
+    group = ic.cluster(ic.DecisionTable.from_frame(frame), 2).groups[0]
+    assert [trait.title for trait in group.traits] == ["higher visits", "higher age"]
+
+
 def test_near_groups_are_told_apart_beside_a_far_one():
     truth = np.arange(300) % 3
     x = np.array([[0, 0], [5, 0], [0, 60]])[truth] + np.random.default_rng(0).normal(size=(300, 2))

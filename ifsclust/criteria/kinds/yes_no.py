@@ -13,8 +13,8 @@ from ifsclust.criteria.kinds.text import (
 )
 from ifsclust.values import Bools, Floats
 
-_YES = "yes true y t 是 有 ✓ ✔ ✅ ja wahr oui vrai sí verdadero"
-_NO = "no false n f 否 无 ✗ ✘ ❌ nein falsch non faux falso"
+_YES = "yes true y t 是 有 ✓ ✔ ✅ ja wahr oui vrai sí verdadero for aye yea 赞成"
+_NO = "no false n f 否 无 ✗ ✘ ❌ nein falsch non faux falso against nay 反对"
 YES_NO = dict.fromkeys(_YES.split(), 1.0) | dict.fromkeys(_NO.split(), 0.0)
 
 
