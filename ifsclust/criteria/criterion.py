@@ -156,8 +156,7 @@ def unread_ratings(ignored: Sequence[Ignored]) -> str:
     without = " ".join(flag("ignore", name) for name in names)
     return (
         f"Cannot rank without the ratings in {listed(list(map(repr, names)))}, whose scale is "
-        f"unknown. Give the words' meanings in a --terms file, or rank without them, with "
-        f"--require for a must-have: {without}"
+        f"unknown. Give the words' meanings in a --terms file, or rank without them: {without}"
     )
 
 

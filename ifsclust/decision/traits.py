@@ -83,7 +83,8 @@ def find_traits(
     rivals = np.flatnonzero(gaps.any(axis=1) & (sizes > 0))
     if not (sizes[k] and len(rivals)):
         return ()
-    clear = gaps > _CLEAR**2 * (variances + variances[k]) / 2
+    spreads = (variances + variances[k]) / 2
+    clear = gaps > _CLEAR**2 * spreads
     parts = gaps[rivals] / gaps[rivals].sum(axis=1, keepdims=True)
     shares = np.average(parts, axis=0, weights=sizes[rivals])
 
@@ -98,7 +99,7 @@ def find_traits(
     for j in leading(shares, 2 * _MOST):
         strengths[j] = shares[j] / (2 if trait(j).comparison == "middle" else 1)
     # One that sets the group wholly apart is worth a mention, however far another outweighs it.
-    stark = (gaps > _STARK**2 * (variances + variances[k]) / 2)[rivals].all(axis=0)
+    stark = ((gaps > _STARK**2 * spreads) & (spreads > 0))[rivals].all(axis=0)
     for j in np.flatnonzero(stark & (strengths <= _WORTH_MENTION * strengths.max()))[
         :_MOST
     ].tolist():

@@ -92,9 +92,15 @@ def test_a_row_of_weights_keeps_ifs_fcm(tmp_path):
     assert not ic.cluster(ic.read_table(tmp_path / "t.csv"), 2).learned
 
 
-@pytest.mark.parametrize(("rows", "c"), [(39, 2), (120, 1), (120, 16)])
+@pytest.mark.parametrize(("rows", "c"), [(23, 2), (120, 1), (120, 16)])
 def test_too_few_items_for_the_groups_keep_ifs_fcm(table, rows, c):
     assert ic.cluster(table.take(np.arange(rows)), c).partition.method == "ifs-fcm"
+
+
+def test_without_a_yes_no_learning_waits_for_forty_items(frame):
+    table = ic.DecisionTable.from_frame(frame.drop("mail"))
+    methods = [ic.cluster(table.take(np.arange(n)), 2).partition.method for n in (39, 40)]
+    assert methods == ["ifs-fcm", "gath-geva"]
 
 
 def test_learning_leaves_the_ranking_alone(frame):

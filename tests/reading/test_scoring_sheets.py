@@ -29,8 +29,8 @@ def test_a_categorys_weight_is_shared_by_its_criteria(text):
 @pytest.mark.parametrize(
     "text",
     [
-        "Criterion,Max points,a,b / x,60,54,48 / y,30,25,25 / z,10,2,4 / Total,100,81,77",
-        "name,x,y,z / Max points,60,30,10 / a,54,25,2 / b,48,25,4",
+        "Criterion,Max points,a,b / x,60,54,48 / y,30,25,24 / z,10,2,5 / Total,100,81,77",
+        "name,x,y,z / Max points,60,30,10 / a,54,25,2 / b,48,24,5",
     ],
 )
 def test_points_count_out_of_their_maximum(text):
@@ -51,7 +51,7 @@ def test_each_member_has_one_vote(text):
 
 def test_a_failed_must_have_is_not_passed_over():
     text = "Criterion,Weight,a,b,c / ISO,Mandatory,Fail,Pass,Pass / x,60%,5,4,3 / y,40%,4,4,3"
-    with pytest.raises(ic.InputError, match="--require"):
+    with pytest.raises(ic.InputError, match="without the ratings in 'ISO'"):
         scores(text)
     assert scores(text, ignore="ISO", require="ISO=Pass") == pytest.approx({"b": 0.8, "c": 0.6})
 
