@@ -54,12 +54,12 @@ def improve(run: Run[P], sample: MemoryRows, settings: Settings) -> Run[P]:
         if restart := not done and small and (bool(starts) or settings.m == 1):
             rng = settings.generator()
             starts += [kmeans_plus_plus(sample, c, rng) for _ in range(_RESTARTS)]
-        if not (
-            found := list(islice(_better(run, starts, sample, settings), None if restart else 1))
-        ):
+        slight = 0.0 if small else min(_SLIGHT_DROP, _SLIGHT_SHARE / c) * run.objective
+        better = _better(run, starts, sample, settings, slight)
+        if not (found := list(islice(better, None if restart else 1))):
             break
         before, run = run.objective, found[-1]
-        if not small and before - run.objective < min(_SLIGHT_DROP, _SLIGHT_SHARE / c) * before:
+        if before - run.objective < slight:
             break
     return run
 
@@ -69,9 +69,12 @@ def beats(objective: float, best: Run[P]) -> bool:
 
 
 def _better(
-    best: Run[P], starts: list[Floats], sample: MemoryRows, settings: Settings
+    best: Run[P], starts: list[Floats], sample: MemoryRows, settings: Settings, slight: float
 ) -> Iterator[Run[P]]:
-    """The runs from these starts that beat the best, each of them all before it."""
+    """The runs from these starts that beat the best, each of them all before it.
+
+    A fuzzy run is given up once it cannot hope to gain more than a `slight` amount.
+    """
     if starts and type(best.prototypes) is Prototypes and len(sample) * len(starts[0]) <= _TINY_JOB:
         centers, objective = _race(np.array(starts), best.prototypes.m, sample.whole)
         starts = [centers] * beats(objective, best)
@@ -79,7 +82,7 @@ def _better(
     def hopeless(run: Run[P]) -> bool:
         # J of hard groups falls by fits and starts.
         return run.prototypes.m > 1 and not _may_reach(
-            run.history[-2], run.objective, best.objective
+            run.history[-2], run.objective, best.objective - slight
         )
 
     for centers in starts:

@@ -15,37 +15,38 @@ from typing import Any
 import attrs
 
 from ifsclust.errors import InputError
-from ifsclust.reading import row_rules
+from ifsclust.reading import header_rules, row_rules
 from ifsclust.reading.arff import arff_grid, is_arff
 from ifsclust.reading.delimited import text_grid
 from ifsclust.reading.frames import sheet_of
+from ifsclust.reading.header_rules import split_header
 from ifsclust.reading.layouts import apply_layouts
 from ifsclust.reading.non_items import set_aside_totals_and_weights
 from ifsclust.reading.options import ReadOptions
 from ifsclust.reading.parquet import is_parquet, parquet_sheet
-from ifsclust.reading.row_rules import RowRule, split_header
 from ifsclust.reading.sheet import Sheet, cropped
 from ifsclust.reading.source import Source, read_stored, unpacked
+from ifsclust.reading.text_rule import RowRule
 from ifsclust.reading.workbook import SIGNATURES, Workbook
 from ifsclust.reading.worksheets import read_workbook
 
 TEXT_RULES: list[RowRule] = [
     row_rules.drop_working_tables,
     row_rules.drop_repeated_headers,
-    row_rules.take_corner_row,
-    row_rules.take_directions,
-    row_rules.take_weights_above,
-    row_rules.note_titles,
-    row_rules.drop_units,
+    header_rules.take_corner_row,
+    header_rules.take_directions,
+    header_rules.take_weights_above,
+    header_rules.note_titles,
+    header_rules.drop_units,
     row_rules.drop_ruled_lines,
     row_rules.drop_side_table,
     row_rules.drop_footnotes,
-    row_rules.add_missing_corner,
+    header_rules.add_missing_corner,
     row_rules.take_section_titles,
     row_rules.refuse_second_header,
     row_rules.check_widths,
     row_rules.drop_side_remarks,
-    row_rules.name_columns,
+    header_rules.name_columns,
 ]
 ROW_RULES: list[RowRule] = [*TEXT_RULES, apply_layouts, set_aside_totals_and_weights]
 
