@@ -55,6 +55,7 @@ class DecisionTable(Value, Tabular):
         panel: The experts' ratings, where several rated each item.
         weights_rows: The table's own weights, which count unless others are given.
         item_weights: (n,) how much each item counts, from a column such as `survey_weight`.
+        leaders: The items that the table's own totals put first, if it has any.
         original: The table's own columns, one row for each item, for writing results beside.
         source: The file's name and sheet, for messages.
         file, terms_file: The full paths of the table and of its rating words, where it has any.
@@ -75,6 +76,7 @@ class DecisionTable(Value, Tabular):
     panel: Panel | None = None
     weights_rows: tuple[WeightsRow, ...] = attrs.field(default=(), kw_only=True)
     item_weights: Floats | None = attrs.field(default=None, kw_only=True)
+    leaders: tuple[str, ...] = attrs.field(default=(), eq=False, kw_only=True)
     original: pl.DataFrame = attrs.field(factory=pl.DataFrame, eq=False)
     source: str = attrs.field(default="", eq=False)
     file: Path | None = attrs.field(default=None, eq=False)

@@ -20,7 +20,7 @@ _GROUPING = {name: each for name, each in options_of(ClusterOptions).items() if 
 @count_option
 @table_input
 @click.argument("name")
-@add_options(_GROUPING | method_options(), "options")
+@add_options(method_options() | _GROUPING, "options")
 @json_option
 def item(source: TableSource, name: str, c: str, options: dict[str, Any], as_json: bool) -> None:
     """Show one item's group and rank, and what it must improve.

@@ -156,7 +156,8 @@ def unread_ratings(ignored: Sequence[Ignored]) -> str:
     without = " ".join(flag("ignore", name) for name in names)
     return (
         f"Cannot rank without the ratings in {listed(list(map(repr, names)))}, whose scale is "
-        f"unknown. Give the words' meanings in a --terms file, or rank without them: {without}"
+        f"unknown. Give the words' meanings in a --terms file, with rows such as meets,0.6,0.3, "
+        f"or rank without them: {without}"
     )
 
 

@@ -13,12 +13,13 @@ Names = str | Iterable[str] | Mapping[str, str]
 
 
 def parse_names(names: Names) -> list[tuple[str, str]]:
-    """(group or member, label) pairs. A comma parts two of them only where a G2= follows it."""
+    """(group or member, label) pairs. A comma parts two of them only between two "=" signs."""
     if isinstance(names, Mapping):
         pairs = [(str(key), str(label)) for key, label in names.items()]
     else:
         texts = [names] if isinstance(names, str) else map(str, names)
-        parts = (part for text in texts for part in re.split(r",(?=\s*[Gg][0-9]+\s*=)", text))
+        parted = (re.sub(r"(=[^=]*),(?=[^,=]+=)", "\\1\0", text) for text in texts)
+        parts = (part for text in parted for part in text.split("\0"))
         pairs = [part.partition("=")[::2] for part in parts]
     for key, label in pairs:
         if not (key.strip() and label.strip()):

@@ -30,7 +30,13 @@ from ifsclust.ranking.normalized_matrix import NormalizedMatrix
 from ifsclust.ranking.points import Scorecard
 from ifsclust.ranking.resampling import first_places
 from ifsclust.ranking.result import NO_RANK, Ranking, standings
-from ifsclust.ranking.weighting import Weighting, check_entropy, constant_warning, resolve_weights
+from ifsclust.ranking.weighting import (
+    OWN,
+    Weighting,
+    check_entropy,
+    constant_warning,
+    resolve_weights,
+)
 from ifsclust.table import DecisionTable, TableLike, as_table
 from ifsclust.values import Bools, Floats, Ints, seal
 
@@ -122,7 +128,11 @@ def rank_under(
         values=values,
         working=working,
         resolved=weighting,
-        warnings=(*weighting.warnings, *_warnings(table, weighting.weights, weights.values, ranks)),
+        warnings=(
+            *weighting.warnings,
+            *(() if weighting.name == OWN else _against_own_total(table, ranks)),
+            *_warnings(table, weighting.weights, weights.values, ranks),
+        ),
     )
 
 
@@ -161,6 +171,17 @@ def _without_categories(table: DecisionTable, weighting: Weighting) -> Weights:
     if weighting.typed is not None and (sharing := weighting.typed.sharing & ordered).any():
         values[sharing] = weights.values[weighting.typed.sharing].sum() / sharing.sum()
     return Weights(values, weights.entropies, weights.names)
+
+
+def _against_own_total(table: DecisionTable, ranks: Ints) -> Iterator[str]:
+    """Another winner than the table's author found means that one of us reads it otherwise."""
+    if table.leaders and any(criterion.direction == "benefit" for criterion in table.criteria):
+        leading = table.names.is_in(list(table.leaders)).to_numpy()
+        if leading.any() and not (ranks[leading] == 1).any():
+            yield (
+                f"The table's own total puts {named_items(table.names, leading)} first. Check the "
+                "weights and directions: a score for price is no cost, since more is better."
+            )
 
 
 def _warnings(table: DecisionTable, given: Weights, used: Floats, ranks: Ints) -> Iterator[str]:

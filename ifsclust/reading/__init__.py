@@ -21,6 +21,7 @@ from ifsclust.reading.delimited import text_grid
 from ifsclust.reading.frames import sheet_of
 from ifsclust.reading.header_rules import split_header
 from ifsclust.reading.layouts import apply_layouts
+from ifsclust.reading.maxima import take_maxima
 from ifsclust.reading.non_items import set_aside_totals_and_weights
 from ifsclust.reading.options import ReadOptions
 from ifsclust.reading.parquet import is_parquet, parquet_sheet
@@ -48,7 +49,7 @@ TEXT_RULES: list[RowRule] = [
     row_rules.drop_side_remarks,
     header_rules.name_columns,
 ]
-ROW_RULES: list[RowRule] = [*TEXT_RULES, apply_layouts, set_aside_totals_and_weights]
+ROW_RULES: list[RowRule] = [*TEXT_RULES, apply_layouts, set_aside_totals_and_weights, take_maxima]
 
 
 def read_file(source: Source, options: ReadOptions, rules: Sequence[RowRule] = ROW_RULES) -> Sheet:

@@ -24,7 +24,7 @@ from ifsclust.reading.column_roles import assign_roles
 from ifsclust.reading.column_types import Column, classify
 from ifsclust.reading.decimal_mark import DecimalMark
 from ifsclust.reading.identifiers import addresses, labels_of, shown_experts, without_addresses
-from ifsclust.reading.measurements import item_weights, refuse_no_answer_codes
+from ifsclust.reading.measurements import highest, is_total, item_weights, refuse_no_answer_codes
 from ifsclust.reading.non_items import numbers_of
 from ifsclust.reading.notes import reading_notes, refuse_pairs_in_rows, unmerged_experts
 from ifsclust.reading.number_kinds import settle_kinds, with_ranges
@@ -53,6 +53,7 @@ class Fields(TypedDict):
     panel: Panel | None
     weights_rows: tuple[WeightsRow, ...]
     item_weights: Floats | None
+    leaders: tuple[str, ...]
     original: pl.DataFrame
     source: str
     fingerprint: tuple[int, str] | None
@@ -117,6 +118,8 @@ def build_fields(sheet: Sheet, options: ReadOptions) -> Fields:
     crossed = () if "experts" in labels else unmerged_experts(texts)
     left_out = [role for role in roles if role.job == "ignored"]
     describing = [role for role in left_out if _describes(role)]
+    totals = [role for role in left_out if role.why.code == Code.TOTAL and is_total(role.name)]
+    leaders = highest(names, cells_of(totals[-1])) if totals else sheet.leaders
     table = Fields(
         names=names.alias("name"),
         criteria=tuple(_with_headings(sheet, roles, parsed)),
@@ -132,6 +135,7 @@ def build_fields(sheet: Sheet, options: ReadOptions) -> Fields:
             if "item weights" in jobs
             else None
         ),
+        leaders=() if "experts" in labels else leaders,
         original=sheet.cells,
         fingerprint=sheet.fingerprint,
         source=sheet.source,

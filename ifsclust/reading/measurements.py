@@ -7,7 +7,7 @@ from math import isnan
 import numpy as np
 import polars as pl
 
-from ifsclust.criteria.kinds.text import Vocabulary
+from ifsclust.criteria.kinds.text import Vocabulary, as_text
 from ifsclust.criteria.terms import built_in
 from ifsclust.errors import InputError, listed
 from ifsclust.labels import flag, folded
@@ -21,7 +21,7 @@ from ifsclust.values import Floats
 _SAMPLE_ROWS = 2_000
 _MOST_CODES = 31
 _MOST_GRADES = 11
-_SCORECARD_ROWS = 20
+_SCORECARD_ROWS, _MOST_LEADERS = 20, 100
 _MOST_SUMMED, _SUMMED_ROWS, _FEWEST_TOTALS = 60, 200, 5
 CODED = f"{words('class', 'coded', 'date part')}( {words('number', 'class')}| code| cd)?"
 _TOTAL = rf"{words('total score')}( ?\(.*\))?"
@@ -107,6 +107,16 @@ def sums_others(column: Column, others: Sequence[Column]) -> bool:
         return sure
     errors = total - terms @ np.linalg.lstsq(terms, total)[0]
     return bool(errors.std() < (0.5 if sure else 0.02) * total.std())
+
+
+def is_total(label: str) -> bool:
+    return header_matches(TOTALLED, label)
+
+
+def highest(names: pl.Series, totals: pl.Series) -> tuple[str, ...]:
+    """The items that a table's own totals, such as 82 or 82/100, put first."""
+    values = numbers_of(as_text(totals).str.replace(" ?/.*", ""))
+    return tuple(names.filter(values == np.fmax.reduce(values)).head(_MOST_LEADERS))
 
 
 def subtotals(columns: Mapping[int, Column]) -> list[int]:

@@ -49,9 +49,11 @@ def set_aside_totals_and_weights(sheet: Sheet) -> Sheet:
         if re.fullmatch(_MAYBE_WEIGHTS, label) and not index:
             # Priority is also a kind of delivery, so it takes shares to be sure of that one.
             shares = _holds_shares(sheet, row) and not weights.any()
+            if re.fullmatch(f"(?i){MAXIMA}", label) and not weights.any():
+                most = numbers_of(pl.Series([str(cell) for cell in sheet.cells.row(row)]))
+                shares = are_parts(most[~np.isnan(most)])
+                sheet = attrs.evolve(sheet, maxima=shares)
             weights[row] |= shares
-            if shares and re.fullmatch(f"(?i){MAXIMA}", label):
-                sheet = attrs.evolve(sheet, maxima=True)
             skipped[row] |= shares or " " in label
     # The footer is sought twice: a row that adds up may stand below labelled ones.
     for find in _expert_totals, _ideal_solutions, _footer, _verified_totals, _footer:
@@ -73,6 +75,11 @@ def set_aside_totals_and_weights(sheet: Sheet) -> Sheet:
     notes[-1] += " To keep one as an item, rename it."
     rows = sheet.cells.filter(weights) if weights.any() else sheet.weights
     return attrs.evolve(sheet.keep(~skipped), weights=rows, notes=tuple(notes))
+
+
+def are_parts(points: Floats) -> bool:
+    """Whether these add up to 100, or else to the largest of them, which is then their total."""
+    return bool(points.sum() == 100 or (len(points) > 3 and points.sum() == 2 * points.max()))
 
 
 def summary_rows(labels: pl.Series) -> Bools:

@@ -195,6 +195,7 @@ def _by_kind(
     if np.isnan(bar):
         words = criterion.levels or [term.word for term in criterion.scale]
         near = suggestion(wanted.value, words) if words else _span((criterion, cells)).strip()
+        near = "Give --require once for each." if re.search(SIGN, wanted.value) else near
         raise InputError(f"{wanted.value!r} is no value of {criterion.name!r}. {near}")
     # Merging experts leaves rounding error, by which "good" must not miss "good".
     level = np.abs(scores - bar) <= 1e-12 * (abs(bar) if kind.is_amount else 1)

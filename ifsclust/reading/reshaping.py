@@ -170,6 +170,10 @@ class Traits:
             if self.weight is None:
                 turned = attrs.evolve(turned, weights=pl.DataFrame(dict.fromkeys(names, ("1",))))
             turned = nested(turned, outer, above)
+        elif self.category is not None:
+            headings = labels_of(sheet.cells.to_series(self.category)).forward_fill()
+            firsts = headings.ne_missing(headings.shift()).to_numpy() * np.arange(len(headings))
+            turned = nested(turned, weights_in(headings), np.maximum.accumulate(firsts)[rows])
         return turned
 
     def said(self, sheet: Sheet) -> str:
@@ -178,6 +182,11 @@ class Traits:
         found = zip(jobs, attrs.astuple(self), strict=True)
         parts = [f"{what} from {sheet.cells.columns[at]!r}" for what, at in found if at is not None]
         return f", with {listed(parts)}" if parts else ""
+
+
+def weights_in(headings: pl.Series) -> pl.Series:
+    """The weights in headings such as "Technical (50%)", or null."""
+    return headings.str.extract("([0-9][0-9.,]*) ?%")
 
 
 def nested(turned: Sheet, outer: pl.Series, above: Ints) -> Sheet:

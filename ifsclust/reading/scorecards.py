@@ -21,6 +21,7 @@ from ifsclust.reading.keywords import (
     is_name_header,
     words,
 )
+from ifsclust.reading.measurements import highest, is_total
 from ifsclust.reading.non_items import numbers_of, summary_rows
 from ifsclust.reading.reshaping import (
     HEADER,
@@ -34,6 +35,7 @@ from ifsclust.reading.reshaping import (
     nested,
     passed_over,
     rearranged,
+    weights_in,
 )
 from ifsclust.reading.sheet import Sheet
 from ifsclust.values import Bools
@@ -125,10 +127,15 @@ def reshape(sheet: Sheet) -> Sheet:
         categories = dict(zip(turned.cells.columns[1:], labels.gather(above), strict=True))
         turned = attrs.evolve(turned, categories=categories)
         if traits.weight is not None:
-            turned = nested(turned, sheet.cells.to_series(traits.weight), above)
+            outer = labels_of(sheet.cells.to_series(traits.weight)).fill_null(weights_in(labels))
+            turned = nested(turned, outer, above)
     unused = set(range(len(headers))) - {at, *items, *traits.columns}
     labels = labels.fill_null(labels_of(sheet.cells.to_series(0))).fill_null("no label")
     sums = labels.filter(scored & ~criteria).unique(maintain_order=True)
+    totals = [row for row in np.flatnonzero(scored & ~criteria) if is_total(labels[int(row)])]
+    for row in totals[-1:]:
+        figures = pl.Series([str(sheet.cells[int(row), j]) for j in items])
+        turned = attrs.evolve(turned, leaders=highest(turned.cells.to_series(0), figures))
     return turned.noted(
         f"Read {counted(len(items), 'item')} across the top and "
         f"{counted(len(rows), 'criterion', 'criteria')} down the side{traits.said(sheet)}."

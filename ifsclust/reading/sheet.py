@@ -53,6 +53,7 @@ class Sheet:
         nominal: The columns, by name, that the file declares to hold labels.
         found: Options that a layout has settled, such as the position of the `id` column.
         categories: The heading that a criterion stands under, by the name of its column.
+        leaders: The items that a scorecard's own row of totals puts first.
         widths: How many cells each row was typed with.
         headers, context: The headers as typed, and what surrounds them, until columns are named.
         titles: The title of each row's section, where the header is repeated under titles.
@@ -75,6 +76,7 @@ class Sheet:
     nominal: frozenset[str] = frozenset()
     found: Mapping[str, Any] = attrs.Factory(dict)
     categories: Mapping[str, str] = attrs.Factory(dict)
+    leaders: tuple[str, ...] = ()
     widths: Ints = attrs.field()
     headers: Sequence[str] = ()
     context: Context | None = None

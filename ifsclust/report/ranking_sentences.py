@@ -51,6 +51,15 @@ def _upsets(weights: WeightRange) -> Iterator[tuple[float, str]]:
             yield abs(end - weights.weight), f"{rival} wins if {moved}."
 
 
+def directions(ranking: Ranking) -> list[str]:
+    """Which way the amounts count, since --cost makes a benefit of every one that it leaves out."""
+    weighted = zip(ranking.table.criteria, ranking.weights, strict=True)
+    amounts = [c for c, weight in weighted if weight and kind_of(c).is_amount and not c.terms]
+    more, less = ([c.name for c in amounts if c.direction == way] for way in ("benefit", "cost"))
+    said = f"Less is better on {listed(less)}, and more on {listed(more)}."
+    return [said] * bool(more and less)
+
+
 def wins(ranking: Ranking) -> list[str]:
     if ranking.wins is None:
         return []

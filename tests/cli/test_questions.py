@@ -8,6 +8,7 @@ import polars as pl
 import pytest
 
 import ifsclust as ic
+from ifsclust_cli.main import COMMANDS, main
 from tests.tables import read
 
 SHOP = """name,brand,price (cost),quality,since
@@ -282,3 +283,22 @@ def test_a_column_is_named_without_its_unit_and_an_item_as_the_page_names_it():
     table = read("单价(元),交货期 (天),fit / 20,35,4 / 30,21,9", cost="单价，交货期")
     assert [each.direction for each in table.criteria] == ["cost", "cost", "benefit"]
     assert table.find_item("Item 2") == 1
+
+
+def test_item_takes_every_option_that_shapes_a_grouping(ask):
+    options = {name: {p.name for p in main.get_command(None, name).params} for name in COMMANDS}
+    outputs = {"out", "report", "title", "plot", "plot_kind", "plot_criteria", "save", "markup"}
+    assert options["cluster"] - options["item"] == outputs | {"explain", "dask", "stability"}
+    assert ask("item", "now.csv", "Elm", "--weights", "price=99%")["rank"] == 1
+
+
+def test_labels_are_parted_by_commas_between_pairs():
+    table = read("name,x / a,1 / b,2 / c,50 / d,51")
+    labels = [g.label for g in ic.cluster(table, 2, names="a=small, cheap,d=big").groups]
+    assert labels == ["small, cheap", "big"]
+
+
+def test_a_grouping_says_which_way_its_amounts_count(run):
+    Path("in.csv").write_text("name,price,days\na,100,21\nb,200,14\nc,300,30\n")
+    text = run("cluster", "in.csv", "--c", 2, "--cost", "price").stdout
+    assert "Less is better on price, and more on days." in text

@@ -20,6 +20,9 @@ def scores(text, **options):
         "Category,Category weight,Criterion,Weight,a,b / Fit,80,x,60,5,3 / Fit,80,y,20,1,3"
         " / Terms,20,z,20,2,5",
         "Criterion,Weight,a,b / Fit,80%,, / x,75%,5,3 / y,25%,1,3 / Terms,20%,, / z,100%,2,5",
+        "Criterion,Weight,a,b / Fit (80%),,, / x,75%,5,3 / y,25%,1,3 / Terms (20%),,, / z,100%,2,5",
+        "Category,Criterion,Weight,a,b / Fit (80%),x,3,5,3 / Fit (80%),y,1,1,3"
+        " / Terms (20%),z,1,2,5",
     ],
 )
 def test_a_categorys_weight_is_shared_by_its_criteria(text):
@@ -31,6 +34,9 @@ def test_a_categorys_weight_is_shared_by_its_criteria(text):
     [
         "Criterion,Max points,a,b / x,60,54,48 / y,30,25,24 / z,10,2,5 / Total,100,81,77",
         "name,x,y,z / Max points,60,30,10 / a,54,25,2 / b,48,24,5",
+        "name,x,y,z,Total / Max points,60,30,10,100 / a,54,25,2,81 / b,48,24,5,77",
+        "name,x (max 60),y (30 pts),z /10 / a,54,25,2 / b,48,24,5",
+        "Criterion,a,b / x,54/60,48/60 / y,25/30,24/30 / z,2/10,5/10 / Total,81/100,77/100",
     ],
 )
 def test_points_count_out_of_their_maximum(text):
@@ -47,6 +53,22 @@ def test_points_count_out_of_their_maximum(text):
 )
 def test_each_member_has_one_vote(text):
     assert scores(text) == pytest.approx({"p": 2 / 3, "q": 1 / 3, "r": 1 / 2})
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Criterion,Weight,a,b,c / Price,50%,5,1,3 / Fit,50%,3,4,3 / Total,,4,2.5,3",
+        "name,Price,Fit,Total / a,5,3,8 / b,1,4,5 / c,3,3,6",
+    ],
+)
+def test_another_winner_than_the_tables_own_is_warned_of(text):
+    assert ic.rank(read(text, cost="none")).warnings == ()
+    assert "own total puts a first" in ic.rank(read(text, cost="price")).warnings[0]
+
+
+def test_scales_that_make_no_whole_are_no_weights():
+    assert read("name,stars /5,score /100 / a,4,70 / b,5,60").weights_rows == ()
 
 
 def test_a_failed_must_have_is_not_passed_over():

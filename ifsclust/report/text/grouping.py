@@ -105,6 +105,7 @@ def _findings(grouping: Grouping, saved: bool) -> Iterator[tuple[str, str]]:
     yield from under("Ranking", sentences.best_groups(grouping))
     yield from under("Best items", sentences.best_items(grouping))
     if grouping.ranking is not None:
+        yield from under("Directions", ranking_sentences.directions(grouping.ranking))
         yield "How safe", ranking_sentences.safety(grouping.ranking)
     yield from under("Excluded", ranking_sentences.excluded(grouping.table, 3))
     yield from under("Changes", sentences.changes(grouping))

@@ -57,7 +57,8 @@ def why_text(ranking: Ranking, difference: Difference) -> RenderableType:
         rest = sum(list(difference.differences.values())[_BEST_SHOWN:])
         rows[_BEST_SHOWN:] = [[f"{len(rows) - _BEST_SHOWN:,} more", "", "", f"{rest:+.4f}"]]
     headers = ["Criterion", *difference.items, f"Points for {difference.items[0]}"]
-    return Group(plain(say.lead(difference), "bold"), table(headers, rows, "lllr"))
+    body = table(headers, rows, "lllr")
+    return Group(plain(say.lead(difference), "bold"), body, *map(plain, say.directions(ranking)))
 
 
 def rankings_text(comparison: RankingComparison) -> RenderableType:
