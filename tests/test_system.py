@@ -120,10 +120,11 @@ def test_running_out_of_memory_is_one_line(run, examples, monkeypatch, fail):
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux is checked")
 def test_a_job_past_the_address_space_limit_is_refused():
     script = """
-import resource, psutil, numpy as np, ifsclust as ic
+import resource, psutil, numpy as np
+from ifsclust import fcm
 limit = psutil.Process().memory_info().vms + 200_000_000
 resource.setrlimit(resource.RLIMIT_AS, (limit, limit))
-ic.fcm(np.broadcast_to(1.0, (10_000_000, 4)), 2)
+fcm(np.broadcast_to(1.0, (10_000_000, 4)), 2)
 """
     assert "InputError: Working on the data needs about 400 MB" in python(script).stderr
 
