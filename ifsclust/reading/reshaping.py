@@ -160,21 +160,24 @@ class Traits:
             weights = pl.DataFrame({name: said[j : j + 1] for j, name in enumerate(names)})
             turned = attrs.evolve(turned, weights=weights if said.count() else None)
             turned = attrs.evolve(turned, maxima=header_matches(MAXIMA, said.name))
-        if self.category_weight is not None:
-            outer = sheet.cells.to_series(self.category_weight)
-            starts = labels_of(outer).is_not_null()
-            if self.category is not None:  # The weight may be repeated in each row.
-                starts = labels_of(sheet.cells.to_series(self.category)).forward_fill()
-                starts = starts.ne_missing(starts.shift())
-            above = np.maximum.accumulate(starts.to_numpy() * np.arange(len(outer)))[rows]
-            if self.weight is None:
-                turned = attrs.evolve(turned, weights=pl.DataFrame(dict.fromkeys(names, ("1",))))
-            turned = nested(turned, outer, above)
-        elif self.category is not None:
-            headings = labels_of(sheet.cells.to_series(self.category)).forward_fill()
-            firsts = headings.ne_missing(headings.shift()).to_numpy() * np.arange(len(headings))
-            turned = nested(turned, weights_in(headings), np.maximum.accumulate(firsts)[rows])
-        return turned
+        return self._by_category(sheet, turned, names, rows)
+
+    def _by_category(self, sheet: Sheet, turned: Sheet, names: list[str], rows: Ints) -> Sheet:
+        """With the categories' weights, from their own column or from their names."""
+        places = (at for at in (self.category, self.category_weight) if at is not None)
+        columns = [cells for at in places if (cells := labels_of(sheet.cells[:, at])).count()]
+        if not columns:
+            return turned
+        headings, outer = columns[0].forward_fill(), columns[-1]
+        if self.category_weight is None:
+            outer = weights_in(headings)
+        elif self.weight is None:
+            turned = attrs.evolve(turned, weights=pl.DataFrame(dict.fromkeys(names, ("1",))))
+        # Two categories may have the same weight, and one's weight may be repeated in each row.
+        named = len(columns) > 1 or self.category_weight is None
+        starts = headings.ne_missing(headings.shift()) if named else outer.is_not_null()
+        above = np.maximum.accumulate(starts.to_numpy() * np.arange(len(outer)))
+        return nested(turned, outer, above[rows])
 
     def said(self, sheet: Sheet) -> str:
         """As in ", with weights from 'Weight'"."""

@@ -19,6 +19,7 @@ def scores(text, **options):
         " / Terms,20%,z,100%,2,5",
         "Category,Category weight,Criterion,Weight,a,b / Fit,80,x,60,5,3 / Fit,80,y,20,1,3"
         " / Terms,20,z,20,2,5",
+        "Category,Category weight,Criterion,Weight,a,b / ,80,x,3,5,3 / ,,y,1,1,3 / ,20,z,1,2,5",
         "Criterion,Weight,a,b / Fit,80%,, / x,75%,5,3 / y,25%,1,3 / Terms,20%,, / z,100%,2,5",
         "Criterion,Weight,a,b / Fit (80%),,, / x,75%,5,3 / y,25%,1,3 / Terms (20%),,, / z,100%,2,5",
         "Category,Criterion,Weight,a,b / Fit (80%),x,3,5,3 / Fit (80%),y,1,1,3"
