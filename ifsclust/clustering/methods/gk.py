@@ -104,6 +104,8 @@ class Ellipsoids(NonEuclideanPrototypes):
     own={"regularization": Option("More makes groups rounder.", parse=float)},
     prototypes=Ellipsoids,
     takes_blanks=False,
+    # Surplus ellipsoids creep on for hundreds of costly updates, after the indices have settled.
+    brief={"max_iter": 20},
 )
 def gk(
     data: Data, c: int, *, regularization: float | None = None, **options: Unpack[FitKeywords]

@@ -46,6 +46,7 @@ class Method:
         count_set_by: Its options that cut a tree, so that c may be None.
         finds_count: Whether c is only where it starts.
         learns_space: Whether it finds its own scales and weights, and so takes features unguarded.
+        brief: Keywords that cut its fits short while counts are surveyed, if full ones are slow.
     """
 
     name: str
@@ -64,6 +65,7 @@ class Method:
     count_set_by: frozenset[str] = frozenset()
     finds_count: bool = False
     learns_space: bool = False
+    brief: Mapping[str, Any] = attrs.field(factory=dict)
 
     @property
     def options(self) -> frozenset[str]:

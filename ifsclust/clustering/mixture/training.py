@@ -5,7 +5,13 @@ from typing import Self
 import attrs
 import numpy as np
 
-from ifsclust.clustering.dataset import SharedFeatures, checked_item_weights, criterion_weights
+from ifsclust.clustering.cmeans import fit_cmeans
+from ifsclust.clustering.dataset import (
+    Dataset,
+    SharedFeatures,
+    checked_item_weights,
+    criterion_weights,
+)
 from ifsclust.clustering.engine.dask_rows import rows_of
 from ifsclust.clustering.engine.rows import MemoryRows
 from ifsclust.clustering.features import Features, Layout
@@ -15,6 +21,8 @@ from ifsclust.clustering.mixture.sample import SAMPLE_ROWS, Sample, covering_row
 from ifsclust.clustering.mixture.starts import starts, views_of
 from ifsclust.clustering.mixture.variables import MOST_COLUMNS, Variables, standardize
 from ifsclust.clustering.mixture.vote import Vote, vote
+from ifsclust.clustering.partition import Partition
+from ifsclust.clustering.prototypes import Prototypes
 from ifsclust.clustering.sampling import CANONICAL_ROWS, canonical_order
 from ifsclust.clustering.settings import Settings
 from ifsclust.clustering.space import Space
@@ -69,15 +77,14 @@ class Survey:
 
     def start(self, c: int) -> Ints:
         """(n,) labels by IFS-FCM."""
-        # Here, since the package of methods imports this module.
-        from ifsclust.clustering.methods.fcm import ifs_fcm
-
         few, settings = self.scaled, self.settings
         if len(few) > _START_ROWS:
             points = np.nan_to_num(few.values)
             few = few.take(covering_rows(points, _START_ROWS, settings.generator())[0])
         shared = {key: getattr(settings, key) for key in ("seed", "tol", "max_iter", "threads")}
-        found = ifs_fcm(few, c, weights="equal", **shared)
+        plain = Settings(weights="equal", **shared)
+        data = Dataset.of(few, plain)
+        found = Partition.of("ifs-fcm", data, plain, *fit_cmeans(data, c, plain, Prototypes))
         # Unlike `predict`, this one pass does not load the compiler.
         rows, centers = found.data.place(self.scaled, "items"), found.prototypes.centers
         return rows.each(lambda block: block.squared_distances(centers).argmin(axis=1), c)

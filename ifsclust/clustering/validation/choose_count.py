@@ -15,7 +15,6 @@ from ifsclust.clustering.all_pairs import TreeJob
 from ifsclust.clustering.dataset import Dataset, SharedFeatures
 from ifsclust.clustering.engine.rows import MemoryRows
 from ifsclust.clustering.features import Data, Features, items_for
-from ifsclust.clustering.methods.gk import Ellipsoids
 from ifsclust.clustering.methods.registry import METHODS, Method
 from ifsclust.clustering.mixture.training import MOST_GROUPS, Survey, Training
 from ifsclust.clustering.partition import Partition
@@ -45,8 +44,6 @@ _REASONABLE_SILHOUETTE = 0.5
 _PROMISING_SHARE = 0.85
 # Local search costs ten runs, so only the counts near an index's peak get it.
 _ROUGH = {"search": False, "init": "kmeans++"}
-# Surplus ellipsoids creep on for hundreds of costly updates, long after the indices have settled.
-_BRIEF = {"max_iter": 20}
 # So many counts in a row under this share of the best silhouette end the survey.
 _HOPELESS_COUNTS, _HOPELESS_SHARE = 3, 0.5
 
@@ -123,8 +120,8 @@ def choose_count(
     roughly = _ROUGH.keys() <= algorithm.options - options.keys() and not algorithm.finds_count
     rough: dict[str, Any] = dict(_ROUGH) if roughly else {}
     probe, m = fit, 1.0
-    if roughly and algorithm.prototypes is Ellipsoids:
-        rough |= {} if "max_iter" in options else _BRIEF
+    if roughly and algorithm.brief:
+        rough |= {name: v for name, v in algorithm.brief.items() if name not in options}
         probe = partial(fit, **rough)
     if "m" in algorithm.options:
         m = _common_fuzzifier(probe, asked or _EVERY_COUNT, len(distinct))
