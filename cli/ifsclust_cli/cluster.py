@@ -125,7 +125,7 @@ def cluster(
         if flag := next((flag for flag, given in asked.items() if given), None):
             raise ic.InputError(f"{flag} needs all rows in memory, so it cannot go with --dask.")
         grouping = _on_dask(source, outputs, c, method, options | {"dask": dask})
-    if "names" in options:
+    if "names" in options and click.get_current_context().params["save_config"] is not None:
         _name_by_members(grouping)
     if as_json:
         show_json(grouping.to_dict())

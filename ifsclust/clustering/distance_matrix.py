@@ -53,7 +53,9 @@ def checked_distances(cells: Floats, names: Sequence[str] | None = None) -> Floa
 
 def _mirrored(cells: Floats) -> Floats:
     """A square matrix, with one triangle filled from the other if that one is all blank."""
-    blank, below = np.isnan(cells), np.tri(len(cells), k=-1, dtype=bool)
+    if not (blank := np.isnan(cells)).any():
+        return cells
+    below = np.tri(len(cells), k=-1, dtype=bool)
     whole = np.array_equal(blank, below) or np.array_equal(blank, below.T)
     return np.where(blank, cells.T, cells) if whole else cells
 

@@ -31,6 +31,7 @@ from ifsclust.reading.reshaping import (
     headed,
     ignored,
     kinds_of,
+    last_marked,
     named,
     passed_over,
     rearranged,
@@ -311,5 +312,4 @@ def _first_filled(sheet: Sheet, at: int | None, keys: Ints) -> Ints:
 
 
 def _last_filled(sheet: Sheet, at: int) -> Ints:
-    filled = labels_of(sheet.cells.to_series(at)).is_not_null().to_numpy()
-    return np.maximum.accumulate(np.arange(len(filled)) * filled)
+    return last_marked(labels_of(sheet.cells.to_series(at)).is_not_null().to_numpy())

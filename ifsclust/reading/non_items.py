@@ -48,10 +48,9 @@ def set_aside_totals_and_weights(sheet: Sheet) -> Sheet:
         index, label = _label(sheet, row)
         if re.fullmatch(_MAYBE_WEIGHTS, label) and not index:
             # Priority is also a kind of delivery, so it takes shares to be sure of that one.
-            shares = _holds_shares(sheet, row) and not weights.any()
-            if re.fullmatch(f"(?i){MAXIMA}", label) and not weights.any():
-                most = numbers_of(pl.Series([str(cell) for cell in sheet.cells.row(row)]))
-                shares = are_parts(most[~np.isnan(most)])
+            maxima = bool(re.fullmatch(f"(?i){MAXIMA}", label))
+            shares = not weights.any() and (_holds_maxima if maxima else _holds_shares)(sheet, row)
+            if maxima and not weights.any():
                 sheet = attrs.evolve(sheet, maxima=shares)
             weights[row] |= shares
             skipped[row] |= shares or " " in label
@@ -135,10 +134,19 @@ def _is_weights_row(sheet: Sheet, row: int) -> bool:
     return said and (sheet.cells.to_series(index) == sheet.cells[row, index]).sum() == 1
 
 
+def _numbers_in(sheet: Sheet, row: int) -> Floats:
+    values = numbers_of(pl.concat([as_text(cells) for cells in sheet.cells[row]]))
+    return values[~np.isnan(values)]
+
+
+def _holds_maxima(sheet: Sheet, row: int) -> bool:
+    return are_parts(_numbers_in(sheet, row))
+
+
 def _holds_shares(sheet: Sheet, row: int) -> bool:
     """Whether a row adds up to 1 or 100, in a table whose items have names."""
-    shares = numbers_of(pl.concat([as_text(cells) for cells in sheet.cells[row]]))
-    whole = np.isclose(np.nansum(shares), [1, 100], rtol=_ROUNDING, atol=0).any()
+    shares = _numbers_in(sheet, row)
+    whole = np.isclose(shares.sum(), [1, 100], rtol=_ROUNDING, atol=0).any()
     return bool(whole and (shares > 0).sum() > 1 and _label(sheet, 1 if row == 0 else 0)[1])
 
 

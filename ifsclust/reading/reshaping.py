@@ -23,7 +23,7 @@ from ifsclust.reading.keywords import (
 )
 from ifsclust.reading.non_items import MAXIMA, numbers_of
 from ifsclust.reading.sheet import Sheet, check_width
-from ifsclust.values import Ints, seal
+from ifsclust.values import Bools, Ints, seal
 
 HEADER, ABSENT = -1, -2
 _SAMPLE_ROWS = 200
@@ -176,8 +176,7 @@ class Traits:
         # Two categories may have the same weight, and one's weight may be repeated in each row.
         named = len(columns) > 1 or self.category_weight is None
         starts = headings.ne_missing(headings.shift()) if named else outer.is_not_null()
-        above = np.maximum.accumulate(starts.to_numpy() * np.arange(len(outer)))
-        return nested(turned, outer, above[rows])
+        return nested(turned, outer, last_marked(starts.to_numpy())[rows])
 
     def said(self, sheet: Sheet) -> str:
         """As in ", with weights from 'Weight'"."""
@@ -185,6 +184,11 @@ class Traits:
         found = zip(jobs, attrs.astuple(self), strict=True)
         parts = [f"{what} from {sheet.cells.columns[at]!r}" for what, at in found if at is not None]
         return f", with {listed(parts)}" if parts else ""
+
+
+def last_marked(marked: Bools) -> Ints:
+    """For each row, the last marked one at or above it; the first row if there is none."""
+    return np.maximum.accumulate(np.arange(len(marked)) * marked)
 
 
 def weights_in(headings: pl.Series) -> pl.Series:

@@ -31,6 +31,7 @@ from ifsclust.reading.reshaping import (
     headed,
     ignored,
     kinds_of,
+    last_marked,
     named,
     nested,
     passed_over,
@@ -121,9 +122,9 @@ def reshape(sheet: Sheet) -> Sheet:
         turned = attrs.evolve(turned, cells=cells)
     # A row without scores heads those below it, and may have their weight.
     heads = ~scored & labels.is_not_null().to_numpy()
-    above = np.maximum.accumulate(np.where(heads, np.arange(len(heads)), -1))[rows]
+    above = last_marked(heads)[rows]
     turned = traits.carried(sheet, turned, rows, 1)
-    if (above >= 0).all() and traits.category is None:
+    if heads[above].all() and traits.category is None:
         categories = dict(zip(turned.cells.columns[1:], labels.gather(above), strict=True))
         turned = attrs.evolve(turned, categories=categories)
         if traits.weight is not None:
