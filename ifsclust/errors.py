@@ -3,13 +3,18 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from difflib import get_close_matches
-from typing import TypeVar
+from typing import Any, TypeVar
 
 T = TypeVar("T")
 
 
 class InputError(ValueError):
-    """Input that cannot be used. The message names the cell or argument, and the fix."""
+    """Input that cannot be used. The message names the cell or argument, and the fix.
+
+    Where the input could be used once a question is answered, `doubts` holds each `Doubt`.
+    """
+
+    doubts: tuple[Any, ...] = ()
 
 
 def require(value: object, kind: type, taker: str, advice: str) -> None:

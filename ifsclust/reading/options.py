@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, MappingView, Sequence
 from typing import Any, Self, TypedDict
 
 import attrs
+import numpy as np
 
 from ifsclust.algebra.aggregation import AGGREGATES
 from ifsclust.criteria.criterion import Criterion, Term
@@ -44,6 +45,7 @@ class ReadKeywords(TypedDict, total=False):
     header: int | None
     encoding: str | None
     decimal: str | None
+    assume: bool
     like: Sequence[Criterion] | None
 
 
@@ -51,6 +53,18 @@ def _row_number(text: str) -> int:
     if (row := int(text)) < 0:
         raise ValueError(f"{row} is below 0.")
     return row
+
+
+def _as_entries(value: Any) -> tuple[Any, ...]:
+    """The values of an option that a command takes several times, with a mapping as NAME=VALUE."""
+    if isinstance(value, Mapping):
+        ends = (
+            v if isinstance(v, str) else "..".join(map(str, np.ravel(v))) for v in value.values()
+        )
+        return tuple(f"{name}={each}" for name, each in zip(value, ends, strict=True))
+    if isinstance(value, str) or not isinstance(value, Iterable):
+        return () if value is None else (value,)
+    return tuple(value)
 
 
 def _columns(default: Any, help: str, **details: Any) -> Any:
@@ -125,6 +139,7 @@ class ReadOptions:
         None, "The text's encoding, such as gbk or cp1252.", "NAME", file_only=True
     )
     decimal: str | None = option(None, "The decimal mark.", choices=(".", ","), on_dask=True)
+    assume: bool = option(False, "Take the likeliest answer to each question, and say so.")
     like: Sequence[Criterion] | None = option(
         None, "Known criteria to read the table as, such as `table.criteria`.", in_command=False
     )
@@ -160,6 +175,14 @@ class ReadOptions:
                     tuple(value) if spent or (several and known[name].multiple) else value
                 )
         return cls(**values)
+
+    def adding(self, keywords: Mapping[str, Any]) -> Self:
+        """These options with more keywords, as if they were typed at the end of a command."""
+        declared, changes = options_of(type(self)), dict(keywords)
+        for name, value in keywords.items():
+            if declared[name].multiple:
+                changes[name] = (*_as_entries(getattr(self, name)), *_as_entries(value))
+        return attrs.evolve(self, **changes)
 
     def vocabulary(self) -> Vocabulary:
         """The user's terms, or those of the known criteria, and the words for a blank."""
