@@ -1,8 +1,8 @@
-"""A run's options in a TOML file, for running it again."""
+"""The settings file: a run's options in TOML, for running it again. All commands share one file."""
 
 import os
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping
 from functools import wraps
 from pathlib import Path
 from typing import Any
@@ -12,50 +12,86 @@ from click.core import ParameterSource
 
 from ifsclust.atomic import check_output, expanded, replacing
 from ifsclust.errors import InputError, listed, suggestion
-from ifsclust.labels import fold
-from ifsclust.reading.requirements import SIGN
 from ifsclust.reading.source import read_bytes, to_utf8
 from ifsclust_cli.output import show_notes
+from ifsclust_cli.saved_options import combined, has_effect, methods_by_family, without_overruled
 
 Command = Callable[..., None]
+# Values by the names of their options, as in "max_iter".
+Settings = dict[str, Any]
 
 # These say what one run prints or writes, or where it runs. A file from someone else must not.
 _OF_ONE_RUN = {
     *("config", "save_config", "as_json", "markup", "explain", "why", "since", "dask", "rankings"),
-    *("out", "report", "title", "plot", "plot_kind", "plot_criteria", "save"),
+    *("out", "report", "title", "show", "plot", "plot_kind", "plot_criteria", "save"),
 }
 _SUFFIXES = (".toml",)
+# Strings are matched too, so that a "#" inside one does not start a comment.
+_COMMENT = r""""(?:\\.|[^"\\])*"|'[^']*'|(#[^\r\n]*)"""
 
 
 def configurable(command: Command) -> Command:
     """Add --config and --save-config to a command. It must be the outermost of its options."""
 
     @wraps(command)
-    def run(save_config: str | None, **arguments: Any) -> None:
-        if save_config is not None:
-            check_output(save_config, _SUFFIXES, ())
+    def run(config: str | None, save_config: str | None, **arguments: Any) -> None:
         ctx = click.get_current_context()
-        if saved := (ctx.default_map or {}).get("require"):
-            arguments["require"] = ctx.params["require"] = _must_haves(saved, arguments["require"])
-        command(**arguments)
+        # A file that cannot be read is refused before the work starts, and is never written over.
+        if save_config is not None and _has_text(check_output(save_config, _SUFFIXES)):
+            _saved_options(ctx, save_config, load(save_config))
+        if config is not None:
+            _apply(ctx, config)
+        command(**{name: ctx.params[name] for name in arguments})
         if save_config is not None:
-            _save(ctx, save_config)
+            _save_run(ctx, save_config)
 
-    help = "Read options from this file. Those on the command line come first."
-    read = click.option(
-        "--config", metavar="FILE", is_eager=True, expose_value=False, callback=_load, help=help
+    read = click.option("--config", metavar="FILE", help="Read options from this settings file.")
+    write = click.option(
+        "--save-config",
+        metavar="FILE.toml",
+        help="Save this run's options. The file's other keys and its comments stay.",
     )
-    write = click.option("--save-config", metavar="FILE.toml", help="Write this run's options.")
     return read(write(run))
 
 
-def _must_haves(saved: Sequence[str], typed: Sequence[str]) -> tuple[str, ...]:
-    """Those typed, and those saved on other columns: one more must not lift the rest."""
+def load(path: str) -> Settings:
+    """All that a settings file holds."""
+    import tomllib
 
-    def column(text: str) -> str:
-        return fold(re.split(SIGN, text)[0])
+    try:
+        stored = tomllib.loads(_text(path))
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise InputError(f"{path} is not TOML: {error}") from None
+    return {_name(key): value for key, value in stored.items()}
 
-    return *(text for text in saved if column(text) not in map(column, typed)), *typed
+
+def save(path: str, changes: Mapping[str, Any]) -> None:
+    """Set these keys in a settings file. Its other keys, its order and its comments stay."""
+    import tomlkit
+
+    document = tomlkit.parse(_text(path) if _has_text(expanded(path)) else "")
+    keys = {_name(key): key for key in document}
+    for name, value in changes.items():
+        key, item = keys.get(name, name.replace("_", "-")), tomlkit.item(value)
+        if key in document:
+            old = tomlkit.dumps({key: document.item(key)})
+            if comments := list(filter(None, re.findall(_COMMENT, old))):
+                item.comment(" ".join(comments))
+        document[key] = item
+    with replacing(path, _SUFFIXES) as draft:
+        draft.write_bytes(document.as_string().encode())
+
+
+def _has_text(file: Path) -> bool:
+    return file.exists() and file.stat().st_size > 0
+
+
+def _text(path: str) -> str:
+    return to_utf8(*read_bytes(path))[0].decode()
+
+
+def _name(key: str) -> str:
+    return key.replace("-", "_")
 
 
 def _options(command: click.Command) -> dict[str, click.Option]:
@@ -63,23 +99,48 @@ def _options(command: click.Command) -> dict[str, click.Option]:
     return {each.name: each for each in options if each.name and each.name not in _OF_ONE_RUN}
 
 
-def _load(ctx: click.Context, _: click.Parameter, path: str | None) -> None:
-    if path is None:
-        return
-    import tomllib
+def _given(ctx: click.Context) -> Settings:
+    """The options of this run that are not left at their defaults."""
+    source, names = ctx.get_parameter_source, _options(ctx.command)
+    return {name: ctx.params[name] for name in names if source(name) is not ParameterSource.DEFAULT}
 
-    raw, name = read_bytes(path)
-    try:
-        stored = tomllib.loads(to_utf8(raw, name)[0].decode())
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise InputError(f"{name} is not TOML: {error}") from None
-    known, values = _options(ctx.command), {k.replace("-", "_"): v for k, v in stored.items()}
-    if others := [key for key in values if key not in known]:
-        _check_known(ctx, others, name)
-        show_notes([f"{name}: {ctx.command.name} has no use for {listed(others)}."])
-    ctx.default_map = {key: _as_typed(values[key], known[key]) for key in values.keys() & known}
-    if "terms" in ctx.default_map:
-        ctx.default_map["terms"] = str(expanded(path).parent / expanded(ctx.default_map["terms"]))
+
+def _ranks(ctx: click.Context) -> bool:
+    """Whether this run's --method or --methods names rankings, and not ways to group."""
+    return ctx.command.name == "rank" or bool(ctx.params.get("rankings"))
+
+
+def _apply(ctx: click.Context, path: str) -> None:
+    """Give the run the saved options, together with those that were typed."""
+    stored, typed = load(path), _given(ctx)
+    saved = _saved_options(ctx, path, stored)
+    values, replaced = combined(saved, typed)
+    saved = {k: v for k, v in values.items() if k in typed or has_effect(k, values, _ranks(ctx))}
+    for name, value in saved.items():
+        ctx.params[name] = value
+        if name not in typed:
+            ctx.set_parameter_source(name, ParameterSource.DEFAULT_MAP)
+    if unused := [name for name in stored if name not in saved]:
+        show_notes([f"{path}: {ctx.command.name} has no use for {listed(unused)}."])
+    if replaced:
+        show_notes([f"{path}: the command line replaces the saved {listed(replaced)}."])
+
+
+def _saved_options(ctx: click.Context, path: str, stored: Settings) -> Settings:
+    """Those of a file's keys that this command takes, checked as if they had been typed."""
+    options, saved = _options(ctx.command), {}
+    if others := [name for name in stored if name not in options]:
+        _check_known(ctx, others, path)
+    for name in (name for name in stored if name in options):
+        texts, option = _as_texts(stored[name]), options[name]
+        if name in ("method", "methods"):
+            texts = methods_by_family(texts, _ranks(ctx), path)[0]
+            if not texts:
+                continue
+        saved[name] = option.type_cast_value(ctx, texts if option.multiple else ",".join(texts))
+    if "terms" in saved:
+        saved["terms"] = str(expanded(path).parent / expanded(saved["terms"]))
+    return saved
 
 
 def _check_known(ctx: click.Context, keys: list[str], source: str) -> None:
@@ -97,29 +158,26 @@ def _check_known(ctx: click.Context, keys: list[str], source: str) -> None:
             )
 
 
-def _as_typed(value: object, option: click.Option) -> str | list[str]:
-    """A value as the command line would give it, so that both are checked alike."""
+def _as_texts(value: object) -> list[str]:
+    """A value as the command line would give it."""
     if isinstance(value, dict):
-        value = [f"{key}={each}" for key, each in value.items()]
-    texts = list(map(str, value if isinstance(value, list) else [value]))
-    return texts if option.multiple else ",".join(texts)
+        return [f"{key}={each}" for key, each in value.items()]
+    return list(map(str, value if isinstance(value, list | tuple) else [value]))
 
 
-def _save(ctx: click.Context, path: str) -> None:
-    import tomli_w
-
-    typed = (
-        key
-        for key in _options(ctx.command)
-        if ctx.get_parameter_source(key) is not ParameterSource.DEFAULT
-    )
-    values = {key: ctx.params[key] for key in typed}
-    if "terms" in values:
-        values["terms"] = Path(
-            os.path.relpath(expanded(values["terms"]), expanded(path).parent)
-        ).as_posix()
-    with replacing(path, _SUFFIXES, ()) as draft:
-        draft.write_text(
-            tomli_w.dumps({k.replace("_", "-"): v for k, v in values.items()}), "utf-8"
-        )
+def _save_run(ctx: click.Context, path: str) -> None:
+    stored = load(path) if _has_text(expanded(path)) else {}
+    given = _given(ctx)
+    saved = _saved_options(ctx, path, stored)
+    values = without_overruled(saved, given) | given
+    changes = {name: value for name, value in values.items() if value != saved.get(name)}
+    for name in changes.keys() & {"method", "methods"}:
+        if others := methods_by_family(_as_texts(stored.get(name, [])), _ranks(ctx), path)[1]:
+            changes[name] = [*others, *_as_texts(changes[name])]
+    if "terms" in changes:
+        relative = os.path.relpath(expanded(changes["terms"]), expanded(path).parent)
+        changes["terms"] = Path(relative).as_posix()
+    save(path, changes)
     show_notes([f"Wrote {path}."])
+    if kept := [k for k in values if k not in given and has_effect(k, values, _ranks(ctx))]:
+        show_notes([f"{path} still sets {listed(kept)}, which this run did not use."])

@@ -1,0 +1,112 @@
+"""How the options of a settings file combine with those that are typed."""
+
+import re
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from ifsclust.clustering.methods.registry import METHODS, load_installed, method_options
+from ifsclust.criteria.directions import parse_ranges
+from ifsclust.decision.group_labels import parse_names
+from ifsclust.decision.pipeline import AUTO, FOR_ANY_METHOD
+from ifsclust.errors import InputError, suggestion
+from ifsclust.labels import fold, split_names
+from ifsclust.ranking.rank import METHOD_OF_OPTION, RANKINGS
+from ifsclust.reading.requirements import SIGN
+
+# Each entry of these lists is a fact of its own, so typed entries add to the saved ones. A typed
+# entry overrules a saved one on the same subject, in any of the lists that are given beside it.
+# A typed --use means "only these", and so replaces the saved one.
+_LISTS = {
+    "cost": ("cost", "benefit"),
+    "benefit": ("cost", "benefit"),
+    "category": ("category", "number"),
+    "number": ("category", "number"),
+    "ignore": ("ignore", "use"),
+    "use": ("ignore",),
+    "missing": (),
+    "range": ("range",),
+    "require": ("require",),
+    "names": ("names",),
+}
+
+
+def combined(
+    saved: Mapping[str, Any], typed: Mapping[str, Any]
+) -> tuple[dict[str, Any], list[str]]:
+    """The options to run with, and the names of the saved ones that were replaced whole."""
+    values, replaced = without_overruled(saved, typed), []
+    for name, value in typed.items():
+        # "none" says that there are no costs, so it can neither be added nor added to.
+        no_costs = name == "cost" and any(map(_is_none, (value, values.get(name, ()))))
+        if name in _LISTS and name != "use" and not no_costs:
+            value = tuple(dict.fromkeys([*values.get(name, ()), *value]))
+        elif saved.get(name, value) != value:
+            replaced.append(name)
+        values[name] = value
+    return values, replaced
+
+
+def without_overruled(saved: Mapping[str, Any], typed: Mapping[str, Any]) -> dict[str, Any]:
+    """The saved options, less the entries of lists on which something else is now typed."""
+    values = dict(saved)
+    for name in saved.keys() & _LISTS:
+        entries = (
+            entry for rival in _LISTS[name] for entry in _entries(rival, typed.get(rival, ()))
+        )
+        overruled = {subject for entry in entries for subject in _subjects(name, entry)}
+        values[name] = ()
+        for text in saved[name]:
+            entries_of_text = _entries(name, [text])
+            kept = [each for each in entries_of_text if not overruled & _subjects(name, each)]
+            # A text stays whole where it can, since its comma may be part of one column's name.
+            values[name] += (text,) if kept == entries_of_text else tuple(kept)
+        if name == "use" and not values[name]:
+            # An empty list would take every column, so the reader is left to name the conflict.
+            values[name] = saved[name]
+    return values
+
+
+def _entries(name: str, texts: Iterable[str]) -> list[str]:
+    """A list's entries one by one. One text may hold several, with commas between."""
+    if name == "range":
+        return [f"{column}={low}..{high}" for column, (low, high) in parse_ranges(texts)]
+    if name == "names":
+        return [f"{group}={label}" for group, label in parse_names(texts)]
+    return list(texts) if name == "require" else list(map(str, split_names(texts)))
+
+
+def _subjects(name: str, entry: str) -> set[str]:
+    """What an entry is about: a column, or a group and its label."""
+    if name == "names":
+        return set(map(fold, entry.split("=", 1)))
+    if name == "require":
+        return {fold(re.split(SIGN, entry)[0])}
+    return {fold(entry.rpartition("=")[0] if name == "range" else entry)}
+
+
+def _is_none(costs: Iterable[str]) -> bool:
+    return list(map(fold, costs)) == ["none"]
+
+
+def methods_by_family(texts: list[str], ranking: bool, source: str) -> tuple[list[str], list[str]]:
+    """The saved methods that suit this run, which ranks or else groups, and then the others."""
+    names = list(map(str, split_names(texts)))
+    for name in names:
+        if name not in (*RANKINGS, AUTO):
+            load_installed(name)
+        if name not in (known := [*RANKINGS, AUTO, *METHODS]):
+            raise InputError(f"{source} has the unknown method {name!r}. {suggestion(name, known)}")
+    suited = [name for name in names if (name in RANKINGS) == ranking]
+    return suited, [name for name in names if name not in suited]
+
+
+def has_effect(name: str, values: Mapping[str, Any], ranking: bool) -> bool:
+    """Whether a saved option bears on this run. It may have been saved for another method."""
+    method = values.get("method")
+    if name == "entropy":
+        return values.get("weights", "auto").lower() in ("auto", "entropy")
+    if ranking and name in METHOD_OF_OPTION:
+        return METHOD_OF_OPTION[name] == (method or "points")
+    if method in METHODS and name in method_options():
+        return name in METHODS[method].options | FOR_ANY_METHOD
+    return True
