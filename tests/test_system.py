@@ -180,3 +180,20 @@ def test_a_large_job_runs_with_the_compiler_off():
         "print(*ic.kmeans(np.tile([0.0, 1.0], 150_000), 2).sizes)"
     )
     assert python(script, NUMBA_DISABLE_JIT="1").stdout == "150000 150000\n"
+
+
+@posix
+@pytest.mark.parametrize(
+    ("handling", "code", "left"), [("SIG_DFL", 130, []), ("SIG_IGN", 0, ["groups.parquet"])]
+)
+def test_a_closed_terminal_leaves_no_draft_and_nohup_goes_on(
+    examples, tmp_path, handling, code, left
+):
+    script = (
+        "import signal, polars; from ifsclust_cli.__main__ import run;"
+        f"signal.signal(signal.SIGHUP, signal.{handling});"
+        "polars.DataFrame.write_parquet = lambda *_, **__: signal.raise_signal(signal.SIGHUP);"
+        "run()"
+    )
+    done = python(script, "cluster", examples / "cars.csv", "--out", tmp_path / "groups.parquet")
+    assert (done.returncode, [path.name for path in tmp_path.iterdir()]) == (code, left)

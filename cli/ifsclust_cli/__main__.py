@@ -5,6 +5,15 @@ import logging
 import signal
 import sys
 
+# Each system has only some of these.
+_ENDINGS = ("SIGTERM", "SIGHUP", "SIGXCPU", "SIGBREAK")
+
+
+def _interrupt(number: int, _: object) -> None:
+    # A closed terminal can send its signal twice, and the second must not cut the tidying short.
+    signal.signal(number, signal.SIG_IGN)
+    raise KeyboardInterrupt
+
 
 def run() -> None:
     # Imports leave no garbage, and looking for some is a fifth of a small job's time.
@@ -13,8 +22,11 @@ def run() -> None:
         from ifsclust_cli.main import main
     except KeyboardInterrupt:
         sys.exit(130)
-    # A scheduler's kill then tidies up as Ctrl-C does.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    # A scheduler's kill or a closed terminal then removes temporary files, as Ctrl-C does.
+    for number in signal.Signals:
+        # Under nohup SIGHUP is ignored, and must stay so.
+        if number.name in _ENDINGS and signal.getsignal(number) is signal.SIG_DFL:
+            signal.signal(number, _interrupt)
     gc.freeze()
     gc.enable()
     # The command words its own errors, where Dask would log tracebacks.
