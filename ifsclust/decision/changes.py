@@ -10,11 +10,18 @@ import numpy as np
 
 from ifsclust.atomic import PathLike
 from ifsclust.clustering.partition import Partition
-from ifsclust.criteria.kinds import kind_of
+from ifsclust.criteria.criterion import Criterion
+from ifsclust.criteria.kinds import KINDS, kind_of
 from ifsclust.errors import InputError, listed
 from ifsclust.labels import fold
 from ifsclust.reading.source import read_bytes, to_utf8
 from ifsclust.table import DecisionTable
+
+# What reading a file of another shape can raise.
+_MALFORMED = (
+    *(ValueError, LookupError, TypeError, AttributeError),
+    *(AssertionError, OverflowError, RecursionError),
+)
 
 
 class Move(NamedTuple):
@@ -82,12 +89,18 @@ class Earlier:
             groups = [None if k is None else result["groups"][k]["name"] for k in result["labels"]]
             items = _by_name(result["items"], source)
             criteria = {fold(each["name"]): each["name"] for each in result["criteria"]}
+            kinds = {fold(each["name"]): each["kind"] for each in result["criteria"]}
             cells = {fold(name): list(each) for name, each in result.get("cells", {}).items()}
             assert {len(items), *map(len, cells.values())} == {len(groups)}
-            assert all(re.fullmatch("G[0-9]+", name) for name in names)
+            assert names
+            assert all(re.fullmatch("G[0-9]{1,9}", name) for name in names)
+            assert not cells or cells.keys() == kinds.keys()
+            for criterion in table.criteria:
+                if (key := fold(criterion.name)) in kinds:
+                    _check_kind(criterion, kinds[key], cells.get(key, []), source)
         except InputError:
             raise
-        except (ValueError, LookupError, TypeError, AttributeError, AssertionError, RecursionError):
+        except _MALFORMED:
             raise InputError(
                 f"{source} is not what `ifsclust cluster FILE --json` prints, which --since needs."
             ) from None
@@ -156,6 +169,19 @@ class Earlier:
                 first, second = kind.say(old, cells[row])
                 found[criterion.name] = (first, second)
         return found
+
+
+def _check_kind(criterion: Criterion, before: str, cells: list[Any], source: str) -> None:
+    """Cells can be compared only if they are of one kind. Malformed ones raise ValueError."""
+    kind = kind_of(criterion)
+    if before != criterion.kind:
+        held = KINDS[before].holds if before in KINDS else f"cells of the kind {before!r}"
+        raise InputError(
+            f"The column {criterion.name!r} now holds {kind.holds}, but {source} has {held} there. "
+            "Type it as before, or leave it out of both runs with --ignore."
+        )
+    if kind.ordered and (known := [cell for cell in cells if cell is not None]):
+        np.array(known, float).reshape(len(known), *kind.shape)
 
 
 def _by_name(names: list[str], source: str) -> dict[str, tuple[str, int]]:

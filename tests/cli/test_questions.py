@@ -2,6 +2,7 @@
 
 import json
 import re
+from itertools import permutations
 from pathlib import Path
 
 import polars as pl
@@ -302,3 +303,30 @@ def test_a_grouping_says_which_way_its_amounts_count(run):
     Path("in.csv").write_text("name,price,days\na,100,21\nb,200,14\nc,300,30\n")
     text = run("cluster", "in.csv", "--c", 2, "--cost", "price").stdout
     assert "Less is better on price, and more on days." in text
+
+
+KINDS_OF_CELL = {
+    "words": ["good", "good", "bad", "bad", "very good", "bad"],
+    "numbers": [4, 1, 1, 2, 5, 2],
+    "answers": ["yes", "no", "no", "yes", "yes", "no"],
+    "intervals": ["[1;2]", "[2;4]", "[1;3]", "[5;7]", "[6;9]", "[2;3]"],
+}
+
+
+@pytest.mark.parametrize(("before", "now"), list(permutations(KINDS_OF_CELL, 2)))
+def test_a_column_that_changed_its_kind_is_named(before, now):
+    def table(kind):
+        cells = {"name": [*"ABCDEF"], "quality": KINDS_OF_CELL[kind], "mass": [9, 8, 30, 31, 7, 29]}
+        return ic.DecisionTable.from_frame(pl.DataFrame(cells))
+
+    with pytest.raises(ic.InputError, match="The column 'quality' now holds"):
+        ic.cluster(table(now), 2, since=ic.cluster(table(before), 2).to_dict())
+
+
+@pytest.mark.parametrize("cell", ["dear", [1, 2], 10**400], ids=["word", "pair", "huge"])
+def test_an_earlier_result_with_a_damaged_cell_is_refused(run, ask, cell):
+    earlier = ask("cluster", "now.csv", "--c", 2)
+    earlier["cells"]["price"] = [cell] * len(earlier["items"])
+    Path("earlier.json").write_text(json.dumps(earlier))
+    result = run("cluster", "now.csv", "--c", 3, "--since", "earlier.json")
+    assert "which --since needs" in result.stderr
