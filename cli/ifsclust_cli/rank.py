@@ -23,6 +23,9 @@ from ifsclust_cli.output import format_option, json_option, show, show_json, sho
     help="The ranking formula. Default: points, the weighted sum.",
 )
 @click.option("--v", type=float, help="For vikor, the share of S in Q. Default: 0.5.")
+@click.option(
+    "--lam", "--lambda", type=float, help="For waspas, the weighted sum's share. Default: 0.5."
+)
 @table_input
 @weights_options
 @click.option("--why", metavar="A,B", help="Say why one item is above or below another.")
@@ -35,6 +38,7 @@ def rank(
     source: TableSource,
     method: str,
     v: float | None,
+    lam: float | None,
     weighing: dict[str, Any],
     why: str | None,
     stability: bool,
@@ -60,7 +64,7 @@ def rank(
     documents.check_paths(source.inputs)
     table = source.read()
     documents.check_size(table)
-    result = ranking.rank(table, method, stability=stability, v=v, **weighing)
+    result = ranking.rank(table, method, stability=stability, v=v, lam=lam, **weighing)
     difference = None if why is None else result.why(*_two_items(why, table))
     documents.write_documents(result)
     if as_json:

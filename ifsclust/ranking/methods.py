@@ -8,6 +8,7 @@ which the last is the `score`.
 from collections.abc import Callable
 from typing import Any
 
+import attrs
 import numpy as np
 
 from ifsclust.algebra import IFMatrix
@@ -27,11 +28,13 @@ OwnRanking = Callable[[IFMatrix, Floats], Any]
 
 
 def topsis(matrix: NormalizedMatrix) -> Working:
-    """TOPSIS (Hwang and Yoon 1981), in the form for IF sets: the closeness d- / (d+ + d-).
+    """TOPSIS (Hwang and Yoon 1981): the closeness d- / (d+ + d-).
 
-    d+ = sqrt(sum w gap^2) from the ideal, and d- likewise from the anti-ideal. The crisp textbook
-    form differs: it has w^2, and divides each column by its length.
+    d+ = sqrt(sum w gap^2) from the ideal, and d- likewise from the anti-ideal, as is usual for IF
+    sets. Plain numbers are divided by their column's length and then weighted, so w becomes w^2.
     """
+    if matrix.crisp:
+        matrix = attrs.evolve(matrix.vector_normalized(), weights=matrix.weights**2)
     to_ideal = np.sqrt(matrix.weighted_sum(lambda gaps, _: gaps**2))
     to_anti_ideal = np.sqrt(matrix.weighted_sum(lambda gaps, extent: (extent - gaps) ** 2))
     return _closeness(to_ideal, to_anti_ideal)
@@ -56,6 +59,21 @@ def vikor(matrix: NormalizedMatrix, v: float = 0.5) -> Working:
         np.maximum(largest, regret, out=largest)
     compromise = v * _stretched(summed) + (1 - v) * _stretched(largest)
     return {"S": summed, "R": largest, "Q": compromise, "score": 1 - compromise}
+
+
+def compromise_set(working: Working) -> Bools:
+    """(n,) the items that VIKOR proposes (Opricovic and Tzeng 2004), given its S, R and Q.
+
+    The best by Q stands alone if it leads by 1 / (n - 1) and is also best by S or by R. Without
+    that lead, all who are closer join it. With the lead alone, the second joins it.
+    """
+    q, best = working["Q"], are_first(-working["Q"])
+    lead_needed = 1 / max(int(np.count_nonzero(~np.isnan(q))) - 1, 1)
+    close: Bools = q - np.nanmin(q) < lead_needed - ROUNDING
+    stable = (best & (are_first(-working["S"]) | are_first(-working["R"]))).any()
+    if close.sum() > 1 or stable:
+        return close
+    return best | are_first(np.where(best, np.nan, -q))
 
 
 def topsis_boran(matrix: NormalizedMatrix) -> Working:
@@ -103,8 +121,8 @@ def edas(matrix: NormalizedMatrix) -> Working:
     return {"P": above, "N": below, "score": (shares[0] + 1 - shares[1]) / 2}
 
 
-def waspas(matrix: NormalizedMatrix) -> Working:
-    """WASPAS (Zavadskas et al. 2012): the mean of the weighted sum and the weighted product.
+def waspas(matrix: NormalizedMatrix, lam: float = 0.5) -> Working:
+    """WASPAS (Zavadskas et al. 2012): lambda sum w x + (1 - lambda) prod x^w.
 
     On IF cells alone (Mishra et al. 2019) those are the IFWA and IFWG, as (1 + mu - nu) / 2.
     """
@@ -113,24 +131,24 @@ def waspas(matrix: NormalizedMatrix) -> Working:
         summed, product = (_value(*AGGREGATES[f](mu, nu, weights, 1)) for f in ("ifwa", "ifwg"))
     else:
         summed, product = _value(mu, nu) @ weights, np.prod(_value(mu, nu) ** weights, axis=1)
-    return {"sum": summed, "product": product, "score": (summed + product) / 2}
+    return {"sum": summed, "product": product, "score": lam * summed + (1 - lam) * product}
 
 
 def aras(matrix: NormalizedMatrix) -> Working:
     """ARAS (Zavadskas and Turskis 2010): the utility S / S0, where S0 is that of the best cells.
 
     S sums w times a value's share of its column, the best included. On IF cells alone (Mishra et
-    al. 2020) it sums 1/2 + (mu - nu) / 4 of the multiples w <mu, nu>, and the best has most mu.
+    al. 2020) it sums 1/2 + (mu - nu) / 4 of the multiples w <mu, nu>. Either way the best
+    cell is the one that adds most to S, so no item scores over 1.
     """
-    pairs, weights = matrix.pairs(), matrix.weights
+    (mu, nu), weights = matrix.pairs(), matrix.weights
     if matrix.rated:
-        best = np.nanargmax(pairs[0] - ROUNDING * pairs[1], axis=0)[None, None]
-        mu, nu = np.concatenate([pairs, np.take_along_axis(pairs, best, 1)], axis=1)
-        sums = (0.5 + (1 - (1 - mu) ** weights - nu**weights) / 4).sum(axis=1)
+        terms = 0.5 + (1 - (1 - mu) ** weights - nu**weights) / 4
     else:
-        values = _value(*pairs)
-        values = np.vstack([values, np.nanmax(values, axis=0)])
-        sums = values / np.nansum(values, axis=0).clip(min=ROUNDING) @ weights
+        values = _value(mu, nu)
+        totals = np.nansum(values, axis=0) + np.nanmax(values, axis=0)
+        terms = weights * values / totals.clip(min=ROUNDING)
+    sums = np.vstack([terms, np.nanmax(terms, axis=0)]).sum(axis=1)
     return {"S": sums[:-1], "score": sums[:-1] / (sums[-1] or 1.0)}
 
 

@@ -62,6 +62,23 @@ class NormalizedMatrix:
         """Whether all cells are ratings, on which a method may have an IF form."""
         return all(kind_of(criterion).rated for criterion in self.criteria)
 
+    @property
+    def crisp(self) -> bool:
+        """Whether each cell is one plain number. A yes is 1 and a no is 0."""
+        return all(cells.ndim == 1 for cells in self.columns)
+
+    def vector_normalized(self) -> Self:
+        """Of crisp cells: with the gaps in units of each column's Euclidean length."""
+        lengths = [
+            np.sqrt(np.nansum((cells / _ideal(kind.criterion, cells)[3]) ** 2)) or 1.0
+            for kind, cells in self.filled()
+        ]
+        return attrs.evolve(
+            self,
+            gaps=tuple(map(np.divide, self.gaps, lengths)),
+            ranges=tuple(map(np.divide, self.ranges, lengths)),
+        )
+
     def filled(self) -> Iterator[tuple[Kind, Floats]]:
         """Each criterion's cells, with blanks estimated."""
         for criterion, cells, gaps in zip(self.criteria, self.columns, self.gaps, strict=True):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
-from numbers import Real
+from numbers import Integral, Real
 
 import attrs
 import numpy as np
@@ -22,13 +22,13 @@ from ifsclust.ranking.methods import (
     Formula,
     OwnRanking,
     Working,
+    compromise_set,
     name_of,
     own_method,
-    vikor,
 )
 from ifsclust.ranking.normalized_matrix import NormalizedMatrix
 from ifsclust.ranking.points import Scorecard
-from ifsclust.ranking.resampling import first_places
+from ifsclust.ranking.resampling import DRAWS, first_places
 from ifsclust.ranking.result import NO_RANK, Ranking, standings
 from ifsclust.ranking.weighting import (
     OWN,
@@ -36,11 +36,14 @@ from ifsclust.ranking.weighting import (
     check_entropy,
     constant_warning,
     resolve_weights,
+    undirected,
 )
 from ifsclust.table import DecisionTable, TableLike, as_table
 from ifsclust.values import Bools, Floats, Ints, seal
 
 RANKINGS = ("points", *FORMULAS)
+# The options that only one method takes.
+METHOD_OF_OPTION = {"range": "points", "v": "vikor", "lam": "waspas"}
 
 
 def rank(
@@ -52,8 +55,9 @@ def rank(
     cost: Cols | None = None,
     benefit: Cols | None = None,
     range: Ranges | None = None,
-    stability: bool = False,
+    stability: bool | int = False,
     v: float | None = None,
+    lam: float | None = None,
 ) -> Ranking:
     """Rank a table's items. A number or a yes/no is never ranked on a guessed direction.
 
@@ -64,9 +68,15 @@ def rank(
         weights: As for `weigh`. "topsis-boran" uses IF numbers and importance words as they are.
         entropy: The name of the entropy formula.
         cost, benefit, range: As for `read_table`.
-        stability: Also count how often each item wins when all that is open is drawn again.
+        stability: Also count how often each item wins when all that is open is drawn again:
+            the number of draws, or True for 500.
         v: For "vikor", the share of the summed regret S in Q. By default 0.5.
+        lam: For "waspas", lambda: the share of the weighted sum in the score. By default 0.5.
     """
+    if isinstance(stability, bool | np.bool_ | None):
+        stability = DRAWS if stability else 0
+    if not (isinstance(stability, Integral) and stability >= 0):
+        raise InputError(f"stability must be True, False or a number of draws, not {stability!r}.")
     table = as_table(table, "rank")
     table = table.with_costs(cost, benefit).with_ranges(range)
     if method != "points" and any(criterion.bounds for criterion in table.criteria):
@@ -75,34 +85,36 @@ def rank(
         )
     weighting = resolve_weights(table, weights, entropy)
     check_entropy(weighting.name, entropy)
-    ranking = rank_under(table, weighting, method, v)
+    ranking = rank_under(table, weighting, method, v=v, lam=lam)
     if not stability:
         return ranking
-    wins = first_places(table, ranking.weights.values, ranking.order, ranking.rescored)
-    return attrs.evolve(ranking, wins=wins)
+    draws = int(stability)
+    wins = first_places(table, ranking.weights.values, ranking.order, ranking.rescored, draws)
+    return attrs.evolve(ranking, wins=wins, draws=draws)
 
 
-def _formula(method: str | OwnRanking, v: float | None) -> Formula | None:
-    if v is not None:
-        if method != "vikor":
-            raise InputError(f"--v has no effect on {name_of(method)}. Use --method vikor.")
-        if not (isinstance(v, Real) and 0 <= v <= 1):
-            raise InputError(f"--v must be a number from 0 to 1, not {v!r}.")
-        return partial(vikor, v=v)
+def _formula(method: str | OwnRanking, shares: dict[str, float | None]) -> Formula | None:
+    given = {name: share for name, share in shares.items() if share is not None}
+    for name, share in given.items():
+        if method != (taker := METHOD_OF_OPTION[name]):
+            raise InputError(f"--{name} has no effect on {name_of(method)}. Use --method {taker}.")
+        if not (isinstance(share, Real) and 0 <= share <= 1):
+            raise InputError(f"--{name} must be a number from 0 to 1, not {share!r}.")
     if callable(method):
         return partial(own_method, method)
     known: dict[str, Formula | None] = {"points": None, **FORMULAS}
-    return choose("ranking method", method, known)
+    formula = choose("ranking method", method, known)
+    return partial(formula, **given) if formula and given else formula
 
 
 def rank_under(
     table: DecisionTable,
     weighting: Weighting,
     method: str | OwnRanking = "points",
-    v: float | None = None,
+    **shares: float | None,
 ) -> Ranking:
-    """Rank under weights that are already resolved."""
-    formula = _formula(method, v)
+    """Rank under weights that are already resolved. `shares` are `v` and `lam`."""
+    formula = _formula(method, shares)
     if reason := unread_ratings(table.ignored):
         raise InputError(reason)
     weights = _without_categories(table, weighting)
@@ -132,16 +144,8 @@ def rank_under(
             *weighting.warnings,
             *(() if weighting.name == OWN else _against_own_total(table, ranks)),
             *_warnings(table, weighting.weights, weights.values, ranks),
+            *(_no_clear_winner(table, working) if method == "vikor" else ()),
         ),
-    )
-
-
-def undirected(table: DecisionTable, weights: Weights) -> tuple[str, ...]:
-    """The criteria that would count in a ranking, but have no direction."""
-    return tuple(
-        criterion.name
-        for criterion, weight in zip(table.criteria, weights, strict=True)
-        if weight > 0 and kind_of(criterion).ordered and criterion.direction is None
     )
 
 
@@ -171,6 +175,12 @@ def _without_categories(table: DecisionTable, weighting: Weighting) -> Weights:
     if weighting.typed is not None and (sharing := weighting.typed.sharing & ordered).any():
         values[sharing] = weights.values[weighting.typed.sharing].sum() / sharing.sum()
     return Weights(values, weights.entropies, weights.names)
+
+
+def _no_clear_winner(table: DecisionTable, working: Working) -> Iterator[str]:
+    if (proposed := compromise_set(working)).sum() > 1:
+        items = named_items(table.names, proposed)
+        yield f"VIKOR finds no clear winner. Its compromise set is {items}."
 
 
 def _against_own_total(table: DecisionTable, ranks: Ints) -> Iterator[str]:

@@ -34,6 +34,7 @@ def first_places(
     weights: Floats,
     order: Ints,
     score: Callable[[Sequence[Floats], Floats], Floats],
+    draws: int,
 ) -> Floats:
     """(n,) each item's share of first places under `score(columns, weights)`. Ties split one.
 
@@ -42,9 +43,9 @@ def first_places(
     rows = np.union1d(order[:_CONTENDERS], extreme_rows(table.columns))
     some, rng, wins = table.take(rows), np.random.default_rng(0), np.zeros(len(table))
     kinds = list(map(kind_of, table.criteria))
-    for _ in range(DRAWS):
+    for _ in range(draws):
         cells = zip(kinds, draw_experts(some, rng), strict=True)
         columns = [kind.resolved(each, rng.random(len(each))) for kind, each in cells]
         first = rows[are_first(score(columns, draw_weights(weights, rng)))]
         wins[first] += 1 / len(first)
-    return seal(wins / DRAWS)
+    return seal(wins / draws)

@@ -13,7 +13,7 @@ from ifsclust.criteria.scaling import blanks
 from ifsclust.errors import InputError, listed
 from ifsclust.labels import named_items
 from ifsclust.ranking.dominance import LISTED_IN_FULL, UNSETTLED, best_dominators, dominators_of
-from ifsclust.ranking.methods import FORMULAS, ROUNDING, Formula, Working, are_first
+from ifsclust.ranking.methods import FORMULAS, ROUNDING, Formula, Working, are_first, compromise_set
 from ifsclust.ranking.normalized_matrix import NormalizedMatrix
 from ifsclust.ranking.points import Scorecard, ValueFunction
 from ifsclust.ranking.sensitivity import WeightRange, weight_ranges
@@ -39,6 +39,7 @@ class Ranking(Value, Tabular):
         values: (s, n) each cell's value from 0 to 1, with blanks estimated.
         working: The method's intermediate (n,) columns, such as d+ and d-.
         wins: (n,) each item's share of first places in resamples, if that was asked for.
+        draws: How many resamples there were.
         formula: What gave the scores, unless they are points.
         resolved: The weights as they were given.
         warnings: What the user should know about this result.
@@ -55,6 +56,7 @@ class Ranking(Value, Tabular):
     working: Working = attrs.field(eq=False)
     warnings: tuple[str, ...]
     wins: Floats | None = None
+    draws: int = 0
     formula: Formula | None = attrs.field(eq=False)
     resolved: Weighting = attrs.field(eq=False)
 
@@ -122,7 +124,7 @@ class Ranking(Value, Tabular):
         best = best_dominators(self.values[self.weights.values > 0], self._complete)
         rows = np.where(self.ranks == NO_RANK, UNSETTLED, best)
         return [
-            None if row == UNSETTLED else [name] * (row >= 0)
+            None if row == UNSETTLED else [name] if row >= 0 else []
             for row, name in zip(
                 rows.tolist(), self.table.names.gather(rows.clip(min=0)), strict=True
             )
@@ -149,6 +151,20 @@ class Ranking(Value, Tabular):
         scores: Working = {"points": self.weights.values @ self.values}
         scores |= {n: FORMULAS[n](matrix)["score"] for n in ("topsis", "mean", "vikor")}
         return {n: tuple(self.table.names.filter(are_first(each))) for n, each in scores.items()}
+
+    @cached_property
+    def compromise(self) -> tuple[str, ...] | None:
+        """Under "vikor", its compromise set, the best first. A clear winner stands alone."""
+        if "Q" not in self.working:
+            return None
+        return tuple(self.table.names.gather(self.order[compromise_set(self.working)[self.order]]))
+
+    @property
+    def gaps(self) -> tuple[Floats, ...]:
+        """For each criterion that has weight, the cells' (parts, n) distances from the ideal."""
+        matrix = NormalizedMatrix.of(self.table.criteria, self.table.columns, self.weights.values)
+        by_length = self.method == "topsis" and matrix.crisp
+        return (matrix.vector_normalized() if by_length else matrix).gaps
 
     def rescored(self, columns: Sequence[Floats], weights: Floats) -> Floats:
         """(n,) the scores by this method of other cells, or under other weights."""
@@ -242,6 +258,7 @@ class Ranking(Value, Tabular):
             "out_of": self.out_of,
             "sensitivity": ranges and [each.to_dict() for each in ranges],
             "winners": {method: list(names) for method, names in self.winners.items()},
+            **({} if self.compromise is None else {"compromise": list(self.compromise)}),
             "warnings": list(self.warnings),
         }
 

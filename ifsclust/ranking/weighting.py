@@ -1,7 +1,7 @@
 """How much each criterion of a table counts. Every command resolves its weights here."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import attrs
@@ -19,6 +19,7 @@ from ifsclust.criteria.scaling import (
     is_constant,
     is_two_valued,
     known_cells,
+    min_max,
 )
 from ifsclust.criteria.terms import BALLOT, built_in
 from ifsclust.criteria.weights import (
@@ -46,22 +47,13 @@ class Weighting(Value):
         name: One of `WEIGHTINGS`, "your own" or "the table's own".
         weights: The weights, with each criterion's entropy.
         typed: What the user's list or row said, if the weights came from one.
+        warnings: What the user should know about these weights.
     """
 
     name: str
     weights: Weights
     typed: TypedWeights | None = None
-
-    @property
-    def warnings(self) -> list[str]:
-        """On a weight such as price=0.6, which may have been meant as 60%."""
-        if self.typed is None or not self.typed.fractions.any():
-            return []
-        j, names = int(self.typed.fractions.argmax()), self.weights.names or ()
-        return [
-            f"{names[j]} has {self.weights.values[j]:.0%} of the weight, since each criterion that "
-            "--weights does not name counts 1. To give it a share, write a percentage."
-        ]
+    warnings: tuple[str, ...] = ()
 
 
 class _Measured(NamedTuple):
@@ -127,7 +119,34 @@ def resolve_weights(
         if not (shares := typed.values * varied).any():
             raise InputError("Every criterion that has weight is constant; give weight to another.")
     shares = shares if shares.any() else varied.astype(float)
-    return Weighting(name, Weights(shares, measured.entropies, names), typed)
+    weights = Weights(shares, measured.entropies, names)
+    return Weighting(name, weights, typed, tuple(_warnings(table, name, weights.values, typed)))
+
+
+def _warnings(
+    table: DecisionTable, name: str, weights: Floats, typed: TypedWeights | None
+) -> Iterator[str]:
+    # A weight such as price=0.6 may have been meant as 60%.
+    if typed is not None and typed.fractions.any():
+        j = int(typed.fractions.argmax())
+        yield (
+            f"{table.criteria[j].name} has {weights[j]:.0%} of the weight, since each criterion "
+            "that --weights does not name counts 1. To give it a share, write a percentage."
+        )
+    if name == "critic" and (names := undirected(table, weights)):
+        yield (
+            f"CRITIC weights depend on directions, and these take more as better on "
+            f"{listed(names)}. Name any costs with --cost COLS, or give --cost none."
+        )
+
+
+def undirected(table: DecisionTable, weights: Iterable[float]) -> tuple[str, ...]:
+    """The criteria that would count in a ranking, but have no direction."""
+    return tuple(
+        criterion.name
+        for criterion, weight in zip(table.criteria, weights, strict=True)
+        if weight > 0 and kind_of(criterion).ordered and criterion.direction is None
+    )
 
 
 def weighting_name(table: DecisionTable, given: Data, default: str = "auto") -> str:
@@ -180,23 +199,28 @@ def _by_entropy(measured: _Measured) -> Floats:
 
 
 def _critic(measured: _Measured) -> Floats:
-    """CRITIC (Diakoulaki et al. 1995): spread times conflict, with absolute correlations."""
-    pairs = (
-        kind.as_if_numbers(x) for kind, x in zip(measured.kinds, measured.columns, strict=True)
-    )
-    scores = [(mu - nu).reshape(len(mu), -1).mean(axis=1) / 2 for mu, nu in pairs]
-    spreads = np.array([known_cells(s).std() if not is_constant(s) else 0.0 for s in scores])
-    shares = np.zeros(len(scores))
-    places = np.flatnonzero(
-        measured.varied & [kind.ordered for kind in measured.kinds] & (spreads > 1e-12)
-    )
-    if not len(places):
+    """CRITIC (Diakoulaki et al. 1995): sigma times the sum of 1 - r over the criteria.
+
+    Each column is first stretched to [0, 1], with 1 for its best value. One that has no direction
+    is taken as it stands, and a blank adds nothing to a correlation.
+    """
+    stretched = {}
+    for j, (kind, cells) in enumerate(zip(measured.kinds, measured.columns, strict=True)):
+        if kind.ordered and measured.varied[j]:
+            # A rating's score lies around 0, where rounding error would pass for a difference.
+            scores = kind.score(cells).round(12) if kind.rated else kind.score(cells)
+            if not is_constant(scores):
+                grades = min_max(scores).unit(scores)
+                stretched[j] = 1 - grades if kind.criterion.direction == "cost" else grades
+    shares, places = np.zeros(len(measured.varied)), list(stretched)
+    if not places:
         return shares
-    centered = np.nan_to_num([scores[j] - known_cells(scores[j]).mean() for j in places])
-    directions = centered / np.linalg.norm(centered, axis=1, keepdims=True)
-    conflicts = (1 - np.abs(directions @ directions.T).clip(max=1)).sum(axis=1)
+    columns = np.array(list(stretched.values()))
+    centered = np.nan_to_num(columns - np.nanmean(columns, axis=1, keepdims=True))
+    centered /= np.linalg.norm(centered, axis=1, keepdims=True)
+    conflicts = (1 - (centered @ centered.T).clip(max=1)).sum(axis=1)
     # Where all criteria say the same there is no conflict, and the spread alone decides.
-    shares[places] = spreads[places] * (conflicts if conflicts.max() > 1e-9 else 1.0)
+    shares[places] = np.nanstd(columns, axis=1) * (conflicts if conflicts.max() > 1e-9 else 1.0)
     return measured.with_categories(shares)
 
 
@@ -220,8 +244,8 @@ def _shannon_entropy(criterion: Criterion, cells: Floats) -> float:
             f"Shannon weights need numbers from 0 up, and {criterion.name!r} has "
             f"{amounts.min():g}. Use --weights critic, or leave that column out."
         )
-    shares = amounts[amounts > 0] / amounts.max()
-    shares /= shares.sum()
+    shares = amounts / amounts.sum()
+    shares = shares[shares > 0]
     return float(-(shares @ np.log(shares)) / np.log(len(amounts)))
 
 

@@ -123,6 +123,12 @@ def test_mirror_images_tie(method, drawn):
     assert np.isfinite(ranking.scores).all()
 
 
+@given(st.integers(1, 4), st.data())
+def test_aras_on_if_cells_scores_at_most_1(width, data):
+    rows = st.lists(st.lists(CELLS["if"], min_size=width, max_size=width), min_size=2, max_size=5)
+    assert ic.rank(ic.IFMatrix(*np.moveaxis(data.draw(rows), 2, 0)), "aras").scores.max() <= 1
+
+
 @given(tables(), weightings)
 def test_points_add_up_to_the_score(table, weights):
     ranking = ic.rank(table, weights=weights)

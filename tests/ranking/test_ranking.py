@@ -191,3 +191,37 @@ def test_bad_arguments_say_what_to_pass():
         ic.rank("cars.csv")
     with pytest.raises(ic.InputError, match="Did you mean 'vikor'"):
         ic.rank(table("name,x", "a,good", "b,bad"), "vicor")
+
+
+def test_aras_takes_the_cell_that_counts_most_as_best():
+    # The cell of most mu is not the better one here.
+    scores = ic.rank(table("name,x", "a,0.5/0.5", "b,0.4/0.0"), "aras").scores
+    assert scores == pytest.approx([0.5 / 0.6, 1])
+
+
+@pytest.mark.parametrize(("asked", "draws"), [(True, 500), (7, 7), (np.int64(1001), 1001)])
+def test_stability_makes_as_many_draws_as_asked(asked, draws):
+    calls = []
+
+    def counted(matrix, weights):
+        calls.append(weights)
+        return matrix.mu @ weights
+
+    ranking = ic.rank(table("name,x,y", "a,good,bad", "b,bad,good"), counted, stability=asked)
+    assert len(calls) - 1 == ranking.draws == draws
+    assert ranking.wins.sum() == pytest.approx(1)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"stability": -1},
+        {"stability": 2.5},
+        {"stability": "no"},
+        {"lam": 0.5},
+        {"method": "waspas", "lam": 2},
+    ],
+)
+def test_a_number_that_cannot_be_honored_is_refused(options):
+    with pytest.raises(ic.InputError, match=list(options)[-1]):
+        ic.rank(table("name,x", "a,good", "b,bad"), **options)

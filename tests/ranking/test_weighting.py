@@ -5,6 +5,7 @@ import polars as pl
 import pytest
 
 import ifsclust as ic
+from ifsclust.ranking.weighting import resolve_weights
 from tests.tables import read, workbook
 
 
@@ -24,8 +25,25 @@ def test_entropy_weights_of_numbers_yes_no_and_a_category():
 
 def test_critic_is_spread_times_conflict():
     # a and b say the same, c is unrelated to both: the conflicts are 1, 1 and 2 at equal spread.
-    weights = ic.weigh(table(a=[0.0, 0, 1, 1], b=[9.0, 9, 5, 5], c=[2.0, 3, 2, 3]), "critic")
-    assert weights.values == pytest.approx([0.25, 0.25, 0.5])
+    numbers = table(a=[0.0, 0, 1, 1], b=[9.0, 9, 5, 5], c=[2.0, 3, 2, 3])
+    assert ic.weigh(numbers.with_costs("b"), "critic").values == pytest.approx([0.25, 0.25, 0.5])
+    # As a benefit, b says the opposite of a: the conflicts are 3, 3 and 2.
+    assert ic.weigh(numbers, "critic").values == pytest.approx([3 / 8, 3 / 8, 2 / 8])
+
+
+def test_critic_stretches_ratings_and_far_out_numbers_like_any_column():
+    # Each column is 0, 0, 0, 1 in some order, so spreads and conflicts are all equal.
+    rated = read(
+        "name,x,y,z / a,good,fair,1 / b,fair,excellent,1 / c,fair,fair,9e9 / d,fair,fair,1"
+    )
+    assert ic.weigh(rated, "critic").values == pytest.approx([1 / 3] * 3)
+
+
+def test_critic_names_the_criteria_whose_direction_it_assumed():
+    numbers = table(fit=["good", "bad", "fair", "bad"], b=[9.0, 8, 5, 4])
+    assumed, known = (resolve_weights(t, "critic") for t in (numbers, numbers.with_costs("none")))
+    assert "take more as better on b." in assumed.warnings[0]
+    assert not known.warnings
 
 
 @pytest.mark.parametrize(
