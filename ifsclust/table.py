@@ -25,10 +25,10 @@ from ifsclust.labels import Col, Cols, distinct, find_column, fold, folded, spli
 from ifsclust.options import documented, given, options_of
 from ifsclust.reading import read_file, read_frame
 from ifsclust.reading.build import build_fields
+from ifsclust.reading.formats.source import Source, file_of
 from ifsclust.reading.options import ReadKeywords, ReadOptions
 from ifsclust.reading.requirements import Excluded, failures
 from ifsclust.reading.sheet import Sheet
-from ifsclust.reading.source import Source, file_of
 from ifsclust.reading.terms_file import read_terms
 from ifsclust.values import Bools, Floats, Tabular, Value, seal
 

@@ -12,7 +12,7 @@ from click.core import ParameterSource
 
 from ifsclust.atomic import check_output, expanded, replacing
 from ifsclust.errors import InputError, listed, suggestion
-from ifsclust.reading.source import read_bytes, to_utf8
+from ifsclust.reading.formats.source import read_bytes, to_utf8
 from ifsclust_cli.output import show_notes
 from ifsclust_cli.saved_options import combined, has_effect, methods_by_family, without_overruled
 

@@ -14,7 +14,7 @@ from ifsclust.criteria.criterion import Criterion
 from ifsclust.criteria.kinds import KINDS, kind_of
 from ifsclust.errors import InputError, listed
 from ifsclust.labels import fold
-from ifsclust.reading.source import read_bytes, to_utf8
+from ifsclust.reading.formats.source import read_bytes, to_utf8
 from ifsclust.table import DecisionTable
 
 # What reading a file of another shape can raise.

@@ -28,8 +28,8 @@ from ifsclust.io.export import TABLE_SUFFIXES, beside
 from ifsclust.io.writers import os_errors, write_parquet
 from ifsclust.options import as_flag, options_of
 from ifsclust.parallel import allowed_threads
+from ifsclust.reading.formats.parquet import scan
 from ifsclust.reading.options import ReadOptions
-from ifsclust.reading.parquet import scan
 from ifsclust.table import DecisionTable, read_options
 from ifsclust.values import Floats, Ints, seal
 

@@ -12,12 +12,12 @@ import polars as pl
 
 from ifsclust.atomic import PathLike, real_path
 from ifsclust.errors import InputError, counted, listed
-from ifsclust.reading.frames import UNNAMED_INDEX, frame_sheet
+from ifsclust.reading.formats.frames import UNNAMED_INDEX
+from ifsclust.reading.formats.parquet import ParquetFile
+from ifsclust.reading.formats.source import local_path
 from ifsclust.reading.non_items import footer_length
 from ifsclust.reading.options import ReadOptions
-from ifsclust.reading.parquet import ParquetFile
-from ifsclust.reading.sheet import Sheet
-from ifsclust.reading.source import local_path
+from ifsclust.reading.sheet import Sheet, frame_sheet
 from ifsclust.table import DecisionTable, table_of
 from ifsclust.values import Ints
 

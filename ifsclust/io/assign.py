@@ -13,8 +13,8 @@ from ifsclust.errors import InputError, listed
 from ifsclust.io.model_file import load_model
 from ifsclust.labels import fold, split_names
 from ifsclust.options import as_flag, given, options_of
+from ifsclust.reading.formats.source import Source, read_bytes
 from ifsclust.reading.options import ReadKeywords, ReadOptions
-from ifsclust.reading.source import Source, read_bytes
 from ifsclust.table import DecisionTable, read_table
 
 # The saved options that suit only some files. Any other applies to all.

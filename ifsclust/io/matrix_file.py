@@ -29,15 +29,13 @@ from ifsclust.labels import fold, tidy
 from ifsclust.reading.column_pairs import fields
 from ifsclust.reading.column_types import Column
 from ifsclust.reading.decimal_mark import DecimalMark
-from ifsclust.reading.delimited import text_grid
-from ifsclust.reading.frames import column_names
+from ifsclust.reading.formats import open_book
+from ifsclust.reading.formats.frames import column_names
+from ifsclust.reading.formats.source import Source
 from ifsclust.reading.keywords import is_name_header
 from ifsclust.reading.number_kinds import ambiguous, kind_held
-from ifsclust.reading.parquet import is_parquet
 from ifsclust.reading.parsing import Parser
-from ifsclust.reading.sheet import Sheet
-from ifsclust.reading.source import Source, read_bytes
-from ifsclust.reading.workbook import SIGNATURES, Workbook
+from ifsclust.reading.sheet import Sheet, sheet_of
 from ifsclust.values import Bools, Floats
 
 _NAMES_HINT = f"If rows or columns are named by numbers, start the header with {NAMES_COLUMN}."
@@ -127,15 +125,19 @@ def write_matrix(matrix: Matrix[Any, Any], path: PathLike) -> None:
 
 
 def _grid(source: Source, encoding: str | None) -> Sheet:
-    raw, name = read_bytes(source)
-    if is_parquet(raw):
-        raise InputError(f"{name} is a Parquet file. Save the matrix as CSV.")
-    if not raw.startswith(SIGNATURES):
-        return text_grid(raw, name, encoding)
-    grids = [grid for _, grid in Workbook(raw, name).visible() if len(grid.rows)]
+    book = open_book(source, encoding)
+    grids = [grid for grid in map(book.grid, book.shown) if len(grid.rows) or not grid.title]
     if len(grids) != 1:
-        raise InputError(f"{name} has {len(grids)} filled sheets. Keep the matrix alone in it.")
-    return grids[0]
+        raise InputError(
+            f"{book.name} has {len(grids)} filled sheets. Keep the matrix alone in it."
+        )
+    grid = grids[0]
+    if grid.headers is not None:
+        raise InputError(f"{book.name} is a Parquet or ARFF file. Save the matrix as CSV.")
+    sheet = sheet_of(grid)
+    if grid.title and len(grid.rows):  # A matrix may stand anywhere in a worksheet.
+        return attrs.evolve(sheet, cells=sheet.cells[:, int(grid.columns[0] > 1) :])
+    return sheet
 
 
 def _trimmed(grid: Sheet) -> Sheet:

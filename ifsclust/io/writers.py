@@ -12,7 +12,7 @@ import polars as pl
 
 from ifsclust.errors import InputError
 from ifsclust.io.worksheet import Worksheet
-from ifsclust.reading.dtypes import clock_text
+from ifsclust.reading.formats.dtypes import clock_text
 
 # By name, a frame or the function that fills the sheet.
 Sheets = Mapping[str, pl.DataFrame | Callable[[Worksheet], None]]

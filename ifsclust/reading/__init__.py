@@ -7,29 +7,23 @@
 A row rule takes a `Sheet` and returns one: the same, if the rule does not apply.
 """
 
-import hashlib
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import attrs
 
 from ifsclust.errors import InputError
 from ifsclust.reading import header_rules, row_rules
-from ifsclust.reading.arff import arff_grid, is_arff
-from ifsclust.reading.delimited import text_grid
-from ifsclust.reading.frames import sheet_of
+from ifsclust.reading.formats import frame_book, open_book
+from ifsclust.reading.formats.source import Source
 from ifsclust.reading.header_rules import split_header
 from ifsclust.reading.layouts import apply_layouts
 from ifsclust.reading.maxima import take_maxima
 from ifsclust.reading.non_items import set_aside_totals_and_weights
 from ifsclust.reading.options import ReadOptions
-from ifsclust.reading.parquet import is_parquet, parquet_sheet
-from ifsclust.reading.sheet import Sheet, cropped
-from ifsclust.reading.source import Source, read_stored, unpacked
+from ifsclust.reading.sheet import Sheet, sheet_of
 from ifsclust.reading.text_rule import RowRule
-from ifsclust.reading.workbook import SIGNATURES, Workbook
-from ifsclust.reading.worksheets import read_workbook
+from ifsclust.reading.worksheets import Workbook, read_workbook
 
 TEXT_RULES: list[RowRule] = [
     row_rules.drop_working_tables,
@@ -61,31 +55,26 @@ def read_file(source: Source, options: ReadOptions, rules: Sequence[RowRule] = R
     def find_table(grid: Sheet, row: int | None = header) -> Sheet:
         return _apply(rules, split_header(attrs.evolve(grid, options=options), vocabulary, row))
 
-    stored, name = read_stored(source)
-    with ThreadPoolExecutor(1) as beside:  # hashlib lets the parser run meanwhile.
-        digest = beside.submit(hashlib.sha256, stored)
-        raw = unpacked(stored, name)
-        if raw.startswith(SIGNATURES):
-            sheet = read_workbook(Workbook(raw, name, options.area), options, find_table)
-        elif options.sheet is not None:
-            raise InputError(f"{name} is not a workbook, so it has no sheets. Leave out --sheet.")
-        elif options.area is not None and (is_parquet(raw) or is_arff(raw)):
-            raise InputError(f"{name} has no lettered columns. Leave out --area.")
-        elif is_parquet(raw):
-            sheet = attrs.evolve(parquet_sheet(raw, name), vocabulary=vocabulary, options=options)
-            sheet = _apply(rules, sheet)
-        elif is_arff(raw):
-            grid = arff_grid(raw, name, options.encoding)
-            sheet = find_table(grid, int(grid.rows[0]))
-        else:
-            grid = text_grid(raw, name, options.encoding)
-            sheet = find_table(cropped(grid, range(grid.cells.width), options.area)[0])
-    return attrs.evolve(sheet, fingerprint=(len(stored), digest.result().hexdigest()))
+    book = open_book(source, options.encoding)
+    name = book.name
+    if book.titles != [""]:
+        sheet = read_workbook(Workbook(book, options.area), options, find_table)
+    elif options.sheet is not None:
+        raise InputError(f"{name} is not a workbook, so it has no sheets. Leave out --sheet.")
+    elif (grid := book.grid("")).headers is None:
+        sheet = find_table(sheet_of(grid, options.area))
+    elif options.area is not None:
+        raise InputError(f"{name} has no lettered columns. Leave out --area.")
+    else:
+        sheet = _apply(rules, attrs.evolve(sheet_of(grid), vocabulary=vocabulary, options=options))
+    return attrs.evolve(sheet, fingerprint=book.fingerprint)
 
 
 def read_frame(frame: Any, options: ReadOptions) -> Sheet:
     """The table in a frame. With known criteria it may be part of one, and keeps every row."""
-    sheet = attrs.evolve(sheet_of(frame), vocabulary=options.vocabulary(), options=options)
+    sheet = attrs.evolve(
+        sheet_of(frame_book(frame).grid("")), vocabulary=options.vocabulary(), options=options
+    )
     return _apply(ROW_RULES if options.like is None else (), sheet)
 
 

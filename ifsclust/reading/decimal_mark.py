@@ -10,7 +10,8 @@ import polars as pl
 
 from ifsclust.criteria.kinds.number import CURRENCY, DIGITS, number_pattern, undo_accounting_format
 from ifsclust.labels import tidy
-from ifsclust.reading.sheet import WORKBOOK, Sheet
+from ifsclust.reading.formats.grid import WORKBOOK
+from ifsclust.reading.sheet import Sheet
 from ifsclust.values import Bools
 
 _MARK_SAMPLE = 5_000

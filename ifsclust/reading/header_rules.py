@@ -11,7 +11,7 @@ import polars as pl
 from ifsclust.criteria.kinds.text import Vocabulary
 from ifsclust.errors import InputError, listed
 from ifsclust.labels import fold
-from ifsclust.reading.frames import column_names
+from ifsclust.reading.formats.frames import column_names
 from ifsclust.reading.header import (
     EMPTY,
     NUMBER,

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from ifsclust.criteria.kinds import KINDS
 from ifsclust.errors import InputError, counted, listed
 from ifsclust.labels import flag
+from ifsclust.reading.formats.grid import check_width
 from ifsclust.reading.identifiers import labels_of
 from ifsclust.reading.keywords import (
     EXPERT,
@@ -36,7 +37,7 @@ from ifsclust.reading.reshaping import (
     passed_over,
     rearranged,
 )
-from ifsclust.reading.sheet import Sheet, check_width
+from ifsclust.reading.sheet import Sheet
 from ifsclust.values import Ints
 
 _MOST_COLUMNS = 12

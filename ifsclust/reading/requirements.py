@@ -15,8 +15,8 @@ from ifsclust.criteria.kinds.text import as_text
 from ifsclust.errors import InputError, suggestion
 from ifsclust.labels import fold, folded
 from ifsclust.reading.build import build_fields
-from ifsclust.reading.frames import frame_sheet
 from ifsclust.reading.options import ReadOptions
+from ifsclust.reading.sheet import frame_sheet
 from ifsclust.values import Bools, Floats, Ints
 
 _COMPARISONS: dict[str, Callable[[Any, Any], Any]] = {

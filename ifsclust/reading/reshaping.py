@@ -12,7 +12,8 @@ from ifsclust.criteria.kinds.text import as_text, canonical_labels
 from ifsclust.errors import InputError, listed
 from ifsclust.labels import Cols, find_column, fold, split_names
 from ifsclust.reading.column_types import classify
-from ifsclust.reading.frames import column_names
+from ifsclust.reading.formats.frames import column_names
+from ifsclust.reading.formats.grid import check_width
 from ifsclust.reading.identifiers import labels_of
 from ifsclust.reading.keywords import (
     DIRECTIONS,
@@ -22,7 +23,7 @@ from ifsclust.reading.keywords import (
     words,
 )
 from ifsclust.reading.non_items import MAXIMA, numbers_of
-from ifsclust.reading.sheet import Sheet, check_width
+from ifsclust.reading.sheet import Sheet
 from ifsclust.values import Bools, Ints, seal
 
 HEADER, ABSENT = -1, -2

@@ -12,12 +12,11 @@ from numpy.typing import ArrayLike
 from ifsclust.criteria.kinds.text import Vocabulary
 from ifsclust.errors import InputError, listed
 from ifsclust.labels import SPACES, distinct
+from ifsclust.reading.formats.frames import frame_grid
+from ifsclust.reading.formats.grid import Grid, column_letters, column_number
 from ifsclust.reading.header import Header, Top
 from ifsclust.reading.options import ReadOptions
 from ifsclust.values import Bools, Ints
-
-MOST_COLUMNS = 10_000
-WORKBOOK = "workbook"
 
 
 class Context(NamedTuple):
@@ -203,15 +202,6 @@ def cropped(grid: Sheet, places: Sequence[int], area: str | None) -> tuple[Sheet
     return grid, [places[at] for at in kept]
 
 
-def column_number(letters: str) -> int:
-    """1 for A, and 27 for AA."""
-    return sum((ord(letter) - 64) * 26**place for place, letter in enumerate(letters[::-1]))
-
-
-def column_letters(number: int) -> str:
-    return column_letters((number - 1) // 26) + chr(65 + (number - 1) % 26) if number else ""
-
-
 def are_empty(cells: pl.Series) -> Bools:
     return (cells.str.strip_chars_start(SPACES) == "").fill_null(True).to_numpy()
 
@@ -228,9 +218,31 @@ def named_rows(numbers: Ints) -> str:
     return f"row {shown}" if len(numbers) == 1 else f"rows {shown}"
 
 
-def check_width(width: int, source: str) -> None:
-    if width > MOST_COLUMNS:
-        raise InputError(
-            f"{source} has {width:,} columns, and the limit is {MOST_COLUMNS:,}. "
-            "Give each item a row and each criterion a column."
+def sheet_of(grid: Grid, area: str | None = None) -> Sheet:
+    """A grid as the row rules take it, with one empty column in each gap."""
+    if grid.headers is not None:
+        names = grid.cells.columns
+        return Sheet(
+            grid.cells,
+            grid.rows,
+            grid.source,
+            grid.separator,
+            frozenset(at for at, header in enumerate(grid.headers) if not header),
+            notes=grid.notes,
+            index=frozenset(names[at] for at in grid.index),
+            nominal=frozenset(names[at] for at in grid.nominal),
         )
+    filled = dict(zip(grid.columns.tolist(), grid.cells, strict=True))
+    places = sorted({*filled, *(number - 1 for number in filled if number > 1)})
+    empty = (
+        pl.Series([None] * len(grid.rows), dtype=pl.String) if len(places) > len(filled) else None
+    )
+    cells = pl.DataFrame({str(number): filled.get(number, empty) for number in places})
+    sheet = Sheet(cells, grid.rows, grid.source, grid.separator, notes=grid.notes)
+    if grid.widths is not None:
+        sheet = attrs.evolve(sheet, widths=np.searchsorted(places, grid.widths, "right"))
+    return cropped(sheet, [number - 1 for number in places], area)[0]
+
+
+def frame_sheet(columns: list[pl.Series], source: str, index: Any = ()) -> Sheet:
+    return sheet_of(frame_grid(columns, source, index))

@@ -15,10 +15,10 @@ from ifsclust.reading import TEXT_RULES, read_file
 from ifsclust.reading.build import build_fields
 from ifsclust.reading.column_sets import column_sets
 from ifsclust.reading.column_types import classify
+from ifsclust.reading.formats.source import Source
 from ifsclust.reading.number_kinds import ambiguous, kind_held
 from ifsclust.reading.options import ReadOptions
 from ifsclust.reading.sheet import Sheet
-from ifsclust.reading.source import Source
 
 
 def read_terms(source: Source, kind: str | None = None) -> tuple[Term, ...]:

@@ -11,15 +11,52 @@ from ifsclust.criteria.kinds import KINDS
 from ifsclust.errors import InputError, listed
 from ifsclust.labels import distinct, find_column, fold, folded
 from ifsclust.reading.column_types import classify
+from ifsclust.reading.formats import Book
+from ifsclust.reading.formats.grid import column_letters
 from ifsclust.reading.identifiers import shown_experts
 from ifsclust.reading.keywords import EXPERT, is_expert_header, words
 from ifsclust.reading.options import ReadOptions
-from ifsclust.reading.sheet import Sheet
-from ifsclust.reading.workbook import Workbook
+from ifsclust.reading.sheet import Sheet, named_rows, sheet_of
 
 # In a workbook that ifsclust wrote, the sheets before `items` are for people.
 _EXPORTED = {"answer", "items", "settings"}
 _SAMPLE_ROWS = 500
+
+
+class Workbook:
+    """A book's grids as the row rules take them."""
+
+    def __init__(self, book: Book, area: str | None) -> None:
+        self._book, self._area, self.source, self.names = book, area, book.name, book.titles
+
+    def shown(self) -> list[str]:
+        return self._book.shown
+
+    def table(self, name: str, find_table: Callable[[Sheet], Sheet]) -> Sheet:
+        grid = self._book.grid(name)
+        sheet = sheet_of(grid, self._area)
+        if len(sheet.rows) > 2 and sheet.rows[-1] - sheet.rows[-2] > 100:
+            far = [f"{c.name}{sheet.rows[-1]}" for c in sheet.cells if c[-1]]
+            sheet = sheet.keep(sheet.rows < sheet.rows[-1])
+            sheet = sheet.noted(f"Passed over {listed(far)}, far from the table.")
+        found = find_table(sheet)
+        cells = sheet.cells
+        for top, left, bottom, _ in grid.merges:
+            letters = column_letters(left)
+            if bottom > top >= found.rows.min() and letters in cells and top in sheet.rows:
+                at = np.flatnonzero((top <= sheet.rows) & (sheet.rows <= bottom))
+                cells = cells.with_columns(cells[letters].scatter(at, cells[int(at[0]), letters]))
+        if cells is not sheet.cells:
+            found = find_table(attrs.evolve(sheet, cells=cells))
+        if len(rows := np.intersect1d(found.rows, grid.hidden_rows).astype(np.int64)):
+            found = found.noted(
+                f"Read the hidden or filtered {named_rows(rows)} too. Delete a row to leave it out."
+            )
+        for letters in map(column_letters, grid.hidden_columns):
+            above = grid.cells[letters].filter(grid.rows < found.rows[0]).drop_nulls()
+            which = repr(above[-1]) if len(above) else letters
+            found = found.noted(f"Read the hidden column {which} too. Leave it out with --ignore.")
+        return found
 
 
 def read_workbook(
@@ -35,7 +72,7 @@ def read_workbook(
         raise InputError("--expert sheets reads every sheet. Leave out --sheet.")
     else:
         found = book.table(book.names[find_column(options.sheet, book.names, "sheet")], find_table)
-    return attrs.evolve(found, notes=(*found.notes, *book.notes))
+    return found
 
 
 def _choose(book: Workbook, find_table: Callable[[Sheet], Sheet], stack: bool | None) -> Sheet:

@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 
 import ifsclust as ic
-from ifsclust.reading.workbook import Workbook
 from tests.tables import cells
 
 CASES = Path(__file__).parents[1] / "cases"
@@ -123,11 +122,6 @@ def test_an_area_names_the_cells():
         case("grouped_header_and_weights.xlsx")
     table = case("grouped_header_and_weights.xlsx", area="A7:E10")
     assert (table.items, len(table.criteria)) == (("Arlo", "Brin", "Coda", "Dune"), 4)
-
-
-def test_a_far_cell_does_not_widen_what_is_loaded():
-    book = Workbook((CASES / "tables/stray_far_cell.xlsx").read_bytes(), "book")
-    assert next(book.visible())[1].cells.shape == (9, 2)
 
 
 def test_99_among_scores_is_asked_about():

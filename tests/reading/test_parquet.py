@@ -10,7 +10,7 @@ import pyarrow.parquet as pq
 import pytest
 
 import ifsclust as ic
-from ifsclust.reading import parquet
+from ifsclust.reading.formats import parquet
 from tests.tables import cells, read
 
 FRAME = pd.DataFrame({"x": [1.5, 2.5, 9.0], "y": [4, 2, 7]})

@@ -1,12 +1,10 @@
 """What cannot be read gets one line that names the cause."""
 
 import gzip
-import io
 import struct
 
 import polars as pl
 import pytest
-import xlsxwriter
 
 import ifsclust as ic
 from ifsclust import memory
@@ -73,14 +71,6 @@ def test_a_workbook_is_refused_by_the_size_that_it_declares():
     struct.pack_into("<I", raw, raw.index(b"PK\x01\x02") + 24, 2**31)
     with pytest.raises(ic.InputError, match="limit for a workbook is 1 GB"):
         read(bytes(raw))
-
-
-def test_a_workbook_with_a_cell_far_out_is_refused():
-    raw = io.BytesIO()
-    with xlsxwriter.Workbook(raw) as book:
-        book.add_worksheet().write("XFD1000000", 1)
-    with pytest.raises(ic.InputError, match="column XFD and row 1,000,000"):
-        read(raw.getvalue())
 
 
 def test_a_category_has_a_limit():

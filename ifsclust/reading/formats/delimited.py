@@ -10,21 +10,26 @@ import polars as pl
 from ifsclust.criteria.kinds.text import CLOSING, OPENING
 from ifsclust.errors import InputError
 from ifsclust.memory import require_memory
-from ifsclust.reading.sheet import Sheet, check_width
-from ifsclust.reading.source import to_utf8
+from ifsclust.reading.formats.grid import (
+    CELL_BYTES,
+    Grid,
+    check_spread,
+    check_width,
+    lettered,
+    without_blanks,
+)
+from ifsclust.reading.formats.source import to_utf8
 from ifsclust.values import Ints
 
 _SAMPLE_LINES = 100
 _SMALL = 50_000
-# The least that a cell takes: polars' view of its text, and the number that it becomes.
-CELL_BYTES = 24
 _MARKUP = rb'(?i)\s*(?:<(?:[?!]|html|table)|\[?\s*\{\s*"[^"\n]*"\s*:)'
 _BRACKETED = rf"[{re.escape(OPENING)}（][-+0-9.,;/eE ，；]+[{re.escape(CLOSING)}）]".replace(
     "\\{", "{"
 )
 
 
-def text_grid(raw: bytes, source: str, encoding: str | None = None) -> Sheet:
+def text_grid(raw: bytes, source: str, encoding: str | None = None) -> Grid:
     """Split delimited text into cells."""
     data, notes = to_utf8(raw, source, encoding)
     data = data if data.endswith(b"\n") else data + b"\n"
@@ -37,11 +42,30 @@ def text_grid(raw: bytes, source: str, encoding: str | None = None) -> Sheet:
     count = lines + (0 if separator == " " else marks)
     require_memory(len(data) + CELL_BYTES * count, f"Reading {source}")
     cells = _regular(data, separator, lines, marks, source) if len(data) > _SMALL else None
+    rows, widths = np.arange(1, lines + 1), None
     if cells is None:
         require_memory(2 * len(data) + 3 * CELL_BYTES * count, f"Reading {source}")
         cells, rows, widths = _irregular(data, separator, source)
-        return Sheet(cells, rows, source, separator, widths=widths, notes=notes)
-    return Sheet(cells, np.arange(1, cells.height + 1), source, separator, notes=notes)
+    cells, columns = _filled_columns(cells, data.isascii())
+    if all(column.has_nulls() for column in cells):
+        filled = np.zeros(len(rows), dtype=bool)
+        for column in cells:
+            filled |= column.is_not_null().to_numpy()
+        cells, rows = cells.filter(filled) if cells.width else cells, rows[filled]
+        widths = None if widths is None else widths[filled]
+    if widths is not None and (widths == widths[:1]).all():
+        widths = None
+    return Grid(cells, rows, columns, source, separator=separator, widths=widths, notes=notes)
+
+
+def _filled_columns(cells: pl.DataFrame, is_ascii: bool) -> tuple[pl.DataFrame, Ints]:
+    """The columns that hold more than spaces, and their numbers."""
+    # Every space sorts outside printable ASCII, and comparing is the cheapest test.
+    suspect = pl.all() < "!" if is_ascii else (pl.all() < "!") | (pl.all() > "~")
+    suspects = cells.select(suspect.any()).row(0)
+    parts = [without_blanks(c) if s else c for c, s in zip(cells, suspects, strict=True)]
+    columns = np.flatnonzero([part.count() for part in parts]) + 1
+    return lettered([parts[number - 1] for number in columns], columns), columns
 
 
 def _separator(data: bytes) -> str:
@@ -86,9 +110,8 @@ def _regular(
         return None
     if marks < lines * (width - 1) or (separator == " " and b"\t" in data):
         return None
-    if data.startswith(
-        b"x"
-    ):  # Polars takes x^ for the start of a zlib stream, but not after a BOM.
+    # Polars takes x^ for the start of a zlib stream, but not after a byte order mark.
+    if data.startswith(b"x"):
         data = codecs.BOM_UTF8 + data
     try:
         cells = pl.read_csv(data, has_header=False, separator=separator, infer_schema=False)
@@ -125,12 +148,7 @@ def _irregular(data: bytes, separator: str, source: str) -> tuple[pl.DataFrame, 
     starts, width = ends - widths + 1, int(widths.max())
     breaks = tokens.str.count_matches("\n", literal=True).cum_sum().to_numpy().astype(np.int64)
     rows = np.concatenate([[0], breaks[ends[:-1]]]) + 1
-    check_width(width, source)
-    if width * len(rows) > max(20 * len(tokens), 5_000_000):
-        raise InputError(
-            f"{source}, row {rows[widths.argmax()]}: it has {width:,} values, far more than the "
-            "other rows. Remove the extra ones."
-        )
+    check_spread(widths, rows, width, source)
     token = pl.col("token")
     text = token.str.strip_chars() if separator == " " else token.str.head(-1)
     inside = text.str.strip_chars(" ").str.slice(1).str.head(-1).str.replace_all('""', '"')

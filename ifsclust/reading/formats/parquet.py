@@ -17,8 +17,8 @@ import polars as pl
 
 from ifsclust.errors import InputError
 from ifsclust.memory import require_memory
-from ifsclust.reading.frames import frame_sheet
-from ifsclust.reading.sheet import Sheet, check_width
+from ifsclust.reading.formats.frames import frame_grid
+from ifsclust.reading.formats.grid import Grid, check_width
 
 _MOST_DIGITS = 38  # Of a decimal that polars can decode.
 
@@ -32,7 +32,7 @@ class ParquetFile:
         name: What messages call it.
         schema: The columns that `read` gives.
         height: The number of rows.
-        index: The columns that were a frame's index. Pass them to `frame_sheet`.
+        index: The columns that were a frame's index. Pass them to `frame_grid`.
         counter: The values of a named index that pandas stored only as a range.
         wide: The decimal columns that polars cannot decode. They are read as floats.
     """
@@ -106,12 +106,12 @@ def is_parquet(raw: bytes) -> bool:
     return raw.startswith(b"PAR1") and b"\0" in raw
 
 
-def parquet_sheet(raw: bytes, name: str) -> Sheet:
-    """A whole file as a sheet."""
+def parquet_grid(raw: bytes, name: str) -> Grid:
+    """A whole file as a grid."""
     file = ParquetFile.open(raw, name)
     # Each cell is held as stored and as a float, however well the file compresses.
     require_memory(12 * len(file.schema) * file.height, f"Reading {name}")
-    return frame_sheet(file.read().get_columns(), name, file.index)
+    return frame_grid(file.read().get_columns(), name, file.index)
 
 
 def scan(source: Path | bytes | list[Path]) -> pl.LazyFrame:

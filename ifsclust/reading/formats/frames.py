@@ -1,4 +1,4 @@
-"""Polars and pandas frames as sheets. Their numbers never pass through text."""
+"""Polars and pandas frames as grids. Their numbers never pass through text."""
 
 import re
 from collections.abc import Collection
@@ -9,21 +9,21 @@ import polars as pl
 
 from ifsclust.errors import InputError
 from ifsclust.labels import distinct
-from ifsclust.reading.dtypes import flatten, from_pandas
-from ifsclust.reading.sheet import Sheet, check_width
+from ifsclust.reading.formats.dtypes import flatten, from_pandas
+from ifsclust.reading.formats.grid import Grid, check_width
 
 # What pandas and Dask call an index without a name when they store it.
 UNNAMED_INDEX = r"__index_level_[0-9]+__|__null_dask_index__"
 
 
-def sheet_of(frame: Any) -> Sheet:
-    """A polars, pandas or Dask frame as a sheet."""
+def any_frame_grid(frame: Any) -> Grid:
+    """A polars, pandas or Dask frame as a grid."""
     if isinstance(frame, pl.LazyFrame):
         frame = frame.collect()
     elif hasattr(type(frame), "compute") and hasattr(frame, "columns"):  # Dask
         frame = frame.compute()
     if isinstance(frame, pl.DataFrame):
-        return frame_sheet(frame.get_columns(), "The frame")
+        return frame_grid(frame.get_columns(), "The frame")
     if not (hasattr(frame, "iloc") and hasattr(frame, "columns")):
         raise InputError(
             f"from_frame takes a polars, pandas or Dask DataFrame, not {type(frame).__name__}. "
@@ -34,7 +34,7 @@ def sheet_of(frame: Any) -> Sheet:
         from_pandas(v, _header(v.name) or f"__index_level_{k}__") for k, v in enumerate(levels)
     ]
     columns = [from_pandas(column, _header(label)) for label, column in frame.items()]
-    return frame_sheet([*index, *columns], "The frame", range(len(index)))
+    return frame_grid([*index, *columns], "The frame", range(len(index)))
 
 
 def _header(label: object) -> str:
@@ -42,8 +42,8 @@ def _header(label: object) -> str:
     return "_".join(part for part in parts if part and not part.startswith("Unnamed: "))
 
 
-def frame_sheet(columns: list[pl.Series], source: str, index: Collection[int | str] = ()) -> Sheet:
-    """Typed columns as a sheet, whose rows count from 1.
+def frame_grid(columns: list[pl.Series], source: str, index: Collection[int | str] = ()) -> Grid:
+    """Typed columns as a grid, whose rows count from 1.
 
     `index` has the names or places of the columns that label the rows, as a pandas index does.
     """
@@ -65,11 +65,8 @@ def frame_sheet(columns: list[pl.Series], source: str, index: Collection[int | s
     levels = (re.sub(r"^\('([^']*)', '([^']*)'\)$", r"\1_\2", part.name) for part in parts)
     headers = [header.strip() for header in levels]
     cells = pl.DataFrame([p.alias(h) for p, h in zip(parts, column_names(headers), strict=True)])
-    unnamed = frozenset(at for at, header in enumerate(headers) if not header)
-    rows = np.arange(1, cells.height + 1)
-    return Sheet(
-        cells, rows, source, unnamed=unnamed, index=frozenset(cells.columns[at] for at in labelling)
-    )
+    rows, numbers = np.arange(1, cells.height + 1), np.arange(1, cells.width + 1)
+    return Grid(cells, rows, numbers, source, headers=tuple(headers), index=frozenset(labelling))
 
 
 def column_names(headers: list[str]) -> list[str]:

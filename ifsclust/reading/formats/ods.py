@@ -1,0 +1,174 @@
+"""OpenDocument spreadsheets, which store a run of equal rows or cells once, with a count."""
+
+import re
+import zipfile
+from functools import cache
+from xml.etree.ElementTree import Element, iterparse
+
+import polars as pl
+
+from ifsclust.errors import InputError
+from ifsclust.labels import SPACES
+from ifsclust.reading.formats.number_formats import (
+    DURATION,
+    PLAIN,
+    currency_in,
+    iso_date,
+    lone_currency,
+)
+from ifsclust.reading.formats.worksheet import CELLS, Worksheet, check_memory
+
+_OFFICE, _STYLE, _TABLE, _TEXT = (
+    f"{{urn:oasis:names:tc:opendocument:xmlns:{name}:1.0}}"
+    for name in ("office", "style", "table", "text")
+)
+_CALC_TYPE = "{urn:org:documentfoundation:names:experimental:calc:xmlns:calcext:1.0}value-type"
+_SPACING = {f"{_TEXT}s": " ", f"{_TEXT}tab": "\t", f"{_TEXT}line-break": "\n"}
+_MOST_REPEATED, _MOST_FORMULAS, _MOST_SPACES = 5_000_000, 50_000, 100
+_currency_in = cache(currency_in)
+
+
+class Ods:
+    """An open file. `shown` tells for each sheet's title whether the sheet is visible."""
+
+    def __init__(self, archive: zipfile.ZipFile) -> None:
+        self.shown: dict[str, bool] = {}
+        self._tables: dict[str, _Table] = {}
+        hidden_styles, table = set(), _Table()
+        # All sheets are in one file, so they are parsed together.
+        with archive.open("content.xml") as content:
+            for _, element in iterparse(content):
+                if element.tag == f"{_TABLE}table-row":
+                    table.add_rows(element)
+                    element.clear()
+                elif element.tag == f"{_TABLE}table-column":
+                    table.add_columns(element)
+                elif element.tag == f"{_STYLE}style":
+                    if any(part.get(f"{_TABLE}display") == "false" for part in element):
+                        hidden_styles.add(element.get(f"{_STYLE}name"))
+                elif element.tag == f"{_TABLE}table":
+                    # The cached copy of a linked range is a table without a name.
+                    if title := element.get(f"{_TABLE}name"):
+                        self.shown[title] = element.get(f"{_TABLE}style-name") not in hidden_styles
+                        self._tables[title] = table
+                    table = _Table()
+                    element.clear()
+        self._plain = lone_currency({form for t in self._tables.values() for form in t.forms})
+
+    def sheet(self, title: str) -> Worksheet:
+        table = self._tables[title]
+        count = sum(len(rows) * len(columns) for rows, columns, *_ in table.runs)
+        if count > _MOST_REPEATED:
+            raise InputError(
+                f"The sheet {title!r} repeats values over {count:,} cells, and the limit is "
+                f"{_MOST_REPEATED:,}. Clear the cells that are no part of the table."
+            )
+        check_memory(count, f"the sheet {title!r}")
+        sheet = table.sheet
+        for rows, columns, text, form in table.runs:
+            for row in rows:
+                for column in columns:
+                    sheet.add(row, column, text, form)
+        table.runs.clear()
+        sheet.pack()
+        plain = pl.col("form").replace(list(self._plain), PLAIN)
+        if self._plain:
+            sheet.blocks = [block.with_columns(plain).cast(CELLS) for block in sheet.blocks]
+        return sheet
+
+
+class _Table:
+    """A sheet as far as it has been parsed. Each of its `runs` is a cell that is repeated."""
+
+    def __init__(self) -> None:
+        self.sheet = Worksheet()
+        self.runs: list[tuple[range, range, str, str | None]] = []
+        self.forms: set[str] = set()
+        self._rows = self._columns = range(1, 1)
+
+    def add_columns(self, element: Element) -> None:
+        self._columns = _following(self._columns, element, "columns")
+        if element.get(f"{_TABLE}visibility", "visible") != "visible":
+            self.sheet.hidden_columns.append(self._columns)
+
+    def add_rows(self, element: Element) -> None:
+        sheet, columns = self.sheet, range(1, 1)
+        self._rows = rows = _following(self._rows, element, "rows")
+        if element.get(f"{_TABLE}visibility", "visible") != "visible":
+            sheet.hidden_rows.append(rows)
+        for cell in element:
+            columns = _following(columns, cell, "columns")
+            row, column = rows.start, columns.start
+            down = int(cell.get(f"{_TABLE}number-rows-spanned", 1))
+            across = int(cell.get(f"{_TABLE}number-columns-spanned", 1))
+            if down * across > 1:
+                sheet.merges.append((row, column, row + down - 1, column + across - 1))
+            formula = cell.get(f"{_TABLE}formula")
+            if formula and len(sheet.formulas) < _MOST_FORMULAS:
+                sheet.formulas[row, column] = _in_a1(formula)
+            text, form = _value(cell)
+            if cell.get(_CALC_TYPE) == "error" or (formula and _is_error(text)):
+                sheet.add_error(_shown(cell))
+            elif formula and not (len(cell) or cell.get(f"{_OFFICE}value-type")):
+                sheet.unsolved += 1
+            elif text.strip(SPACES):
+                self.forms.add(form or PLAIN)
+                if len(rows) * len(columns) == 1:
+                    sheet.add(row, column, text, form)
+                else:
+                    self.runs.append((rows, columns, text, form))
+
+
+def _following(last: range, element: Element, lines: str) -> range:
+    return range(last.stop, last.stop + int(element.get(f"{_TABLE}number-{lines}-repeated", 1)))
+
+
+def _value(cell: Element) -> tuple[str, str | None]:
+    """A cell's text and form."""
+    kind = cell.get(f"{_OFFICE}value-type")
+    if kind in ("float", "percentage", "currency"):
+        number, shown = cell.attrib[f"{_OFFICE}value"], _shown(cell)
+        if _is_error(shown):  # OpenOffice stores a failed formula as the number 0.
+            return shown, None
+        sign = re.sub(r"[-0-9.,%\s]+", " ", shown).strip()
+        return number, cell.get(f"{_OFFICE}currency") or (_currency_in(sign) if sign else PLAIN)
+    if kind == "date":
+        return iso_date(cell.attrib[f"{_OFFICE}date-value"]), None
+    if kind == "time":
+        stored = cell.attrib[f"{_OFFICE}time-value"]
+        per_day = {"D": 1, "H": 24, "M": 1_440, "S": 86_400}
+        days = sum(float(n) / per_day[unit] for n, unit in re.findall("([0-9.]+)([DHMS])", stored))
+        return repr(-days if stored.startswith("-") else days), DURATION
+    if kind == "boolean":
+        return cell.attrib[f"{_OFFICE}boolean-value"].lower(), None
+    return cell.get(f"{_OFFICE}string-value") or _shown(cell), None
+
+
+def _shown(cell: Element) -> str:
+    """The cell's own paragraphs. Those of a comment lie deeper."""
+    return "\n".join(map(_text, cell.findall(f"{_TEXT}p")))
+
+
+def _text(element: Element) -> str:
+    if element.tag in _SPACING:
+        return _SPACING[element.tag] * min(int(element.get(f"{_TEXT}c", 1)), _MOST_SPACES)
+    return (element.text or "") + "".join(_text(part) + (part.tail or "") for part in element)
+
+
+def _is_error(text: str) -> bool:
+    return text.startswith(("#", "Err:")) and bool(
+        re.fullmatch(r"#[A-Z/0]+[!?]|#N/A|Err:\d+", text)
+    )
+
+
+def _in_a1(formula: str) -> str:
+    """`of:=SUM([.B2:.B4];[$Rates.A1])` as Excel spells it: `SUM(B2:B4,Rates!A1)`."""
+
+    def respelled(found: re.Match[str]) -> str:
+        if found[1] is None:
+            return "," if found[0] == ";" else found[0]
+        corners = re.findall(r"\$?('(?:[^']|'')*'|[^.:]*)\.([^:]*)", found[1])
+        cells = ":".join(cell for _, cell in corners) or found[1]
+        return f"{corners[0][0]}!{cells}" if corners and corners[0][0] else cells
+
+    return re.sub(r'"[^"]*"|\[([^\]]*)\]|;', respelled, formula.partition("=")[2])
