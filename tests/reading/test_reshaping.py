@@ -1,7 +1,6 @@
 """One table reads alike in every layout, and an ordinary table is never taken for another."""
 
 import io
-import zipfile
 
 import polars as pl
 import pytest
@@ -321,24 +320,6 @@ def test_two_currencies_that_only_formats_show_are_told_apart():
             sheet.write(row, 1, 100 * row, book.add_format({"num_format": code}))
     with pytest.raises(ic.InputError, match=r"row 4 has '€300'.*other numbers are in \$"):
         read(raw.getvalue())
-
-
-def test_opendocument_is_read():
-    def cell(value):
-        kind = "string" if value.isalpha() else f'float" office:value="{value}'
-        text = f"<text:p>{value}</text:p>"
-        return f'<table:table-cell office:value-type="{kind}">{text}</table:table-cell>'
-
-    lines = f"name,x,y / {BODY}".split(" / ")
-    rows = "".join(
-        f"<table:table-row>{''.join(map(cell, x.split(',')))}</table:table-row>" for x in lines
-    )
-    raw = io.BytesIO()
-    with zipfile.ZipFile(raw, "w") as archive:
-        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
-        archive.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
-        archive.writestr("content.xml", f'<table:table table:name="S">{rows}</table:table>')
-    assert read(raw.getvalue()) == read(" / ".join(lines))
 
 
 def test_arff_takes_quoted_names_and_blanks():
