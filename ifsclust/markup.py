@@ -22,15 +22,16 @@ def markdown(frame: pl.DataFrame, digits: int = 4, caption: str = "") -> str:
     def escaped(text: str) -> str:
         return re.sub(r"[\\`*_\[\]<>|~&$]", r"\\\g<0>", text)
 
-    header, *body = _cells(frame, digits, escaped)
+    header, *body = _cells(frame, digits, escaped, "({}, {})")
     rule = ["--:" if dtype.is_numeric() else "---" for dtype in frame.dtypes]
     lines = [f"| {' | '.join(row)} |" for row in (header, rule, *body)]
-    return f"**{escaped(_one_line(caption))}**\n\n" * bool(caption) + "\n".join(lines) + "\n"
+    title = [f"**{escaped(_one_line(caption))}**", ""] if caption else []
+    return "\n".join([*title, *lines, ""])
 
 
 def latex(frame: pl.DataFrame, digits: int = 4, caption: str = "") -> str:
     """A `tabular` that needs no package; with a caption, inside a `table`."""
-    rows = _cells(frame, digits, lambda text: text.translate(_LATEX))
+    rows = _cells(frame, digits, lambda text: text.translate(_LATEX), r"$\langle {}, {} \rangle$")
     header, *body = (" & ".join(row) + r" \\" for row in rows)
     sides = "".join("r" if dtype.is_numeric() else "l" for dtype in frame.dtypes)
     lines = [
@@ -51,7 +52,21 @@ def latex(frame: pl.DataFrame, digits: int = 4, caption: str = "") -> str:
 MARKUPS = {"markdown": markdown, "latex": latex}
 
 
-def _cells(frame: pl.DataFrame, digits: int, escaped: Callable[[str], str]) -> list[list[str]]:
+def _cells(
+    frame: pl.DataFrame, digits: int, escaped: Callable[[str], str], pair: str
+) -> list[list[str]]:
+    """The header and the rows. A struct of two numbers, or of two intervals, is set as `pair`."""
+
+    def cell(value: Any) -> str:
+        numbers = list(value.values()) if isinstance(value, dict) else []
+        if len(numbers) not in (2, 4) or not all(isinstance(x, float | None) for x in numbers):
+            return escaped(_one_line(text(value)))
+        if not all(parts := list(map(text, numbers))):
+            return ""
+        if len(parts) == 4:
+            parts = [f"[{parts[0]}, {parts[1]}]", f"[{parts[2]}, {parts[3]}]"]
+        return pair.format(*parts)
+
     def text(value: Any) -> str:
         if isinstance(value, list):
             parts = list(map(text, value))
@@ -64,10 +79,7 @@ def _cells(frame: pl.DataFrame, digits: int, escaped: Callable[[str], str]) -> l
         plain = value == 0 or 10.0**-digits <= abs(value) < 1e15
         return f"{value + 0.0:.{digits}{'f' if plain else 'g'}}"
 
-    return [
-        [escaped(_one_line(text(each))) for each in row]
-        for row in (frame.columns, *frame.iter_rows())
-    ]
+    return [list(map(cell, row)) for row in (frame.columns, *frame.iter_rows())]
 
 
 def _one_line(text: str) -> str:

@@ -5,12 +5,16 @@ from typing import Self, SupportsInt
 
 import attrs
 import numpy as np
+import polars as pl
 
 from ifsclust.decision.cluster import NO_CLEAR_GROUPS
+from ifsclust.decision.explanation import Group
 from ifsclust.decision.grouping import Grouping
 from ifsclust.errors import InputError, counted, listed
+from ifsclust.labels import Cols
 from ifsclust.ranking.result import Ranking
 from ifsclust.report import ranking_sentences, sentences
+from ifsclust.report.describing import describing_columns
 from ifsclust.report.plots.style import shortened
 from ifsclust.table import DecisionTable
 from ifsclust.values import Ints
@@ -21,18 +25,19 @@ _DISPUTES = 5
 
 @attrs.frozen(eq=False)
 class Answer:
-    """A table with its groups, its ranking, or both."""
+    """A table with its groups, its ranking, or both. `show` names columns to show as well."""
 
     table: DecisionTable
     grouping: Grouping | None
     ranking: Ranking | None
+    show: Cols = ()
 
     @classmethod
-    def of(cls, result: object, taker: str) -> Self:
+    def of(cls, result: object, taker: str, show: Cols = ()) -> Self:
         if isinstance(result, Grouping):
-            return cls(result.table, result, result.ranking)
+            return cls(result.table, result, result.ranking, show)
         if isinstance(result, Ranking):
-            return cls(result.table, None, result)
+            return cls(result.table, None, result, show)
         raise InputError(
             f"{taker} takes a Grouping or a Ranking, not {type(result).__name__}. "
             "Pass what cluster returns, or rank."
@@ -46,14 +51,23 @@ class Answer:
     def name(self, row: SupportsInt) -> str:
         return "Item " * self.numbered + shortened(self.table.names[int(row)], NAME_WIDTH)
 
+    @cached_property
+    def described(self) -> pl.DataFrame:
+        """The unused columns that a reader may see. Renderers take such text only from here."""
+        return describing_columns(self.table, self.show)
+
+    def mostly(self, group: Group) -> list[tuple[str, str, float]]:
+        """The column, the value and its share, for each label that most members have."""
+        return [each for each in group.mostly if each[0] in self.described]
+
     def hint(self, row: SupportsInt) -> str:
         """What the first text columns say of an item that has only a number."""
-        texts = self.table.descriptions[int(row), :2].row(0) if self.is_hinted else ()
+        texts = self.described[int(row), :2].row(0) if self.is_hinted else ()
         return ", ".join(shortened(str(text), 24) for text in texts if text)
 
     @property
     def is_hinted(self) -> bool:
-        return self.numbered and self.table.descriptions.width > 0
+        return self.numbered and self.described.width > 0
 
     @property
     def headline(self) -> str:

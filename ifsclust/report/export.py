@@ -6,16 +6,20 @@ from ifsclust.atomic import PathLike
 from ifsclust.decision.grouping import Grouping
 from ifsclust.io.export import write_beside
 from ifsclust.io.sheets import item_results, summary_sheets
+from ifsclust.labels import Cols
 from ifsclust.ranking.result import Ranking
 from ifsclust.report.answer import Answer
 
 
-def write_table(result: Grouping | Ranking, path: PathLike, title: str | None = None) -> None:
+def write_table(
+    result: Grouping | Ranking, path: PathLike, title: str | None = None, *, show: Cols = ()
+) -> None:
     """Write each item's own columns and its results to a .csv, .xlsx or .parquet file.
 
     A workbook opens with the answer, under `title`, and a scorecard whose weights can be edited.
+    Free text and contact data stay out of the answer, unless `show` names their columns.
     """
-    answer = Answer.of(result, "write_table")
+    answer = Answer.of(result, "write_table", show)
     if Path(path).suffix.lower() != ".xlsx":
         write_beside(result.table, item_results(result), path)
         return

@@ -6,7 +6,7 @@ from ifsclust.criteria.criterion import Code, Reason, unread_ratings
 from ifsclust.criteria.experts import Disagreement
 from ifsclust.criteria.kinds import kind_of
 from ifsclust.criteria.scaling import known_cells
-from ifsclust.decision.explanation import Borderline, Group
+from ifsclust.decision.explanation import Borderline
 from ifsclust.decision.grouping import Grouping
 from ifsclust.errors import counted, listed
 from ifsclust.ranking.rank import undirected
@@ -44,10 +44,8 @@ def method(grouping: Grouping) -> str:
     return ", ".join(filter(None, parts))
 
 
-def mostly(group: Group) -> str:
-    return "; ".join(
-        f"mostly {value} ({column}, {share:.0%})" for column, value, share in group.mostly
-    )
+def mostly(labels: list[tuple[str, str, float]]) -> list[str]:
+    return [f"mostly {value} ({column}, {share:.0%})" for column, value, share in labels]
 
 
 def borderline(grouping: Grouping, item: Borderline) -> str:

@@ -116,6 +116,8 @@ def _cells(
         if criterion.levels:
             for level, shares in zip(criterion.levels, cells.T, strict=True):
                 series[f"{criterion.name}: {level}"] = pl.Series(shares, nan_to_null=True)
+        elif kind_of(criterion).rated and cells.shape[1:] == (2,):
+            series[criterion.name] = pl.DataFrame(cells, ["mu", "nu"], orient="row").to_struct()
         elif kind_of(criterion).parts:
             series[criterion.name] = pl.Series(np.ascontiguousarray(cells))
         else:

@@ -61,3 +61,12 @@ def test_points_add_up_by_category():
     table = ic.DecisionTable("xy", criteria, np.array([[1.0, 0], [1, 0], [0, 1]]))
     points = ic.rank(table, weights=[1, 1, 2]).to_dict()["points_by_category"]
     assert points == [{"a": 0.5, "b": 0}, {"a": 0, "b": 0.5}]
+
+
+def test_latex_keeps_mu_and_nu_in_one_cell():
+    table = read(TEXT)
+    pair = r"$\langle 0.60, 0.30 \rangle$"
+    assert rf"A & 100.00 & {pair} \\" in ic.to_latex(table, digits=2)
+    assert pair in ic.to_latex(ic.rank(table), explain=True, digits=2)
+    assert pair in ic.to_latex(ic.IFMatrix([[0.6]], [[0.3]]), digits=2)
+    assert "| A | 100.00 | (0.60, 0.30) |" in ic.to_markdown(table, digits=2)

@@ -11,6 +11,7 @@ import ifsclust.report.page.live as live
 from ifsclust.atomic import PathLike, replacing
 from ifsclust.decision.grouping import Grouping
 from ifsclust.errors import counted, listed
+from ifsclust.labels import Cols
 from ifsclust.ranking.result import Ranking
 from ifsclust.report import ranking_sentences, sentences
 from ifsclust.report.answer import NAME_WIDTH, SENTENCE_WIDTH, Answer
@@ -30,13 +31,19 @@ _OPTION = re.compile(r"(?<= )--[a-z][a-z-]*")
 
 
 def write_report(
-    result: Grouping | Ranking, path: PathLike, command: str | None = None, title: str | None = None
+    result: Grouping | Ranking,
+    path: PathLike,
+    command: str | None = None,
+    title: str | None = None,
+    *,
+    show: Cols = (),
 ) -> None:
     """Write a grouping or a ranking as one self-contained .html page, under `title`.
 
     The page shows `command` as the way to reproduce it, or else the library calls that do.
+    Free text and contact data stay out of it, unless `show` names their columns.
     """
-    answer = Answer.of(result, "A report")
+    answer = Answer.of(result, "A report", show)
     with replacing(path, PAGE_SUFFIXES, [result.table.file]) as draft:
         draft.write_bytes(_page(answer, [command] if command else calls(result), title))
 

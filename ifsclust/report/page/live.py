@@ -10,7 +10,7 @@ from ifsclust.decision.item import nearest_items
 from ifsclust.errors import listed
 from ifsclust.ranking.dominance import LISTED_IN_FULL
 from ifsclust.ranking.methods import ROUNDING
-from ifsclust.report.answer import NAME_WIDTH, Answer
+from ifsclust.report.answer import NAME_WIDTH, SENTENCE_WIDTH, Answer
 from ifsclust.report.listing import Listing, WeightedSum, why_fixed
 from ifsclust.report.page.charts import Charts
 from ifsclust.report.page.content import Row
@@ -20,7 +20,7 @@ from ifsclust.values import Floats
 _IN_FULL, _LEADERS = 25, 15
 # As many as page.css has colors for. The last also stands for all the rest.
 _PARTS = 9
-_NEAREST, _DESCRIPTIONS = 3, 8
+_NEAREST = 3
 # A name that --weights reads as it is, and that any shell leaves alone in double quotes.
 _PLAIN = re.compile(r"\w[\w ()./-]{0,69}")
 
@@ -96,10 +96,7 @@ def data(answer: Answer, listing: Listing, board: Scoreboard | None, charts: Cha
         ],
         "items": [_item(answer, listing, places, row) for row in places],
         "total": len(answer.table),
-        "texts": [
-            shortened(name, NAME_WIDTH)
-            for name in answer.table.descriptions.columns[:_DESCRIPTIONS]
-        ],
+        "texts": [shortened(name, NAME_WIDTH) for name in answer.described.columns],
         "spots": {
             size: [[places[row], *spot] for row, spot in spots.items() if row in places]
             for size, spots in charts.spots.items()
@@ -116,13 +113,13 @@ def _order(scores: Floats) -> list[int | None]:
 
 def _item(answer: Answer, listing: Listing, places: dict[int, int], row: int) -> Row:
     table, grouping, ranking = answer.table, answer.grouping, answer.ranking
-    texts = table.descriptions[row, :_DESCRIPTIONS].row(0) if table.descriptions.width else ()
+    texts = [column[row] for column in answer.described]
     item: Row = {
         "row": row,
         "name": answer.name(row),
         "hint": answer.hint(row),
         "cells": [column.words[places[row]] for column in listing.columns],
-        "texts": [shortened(str(text or ""), NAME_WIDTH) for text in texts],
+        "texts": [shortened(text or "", SENTENCE_WIDTH) for text in texts],
     }
     if grouping is not None and (label := int(grouping.labels[row])) >= 0:
         grades = grouping.memberships[row]

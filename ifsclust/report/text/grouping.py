@@ -51,7 +51,7 @@ def steps_text(result: Grouping | Ranking) -> RenderableType:
         parts += [plain(f"Tables of items show the first {_EXPLAINED_ITEMS}."), ""]
     for number, (caption, frame) in enumerate(steps(result, _EXPLAINED_ITEMS), start=1):
         parts.append(plain(f"Table {number}. {caption}", "bold"))
-        wide = any(isinstance(dtype, pl.Array) for dtype in frame.dtypes)
+        wide = any(dtype.is_nested() for dtype in frame.dtypes)
         size = _EXPLAINED_PAIRS if wide else _EXPLAINED_COLUMNS
         for start in range(1, frame.width, size):
             shown = frame[:, [0, *range(start, min(start + size, frame.width))]]
@@ -67,7 +67,7 @@ def _in_full(grouping: Grouping) -> Iterator[RenderableType]:
             head += plain(f", most typical {grouping.table.names[group.typical]}")
         if group.size and grouping.partition.m > 1:
             head += plain(f", {'mean ' * (group.size > 1)}membership {group.certainty:.2f}")
-        traits = [*map(str, group.traits), *filter(None, [sentences.mostly(group)])]
+        traits = [*map(str, group.traits), *sentences.mostly(list(group.mostly))]
         lines = [("  Members", _members(grouping, k)), *under("  Stands out", traits)]
         yield from (head, labelled(lines if group.size else []), "")
 
@@ -160,6 +160,8 @@ def _truth(grouping: Grouping) -> Iterator[RenderableType]:
 
 def _frame(frame: pl.DataFrame, digits: int = 4) -> RenderableType:
     def cell(value: Any) -> str:
+        if isinstance(value, dict):
+            value = list(value.values())
         if isinstance(value, list):
             return "" if np.isnan(value[0]) else f"({', '.join(f'{x:.3f}' for x in value)})"
         if isinstance(value, float):

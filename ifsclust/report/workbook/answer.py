@@ -38,6 +38,7 @@ def write_answer(answer: Answer, title: str | None, most: int, sheet: Worksheet)
     if ranking is not None:
         fields.append(Field("Score", ranking.scores[rows].tolist(), SCORE))
     fields += [*_belonging(answer, rows), *map(_criterion, listing.columns)]
+    fields += [Field(each.name, each.gather(rows).to_list(), {}) for each in answer.described]
 
     page = Layout(sheet, [max(fields[0].width, 10), *(field.width for field in fields[1:])])
     page.paragraph(f"{title}: {answer.headline}" if title else answer.headline, **TITLE)

@@ -48,5 +48,5 @@ def _group(answer: Answer, grouping: Grouping, k: int) -> list[str]:
         head += f", most typical {answer.name(group.typical)}"
     if standing is not None and (best := standing.best[k]) is not None:
         head += f", best {answer.name(best)}, mean score {standing.scores[k]:.3f}"
-    lines = [head + sentences.level(grouping, k), *map(str, group.traits), sentences.mostly(group)]
-    return list(filter(None, lines))
+    traits = [*map(str, group.traits), *sentences.mostly(answer.mostly(group))]
+    return [head + sentences.level(grouping, k), *traits]

@@ -1,0 +1,42 @@
+"""Which of a table's unused columns may be shown to whoever reads the result."""
+
+import re
+
+import polars as pl
+
+from ifsclust.labels import Cols, find_column, split_names
+from ifsclust.table import DecisionTable
+
+_MOST_UNASKED = 8
+_CONTACT = r"@|://|www\.|\d{5}|(\d[ ()./-]{0,2}){7}|^\d+\pL?,? \pL{3,} \pL"
+_PROSE = r"(?s).{61}|[\n!?。，！？]|\b\p{Ll}{2,} \p{Ll}{2,} \p{Ll}{2,}\b"
+# A person's name looks like a maker's, so a header may hide a column. It never reveals one.
+_PRIVATE_HEADER = re.compile(
+    "contact|phone|mobile|mail|address|street|manager|owner|person|birth|comment|remark|note"
+    "|feedback|(first|last|full|your|user|sur) ?name",
+    re.IGNORECASE,
+)
+
+
+def describing_columns(table: DecisionTable, show: Cols = ()) -> pl.DataFrame:
+    """The columns named in `show`, then those that only classify the items, such as a maker.
+
+    The frame has a row for each item. It is empty if there are no such columns.
+    """
+    headers = table.original.columns
+    asked = [table.original[:, find_column(name, headers)] for name in split_names(show, headers)]
+    safe = [column for column in table.descriptions if _classifies(column)][:_MOST_UNASKED]
+    return pl.DataFrame({column.name: column.cast(pl.String) for column in (*asked, *safe)})
+
+
+def _classifies(column: pl.Series) -> bool:
+    """Whether a column holds short labels that items share, and no free text or contact data."""
+    cells = column.cast(pl.String).drop_nulls().alias("cell")
+    labels, counts = cells.value_counts()
+    if len(labels) >= min(len(cells), len(cells) // 2 + 2) or _PRIVATE_HEADER.search(column.name):
+        return False
+    # A remark can hide among many cells that say "none". It is a phrase that occurs only once.
+    phrases = labels.filter((counts == 1) & labels.str.contains(" "))
+    if 2 * len(phrases) >= len(labels) or phrases.str.contains(r" \p{Ll}{2}").any():
+        return False
+    return not labels.str.contains(f"{_CONTACT}|{_PROSE}").any()
