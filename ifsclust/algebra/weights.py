@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import ArrayLike, DTypeLike
 
-from ifsclust.algebra.axes import Axis, Names, as_names, order_of, place
+from ifsclust.algebra.axes import Axis, Names, as_names, order_of, place, position
 from ifsclust.algebra.entropy import Entropy
 from ifsclust.algebra.matrix import require_matrix
 from ifsclust.algebra.validation import as_floats, checked_grades
@@ -20,7 +20,7 @@ from ifsclust.values import Floats, Tabular, Value, seal
 
 @attrs.frozen(eq=False, init=False)
 class Weights(Value, Tabular):
-    """One weight for each criterion, scaled to sum to 1.
+    """One weight for each criterion, scaled to sum to 1. Index it by name or by position.
 
     Attributes:
         values: (s,) weights.
@@ -70,6 +70,9 @@ class Weights(Value, Tabular):
         """One row for each criterion."""
         columns = {"criterion": self.names, "entropy": self.entropies, "weight": self.values}
         return pl.DataFrame({name: part for name, part in columns.items() if part is not None})
+
+    def __getitem__(self, criterion: str | int) -> float:
+        return float(self.values[position(criterion, self.names, len(self), "criterion")])
 
     def __len__(self) -> int:
         return len(self.values)

@@ -1,0 +1,232 @@
+"""The judgments of several members, on one level or in a hierarchy, merged into weights."""
+
+from collections.abc import Callable, Iterable, Mapping
+from functools import cached_property
+
+import attrs
+import numpy as np
+
+from ifsclust.algebra import Weights
+from ifsclust.algebra.axes import order_of, repeated
+from ifsclust.algebra.weights import as_weights
+from ifsclust.errors import InputError, choose, listed, require
+from ifsclust.judgments.base import EIGENVECTOR, PRIORITIES, Judgment
+from ifsclust.judgments.order import Order
+from ifsclust.judgments.pairwise import Pairwise, priorities
+from ifsclust.judgments.ranges import WeightRanges
+from ifsclust.values import Floats, Value
+
+_Path = list[tuple[str, int]]
+
+
+@attrs.frozen(eq=False)
+class Judgments(Value):
+    """What a committee has said.
+
+    A judgment whose `under` is a name in another one divides that name's weight. If the same names
+    are judged under several criteria, they are the items.
+
+    Attributes:
+        parts: Each member's judgments.
+        priority: How pairwise comparisons are weighed: "eigenvector" or "geometric-mean".
+        shares: Each member's say, by name. By default it is equal.
+        notes: What the reading of a file assumed.
+    """
+
+    parts: tuple[Judgment, ...] = attrs.field(converter=tuple[Judgment, ...])
+    priority: str = EIGENVECTOR
+    shares: Mapping[str, float] | None = None
+    notes: tuple[str, ...] = attrs.field(default=(), eq=False)
+
+    def __attrs_post_init__(self) -> None:
+        choose("priority", self.priority, dict.fromkeys(PRIORITIES))
+        for part in self.parts:
+            require(part, Judgment, "Judgments", "Give a list of Order, Pairwise or BestWorst.")
+        if "" not in self._levels:
+            raise InputError("Nothing compares the criteria, or their categories, with each other.")
+        if twice := repeated(part.title for part in self.parts):
+            raise InputError(
+                f"Two judgments have the same member{twice[0] and f' ({twice[0]})'}. "
+                "Give each member a name of their own."
+            )
+        for first, *others in self._levels.values():
+            for other in others:
+                order_of(first.names, other.names, f"The names of {first.title} and {other.title}")
+        judged = [n for under in self._levels.keys() - self._of_items for n in self._names(under)]
+        if twice := repeated(judged):
+            raise InputError(f"{min(twice)!r} is judged in two places. Give it one category.")
+        if strays := sorted(self._levels.keys() - {"", *self._paths}):
+            raise InputError(f"Nothing says how much {strays[0]!r} weighs. Compare it with others.")
+
+    @property
+    def members(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(part.member for part in self.parts if part.member))
+
+    @property
+    def criteria(self) -> tuple[str, ...]:
+        """The names that are not divided further."""
+        return tuple(n for n in self._paths if n not in self._levels or n in self._of_items)
+
+    @property
+    def categories(self) -> dict[str, str]:
+        """The category that each criterion is directly under; empty at the top."""
+        return {name: self._paths[name][-1][0] for name in self.criteria}
+
+    @property
+    def items(self) -> tuple[str, ...]:
+        """The items, if they are compared too."""
+        return next((self._names(under) for under in self._levels if under in self._of_items), ())
+
+    def weights(self) -> Weights:
+        """The committee's weights: for each criterion, the product of those on its way down."""
+        return Weights(self._down(self._merged.__getitem__), names=self.criteria)
+
+    def of_member(self, member: str) -> "Judgments":
+        """One member's own, with the committee's wherever that member gave none."""
+        choose("member", member, dict.fromkeys(self.members))
+        own = {part.under for part in self.parts if part.member == member}
+        parts = [part for part in self.parts if part.member == member or part.under not in own]
+        return attrs.evolve(self, parts=parts, shares=self.shares and {**self.shares, member: 1})
+
+    @cached_property
+    def by_member(self) -> dict[str, Weights]:
+        """Each member's own weights, if there are several members."""
+        members = self.members if len(self.members) > 1 else ()
+        return {m: as_weights(self.of_member(m).weights(), *self._axis) for m in members}
+
+    def agreement(self) -> float | None:
+        """Kendall's W of the members' orders: 1 if they are the same, and 0 if they cancel out."""
+        if not self.by_member:
+            return None
+        rows = np.array([each.values for each in self.by_member.values()])
+        # These are mean ranks less their middle, doubled, which also corrects W for ties.
+        ranks = np.sign((rows[:, :, None] - rows[:, None, :]).round(7)).sum(axis=2)
+        spread = len(rows) * (ranks**2).sum()
+        return float((ranks.sum(axis=0) ** 2).sum() / spread) if spread else 1.0
+
+    def consistency_ratio(self) -> float | None:
+        """The highest of any one judgment, which merging would hide. None for orders alone."""
+        checks = filter(None, (part.consistency() for part in self.parts))
+        return max((check.ratio for check in checks), default=None)
+
+    def warnings(self) -> list[str]:
+        """A sentence on each judgment that fails its consistency check."""
+        return [
+            f"The comparisons{part.title and f' ({part.title})'} contradict each other: CR is "
+            f"{check.ratio:.2f}, and the limit is {check.limit:.2f}. {check.contradiction}"
+            for part in self.parts
+            if (check := part.consistency()) and not check.acceptable
+        ]
+
+    def ranges(self) -> Floats:
+        """(2, s) the least and the most that the members' hesitancy lets each criterion weigh."""
+        return self._down(self._range)
+
+    def item_priorities(self) -> Floats:
+        """(items, s) each item's share on each criterion. Their weighted sum is its score."""
+        if not self.items:
+            raise InputError("These judgments compare no items.")
+        if lacking := [name for name in self.criteria if name not in self._of_items]:
+            raise InputError(
+                f"The items are not compared on {listed(lacking)}. Add a matrix of "
+                f"{listed(self.items)} with the title {lacking[0]!r}."
+            )
+        return np.column_stack(
+            [self._merged[c][order_of(self.items, self._names(c), "Items")] for c in self.criteria]
+        )
+
+    @property
+    def partly_known(self) -> bool:
+        """Whether many weights fit, as with an order, a range or hesitancy."""
+        parts = (part for part in self.parts if part.under not in self._of_items)
+        return any(isinstance(p, Order | WeightRanges) or np.ptp(p.leeway()) for p in parts)
+
+    def draw(self, count: int, rng: np.random.Generator) -> Floats:
+        """(count, s) weights that fit: on each level, the mean of a draw for each member."""
+
+        def level(under: str) -> Floats:
+            parts, names = self._levels[under], self._names(under)
+            if all(isinstance(part, Pairwise) for part in parts):
+                ends = zip(names, self._range(under).T, strict=True)
+                return WeightRanges(dict(ends)).draw(count, rng)
+            return self._mean(
+                under,
+                lambda part: (
+                    part.draw(count, rng)
+                    if isinstance(part, Order | WeightRanges)
+                    else np.tile(part.weights(self.priority), (count, 1))
+                ),
+            )
+
+        return self._down(level)
+
+    @cached_property
+    def _levels(self) -> dict[str, list[Judgment]]:
+        """The judgments under each category or criterion, and under "" those at the top."""
+        levels: dict[str, list[Judgment]] = {}
+        for part in self.parts:
+            levels.setdefault(part.under, []).append(part)
+        return levels
+
+    def _names(self, under: str) -> tuple[str, ...]:
+        return self._levels[under][0].names
+
+    @property
+    def _axis(self) -> tuple[int, tuple[str, ...]]:
+        return len(self.criteria), self.criteria
+
+    @cached_property
+    def _of_items(self) -> set[str]:
+        """The criteria under which the items are compared."""
+        sets = {under: frozenset(self._names(under)) for under in self._levels if under}
+        items = repeated(sets.values())[:1]
+        return {under for under, names in sets.items() if names in items}
+
+    @cached_property
+    def _paths(self) -> dict[str, _Path]:
+        """Each name's way down from the top, as levels and its ancestors' places in them."""
+
+        def walk(under: str, above: _Path) -> Iterable[tuple[str, _Path]]:
+            for j, name in enumerate(self._names(under)):
+                yield name, (path := [*above, (under, j)])
+                if name and name in self._levels and name not in self._of_items:
+                    yield from walk(name, path)
+
+        return dict(walk("", []))
+
+    def _down(self, local: Callable[[str], Floats]) -> Floats:
+        """(..., s) products of the (..., n) weights that `local` gives on each level."""
+        levels = {under: local(under) for under in sorted(self._levels.keys() - self._of_items)}
+        steps = ([levels[under][..., j] for under, j in self._paths[c]] for c in self.criteria)
+        return np.stack([np.prod(each, axis=0) for each in steps], axis=-1)
+
+    def _mean(self, under: str, of: Callable[[Judgment], Floats], axes: int = 1) -> Floats:
+        """The members' mean of arrays whose last `axes` axes run over the level's names."""
+        parts, arrays = sorted(self._levels[under], key=lambda part: part.member), []
+        for part in parts:
+            order, array = order_of(self._names(under), part.names, "Names"), of(part)
+            arrays.append(array[..., order] if axes == 1 else array[order][:, order])
+        if not self.shares or len(parts) == 1:
+            return np.asarray(np.mean(arrays, axis=0))
+        say = Weights([choose("member", part.member, self.shares) for part in parts])
+        return np.asarray(np.average(arrays, axis=0, weights=say.values))
+
+    @cached_property
+    def _merged(self) -> dict[str, Floats]:
+        """Each level's weights: from the geometric mean of its comparisons, if all are pairwise
+        (Aczél and Saaty 1983), and else the mean of the members' weights."""
+
+        def logs(part: Judgment) -> Floats:
+            assert isinstance(part, Pairwise)
+            return np.log(part.completed(self.priority))
+
+        return {
+            under: priorities(np.exp(self._mean(under, logs, axes=2)), self.priority)
+            if all(isinstance(part, Pairwise) for part in parts)
+            else self._mean(under, lambda part: part.weights(self.priority).values)
+            for under, parts in self._levels.items()
+        }
+
+    def _range(self, under: str) -> Floats:
+        factors = np.exp(self._mean(under, lambda part: np.log(part.leeway())))
+        return np.minimum(self._merged[under] * factors, 1)

@@ -1,0 +1,275 @@
+"""Finding judgments on a sheet: pairwise matrices, best and worst rows, and members' orders."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ifsclust.errors import InputError
+from ifsclust.judgments.base import Judgment
+from ifsclust.judgments.best_worst import BestWorst
+from ifsclust.judgments.order import Order
+from ifsclust.judgments.pairwise import MOST_COMPARED, Pairwise
+from ifsclust.labels import fold
+from ifsclust.reading.judgments.cells import Cells, Comparison, Place
+
+MEMBER = r"(?:committee )?(?:member|expert|evaluator|judge|respondent|decision maker)s?|专家|评委"
+_BEST_WORST = (r"best( to)?( the)? others?|^bo$", r"others?( to)?( the)? worst|^ow$")
+_SUM = r"(?:column |row )?(?:sum|total)s?|合计"
+_MOST_NAMES = MOST_COMPARED + 1
+_SELF = (1, 0.5, (0.5, 0.5))
+
+
+class Block(NamedTuple):
+    """A judgment whose member and category are not yet known.
+
+    Attributes:
+        make: Builds it, given the names as the file first spells them, `member` and `under`.
+        labels: The text around it that may name those, the nearest first.
+    """
+
+    make: Callable[..., Judgment]
+    names: Sequence[str]
+    labels: Sequence[str]
+    address: str
+    notes: Sequence[str] = ()
+
+
+def matrices(cells: Cells, expected: bool) -> Iterator[Block]:
+    """The pairwise matrices. Unless they are `expected`, each must be unmistakable."""
+    named = cells.named
+    for top, left in np.argwhere(named[:-1, 1:-1] & named[:-1, 2:] & ~named[1:, 1:-1]).tolist():
+        row = top + 1
+        while block := _matrix(cells, top, left, row, expected):
+            yield block
+            # Several members' matrices may stand under one header.
+            row += len(block.names)
+            if row >= len(named) or not named[row, left] or named[row, left + 1]:
+                break
+
+
+def _matrix(cells: Cells, top: int, left: int, row: int, expected: bool) -> Block | None:
+    """The one whose columns are named in row `top`, after column `left`, and starts at `row`."""
+    if not cells.named[row, left] and cells.text[row, left + 1] not in ("1", "1.0"):
+        return None
+    heads = cells.names(top, left + 1, False, _MOST_NAMES)
+    sides = cells.names(row, left, True, _MOST_NAMES)
+    names, rows, columns = _axes(cells, heads, sides, row, left + 1)
+    places = {(i, j): (r, c) for i, r in rows.items() for j, c in columns.items()}
+    if not _is_pairwise({pair: cells.value(*at) for pair, at in places.items()}, expected):
+        return None
+    below, beside = row + len(rows), left + 1 + len(columns)
+    if len(heads) > len(columns):
+        _refuse_unmatched(cells, (top, beside), [(r, beside) for r in rows.values()], "row")
+    if len(sides) > len(rows):
+        _refuse_unmatched(cells, (below, left), [(below, c) for c in columns.values()], "column")
+    values, notes = cells.comparisons(list(places.values()))
+    found, count = dict(zip(places, values, strict=True)), range(len(names))
+    halves = any(found.get((i, i)) == 0.5 for i in count)
+    graded = halves or any(isinstance(value, tuple) for value in values)
+    for (i, j), value in found.items():
+        if graded and isinstance(value, float):
+            if not (halves or i == j):
+                raise InputError(
+                    f"{cells.address(*places[i, j])} is no IF pair, as the others are."
+                )
+            found[i, j] = None if i == j else (value, 1 - value)
+    addresses = {pair: cells.address(*at) for pair, at in places.items()}
+    make = partial(
+        Pairwise,
+        [[found.get((i, j)) for j in count] for i in count],
+        cells=[[addresses.get((i, j), "") for j in count] for i in count],
+    )
+    member = [cells.name(row, left - 1)] if left > 1 and _beside(cells, left) else []
+    return Block(
+        make, names, member + _titles(cells, top, left), cells.address(top, left + 1), notes
+    )
+
+
+def _axes(
+    cells: Cells, heads: list[str], sides: list[str], row: int, column: int
+) -> tuple[list[str], dict[int, int], dict[int, int]]:
+    """The names, and the sheet's row and column of each that has one, by its place."""
+    across, down = list(map(fold, heads)), list(map(fold, sides))
+    most = min(len(heads), len(sides))
+    for n in range(most, 1, -1):
+        if len(set(across[:n])) == n and set(across[:n]) == set(down[:n]):
+            rows = {across.index(name): row + i for i, name in enumerate(down[:n])}
+            # A last row and column that are both called Total are no criterion.
+            if cells.value(rows[n - 1], column + n - 1) in _SELF or not re.fullmatch(
+                _SUM, across[n - 1]
+            ):
+                return heads[:n], rows, {j: column + j for j in range(n)}
+    for n in range(most, 1, -1):
+        # A triangle may leave out its empty row and its empty column.
+        for shift, first, other in ((1, sides, heads), (0, heads, sides)):
+            names = [*first[:n], other[n - 1]]
+            if list(map(fold, names[1:])) == list(map(fold, other[:n])):
+                rows = {i + 1 - shift: row + i for i in range(n)}
+                return names, rows, {j + shift: column + j for j in range(n)}
+    # Rows with other names, or none, go by position if the numbers leave no doubt.
+    n, alike = len(heads), sum(a == b for a, b in zip(across, down, strict=False))
+    if n > 2 and row + n < len(cells.text) and not re.fullmatch(_SUM, "".join(down[n - 1 : n])):
+        checked = ((i, j) for i in range(n) for j in range(i if alike > n / 2 else 0, i + 1))
+        value = cells.value
+        if all(
+            _mirrored(value(row + i, column + j), value(row + j, column + i)) for i, j in checked
+        ):
+            return heads, {i: row + i for i in range(n)}, {j: column + j for j in range(n)}
+    return [], {}, {}
+
+
+def _mirrored(a: Comparison, b: Comparison) -> bool:
+    return isinstance(a, float) and isinstance(b, float) and abs(a * b - 1) < 0.11
+
+
+def _is_pairwise(values: dict[Place, Any], expected: bool) -> bool:
+    """Whether a square is a pairwise matrix, and not one of distances, similarities or marks."""
+    diagonal = {value for (i, j), value in values.items() if i == j} - {None}
+    others = [value for (i, j), value in values.items() if i != j and value is not None]
+    pairs: list[Any] = [(value, values.get((j, i))) for (i, j), value in values.items() if i < j]
+    pairs = [pair for pair in pairs if None not in pair]
+    if not values or (diagonal and diagonal.isdisjoint(_SELF)):
+        return False
+    if any(isinstance(value, tuple) for value in others):
+        return diagonal == {(0.5, 0.5)} or (expected and diagonal <= {0.5, 1})
+    if diagonal == {0.5}:
+        return expected and all(abs(a + b - 1) < 0.011 for a, b in pairs)
+    # No distance or similarity is 1 from a thing to itself, and more than that to another.
+    if diagonal == {1} and any(value > 1 for value in others):
+        return True
+    if sum(_mirrored(a, b) and max(a, b) > 1.1 for a, b in pairs) > len(pairs) / 2:
+        return True
+    symmetric = all(a == b for a, b in pairs) and any(a != 1 for a, _ in pairs)
+    return expected and not symmetric
+
+
+def _refuse_unmatched(cells: Cells, label: Place, line: list[Place], lacks: str) -> None:
+    """A line of sums or weights may follow a matrix, but one of comparisons belongs in it."""
+    values = [value for at in line if (value := cells.value(*at)) is not None]
+    ratios = [value for value in values if isinstance(value, float)]
+    on_scale = all(any(_mirrored(x, k) or x == k for k in np.arange(1.0, 10)) for x in ratios)
+    if (
+        values
+        and on_scale
+        and abs(sum(ratios) - 1) > 0.03
+        and not re.fullmatch(_SUM, fold(cells.name(*label)))
+    ):
+        raise InputError(
+            f"{cells.name(*label)!r} ({cells.address(*label)}) has no {lacks} of the same name in "
+            "the pairwise matrix. Add one, or remove it if it is no criterion."
+        )
+
+
+def _beside(cells: Cells, left: int) -> bool:
+    """Whether the column before this one is next to it on the user's sheet."""
+    return bool(cells.turned or cells.grid.columns[left - 1] - cells.grid.columns[left - 2] == 1)
+
+
+def _titles(cells: Cells, top: int, left: int) -> list[str]:
+    """The corner cell, the lines of text above it, and the sheet's name."""
+    found = [cells.name(top, left)]
+    for row in range(top - 1, max(top - 4, -1), -1):
+        line = [c for c in (left - 1, left, left + 1, left + 2) if cells.text[row, c]]
+        if len(line) > 2 or (line and not cells.named[row, line[0]]):
+            break
+        if len(line) == 2 and not cells.named[row, line[1]]:
+            break
+        found.append(": ".join(cells.name(row, c).rstrip(":") for c in line))
+    return [label for label in [*found, cells.grid.title] if label]
+
+
+def best_worst(cells: Cells) -> Iterator[Block]:
+    """Each line labelled "Best to others" with its "Others to worst", as rows or as columns."""
+    lines: tuple[list[tuple[Cells, int, int]], ...] = ([], [])
+    for way in (cells, cells.turn()):
+        for row, left in np.argwhere(way.named[:, :-1] & ~way.named[:, 1:]).tolist():
+            for found, words in zip(lines, _BEST_WORST, strict=True):
+                if re.search(words, fold(way.name(row, left))) and way.named[:row, left + 1].any():
+                    found.append((way, row, left))
+    for way, row, left in lines[0][len(lines[1]) :] + lines[1][len(lines[0]) :]:
+        raise InputError(
+            f"{way.name(row, left)!r} ({way.address(row, left)}) stands alone. The Best-Worst "
+            "Method needs a line 'Best to others' and a line 'Others to worst'."
+        )
+    for pair in zip(*lines, strict=True):
+        (names, b, b_cells, labels), (others, o, o_cells, _) = (_line(*each) for each in pair)
+        order = [
+            list(map(fold, others)).index(k) for k in map(fold, names) if k in map(fold, others)
+        ]
+        if not len(order) == len(names) == len(others):
+            raise InputError(f"The lines at {b_cells[0]} and {o_cells[0]} name different criteria.")
+        rows, places = (b, [o[j] for j in order]), (b_cells, [o_cells[j] for j in order])
+        yield Block(partial(BestWorst, *rows, cells=places), names, labels, b_cells[0])
+
+
+def _line(cells: Cells, row: int, left: int) -> tuple[list[str], list[Any], list[str], list[str]]:
+    """A labelled line's names, values, addresses and titles."""
+    top = int(np.flatnonzero(cells.named[:row, left + 1])[-1])
+    names = cells.names(top, left + 1, False, _MOST_NAMES)
+    places = [(row, left + 1 + j) for j in range(len(names))]
+    labels = [cells.name(row, left - 1), *_titles(cells, top, left)]
+    addresses = [cells.address(*at) for at in places]
+    return names, cells.comparisons(places)[0], addresses, list(filter(None, labels))
+
+
+def orders(cells: Cells, expected: bool) -> list[Block]:
+    """A line for each member: places under the criteria's names, or names from first to last.
+
+    Places look like marks, so unless orders are `expected`, the header must name the members.
+    """
+    lines = [
+        [cells.name(r, c) for c in range(1, cells.text.shape[1] - 1)]
+        for r in range(len(cells.text) - 1)
+    ]
+    chains = [
+        (r, c)
+        for r, line in enumerate(lines)
+        for c, x in enumerate(line)
+        if re.search(r"[^\W\d] ?> ?[^\W\d]", x)
+    ]
+    if chains and len(lines[0]) <= 2:
+        return [_order(cells, r, lines[r][c], lines[r][0] if c else "") for r, c in chains]
+    top = next((r for r, line in enumerate(lines) if len(line) > 2 and all(line[1:])), None)
+    if top is None or not (expected or re.fullmatch(MEMBER, fold(lines[top][0]))):
+        return []
+    if re.fullmatch("criteri(on|a)", fold(lines[top][0])) and not cells.turned:
+        return orders(cells.turn(), expected)
+    heads, rows = lines[top][1:], dict(enumerate(lines[top + 1 :], top + 1))
+    if rows and cells.named[top + 1 : -1, 2:-1].all():
+        sets = {frozenset(map(fold, line[1:])) for line in rows.values()}
+        same = len(sets) == 1 and len(sets.pop()) == len(heads)
+        return [_order(cells, r, line[1:], line[0]) for r, line in rows.items()] if same else []
+    places = {r: [cells.value(r, c + 2) for c in range(len(heads))] for r in rows}
+    odd = [r for r in rows if not _are_places(places[r])]
+    if len(odd) >= len(rows) / 2 or not cells.named[top, 2:-1].all():
+        return []
+    for r in odd[:1]:
+        raise InputError(
+            f"{cells.address(r, 2)}:{cells.address(r, len(heads) + 1)} is no order, as the other "
+            f"members' are. Give each criterion a place from 1 to {len(heads)}."
+        )
+    note = "Read each member's numbers as an order, in which 1 matters most."
+    blocks = (_order(cells, r, dict(zip(heads, places[r], strict=True)), rows[r][0]) for r in rows)
+    return [block._replace(notes=[note]) for block in blocks]
+
+
+def _order(cells: Cells, row: int, given: Any, member: str) -> Block:
+    order = Order(given)
+
+    def make(names: Sequence[str], **whose: str) -> Order:
+        return Order(dict(zip(names, order.places, strict=True)), **whose)
+
+    return Block(make, order.names, [f"Member: {member}"] if member else [], cells.address(row, 1))
+
+
+def _are_places(line: list[Comparison]) -> bool:
+    """Whether numbers are 1, 2, 3 in any order, with ties as 1, 2, 2, 3 or 4, or as 1, 2.5, 2.5."""
+    if not all(isinstance(value, float) and value > 0 for value in line):
+        return False
+    places, sizes = np.unique(np.array(line), return_counts=True)
+    ends = np.cumsum(sizes)
+    ways = (np.arange(len(places)) + 1, ends - sizes + 1, ends - (sizes - 1) / 2)
+    return any(np.array_equal(places, way) for way in ways)
