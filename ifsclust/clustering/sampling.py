@@ -55,14 +55,14 @@ def canonical_order(rows: MemoryRows) -> Ints:
 
 
 def require_distinct(rows: MemoryRows, c: int) -> None:
-    if (found := _count_distinct(rows, c)) < c:
+    if (found := count_distinct(rows, c)) < c:
         raise InputError(
             f"Too few distinct items for c = {c}: the data has {counted(found, 'distinct item')}."
             + (f" Give c from 1 to {found}." if found > 1 else "")
         )
 
 
-def _count_distinct(rows: MemoryRows, enough: int) -> int:
+def count_distinct(rows: MemoryRows, enough: int) -> int:
     """How many rows differ from each other. Counting may stop at any number from `enough` up."""
     for step in max(1, len(rows) // (4 * enough)), 1:
         points = np.nan_to_num(rows.points[::step, rows.shares > 0], nan=np.inf) + 0.0

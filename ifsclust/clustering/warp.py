@@ -62,6 +62,12 @@ class Warp(Value):
         warped[:, at] = to_log(warped[:, at], self.lows[at], self.shifts[at])
         return warped
 
+    def slopes(self, values: Floats) -> Floats:
+        """(n, k) the derivative of each warped value by the value itself."""
+        slopes, at = np.ones(values.shape), np.flatnonzero(self.shifts)
+        slopes[:, at] = 1 / (self.shifts[at] + (values[:, at] - self.lows[at]).clip(0))
+        return slopes
+
     def restore(self, warped: Floats) -> Floats:
         values, at = warped.copy(), np.flatnonzero(self.shifts)
         values[:, at] = from_log(warped[:, at], self.lows[at], self.shifts[at])

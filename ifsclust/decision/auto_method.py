@@ -1,54 +1,93 @@
-"""`--method auto`: Gath-Geva where a table can support learned shapes, and else IFS-FCM."""
+"""The choice that `method="auto"` makes between Gath-Geva and IFS-FCM.
+
+Gath-Geva is the default. Each function here returns a reason to use IFS-FCM instead, or None.
+"""
+
+import attrs
+import numpy as np
 
 from ifsclust.clustering.engine.rows import MemoryRows
 from ifsclust.clustering.features import Features
-from ifsclust.clustering.mixture.training import ROWS_PER_GROUP, design_effect
+from ifsclust.clustering.methods.registry import METHODS
+from ifsclust.clustering.mixture.training import MOST_GROUPS, ROWS_PER_GROUP, design_effect
 from ifsclust.clustering.mixture.variables import MOST_COLUMNS
-from ifsclust.clustering.partition import Partition
-from ifsclust.clustering.sampling import require_distinct
+from ifsclust.clustering.partition import Assignment, Partition
+from ifsclust.clustering.sampling import count_distinct
+from ifsclust.clustering.settings import Settings
 from ifsclust.clustering.warp import FEW_VALUES, most_strays
 from ifsclust.criteria.kinds import kind_of
-from ifsclust.criteria.scaling import is_constant, is_two_valued
-from ifsclust.decision.pipeline import AUTO, FOR_ANY_METHOD, ClusterOptions
-from ifsclust.errors import InputError
+from ifsclust.decision.pipeline import ClusterOptions
+from ifsclust.options import options_of
 from ifsclust.table import DecisionTable
 
-LEARNER = "gath-geva"
-# IFS-FCM splits its groups by any yes/no, so beside one, learning pays on a smaller table.
-_FEWEST_ITEMS, _FEWEST_WITH_FLAG = 40, 24
+GATH_GEVA = "gath-geva"
+# On samples of labelled tables, Gath-Geva was ahead from this size on, and behind at 16 items.
+_FEWEST_ITEMS = 24
 
 
-def may_learn(table: DecisionTable, recipe: ClusterOptions) -> bool:
-    """Whether the user has named no method and no priority, and the table is large enough."""
-    stated = recipe.weights, recipe.entropy
+def as_gath_geva(recipe: ClusterOptions) -> ClusterOptions:
+    """The same options for Gath-Geva, less those that only spell out a default of IFS-FCM."""
+    taken = METHODS[GATH_GEVA].options
+    options = {name: value for name, value in recipe.options.items() if name in taken}
+    return attrs.evolve(recipe, method=GATH_GEVA, options=options)
+
+
+def weights_are_given(recipe: ClusterOptions, table: DecisionTable) -> bool:
+    if recipe.weights is None:
+        return bool(table.weights_rows)
+    return not (isinstance(recipe.weights, str) and recipe.weights == "auto")
+
+
+def objection_to_options(recipe: ClusterOptions, table: DecisionTable) -> str | None:
+    """An option decides only if Gath-Geva cannot honor it, and it is not at its default."""
+    if weights_are_given(recipe, table) or recipe.entropy:
+        return "the criteria's weights were given"
+    if recipe.scale not in ("auto", "log"):
+        return "the scale was given"
+    method, known = METHODS[GATH_GEVA], options_of(Settings) | dict(recipe.algorithm.own)
+    for name in sorted(recipe.options.keys() - method.options):
+        value, default = recipe.options[name], known[name].default
+        usual = default, method.defaults.get(name, default)
+        if not isinstance(value, str | int | float | None) or value not in usual:
+            return f"{GATH_GEVA} has no option {name}"
+    return None
+
+
+def objection_to_table(table: DecisionTable) -> str | None:
     effect = 1 if table.item_weights is None else design_effect(table.item_weights)
-    return (
-        recipe.method == AUTO
-        and all(each is None for each in stated)
-        and not table.weights_rows
-        and recipe.scale in ("auto", "log")
-        and recipe.options.keys() <= FOR_ANY_METHOD
-        and _has_enough(table, len(table) / effect)
-        and len(table.criteria) <= len(table)
-        and sum(kind_of(criterion).width for criterion in table.criteria) <= MOST_COLUMNS
-    )
+    if len(table) / effect < _FEWEST_ITEMS:
+        return f"fewer than {_FEWEST_ITEMS} items are too few to learn shapes from"
+    if len(table.criteria) > len(table):
+        return "there are more criteria than items"
+    if sum(kind_of(criterion).width for criterion in table.criteria) > MOST_COLUMNS:
+        return f"the table has over {MOST_COLUMNS} coordinates"
+    return None
 
 
-def _has_enough(table: DecisionTable, items: float) -> bool:
-    if not _FEWEST_WITH_FLAG <= items < _FEWEST_ITEMS:
-        return items >= _FEWEST_ITEMS
-    plain = [cells for cells in table.columns if cells.ndim == 1 and not is_constant(cells)]
-    return 0 < sum(map(is_two_valued, plain)) < len(table.columns)
+def objection_to_features(features: Features, asked: int | range | None) -> str | None:
+    """`asked` is the count or the range of counts that the user gave, if any."""
+    least = asked[0] if isinstance(asked, range) and asked else asked
+    if isinstance(least, int) and least > MOST_GROUPS:
+        return objection_to_count(least, len(features))
+    rows = MemoryRows(features.values, features.layout.component_shares)
+    if count_distinct(rows, FEW_VALUES + 1) <= FEW_VALUES:
+        return f"no more than {FEW_VALUES} items differ from each other"
+    return None
 
 
-def require_variety(features: Features) -> None:
-    """A handful of distinct rows have no shapes."""
-    shares = features.layout.component_shares
-    require_distinct(MemoryRows(features.values, shares), FEW_VALUES + 1)
+def objection_to_count(c: int, items: int) -> str | None:
+    if not 1 < c <= MOST_GROUPS:
+        return f"shapes are learned for 2 to {MOST_GROUPS} groups"
+    if items < ROWS_PER_GROUP * c:
+        return f"there are fewer than {ROWS_PER_GROUP} items to a group"
+    return None
 
 
-def require_support(partition: Partition) -> None:
-    """Refuse groups that are too few, too many or too small for their shapes to mean anything."""
-    n, c = len(partition.labels), partition.c
-    if c == 1 or n < ROWS_PER_GROUP * c or partition.sizes.min() <= most_strays(n):
-        raise InputError("Too few items in a group to learn its shape.")
+def objection_to_groups(partition: Partition) -> str | None:
+    # A threshold takes doubtful items out of their groups, which must not change the method.
+    labels = partition.labels
+    if partition.assignment != Assignment():
+        labels = partition.prototypes.labels(partition.data.source)
+    if np.bincount(labels + 1, minlength=partition.c + 1)[1:].min() <= most_strays(len(labels)):
+        return "a learned group held too few items to have a shape"
+    return None

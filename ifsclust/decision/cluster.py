@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable
-from contextlib import suppress
 from typing import NamedTuple, Unpack
 
 import attrs
@@ -18,7 +17,7 @@ from ifsclust.clustering.validation.indices import validity
 from ifsclust.clustering.validation.tendency import clear_groups
 from ifsclust.criteria.kinds import kind_of
 from ifsclust.criteria.scaling import is_constant
-from ifsclust.decision.auto_method import LEARNER, may_learn, require_support, require_variety
+from ifsclust.decision import auto_method as auto
 from ifsclust.decision.changes import Earlier
 from ifsclust.decision.explanation import explain
 from ifsclust.decision.far_out import far_out_warnings
@@ -42,13 +41,17 @@ _ITEMS_PER_OUTLIER = 10
 
 
 class Fitted(NamedTuple):
-    """A run, and what led to it. The recipe names the method that ran, never auto."""
+    """A run, and what led to it. The recipe names the method that ran, never auto.
+
+    `reason` says why auto ran IFS-FCM and not Gath-Geva, if it did.
+    """
 
     recipe: ClusterOptions
     prepared: Prepared
     partition: Partition
     first_c: int | None
     choice: CountChoice | None
+    reason: str | None = None
 
 
 Runner = Callable[[ClusterOptions, Prepared, int | None], Partition]
@@ -80,22 +83,33 @@ def fit(
 ) -> Fitted:
     """Settle the method and the count, and run. `run` must return a partition of the table."""
 
-    def finish(chosen: ClusterOptions, prepared: Prepared) -> Fitted:
-        count, choice = settle_count(table, chosen, prepared, c)
-        return Fitted(chosen, prepared, run(chosen, prepared, count), count, choice)
-
-    if may_learn(table, recipe):
-        # What learning refuses is left to IFS-FCM, which raises any fault of the input again.
-        with suppress(InputError):
-            learner = attrs.evolve(recipe, method=LEARNER)
-            prepared = learner.prepare(table)
-            require_variety(prepared.features)
-            fitted = finish(learner, prepared)
-            require_support(fitted.partition)
-            return fitted
+    reason = None
     if recipe.method == AUTO:
-        recipe = attrs.evolve(recipe, method=PLAIN_METHOD)
-    return finish(recipe, recipe.prepare(table))
+        outcome = _try_gath_geva(table, recipe, c, run)
+        if isinstance(outcome, Fitted):
+            return outcome
+        recipe, reason = attrs.evolve(recipe, method=PLAIN_METHOD), outcome
+    prepared = recipe.prepare(table)
+    count, choice = settle_count(table, recipe, prepared, c)
+    return Fitted(recipe, prepared, run(recipe, prepared, count), count, choice, reason)
+
+
+def _try_gath_geva(
+    table: DecisionTable, recipe: ClusterOptions, c: Count, run: Runner
+) -> Fitted | str:
+    """Gath-Geva's result, or the reason why it does not suit this job."""
+    if reason := auto.objection_to_options(recipe, table) or auto.objection_to_table(table):
+        return reason
+    recipe, asked = auto.as_gath_geva(recipe), _parsed(c)
+    prepared = recipe.prepare(table)
+    if reason := auto.objection_to_features(prepared.features, asked):
+        return reason
+    count, choice = settle_count(table, recipe, prepared, c)
+    assert count is not None
+    if reason := auto.objection_to_count(count, len(table)):
+        return reason
+    partition = run(recipe, prepared, count)
+    return auto.objection_to_groups(partition) or Fitted(recipe, prepared, partition, count, choice)
 
 
 def settle_count(
@@ -148,14 +162,14 @@ def describe(
     earlier: Earlier | None = None,
 ) -> Grouping:
     """Judge and explain a partition of the table, which may be a sample of that many rows."""
-    recipe, prepared, partition, count, choice = fitted
+    recipe, prepared, partition, count, choice, _ = fitted
     clear = clear_groups(partition, recipe.seed) if partition.data.distances is None else None
     ranking = standing = None
     if sample_of is None and not recipe.precomputed and rankable(table, prepared.weights):
         ranking = rank_under(table, prepared.weighting)
         standing = rank_groups(ranking, partition.labels, partition.names)
     said = _warnings(table, prepared, partition, sampled=len(table) < (sample_of or 0))
-    if recipe.algorithm.learns_space and (recipe.weights is not None or table.weights_rows):
+    if recipe.algorithm.learns_space and auto.weights_are_given(recipe, table):
         said += (f"The weights are for the ranking alone: {recipe.method} learns its own.",)
     labels = own_labels(recipe.names, partition, table)
     if lost := {label for _, label in parse_names(recipe.names)} - {*labels.values()}:

@@ -16,6 +16,7 @@ from ifsclust.criteria.kinds import kind_of
 from ifsclust.criteria.sampling import sampled_rows
 from ifsclust.decision.group_summary import Summary, summarize
 from ifsclust.decision.pipeline import Prepared
+from ifsclust.decision.short_names import short_names
 from ifsclust.decision.traits import Trait, find_traits, labels_from, leading
 from ifsclust.table import DecisionTable
 from ifsclust.values import Bools, Floats, Ints, Value, seal
@@ -104,7 +105,7 @@ def explain(
     samples = [rows[sampled_rows(len(rows))[:: 1 + len(rows) // 20_000]] for rows in members]
     summaries, drawn = summarize(table, members), sampled_rows(len(table))
     means, variances, known = map(np.array, zip(*map(geometry.moments, samples), strict=True))
-    groups = []
+    groups, names = [], short_names(table.criteria)
     for k, name in enumerate(partition.names):
         others = drawn[~np.isin(partition.labels[drawn], (k, -1))]
         # A criterion tells two groups apart only as far as their members have it.
@@ -115,7 +116,7 @@ def explain(
                 len(members[k]),
                 geometry.center(k, (known[k] > 0) | (partition.m > 1)),
                 {c.name: each for c, each in zip(table.criteria, summaries[k], strict=True)},
-                find_traits(table, summaries, others, k, gaps, variances, geometry.sizes),
+                find_traits(table, names, summaries, others, k, gaps, variances, geometry.sizes),
                 mostly[k],
                 geometry.most_typical(k, samples[k]),
                 float(partition.memberships[members[k], k].mean()) if len(members[k]) else 0.0,

@@ -62,6 +62,7 @@ class Trait:
 
 def find_traits(
     table: DecisionTable,
+    names: Sequence[str],
     summaries: Sequence[Sequence[Summary]],
     others: Ints,
     k: int,
@@ -73,6 +74,7 @@ def find_traits(
 
     Args:
         table: What was grouped.
+        names: The criteria's short names, for the group's label.
         summaries: For each of c groups, a summary of each of s criteria.
         others: The rows of the other groups' members, or of a sample of them.
         k: The group.
@@ -92,7 +94,7 @@ def find_traits(
     def trait(j: int) -> Trait:
         rest = Summary.of(table.criteria[j], table.columns[j][others])
         groups = [group[j] for group in summaries]
-        return _trait(table.criteria[j], groups, k, rest, clear[:, j], float(shares[j]))
+        return _trait(table.criteria[j], names[j], groups, k, rest, clear[:, j], float(shares[j]))
 
     # An extreme says more of a group than a place in the middle does.
     strengths = np.zeros_like(shares)
@@ -125,7 +127,13 @@ def _telling(strengths: Floats, parts: Floats, clear: Bools) -> list[int]:
 
 
 def _trait(
-    criterion: Criterion, groups: list[Summary], k: int, rest: Summary, clear: Bools, share: float
+    criterion: Criterion,
+    short_name: str,
+    groups: list[Summary],
+    k: int,
+    rest: Summary,
+    clear: Bools,
+    share: float,
 ) -> Trait:
     """Group k on one criterion. `clear` marks the groups that clearly differ from it there."""
     kind = kind_of(criterion)
@@ -141,7 +149,7 @@ def _trait(
     value, *others = kind.say(figures[k], *beside)
     extent = kind.say_range(groups[k].min, groups[k].max)
     value = "median " * (medians and bool(extent)) + value
-    tag = kind.tag(comparison, figures[k], rest.mean)
+    tag = kind_of(attrs.evolve(criterion, name=short_name)).tag(comparison, figures[k], rest.mean)
     return Trait(
         criterion.name, comparison, value, " to ".join(dict.fromkeys(others)), share, extent, tag
     )

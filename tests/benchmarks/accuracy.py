@@ -3,8 +3,9 @@
 Run: python tests/benchmarks/accuracy.py DATA_FOLDER [SECTION ...]
 
 The sections are listed at the end. The folder holds the public sets named below, and in classes/
-tables with a `class` column. Tables of noise and of planted groups are synthetic. The section
-`cost` compares with another version, if IFSCLUST_EARLIER names its checkout.
+tables with a `class` column. The section `tables` instead scores every CSV file in the folder
+itself, each of which needs a `class` column. Tables of noise and of planted groups are synthetic.
+The section `cost` compares with another version, if IFSCLUST_EARLIER names its checkout.
 """
 
 import os
@@ -196,8 +197,12 @@ def rightly_placed(grouping, truth):
 
 
 def ari(folder):
+    tables(folder / "classes")
+
+
+def tables(folder):
     show("Table", *HEADINGS)
-    rows, tops, paths = [], [], sorted((folder / "classes").glob("*.csv"))
+    rows, tops, paths = [], [], sorted(folder.glob("*.csv"))
     for path in paths:
         table = ic.read_table(path, truth="class")
         truth = table.truth.to_numpy().astype(str)
@@ -213,7 +218,7 @@ def ari(folder):
     rows = np.array(rows)
     show("Mean", *rows.mean(axis=0))
     references = {"ifs-fcm": rows[:, 1:4:2]}
-    if (listed := folder / "classes/baselines.tsv").exists():
+    if (listed := folder / "baselines.tsv").exists():
         first = pl.read_csv(listed, separator="\t").rows_by_key("set", named=True, unique=True)
         columns = "ari_c_given", "ari_c_chosen"
         references["0.1.0"] = np.array([[first[p.stem][key] for key in columns] for p in paths])
@@ -404,5 +409,5 @@ if __name__ == "__main__":
         for part in (ari, families, mixed, count, products, clear, small, smoothing, wait, cost)
     }
     for part in sys.argv[2:] or parts:
-        parts[part](Path(sys.argv[1]))
+        (parts | {"tables": tables})[part](Path(sys.argv[1]))
         print()

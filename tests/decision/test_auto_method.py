@@ -8,6 +8,8 @@ from numpy.testing import assert_allclose
 from sklearn.metrics import adjusted_rand_score as ari
 
 import ifsclust as ic
+from ifsclust.decision.cluster import fit
+from ifsclust.decision.pipeline import ClusterOptions
 from ifsclust.decision.stability import stability
 from tests.benchmarks.accuracy import FAMILIES, WORDS, as_table, blobs
 
@@ -97,10 +99,40 @@ def test_too_few_items_for_the_groups_keep_ifs_fcm(table, rows, c):
     assert ic.cluster(table.take(np.arange(rows)), c).partition.method == "ifs-fcm"
 
 
-def test_without_a_yes_no_learning_waits_for_forty_items(frame):
-    table = ic.DecisionTable.from_frame(frame.drop("mail"))
-    methods = [ic.cluster(table.take(np.arange(n)), 2).partition.method for n in (39, 40)]
+@pytest.mark.parametrize("dropped", [[], ["mail"]])
+def test_learning_starts_at_24_items_with_or_without_a_yes_no(frame, dropped):
+    table = ic.DecisionTable.from_frame(frame.drop(dropped))
+    methods = [ic.cluster(table.take(np.arange(n)), 2).partition.method for n in (23, 24)]
     assert methods == ["ifs-fcm", "gath-geva"]
+
+
+def test_39_items_make_three_groups():
+    found = ic.cluster(ic.read_table(CASES / "items_39.csv", truth="true"))
+    assert (found.c, found.truth.ari) == (3, 1)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"max_iter": 500, "tol": 1e-6},
+        {"stop": "memberships", "threshold": 0.9999},
+        {"assign": "membership", "accelerate": False},
+        {"m": "auto", "init": "density", "search": True, "noise": None, "weights": "auto"},
+    ],
+)
+def test_a_shared_option_or_a_spelled_out_default_keeps_the_method(table, grouping, options):
+    found = ic.cluster(table, 3, **options)
+    assert found.partition.method == "gath-geva"
+    assert ari(found.memberships.argmax(axis=1), grouping.labels) == 1
+
+
+@pytest.mark.parametrize(
+    ("c", "options", "reason"),
+    [(3, {}, None), (3, {"m": 2}, "has no option m"), (16, {}, "fewer than 8 items to a group")],
+)
+def test_auto_gives_its_reason_for_ifs_fcm(table, c, options, reason):
+    found = fit(table, ClusterOptions.from_keywords(options), c).reason
+    assert found is None if reason is None else reason in found
 
 
 def test_learning_leaves_the_ranking_alone(frame):

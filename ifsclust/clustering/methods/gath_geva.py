@@ -27,7 +27,14 @@ from ifsclust.clustering.mixture.prototypes import Mixture
 from ifsclust.clustering.mixture.training import MOST_GROUPS, Survey, Training
 from ifsclust.clustering.mixture.vote import closest_fit
 from ifsclust.clustering.partition import Partition
-from ifsclust.clustering.settings import FitKeywords, Progress, Settings, check_count, check_whole
+from ifsclust.clustering.settings import (
+    FUZZY,
+    FitKeywords,
+    Progress,
+    Settings,
+    check_count,
+    check_whole,
+)
 from ifsclust.clustering.space import Space
 from ifsclust.errors import choose
 from ifsclust.options import Option
@@ -36,7 +43,7 @@ from ifsclust.values import Floats
 
 # A coordinate that is modelled keeps some length, so that it can be read back.
 _LEAST_IMPORTANCE = 1e-6
-_TOLERANCE = 1e-4
+_TOLERANCE = 1e-3
 
 
 @register_method(
@@ -47,10 +54,8 @@ _TOLERANCE = 1e-4
             "Fit this one family of covariances, not a vote.", choices=SHAPES, on_dask=True
         )
     },
-    shared=frozenset(
-        {"weights", "item_weights", "seed", "tol", "max_iter", "threshold", "threads", "progress"}
-    ),
-    defaults={"tol": _TOLERANCE, "accelerate": False},
+    shared=FUZZY - {"m", "init", "search", "accelerate"},
+    defaults={"stop": "objective", "tol": _TOLERANCE, "accelerate": False},
     prototypes=Mixture,
     weights="auto",
     takes_weights=lambda keywords: False,
@@ -66,8 +71,8 @@ def gath_geva(
     number is read as a blank. The result's `weights` are what each criterion counted for; a given
     weight of 0 leaves a criterion out. Beyond 50,000 rows, it learns from a random 50,000.
 
-    By default, four families of covariances vote, and one update follows. With `shape`, that
-    family alone is iterated until it settles. `tol` and `max_iter` stop that, and the start.
+    By default, four families of covariances vote on the groups, and the one that keeps closest to
+    the vote is iterated until it settles. With `shape`, that family alone is fitted.
     """
     settings, features = METHODS["gath-geva"].settings(options), as_features(data)
     named = None if shape is None else choose("shape", shape, SHAPES)
@@ -100,11 +105,11 @@ def _learn(training: Training, c: int, named: Shape | None, settings: Settings) 
     vote = training.vote(c, shapes)
     grades = one_hot(training.start, c) if vote is None else vote.grades
     first = Mixture.of(*closest_fit(training.sample, grades, shapes), training.variables)
-    if named is not None:
-        return iterate(first, training.rows, settings)
-    # More updates would drift from the vote to the optimum of this one shape.
-    run = iterate(first, training.rows, attrs.evolve(settings, max_iter=1))
-    return attrs.evolve(run, converged=True)
+    first = attrs.evolve(first, offset=training.offset, population=training.population)
+    if settings.stop == "objective" and settings.tol is not None:
+        # As is usual for EM, the tolerance is on the log-likelihood per item.
+        settings = attrs.evolve(settings, tol=settings.tol * training.population)
+    return iterate(first, training.rows, settings)
 
 
 def _weighted(standard: Space, importances: Floats) -> tuple[Space, Floats]:

@@ -12,7 +12,7 @@ from ifsclust.clustering.engine.numpy_pass import Block, Sums
 from ifsclust.clustering.engine.rows import Rows
 from ifsclust.clustering.mixture.estimation import Moments, Shape, estimate, posterior, student
 from ifsclust.clustering.mixture.variables import Variables
-from ifsclust.clustering.prototypes import NonEuclideanPrototypes, Step
+from ifsclust.clustering.prototypes import NOT_SAVED, NonEuclideanPrototypes, Step
 from ifsclust.values import Floats, Ints, sealed_floats
 
 _TYPICAL_MEMBERSHIP = 0.97
@@ -40,6 +40,8 @@ class Mixture(NonEuclideanPrototypes):
         centers: (c, k) the means and the levels' shares, as coordinates.
         sizes: (c,) p.
         factors: (c, d, d) triangular L, where A = L L' is the inverse of the covariance.
+        offset: What J gains per item when densities are in the data's units and not z-scores.
+        population: The summed weight of all items, of which a fit may see only a sample.
     """
 
     rule = "mixture"
@@ -48,6 +50,8 @@ class Mixture(NonEuclideanPrototypes):
     shape: Shape
     variables: Variables
     softening: float = 1.0
+    offset: float = attrs.field(default=0.0, metadata=NOT_SAVED)
+    population: float = attrs.field(default=1.0, metadata=NOT_SAVED)
 
     @classmethod
     def of(
@@ -78,7 +82,8 @@ class Mixture(NonEuclideanPrototypes):
         moments, sums = zip(*rows.map(self._add_up, len(self.sizes)), strict=True)
         total = reduce(add, sums)
         updated = self.of(reduce(Moments.plus, moments), self.shape, self.variables, total.means)
-        return Step(updated, total.objective, 1.0)
+        updated = attrs.evolve(updated, offset=self.offset, population=self.population)
+        return Step(updated, self.population * (total.objective / total.weight + self.offset), 1.0)
 
     def true_objective(self, objective: float, unit: float) -> float:
         return objective

@@ -54,12 +54,13 @@ class Survey:
     used: Bools
     scaled: Features
     settings: Settings
+    population: float
 
     @classmethod
     def of(cls, features: Features, settings: Settings) -> Self | None:
         """None if all items are equal."""
         require_narrow(features, MOST_COLUMNS, "gath-geva")
-        layout, (drawn, weights) = features.layout, _drawn(features, settings)
+        layout, (drawn, weights, population) = features.layout, _drawn(features, settings)
         values = rows_of(features.values).take(drawn).points.astype(np.float64)
         # The final space refuses an infinite value, and can say in which row it is.
         values[np.isinf(values)] = np.nan
@@ -72,8 +73,10 @@ class Survey:
         order = order[rows.whole.stretch[order] > 0]
         scaled = rows.points[order][:, variables.columns]
         plain = Layout.uniform("number", scaled.shape[1])
+        population *= weights[order].sum() / weights.sum()
         weights = weights[order] / weights[order].mean()
-        return cls(values[order], weights, layout, used, SharedFeatures(scaled, plain), settings)
+        shared = SharedFeatures(scaled, plain)
+        return cls(values[order], weights, layout, used, shared, settings, population)
 
     def start(self, c: int) -> Ints:
         """(n,) labels by IFS-FCM."""
@@ -81,8 +84,8 @@ class Survey:
         if len(few) > _START_ROWS:
             points = np.nan_to_num(few.values)
             few = few.take(covering_rows(points, _START_ROWS, settings.generator())[0])
-        shared = {key: getattr(settings, key) for key in ("seed", "tol", "max_iter", "threads")}
-        plain = Settings(weights="equal", **shared)
+        shared = {key: getattr(settings, key) for key in ("seed", "threads")}
+        plain = Settings(weights="equal", tol=1e-4, **shared)
         data = Dataset.of(few, plain)
         found = Partition.of("ifs-fcm", data, plain, *fit_cmeans(data, c, plain, Prototypes))
         # Unlike `predict`, this one pass does not load the compiler.
@@ -95,15 +98,15 @@ def design_effect(weights: Floats) -> float:
     return float(((weights / weights.mean()) ** 2).mean())
 
 
-def _drawn(features: Features, settings: Settings) -> tuple[Ints, Floats]:
-    """Up to 50,000 random rows that count, and their item weights."""
+def _drawn(features: Features, settings: Settings) -> tuple[Ints, Floats, float]:
+    """Up to 50,000 random rows that count, their item weights, and the sum of all weights."""
     n, rng = len(features), settings.generator()
     if (given := checked_item_weights(settings.item_weights, features)) is None:
         rows = np.sort(rng.choice(n, min(n, CANONICAL_ROWS), replace=False))
-        return rows, np.ones(len(rows))
+        return rows, np.ones(len(rows)), n
     weights = np.asarray(given)
     rows = np.sort(rng.permutation(np.flatnonzero(weights))[:CANONICAL_ROWS])
-    return rows, weights[rows] / weights.max()
+    return rows, weights[rows] / weights.max(), float(weights.sum())
 
 
 def _in_use(features: Features, settings: Settings) -> Bools:
@@ -137,6 +140,8 @@ class Training:
     views: list[Floats]
     start: Ints
     seed: int
+    offset: float
+    population: float
 
     @classmethod
     def of(cls, survey: Survey, c: int) -> Self:
@@ -162,7 +167,24 @@ class Training:
             design_effect(survey.weights),
         )
         views = views_of(sample)
-        return cls(space, variables, rows, rows.take(at), sample, views, start[at], settings.seed)
+        # By the change of variables, each known number adds ln(sqrt(2 pi) / |dz / dx|) to J.
+        assert space.warp is not None
+        slopes = (space.factors * space.warp.slopes(survey.values))[:, variables.numeric]
+        offset = (
+            survey.weights @ np.log(np.sqrt(2 * np.pi) / slopes).sum(1, where=~np.isnan(z)) / len(z)
+        )
+        return cls(
+            space,
+            variables,
+            rows,
+            rows.take(at),
+            sample,
+            views,
+            start[at],
+            settings.seed,
+            offset,
+            survey.population,
+        )
 
     def vote(self, c: int, shapes: list[Shape]) -> Vote | None:
         rng = np.random.default_rng([self.seed, c])

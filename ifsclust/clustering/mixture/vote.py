@@ -71,10 +71,11 @@ def _consensus(labels: Ints, says: Floats, weights: Floats, c: int) -> Floats:
 
 
 def closest_fit(sample: Sample, grades: Floats, shapes: Sequence[Shape]) -> tuple[Moments, Shape]:
-    """The one mixture that best reproduces (c, n) votes, so that it can place other items."""
+    """The moments of (c, n) votes, for the shape whose EM strays least from them."""
     members, found = one_hot(grades.argmax(axis=0), len(grades)), []
     for shape in shapes:
-        moments, scores, _ = sample.fit_to(members, shape)
-        hits = (one_hot(scores.argmax(axis=0), len(grades)) * grades).sum(axis=0) @ sample.weights
-        found.append((round(float(hits), 3), moments, shape))
-    return max(found, key=lambda each: each[0])[1:]
+        labels = sample.fit(members[None], shape, updates=60).labels[0]
+        hits = (one_hot(labels, len(grades)) * grades).sum(axis=0) @ sample.weights
+        found.append((round(float(hits), 3), shape))
+    shape = max(found, key=lambda each: each[0])[1]
+    return sample.fit_to(members, shape)[0], shape

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
-from scipy.stats import multivariate_t
+from scipy.stats import lognorm, multivariate_t
 from sklearn.metrics import adjusted_rand_score as ari
 from sklearn.mixture import GaussianMixture
 
@@ -32,6 +32,33 @@ def test_the_full_shape_finds_the_means_and_sizes_of_scikit_learns_mixture(rng):
     assert found.converged
     assert_allclose(found.centers, peer.means_, atol=0.02)
     assert_allclose(found.prototypes.sizes, peer.weights_, atol=0.005)
+
+
+def test_converged_says_whether_the_centers_settled(rng):
+    x = blobs(rng, [300, 100], 2, 2.5)[0]
+    cut_short, settled = (
+        ic.gath_geva(x, 2, stop="centers", tol=1e-6, max_iter=most) for most in (1, 500)
+    )
+    assert (cut_short.converged, settled.converged) == (False, True)
+    assert "without converging" in cut_short.warnings[0]
+    after = settled.prototypes.step(settled.data.rows).updated
+    assert_allclose(after.centers, settled.prototypes.centers, atol=1e-5)
+
+
+@pytest.mark.parametrize("rows", [1000, 30_000])
+def test_the_objective_is_minus_the_log_likelihood_of_all_rows_in_their_units(rng, rows):
+    x = blobs(rng, [rows] * 2, 2, 5)[0] * [1000, 0.3]
+    peer = GaussianMixture(2, random_state=0).fit(x)
+    found = ic.gath_geva(x, 2, shape="full")
+    assert found.objective / len(x) == pytest.approx(-peer.score(x), abs=0.01)
+
+
+def test_the_objective_counts_log_scales_blanks_and_item_weights(rng):
+    x, weights = rng.lognormal(3, 1, (2000, 2)), rng.integers(1, 4, 2000)
+    x[::3, 1] = np.nan
+    due = -weights @ np.nansum(lognorm(1, scale=np.exp(3)).logpdf(x), axis=1)
+    found = ic.gath_geva(x, 1, shape="full", item_weights=weights)
+    assert found.objective == pytest.approx(due, rel=0.005)
 
 
 @pytest.mark.parametrize("shape", ["diagonal", "shared-full"])
