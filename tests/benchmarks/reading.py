@@ -1,4 +1,4 @@
-"""Time read_table against polars.read_csv on the same synthetic files.
+"""Time read_table against polars.read_csv and read_excel on the same synthetic files.
 
 Run: python tests/benchmarks/reading.py
 """
@@ -11,6 +11,7 @@ import numpy as np
 import polars as pl
 
 from ifsclust import read_table
+from ifsclust.reading.formats import open_book
 
 ROWS = (100_000, 1_000_000)
 REPEATS = 5
@@ -57,5 +58,27 @@ def main():
         print(f"{name}: {more} times the rows took {longer:.1f} times as long")
 
 
+def cells_of(path):
+    book = open_book(path)
+    return book.grid(book.titles[0])
+
+
+def workbooks():
+    print(f"{'rows':>10}{'read_excel':>12}{'cells':>9}{'ratio':>7}{'read_table':>12}{'ratio':>7}")
+    for rows in (20_000, 200_000):
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder, "table.xlsx")
+            names = pl.format("item {}", pl.int_range(rows)).alias("name")
+            numbers(rows, np.random.default_rng(0)).select(names, pl.all()).write_excel(path)
+            readers = (pl.read_excel, cells_of, read_table)
+            runs = [[seconds(read, path) for read in readers] for _ in range(REPEATS)]
+        peer, cells, table = np.min(runs, axis=0)
+        print(
+            f"{rows:>10,}{peer:>11.3f}s{cells:>8.3f}s{cells / peer:>7.1f}"
+            f"{table:>11.3f}s{table / peer:>7.1f}"
+        )
+
+
 if __name__ == "__main__":
     main()
+    workbooks()

@@ -26,7 +26,8 @@ def arff_grid(raw: bytes, source: str, encoding: str | None) -> Grid:
     """The data under the attributes' names."""
     data, notes = to_utf8(raw, source, encoding)
     names: list[str] = []
-    nominal, rows, numbers = set(), [], []
+    rows: list[list[str]] = []
+    nominal, numbers = set(), []
     for number, line in enumerate(map(str.strip, data.decode().split("\n")), 1):
         if not rows and (match := _ATTRIBUTE.match(line)):
             if match[4]:

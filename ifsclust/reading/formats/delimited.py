@@ -42,7 +42,8 @@ def text_grid(raw: bytes, source: str, encoding: str | None = None) -> Grid:
     count = lines + (0 if separator == " " else marks)
     require_memory(len(data) + CELL_BYTES * count, f"Reading {source}")
     cells = _regular(data, separator, lines, marks, source) if len(data) > _SMALL else None
-    rows, widths = np.arange(1, lines + 1), None
+    rows: Ints = np.arange(1, lines + 1)
+    widths = None
     if cells is None:
         require_memory(2 * len(data) + 3 * CELL_BYTES * count, f"Reading {source}")
         cells, rows, widths = _irregular(data, separator, source)

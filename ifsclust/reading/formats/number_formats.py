@@ -34,14 +34,10 @@ def style_forms(styles: Sequence[int], codes: Mapping[int, str], from_1904: bool
     """The form of each of Excel's cell styles, given their formats' numbers and the own codes."""
     known = {**_BUILT_IN, **codes}
     forms = {number: _form(known.get(number, ""), from_1904) for number in set(styles)}
-    plain = lone_currency(set(forms.values()))
-    return [PLAIN if forms[number] in plain else forms[number] for number in styles]
-
-
-def lone_currency(forms: set[str]) -> set[str]:
-    """A workbook's currency if it has only one. Its sign then tells no two cells apart."""
-    signs = forms - _NOT_MONEY
-    return signs if len(signs) == 1 else set()
+    # A workbook's only currency tells no two cells apart, so its numbers stay plain.
+    if len(set(forms.values()) - _NOT_MONEY) == 1:
+        forms = {number: form if form in _NOT_MONEY else PLAIN for number, form in forms.items()}
+    return [forms[number] for number in styles]
 
 
 def currency_in(text: str) -> str:

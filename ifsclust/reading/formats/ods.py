@@ -2,6 +2,7 @@
 
 import re
 import zipfile
+from collections import Counter
 from functools import cache
 from xml.etree.ElementTree import Element, iterparse
 
@@ -9,14 +10,8 @@ import polars as pl
 
 from ifsclust.errors import InputError
 from ifsclust.labels import SPACES
-from ifsclust.reading.formats.number_formats import (
-    DURATION,
-    PLAIN,
-    currency_in,
-    iso_date,
-    lone_currency,
-)
-from ifsclust.reading.formats.worksheet import CELLS, Worksheet, check_memory
+from ifsclust.reading.formats.number_formats import DURATION, PLAIN, currency_in, iso_date
+from ifsclust.reading.formats.worksheet import Worksheet, check_memory
 
 _OFFICE, _STYLE, _TABLE, _TEXT = (
     f"{{urn:oasis:names:tc:opendocument:xmlns:{name}:1.0}}"
@@ -53,7 +48,7 @@ class Ods:
                         self._tables[title] = table
                     table = _Table()
                     element.clear()
-        self._plain = lone_currency({form for t in self._tables.values() for form in t.forms})
+        self._signs = _signs({form for table in self._tables.values() for form in table.forms})
 
     def sheet(self, title: str) -> Worksheet:
         table = self._tables[title]
@@ -71,9 +66,9 @@ class Ods:
                     sheet.add(row, column, text, form)
         table.runs.clear()
         sheet.pack()
-        plain = pl.col("form").replace(list(self._plain), PLAIN)
-        if self._plain:
-            sheet.blocks = [block.with_columns(plain).cast(CELLS) for block in sheet.blocks]
+        if self._signs:
+            signs = pl.col("form").replace(self._signs)
+            sheet.blocks = [block.with_columns(signs) for block in sheet.blocks]
         return sheet
 
 
@@ -119,19 +114,30 @@ class _Table:
                     self.runs.append((rows, columns, text, form))
 
 
+def _signs(forms: set[str]) -> dict[str, str]:
+    """What to call each form of money: its sign, or its code if the sign stands for several."""
+    money = {form: form.split("|") for form in forms if "|" in form}
+    codes = Counter(sign for sign, code in money.values() if code)
+    names = {
+        form: code if code and codes[sign] > 1 else sign for form, (sign, code) in money.items()
+    }
+    return dict.fromkeys(names, PLAIN) if len(set(names.values())) == 1 else names
+
+
 def _following(last: range, element: Element, lines: str) -> range:
     return range(last.stop, last.stop + int(element.get(f"{_TABLE}number-{lines}-repeated", 1)))
 
 
 def _value(cell: Element) -> tuple[str, str | None]:
-    """A cell's text and form."""
+    """A cell's text and form. That of money is its sign and any code, as in "kr|SEK"."""
     kind = cell.get(f"{_OFFICE}value-type")
     if kind in ("float", "percentage", "currency"):
         number, shown = cell.attrib[f"{_OFFICE}value"], _shown(cell)
         if _is_error(shown):  # OpenOffice stores a failed formula as the number 0.
             return shown, None
         sign = re.sub(r"[-0-9.,%\s]+", " ", shown).strip()
-        return number, cell.get(f"{_OFFICE}currency") or (_currency_in(sign) if sign else PLAIN)
+        sign, code = _currency_in(sign) if sign else PLAIN, cell.get(f"{_OFFICE}currency", "")
+        return number, f"{sign or code}|{code}" if sign or code else PLAIN
     if kind == "date":
         return iso_date(cell.attrib[f"{_OFFICE}date-value"]), None
     if kind == "time":

@@ -1,8 +1,7 @@
 """Excel's .xlsx files (ECMA-376), read as a list of filled cells.
 
 The libraries for this format either hold every empty cell up to the farthest filled one, or
-take twenty times as long. So an XML parser reads the sheet, after polars has lifted out of a
-long one the cells that are spelled in the commonest way. Any other spelling is only slower.
+take twenty times as long on a large sheet.
 """
 
 import posixpath
@@ -14,14 +13,13 @@ from xml.etree.ElementTree import Element, XMLPullParser, fromstring
 
 import polars as pl
 
-from ifsclust.labels import SPACES
 from ifsclust.reading.formats.grid import column_letters, column_number
 from ifsclust.reading.formats.number_formats import PLAIN, iso_date, style_forms
 from ifsclust.reading.formats.worksheet import Worksheet
+from ifsclust.reading.formats.xlsx_bulk import has_bulk, take_cells, take_strings
 
-# Sizes of XML in bytes. A cell takes about 40.
-_SHORT, _MOST_WITH_FORMULAS, _BLOCK, _FEED = 50_000, 3_000_000, 2**23, 2**16
-_LETTERS, _DIGITS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ", "0123456789"
+# Sizes of XML. A cell takes about 40 bytes.
+_MOST_BYTES_WITH_FORMULAS, _FEED_BYTES = 3_000_000, 2**16
 # Quoted text and sheet names, or else a cell, a whole column or a whole row.
 _REFERENCE = re.compile(
     r""""[^"]*"|'[^']*'|\[[^\]]*\]|(?<![\w.$])"""
@@ -56,9 +54,16 @@ class Xlsx:
         sheet = Worksheet()
         if not self._paths[title]:  # A module of macros is listed as a sheet with no file.
             return sheet
-        xml = self._read(self._paths[title])
-        large = len(xml) > _MOST_WITH_FORMULAS
-        rest = self._lift(xml, sheet, large) if _is_liftable(xml) else [xml]
+        member = self._archive.getinfo(self._members[self._paths[title]])
+        large = member.file_size > _MOST_BYTES_WITH_FORMULAS
+        rest = []
+        with self._archive.open(member) as stream:
+            for cells, xml in take_cells(
+                stream, self._strings, self._forms, lambda: large and not self._is_uncalculated
+            ):
+                rest.append(xml)
+                if cells is not None:
+                    sheet.blocks.append(cells)
         shared: dict[str, tuple[str, int, int]] = {}
         row = 0
         for tag, element in _elements(rest):
@@ -114,63 +119,18 @@ class Xlsx:
                 sheet.add(row, column, _unescaped(value))
         return row
 
-    def _lift(self, xml: bytes, sheet: Worksheet, large: bool) -> Iterator[bytes]:
-        """Move the simply spelled cells to `sheet`, and yield the XML that is left."""
-        x = _prefix(xml)
-        opening, text = f'<{x}c r="', r"[^<>&\r]*"
-        formula = ""
-        if large and f"</{x}f>".encode() in xml and not self._is_uncalculated:
-            formula = rf"(?:<{x}f(?: [^>]*)?(?:/>|>[^<]*</{x}f>))?"
-        simple = (
-            r'^[A-Z]{1,3}[0-9]{1,7}"(?: s="[0-9]+"| t="(?:s|n|str|inlineStr)")*'
-            rf"(?: ?/>|>(?:{formula}<{x}v>[^<>&\r]+</{x}v>|<{x}is><{x}t>{text}</{x}t></{x}is>)?"
-            rf"</{x}c>)(?:</{x}row><{x}row [^>]*[^/>]>)?$"
-        )
-        for head, pieces in _pieces(xml, opening):
-            lifted = pieces.str.contains(simple) & ~pieces.str.contains('_x0|hidden="[1t]')
-            sheet.blocks.append(self._simple_cells(pieces.filter(lifted), x))
-            yield (head + "".join(opening + pieces.filter(~lifted))).encode()
-
-    def _simple_cells(self, pieces: pl.Series, x: str) -> pl.DataFrame:
-        """Cells such as `B2" s="1" t="s"><v>7</v></c>`, whose spelling has been checked."""
-        piece, name, text = pl.col("piece"), pl.col("name"), pl.col("text")
-        start = piece.str.find(f"<{x}[vt]>") + len(x) + 3
-        form = pl.lit(PLAIN)
-        if self._forms:
-            style = piece.str.extract('^[^>]* s="([0-9]+)').fill_null("0")
-            form = style.replace_strict(self._forms, default=PLAIN)
-        cells = (
-            pieces.to_frame("piece")
-            .lazy()
-            .with_columns(name=_before(piece, '"'), text=_before(_from(piece, start), "<"))
-            .filter(text.is_not_null())
-            .select(
-                row=name.str.strip_chars_start(_LETTERS).cast(pl.Int32),
-                column=name.str.strip_chars_end(_DIGITS),
-                text=text,
-                form=pl.when(~piece.str.contains(' t="(?:s|str|inlineStr)"[ >]')).then(form),
-                shared=piece.str.contains(' t="s"', literal=True),
-            )
-            .collect()
-        )
-        shared = cells["shared"].arg_true()
-        strings = self._strings.gather(cells["text"].gather(shared).cast(pl.UInt32))
-        numbers = {letters: _column(letters) for letters in cells["column"].unique()}
-        cells = cells.drop("shared").with_columns(
-            cells["text"].scatter(shared, strings),
-            cells["column"].replace_strict(numbers, return_dtype=pl.Int32).cast(pl.Int32),
-        )
-        return cells.filter(text.str.strip_chars_start(SPACES) != "")
-
     @cached_property
     def _is_uncalculated(self) -> bool:
         """XlsxWriter stores 0 for a formula, and asks whoever opens the file to calculate it.
 
         A writer that knew the values shows that by storing some other value.
         """
-        other_value = rb"(?:</(?:[\w.-]+:)?f>|<(?:[\w.-]+:)?f [^>]*/>)\s*<(?:[\w.-]+:)?v>(?!0?<)"
-        sheets = (self._read(path) for path in self._paths.values() if path)
-        return self._recalculates and not any(re.search(other_value, xml) for xml in sheets)
+        if not self._recalculates:
+            return False
+        x = r"(?:[\w.-]+:)?"
+        other_value = rf"(?:</{x}f>|<{x}f [^>]*/>)\s*<{x}v>(?:[^0<]|0[^<])"
+        sheets = (self._read(path).decode(errors="ignore") for path in self._paths.values() if path)
+        return not any(pl.Series([xml]).str.contains(other_value)[0] for xml in sheets)
 
     def _read_forms(self, from_1904: bool) -> dict[str, str]:
         """The form of each cell style that shows more than a plain number."""
@@ -201,19 +161,12 @@ class Xlsx:
 
 def _shared_strings(xml: bytes) -> pl.Series:
     """The text that cells refer to by number."""
-    if not _is_liftable(xml):
-        return _parsed_strings([xml])
-    x = _prefix(xml)
-    opening, ending = f"<{x}si>", f"</{x}t></{x}si>"
-    heads, blocks = zip(*_pieces(xml, opening), strict=True)
-    pieces = pl.concat(blocks)
-    # The last piece closes the document, so it is always left for the parser.
-    simple = pieces.str.contains(rf"^<{x}t>[^<&\r]*{ending}$") & ~pieces.str.contains("_x0")
-    parsed = _parsed_strings([(heads[0] + "".join(opening + pieces.filter(~simple))).encode()])
-    if len(parsed) != (~simple).sum():  # Some string opens in another way, such as <si/>.
-        return _parsed_strings([xml])
-    strings = pieces.str.strip_prefix(f"<{x}t>").str.strip_suffix(ending)
-    return strings.scatter((~simple).arg_true(), parsed)
+    if has_bulk(xml):
+        strings, rest = take_strings(xml)
+        # The counts differ if some string opens in another way, such as <si/>.
+        if len(parsed := _parsed_strings([rest])) == strings.null_count():
+            return strings.scatter(strings.is_null().arg_true(), parsed)
+    return _parsed_strings([xml])
 
 
 def _parsed_strings(xml: Iterable[bytes]) -> pl.Series:
@@ -229,43 +182,12 @@ def _elements(blocks: Iterable[bytes]) -> Iterator[tuple[str, Element]]:
     """Each element as it ends, with its tag less the namespace."""
     parser: XMLPullParser[Element] = XMLPullParser()
     for block in blocks:
-        for start in range(0, len(block), _FEED):
-            parser.feed(block[start : start + _FEED])
+        for start in range(0, len(block), _FEED_BYTES):
+            parser.feed(block[start : start + _FEED_BYTES])
             for *_, element in parser.read_events():
                 assert isinstance(element, Element)
                 yield element.tag.rpartition("}")[2], element
     parser.close()
-
-
-def _is_liftable(xml: bytes) -> bool:
-    """Whether XML is long, in UTF-8, and has no comment or CDATA, where a < opens no element."""
-    encoded = re.search(rb"""(?i)\0|encoding=["'](?!utf-8)""", xml[:100])
-    return len(xml) > _SHORT and not encoded and not (b"!" in xml and b"<!" in xml)
-
-
-def _prefix(xml: bytes) -> str:
-    """The namespace prefix of the root element, such as "x:", which its children share."""
-    root = re.search(rb"<(\w+:)?\w", xml)
-    return (root[1] or b"").decode() if root else ""
-
-
-def _pieces(xml: bytes, opening: str) -> Iterator[tuple[str, pl.Series]]:
-    """A block at a time: the XML before the first `opening`, and what follows each of them."""
-    start = 0
-    while start < len(xml):
-        stop = xml.find(opening.encode(), start + _BLOCK)
-        stop = len(xml) if stop < 0 else stop
-        pieces = pl.Series([xml[start:stop]]).cast(pl.String).str.split(opening).explode()
-        yield pieces[0], pieces[1:]
-        start = stop
-
-
-def _before(text: pl.Expr, mark: str) -> pl.Expr:
-    return text.str.splitn(mark, 2).struct[0]
-
-
-def _from(text: pl.Expr, start: pl.Expr) -> pl.Expr:
-    return text.cast(pl.Binary).bin.slice(start).cast(pl.String)
 
 
 def _rich_text(element: Element) -> str:
@@ -305,7 +227,7 @@ def _formula(
 
 def _address(name: str) -> tuple[int, int]:
     """The row and column of a cell such as B3."""
-    letters = name.rstrip(_DIGITS)
+    letters = name.rstrip("0123456789")
     return int(name[len(letters) :]), _column(letters.replace("$", "").upper())
 
 
