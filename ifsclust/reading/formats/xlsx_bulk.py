@@ -58,7 +58,7 @@ def take_cells(
         simple = pieces.str.contains(spelling)
         if block.str.contains(_FOR_THE_PARSER)[0]:
             simple &= ~pieces.str.contains(_FOR_THE_PARSER)
-        if block.str.contains(f"<{x}f[ >/]")[0] and not drop_formulas():
+        if block.str.contains(f"<{x}f", literal=True)[0] and not drop_formulas():
             simple &= ~pieces.str.contains(f"<{x}f", literal=True)
         cells = _cells(pieces.filter(simple), x, strings, forms)
         return cells, (head + "".join(opening + pieces.filter(~simple))).encode()
