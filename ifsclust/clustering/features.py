@@ -12,14 +12,14 @@ import polars as pl
 from ifsclust.algebra import FuzzyMatrix, IFMatrix
 from ifsclust.algebra.matrix import Matrix
 from ifsclust.algebra.validation import checked_pairs, invalid_pairs
-from ifsclust.clustering.distance_matrix import (
+from ifsclust.clustering.engine.dask_rows import in_whole_rows, is_lazy, rows_of
+from ifsclust.clustering.engine.numpy_pass import block_rows
+from ifsclust.clustering.engine.rows import MemoryRows
+from ifsclust.clustering.pairwise.precomputed import (
     checked_distances,
     is_precomputed,
     refuse_distance_matrix,
 )
-from ifsclust.clustering.engine.dask_rows import in_whole_rows, is_lazy, rows_of
-from ifsclust.clustering.engine.numpy_pass import block_rows
-from ifsclust.clustering.engine.rows import MemoryRows
 from ifsclust.errors import InputError, listed
 from ifsclust.memory import require_memory
 from ifsclust.values import Bools, Floats, Ints, Value, seal

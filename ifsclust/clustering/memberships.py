@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from ifsclust.clustering.cmeans.loop import Run
 from ifsclust.clustering.engine.rows import NO_GROUP, MemoryRows
 from ifsclust.clustering.features import Data, as_features
-from ifsclust.clustering.loop import Run
 from ifsclust.clustering.prototypes import Prototypes
 from ifsclust.clustering.settings import MAX_GROUPS
 from ifsclust.errors import InputError

@@ -11,16 +11,16 @@ import numpy as np
 import polars as pl
 
 from ifsclust.algebra import FuzzyMatrix, FuzzySet, IFMatrix, Weights
+from ifsclust.clustering.cmeans.loop import Run
+from ifsclust.clustering.cmeans.noise import NoisePrototypes
 from ifsclust.clustering.dataset import Dataset
 from ifsclust.clustering.engine.dask_rows import DaskArray, is_lazy, rows_of
 from ifsclust.clustering.engine.rows import NO_GROUP, MemoryRows, Rows
 from ifsclust.clustering.features import Data
-from ifsclust.clustering.loop import Run
 from ifsclust.clustering.memberships import checked_memberships, labels_of, run_of
-from ifsclust.clustering.noise import NoisePrototypes
+from ifsclust.clustering.pairwise.tree import Tree
 from ifsclust.clustering.prototypes import Prototypes
 from ifsclust.clustering.settings import MAX_FUZZIFIER, Settings, check_number, check_whole
-from ifsclust.clustering.tree import Tree
 from ifsclust.errors import InputError, counted, listed
 from ifsclust.labels import distinct
 from ifsclust.memory import require_memory

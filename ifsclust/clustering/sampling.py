@@ -5,9 +5,9 @@ from operator import add
 import attrs
 import numpy as np
 
+from ifsclust.clustering.cmeans.initialization import kmeans_plus_plus
 from ifsclust.clustering.engine.numpy_pass import Sums
 from ifsclust.clustering.engine.rows import MemoryRows, Rows
-from ifsclust.clustering.initialization import kmeans_plus_plus
 from ifsclust.errors import InputError, counted
 from ifsclust.values import Floats, Ints
 

@@ -7,8 +7,8 @@ from typing import Literal, TypedDict
 import attrs
 import numpy as np
 
+from ifsclust.clustering.cmeans.initialization import STARTS
 from ifsclust.clustering.features import Data
-from ifsclust.clustering.initialization import STARTS
 from ifsclust.errors import InputError, choose
 from ifsclust.options import option
 

@@ -15,7 +15,7 @@ from ifsclust.clustering.engine.dask_rows import is_lazy, rows_of
 from ifsclust.clustering.engine.numpy_pass import block_rows
 from ifsclust.clustering.engine.rows import MemoryRows
 from ifsclust.clustering.features import Layout
-from ifsclust.clustering.warp import Warp
+from ifsclust.clustering.mixture.warp import Warp
 from ifsclust.errors import InputError
 from ifsclust.values import Bools, Floats, Value, seal, sealed_floats
 

@@ -7,10 +7,10 @@ import attrs
 import numpy as np
 import polars as pl
 
+from ifsclust.clustering.cmeans.noise import is_noise
 from ifsclust.clustering.engine.rows import NO_GROUP, MemoryRows
 from ifsclust.clustering.methods import METHODS
 from ifsclust.clustering.metrics import refuse_blanks
-from ifsclust.clustering.noise import is_noise
 from ifsclust.clustering.partition import membership_frame
 from ifsclust.criteria.criterion import Code, Criterion, Ignored, Reason
 from ifsclust.criteria.kinds.number import unit_key

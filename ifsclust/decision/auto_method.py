@@ -11,10 +11,10 @@ from ifsclust.clustering.features import Features
 from ifsclust.clustering.methods.registry import METHODS
 from ifsclust.clustering.mixture.training import MOST_GROUPS, ROWS_PER_GROUP, design_effect
 from ifsclust.clustering.mixture.variables import MOST_COLUMNS
+from ifsclust.clustering.mixture.warp import FEW_VALUES, most_strays
 from ifsclust.clustering.partition import Assignment, Partition
 from ifsclust.clustering.sampling import count_distinct
 from ifsclust.clustering.settings import Settings
-from ifsclust.clustering.warp import FEW_VALUES, most_strays
 from ifsclust.criteria.kinds import kind_of
 from ifsclust.decision.pipeline import ClusterOptions
 from ifsclust.options import options_of

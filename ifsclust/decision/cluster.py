@@ -7,8 +7,8 @@ from typing import NamedTuple, Unpack
 import attrs
 import numpy as np
 
+from ifsclust.clustering.cmeans.noise import is_noise
 from ifsclust.clustering.features import Features
-from ifsclust.clustering.noise import is_noise
 from ifsclust.clustering.partition import Partition
 from ifsclust.clustering.settings import check_count
 from ifsclust.clustering.validation.agreement import agreement

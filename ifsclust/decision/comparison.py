@@ -9,7 +9,6 @@ import numpy as np
 import polars as pl
 
 from ifsclust.clustering.dataset import Dataset
-from ifsclust.clustering.distance_matrix import is_precomputed
 from ifsclust.clustering.methods import METHODS
 from ifsclust.clustering.methods.registry import (
     MembershipFunction,
@@ -17,6 +16,7 @@ from ifsclust.clustering.methods.registry import (
     installed_names,
     load_installed,
 )
+from ifsclust.clustering.pairwise.precomputed import is_precomputed
 from ifsclust.clustering.partition import Partition
 from ifsclust.clustering.settings import FUZZY, Progress, Settings
 from ifsclust.clustering.validation.agreement import Agreement, adjusted_rand, agreement

@@ -7,10 +7,10 @@ import attrs
 import numpy as np
 import polars as pl
 
-from ifsclust.clustering.noise import is_noise
+from ifsclust.clustering.cmeans.noise import is_noise
+from ifsclust.clustering.mixture.warp import Warp
 from ifsclust.clustering.partition import Partition
 from ifsclust.clustering.space import Space
-from ifsclust.clustering.warp import Warp
 from ifsclust.criteria.criterion import Criterion
 from ifsclust.criteria.kinds import kind_of
 from ifsclust.criteria.sampling import sampled_rows

@@ -8,10 +8,10 @@ import numpy as np
 import polars as pl
 
 from ifsclust.algebra import Weights
+from ifsclust.clustering.cmeans.robust_statistics import closest_gap
 from ifsclust.clustering.engine.rows import MemoryRows
 from ifsclust.clustering.partition import Assignment
 from ifsclust.clustering.prototypes import Prototypes
-from ifsclust.clustering.robust_statistics import closest_gap
 from ifsclust.clustering.settings import Settings
 from ifsclust.clustering.space import Space
 from ifsclust.criteria.criterion import Criterion

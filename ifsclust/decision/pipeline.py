@@ -11,13 +11,17 @@ import polars as pl
 from ifsclust.algebra import Weights
 from ifsclust.algebra.entropy import ENTROPIES, Entropy
 from ifsclust.atomic import PathLike
+from ifsclust.clustering.cmeans.initialization import STARTS
+from ifsclust.clustering.cmeans.noise import Noise
 from ifsclust.clustering.dataset import SharedFeatures
-from ifsclust.clustering.distance_matrix import PRECOMPUTED, is_precomputed, refuse_distance_matrix
 from ifsclust.clustering.features import MAX_CRITERIA, Data, Features, Layout, items_for
-from ifsclust.clustering.initialization import STARTS
 from ifsclust.clustering.methods.registry import METHODS, MembershipFunction, Method, as_method
-from ifsclust.clustering.noise import Noise
-from ifsclust.clustering.pair_distances import Distance
+from ifsclust.clustering.pairwise.distances import Distance
+from ifsclust.clustering.pairwise.precomputed import (
+    PRECOMPUTED,
+    is_precomputed,
+    refuse_distance_matrix,
+)
 from ifsclust.clustering.partition import Partition
 from ifsclust.clustering.settings import FitKeywords, check_whole
 from ifsclust.criteria.criterion import Criterion

@@ -14,12 +14,12 @@ import attrs
 import numpy as np
 
 from ifsclust.atomic import Inputs, PathLike, expanded, replacing
+from ifsclust.clustering.cmeans.noise import NoisePrototypes
 from ifsclust.clustering.methods.registry import load_installed, prototypes_by_rule
 from ifsclust.clustering.mixture.prototypes import Mixture
-from ifsclust.clustering.noise import NoisePrototypes
+from ifsclust.clustering.mixture.warp import Warp
 from ifsclust.clustering.partition import Assignment, group_names
 from ifsclust.clustering.space import Space
-from ifsclust.clustering.warp import Warp
 from ifsclust.criteria.criterion import Criterion
 from ifsclust.criteria.kinds import KINDS, kind_of, terms_of
 from ifsclust.criteria.kinds.compound import Compound

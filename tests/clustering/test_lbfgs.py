@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from ifsclust.clustering.lbfgs import LBFGS, longest
+from ifsclust.clustering.cmeans.lbfgs import LBFGS, longest
 
 
 @pytest.mark.parametrize("count", [1, 5, 30, 200])

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import ifsclust as ic
-from ifsclust.clustering.splits import best_splits
+from ifsclust.clustering.cmeans.splits import best_splits
 
 
 def test_each_group_is_cut_where_its_squared_error_falls_most():

@@ -15,11 +15,11 @@ both updates in one pass, and `fit_cmeans` repeats it.
 
 from typing import Unpack
 
+from ifsclust.clustering.cmeans.noise import NOISE, Noise, fit_with_noise
 from ifsclust.clustering.dataset import Dataset
 from ifsclust.clustering.features import Data
 from ifsclust.clustering.methods.registry import METHODS, register_method
 from ifsclust.clustering.metrics import NORMS, under_norm
-from ifsclust.clustering.noise import NOISE, Noise, fit_with_noise
 from ifsclust.clustering.partition import Partition
 from ifsclust.clustering.settings import HARD, FitKeywords
 from ifsclust.options import Option

@@ -17,9 +17,9 @@ import attrs
 import numpy as np
 
 from ifsclust.algebra import Weights
+from ifsclust.clustering.cmeans.loop import Run, iterate
 from ifsclust.clustering.dataset import Dataset
 from ifsclust.clustering.features import Data, Features, as_features
-from ifsclust.clustering.loop import Run, iterate
 from ifsclust.clustering.methods.fcm import fcm
 from ifsclust.clustering.methods.registry import METHODS, register_method
 from ifsclust.clustering.mixture.estimation import SHAPES, Shape, one_hot

@@ -5,18 +5,18 @@ from typing import Self, Unpack
 import attrs
 import numpy as np
 
-from ifsclust.clustering.cmeans import FUZZIFIERS, first_centers
+from ifsclust.clustering.cmeans.fit import FUZZIFIERS, first_centers
+from ifsclust.clustering.cmeans.local_search import improve, trial_settings
+from ifsclust.clustering.cmeans.loop import iterate
+from ifsclust.clustering.cmeans.robust_start import sample_for
 from ifsclust.clustering.dataset import Dataset
 from ifsclust.clustering.engine.numpy_pass import Block, Sums, block_rows, pulls_and_costs
 from ifsclust.clustering.engine.rows import MemoryRows, Rows
 from ifsclust.clustering.features import Data, as_features
-from ifsclust.clustering.local_search import improve, trial_settings
-from ifsclust.clustering.loop import iterate
 from ifsclust.clustering.methods.registry import METHODS, register_method
 from ifsclust.clustering.metrics import covariance, refuse_blanks, require_narrow, variances
 from ifsclust.clustering.partition import Partition
 from ifsclust.clustering.prototypes import NOT_SAVED, NonEuclideanPrototypes, Prototypes, Step
-from ifsclust.clustering.robust_start import sample_for
 from ifsclust.clustering.settings import FitKeywords, Settings, check_number
 from ifsclust.errors import InputError
 from ifsclust.options import Option

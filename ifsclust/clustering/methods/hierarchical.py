@@ -3,19 +3,19 @@
 import numpy as np
 
 from ifsclust.algebra.distances import DISTANCES
-from ifsclust.clustering.all_pairs import TREE_METHOD, TreeJob
 from ifsclust.clustering.features import Data
 from ifsclust.clustering.methods.registry import METHODS, register_method
-from ifsclust.clustering.pair_distances import (
+from ifsclust.clustering.pairwise.distances import (
     DISTANCE,
     Distance,
     distance_name,
     pair_distances,
     takes_weights,
 )
+from ifsclust.clustering.pairwise.job import TREE_METHOD, TreeJob
+from ifsclust.clustering.pairwise.tree import Tree
 from ifsclust.clustering.partition import Partition
 from ifsclust.clustering.settings import check_number
-from ifsclust.clustering.tree import Tree
 from ifsclust.errors import InputError, choose
 from ifsclust.options import Option
 from ifsclust.values import Floats, seal

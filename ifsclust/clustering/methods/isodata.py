@@ -6,18 +6,18 @@ from typing import Unpack
 import attrs
 import numpy as np
 
-from ifsclust.clustering.cmeans import FUZZIFIERS, first_centers, fit_cmeans
+from ifsclust.clustering.cmeans.fit import FUZZIFIERS, first_centers, fit_cmeans
+from ifsclust.clustering.cmeans.local_search import trial_settings
+from ifsclust.clustering.cmeans.loop import iterate
+from ifsclust.clustering.cmeans.robust_start import sample_for, starting_at
+from ifsclust.clustering.cmeans.robust_statistics import APART, Cluster, counting, groups_around
 from ifsclust.clustering.dataset import Dataset
 from ifsclust.clustering.engine.rows import MemoryRows
 from ifsclust.clustering.features import Data
-from ifsclust.clustering.local_search import trial_settings
-from ifsclust.clustering.loop import iterate
 from ifsclust.clustering.methods.isodata_rules import Rules
 from ifsclust.clustering.methods.registry import METHODS, register_method
 from ifsclust.clustering.partition import Partition
 from ifsclust.clustering.prototypes import Prototypes
-from ifsclust.clustering.robust_start import sample_for, starting_at
-from ifsclust.clustering.robust_statistics import APART, Cluster, counting, groups_around
 from ifsclust.clustering.settings import (
     MAX_GROUPS,
     FitKeywords,

@@ -3,8 +3,8 @@
 import attrs
 import numpy as np
 
-from ifsclust.clustering.robust_statistics import Cluster, neighbors, separation
-from ifsclust.clustering.splits import best_splits
+from ifsclust.clustering.cmeans.robust_statistics import Cluster, neighbors, separation
+from ifsclust.clustering.cmeans.splits import best_splits
 from ifsclust.values import Floats
 
 # Many groups side by side look like one even cloud until it has been halved this often.

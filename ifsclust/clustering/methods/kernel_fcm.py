@@ -7,6 +7,8 @@ from typing import Self, Unpack
 import attrs
 import numpy as np
 
+from ifsclust.clustering.cmeans.robust_start import fit_robustly, sample_for
+from ifsclust.clustering.cmeans.robust_statistics import bulk, in_coordinates
 from ifsclust.clustering.dataset import Dataset
 from ifsclust.clustering.engine.numpy_pass import Block, Sums, memberships, pulls_and_costs
 from ifsclust.clustering.engine.rows import Rows
@@ -14,8 +16,6 @@ from ifsclust.clustering.features import Data
 from ifsclust.clustering.methods.registry import METHODS, register_method
 from ifsclust.clustering.partition import Partition
 from ifsclust.clustering.prototypes import NonEuclideanPrototypes, Step
-from ifsclust.clustering.robust_start import fit_robustly, sample_for
-from ifsclust.clustering.robust_statistics import bulk, in_coordinates
 from ifsclust.clustering.settings import FitKeywords
 from ifsclust.options import Option
 from ifsclust.values import Floats

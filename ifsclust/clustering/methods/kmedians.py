@@ -6,6 +6,8 @@ import attrs
 import numpy as np
 from numpy.typing import NDArray
 
+from ifsclust.clustering.cmeans.robust_start import fit_robustly, sample_for
+from ifsclust.clustering.cmeans.robust_statistics import cell_weights, weighted_medians
 from ifsclust.clustering.dataset import Dataset
 from ifsclust.clustering.engine.numpy_pass import Block
 from ifsclust.clustering.engine.rows import Rows
@@ -13,8 +15,6 @@ from ifsclust.clustering.features import Data
 from ifsclust.clustering.methods.registry import METHODS, register_method
 from ifsclust.clustering.partition import Partition
 from ifsclust.clustering.prototypes import NonEuclideanPrototypes, Step
-from ifsclust.clustering.robust_start import fit_robustly, sample_for
-from ifsclust.clustering.robust_statistics import cell_weights, weighted_medians
 from ifsclust.clustering.settings import HARD, FitKeywords
 from ifsclust.values import Floats
 

@@ -4,7 +4,7 @@ from typing import Unpack
 
 import numpy as np
 
-from ifsclust.clustering.cmeans import fit_cmeans
+from ifsclust.clustering.cmeans.fit import fit_cmeans
 from ifsclust.clustering.dataset import Dataset, criterion_weights
 from ifsclust.clustering.features import Data, as_features
 from ifsclust.clustering.methods.registry import METHODS, register_method

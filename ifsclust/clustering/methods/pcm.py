@@ -7,23 +7,23 @@ from typing import Self, Unpack
 import attrs
 import numpy as np
 
-from ifsclust.clustering.dataset import Dataset
-from ifsclust.clustering.engine.numpy_pass import Block, Sums
-from ifsclust.clustering.engine.rows import MemoryRows, Rows
-from ifsclust.clustering.features import Data
-from ifsclust.clustering.loop import iterate
-from ifsclust.clustering.methods.kernel_fcm import WIDTH
-from ifsclust.clustering.methods.registry import METHODS, register_method
-from ifsclust.clustering.partition import Partition, group_names
-from ifsclust.clustering.prototypes import NOT_SAVED, NonEuclideanPrototypes, Prototypes, Step
-from ifsclust.clustering.robust_start import robust_start, sample_for
-from ifsclust.clustering.robust_statistics import (
+from ifsclust.clustering.cmeans.loop import iterate
+from ifsclust.clustering.cmeans.robust_start import robust_start, sample_for
+from ifsclust.clustering.cmeans.robust_statistics import (
     closest_gap,
     gaps,
     in_coordinates,
     squared_gaps,
     typical,
 )
+from ifsclust.clustering.dataset import Dataset
+from ifsclust.clustering.engine.numpy_pass import Block, Sums
+from ifsclust.clustering.engine.rows import MemoryRows, Rows
+from ifsclust.clustering.features import Data
+from ifsclust.clustering.methods.kernel_fcm import WIDTH
+from ifsclust.clustering.methods.registry import METHODS, register_method
+from ifsclust.clustering.partition import Partition, group_names
+from ifsclust.clustering.prototypes import NOT_SAVED, NonEuclideanPrototypes, Prototypes, Step
 from ifsclust.clustering.settings import FitKeywords
 from ifsclust.errors import InputError, listed
 from ifsclust.values import Bools, Floats, sealed_floats

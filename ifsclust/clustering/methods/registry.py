@@ -6,12 +6,12 @@ from typing import Any, TypeVar
 
 import attrs
 
-from ifsclust.clustering.cmeans import Family, fit_cmeans
+from ifsclust.clustering.cmeans.fit import Family, fit_cmeans
+from ifsclust.clustering.cmeans.noise import NoisePrototypes
 from ifsclust.clustering.dataset import Dataset
 from ifsclust.clustering.features import Data, as_features
 from ifsclust.clustering.memberships import checked_memberships, run_of
 from ifsclust.clustering.metrics import refuse_blanks
-from ifsclust.clustering.noise import NoisePrototypes
 from ifsclust.clustering.partition import Partition
 from ifsclust.clustering.prototypes import Prototypes
 from ifsclust.clustering.sampling import require_distinct

@@ -3,20 +3,20 @@
 import attrs
 import numpy as np
 
-from ifsclust.clustering.all_pairs import TreeJob
+from ifsclust.clustering.cmeans.loop import Run
 from ifsclust.clustering.features import Data
-from ifsclust.clustering.loop import Run
 from ifsclust.clustering.methods.registry import METHODS, register_method
-from ifsclust.clustering.pair_distances import (
+from ifsclust.clustering.pairwise.distances import (
     DISTANCE,
     Distance,
     distance_name,
     square_distances,
     takes_weights,
 )
+from ifsclust.clustering.pairwise.job import TreeJob
+from ifsclust.clustering.pairwise.relational import Fitter, fit_medoids, fit_mixes, fit_relation
 from ifsclust.clustering.partition import Partition
 from ifsclust.clustering.prototypes import Prototypes
-from ifsclust.clustering.relational import Fitter, fit_medoids, fit_mixes, fit_relation
 from ifsclust.clustering.sampling import require_distinct
 from ifsclust.clustering.settings import check_count
 from ifsclust.parallel import one_blas_thread

@@ -6,18 +6,18 @@ from typing import Unpack
 import attrs
 import numpy as np
 
-from ifsclust.clustering.cmeans import first_centers, fit_cmeans
+from ifsclust.clustering.cmeans.fit import first_centers, fit_cmeans
+from ifsclust.clustering.cmeans.local_search import trial_settings
+from ifsclust.clustering.cmeans.loop import iterate
+from ifsclust.clustering.cmeans.robust_start import fit_robustly, sample_for, starting_at
+from ifsclust.clustering.cmeans.robust_statistics import counting, gaps, in_coordinates, typical
 from ifsclust.clustering.dataset import Dataset
 from ifsclust.clustering.engine.numpy_pass import Block
 from ifsclust.clustering.engine.rows import MemoryRows
 from ifsclust.clustering.features import Data
-from ifsclust.clustering.local_search import trial_settings
-from ifsclust.clustering.loop import iterate
 from ifsclust.clustering.methods.registry import METHODS, register_method
 from ifsclust.clustering.partition import Partition
 from ifsclust.clustering.prototypes import Prototypes
-from ifsclust.clustering.robust_start import fit_robustly, sample_for, starting_at
-from ifsclust.clustering.robust_statistics import counting, gaps, in_coordinates, typical
 from ifsclust.clustering.sampling import CANONICAL_ROWS, canonical_order
 from ifsclust.clustering.settings import (
     FitKeywords,

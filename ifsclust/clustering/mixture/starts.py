@@ -6,9 +6,9 @@ by the order of the columns.
 
 import numpy as np
 
+from ifsclust.clustering.cmeans.robust_statistics import squared_gaps
 from ifsclust.clustering.mixture.estimation import VOLUME_ROWS, one_hot
 from ifsclust.clustering.mixture.sample import Sample
-from ifsclust.clustering.robust_statistics import squared_gaps
 from ifsclust.values import Floats, Ints
 
 _SPARE_GROUPS = 8

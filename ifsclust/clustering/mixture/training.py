@@ -5,7 +5,7 @@ from typing import Self
 import attrs
 import numpy as np
 
-from ifsclust.clustering.cmeans import fit_cmeans
+from ifsclust.clustering.cmeans.fit import fit_cmeans
 from ifsclust.clustering.dataset import (
     Dataset,
     SharedFeatures,

@@ -6,8 +6,8 @@ import attrs
 import numpy as np
 
 from ifsclust.clustering.features import Layout
+from ifsclust.clustering.mixture.warp import FEW_VALUES, Warp
 from ifsclust.clustering.space import Space
-from ifsclust.clustering.warp import FEW_VALUES, Warp
 from ifsclust.log_scale import winsorized
 from ifsclust.values import Bools, Floats, Ints, Value, seal, sealed_floats
 

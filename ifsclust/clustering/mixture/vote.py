@@ -8,8 +8,8 @@ import numpy as np
 
 from ifsclust.clustering.mixture.estimation import Moments, Shape, one_hot
 from ifsclust.clustering.mixture.sample import Fits, Sample
+from ifsclust.clustering.mixture.warp import most_strays
 from ifsclust.clustering.validation.agreement import adjusted_rand
-from ifsclust.clustering.warp import most_strays
 from ifsclust.values import Floats, Ints
 
 # A shape's say falls by a factor of e for each so much ICL per cell that it trails. Bayes would

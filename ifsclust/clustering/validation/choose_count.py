@@ -11,12 +11,12 @@ import attrs
 import numpy as np
 import polars as pl
 
-from ifsclust.clustering.all_pairs import TreeJob
 from ifsclust.clustering.dataset import Dataset, SharedFeatures
 from ifsclust.clustering.engine.rows import MemoryRows
 from ifsclust.clustering.features import Data, Features, items_for
 from ifsclust.clustering.methods.registry import METHODS, Method
 from ifsclust.clustering.mixture.training import MOST_GROUPS, Survey, Training
+from ifsclust.clustering.pairwise.job import TreeJob
 from ifsclust.clustering.partition import Partition
 from ifsclust.clustering.sampling import require_distinct, shuffled_rows
 from ifsclust.clustering.settings import (

@@ -5,11 +5,11 @@ It finds what the null models cannot: many groups, and groups that differ on one
 
 import numpy as np
 
+from ifsclust.clustering.cmeans.initialization import kmeans_plus_plus
+from ifsclust.clustering.cmeans.robust_statistics import squared_gaps
 from ifsclust.clustering.engine.numpy_pass import Block
 from ifsclust.clustering.engine.rows import MemoryRows
-from ifsclust.clustering.initialization import kmeans_plus_plus
 from ifsclust.clustering.prototypes import Prototypes
-from ifsclust.clustering.robust_statistics import squared_gaps
 from ifsclust.values import Floats, Ints
 
 _COUNTS = (2, 3, 5, 8, 13, 21, 34)

@@ -6,11 +6,11 @@ import attrs
 import numpy as np
 import polars as pl
 
+from ifsclust.clustering.cmeans.robust_statistics import closest_gap, squared_gaps
 from ifsclust.clustering.dataset import Dataset
 from ifsclust.clustering.engine.numpy_pass import Block, block_rows
 from ifsclust.clustering.engine.rows import NO_GROUP, MemoryRows
 from ifsclust.clustering.partition import Partition
-from ifsclust.clustering.robust_statistics import closest_gap, squared_gaps
 from ifsclust.clustering.sampling import by_group, shuffled_rows
 from ifsclust.clustering.settings import check_whole
 from ifsclust.errors import require

@@ -10,13 +10,13 @@ from ifsclust.clustering.mixture.estimation import SHAPES, Shape, one_hot
 from ifsclust.clustering.mixture.sample import SAMPLE_ROWS, Sample
 from ifsclust.clustering.mixture.starts import batch_kmeans, views_of
 from ifsclust.clustering.mixture.variables import MOST_COLUMNS, standardize
+from ifsclust.clustering.mixture.warp import FEW_VALUES
 from ifsclust.clustering.partition import Partition
 from ifsclust.clustering.sampling import shuffled_rows
 from ifsclust.clustering.settings import check_whole
 from ifsclust.clustering.validation.density_gap import density_gap_score
 from ifsclust.clustering.validation.normal_scores import Scored
 from ifsclust.clustering.validation.null_models import COPULA_ITEMS, NULL_ITEMS, beats_null_models
-from ifsclust.clustering.warp import FEW_VALUES
 from ifsclust.errors import require
 from ifsclust.parallel import one_blas_thread
 from ifsclust.values import Floats, Ints

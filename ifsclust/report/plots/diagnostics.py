@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ifsclust.clustering.tree import Tree
+from ifsclust.clustering.pairwise.tree import Tree
 from ifsclust.clustering.validation.choose_count import CountChoice
 from ifsclust.decision.grouping import Grouping
 from ifsclust.errors import InputError

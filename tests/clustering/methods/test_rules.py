@@ -5,8 +5,8 @@ import pytest
 from scipy.spatial.distance import cdist
 
 import ifsclust as ic
+from ifsclust.clustering.cmeans.initialization import STARTS
 from ifsclust.clustering.engine.rows import MemoryRows
-from ifsclust.clustering.initialization import STARTS
 from tests.clustering.methods.synthetic import PLAIN, TRIANGLE, P, blobs, same_groups
 
 X, TRUTH = blobs(TRIANGLE, 12)

@@ -7,15 +7,15 @@ import numpy as np
 
 from ifsclust.algebra.distances import MOST_ITEMS
 from ifsclust.algebra.validation import hesitancy
+from ifsclust.clustering.cmeans.loop import Run
 from ifsclust.clustering.dataset import Dataset
 from ifsclust.clustering.features import Data, Features, items_for
-from ifsclust.clustering.loop import Run
 from ifsclust.clustering.metrics import refuse_blanks
+from ifsclust.clustering.pairwise.tree import Tree
 from ifsclust.clustering.partition import Partition
 from ifsclust.clustering.prototypes import Prototypes
 from ifsclust.clustering.sampling import canonical_order, require_distinct
 from ifsclust.clustering.settings import MAX_GROUPS, Settings, check_count
-from ifsclust.clustering.tree import Tree
 from ifsclust.errors import InputError
 from ifsclust.values import Bools, Floats, Ints, seal
 

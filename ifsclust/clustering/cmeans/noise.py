@@ -10,14 +10,14 @@ from typing import Literal, Self
 import attrs
 import numpy as np
 
-from ifsclust.clustering.cmeans import first_centers, fit_cmeans
+from ifsclust.clustering.cmeans.fit import first_centers, fit_cmeans
+from ifsclust.clustering.cmeans.loop import Run, iterate
+from ifsclust.clustering.cmeans.robust_start import robust_start, sample_for
+from ifsclust.clustering.cmeans.robust_statistics import in_coordinates
 from ifsclust.clustering.dataset import Dataset
 from ifsclust.clustering.engine.numpy_pass import Block, Sums, memberships, pulls_and_costs
 from ifsclust.clustering.engine.rows import NO_GROUP, MemoryRows, Rows
-from ifsclust.clustering.loop import Run, iterate
 from ifsclust.clustering.prototypes import NonEuclideanPrototypes, Prototypes, Step
-from ifsclust.clustering.robust_start import robust_start, sample_for
-from ifsclust.clustering.robust_statistics import in_coordinates
 from ifsclust.clustering.settings import Settings, check_number, number_or_auto
 from ifsclust.errors import InputError
 from ifsclust.options import Option

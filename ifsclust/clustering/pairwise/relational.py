@@ -9,9 +9,9 @@ from collections.abc import Callable
 import attrs
 import numpy as np
 
-from ifsclust.clustering.cmeans import FUZZIFIERS
+from ifsclust.clustering.cmeans.fit import FUZZIFIERS
+from ifsclust.clustering.cmeans.loop import DEFAULT_TOLERANCE
 from ifsclust.clustering.engine.numpy_pass import memberships
-from ifsclust.clustering.loop import DEFAULT_TOLERANCE
 from ifsclust.clustering.settings import Progress, Settings
 from ifsclust.errors import InputError, counted
 from ifsclust.values import Floats, Ints

@@ -6,9 +6,9 @@ from typing import Generic
 import attrs
 import numpy as np
 
+from ifsclust.clustering.cmeans.lbfgs import LBFGS, longest
 from ifsclust.clustering.engine.numpy_pass import Block
 from ifsclust.clustering.engine.rows import Rows
-from ifsclust.clustering.lbfgs import LBFGS, longest
 from ifsclust.clustering.prototypes import P, P_co, Prototypes, Step
 from ifsclust.clustering.settings import Progress, Settings
 from ifsclust.values import Floats

@@ -7,14 +7,14 @@ from typing import Any
 import attrs
 import numpy as np
 
+from ifsclust.clustering.cmeans.initialization import kmeans_plus_plus
+from ifsclust.clustering.cmeans.loop import Run, iterate
+from ifsclust.clustering.cmeans.robust_statistics import squared_gaps
+from ifsclust.clustering.cmeans.splits import best_splits
 from ifsclust.clustering.engine.numpy_pass import Block, pulls_and_costs
 from ifsclust.clustering.engine.rows import MemoryRows
-from ifsclust.clustering.initialization import kmeans_plus_plus
-from ifsclust.clustering.loop import Run, iterate
 from ifsclust.clustering.prototypes import P, Prototypes
-from ifsclust.clustering.robust_statistics import squared_gaps
 from ifsclust.clustering.settings import Progress, Settings
-from ifsclust.clustering.splits import best_splits
 from ifsclust.values import Floats
 
 _SWAPS_TRIED = 4

@@ -7,15 +7,21 @@ The search would find that optimum, so the robust methods search with such items
 import attrs
 import numpy as np
 
-from ifsclust.clustering.cmeans import Family, finish, fit_cmeans
+from ifsclust.clustering.cmeans.fit import Family, finish, fit_cmeans
+from ifsclust.clustering.cmeans.local_search import improve, trial_settings
+from ifsclust.clustering.cmeans.loop import Run, iterate
+from ifsclust.clustering.cmeans.robust_statistics import (
+    APART,
+    bulk,
+    gaps,
+    groups_around,
+    least_separation,
+)
 from ifsclust.clustering.dataset import Dataset
 from ifsclust.clustering.engine.numpy_pass import Block
 from ifsclust.clustering.engine.rows import MemoryRows
 from ifsclust.clustering.features import Features
-from ifsclust.clustering.local_search import improve, trial_settings
-from ifsclust.clustering.loop import Run, iterate
 from ifsclust.clustering.prototypes import P, Prototypes
-from ifsclust.clustering.robust_statistics import APART, bulk, gaps, groups_around, least_separation
 from ifsclust.clustering.sampling import draw_sample
 from ifsclust.clustering.settings import Settings, check_count
 from ifsclust.outliers import tukey_fences

@@ -5,14 +5,14 @@ from collections.abc import Callable
 import attrs
 import numpy as np
 
+from ifsclust.clustering.cmeans.initialization import STARTS, random_memberships
+from ifsclust.clustering.cmeans.lbfgs import LBFGS
+from ifsclust.clustering.cmeans.local_search import beats, improve, trial_settings
+from ifsclust.clustering.cmeans.loop import Run, iterate
+from ifsclust.clustering.cmeans.robust_statistics import closest_gap
 from ifsclust.clustering.dataset import Dataset
 from ifsclust.clustering.engine.rows import MemoryRows
-from ifsclust.clustering.initialization import STARTS, random_memberships
-from ifsclust.clustering.lbfgs import LBFGS
-from ifsclust.clustering.local_search import beats, improve, trial_settings
-from ifsclust.clustering.loop import Run, iterate
 from ifsclust.clustering.prototypes import P, Prototypes
-from ifsclust.clustering.robust_statistics import closest_gap
 from ifsclust.clustering.sampling import draw_sample, is_sampled
 from ifsclust.clustering.settings import Progress, Settings, check_count
 from ifsclust.errors import InputError, choose

@@ -8,9 +8,9 @@ import numpy as np
 
 from ifsclust.algebra import IFSet
 from ifsclust.algebra.distances import DISTANCES
-from ifsclust.clustering.all_pairs import TreeJob
 from ifsclust.clustering.dataset import SharedFeatures
-from ifsclust.clustering.distance_matrix import PRECOMPUTED, is_precomputed
+from ifsclust.clustering.pairwise.job import TreeJob
+from ifsclust.clustering.pairwise.precomputed import PRECOMPUTED, is_precomputed
 from ifsclust.errors import InputError, choose
 from ifsclust.memory import require_memory
 from ifsclust.options import Option
