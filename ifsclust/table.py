@@ -32,6 +32,9 @@ from ifsclust.reading.sheet import Sheet
 from ifsclust.reading.terms_file import read_terms
 from ifsclust.values import Bools, Floats, Tabular, Value, seal
 
+# Beyond this, the sums and ranges of a column could overflow.
+LARGEST = 1e200
+
 
 def _as_names(names: Iterable[Any]) -> pl.Series:
     return (names if isinstance(names, pl.Series) else pl.Series(list(names))).cast(pl.String)
@@ -323,6 +326,12 @@ def _check_cells(criterion: Criterion, cells: Floats, names: pl.Series) -> None:
         row = int(bad.argmax())
         raise InputError(
             f"{criterion.name!r} of {names[row]!r} is {cells[row]}: it must be {kind.rule}, or NaN."
+        )
+    if (huge := (np.abs(cells) > LARGEST).reshape(len(cells), -1).any(axis=1)).any():
+        row = int(huge.argmax())
+        raise InputError(
+            f"{criterion.name!r} of {names[row]!r} is {cells[row]}, and the limit is "
+            f"±{LARGEST:g}. Use a larger unit, or --missing if it stands for a blank."
         )
 
 

@@ -40,7 +40,9 @@ class Summary:
         median = ordered[(count - 1) // 2] / 2 + ordered[count // 2] / 2
         shift, middle = kind.score(mean - median), kind.score(median)
         skewed = kind.is_amount and abs(shift) > _NOTICEABLE * abs(middle)
-        skewed = skewed and _SKEW * ((kind.score(ordered) - middle) / shift).std() < 1
+        # A spread that overflows is far larger than the shift, and infinity compares rightly.
+        with np.errstate(over="ignore", invalid="ignore"):
+            skewed = skewed and _SKEW * ((kind.score(ordered) - middle) / shift).std() < 1
         return cls(mean, median, ordered[0], ordered[-1], bool(skewed))
 
     def to_dict(self, criterion: Criterion) -> dict[str, Any]:

@@ -15,7 +15,7 @@ from ifsclust.decision.grouping import Grouping
 from ifsclust.ranking.rank import rank_under
 from ifsclust.ranking.result import Ranking
 from ifsclust.ranking.weighting import WEIGHTINGS, resolve_weights
-from ifsclust.table import DecisionTable
+from ifsclust.table import LARGEST, DecisionTable
 from ifsclust.values import Floats
 
 _CRITERIA_TRIED = 12
@@ -123,7 +123,8 @@ def _ladders(ranking: Ranking, row: int, beyond: float = _BEYOND) -> Iterator[tu
         kind, up = kind_of(function.criterion), not function.cost
         limit, worst = (function.high, function.low) if up else (function.low, function.high)
         if function.rule == "ratio":
-            limit *= beyond if up else 1 / beyond
+            # Half of the limit leaves room for the far end of an interval.
+            limit = min(limit * beyond, LARGEST / 2) if up else limit / beyond
         cell = column[row]
         if blanks(column)[row]:
             cell = column[np.nanargmin(function(column))] if kind.parts else np.float64(worst)

@@ -155,7 +155,7 @@ def test_an_unseen_level_is_a_blank_and_is_noted(grouping):
 @pytest.mark.parametrize("method", CENTERED)
 def test_a_far_out_value_is_flagged_and_not_clipped(method):
     grouping = ic.cluster(ic.read_table(ITEMS), 2, method=method)
-    masses = ["1.2kg", "0.95kg", "25kg", "-25kg", "1e300kg"]
+    masses = ["1.2kg", "0.95kg", "25kg", "-25kg", "1e200kg"]
     placement = ic.assign(grouping, text(HEADER, *(ROW.replace("1.2kg", m) for m in masses)))
     assert placement.far.tolist() == [False, False, True, True, True]
     assert placement.to_frame()["outside"].to_list() == [None, *["mass"] * 4]

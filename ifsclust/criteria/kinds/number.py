@@ -28,6 +28,8 @@ DIGITS = {
 }
 _SYMBOLS = ("$", "€", "£", "¥", "₹")
 _MOST_STEPS = 200_000
+# A larger power of ten could overflow.
+_MOST_DIGITS = 100
 _ADJECTIVES = {
     **dict.fromkeys(("price", "cost"), ("cheap", "mid-priced", "dear")),
     **dict.fromkeys(("weight", "mass"), ("light", "mid-weight", "heavy")),
@@ -87,7 +89,7 @@ class Number(Kind):
     def steps(self, cell: Floats, column: Floats, up: bool, limit: float) -> Floats:
         """Round numbers: to four digits of the column's range, and no finer than it is typed."""
         known, way = known_cells(column), 1 if up else -1
-        digits = 3 - int(np.floor(np.log10(np.ptp(known) or 1.0)))
+        digits = min(3 - int(np.floor(np.log10(np.ptp(known) or 1.0))), _MOST_DIGITS)
         digits = next((d for d in range(digits) if (known.round(d) == known).all()), digits)
         first, last = (np.floor(np.round(way * end * 10.0**digits, 6)) for end in (cell, limit))
         steps = np.arange(first + 1, min(last, first + _MOST_STEPS) + 1)
