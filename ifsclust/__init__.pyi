@@ -59,6 +59,7 @@ from .clustering.validation.indices import Validity, validity
 from .clustering.validation.tendency import clear_groups
 from .criteria.criterion import Criterion, Term
 from .criteria.kinds import Kind, register_kind
+from .criteria.value_scale import ValueScale
 from .decision.assignment import Placement
 from .decision.cluster import cluster
 from .decision.comparison import Comparison, compare
@@ -66,6 +67,7 @@ from .decision.grouping import Grouping
 from .decision.item import ItemProfile, item
 from .decision.model import Model
 from .distributed.cluster import cluster_parts
+from .doubts import Choice, Doubt
 from .errors import InputError
 from .io.assign import assign
 from .io.matrix_file import matrix_to_csv, read_matrix, write_matrix
@@ -106,10 +108,12 @@ __all__ = [
     "METHODS",
     "TFN",
     "Agreement",
+    "Choice",
     "Comparison",
     "CountChoice",
     "Criterion",
     "DecisionTable",
+    "Doubt",
     "FuzzyMatrix",
     "FuzzyRand",
     "FuzzySet",
@@ -142,6 +146,7 @@ __all__ = [
     "TFNSet",
     "Term",
     "Validity",
+    "ValueScale",
     "Weights",
     "agreement",
     "assign",

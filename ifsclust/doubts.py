@@ -51,6 +51,8 @@ class Doubt:
             Any other doubt stops only a run whose winner depends on it.
         cells: Where on the sheet it arises, such as "B3:H9" or "Scores!B3:H9"; else empty.
         criteria: The names of the criteria that it is about, if any.
+        topic: "scales" or "directions", if it arises from a table that has been read, and so is
+            raised afresh when the table changes. The reader's own doubts have none.
     """
 
     question: str
@@ -58,6 +60,7 @@ class Doubt:
     stops: bool = True
     cells: str = ""
     criteria: tuple[str, ...] = ()
+    topic: str = ""
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -67,6 +70,10 @@ class Doubt:
             "cells": self.cells or None,
             "criteria": list(self.criteria),
         }
+
+    def answer(self, choice: Choice, assumed: bool = False) -> str:
+        """The question with this answer, for the record of a run."""
+        return f"{self.question} {'Assumed' if assumed else 'Answer'}: {choice.label}."
 
     def __str__(self) -> str:
         lines = (f"  {choice}: {shlex.join(choice.arguments)}" for choice in self.choices)

@@ -11,7 +11,7 @@ import numpy as np
 import polars as pl
 
 from ifsclust.errors import InputError, counted, listed, suggestion
-from ifsclust.values import Bools
+from ifsclust.values import Bools, Ints
 
 Col = str | int
 Cols = Col | Iterable[Col]
@@ -104,17 +104,34 @@ def find_column(
 
 
 def split_names(wanted: Cols, names: Iterable[str] = ()) -> list[Col]:
-    """Each name in a name, a comma-separated list, or several. One of `names` is never split."""
-    whole = {fold(name) for name in names if "," in name or "，" in name}
+    """Each name in a name, a comma-separated list, or several. One of `names` is never split.
+
+    A range such as 3..240 stands for each position from the first to the last.
+    """
+    whole = {fold(name) for name in names if re.search(r"[,，]|\.\.", name)}
     parts: list[Col] = []
     for entry in (
         [wanted] if isinstance(wanted, str) or not isinstance(wanted, Iterable) else wanted
     ):
-        if isinstance(entry, str) and fold(entry) not in whole:
-            parts += [part.strip() for part in re.split("[,，]", entry) if part.strip()]
-        else:
+        if not isinstance(entry, str) or fold(entry) in whole:
             parts.append(entry)
+            continue
+        for part in filter(None, map(str.strip, re.split("[,，]", entry))):
+            ends = re.fullmatch(r"([0-9]{1,5}) ?\.\. ?([0-9]{1,5})", part)
+            if ends and fold(part) not in whole and int(ends[1]) <= int(ends[2]):
+                parts += range(int(ends[1]), int(ends[2]) + 1)
+            else:
+                parts.append(part)
     return parts
+
+
+def rows_named(names: pl.Series, name: str) -> Ints:
+    """The rows of the items with this name, whatever its letter case and spacing."""
+    if not len(rows := (names == name).arg_true()):
+        rows = (folded(names) == fold(name)).arg_true()
+    if not len(rows) and fold(name).startswith("item "):  # As the page calls a numbered one.
+        rows = (names == name.split()[-1]).arg_true()
+    return rows.to_numpy().astype(np.intp)
 
 
 def flag(option: str, value: str) -> str:

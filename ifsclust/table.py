@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Self, Unpack
 
@@ -14,26 +14,32 @@ from numpy.typing import ArrayLike
 from ifsclust.algebra import FuzzyMatrix
 from ifsclust.algebra.display import default_columns
 from ifsclust.algebra.matrix import Matrix, require_matrix
-from ifsclust.criteria.criterion import Criterion, Direction, Ignored, Role, find_role
-from ifsclust.criteria.directions import Ranges, parse_ranges, refuse_lookalikes
+from ifsclust.criteria.cells import check_cells
+from ifsclust.criteria.criterion import Code, Criterion, Direction, Ignored, Reason, Role, find_role
 from ifsclust.criteria.experts import Disagreement, Panel, disagreements, read_only
 from ifsclust.criteria.kinds import KINDS, kind_name, kind_of
-from ifsclust.criteria.terms import judges
 from ifsclust.criteria.weights import WeightsRow
-from ifsclust.errors import InputError, counted, listed, require, suggestion
-from ifsclust.labels import Col, Cols, distinct, find_column, fold, folded, split_names
+from ifsclust.doubts import Choice, Doubt
+from ifsclust.errors import InputError, counted, listed, require
+from ifsclust.labels import Col, Cols, distinct, find_column, rows_named, split_names
 from ifsclust.options import documented, given, options_of
 from ifsclust.reading import read_file, read_frame
 from ifsclust.reading.build import build_fields
 from ifsclust.reading.formats.source import Source, file_of
-from ifsclust.reading.options import ReadKeywords, ReadOptions
+from ifsclust.reading.guess.scales import propose_scales
+from ifsclust.reading.instructions import (
+    TABLE_OPTIONS,
+    corrected,
+    exclusions,
+    find_items,
+    instructed,
+    merged,
+)
+from ifsclust.reading.options import ReadKeywords, ReadOptions, as_entries
 from ifsclust.reading.requirements import Excluded, failures
 from ifsclust.reading.sheet import Sheet
 from ifsclust.reading.terms_file import read_terms
 from ifsclust.values import Bools, Floats, Tabular, Value, seal
-
-# Beyond this, the sums and ranges of a column could overflow.
-LARGEST = 1e200
 
 
 def _as_names(names: Iterable[Any]) -> pl.Series:
@@ -67,6 +73,9 @@ class DecisionTable(Value, Tabular):
         options: The options that it was read with.
         notes: Choices made in reading that the user should hear of.
         roles: What the reader made of each of the table's columns, in file order.
+        doubts: What is still open. A ranking tries each choice, and asks if the winner changes.
+        answers: The answers that were given to doubts, or assumed, in words.
+        reread: Reads the same source under other options, if a doubt's choices need that.
     """
 
     names: pl.Series = attrs.field(converter=_as_names)
@@ -89,6 +98,11 @@ class DecisionTable(Value, Tabular):
     options: ReadOptions = attrs.field(factory=ReadOptions, eq=False, kw_only=True)
     notes: tuple[str, ...] = attrs.field(default=(), eq=False)
     roles: tuple[Role, ...] = attrs.field(default=(), eq=False)
+    doubts: tuple[Doubt, ...] = attrs.field(default=(), eq=False, kw_only=True)
+    answers: tuple[str, ...] = attrs.field(default=(), eq=False, kw_only=True)
+    reread: Callable[[ReadOptions], "DecisionTable"] | None = attrs.field(
+        default=None, eq=False, kw_only=True
+    )
 
     def __attrs_post_init__(self) -> None:
         if not (len(self) and self.criteria):
@@ -102,7 +116,7 @@ class DecisionTable(Value, Tabular):
         if self.truth is not None and len(self.truth) != len(self):
             raise InputError(f"truth must hold a class for each of {counted(len(self), 'item')}.")
         for criterion, cells in zip(self.criteria, self.columns, strict=True):
-            _check_cells(criterion, cells, self.names)
+            check_cells(criterion, cells, self.names)
 
     @staticmethod
     def from_frame(frame: Any, **options: Unpack[ReadKeywords]) -> "DecisionTable":
@@ -157,22 +171,28 @@ class DecisionTable(Value, Tabular):
             raise InputError(f"The column {role.name!r} is not a criterion: {role.reason}.{fix}")
         return names.index(role.name)
 
+    def find_criteria(self, wanted: Cols) -> list[Criterion]:
+        """The criteria that are listed, less any column that --ignore or --use leaves out."""
+        left_out = (Reason(Code.OPTION, "ignore"), Reason(Code.NOT_USED))
+        headers = self.original.columns
+        return [
+            self.criteria[self.find_criterion(name)]
+            for name in split_names(wanted, [*headers, *(c.name for c in self.criteria)])
+            if not self.roles
+            or self.roles[find_role(name, self.roles, headers)].why not in left_out
+        ]
+
     def find_item(self, name: str) -> int:
         """The row of the one item with this name, whatever its letter case and spacing."""
         name = str(name)
-        if not len(rows := (self.names == name).arg_true()):
-            rows = (folded(self.names) == fold(name)).arg_true()
-        if not len(rows) and fold(name).startswith("item "):  # As the page calls a numbered one.
-            rows = (self.names == name.split()[-1]).arg_true()
-        if len(rows) == 1:
-            return int(rows[0])
-        if len(rows):
+        gone = rows_named(self.excluded.names, name)
+        if len(gone) and not len(rows_named(self.names, name)):
+            raise InputError(f"{name!r} is excluded: {self.excluded.reasons[int(gone[0])]}.")
+        if len(rows := find_items(self.names, name)) > 1:
             raise InputError(
                 f"{len(rows):,} items are named {name!r}. Give --id a column of unique names."
             )
-        if len(why := self.excluded.reasons.filter(folded(self.excluded.names) == fold(name))):
-            raise InputError(f"{name!r} is excluded: {why[0]}.")
-        raise InputError(f"There is no item {name!r}. {suggestion(name, self.names.head(10_000))}")
+        return int(rows[0])
 
     def all_names(self) -> list[str]:
         """The names in file order, with those of excluded items."""
@@ -190,88 +210,77 @@ class DecisionTable(Value, Tabular):
 
     def meeting(self, require: str | Iterable[str]) -> Self:
         """The items that meet each requirement, such as "price<=500". The rest are `excluded`."""
-        if not (texts := (require,) if isinstance(require, str) else tuple(require)):
-            return self
-        if not self.roles:
-            raise InputError("Requirements need a table from read_table or from_frame.")
-        criteria = {
-            c.name: (c, cells) for c, cells in zip(self.criteria, self.columns, strict=True)
-        }
-        each = map(pl.lit, failures(texts, self.roles, self.original, criteria, self.options))
-        reasons = pl.select(pl.concat_str(each, separator="; ", ignore_nulls=True)).to_series()
-        if (failed := (reasons != "").to_numpy()).all():
-            raise InputError(f"No item meets all of {listed(list(map(repr, texts)))}. Ease one.")
-        before = self.options.require
-        applied = (*([before] if isinstance(before, str) else before), *texts)
-        return attrs.evolve(
-            self.take(~failed),
-            excluded=self.excluded.with_more(
-                failed, self.names, reasons, self.original, self.columns
-            ),
-            options=attrs.evolve(self.options, require=tuple(dict.fromkeys(applied))),
-        )
+        return self.with_options(read_options({"require": require}))
 
     def with_costs(self, cost: Cols | None, benefit: Cols | None = None) -> Self:
-        """The table with these criteria as costs, or "none", and these as benefits.
+        """The table with these criteria as costs, or "none" or "all", and these as benefits.
 
         Once `cost` is given, the rest are benefits, but for those that their headers mark as costs.
         """
-        if cost is None and benefit is None:
-            return self
-        marked = {role.name for role in self.roles if role.marked == "cost"}
-        no_costs = cost is not None and [fold(str(name)) for name in split_names(cost)] == ["none"]
-        costs, benefits = self._directed(None if no_costs else cost), self._directed(benefit)
-        if both := sorted(costs & benefits):
-            raise InputError(f"{both[0]!r} is named by both --cost and --benefit. Keep one.")
-        notes = self.notes
-        if overridden := marked if no_costs else marked & benefits:
-            option, names = (
-                "--cost none" if no_costs else "--benefit",
-                sorted(map(repr, overridden)),
-            )
-            notes += (f"{option} overrides the header: more is better on {listed(names)}.",)
-        if judged := [repr(c.name) for c in self.criteria if c.name in costs and judges(c.terms)]:
-            notes += (
-                f"As a cost, a good rating on {listed(judged)} counts against an item. If good "
-                "means good for you, leave it out of --cost.",
-            )
-        costs |= marked - overridden
-        if cost is not None:
-            refuse_lookalikes(self.criteria, self.columns, costs, benefits)
+        return self.with_options(read_options({"cost": cost, "benefit": benefit}))
 
-        def directed(criterion: Criterion) -> Criterion:
-            said = cost is not None or criterion.name in benefits
-            if not (said and kind_of(criterion).ordered):
-                return criterion
-            return attrs.evolve(
-                criterion, direction="cost" if criterion.name in costs else "benefit"
-            )
+    def with_options(self, options: ReadOptions) -> Self:
+        """The table under those options that need no new reading, which are `TABLE_OPTIONS`."""
+        every = merged(self.options, options, self.criteria, self.find_criteria)
+        columns, panel, answers = corrected(
+            self.names, self.criteria, self.columns, self.panel, self.find_criterion, options
+        )
+        criteria, notes, doubts = instructed(
+            self.criteria, columns, self.roles, self.find_criteria, every
+        )
+        excluded, kept = self._excluding(options, criteria, columns)
 
-        return attrs.evolve(self, criteria=tuple(map(directed, self.criteria)), notes=notes)
+        def typed(j: int) -> Floats:
+            """An item that is left out still shows what scale the marks are on."""
+            cells = columns[j] if panel is None else panel.columns[j]
+            return np.concatenate([cells, *self.excluded.columns[j : j + 1]])
 
-    def with_ranges(self, ranges: Ranges | None) -> Self:
-        """The table with the ranges on which the points ranking places these numbers."""
-        if ranges is None:
-            return self
-        criteria, seen = list(self.criteria), set()
-        for name, bounds in parse_ranges(ranges):
-            criterion = criteria[j := self.find_criterion(name)]
-            if not kind_of(criterion).is_amount or j in seen:
-                problem = "has two ranges" if j in seen else "holds no numbers"
-                raise InputError(f"--range: {criterion.name!r} {problem}.")
-            criteria[j] = attrs.evolve(criterion, bounds=bounds)
-            seen.add(j)
-        return attrs.evolve(self, criteria=criteria)
+        criteria, open_scales = propose_scales(criteria, typed, bool(self.weights_rows))
+        table = attrs.evolve(
+            self,
+            criteria=criteria,
+            columns=columns,
+            panel=panel,
+            options=every,
+            notes=tuple(dict.fromkeys([*self.notes, *notes])),
+            doubts=(*(d for d in self.doubts if not d.topic), *doubts, *open_scales),
+            answers=tuple(dict.fromkeys([*self.answers, *answers])),
+        )
+        if kept.all():
+            return table
+        return attrs.evolve(table.take(kept), excluded=excluded, reread=self.reread)
 
-    def _directed(self, wanted: Cols | None) -> set[str]:
-        """The names of the criteria that the user gave a direction."""
-        known = [*self.original.columns, *(criterion.name for criterion in self.criteria)]
-        names = () if wanted is None else split_names(wanted, known)
-        found = [self.criteria[self.find_criterion(name)] for name in names]
-        for criterion in found:
-            if not kind_of(criterion).ordered:
-                raise InputError(f"{criterion.name!r} is a category, which has no direction.")
-        return {criterion.name for criterion in found}
+    def _excluding(
+        self, options: ReadOptions, criteria: Sequence[Criterion], columns: Sequence[Floats]
+    ) -> tuple[Excluded, Bools]:
+        """All that are excluded once these options apply, and which of the items are kept."""
+        each = list(exclusions(options, self.names, self.excluded.names))
+        if texts := as_entries(options.require):
+            if not self.roles:
+                raise InputError("Requirements need a table from read_table or from_frame.")
+            cells = {c.name: (c, x) for c, x in zip(criteria, columns, strict=True)}
+            each += failures(texts, self.roles, self.original, cells, self.options)
+        if not each:
+            return self.excluded, np.ones(len(self), bool)
+        joined = pl.concat_str(map(pl.lit, each), separator="; ", ignore_nulls=True)
+        reasons = pl.select(joined).to_series()
+        if (failed := (reasons != "").to_numpy()).all():
+            rules = listed(list(map(repr, (*texts, *as_entries(options.exclude)))))
+            raise InputError(f"No item meets all of {rules}. Ease one.")
+        return self.excluded.with_more(failed, self.names, reasons, self.original, columns), ~failed
+
+    def answered(self, choice: Choice) -> "DecisionTable":
+        """The table under one of the choices of a doubt."""
+        doubt = next((each for each in self.doubts if choice in each.choices), None)
+        options = self.options.adding(choice.keywords)
+        # The reader has already followed the first choice of its own doubts, perhaps for good.
+        if choice.keywords.keys() - TABLE_OPTIONS or (doubt and not doubt.topic and self.reread):
+            if self.reread is None:
+                raise InputError(f"Read the table again with {' '.join(choice.arguments)}.")
+            return self.reread(options)
+        table = attrs.evolve(self, doubts=tuple(d for d in self.doubts if d is not doubt))
+        directions = {"cost": options.cost, "benefit": options.benefit}
+        return table.with_options(read_options({**choice.keywords, **directions}))
 
     def take(self, rows: ArrayLike) -> Self:
         """The items at these indices from 0, which may repeat, or where a mask is true."""
@@ -291,6 +300,7 @@ class DecisionTable(Value, Tabular):
             panel=None if self.panel is None else self.panel.take(at),
             item_weights=None if self.item_weights is None else seal(self.item_weights[at]),
             original=self.original[at] if self.original.width else self.original,
+            reread=None,
         )
 
     def to_frame(self) -> pl.DataFrame:
@@ -309,30 +319,15 @@ TableLike = DecisionTable | Matrix[Any, Any]
 def as_table(table: TableLike, taker: str) -> DecisionTable:
     """A table as it is, or one of the algebra's matrices as a table."""
     if isinstance(table, Matrix):
-        return DecisionTable.from_matrix(table)
+        table = DecisionTable.from_matrix(table)
     advice = (
         "Pass read_table(path), DecisionTable.from_frame(frame) or a matrix such as an IFMatrix. "
         "To group an array, call fcm."
     )
     require(table, DecisionTable, taker, advice)
-    return table
-
-
-def _check_cells(criterion: Criterion, cells: Floats, names: pl.Series) -> None:
-    kind = kind_of(criterion)
-    if cells.shape != (shape := (len(names), *kind.shape)):
-        raise InputError(f"{criterion.name!r} needs cells of shape {shape}, not {cells.shape}.")
-    if (bad := kind.invalid(cells)).any():
-        row = int(bad.argmax())
-        raise InputError(
-            f"{criterion.name!r} of {names[row]!r} is {cells[row]}: it must be {kind.rule}, or NaN."
-        )
-    if (huge := (np.abs(cells) > LARGEST).reshape(len(cells), -1).any(axis=1)).any():
-        row = int(huge.argmax())
-        raise InputError(
-            f"{criterion.name!r} of {names[row]!r} is {cells[row]}, and the limit is "
-            f"±{LARGEST:g}. Use a larger unit, or --missing if it stands for a blank."
-        )
+    # A table that was built by hand has not been through the reader.
+    unsettled = (c.direction and kind_of(c).is_amount and not c.value_scale for c in table.criteria)
+    return table.with_options(ReadOptions()) if any(unsettled) else table
 
 
 def table_of(
@@ -340,8 +335,7 @@ def table_of(
 ) -> DecisionTable:
     fields = build_fields(sheet, options)
     table = DecisionTable(**fields, options=options, file=file, terms_file=terms_file)
-    table = table.with_costs(options.cost, options.benefit).with_ranges(options.range)
-    return table.meeting(options.require)
+    return table.with_options(options)
 
 
 def read_options(keywords: Mapping[str, Any]) -> ReadOptions:

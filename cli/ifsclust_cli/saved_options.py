@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from ifsclust.clustering.methods.registry import METHODS, load_installed, method_options
-from ifsclust.criteria.directions import parse_ranges
+from ifsclust.criteria.value_scale import RULES, parse_scales
 from ifsclust.decision.group_labels import parse_names
 from ifsclust.decision.pipeline import AUTO, FOR_ANY_METHOD
 from ifsclust.errors import InputError, suggestion
@@ -24,7 +24,9 @@ _LISTS = {
     "ignore": ("ignore", "use"),
     "use": ("ignore",),
     "missing": (),
-    "range": ("range",),
+    **dict.fromkeys(RULES, tuple(RULES)),
+    **dict.fromkeys(("real", "slip"), ("real", "slip")),
+    "exclude": ("exclude",),
     "require": ("require",),
     "names": ("names",),
 }
@@ -68,11 +70,13 @@ def without_overruled(saved: Mapping[str, Any], typed: Mapping[str, Any]) -> dic
 
 def _entries(name: str, texts: Iterable[str]) -> list[str]:
     """A list's entries one by one. One text may hold several, with commas between."""
-    if name == "range":
-        return [f"{column}={low}..{high}" for column, (low, high) in parse_ranges(texts)]
+    if name in RULES and name != "amount":
+        scales = parse_scales(name, texts)
+        return [f"{each}={scale.ends}" for names, scale in scales for each in split_names(names)]
     if name == "names":
         return [f"{group}={label}" for group, label in parse_names(texts)]
-    return list(texts) if name == "require" else list(map(str, split_names(texts)))
+    whole = name in ("require", "exclude", "real", "slip")
+    return list(texts) if whole else list(map(str, split_names(texts)))
 
 
 def _subjects(name: str, entry: str) -> set[str]:
@@ -81,7 +85,7 @@ def _subjects(name: str, entry: str) -> set[str]:
         return set(map(fold, entry.split("=", 1)))
     if name == "require":
         return {fold(re.split(SIGN, entry)[0])}
-    return {fold(entry.rpartition("=")[0] if name == "range" else entry)}
+    return {fold(entry.rsplit("=", 1)[0] if name in (*RULES, "exclude") else entry)}
 
 
 def _is_none(costs: Iterable[str]) -> bool:

@@ -9,10 +9,11 @@ import numpy as np
 
 from ifsclust.algebra.number import Single
 from ifsclust.algebra.validation import ROUNDING
+from ifsclust.criteria.value_scale import ValueScale
 from ifsclust.errors import InputError, choose, listed
 from ifsclust.labels import Col, find_column, flag
 
-Direction = Literal["benefit", "cost"]
+Direction = Literal["benefit", "cost", "target"]
 
 
 @attrs.frozen
@@ -45,6 +46,10 @@ class Term:
             )
 
 
+def _stated(scale: ValueScale | None) -> ValueScale | None:
+    return None if scale is None or scale.proposed else scale
+
+
 @attrs.frozen
 class Criterion:
     """One respect in which items are rated.
@@ -53,13 +58,13 @@ class Criterion:
         name: The header, without its direction mark or pair suffix.
         kind: The name of its cells' `Kind`: "number", "if" (words too), "yes/no", "category",
             "interval-if", "q-rung", "interval" or "triangular".
-        direction: Whether more is better or worse; None until someone says.
+        direction: Whether more is better or worse, or a target is best; None until someone says.
         unit: The unit or currency that a number column was typed with.
         levels: A category's labels, which its cells index.
         terms: The scale that a column of rating words was read with. Where several words
             share a grade, the first is the one to show.
         words: Where the terms hold several scales, the words of the column's own.
-        bounds: The range that the user gave a number for ranking.
+        value_scale: How its numbers earn points. A number has one once it has a direction.
         category: The heading that a scorecard puts it under, such as "Technical"; else empty.
         q: The rung of "q-rung" pairs.
     """
@@ -71,13 +76,18 @@ class Criterion:
     levels: tuple[str, ...] = ()
     terms: tuple[Term, ...] = ()
     words: tuple[str, ...] = attrs.field(default=(), eq=False)
-    bounds: tuple[float, float] | None = None
+    value_scale: ValueScale | None = attrs.field(default=None, eq=_stated)
     category: str = attrs.field(default="", eq=False, kw_only=True)
     q: float = attrs.field(default=1.0, kw_only=True)
 
     def __attrs_post_init__(self) -> None:
         if self.direction is not None:
             choose("direction", self.direction, dict.fromkeys(get_args(Direction)))
+
+    @property
+    def stated_scale(self) -> ValueScale | None:
+        """The value scale, if the user or the table gave it."""
+        return _stated(self.value_scale)
 
     @property
     def scale(self) -> tuple[Term, ...]:

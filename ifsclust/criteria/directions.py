@@ -1,100 +1,103 @@
-"""What the user says of the criteria for a ranking: their directions, and their ranges."""
+"""What the user says of the criteria for a ranking: their directions, and their scales."""
 
-import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple
 
-import numpy as np
+import attrs
 
-from ifsclust.criteria.criterion import Criterion
+from ifsclust.criteria.criterion import Criterion, Role
 from ifsclust.criteria.kinds import kind_of
-from ifsclust.criteria.sampling import sampled_rows
+from ifsclust.criteria.terms import judges
+from ifsclust.criteria.value_scale import RULES, ValueScale, parse_scales
 from ifsclust.errors import InputError, listed
-from ifsclust.labels import Col, flag, fold
-from ifsclust.values import Floats
+from ifsclust.labels import Col, Cols, fold, split_names
 
-Ranges = str | Iterable[str] | Mapping[Col, Sequence[float] | str]
-
-# "Min.Price", "unit price" and "price 2024" are all prices.
-_QUALIFIER = r"min|max|avg|mean|average|total|unit|net|gross|list|base|old|new|per|of|[0-9]+"
-# "C1" and "Criterion 2" say nothing of what they measure.
-_PLACEHOLDER = (
-    r"[a-zα-ω]|cr|crit(eri(on|a))?|attr(ibute)?|factor|feature|var(iable)?|indicator|col(umn)?"
-    r"|question|[指标属性准则]"
-)
-_TOGETHER = 0.5
+# A table's `find_criteria`.
+Finder = Callable[[Cols], list[Criterion]]
 
 
-def refuse_lookalikes(
-    criteria: Sequence[Criterion], columns: Sequence[Floats], costs: set[str], benefits: set[str]
-) -> None:
-    """A criterion with a cost's name, which also moves with it, is no benefit by default."""
-    pairs = [(c, kind_of(c).score(cells)) for c, cells in zip(criteria, columns, strict=True)]
-    named = [(c.name, _stem(c.name), cells) for c, cells in pairs if c.name in costs]
-    found: dict[str, str] = {}
-    for criterion, cells in pairs:
-        if (
-            criterion.direction
-            or not kind_of(criterion).ordered
-            or criterion.name in costs | benefits
+class Directed(NamedTuple):
+    """Criteria with their directions, the names that the user or a header directed, and notes."""
+
+    criteria: list[Criterion]
+    said: set[str]
+    notes: list[str]
+
+
+def with_directions(
+    criteria: Sequence[Criterion],
+    roles: Sequence[Role],
+    find: Finder,
+    cost: Cols | None,
+    benefit: Cols | None,
+) -> Directed:
+    """Once `cost` is given, the rest are benefits, but for those that their headers mark as costs.
+
+    Beside columns, `cost` may hold "all", or "none", which on its own overrides those headers.
+    """
+    headers = [role.name for role in roles] or [criterion.name for criterion in criteria]
+    words = {"none", "all"} - set(map(fold, headers))
+    entries = [] if cost is None else split_names(cost, headers)
+    given = {fold(str(entry)) for entry in entries}
+    columns = [entry for entry in entries if fold(str(entry)) not in words]
+    no_costs = given == {"none"}
+    costs = set() if no_costs else _named(find, columns)
+    benefits = set() if benefit is None else _named(find, benefit)
+    if both := sorted(costs & benefits):
+        raise InputError(f"{both[0]!r} is named by both --cost and --benefit. Keep one.")
+    marked = {role.name: role.marked for role in roles if role.marked}
+    free = [c for c in criteria if kind_of(c).ordered and c.direction != "target"]
+    if "all" in given & words:
+        costs |= {c.name for c in free} - benefits - marked.keys()
+    marked_costs, notes = {name for name in marked if marked[name] == "cost"}, []
+    if overridden := marked_costs if no_costs else marked_costs & benefits:
+        option, names = "--cost none" if no_costs else "--benefit", sorted(map(repr, overridden))
+        notes.append(f"{option} overrides the header: more is better on {listed(names)}.")
+    if judged := [repr(c.name) for c in criteria if c.name in costs and judges(c.terms)]:
+        notes.append(
+            f"As a cost, a good rating on {listed(judged)} counts against an item. If good "
+            "means good for you, leave it out of --cost."
+        )
+    costs |= marked_costs - overridden
+    directed = {
+        c.name: attrs.evolve(c, direction="cost" if c.name in costs else "benefit")
+        for c in free
+        if cost is not None or c.name in benefits
+    }
+    said = costs | benefits | marked.keys()
+    return Directed([directed.get(c.name, c) for c in criteria], said, notes)
+
+
+def _named(find: Finder, wanted: Cols | list[Col]) -> set[str]:
+    found = find(wanted)
+    for criterion in found:
+        if not kind_of(criterion).ordered:
+            raise InputError(f"{criterion.name!r} is a category, which has no direction.")
+    return {criterion.name for criterion in found}
+
+
+def stated_scales(find: Finder, keywords: Mapping[str, Any]) -> dict[str, ValueScale]:
+    """The scales that these keywords of `read_table` state, by criterion."""
+    scales: dict[str, ValueScale] = {}
+    for rule in RULES:
+        for names, scale in (
+            () if keywords.get(rule) is None else parse_scales(rule, keywords[rule])
         ):
-            continue
-        words = _words(criterion.name)
-        for name, stem, other in named:
-            if stem and stem <= words and _correlation(cells, other) > _TOGETHER:
-                found.setdefault(criterion.name, name)
-    if found:
-        names, one = ",".join(found), len(found) == 1
-        raise InputError(
-            f"{listed(list(map(repr, found)))} {'is' if one else 'are'} named like the cost "
-            f"{next(iter(found.values()))!r} and {'moves' if one else 'move'} with it, so more may "
-            f"not be better. Add {flag('cost', names)}, or {flag('ignore', names)} to count that "
-            f"cost once, or {flag('benefit', names)}."
-        )
+            for criterion in find(names):
+                if not kind_of(criterion).is_amount:
+                    raise InputError(f"--{rule}: {criterion.name!r} holds no numbers.")
+                if (first := scales.setdefault(criterion.name, scale)) != scale:
+                    raise InputError(
+                        f"{criterion.name!r} has two scales, {first} and {scale}. Keep one."
+                    )
+    return scales
 
 
-def parse_ranges(given: Ranges) -> list[tuple[Col, tuple[float, float]]]:
-    """Each column with its ends, from "price=0..500", several such, or a mapping."""
-    entries: list[tuple[Col, object]] = []
-    if isinstance(given, Mapping):
-        entries += given.items()
-    else:
-        for text in [given] if isinstance(given, str) or not isinstance(given, Iterable) else given:
-            # A name may hold commas, so only one that follows a range parts two of them.
-            for part in re.sub(r"(\.\.[^,=]+),(?=[^=]+=)", "\\1\n", str(text)).split("\n"):
-                name, _, ends = part.rpartition("=")
-                entries.append((name, ends))
-    return [(name, _ends(name, ends)) for name, ends in entries]
-
-
-def _ends(name: Col, ends: object) -> tuple[float, float]:
-    try:
-        low, high = map(float, ends.split("..") if isinstance(ends, str) else ends)  # type: ignore[call-overload]
-    except (TypeError, ValueError):
-        low = high = np.nan
-    if name == "" or not -np.inf < low < high < np.inf:
-        typed = f"{name}={ends}".removeprefix("=")
-        raise InputError(
-            f"--range takes COL=LOW..HIGH with LOW below HIGH, as in price=0..500; got {typed!r}."
-        )
-    return low, high
-
-
-def _words(name: str) -> set[str]:
-    """Scripts without spaces count by the character."""
-    spaced = fold(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name))
-    words = re.findall(r"[\u3040-\u9fff]|[0-9]+|[^\W\d\u3040-\u9fff]+", spaced)
-    return {word.removesuffix("s") if len(word) > 4 else word for word in words}
-
-
-def _stem(name: str) -> set[str]:
-    bare = re.sub(r"[(\[（].*?[)\]）]", " ", name)
-    return {word for word in _words(bare) if not re.fullmatch(f"{_QUALIFIER}|{_PLACEHOLDER}", word)}
-
-
-def _correlation(one: Floats, other: Floats) -> float:
-    """Spearman's, over the items that have both; 0 if it is undefined."""
-    rows = sampled_rows(len(one))
-    both = np.array([one[rows], other[rows]])
-    both = both[:, ~np.isnan(both).any(axis=0)]
-    ranks = np.array([np.unique(values, return_inverse=True)[1] for values in both])
-    return float(np.corrcoef(ranks)[0, 1]) if ranks.any(axis=1).all() else 0.0
+def with_scale(criterion: Criterion, scale: ValueScale | None) -> Criterion:
+    """The criterion on this scale, or else on its own. A target takes the place of a direction."""
+    if (scale := scale or criterion.value_scale) is None:
+        return criterion
+    direction = None if criterion.direction == "target" else criterion.direction
+    return attrs.evolve(
+        criterion, value_scale=scale, direction="target" if scale.rule == "target" else direction
+    )

@@ -1,6 +1,6 @@
 """Several experts' ratings of the same items: merging them, and where they differ."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any, Self
 
 import attrs
@@ -12,7 +12,9 @@ from ifsclust.algebra.validation import as_floats
 from ifsclust.algebra.weights import weights_along
 from ifsclust.criteria.criterion import Criterion
 from ifsclust.criteria.kinds import kind_of
-from ifsclust.values import Floats, Ints, Value, seal
+from ifsclust.criteria.scaling import blanks
+from ifsclust.errors import InputError
+from ifsclust.values import Bools, Floats, Ints, Value, seal
 
 
 def read_only(columns: Iterable[Any]) -> tuple[Floats, ...]:
@@ -63,6 +65,35 @@ class Panel(Value):
             columns=[seal(cells[rows]) for cells in self.columns],
             typed={name: words.gather(rows) for name, words in self.typed.items()},
         )
+
+    def marked(self, items: Iterable[int]) -> Bools:
+        """(items, experts) who marked each of these items, of the experts with weight.
+
+        An expert who filled at most half as many cells as for another of them has skipped the item,
+        though its row may still hold facts such as its price.
+        """
+        counts = []
+        for item in items:
+            rows = np.flatnonzero(self.item_of == item)
+            filled = sum(~blanks(cells[rows]) for cells in self.columns)
+            counts.append(np.bincount(self.expert_of[rows], filled, len(self.experts)))
+        return np.asarray((2 * np.array(counts) > np.max(counts, axis=0)) & (self.weights > 0))
+
+    def only(self, chosen: Bools) -> Self:
+        """The panel in which only these (experts,) have weight."""
+        if not (weights := self.weights * chosen).any():
+            raise InputError("--raters-of: no expert marked all of those items.")
+        return attrs.evolve(self, weights=seal(weights / weights.sum()))
+
+    def blanked(self, item: int, j: int) -> Self:
+        """The panel without its ratings of one item on one criterion."""
+        return attrs.evolve(self, columns=with_blanks(self.columns, j, self.item_of == item))
+
+
+def with_blanks(columns: Sequence[Floats], j: int, rows: int | Bools) -> list[Floats]:
+    cells = columns[j].copy()
+    cells[rows] = np.nan
+    return [*columns[:j], seal(cells), *columns[j + 1 :]]
 
 
 @attrs.frozen

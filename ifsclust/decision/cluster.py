@@ -28,7 +28,7 @@ from ifsclust.decision.pipeline import AUTO, PLAIN_METHOD, ClusterKeywords, Clus
 from ifsclust.decision.stability import stability as resample
 from ifsclust.errors import InputError, listed
 from ifsclust.options import documented, options_of
-from ifsclust.ranking.rank import rank_under, rankable
+from ifsclust.ranking.rank import rank_or_ask, rankable
 from ifsclust.ranking.weighting import constant_warning
 from ifsclust.table import DecisionTable, TableLike, as_table
 
@@ -166,7 +166,8 @@ def describe(
     clear = clear_groups(partition, recipe.seed) if partition.data.distances is None else None
     ranking = standing = None
     if sample_of is None and not recipe.precomputed and rankable(table, prepared.weights):
-        ranking = rank_under(table, prepared.weighting)
+        ranking = rank_or_ask(table, prepared.weighting)
+        table = ranking.table
         standing = rank_groups(ranking, partition.labels, partition.names)
     said = _warnings(table, prepared, partition, sampled=len(table) < (sample_of or 0))
     if recipe.algorithm.learns_space and auto.weights_are_given(recipe, table):

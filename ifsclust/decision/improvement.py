@@ -8,6 +8,7 @@ import attrs
 import numpy as np
 
 from ifsclust.algebra.entropy import Entropy
+from ifsclust.criteria.cells import LARGEST
 from ifsclust.criteria.kinds import kind_of
 from ifsclust.criteria.sampling import extreme_rows
 from ifsclust.criteria.scaling import blanks
@@ -15,7 +16,7 @@ from ifsclust.decision.grouping import Grouping
 from ifsclust.ranking.rank import rank_under
 from ifsclust.ranking.result import Ranking
 from ifsclust.ranking.weighting import WEIGHTINGS, resolve_weights
-from ifsclust.table import LARGEST, DecisionTable
+from ifsclust.table import DecisionTable
 from ifsclust.values import Floats
 
 _CRITERIA_TRIED = 12
@@ -125,6 +126,11 @@ def _ladders(ranking: Ranking, row: int, beyond: float = _BEYOND) -> Iterator[tu
         if function.rule == "ratio":
             # Half of the limit leaves room for the far end of an interval.
             limit = min(limit * beyond, LARGEST / 2) if up else limit / beyond
+        if function.rule == "target":
+            scores = kind.score(column)
+            worst = scores[np.nanargmin(function(column))]
+            start = worst if blanks(column)[row] else scores[row]
+            up, limit = start < function.low, np.clip(start, function.low, function.high)
         cell = column[row]
         if blanks(column)[row]:
             cell = column[np.nanargmin(function(column))] if kind.parts else np.float64(worst)

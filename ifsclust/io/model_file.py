@@ -14,15 +14,12 @@ import attrs
 import numpy as np
 
 from ifsclust.atomic import Inputs, PathLike, expanded, replacing
-from ifsclust.clustering.cmeans.noise import NoisePrototypes
 from ifsclust.clustering.methods.registry import load_installed, prototypes_by_rule
-from ifsclust.clustering.mixture.prototypes import Mixture
 from ifsclust.clustering.mixture.warp import Warp
-from ifsclust.clustering.partition import Assignment, group_names
+from ifsclust.clustering.partition import Assignment
 from ifsclust.clustering.space import Space
 from ifsclust.criteria.criterion import Criterion
-from ifsclust.criteria.kinds import KINDS, kind_of, terms_of
-from ifsclust.criteria.kinds.compound import Compound
+from ifsclust.criteria.kinds import KINDS, terms_of
 from ifsclust.criteria.scaling import Scale
 from ifsclust.decision.grouping import Grouping
 from ifsclust.decision.model import Model, SavedGroup
@@ -34,7 +31,7 @@ from ifsclust.reading.options import ReadOptions
 from ifsclust.values import sealed_floats
 
 FORMAT = "ifsclust-model"
-VERSION = 2
+VERSION = 3
 
 Document = dict[str, Any]
 
@@ -49,7 +46,7 @@ def to_document(model: Model) -> Document:
     per_criterion = model.criteria, model.weights.tolist(), model.ranges, model.encoding.scales
     return {
         "format": FORMAT,
-        "format_version": _lowest_version(model),
+        "format_version": VERSION,
         "method": model.method,
         "groups": [
             _values(group, "name", "label", "size", "rank", "traits", "radius")
@@ -77,18 +74,6 @@ def to_document(model: Model) -> Document:
         "assignment": _values(model.assignment, "rule", "threshold"),
         "ranking": None if model.ranking is None else model.ranking.to_dict(),
     }
-
-
-def _lowest_version(model: Model) -> int:
-    """The first version that can hold the model, so that earlier releases open what they can."""
-    names = tuple(group.name for group in model.groups)
-    needs_second = (
-        isinstance(model.prototypes, NoisePrototypes | Mixture)
-        or any(scale.shift or scale.levels for scale in model.encoding.scales)
-        or any(isinstance(kind_of(criterion), Compound) for criterion in model.criteria)
-        or names != group_names(len(names))
-    )
-    return 2 if needs_second else 1
 
 
 def from_document(document: Document) -> Model:

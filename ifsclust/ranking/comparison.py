@@ -12,7 +12,7 @@ from ifsclust.clustering.features import Data
 from ifsclust.errors import InputError, choose
 from ifsclust.labels import split_names
 from ifsclust.ranking.methods import OwnRanking, name_of
-from ifsclust.ranking.rank import RANKINGS, rank_under
+from ifsclust.ranking.rank import RANKINGS, rank_or_ask
 from ifsclust.ranking.result import NO_RANK, Ranking
 from ifsclust.ranking.weighting import check_entropy, resolve_weights
 from ifsclust.table import TableLike, as_table
@@ -110,4 +110,4 @@ def compare_rankings(
         raise InputError("Two of the ranking methods have the same name. Give each its own.")
     weighting = resolve_weights(table, weights, entropy)
     check_entropy(weighting.name, entropy)
-    return RankingComparison(tuple(rank_under(table, weighting, m) for m in chosen))
+    return RankingComparison(tuple(rank_or_ask(table, weighting, m) for m in chosen))

@@ -39,6 +39,12 @@ def fit_lines(criteria: Sequence[Floats], weights: Floats) -> list[Line]:
     return lines
 
 
+def worst_lines(criteria: Sequence[Floats]) -> list[Line]:
+    """Level lines, by which a blank counts as the least of its criterion's (parts, n) array."""
+    lows = (np.nanmin(parts, axis=1, keepdims=True) for parts in criteria)
+    return [Line(0.0, low, 0 * low, low, low) for low in lows]
+
+
 def impute(criteria: Sequence[Floats], weights: Floats, lines: Sequence[Line] = ()) -> None:
     """Fill the NaN in place, by these lines or the data's own. An item with no known cell stays."""
     blanks = [np.isnan(parts[0]) for parts in criteria]

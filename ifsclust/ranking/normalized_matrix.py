@@ -45,13 +45,21 @@ class NormalizedMatrix:
         columns: Sequence[Floats],
         weights: Floats,
         importances: Floats | None = None,
+        worst: bool = False,
     ) -> Self:
-        """Of those criteria that have weight. Each needs a direction and a known cell."""
+        """Of those criteria that have weight. Each needs a direction and a known cell.
+
+        With `worst`, a blank counts as the worst in its column, and is not estimated.
+        """
         places = np.flatnonzero(weights).tolist()
         pairs = np.column_stack([weights, 1 - weights]) if importances is None else importances
-        simplest = (kind_of(criteria[j]).simplest(columns[j]) for j in places)
+        simplest = (_monotone(criteria[j], columns[j]) for j in places)
         criteria, columns = zip(*simplest, strict=True)
         gaps, ranges, scores = zip(*map(_from_ideal, criteria, columns), strict=True)
+        if worst:
+            unknown = np.logical_and.reduce([np.isnan(each[0]) for each in gaps])
+            for each, extent in zip(gaps, ranges, strict=True):
+                each[:, np.isnan(each[0]) & ~unknown] = extent
         impute(gaps, weights[places])
         return cls(
             gaps, ranges, np.array(scores), weights[places], pairs[places], criteria, columns
@@ -101,11 +109,18 @@ class NormalizedMatrix:
 def as_pair(kind: Kind, cells: Floats) -> Floats:
     """(2, n) mu and nu, swapped on a cost. A positive number's value is x / max, or min / x."""
     if not kind.rated:
-        values = ValueFunction.of(kind.criterion, cells, None)(cells)
+        values = ValueFunction.linear(kind.criterion, cells)(cells)
         return np.stack([values, 1 - values])
     mu, nu = np.clip(kind.as_if_numbers(cells), 0, 1)
     pair = np.stack([mu, np.minimum(nu, 1 - mu)])
     return pair[::-1] if kind.criterion.direction == "cost" else pair
+
+
+def _monotone(criterion: Criterion, cells: Floats) -> tuple[Criterion, Floats]:
+    """The methods take only costs and benefits, so closeness to a target becomes a benefit."""
+    if criterion.direction != "target":
+        return kind_of(criterion).simplest(cells)
+    return Criterion(criterion.name, "number", "benefit"), ValueFunction.of(criterion, cells)(cells)
 
 
 def _ideal(criterion: Criterion, cells: Floats) -> tuple[Floats, Floats, Floats, float]:

@@ -9,41 +9,62 @@ import numpy as np
 from ifsclust.criteria.criterion import Criterion
 from ifsclust.criteria.kinds import kind_of
 from ifsclust.criteria.scaling import blanks
-from ifsclust.ranking.imputation import Line, fit_lines, impute
-from ifsclust.ranking.score_scales import ScoreScale, score_scales
+from ifsclust.criteria.value_scale import ValueScale
+from ifsclust.ranking.imputation import Line, fit_lines, impute, worst_lines
 from ifsclust.table import DecisionTable
 from ifsclust.values import Floats, Value
 
-Rule = Literal["rating", "yes/no", "score", "range", "ratio", "min-max"]
+# Model files hold these names.
+Rule = Literal["rating", "yes/no", "score", "range", "ratio", "min-max", "offset", "target"]
+# A cost is valued as least / x while no amount is over this many times the least.
+_WIDEST_RATIO = 10
 
 
 @attrs.frozen
 class ValueFunction:
     """How one criterion's cells become values from 0 to 1.
 
-    | rule                   | benefit                  | cost                    |
-    | rating                 | (1 + mu - nu) / 2        | 1 less that             |
-    | score                  | x / high                 | (high + low - x) / high |
-    | ratio                  | x / high                 | low / x                 |
-    | yes/no, range, min-max | (x - low) / (high - low) | 1 less that             |
+    | rule                   | benefit                  | cost                      |
+    | rating                 | (1 + mu - nu) / 2        | 1 less that               |
+    | score                  | x / high                 | (high + low - x) / high   |
+    | ratio                  | x / high                 | low / x                   |
+    | offset                 |                          | span / (span + x - low)   |
+    | yes/no, range, min-max | (x - low) / (high - low) | 1 less that               |
+    | target                 | 1 - (distance of x from low..high) / span            |
 
-    `low` and `high` are the ends of a score's scale, of the user's range, or else of the column.
+    `low` and `high` are the ends of the criterion's scale, or those of an amount's column.
     """
 
     criterion: Criterion = attrs.field(eq=False)
     rule: Rule
     low: float = 0.0
     high: float = 1.0
+    span: float = 0.0
 
     @classmethod
-    def of(cls, criterion: Criterion, cells: Floats, scale: ScoreScale | None) -> Self:
+    def of(cls, criterion: Criterion, cells: Floats) -> Self:
+        """The function that the criterion's scale asks for, with the ends that these cells give."""
+        scale = criterion.value_scale or ValueScale()
+        if kind_of(criterion).is_amount and scale.rule in ("marks", "range"):
+            rule: Rule = "score" if scale.rule == "marks" else "range"
+            return cls(criterion, rule, scale.low, scale.high)
+        linear = cls.linear(criterion, cells)
+        least, greatest = linear.low, linear.high
+        if scale.rule == "target":
+            # As with an amount, 99 against a target of 100 falls 1% short, and no more.
+            span = max(abs(scale.low), abs(scale.high), scale.low - least, greatest - scale.high)
+            return cls(criterion, "target", scale.low, scale.high, span or 1.0)
+        span = (greatest - min(least, 0)) / _WIDEST_RATIO
+        if linear.cost and kind_of(criterion).is_amount and span > max(least, 0):
+            return cls(criterion, "offset", least, greatest, span)
+        return linear
+
+    @classmethod
+    def linear(cls, criterion: Criterion, cells: Floats) -> Self:
+        """The textbooks' normalization, whatever the scale: x / max or min / x, else min-max."""
         kind = kind_of(criterion)
         if not kind.is_amount:
             return cls(criterion, "rating", -1.0) if kind.rated else cls(criterion, "yes/no")
-        if criterion.bounds is not None:
-            return cls(criterion, "range", *criterion.bounds)
-        if scale is not None:
-            return cls(criterion, "score", *scale)
         least, greatest = (float(end.reduce(kind.score(cells))) for end in (np.fmin, np.fmax))
         return cls(criterion, "ratio" if least > 0 else "min-max", least, greatest)
 
@@ -53,21 +74,37 @@ class ValueFunction:
 
     @property
     def varies(self) -> bool:
-        return self.low < self.high
+        return self.low < self.high or self.rule == "target"
 
     @property
     def formula(self) -> str:
         """The function as a reader would type it, of a cell x."""
-        low, high, span = (f"{end:.8g}" for end in (self.low, self.high, self.high - self.low))
-        placed = "x" if self.low == 0 else f"(x - {low})".replace("- -", "+ ")
+        numbers = self.low, self.high, self.span or self.high - self.low
+        low, high, span = (f"{number:.8g}" for number in numbers)
+        above = "x" if self.low == 0 else f"x - {low}"
+        placed = above if self.low == 0 else f"({above})"
+        distance = f"ABS({above})" if low == high else f"MAX({low} - x, x - {high}, 0)"
         score = kind_of(self.criterion).score_formula
         benefit, cost = {
             "rating": (f"(1 + {score}) / 2", f"(1 + {' - '.join(score.split(' - ')[::-1])}) / 2"),
             "yes/no": ("1 for yes", "1 for no"),
             "score": (f"x / {high}", f"({self.high + self.low:g} - x) / {high}"),
             "ratio": (f"x / {high}", f"{low} / x"),
+            "offset": ("", f"{span} / ({span} + {above})"),
+            "target": (f"1 - {distance} / {span}", ""),
         }.get(self.rule, (f"{placed} / {span}", f"({high} - x) / {span}"))
-        return (cost if self.cost else benefit).replace("x", score)
+        return (cost if self.cost else benefit).replace("- -", "+ ").replace("x", score)
+
+    @property
+    def in_words(self) -> str:
+        """The function for a reader who does not read formulas."""
+        way = "against" if self.cost else "for"
+        return {
+            "rating": f"how far the rating speaks {way} it, plus half of what is undecided",
+            "yes/no": f"full points for {'no' if self.cost else 'yes'}, and none otherwise",
+            "min-max": "its place between the worst and the best of the items",
+            "offset": f"full points for the least amount, and half at {self.low + self.span:.8g}",
+        }.get(self.rule) or (self.criterion.value_scale or ValueScale()).in_words(self.cost)
 
     def __call__(self, cells: Floats) -> Floats:
         """(n,) values, NaN where blank.
@@ -79,6 +116,10 @@ class ValueFunction:
             values: Floats = (self.high + self.low - x if self.cost else x) / self.high
         elif self.rule == "ratio":
             values = self.low / np.maximum(x, self.low) if self.cost else x / self.high
+        elif self.rule == "offset":
+            values = self.span / (self.span + (x - self.low).clip(min=0))
+        elif self.rule == "target":
+            values = 1 - np.maximum(self.low - x, x - self.high) / self.span
         else:
             values = (x - self.low) / (self.high - self.low or 1.0)
             values = 1 - values if self.cost else values
@@ -92,21 +133,23 @@ class Scorecard(Value):
     Attributes:
         functions: One for each criterion that has a direction, by its place.
         lines: What a blank counts as on each of those, if that is settled. A model keeps them.
+        worst: Whether a blank counts as the worst in its column, and is not estimated.
     """
 
     functions: dict[int, ValueFunction]
     lines: tuple[Line, ...] = attrs.field(default=(), eq=False)
+    worst: bool = False
 
     @classmethod
     def of(cls, table: DecisionTable) -> Self:
-        scales = score_scales(table)
         pairs = enumerate(zip(table.criteria, table.columns, strict=True))
         return cls(
             {
-                j: ValueFunction.of(criterion, cells, scales.get(j))
+                j: ValueFunction.of(criterion, cells)
                 for j, (criterion, cells) in pairs
                 if criterion.direction and kind_of(criterion).ordered and not blanks(cells).all()
-            }
+            },
+            worst=table.options.blanks == "worst",
         )
 
     def values(self, columns: Sequence[Floats], weights: Floats) -> Floats:
@@ -116,7 +159,7 @@ class Scorecard(Value):
         """
         values, parts = self._known(columns)
         unknown = np.logical_and.reduce([np.isnan(values[j]) for j in np.flatnonzero(weights)])
-        impute(parts, np.ones(len(parts)), self.lines)
+        impute(parts, np.ones(len(parts)), self.lines or (worst_lines(parts) if self.worst else ()))
         values[:, unknown] = np.nan
         return values
 
@@ -126,7 +169,8 @@ class Scorecard(Value):
     def settled(self, columns: Sequence[Floats]) -> Self:
         """With the lines that these cells give."""
         parts = self._known(columns)[1]
-        return attrs.evolve(self, lines=tuple(fit_lines(parts, np.ones(len(parts)))))
+        lines = worst_lines(parts) if self.worst else fit_lines(parts, np.ones(len(parts)))
+        return attrs.evolve(self, lines=tuple(lines))
 
     def bounds(self, columns: Sequence[Floats], weights: Floats, values: Floats) -> Floats:
         """(2, n) how far each score falls or rises if all that is open goes one way.

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 from numbers import Integral, Real
+from typing import Unpack
 
 import attrs
 import numpy as np
@@ -11,9 +12,10 @@ from ifsclust.algebra import Weights
 from ifsclust.algebra.entropy import Entropy
 from ifsclust.clustering.features import Data
 from ifsclust.criteria.criterion import unread_ratings
-from ifsclust.criteria.directions import Ranges
 from ifsclust.criteria.kinds import kind_of
 from ifsclust.criteria.scaling import blanks
+from ifsclust.criteria.value_scale import Ranges
+from ifsclust.doubts import unanswered
 from ifsclust.errors import InputError, choose, listed
 from ifsclust.labels import Cols, named_items
 from ifsclust.ranking.methods import (
@@ -30,6 +32,7 @@ from ifsclust.ranking.normalized_matrix import NormalizedMatrix
 from ifsclust.ranking.points import Scorecard
 from ifsclust.ranking.resampling import DRAWS, first_places
 from ifsclust.ranking.result import NO_RANK, Ranking, standings
+from ifsclust.ranking.trials import tried
 from ifsclust.ranking.weighting import (
     OWN,
     Weighting,
@@ -38,7 +41,9 @@ from ifsclust.ranking.weighting import (
     resolve_weights,
     undirected,
 )
-from ifsclust.table import DecisionTable, TableLike, as_table
+from ifsclust.reading.guess.directions import missing_directions
+from ifsclust.reading.options import AnswerKeywords, ReadOptions
+from ifsclust.table import DecisionTable, TableLike, as_table, read_options
 from ifsclust.values import Bools, Floats, Ints, seal
 
 RANKINGS = ("points", *FORMULAS)
@@ -55,11 +60,13 @@ def rank(
     cost: Cols | None = None,
     benefit: Cols | None = None,
     range: Ranges | None = None,
+    assume: bool = False,
     stability: bool | int = False,
     v: float | None = None,
     lam: float | None = None,
+    **answers: Unpack[AnswerKeywords],
 ) -> Ranking:
-    """Rank a table's items. A number or a yes/no is never ranked on a guessed direction.
+    """Rank a table's items. Where the winner depends on a doubt, it raises an error that asks.
 
     Args:
         table: From `read_table` or `DecisionTable.from_frame`.
@@ -67,29 +74,37 @@ def rank(
             each row. It gets an IFMatrix with no blanks, in which more is always better.
         weights: As for `weigh`. "topsis-boran" uses IF numbers and importance words as they are.
         entropy: The name of the entropy formula.
-        cost, benefit, range: As for `read_table`.
+        cost, benefit, range, assume: As for `read_table`.
         stability: Also count how often each item wins when all that is open is drawn again:
             the number of draws, or True for 500.
         v: For "vikor", the share of the summed regret S in Q. By default 0.5.
         lam: For "waspas", lambda: the share of the weighted sum in the score. By default 0.5.
+        answers: `marks`, `amount`, `target`, `exclude`, `blanks`, `real`, `slip` and `raters_of`,
+            as for `read_table`.
     """
     if isinstance(stability, bool | np.bool_ | None):
         stability = DRAWS if stability else 0
     if not (isinstance(stability, Integral) and stability >= 0):
         raise InputError(f"stability must be True, False or a number of draws, not {stability!r}.")
     table = as_table(table, "rank")
-    table = table.with_costs(cost, benefit).with_ranges(range)
-    if method != "points" and any(criterion.bounds for criterion in table.criteria):
+    if unknown := answers.keys() - AnswerKeywords.__annotations__.keys():
+        raise InputError(f"rank has no keyword {min(unknown)!r}. Is it one of read_table?")
+    stated = read_options({"cost": cost, "benefit": benefit, "range": range, **answers})
+    if (stated := attrs.evolve(stated, assume=assume)) != ReadOptions():
+        table = table.with_options(stated)
+    if method != "points" and table.options.range:
         raise InputError(
             f"--range has no effect on {name_of(method)}. Leave it out, or use --method points."
         )
     weighting = resolve_weights(table, weights, entropy)
     check_entropy(weighting.name, entropy)
-    ranking = rank_under(table, weighting, method, v=v, lam=lam)
+    ranking = rank_or_ask(table, weighting, method, v=v, lam=lam)
     if not stability:
         return ranking
     draws = int(stability)
-    wins = first_places(table, ranking.weights.values, ranking.order, ranking.rescored, draws)
+    wins = first_places(
+        ranking.table, ranking.weights.values, ranking.order, ranking.rescored, draws
+    )
     return attrs.evolve(ranking, wins=wins, draws=draws)
 
 
@@ -105,6 +120,21 @@ def _formula(method: str | OwnRanking, shares: dict[str, float | None]) -> Formu
     known: dict[str, Formula | None] = {"points": None, **FORMULAS}
     formula = choose("ranking method", method, known)
     return partial(formula, **given) if formula and given else formula
+
+
+def rank_or_ask(
+    table: DecisionTable,
+    weighting: Weighting,
+    method: str | OwnRanking = "points",
+    **shares: float | None,
+) -> Ranking:
+    """`rank_under` with the doubts tried. Whatever names a winner to the user goes through this."""
+
+    def ranker(each: DecisionTable) -> Ranking:
+        own = weighting if each is table else resolve_weights(each, *weighting.asked)
+        return rank_under(each, own, method, **shares)
+
+    return tried(table, ranker)
 
 
 def rank_under(
@@ -124,9 +154,8 @@ def rank_under(
         working: Working = {"score": weights.values @ values}
     else:
         importances = None if weighting.typed is None else weighting.typed.importances
-        working = formula(
-            NormalizedMatrix.of(table.criteria, table.columns, weights.values, importances)
-        )
+        cells = table.criteria, table.columns
+        working = formula(NormalizedMatrix.of(*cells, weights.values, importances, scorecard.worst))
     scores, ranks = standings(working["score"])
     return Ranking(
         table=table,
@@ -164,11 +193,7 @@ def _ordered(table: DecisionTable) -> Bools:
 def _without_categories(table: DecisionTable, weighting: Weighting) -> Weights:
     weights, ordered = weighting.weights, _ordered(table)
     if names := undirected(table, weights):
-        raise InputError(
-            f"Cannot rank without knowing whether more or less is better on: "
-            f"{listed(names, most=20)}. Name those on which less is better with --cost COLS, or "
-            "give --cost none if more is better on all; or end each header in (cost) or (benefit)."
-        )
+        raise unanswered([missing_directions(names, table.criteria)])
     if not (values := weights.values * ordered).any():
         raise InputError("Nothing to rank on: only categories have weight, and they have no order.")
     # A percentage that the user named stays as it is.
@@ -203,17 +228,20 @@ def _warnings(table: DecisionTable, given: Weights, used: Floats, ranks: Ints) -
     for criterion, cells, weight in zip(table.criteria, table.columns, used, strict=True):
         if weight and (unknown := blanks(cells)).any():
             blank += weight * unknown
-        if weight and criterion.bounds:
-            beyond = (cells < criterion.bounds[0]) | (cells > criterion.bounds[1])
-            if beyond.any():
+        scale = criterion.value_scale
+        if weight and scale and scale.rule in ("range", "marks"):
+            numbers = kind_of(criterion).score(cells)
+            if (beyond := (numbers < scale.low) | (numbers > scale.high)).any():
                 items = named_items(table.names, beyond)
                 yield f"Outside the range of {criterion.name}, and counted as its end: {items}."
     estimated, thin = (blank > 0) & (ranks != NO_RANK), blank > 0.5 + ROUNDING
+    worst = table.options.blanks == "worst"
+    filled = "counted as the worst" if worst else "estimated from the known cells"
     for rows, treatment in (
-        (estimated & ~thin, "Ranked with blanks estimated from the known cells"),
+        (estimated & ~thin, f"Ranked with blanks {filled}"),
         (estimated & thin, "Ranked on little, since most of what counts is blank"),
         (
-            estimated & (ranks == 1),
+            estimated & (ranks == 1) & (not worst),
             "The first place rests on an estimate, so fill in the blanks of",
         ),
         (ranks == NO_RANK, "Not ranked, since no cell that counts is known"),

@@ -147,7 +147,7 @@ class Ranking(Value, Tabular):
     @cached_property
     def winners(self) -> dict[str, tuple[str, ...]]:
         """The names that points, topsis, mean and vikor each rank first under these weights."""
-        matrix = NormalizedMatrix.of(self.table.criteria, self.table.columns, self.weights.values)
+        matrix = self._matrix(self.table.columns, self.weights.values)
         scores: Working = {"points": self.weights.values @ self.values}
         scores |= {n: FORMULAS[n](matrix)["score"] for n in ("topsis", "mean", "vikor")}
         return {n: tuple(self.table.names.filter(are_first(each))) for n, each in scores.items()}
@@ -162,7 +162,7 @@ class Ranking(Value, Tabular):
     @property
     def gaps(self) -> tuple[Floats, ...]:
         """For each criterion that has weight, the cells' (parts, n) distances from the ideal."""
-        matrix = NormalizedMatrix.of(self.table.criteria, self.table.columns, self.weights.values)
+        matrix = self._matrix(self.table.columns, self.weights.values)
         by_length = self.method == "topsis" and matrix.crisp
         return (matrix.vector_normalized() if by_length else matrix).gaps
 
@@ -170,7 +170,12 @@ class Ranking(Value, Tabular):
         """(n,) the scores by this method of other cells, or under other weights."""
         if self.formula is None:
             return self.scorecard.scores(columns, weights)
-        return self.formula(NormalizedMatrix.of(self.table.criteria, columns, weights))["score"]
+        return self.formula(self._matrix(columns, weights))["score"]
+
+    def _matrix(self, columns: Sequence[Floats], weights: Floats) -> NormalizedMatrix:
+        return NormalizedMatrix.of(
+            self.table.criteria, columns, weights, worst=self.scorecard.worst
+        )
 
     def sweep(self, weights: Iterable[float] = (0.1, 0.3, 0.5, 0.7, 0.9)) -> pl.DataFrame:
         """Who wins as each criterion in turn takes these weights, and the rest keep proportion."""

@@ -45,6 +45,7 @@ class SavedRanking(Value):
                 "rule": f.rule,
                 "low": f.low,
                 "high": f.high,
+                "span": f.span,
                 "blank": np.hstack([np.ravel(x) for x in line]).tolist(),
             }
             for (j, f), line in pairs
@@ -61,7 +62,8 @@ class SavedRanking(Value):
         functions, lines = {}, []
         for scale in saved["scales"]:
             j, (mean, *line) = scale["criterion"], scale["blank"]
-            functions[j] = ValueFunction(criteria[j], scale["rule"], scale["low"], scale["high"])
+            ends = scale["low"], scale["high"], scale.get("span", 0.0)
+            functions[j] = ValueFunction(criteria[j], scale["rule"], *ends)
             lines.append(Line(mean, *np.reshape(line, (-1, 1, 1))))
         return cls(
             Scorecard(functions, tuple(lines)), saved["weights"], saved["scores"], saved["size"]

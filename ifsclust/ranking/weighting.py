@@ -22,6 +22,7 @@ from ifsclust.criteria.scaling import (
     min_max,
 )
 from ifsclust.criteria.terms import BALLOT, built_in
+from ifsclust.criteria.value_scale import MANY_ITEMS, ValueScale
 from ifsclust.criteria.weights import (
     TypedWeights,
     WeightsRow,
@@ -32,7 +33,6 @@ from ifsclust.criteria.weights import (
 )
 from ifsclust.errors import InputError, choose, listed
 from ifsclust.labels import fold
-from ifsclust.ranking.score_scales import MANY_ITEMS, score_scales
 from ifsclust.table import DecisionTable, TableLike, as_table
 from ifsclust.values import Bools, Floats, Value
 
@@ -48,12 +48,14 @@ class Weighting(Value):
         weights: The weights, with each criterion's entropy.
         typed: What the user's list or row said, if the weights came from one.
         warnings: What the user should know about these weights.
+        asked: The arguments of `resolve_weights`, by which another table is weighed alike.
     """
 
     name: str
     weights: Weights
     typed: TypedWeights | None = None
     warnings: tuple[str, ...] = ()
+    asked: tuple[Data, Entropy | None, str] = attrs.field(default=(None, None, "auto"), eq=False)
 
 
 class _Measured(NamedTuple):
@@ -93,6 +95,7 @@ def resolve_weights(
     table: DecisionTable, given: Data = None, entropy: Entropy | None = None, default: str = "auto"
 ) -> Weighting:
     """The weights that were given, or else the table's own, or else the `default` formula's."""
+    given = list(given) if isinstance(given, Iterator) else given
     name, formula = weighting_name(table, given, default), entropy or "default"
     entropy_formula(formula)
     names = [criterion.name for criterion in table.criteria]
@@ -120,7 +123,8 @@ def resolve_weights(
             raise InputError("Every criterion that has weight is constant; give weight to another.")
     shares = shares if shares.any() else varied.astype(float)
     weights = Weights(shares, measured.entropies, names)
-    return Weighting(name, weights, typed, tuple(_warnings(table, name, weights.values, typed)))
+    warnings = tuple(_warnings(table, name, weights.values, typed))
+    return Weighting(name, weights, typed, warnings, (given, entropy, default))
 
 
 def _warnings(
@@ -181,10 +185,10 @@ def _auto(measured: _Measured) -> Floats:
     shares = np.ones(len(rated))
     if rated.any():
         shares[rated] = Weights.from_entropies(measured.entropies[rated]).values * rated.sum()
-    scores = score_scales(measured.table)
     for j, kind in enumerate(measured.kinds):
         known = known_cells(cells := measured.columns[j])
-        many = kind.is_amount and j not in scores and len(known) >= MANY_ITEMS
+        marks = (kind.criterion.value_scale or ValueScale()).rule == "marks"
+        many = kind.is_amount and not marks and len(known) >= MANY_ITEMS
         if votes[j] or (many and is_two_valued(kind.score(known))):
             shares[j] /= 2
         shares[j] *= min(1, 2 * len(known) / len(cells))

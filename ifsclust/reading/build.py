@@ -15,6 +15,7 @@ from ifsclust.criteria.kinds.base import Parsed
 from ifsclust.criteria.kinds.compound import Compound
 from ifsclust.criteria.kinds.text import Vocabulary, canonical_labels
 from ifsclust.criteria.terms import built_in
+from ifsclust.criteria.value_scale import ValueScale
 from ifsclust.criteria.weights import WeightsRow, parse_weights
 from ifsclust.errors import InputError, counted, listed
 from ifsclust.labels import flag, fold, named_items
@@ -180,7 +181,7 @@ def _with_headings(
         if sheet.maxima and sheet.weights is not None and criterion.kind == "number":
             most = float(numbers_of(sheet.weights[header])[0]) if header in sheet.weights else 0
             if most > 0 and not ((cells < 0) | (cells > most)).any():
-                criterion = attrs.evolve(criterion, bounds=(0.0, most))
+                criterion = attrs.evolve(criterion, value_scale=ValueScale("marks", 0, most))
         yield criterion
 
 

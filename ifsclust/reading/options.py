@@ -9,18 +9,32 @@ import numpy as np
 
 from ifsclust.algebra.aggregation import AGGREGATES
 from ifsclust.criteria.criterion import Criterion, Term
-from ifsclust.criteria.directions import Ranges
 from ifsclust.criteria.kinds.asked import asked_kind
 from ifsclust.criteria.kinds.text import Vocabulary
 from ifsclust.criteria.terms import as_terms, is_built_in
+from ifsclust.criteria.value_scale import Ranges
 from ifsclust.errors import InputError, choose, suggestion
 from ifsclust.labels import Col, Cols, split_names
 from ifsclust.options import option, options_of
 
 LAYOUT_CHOICES = ("rows", "columns", "long", "grid")
+BLANK_CHOICES = ("estimate", "worst")
 
 
-class ReadKeywords(TypedDict, total=False):
+class AnswerKeywords(TypedDict, total=False):
+    """The fields of `ReadOptions` that answer a ranking's doubts. `rank` takes them too."""
+
+    marks: Ranges | None
+    amount: Cols | None
+    target: Ranges | None
+    exclude: str | Iterable[str] | Mapping[str, str]
+    blanks: str | None
+    real: str | Iterable[str]
+    slip: str | Iterable[str]
+    raters_of: str | Iterable[str]
+
+
+class ReadKeywords(AnswerKeywords, total=False):
     """The fields of `ReadOptions`, for type checkers."""
 
     id: Cols | None
@@ -55,7 +69,7 @@ def _row_number(text: str) -> int:
     return row
 
 
-def _as_entries(value: Any) -> tuple[Any, ...]:
+def as_entries(value: Any) -> tuple[Any, ...]:
     """The values of an option that a command takes several times, with a mapping as NAME=VALUE."""
     if isinstance(value, Mapping):
         ends = (
@@ -98,9 +112,19 @@ class ReadOptions:
         None, "Known classes: scored against, never used.", "COL", fixed_by_model=True
     )
     cost: Cols | None = _columns(
-        None, "Criteria on which less is better, or none. The rest are benefits.", on_dask=True
+        None,
+        "Criteria on which less is better, or none, or all. The rest are benefits.",
+        on_dask=True,
     )
     benefit: Cols | None = _columns(None, "Criteria on which more is better.", on_dask=True)
+    marks: Ranges | None = option(
+        None,
+        "These numbers are marks on this scale, as in quality,service=1..5.",
+        "COLS=LOW..HIGH",
+        multiple=True,
+        fixed_by_model=True,
+    )
+    amount: Cols | None = _columns(None, "These numbers are amounts, not marks.")
     range: Ranges | None = option(
         None,
         "Give points on a number by its place in this range, as in price=0..500.",
@@ -108,8 +132,33 @@ class ReadOptions:
         multiple=True,
         fixed_by_model=True,
     )
+    target: Ranges | None = option(
+        None,
+        "The best value of a number, or a band of them, as in pH=6.5..7.5.",
+        "COL=VALUE",
+        multiple=True,
+        fixed_by_model=True,
+    )
     require: str | Iterable[str] = option(
         (), 'Keep only the items that meet this, such as "price<=500".', "RULE", multiple=True
+    )
+    exclude: str | Iterable[str] | Mapping[str, str] = option(
+        (), "Leave an item out, and record your reason.", "NAME=REASON", multiple=True
+    )
+    blanks: str | None = option(
+        None,
+        "In a ranking, estimate each blank, or count it as its column's worst.",
+        choices=BLANK_CHOICES,
+        fixed_by_model=True,
+    )
+    real: str | Iterable[str] = option(
+        (), "This far-out number is right as it stands.", "ITEM:COL", multiple=True
+    )
+    slip: str | Iterable[str] = option(
+        (), "This number is a slip, so take it as a blank.", "ITEM:COL", multiple=True
+    )
+    raters_of: str | Iterable[str] = option(
+        (), "Count only the experts who marked these items, or any.", "ITEM", multiple=True
     )
     expert: Col | None = option(
         None, "The column of experts, or sheets for one sheet each.", "COL", saved=True
@@ -149,6 +198,8 @@ class ReadOptions:
         asked_kind(self.kind)
         if self.layout is not None:
             choose("layout", self.layout, dict.fromkeys(LAYOUT_CHOICES))
+        if self.blanks is not None:
+            choose("treatment of blanks", self.blanks, dict.fromkeys(BLANK_CHOICES))
         if self.decimal not in (None, ".", ","):
             raise InputError(f"The decimal mark must be '.' or ',', not {self.decimal!r}.")
         if self.like is None:
@@ -181,7 +232,8 @@ class ReadOptions:
         declared, changes = options_of(type(self)), dict(keywords)
         for name, value in keywords.items():
             if declared[name].multiple:
-                changes[name] = (*_as_entries(getattr(self, name)), *_as_entries(value))
+                entries = (*as_entries(getattr(self, name)), *as_entries(value))
+                changes[name] = tuple(dict.fromkeys(entries))
         return attrs.evolve(self, **changes)
 
     def vocabulary(self) -> Vocabulary:

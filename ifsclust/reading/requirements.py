@@ -78,7 +78,9 @@ class Excluded:
             rows[order],
             pl.concat([self.names, names.filter(failed)])[order],
             pl.concat([self.reasons, reasons.filter(failed)])[order],
-            pl.concat([self.original] * bool(len(self)) + [original.filter(failed)])[order],
+            pl.concat([self.original] * bool(len(self)) + [original.filter(failed)])[order]
+            if original.width
+            else original,
             tuple(
                 np.concatenate([*self.columns[j : j + 1], cells[failed]])[order]
                 for j, cells in enumerate(columns)

@@ -47,7 +47,9 @@ class Column:
         ]
         fills: list[str | None] = [None] * len(rows)
         if kind.ordered and known.any():
-            palette = {"benefit": JUDGED, "cost": JUDGED[::-1], None: NEUTRAL}[criterion.direction]
+            palette = {"benefit": JUDGED, "cost": JUDGED[::-1]}.get(
+                criterion.direction or "", NEUTRAL
+            )
             whole = kind.score(typical_cells([table.columns[j]])[0])
             steps = np.rint(_places(kind.score(cells), whole) * (len(palette) - 1))
             fills = [None if np.isnan(step) else palette[int(step)] for step in steps]

@@ -9,8 +9,8 @@ from ifsclust.criteria.scaling import known_cells
 from ifsclust.decision.explanation import Borderline
 from ifsclust.decision.grouping import Grouping
 from ifsclust.errors import counted, listed
-from ifsclust.ranking.rank import undirected
 from ifsclust.ranking.result import Ranking
+from ifsclust.ranking.weighting import undirected
 from ifsclust.table import DecisionTable
 
 _STEADY = 0.8

@@ -21,7 +21,7 @@ def on(run, tmp_path):
         )
         (path := tmp_path / "in.csv").write_text("name,size\n" + rows)
         name, *options = command.split()
-        return run(name, path, *options, "--cost", "none", "--json")
+        return run(name, path, *options, "--cost", "none", "--assume", "--json")
 
     return result
 

@@ -258,7 +258,7 @@ def test_a_label_follows_most_of_its_members_or_is_said_to_be_lost():
     [("price<=450", ["Ace, Ltd", "Fox"]), ("Brand=Zeta", ["Cog", "Dyn", "Eon"])],
 )
 def test_a_must_have_replaces_only_a_saved_one_on_its_column(ask, typed, kept):
-    Path("run.toml").write_text('require = ["brand=Acme"]')
+    Path("run.toml").write_text('require = ["brand=Acme"]\nblanks = "worst"')
     result = ask("rank", "shop.csv", "--config", "run.toml", "--require", typed)
     assert [
         name for name, rank in zip(result["items"], result["ranks"], strict=True) if rank

@@ -1,5 +1,3 @@
-import json
-
 import numpy as np
 import polars as pl
 import pytest
@@ -21,5 +19,4 @@ def test_a_long_table_is_grouped_by_the_common_levels_and_saved_whole(tmp_path):
     assert (shares["t999"], sum(shares.values())) == pytest.approx((0.6, 1), abs=0.1)
     assert dict(steps(found, 3))["Scaled cells"]["town: t999"].sign().to_list() == [0, 1, 0]
     ic.save_model(found, path := tmp_path / "model.json")
-    assert json.loads(path.read_text())["format_version"] == 2
     assert_allclose(ic.assign(path, table).memberships, found.memberships)

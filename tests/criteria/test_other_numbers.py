@@ -1,6 +1,5 @@
 """Interval-valued, q-rung, interval and triangular criteria, from the file to each answer."""
 
-import json
 import re
 from pathlib import Path
 
@@ -267,7 +266,6 @@ def test_a_saved_model_places_new_items(tmp_path, kind, run):
     model, out = tmp_path / "model.json", tmp_path / "out.csv"
     done = run("cluster", *read, "--c", 2, "--save", model, "--out", out, "--explain")
     assert done.exit_code == 0, done.stderr
-    assert json.loads(model.read_text())["format_version"] == 2
     assert pl.read_csv(out)["group"].to_list() == ["G1"] * 4 + ["G2"] * 4
     new = saved(
         tmp_path, f"name|finish|fit / x|{cell(0.1)}|{cell(0.1)} / y|{cell(0.9)}|", "new.csv"

@@ -193,7 +193,7 @@ def test_a_model_with_a_full_norm_refuses_a_blank(name):
         (lambda saved: saved.replace('"m": 2.0', '"m": 3.0'), "damaged or was edited"),
         (lambda saved: saved.replace('"m": 2.0', '"m": NaN'), "damaged or was edited"),
         (lambda saved: saved.replace('"checksum"', '"sum"'), "damaged or was edited"),
-        (lambda saved: saved.replace('_version": 1', '_version": 3'), "version 3.*Upgrade"),
+        (lambda saved: saved.replace('_version": 1', '_version": 4'), "version 4.*Upgrade"),
     ],
 )
 def test_a_damaged_or_newer_file_is_refused(path, damage, message):

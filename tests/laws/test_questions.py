@@ -9,19 +9,19 @@ from hypothesis import strategies as st
 import ifsclust as ic
 from ifsclust.decision.improvement import to_first_place
 from ifsclust.ranking.dominance import LISTED_IN_FULL
-from tests.laws.test_rankings import tables, weightings
+from tests.laws.test_rankings import rank, tables, weightings
 
 
 def ranked(table, weights):
     assume(all(np.ptp(cells[~np.isnan(cells)]) > 0 for cells in table.columns[:1]))
     try:
-        return ic.rank(table, weights=weights)
+        return rank(table, weights=weights)
     except ic.InputError:
         assume(False)
 
 
 def first(table, weights):
-    return set(table.names.filter(ic.rank(table, weights=weights).ranks == 1))
+    return set(table.names.filter(rank(table, weights=weights).ranks == 1))
 
 
 def with_cell(table, row, name, value):
@@ -86,7 +86,7 @@ def test_dominance_agrees_with_brute_force(count, width):
     cells = np.random.default_rng(count).integers(1, 7, (count, width)).astype(float)
     ways = ["benefit", "cost", "benefit"] * 3
     criteria = [ic.Criterion(f"x{j}", "number", ways[j]) for j in range(width)]
-    ranking = ic.rank(ic.DecisionTable(map(str, range(count)), criteria, list(cells.T)))
+    ranking = rank(ic.DecisionTable(map(str, range(count)), criteria, list(cells.T)))
     merit = cells * np.where(np.array(ways[:width]) == "cost", -1, 1)
     for row, named in enumerate(ranking.dominated_by):
         better = np.flatnonzero((merit >= merit[row]).all(1) & (merit > merit[row]).any(1))

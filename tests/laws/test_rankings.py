@@ -1,5 +1,7 @@
 """What every general ranking must obey, on tables of IF numbers, numbers, yes/no and blanks."""
 
+from functools import partial
+
 import attrs
 import numpy as np
 import pytest
@@ -17,6 +19,8 @@ CELLS = {
     "yes/no": st.integers(0, 1),
 }
 SLACK = 1e-9
+# These laws are about the scores, which are there whether or not the winner is in doubt.
+rank = partial(ic.rank, assume=True)
 methods = pytest.mark.parametrize("method", ["points", "topsis", "mean", "vikor"])
 all_methods = pytest.mark.parametrize("method", RANKINGS)
 weightings = st.sampled_from(["auto", "entropy", "equal", "critic"])
@@ -61,7 +65,7 @@ def test_a_dominated_item_never_ranks_higher(method, table, weights, data):
         other = data.draw(st.just(column[0]) | CELLS[criterion.kind])
         worse = extreme(criterion, np.array([column[0], other]), best=False)
         cells.append(worse + 0 * column[0])  # Blank where the first item is.
-    ranks = ic.rank(with_item(table, cells), method, weights=weights).ranks
+    ranks = rank(with_item(table, cells), method, weights=weights).ranks
     assert ranks[-1] >= ranks[0]
 
 
@@ -69,7 +73,7 @@ def test_a_dominated_item_never_ranks_higher(method, table, weights, data):
 @given(tables(), weightings, st.booleans())
 def test_the_best_on_every_criterion_is_first_and_the_worst_last(method, table, weights, best):
     cells = [extreme(c, x, best) for c, x in zip(table.criteria, table.columns, strict=True)]
-    ranks = ic.rank(with_item(table, cells), method, weights=weights).ranks
+    ranks = rank(with_item(table, cells), method, weights=weights).ranks
     assert ranks[-1] == (1 if best else ranks.max())
 
 
@@ -80,7 +84,7 @@ def test_the_order_of_rows_and_columns_does_not_matter(method, table, weights, d
     order = data.draw(st.permutations(range(len(table.criteria))))
     criteria, columns = [table.criteria[j] for j in order], [table.columns[j] for j in order]
     shuffled = attrs.evolve(table, criteria=criteria, columns=columns).take(rows)
-    assert_same(*(ic.rank(t, method, weights=weights) for t in (table, shuffled)), rows)
+    assert_same(*(rank(t, method, weights=weights) for t in (table, shuffled)), rows)
 
 
 @pytest.mark.parametrize("method", ["topsis", "mean", "vikor"])
@@ -90,7 +94,7 @@ def test_negating_a_number_and_its_direction_changes_nothing(method, table, weig
     turned = attrs.evolve(number, direction="cost" if number.direction == "benefit" else "benefit")
     columns = [-table.columns[0], *table.columns[1:]]
     negated = attrs.evolve(table, criteria=[turned, *others], columns=columns)
-    assert_same(*(ic.rank(t, method, weights=weights) for t in (table, negated)))
+    assert_same(*(rank(t, method, weights=weights) for t in (table, negated)))
 
 
 @methods
@@ -100,13 +104,13 @@ def test_the_unit_of_a_number_does_not_matter(method, table, weights, factor):
     amounts = [attrs.evolve(c, unit="kg") for c in table.criteria]
     table = attrs.evolve(table, criteria=amounts)
     scaled = attrs.evolve(table, columns=[factor * table.columns[0], *table.columns[1:]])
-    assert_same(*(ic.rank(t, method, weights=weights) for t in (table, scaled)))
+    assert_same(*(rank(t, method, weights=weights) for t in (table, scaled)))
 
 
 @all_methods
 @given(tables(), weightings)
 def test_equal_items_tie(method, table, weights):
-    ranking = ic.rank(with_item(table, [x[0] for x in table.columns]), method, weights=weights)
+    ranking = rank(with_item(table, [x[0] for x in table.columns]), method, weights=weights)
     assert ranking.ranks[0] == ranking.ranks[-1]
     scored = ranking.scores[ranking.ranks > 0]
     assert ranking.ranks[ranking.ranks > 0].tolist() == [1 + (scored > s).sum() for s in scored]
@@ -118,7 +122,7 @@ def test_mirror_images_tie(method, drawn):
     kind, one, other = drawn
     criteria = [ic.Criterion(name, kind, "benefit") for name in "xy"]
     table = ic.DecisionTable("ab", criteria, [[one, other], [other, one]])
-    ranking = ic.rank(table, method, weights="equal")
+    ranking = rank(table, method, weights="equal")
     assert ranking.ranks.tolist() == [1, 1]
     assert np.isfinite(ranking.scores).all()
 
@@ -126,12 +130,12 @@ def test_mirror_images_tie(method, drawn):
 @given(st.integers(1, 4), st.data())
 def test_aras_on_if_cells_scores_at_most_1(width, data):
     rows = st.lists(st.lists(CELLS["if"], min_size=width, max_size=width), min_size=2, max_size=5)
-    assert ic.rank(ic.IFMatrix(*np.moveaxis(data.draw(rows), 2, 0)), "aras").scores.max() <= 1
+    assert rank(ic.IFMatrix(*np.moveaxis(data.draw(rows), 2, 0)), "aras").scores.max() <= 1
 
 
 @given(tables(), weightings)
 def test_points_add_up_to_the_score(table, weights):
-    ranking = ic.rank(table, weights=weights)
+    ranking = rank(table, weights=weights)
     assert ranking.points.sum(axis=1) == pytest.approx(ranking.scores, abs=SLACK)
     assert ((ranking.points >= 0) & (ranking.points <= ranking.weights.values + SLACK)).all()
 
@@ -149,7 +153,9 @@ def test_on_one_scale_the_order_is_that_of_the_weighted_sum(width, count, data):
     ]
     table = ic.DecisionTable(map(str, range(count)), criteria, list(cells.T))
     sums = np.where(costs, 6 - cells, cells) @ weights
-    assert ic.rank(table, weights=weights).ranks.tolist() == [1 + (sums > s).sum() for s in sums]
+    assert rank(table, weights=weights, marks=f"1..{width}=1..5").ranks.tolist() == [
+        1 + (sums > s).sum() for s in sums
+    ]
 
 
 @given(tables(), st.data())
@@ -164,5 +170,5 @@ def test_an_added_item_that_is_best_on_nothing_reorders_no_others(table, data):
         drawn = np.abs(data.draw(CELLS[criterion.kind])) + (criterion.kind == "number")
         best = extreme(criterion, column, best=True)
         cells.append(extreme(criterion, np.array([best, drawn]), best=False))
-    before, after = (ic.rank(t, weights="equal").ranks for t in (table, with_item(table, cells)))
+    before, after = (rank(t, weights="equal").ranks for t in (table, with_item(table, cells)))
     assert (np.sign(before[:, None] - before) == np.sign(after[:-1, None] - after[:-1])).all()

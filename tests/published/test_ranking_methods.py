@@ -94,7 +94,7 @@ def test_critic_with_a_cost_and_negative_values():
         [4.1201, 5.8824, 3.4483, 1.021563567],
         [4.1039, 0, -0.5076, 0.984469444],
     ]
-    weights = ic.rank(numbers(rows, costs=[2]), weights="critic").weights
+    weights = ic.rank(numbers(rows, costs=[2]), weights="critic", assume=True).weights
     assert weights.values == pytest.approx([0.1688, 0.4184, 0.2491, 0.1636], abs=5e-5)
 
 

@@ -75,14 +75,20 @@ def test_a_column_headed_as_remarks_counts_only_if_it_is_full_of_numbers(header,
         (["0.6/0.2", "0.1/0.7"], {}, [0.7, 0.2], [0.3, 0.8]),
         (["yes", "no"], {}, [1, 0], [0, 1]),
         (["20", "80"], {}, [0.25, 1], [1, 0.25]),
-        (["-10", "0", "30"], {}, [0, 0.25, 1], [1, 0.75, 0]),
+        (["-10", "0", "30"], {}, [0, 0.25, 1], [1, 4 / 14, 4 / 44]),
+        (["0", "4", "40"], {}, [0, 0.1, 1], [1, 0.5, 4 / 44]),
+        (["1", "4", "40"], {}, [0.025, 0.1, 1], [1, 4 / 7, 4 / 43]),
+        (["2", "5"], {"marks": "x=1..5"}, [0.4, 1], [0.8, 0.2]),
+        (["2", "4"], {"amount": "x"}, [0.5, 1], [1, 0.5]),
         (["4/5", "2/5"], {}, [0.8, 0.4], [0.4, 0.8]),
         (["20", "80", "300"], {"range": "x=0..200"}, [0.1, 0.4, 1], [0.9, 0.6, 0]),
         (["-5", "5"], {"range": {"x": (-10, 10)}}, [0.25, 0.75], [0.75, 0.25]),
     ],
 )
 def test_the_value_of_each_kind_of_cell(cells, options, benefit, cost):
-    table = read("name,x / " + " / ".join(f"p{i},{cell}" for i, cell in enumerate(cells)))
+    table = read(
+        "name,x / " + " / ".join(f"p{i},{cell}" for i, cell in enumerate(cells)), assume=True
+    )
     assert ic.rank(table, cost="none", **options).scores == pytest.approx(benefit)
     assert ic.rank(table, cost="x", **options).scores == pytest.approx(cost)
 
@@ -92,7 +98,7 @@ def test_the_value_of_each_kind_of_cell(cells, options, benefit, cost):
     [
         ("name,x,y / a,4,2 / b,3,3", [0.8, 0.4], 5),
         ("name,x,y / a,8,2 / b,9,7", [0.8, 0.2], 10),
-        ("name,x,risk (cost) / a,8,2 / b,0,7", [0.8, 0.8], 10),
+        ("name,x,y,risk (cost) / a,8,6,2 / b,0,5,7", [0.8, 0.6, 0.8], 10),
         ("name,x,y / a,4.3,3.9 / b,4.6,4.1", [0.86, 0.78], 5),
         ("name,x,y,z / a,80,65,70 / b,90,75,40", [0.8, 0.65, 0.7], 100),
         ("name,x (1-7) / a,3 / b,6", [3 / 7], 7),
@@ -101,12 +107,13 @@ def test_the_value_of_each_kind_of_cell(cells, options, benefit, cost):
         ("name,x,y,price (cost) / a,4,2,3 / b,3,3,1", [0.8, 0.4, 1 / 3], None),
         ("name,x,y,flag / a,4,2,1 / b,3,3,0", [0.8, 0.4, 1], None),
         ("name,x,y / a,4 kg,2 / b,3 kg,3", [1, 2 / 3], None),
-        ("name,x,y / a,30,40 / b,60,80", [0.5, 0.5], None),
+        ("name,x,y / a,30,40 / b,60,80", [0.3, 0.4], 100),
+        ("name,x,y / a,30,20 / b,60,40", [0.5, 0.5], None),
         ("expert,name,x,y / 1,a,4,2 / 2,a,3,2 / 3,a,3,2 / 1,b,1,3", [2 / 3, 0.4], 5),
     ],
 )
-def test_scores_are_told_from_amounts(text, values, top):
-    table = read(text)
+def test_the_likeliest_scale_of_numbers(text, values, top):
+    table = read(text, assume=True)
     costs = [criterion.name for criterion in table.criteria if criterion.direction == "cost"]
     ranking = ic.rank(table, weights="equal", cost=costs or "none")
     assert ranking.points[0] * len(values) == pytest.approx(values)
@@ -141,7 +148,7 @@ def test_the_command_shows_scores_on_their_scale_and_gives_the_points(run, cases
         ({"range": "x"}, "COL=LOW..HIGH"),
         ({"range": "z=1..5"}, "no column 'z'"),
         ({"range": "fit=1..5"}, "holds no numbers"),
-        ({"range": "x=1..5,x=0..9"}, "two ranges"),
+        ({"range": "x=1..5,x=0..9"}, "two scales"),
         ({"range": "x=1..5", "method": "topsis"}, "no effect on topsis"),
         ({"benefit": "x"}, "both --cost and --benefit"),
     ],
@@ -157,7 +164,7 @@ PRICES += "a,9,10,12,5,50 / b,18,20,25,3,90 / c,27,30,33,1,140"
 
 def test_a_column_named_like_a_cost_that_moves_with_it_is_asked_about():
     with pytest.raises(ic.InputError, match=r"^'Min.Price', 'maxPrice' are named like the cost"):
-        read(PRICES, cost="Price")
+        ic.rank(read(PRICES, cost="Price"))
     twins = "Min.Price,maxPrice"
     for fix, costs in (
         ({"benefit": twins}, 1),

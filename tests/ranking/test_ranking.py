@@ -122,7 +122,14 @@ LADDER = ["very good", "good", "medium good", "fair", "medium bad", "bad"]
 @pytest.mark.parametrize("row", range(len(LADDER)))
 def test_a_blank_neither_sinks_nor_lifts_an_item(method, row):
     lines = [f"p{i},{word},{word},{word * (i != row)}" for i, word in enumerate(LADDER)]
-    assert ic.rank(table("name,x,y,z", *lines), method).ranks.tolist() == [1, 2, 3, 4, 5, 6]
+    assert ic.rank(table("name,x,y,z", *lines), method, blanks="estimate").ranks.tolist() == [
+        1,
+        2,
+        3,
+        4,
+        5,
+        6,
+    ]
 
 
 @pytest.mark.parametrize(("y", "estimate"), [([2, 4, 9], 6.75), ([9, 4, 2], 5)])
@@ -130,7 +137,7 @@ def test_a_blank_follows_a_rising_line_or_else_is_the_mean(y, estimate):
     # Through (1, 2), (2, 4), (3, 9) the least-squares line is 5 + 3.5 (x - 2).
     lines = ["name,x,y (kg)", *(f"p{x},{x},{value}" for x, value in enumerate(y, start=1))]
     blank, filled = (
-        ic.rank(table(*lines, f"q,2.5,{cell}", cost="none"), weights="equal")
+        ic.rank(table(*lines, f"q,2.5,{cell}", cost="none"), weights="equal", assume=True)
         for cell in ("", estimate)
     )
     assert blank.scores == pytest.approx(filled.scores)
@@ -147,7 +154,9 @@ def test_an_empty_row_has_no_rank_and_moves_no_other(method):
 
 
 def test_a_winner_that_rests_on_blanks_is_named():
-    ranking = ic.rank(table("name,x,y,z", "a,excellent,,", "b,fair,fair,fair", "c,bad,bad,bad"))
+    ranking = ic.rank(
+        table("name,x,y,z", "a,excellent,,", "b,fair,fair,fair", "c,bad,bad,bad"), blanks="estimate"
+    )
     assert said(ranking, "Ranked on little")[0].endswith(": a.")
     assert said(ranking, "The first place rests")[0].endswith(": a.")
 

@@ -109,7 +109,8 @@ def test_auto_weights_by_hand():
 
 
 def test_a_score_with_two_values_is_no_flag():
-    weights = ic.weigh(table(quality=[4, 5] * 5, service=[1, 2, 3, 4, 5] * 2, channel=[1, 2] * 5))
+    marks = table(quality=[4, 5] * 5, service=[1, 2, 3, 4, 5] * 2, channel=[1, 2] * 5)
+    weights = ic.weigh(marks.with_costs("none"))
     assert weights.values == pytest.approx([0.4, 0.4, 0.2])
 
 

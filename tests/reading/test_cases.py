@@ -134,7 +134,10 @@ def test_99_among_scores_is_asked_about():
 @pytest.mark.parametrize("name", ["forms_1to5.csv", "qualtrics_three_header_rows.csv"])
 @pytest.mark.parametrize("layout", [[], ["--layout", "rows"]])
 def test_no_address_is_shown(run, name, layout):
-    for command in ["inspect", "--json"], ["rank", "--cost", "none", "--json"]:
+    for command in (
+        ["inspect", "--json"],
+        ["rank", "--cost", "none", "--blanks", "estimate", "--json"],
+    ):
         result = run(*command, CASES / "tables" / name, *layout)
         assert result.exit_code == 0
         assert "@" not in result.output

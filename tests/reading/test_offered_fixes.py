@@ -51,7 +51,7 @@ _OPTION = rf"--(?!terms)[a-z]+ (?!file|COLS|or\b){_VALUE}"
 
 
 def ranked(content, options):
-    return ic.rank(read(content, **options), cost="none")
+    return ic.rank(read(content, **options), cost="none", assume=True)
 
 
 def offers(message):

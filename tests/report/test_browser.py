@@ -77,7 +77,7 @@ def standings(browser):
 def ranked_by_command(run, browser, *arguments):
     """The standings that `rank` gives with the option that the page offers."""
     option = shlex.split(find(browser, "#option").text)
-    result = json.loads(run("rank", *arguments, *option, "--json").stdout)
+    result = json.loads(run("rank", *arguments, *option, "--assume", "--json").stdout)
     rows = [
         row for row in zip(*map(result.get, ("ranks", "items", "scores")), strict=True) if row[0]
     ]
@@ -195,7 +195,7 @@ def test_sliders_agree_with_rank_on_blanks_and_ties_at_both_ends(browser, run, t
     source.write_text(
         "name,x,y,z,flat\na,11,40,,7\nb,25,,33,7\nc,25,18,12,7\nd,,,50,7\ne,31,22,9,7\n"
     )
-    run("rank", source, "--cost", "y", "--weights", "z=0", "--report", page)
+    run("rank", source, "--cost", "y", "--weights", "z=0", "--assume", "--report", page)
     visit(browser, page)
     assert len(standings(browser)) == 4
     for slider, key, count in (

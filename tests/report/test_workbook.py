@@ -72,7 +72,9 @@ def test_libreoffice_finds_our_scores_under_other_weights(
     book, convert, tmp_path, suppliers, scorecard
 ):
     cells = {"x": [11, 25, 25, None, 31], "y": [40, None, 18, None, 22], "z": [None, 33, 12, 50, 9]}
-    gappy = ic.DecisionTable.from_frame(pl.DataFrame({"name": [*"abcde"], **cells}), cost="y")
+    gappy = ic.DecisionTable.from_frame(
+        pl.DataFrame({"name": [*"abcde"], **cells}), cost="y", blanks="estimate"
+    )
     trials = [
         (suppliers.ranking, {"service": 60}),
         (scorecard, {"y": 200}),

@@ -15,7 +15,12 @@ from ifsclust.report.plots.profiles import Profile, profile
 Row = dict[str, Any]
 
 LISTED_IN_FULL = 40
-_DIRECTIONS = {"benefit": "more is better", "cost": "less is better", None: ""}
+_DIRECTIONS = {
+    "benefit": "more is better",
+    "cost": "less is better",
+    "target": "a target is best",
+    None: "",
+}
 _GROUPS = 60
 _GROUPS_ACROSS = 6
 _CRITERIA = 25

@@ -78,16 +78,14 @@ def _cluster_call(grouping: Grouping) -> str:
 def _reading(table: DecisionTable) -> dict[str, Any]:
     """The table's reading options, as values that a script can spell."""
     found = given(table.options)
-    # The criteria show these best: a table's directions and ranges can change after it is read.
-    for name in ("like", "cost", "benefit", "range", "terms"):
+    # The criteria show these best: a table's directions can change after it is read.
+    for name in ("like", "cost", "benefit", "terms"):
         found.pop(name, None)
     directions = {each.name: each.direction for each in table.criteria if each.kind != "category"}
     if all(directions.values()):
         found["cost"] = [name for name, way in directions.items() if way == "cost"] or "none"
     if benefits := [name for name, way in directions.items() if way == "benefit"]:
         found["benefit"] = benefits
-    if ranges := {each.name: each.bounds for each in table.criteria if each.bounds}:
-        found["range"] = ranges
     scales = [each.terms for each in table.criteria if not is_built_in(each.terms)]
     if terms := {term.word: term.number or term.cell for scale in scales for term in scale}:
         found["terms"] = terms

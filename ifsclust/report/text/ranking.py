@@ -130,7 +130,11 @@ def _basis(ranking: Ranking) -> Iterator[str]:
     """The criteria with their weights, by direction."""
     weighted = zip(ranking.table.criteria, ranking.weights, strict=True)
     heaviest = sorted(weighted, key=lambda pair: -round(pair[1], 9))
-    for direction, heading in (("benefit", "More"), ("cost", "Less")):
+    for direction, heading in (
+        ("benefit", "More"),
+        ("cost", "Less"),
+        ("target", "Nearer the target"),
+    ):
         named = [f"{c.name} {w:.3f}" for c, w in heaviest if w > 0 and c.direction == direction]
         if named:
             yield f"{heading} is better, with weight: {listed(named, most=12)}"

@@ -32,14 +32,11 @@ def test_the_command_says_so_and_the_model_does_the_same(run, tmp_path):
         "In no group, since they are noise, over 0.3 from every center: stray."
         in result["warnings"]
     )
-    assert json.loads(model.read_text())["format_version"] == 2
     placed = json.loads(run("assign", model, "-", "--json", stdin=TABLE).stdout)
     assert placed["labels"] == result["labels"]
     assert np.array(placed["memberships"]) == pytest.approx(np.array(result["memberships"]))
     assert "Not placed, being noise: stray." in placed["warnings"]
 
-    run("cluster", "-", "--c", 2, "--save", model, stdin=TABLE)
-    assert json.loads(model.read_text())["format_version"] == 1
     assert run("compare", "-", "--noise", "auto", "--methods", "fcm,gk", stdin=TABLE).exit_code == 0
 
 

@@ -1,0 +1,173 @@
+"""Trying the doubts: a winner is named only if it wins under every answer that is still open."""
+
+from collections.abc import Callable, Iterator
+
+import attrs
+import numpy as np
+import polars as pl
+
+from ifsclust.criteria.kinds import kind_of
+from ifsclust.criteria.scaling import blanks
+from ifsclust.doubts import Choice, Doubt, unanswered
+from ifsclust.errors import InputError, listed
+from ifsclust.ranking.methods import are_first
+from ifsclust.ranking.result import Ranking
+from ifsclust.reading.instructions import ANY_RATER, split_item
+from ifsclust.reading.options import as_entries
+from ifsclust.table import DecisionTable
+from ifsclust.values import Floats
+
+Ranker = Callable[[DecisionTable], Ranking]
+
+_SLIP_FACTOR = 5
+# The items behind the winner that count as leaders.
+_RIVALS = 2
+
+
+def tried(table: DecisionTable, ranker: Ranker) -> Ranking:
+    """The table's ranking, once each doubt's choices have been ranked and gave the same winner.
+
+    Where they did not, it raises an InputError that holds those doubts. If the table was read with
+    `assume`, it goes on by their first choices instead, and says so.
+    """
+    assumed = []
+    try:
+        ranking = ranker(table)
+    except InputError as error:
+        # Without directions there is no winner to hold the choices against.
+        if not error.doubts:
+            raise
+        doubt = _with_winners(error.doubts[0], table, ranker, None)
+        if not (table.options.assume and doubt.choices):
+            raise unanswered([doubt if doubt.choices else error.doubts[0]]) from None
+        assumed.append(doubt)
+        ranking = ranker(table := table.answered(doubt.choices[0]))
+    winner = _winner(ranking)
+    raised = (*table.doubts, *_blank(ranking), *_far_out(ranking), *_skipped(ranking))
+    doubts = [_with_winners(doubt, table, ranker, winner) for doubt in raised]
+    deciding = [each for each in doubts if any(c.winner != winner for c in each.choices)]
+    if deciding and not table.options.assume:
+        raise unanswered([attrs.evolve(doubt, stops=True) for doubt in deciding])
+    if not (assumed := assumed + deciding):
+        return ranking
+    answers = [doubt.answer(doubt.choices[0], assumed=True) for doubt in assumed]
+    table = attrs.evolve(table, answers=(*table.answers, *answers))
+    return attrs.evolve(ranking, table=table, warnings=(*answers, *ranking.warnings))
+
+
+def _winner(ranking: Ranking) -> str:
+    """The name of the first item, or the names of all that share first place."""
+    names = ranking.table.names.filter(ranking.ranks == 1).sort()
+    return listed(names.head(6).to_list(), total=len(names))
+
+
+def _with_winners(doubt: Doubt, table: DecisionTable, ranker: Ranker, first: str | None) -> Doubt:
+    """The doubt with who wins under each choice, given the winner under the `first`, if known.
+
+    A choice that contradicts what the user has said, and so gives no ranking, is left out.
+    """
+    choices = []
+    for choice in doubt.choices:
+        winner = first if choice is doubt.choices[0] else None
+        try:
+            winner = winner or _winner(ranker(table.answered(choice)))
+        except InputError as error:
+            if not error.doubts:
+                continue
+        choices.append(attrs.evolve(choice, winner=winner or ""))
+    return attrs.evolve(doubt, choices=choices)
+
+
+def _blank(ranking: Ranking) -> Iterator[Doubt]:
+    """The winner has a blank. Where that is a cost, it may have made no bid."""
+    table = ranking.table
+    if table.options.blanks is not None:
+        return
+    rows, counted = np.flatnonzero(ranking.ranks == 1), np.flatnonzero(ranking.weights.values)
+    gaps = np.array([blanks(table.columns[j][rows]) for j in counted])
+    if not gaps.any():
+        return
+    at = int(gaps.any(axis=0).argmax())
+    name, criteria = table.names[int(rows[at])], [table.criteria[j] for j in counted[gaps[:, at]]]
+    columns = listed([criterion.name for criterion in criteria])
+    choices = [
+        Choice("Estimate each blank from the item's other cells", {"blanks": "estimate"}),
+        Choice("Count each blank as the worst in its column", {"blanks": "worst"}),
+    ]
+    # Leaving the winner out always changes the winner, so it is offered only where a price may be
+    # missing, or where the blank decides anyway.
+    worst = attrs.evolve(ranking, scorecard=attrs.evolve(ranking.scorecard, worst=True))
+    holds = are_first(worst.rescored(table.columns, ranking.weights.values))[rows[at]]
+    if not holds or any(criterion.direction == "cost" for criterion in criteria):
+        choices.append(Choice(f"Leave {name} out", {"exclude": f"{name}=no value for {columns}"}))
+    yield Doubt(
+        f"{name} is first, but has no value for {columns}. How should that count?",
+        choices,
+        stops=False,
+        criteria=tuple(criterion.name for criterion in criteria),
+    )
+
+
+def _far_out(ranking: Ranking) -> Iterator[Doubt]:
+    """The winner has a number that is over five times as good as the nearest other."""
+    table, rows = ranking.table, np.flatnonzero(ranking.ranks == 1)
+    confirmed = set()
+    for entry in as_entries(table.options.real):
+        names = pl.concat([table.names, table.excluded.names])
+        named, column = split_item(names, str(entry), ":")
+        confirmed.add((names[int(named[0])], table.find_criterion(column)))
+    for j, function in ranking.scorecard.functions.items():
+        criterion, kind = function.criterion, kind_of(function.criterion)
+        typed_as_numbers = kind.is_amount and not criterion.terms
+        if not (typed_as_numbers and ranking.weights.values[j]) or criterion.direction == "target":
+            continue
+        row = int(rows[ranking.values[j, rows].argmax()])
+        if ranking.values[j, row] < 1 and function.rule in ("ratio", "min-max"):
+            continue
+        numbers, name = kind.score(table.columns[j]), table.names[row]
+        on_scale = function.rule == "score" and function.low <= numbers[row] <= function.high
+        if on_scale or (name, j) in confirmed or not _stands_out(numbers, row, function.cost):
+            continue
+        cell, typed = kind.format_cell(table.columns[j][row]), (f"{name}:{criterion.name}",)
+        yield Doubt(
+            f"{name} is first with {cell} for {criterion.name}, which is over {_SLIP_FACTOR} "
+            "times beyond any other. Is that right?",
+            [Choice("It is right", {"real": typed}), Choice("It is a slip", {"slip": typed})],
+            stops=False,
+            criteria=(criterion.name,),
+        )
+
+
+def _stands_out(numbers: Floats, row: int, cost: bool) -> bool:
+    own, others = numbers[row], np.delete(numbers, row)
+    least, greatest = np.fmin.reduce(others, initial=np.inf), np.fmax.reduce(others, initial=0)
+    if not cost:
+        return bool(0 < _SLIP_FACTOR * greatest < own)
+    if own > 0:
+        return bool(_SLIP_FACTOR * own < least < np.inf)
+    # No factor leads from zero. No defects beside 4 and 40 is usual; no price beside 900 is not.
+    return bool(own <= 0 and max(_SLIP_FACTOR, greatest - least) < least < np.inf)
+
+
+def _skipped(ranking: Ranking) -> Iterator[Doubt]:
+    """An expert marked one of the leaders and not another, and may be harsher than the rest."""
+    table, panel = ranking.table, ranking.table.panel
+    if panel is None or table.options.raters_of:
+        return
+    first, *rivals = ranking.order[: 1 + _RIVALS].tolist()
+    choices: dict[bytes, Choice] = {}
+    skipping = np.zeros(len(panel.experts), bool)
+    for rival in rivals:
+        one, other = panel.marked([first, rival])
+        if (one != other).any() and (raters := one & other).any():
+            pair = tuple(table.names.gather([first, rival]))
+            label = f"Only those of the experts who marked both {pair[0]} and {pair[1]}"
+            choices.setdefault(raters.tobytes(), Choice(label, {"raters_of": pair}))
+            skipping |= one != other
+    if choices:
+        experts = listed([panel.experts[k] for k in np.flatnonzero(skipping).tolist()])
+        yield Doubt(
+            f"{experts} did not mark all of the leaders. Whose marks should count?",
+            [Choice("All marks", {"raters_of": (ANY_RATER,)}), *choices.values()],
+            stops=False,
+        )

@@ -1,0 +1,98 @@
+"""The doubts about directions: numbers that have none, and benefits that are named like a cost."""
+
+import re
+from collections.abc import Collection, Sequence
+from itertools import combinations
+
+import numpy as np
+
+from ifsclust.criteria.criterion import Criterion
+from ifsclust.criteria.kinds import kind_of
+from ifsclust.criteria.sampling import sampled_rows
+from ifsclust.doubts import Choice, Doubt
+from ifsclust.errors import listed
+from ifsclust.labels import fold
+from ifsclust.values import Floats
+
+TOPIC = "directions"
+
+# Amounts of which less is usually better. Such a word only puts a choice first.
+COST_WORDS = r"\b(?:price|cost|fee|time|defect|error|complaint|return|incident|deliverie)s?\b"
+# "Min.Price", "unit price" and "price 2024" are all prices.
+_QUALIFIER = r"min|max|avg|mean|average|total|unit|net|gross|list|base|old|new|per|of|[0-9]+"
+# "C1" and "Criterion 2" say nothing of what they measure.
+_PLACEHOLDER = (
+    r"[a-zα-ω]|cr|crit(eri(on|a))?|attr(ibute)?|factor|feature|var(iable)?|indicator|col(umn)?"
+    r"|question|[指标属性准则]"
+)
+_TOGETHER = 0.5
+
+
+def missing_directions(names: Sequence[str], criteria: Sequence[Criterion]) -> Doubt:
+    """The doubt about these criteria, which would count in a ranking but have no direction."""
+    question = (
+        "Cannot rank without knowing whether more or less is better on: "
+        f"{listed(names, most=20)}. On which is less better? If no choice fits, name them with "
+        "--cost COLS, or end each header in (cost) or (benefit)."
+    )
+    likely = tuple(name for name in names if re.search(COST_WORDS, fold(name)))
+    each = [*combinations(names, 1), *combinations(names, 2)] if len(names) <= 3 else []
+    choices = []
+    for costs in dict.fromkeys([likely, (), *each, tuple(names)]):
+        if costs:
+            choices.append(Choice(f"Less is better on {listed(costs)}", {"cost": costs}))
+        else:
+            # --cost none would override the headers that mark a cost.
+            marked = any(criterion.direction == "cost" for criterion in criteria)
+            keywords = {"benefit": tuple(names)} if marked else {"cost": ("none",)}
+            choices.append(Choice(f"More is better on {listed(names)}", keywords))
+    return Doubt(question, choices, criteria=tuple(names), topic=TOPIC)
+
+
+def lookalikes(
+    criteria: Sequence[Criterion], columns: Sequence[Floats], said: Collection[str]
+) -> Doubt | None:
+    """The doubt about criteria that bear a cost's name and move with it, unless they are `said`."""
+    pairs = [(c, cells) for c, cells in zip(criteria, columns, strict=True) if kind_of(c).ordered]
+    costs = [(c, _stem(c.name), x) for c, x in pairs if c.direction == "cost" and c.name in said]
+    found: dict[str, str] = {}
+    for criterion, cells in pairs if costs else ():
+        if criterion.name not in said and not kind_of(criterion).rated:
+            words = _words(criterion.name)
+            for cost, stem, other in costs:
+                if stem and stem <= words and _together(criterion, cells, cost, other):
+                    found.setdefault(criterion.name, cost.name)
+    if not found:
+        return None
+    names, one = tuple(found), len(found) == 1
+    question = (
+        f"{listed(list(map(repr, names)))} {'is' if one else 'are'} named like the cost "
+        f"{found[names[0]]!r} and {'moves' if one else 'move'} with it. Is less or more better "
+        "there? To count that cost only once, use --ignore."
+    )
+    choices = [
+        Choice("Less is better", {"cost": names}),
+        Choice("More is better", {"benefit": names}),
+    ]
+    return Doubt(question, choices, stops=False, criteria=names, topic=TOPIC)
+
+
+def _words(name: str) -> set[str]:
+    """Scripts without spaces count by the character."""
+    spaced = fold(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name))
+    words = re.findall(r"[\u3040-\u9fff]|[0-9]+|[^\W\d\u3040-\u9fff]+", spaced)
+    return {word.removesuffix("s") if len(word) > 4 else word for word in words}
+
+
+def _stem(name: str) -> set[str]:
+    bare = re.sub(r"[(\[（].*?[)\]）]", " ", name)
+    return {word for word in _words(bare) if not re.fullmatch(f"{_QUALIFIER}|{_PLACEHOLDER}", word)}
+
+
+def _together(one: Criterion, cells: Floats, other: Criterion, others: Floats) -> bool:
+    """Whether two criteria move together, by Spearman's correlation over the items with both."""
+    rows = sampled_rows(len(cells))
+    both = np.array([kind_of(one).score(cells[rows]), kind_of(other).score(others[rows])])
+    both = both[:, ~np.isnan(both).any(axis=0)]
+    ranks = np.array([np.unique(values, return_inverse=True)[1] for values in both])
+    return bool(ranks.any(axis=1).all() and np.corrcoef(ranks)[0, 1] > _TOGETHER)
