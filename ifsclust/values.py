@@ -1,13 +1,12 @@
 """What every value in the library shares: read-only arrays, equality, pickling and display."""
 
+from importlib import import_module
 from typing import Any, TypeVar
 
 import attrs
 import numpy as np
 import polars as pl
 from numpy.typing import ArrayLike, NDArray
-
-from ifsclust.markup import latex, markdown
 
 Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.integer[Any]]
@@ -60,11 +59,13 @@ class Tabular:
     def to_frame(self) -> pl.DataFrame:
         raise NotImplementedError
 
-    def to_markdown(self, digits: int = 4, caption: str = "") -> str:
-        return markdown(self.to_frame(), digits, caption)
+    def to_markdown(self, digits: int = 4, caption: str = "", *, explain: bool = False) -> str:
+        """As `ifsclust.to_markdown`, which the package loads on first use."""
+        return str(import_module("ifsclust").to_markdown(self, explain, digits, caption))
 
-    def to_latex(self, digits: int = 4, caption: str = "") -> str:
-        return latex(self.to_frame(), digits, caption)
+    def to_latex(self, digits: int = 4, caption: str = "", *, explain: bool = False) -> str:
+        """As `ifsclust.to_latex`, which the package loads on first use."""
+        return str(import_module("ifsclust").to_latex(self, explain, digits, caption))
 
     def _repr_html_(self) -> str:
         return self.to_frame()._repr_html_()

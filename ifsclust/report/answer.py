@@ -1,4 +1,4 @@
-"""A grouping or a ranking as the page and the workbook tell it."""
+"""A grouping or a ranking with the names and the words by which a reader knows its items."""
 
 from functools import cached_property
 from typing import Self, SupportsInt
@@ -7,20 +7,18 @@ import attrs
 import numpy as np
 import polars as pl
 
-from ifsclust.decision.cluster import NO_CLEAR_GROUPS
 from ifsclust.decision.explanation import Group
 from ifsclust.decision.grouping import Grouping
-from ifsclust.errors import InputError, counted, listed
+from ifsclust.errors import InputError, listed
 from ifsclust.labels import Cols
 from ifsclust.ranking.result import Ranking
-from ifsclust.report import ranking_sentences, sentences
+from ifsclust.report import ranking_sentences
 from ifsclust.report.describing import describing_columns
-from ifsclust.report.plots.style import shortened
+from ifsclust.report.plots.style import shortened, shortened_apart
 from ifsclust.table import DecisionTable
 from ifsclust.values import Ints
 
 NAME_WIDTH, SENTENCE_WIDTH = 70, 1000
-_DISPUTES = 5
 
 
 @attrs.frozen(eq=False)
@@ -48,8 +46,35 @@ class Answer:
         """Whether the items have numbers for names, which a reader would take for figures."""
         return bool(self.table.names.str.contains("^[0-9]+$").all())
 
+    def full_name(self, row: SupportsInt) -> str:
+        name = self.table.names[int(row)]
+        return f"Item {name}" if self.numbered else str(name)
+
     def name(self, row: SupportsInt) -> str:
-        return "Item " * self.numbered + shortened(self.table.names[int(row)], NAME_WIDTH)
+        return self.short(self.full_name(row))
+
+    def short(self, name: str) -> str:
+        """An item's or a criterion's name, cut to fit a table yet unlike the others."""
+        return self._long_names.get(name) or shortened(name, NAME_WIDTH)
+
+    @cached_property
+    def _long_names(self) -> dict[str, str]:
+        names = self.table.names.filter(self.table.names.str.len_bytes() > NAME_WIDTH)
+        # Only names that start and end alike can be cut to the same text.
+        names = names.filter((names.str.head(20) + names.str.tail(10)).is_duplicated())
+        every = [*names, *(criterion.name for criterion in self.table.criteria)]
+        return dict(zip(every, shortened_apart(every, NAME_WIDTH), strict=True))
+
+    def best_of(self, k: int) -> str:
+        """The best ranked member of a group, or those that tie for that. Empty if it has none."""
+        grouping, ranking = self.grouping, self.ranking
+        assert grouping is not None
+        standing = grouping.group_ranking
+        if ranking is None or standing is None or (best := standing.best[k]) is None:
+            return ""
+        tied = np.flatnonzero((grouping.labels == k) & (ranking.ranks == ranking.ranks[best]))
+        names = listed(list(map(self.name, tied[:3])), 3, len(tied))
+        return f"{names} (tied)" if len(tied) > 1 else names
 
     @cached_property
     def described(self) -> pl.DataFrame:
@@ -69,39 +94,16 @@ class Answer:
     def is_hinted(self) -> bool:
         return self.numbered and self.described.width > 0
 
-    @property
-    def headline(self) -> str:
-        """The winner, or else the groups."""
-        if self.ranking is None:
-            assert self.grouping is not None
-            return sentences.headline(self.grouping).partition(". ")[0]
-        first = np.flatnonzero(self.ranking.ranks == 1)
-        if len(first) > 1:
-            return f"{listed(list(map(self.name, first[:3])), 3, len(first))} share first place"
-        hint = self.hint(first[0])
-        return self.name(first[0]) + f" ({hint})" * bool(hint) + " ranks first"
-
-    @cached_property
-    def findings(self) -> dict[str, str]:
-        """What follows the headline, by label."""
-        found = {}
-        if (ranking := self.ranking) is not None:
-            found["Why"] = ranking_sentences.why_first(ranking)
-            if np.count_nonzero(ranking.ranks == 1) == 1:
-                named = self.named
-                safety = [ranking_sentences.safety(named), *ranking_sentences.wins(named)]
-                found["How safe"] = " ".join(safety)
-        if (grouping := self.grouping) is not None:
-            found["Groups"] = sentences.overview(grouping, counts=ranking is not None)
-        if excluded := len(self.table.excluded):
-            reasons = "; ".join(ranking_sentences.excluded(self.table, 2))
-            found["Excluded"] = f"{counted(excluded, 'item')}. {reasons}."
-        return {label: text for label, text in found.items() if text}
+    def hinted(self, row: SupportsInt) -> str:
+        """An item's name, with its hint if it has one."""
+        return f"{self.name(row)} ({hint})" if (hint := self.hint(row)) else self.name(row)
 
     @property
     def weight_limits(self) -> dict[str, str]:
         """By criterion, the weights at which another item wins."""
         ranges = self.named.sensitivity or ()
+        if np.count_nonzero(self.named.ranks == 1) > 1:
+            return {each.name: "First place is shared at this weight." for each in ranges}
         return {each.name: ranking_sentences.limits(each) for each in ranges}
 
     @property
@@ -113,21 +115,9 @@ class Answer:
         tops = [np.nanargmax(ranking.values[j]) for j in ranking.value_functions]
         return np.array([*ranking.table.names.is_in(names).arg_true()[: len(names)], *tops], int)
 
-    @property
-    def warnings(self) -> list[str]:
-        found = [each.warnings for each in (self.grouping, self.ranking) if each is not None]
-        said = dict.fromkeys(warning for warnings in found for warning in warnings)
-        return [warning for warning in said if warning != NO_CLEAR_GROUPS]
-
-    @property
-    def disputes(self) -> list[str]:
-        table, grouping = self.table, self.grouping
-        cells = table.disagreements(_DISPUTES) if grouping is None else grouping.disagreements
-        return [sentences.dispute(table, cell) for cell in cells[:_DISPUTES]]
-
     @cached_property
     def named(self) -> Ranking:
-        """The ranking, with the names that `name` gives."""
+        """The ranking, with the names that `full_name` gives."""
         assert self.ranking is not None
         if not self.numbered:
             return self.ranking

@@ -77,8 +77,8 @@ class Listing:
         notes = []
         if len(rows) < len(table):
             which = "the best" if answer.ranking else "the most typical"
-            which += " of all and" * bool(answer.ranking and answer.grouping)
-            which += " of each group" * bool(answer.grouping)
+            if answer.grouping:
+                which += " of all and of each group" if answer.ranking else " of each group"
             notes.append(f"Showing {len(rows):,} of {counted(len(table), 'item')}: {which}.")
         if len(places) < len(table.criteria):
             notes.append(f"Showing the {len(places)} heaviest of {len(table.criteria):,} criteria.")
@@ -87,20 +87,21 @@ class Listing:
     @property
     def color_key(self) -> str:
         directions = {column.criterion.direction for column in self.columns if any(column.fills)}
-        said = ["Green is better and orange is worse than the rest."] * bool(directions - {None})
-        return " ".join(said + ["Darker gray is more."] * (None in directions))
+        said = ["Green is better and orange is worse than the rest."] if directions - {None} else []
+        return " ".join([*said, "Darker gray is more."] if None in directions else said)
 
     @property
     def pair_key(self) -> str:
         """How to read IF numbers, if some have no words."""
         said = "A pair such as (0.6, 0.3) is a rating: 0.6 for, 0.3 against, the rest undecided."
-        return said * any(c.criterion.kind == "if" and not c.criterion.terms for c in self.columns)
+        bare = any(c.criterion.kind == "if" and not c.criterion.terms for c in self.columns)
+        return said if bare else ""
 
     @property
     def mean_key(self) -> str:
         """How to read merged ratings, if some fall between two words."""
         marked = any(word.endswith(("(+)", "(−)")) for c in self.columns for word in c.words)
-        return "(+) and (−) mark a mean a little above or below the word." * marked
+        return "(+) and (−) mark a mean a little above or below the word." if marked else ""
 
 
 @attrs.frozen(eq=False)

@@ -1,6 +1,6 @@
-"""A ranking in plain sentences, shared by the terminal and the page."""
+"""A ranking in plain sentences, for the list of findings."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
@@ -10,22 +10,24 @@ from ifsclust.errors import counted, listed
 from ifsclust.labels import named_items
 from ifsclust.ranking.dominance import LISTED_IN_FULL
 from ifsclust.ranking.methods import ROUNDING
+from ifsclust.ranking.points import ValueFunction
 from ifsclust.ranking.result import Difference, Ranking
 from ifsclust.ranking.sensitivity import WeightRange
+from ifsclust.report.points import margin, score_text
 from ifsclust.table import DecisionTable
 from ifsclust.values import Floats
 
 
 def safety(ranking: Ranking) -> str:
     """How safe the winner is: its lead, the nearest weight that undoes it, and what is open."""
-    names, scores, first = ranking.table.names, ranking.scores, ranking.ranks == 1
+    names, first = ranking.table.names, ranking.ranks == 1
     if first.sum() > 1:
         return f"First place is shared by {named_items(names, first)}."
     winner = int(first.argmax())
     if not (behind := ranking.ranks == 2).any():
         return f"{names[winner]} has no rival."
     second = int(behind.argmax())
-    said = [f"{names[winner]} leads {names[second]} by {scores[winner] - scores[second]:.2g}."]
+    said = [f"{names[winner]} leads {names[second]} by {margin(ranking, winner, second)}."]
     if ranking.sensitivity is not None and ranking.bounds is not None:
         upsets = [upset for each in ranking.sensitivity for upset in _upsets(each)]
         said.append(min(upsets)[1] if upsets else "No change of one weight undoes that.")
@@ -57,7 +59,7 @@ def directions(ranking: Ranking) -> list[str]:
     amounts = [c for c, weight in weighted if weight and kind_of(c).is_amount and not c.terms]
     more, less = ([c.name for c in amounts if c.direction == way] for way in ("benefit", "cost"))
     said = f"Less is better on {listed(less)}, and more on {listed(more)}."
-    return [said] * bool(more and less)
+    return [said] if more and less else []
 
 
 def wins(ranking: Ranking) -> list[str]:
@@ -65,9 +67,7 @@ def wins(ranking: Ranking) -> list[str]:
         return []
     rows = np.argsort(-ranking.wins, kind="stable")[: np.count_nonzero(ranking.wins >= 0.005)]
     shares = [f"{ranking.table.names[row]} {ranking.wins[row]:.0%}" for row in rows[:5].tolist()]
-    return [
-        f"Wins when weights, experts and hesitancy are redrawn: {listed(shares, 5, len(rows))}."
-    ]
+    return [f"Wins when weights and ratings are varied at random: {listed(shares, 5, len(rows))}."]
 
 
 def dominated(ranking: Ranking) -> list[str]:
@@ -82,11 +82,47 @@ def dominated(ranking: Ranking) -> list[str]:
     return [f"Matched or beaten on every criterion: {listed(beaten, 3)}."] if beaten else []
 
 
-def lead(difference: Difference) -> str:
+def lead(ranking: Ranking, difference: Difference) -> str:
     (first, second), gap = difference.items, difference.gap
     if abs(gap) <= ROUNDING:
         return f"{first} and {second} tie"
-    return f"{first} is {'above' if gap > 0 else 'below'} {second} by {abs(gap):.4f}"
+    side = "above" if gap > 0 else "below"
+    return f"{first} is {side} {second} by {margin(ranking, *difference.rows)}"
+
+
+def shares(criteria: Sequence[Criterion], values: Floats, places: int = 1) -> str:
+    """As in "price 40.0%, quality 35.0%", the largest first."""
+    order = np.argsort(-values.round(9), kind="stable")[:12]
+    return listed([f"{criteria[j].name} {values[j]:.{places}%}" for j in order], 12, len(values))
+
+
+def weights(ranking: Ranking) -> list[str]:
+    """The criteria with their weights, by direction."""
+    criteria, values, lines = ranking.table.criteria, ranking.weights.values, []
+    headings = {"benefit": "More", "cost": "Less", "target": "Nearer the target"}
+    for direction, heading in headings.items():
+        if places := [j for j in np.flatnonzero(values) if criteria[j].direction == direction]:
+            named = shares([criteria[j] for j in places], values[places])
+            lines.append(f"{heading} is better: {named}")
+    if unweighted := [criteria[j].name for j in np.flatnonzero(values == 0)]:
+        lines.append(f"No weight: {listed(unweighted, most=12)}")
+    return lines
+
+
+def valuation(functions: Iterable[ValueFunction]) -> list[str]:
+    """How cells become points, so that a reader can work a score out again."""
+    if not (rules := formulas(functions, in_words=True)):
+        return []
+    return ["A cell x earns a share of its criterion's weight. That share is, for", *rules]
+
+
+def formulas(functions: Iterable[ValueFunction], in_words: bool = False) -> list[str]:
+    """Each rule that gives cells a value from 0 to 1, after the criteria that follow it."""
+    alike: dict[str, list[str]] = {}
+    for function in functions:
+        rule = function.in_words if in_words and function.rule == "rating" else function.formula
+        alike.setdefault(rule, []).append(function.criterion.name)
+    return [f"{listed(names, 25)}: {rule}" for rule, names in alike.items()]
 
 
 def cell(table: DecisionTable, row: int, j: int) -> str:
@@ -107,40 +143,62 @@ def cell(table: DecisionTable, row: int, j: int) -> str:
     return word
 
 
+def failures(table: DecisionTable, most: int) -> list[str]:
+    """The first items that fail a requirement, each with its reason."""
+    names, reasons = table.excluded.names[:most], table.excluded.reasons[:most]
+    prefix = "Item " if names.str.contains("^[0-9]+$").all() else ""
+    return [f"{prefix}{name}: {why}" for name, why in zip(names, reasons, strict=True)]
+
+
 def excluded(table: DecisionTable, most: int = 5) -> list[str]:
-    """The items that fail a requirement, each with its reason."""
-    out = table.excluded
-    lines = [
-        f"{name}: {why}" for name, why in zip(out.names[:most], out.reasons[:most], strict=True)
-    ]
-    return lines + [f"and {len(out) - most:,} more"] * (len(out) > most)
+    """As `failures`, and then how many more there are."""
+    left = len(table.excluded) - most
+    return [*failures(table, most), f"and {left:,} more"] if left > 0 else failures(table, most)
 
 
 def why_first(ranking: Ranking) -> str:
     """The winner's score, and the criteria on which it stands above or below the mean item."""
-    table, row = ranking.table, int(ranking.order[0])
+    row = int(ranking.order[0])
     score, top = ranking.scores[row], ranking.out_of
-    said = f"{score:.3f} out of 1" + (f", or {score * top:.2f} out of {top:g}" if top else "")
-    if ranking.method != "points":
-        said = f"{score:.3f} by {ranking.method}"
-    if np.count_nonzero(ranking.ranks == 1) > 1:
-        return f"Each scores {said}."
-    leads = {
-        j: weight * (ranking.values[j, row] - np.nanmean(ranking.values[j]))
-        for j, weight in enumerate(ranking.weights)
-        if weight and not np.isnan(table.columns[j][row]).any()
-    }
-    order = sorted(leads, key=lambda j: -round(leads[j], 12))
+    scale = "out of 100" if ranking.method == "points" else f"by {ranking.method}"
+    said = f"{score_text(ranking, score)} {scale}"
+    if top and top != 100:
+        said += f", or {score * top:.2f} out of {top:g}"
+    if (count := np.count_nonzero(ranking.ranks == 1)) > 1:
+        return f"The first {count:,} items each score {said}."
+    leads = sorted(_leads(ranking, row), key=lambda pair: -round(pair[0], 12))
+    reasons = []
+    if gains := [text for points, text in leads[:2] if points > 0]:
+        reasons.append(f"gains most on {' and '.join(gains)}")
+    if leads and leads[-1][0] < 0:
+        reasons.append(f"loses most on {leads[-1][1]}")
+    against = f" Against the average item it {', and '.join(reasons)}." if reasons else ""
+    return f"{ranking.table.names[row]} scores {said}.{against}"
 
-    def named(places: list[int]) -> str:
-        criteria = ((table.criteria[j], table.columns[j][row]) for j in places)
-        return " and ".join(f"{c.name} {_bracketed(_quoted(c, x))}" for c, x in criteria)
 
-    gains = named([j for j in order[:2] if leads[j] > ROUNDING])
-    loses = named([j for j in order[-1:] if leads[j] < -ROUNDING])
-    reasons = [f"gains most on {gains}"] * bool(gains) + [f"loses most on {loses}"] * bool(loses)
-    against = f" Against the average item it {', and '.join(reasons)}." * bool(reasons)
-    return f"It scores {said}.{against}"
+def _leads(ranking: Ranking, row: int) -> Iterator[tuple[float, str]]:
+    """An item's points over the mean item's on each criterion, with the cell that earns them.
+
+    Points need not be linear in the cells: a price under the mean may earn less than the mean
+    points. The table itself would contradict such a reason, so it is passed over.
+    """
+    for j in np.flatnonzero(ranking.weights.values):
+        criterion, cells = ranking.table.criteria[j], ranking.table.columns[j]
+        if np.isnan(cells[row]).any():
+            continue
+        kind, values = kind_of(criterion), ranking.values[j]
+        points = ranking.weights.values[j] * (values[row] - np.nanmean(values))
+        scores = kind.score(cells)
+        mean = np.asarray(np.nanmean(scores))
+        better = (scores[row] - mean) * {"benefit": 1, "cost": -1}.get(criterion.direction or "", 0)
+        own = _quoted(criterion, cells[row])
+        if kind.is_amount and not kind.parts:
+            # Rounding must not carry the average past the item's own figure.
+            if kind.format(mean) == kind.format(cells[row]):
+                continue
+            own += f", average {kind.format(mean)}"
+        if abs(points) > ROUNDING and points * better > 0:
+            yield points, f"{criterion.name} {_bracketed(own)}"
 
 
 def _quoted(criterion: Criterion, value: Floats) -> str:

@@ -1,4 +1,4 @@
-"""A grouping in plain sentences, shared by the terminal and the page."""
+"""A grouping in plain sentences, for the list of findings."""
 
 import numpy as np
 
@@ -9,23 +9,32 @@ from ifsclust.criteria.scaling import known_cells
 from ifsclust.decision.explanation import Borderline
 from ifsclust.decision.grouping import Grouping
 from ifsclust.errors import counted, listed
-from ifsclust.ranking.result import Ranking
 from ifsclust.ranking.weighting import undirected
+from ifsclust.report.answer import Answer
+from ifsclust.report.plots.diagnostics import INDEX_NAMES
+from ifsclust.report.points import as_points, tenths
 from ifsclust.table import DecisionTable
 
 _STEADY = 0.8
-INDEX_NAMES = {
-    "modified_partition_coefficient": "modified coefficient",
-    "silhouette": "silhouette",
-    "xie_beni": "Xie-Beni",
-    "icl_gain": "likelihood",
-}
 
 
-def headline(grouping: Grouping) -> str:
+def headline(answer: Answer) -> str:
+    """The winner, or else the groups."""
+    if answer.ranking is None:
+        assert answer.grouping is not None
+        return "No clear groups" if answer.grouping.clear_groups is False else size(answer.grouping)
+    first = np.flatnonzero(answer.ranking.ranks == 1)
+    if len(first) > 1:
+        return f"{listed(list(map(answer.name, first[:3])), 3, len(first))} share first place"
+    return f"{answer.hinted(first[0])} ranks first"
+
+
+def size(grouping: Grouping) -> str:
     grouped = sum(group.size for group in grouping.groups)
     total = grouping.sample_of or len(grouping.table)
-    items = f"{grouped:,} of " * (grouped < total) + counted(total, "item")
+    items = counted(total, "item")
+    if grouped < total:
+        items = f"{grouped:,} of {items}"
     groups = counted(grouping.c, "group")
     if grouping.clear_groups is False:
         return f"No clear groups. The best split of {items} into {groups} is below."
@@ -48,17 +57,19 @@ def mostly(labels: list[tuple[str, str, float]]) -> list[str]:
     return [f"mostly {value} ({column}, {share:.0%})" for column, value, share in labels]
 
 
-def borderline(grouping: Grouping, item: Borderline) -> str:
-    """As in "y1: G1 0.45 by comfort, or G2 0.40 by safety"."""
+def borderline(answer: Answer, item: Borderline) -> str:
+    """As in "y1: fits G1 45% by comfort, or G2 40% by safety"."""
+    assert answer.grouping is not None
+    groups = answer.grouping.groups
     sides = [
-        f"{grouping.groups[k].name} {grade:.2f}" + (f" by {' and '.join(pulls)}" if pulls else "")
+        f"{groups[k].name} {grade:.0%}" + (f" by {' and '.join(pulls)}" if pulls else "")
         for k, grade, pulls in zip(item.groups, item.memberships, item.pulls, strict=True)
     ]
-    return f"{grouping.table.names[item.row]}: {', or '.join(sides)}"
+    return f"{answer.name(item.row)}: fits {', or '.join(sides)}"
 
 
-def certainty(grouping: Grouping, index: bool = True) -> str:
-    """How sure the grouping as a whole is, with or without the `index` behind it."""
+def certainty(grouping: Grouping) -> str:
+    """How sure the grouping as a whole is."""
     if grouping.c == 1:
         return "One group holds every item."
     verdict = {
@@ -73,38 +84,55 @@ def certainty(grouping: Grouping, index: bool = True) -> str:
         return verdict
     # The usual reading of Kaufman and Rousseeuw's scale.
     gaps = "lie well apart" if silhouette > 0.5 else "touch" if silhouette > 0.25 else "overlap"
-    return f"{verdict} They {gaps}" + f" (silhouette {silhouette:.2f})" * index + "."
+    return f"{verdict} They {gaps}."
 
 
-def left_out(result: Grouping | Ranking) -> list[str]:
+def silhouette(grouping: Grouping) -> list[str]:
+    if grouping.c == 1 or (index := grouping.validity.silhouette) is None:
+        return []
+    return [f"The silhouette is {index:.2f}: near 1 for groups far apart, near 0 if they blend."]
+
+
+def sampling(grouping: Grouping) -> list[str]:
+    if len(grouping.table) >= (grouping.sample_of or 0):
+        return []
+    source = f"Named items, figures and the verdict come from {len(grouping.table):,} rows."
+    return [f"{'Sizes' if grouping.learned else 'Sizes and centers'} cover all rows. {source}"]
+
+
+def left_out(table: DecisionTable) -> list[str]:
     """The unused columns, a line for each reason, with the option that brings them in."""
     alike: dict[tuple[Reason, str], list[str]] = {}
-    for column in result.table.ignored:
+    for column in table.ignored:
         option = column.remedy.partition(" ")[0]
         alike.setdefault((column.why, option), []).append(column.name)
-    remedies = {column.name: column.remedy for column in result.table.ignored}
+    remedies = {column.name: column.remedy for column in table.ignored}
     lines = []
     for (reason, option), names in alike.items():
         remedy = remedies[names[0]] + (" and so on" if len(names) > 1 else "")
-        remedy += ", or --terms FILE for ratings" * (reason.code is Code.TEXT)
+        if reason.code is Code.TEXT:
+            remedy += ", or --terms FILE for ratings"
         advice = f"; to use: {remedy}" if option else ""
         lines.append(f"{listed(names, most=12)} ({reason}{advice})")
     return lines
 
 
-def choice(grouping: Grouping) -> str:
+def choice(grouping: Grouping) -> list[str]:
     """Why this many groups, as in "Chose c = 3. Best c by silhouette 3, ..."."""
-    assert grouping.choice is not None
+    if grouping.choice is None:
+        return []
     votes = [f"{INDEX_NAMES[index]} {c}" for index, c in grouping.choice.votes.items()]
     chosen = f"Chose c = {grouping.choice.c}"
     if grouping.choice.gains is not None and len(set(grouping.choice.votes.values())) > 1:
         chosen += ", weighing fit against separation"
-    return f"{chosen}. Best c by {', '.join(votes)}." if votes else f"{chosen}."
+    return [f"{chosen}. Best c by {', '.join(votes)}." if votes else f"{chosen}."]
 
 
-def best_groups(grouping: Grouping, most: int = 6) -> list[str]:
+def best_groups(answer: Answer, most: int = 6) -> list[str]:
     """The groups from best to worst, each with its best item; or how to get a ranking."""
-    standing, names = grouping.group_ranking, grouping.table.names
+    grouping = answer.grouping
+    assert grouping is not None
+    standing = grouping.group_ranking
     if grouping.sample_of is not None or grouping.recipe.precomputed:
         return []
     if reason := unread_ratings(grouping.table.ignored):
@@ -114,28 +142,31 @@ def best_groups(grouping: Grouping, most: int = 6) -> list[str]:
         advice = f"Needs directions for {missing}: give --cost COLS or --cost none."
         return [advice] if missing else []
     lines = [
-        f"{standing.ranks[k]}. {grouping.groups[k].name}, mean score {standing.scores[k]:.2f}, "
-        f"best item {names[best]}{level(grouping, k)}"
-        for k in standing.order
-        if (best := standing.best[k]) is not None
+        f"{standing.ranks[k]}. {grouping.groups[k].name}, "
+        f"mean score {as_points(tenths(standing.scores[k]))}, "
+        f"best item {answer.best_of(k)}{_level(grouping, k)}"
+        for k in standing.order[: most + 1]
+        if standing.best[k] is not None
     ]
-    return lines if len(lines) <= most + 1 else [*lines[:most], f"and {len(lines) - most} more"]
+    left = len(standing.order) - most
+    return lines if left <= 1 else [*lines[:most], f"and {left} more"]
 
 
-def level(grouping: Grouping, k: int) -> str:
+def _level(grouping: Grouping, k: int) -> str:
     """As in " (level with G2)", where mean scores cannot be told apart."""
     others = grouping.group_ranking.level_with(k) if grouping.group_ranking else []
     return f" (level with {listed([grouping.groups[g].name for g in others])})" if others else ""
 
 
-def best_items(grouping: Grouping, most: int = 3) -> list[str]:
+def best_items(answer: Answer, most: int = 3) -> list[str]:
     """The first few of the ranking, which need not be in the best group."""
-    if (ranking := grouping.ranking) is None:
+    if (ranking := answer.ranking) is None or (grouping := answer.grouping) is None:
         return []
     names = [*(group.name for group in grouping.groups), "no group"]
+    top = ranking.order[:most]
     items = [
-        f"{ranking.table.names[row]} ({ranking.scores[row]:.3f}, {names[grouping.labels[row]]})"
-        for row in ranking.order[:most].tolist()
+        f"{answer.name(row)} ({as_points(tenths(ranking.scores[row]))}, {names[label]})"
+        for row, label in zip(top, grouping.labels[top], strict=True)
     ]
     return [", ".join(items)]
 
@@ -147,7 +178,7 @@ def stability(grouping: Grouping) -> list[str]:
         return []
     shares = zip(grouping.groups, held.groups, strict=True)
     groups = listed([f"{group.name} {share:.0%}" for group, share in shares if group.size], most=8)
-    lines = [f"In {held.resamples} resamples, members kept their group: {groups}."]
+    lines = [f"In {held.resamples} varied reruns, members kept their group: {groups}."]
     shaky = np.flatnonzero(held.items < _STEADY)
     if len(shaky):
         rows = shaky[np.argsort(held.items[shaky], kind="stable")[:4]]
@@ -172,7 +203,8 @@ def changes(grouping: Grouping, most: int = 6) -> list[str]:
         lines.append(
             f"{move.item} moved from {move.before or 'no group'} to {move.now or 'no group'}{why}"
         )
-    lines += [f"and {len(found.moved) - most:,} more moved"] * (len(found.moved) > most)
+    if len(found.moved) > most:
+        lines.append(f"and {len(found.moved) - most:,} more moved")
     lines += [
         f"{way}: {listed(names)}"
         for way, names in (("New", found.new), ("Gone", found.gone))
@@ -181,16 +213,18 @@ def changes(grouping: Grouping, most: int = 6) -> list[str]:
     return lines or ["No item has moved, come or gone."]
 
 
-def disagreement(cell: Disagreement) -> str:
-    """As in "S4 on quality: Buyer very good, Engineer bad"."""
-    opinions = listed([f"{expert} {said}" for expert, said in cell.opinions], most=5)
-    return f"{cell.item} on {cell.criterion}: {opinions}"
+def disputes(answer: Answer, most: int) -> list[str]:
+    """The cells on which the experts differ most."""
+    table, grouping = answer.table, answer.grouping
+    cells = table.disagreements(most) if grouping is None else grouping.disagreements
+    return [_dispute(table, cell) for cell in cells[:most]]
 
 
-def dispute(table: DecisionTable, cell: Disagreement, most: int = 5) -> str:
-    """As `disagreement`, but of many experts it names those farthest from the rest."""
+def _dispute(table: DecisionTable, cell: Disagreement, most: int = 5) -> str:
+    """As in "S4 on quality: Buyer good, Chef bad". Of many experts it names those who dissent."""
     if len(cell.opinions) <= most or (panel := table.panel) is None:
-        return disagreement(cell)
+        opinions = listed([f"{expert} {said}" for expert, said in cell.opinions], most)
+        return f"{cell.item} on {cell.criterion}: {opinions}"
     j = [criterion.name for criterion in table.criteria].index(cell.criterion)
     kind = kind_of(table.criteria[j])
     rated = panel.columns[j][panel.item_of == table.find_item(cell.item)]
@@ -199,7 +233,7 @@ def dispute(table: DecisionTable, cell: Disagreement, most: int = 5) -> str:
     usual, counts = max(words, key=words.count), np.array(list(map(words.count, words)))
     apart = np.abs(scores - np.median(scores)) if kind.ordered else -counts
     farthest = np.argsort(-apart, kind="stable").tolist()
-    ends = [int(scores.argmin()), int(scores.argmax())] * kind.ordered
+    ends = [int(scores.argmin()), int(scores.argmax())] if kind.ordered else []
     majority = 2 * counts.max() > len(words)
     named = [at for at in dict.fromkeys(ends + farthest) if not (majority and words[at] == usual)]
     rest = [at for at in np.argsort(scores, kind="stable").tolist() if at not in named[: most - 1]]
@@ -207,21 +241,3 @@ def dispute(table: DecisionTable, cell: Disagreement, most: int = 5) -> str:
     span = f"{others[0]} to {others[-1]}" if kind.ordered and len(others) > 1 else listed(others, 3)
     dissent = ", ".join(" ".join(cell.opinions[at]) for at in named[: most - 1])
     return f"{cell.item} on {cell.criterion}: {dissent}; the other {len(rest)} say {span}"
-
-
-def overview(grouping: Grouping, counts: bool = True) -> str:
-    """The groups by their labels, which is best, and whether they are real."""
-    first, _, rest = headline(grouping).partition(". ")
-    if grouping.clear_groups is False:
-        return f"{first}. " * counts + f"{rest} {certainty(grouping)}"
-    if grouping.c == 1:
-        return certainty(grouping)
-    titles = listed([group.title for group in grouping.groups if group.size], 4)
-    said = [f"{first}: " * counts + f"{titles}."]
-    if (standing := grouping.group_ranking) is not None:
-        best = [grouping.groups[k].name for k in standing.order if standing.ranks[k] == 1]
-        if len(best) == len(standing.order) or len(best) > 3:
-            said.append("None scores clearly above the others.")
-        else:
-            said.append(f"{' and '.join(best)} {'scores' if len(best) == 1 else 'score'} best.")
-    return " ".join([*said, certainty(grouping, index=False)])

@@ -12,7 +12,6 @@ from ifsclust.criteria.criterion import Criterion
 from ifsclust.criteria.kinds import kind_of
 from ifsclust.criteria.scaling import Scale
 from ifsclust.decision.grouping import Grouping
-from ifsclust.ranking.normalized_matrix import NormalizedMatrix
 from ifsclust.ranking.result import Ranking
 from ifsclust.values import Floats
 
@@ -95,7 +94,7 @@ def _of_ranking(ranking: Ranking, most: int | None) -> Iterator[tuple[str, pl.Da
         yield "Values, with blanks estimated", _cells(names, numbers, ranking.values[places, :most])
         yield "Points: weight times value", _cells(names, numbers, ranking.points.T[places, :most])
     else:
-        gaps = NormalizedMatrix.of(table.criteria, table.columns, weights).gaps
+        gaps = ranking.gaps
         yield (
             "Distances from the ideal solution",
             _cells(names, criteria, [g.T[:most] for g in gaps]),

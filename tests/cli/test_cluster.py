@@ -30,7 +30,7 @@ def test_the_default_output_answers_on_one_screen(run, cars):
     result = run("cluster", cars, "--c", 3)
     assert (result.exit_code, result.stderr) == (0, "")
     assert "y1, y2, y3" in result.stdout
-    assert "comfort 0.200" in result.stdout
+    assert "comfort 20.0%" in result.stdout
     assert len(result.stdout.splitlines()) <= 30
 
 

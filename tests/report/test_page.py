@@ -11,8 +11,8 @@ import ifsclust as ic
 
 @pytest.fixture
 def page(tmp_path):
-    def write(grouping, command=None, title=None):
-        ic.write_report(grouping, tmp_path / "report.html", command, title)
+    def write(grouping, command=None, title=None, show=()):
+        ic.write_report(grouping, tmp_path / "report.html", command, title, show=show)
         return (tmp_path / "report.html").read_text(encoding="utf-8")
 
     return write
@@ -28,8 +28,8 @@ def test_the_page_leads_with_the_answer_in_plain_words(page, suppliers):
     markup = page(suppliers)
     lead = words(markup, "header")
     # The synthetic suppliers were made as three kinds of six, with Katsura between two of them.
-    assert "18 items in 3 groups" in lead
-    assert all(group.title in lead for group in suppliers.groups)
+    assert "18 items in 3 groups" in words(markup, 'section id="groups"')
+    assert "The groups stand out from chance" in lead
     assert "Cedar ranks first" in lead
     assert "gains most on flexibility (very good)" in lead
     assert "Dogwood wins if flexibility" in lead
@@ -62,7 +62,7 @@ def test_points_add_up_by_category(page, scorecard):
         ("Terms", "20.0%"),
     ]
     # Of the first item's values 1, 0.4 and 0.6: 0.5 * 1 + 0.3 * 0.6, and 0.2 * 0.4.
-    assert "a 0.760 0.680.08" in words(markup, "tbody")
+    assert "a 76.0 68.08.0" in words(markup, "tbody")
 
 
 def test_the_excluded_and_the_changed_are_told(page, examples, suppliers):
@@ -70,7 +70,7 @@ def test_the_excluded_and_the_changed_are_told(page, examples, suppliers):
     grouping = ic.cluster(table, 3, since=suppliers.to_dict())
     markup = page(grouping)
     assert "Dogwood: price is" in words(markup, 'section id="excluded"')
-    assert "Dogwood moved from G1 to no group" in words(markup, 'section id="changes"')
+    assert "Dogwood moved from G1 to no group" in words(markup, 'section id="certainty"')
 
 
 @pytest.mark.parametrize(
@@ -89,8 +89,10 @@ def test_a_dispute_names_those_who_dissent(page, last, told):
 
 def test_noise_is_not_presented_as_groups(page):
     cells = pl.DataFrame(np.random.default_rng(0).random((30, 8)), schema=list("abcdefgh"))
-    lead = words(page(ic.cluster(ic.DecisionTable.from_frame(cells, cost="none"), 3)), "header")
-    assert "Groups No clear groups" in lead
+    markup = page(ic.cluster(ic.DecisionTable.from_frame(cells, cost="none"), 3))
+    lead = words(markup, "header")
+    assert "do not rely on these groups" in lead
+    assert words(markup, 'section id="groups"').startswith("No clear groups")
     assert "G1" not in lead
 
 
@@ -171,8 +173,9 @@ def test_a_million_items_stay_under_three_megabytes(page, planted):
 def test_so_does_the_longest_list_of_long_names(page):
     names = [f"{row}" + "&" * 2000 for row in range(1500)]
     frame = pl.DataFrame({"name": names, "x": np.random.default_rng(0).random(1500)})
-    frame = frame.with_columns(pl.lit("<" * 99).alias(f"text {k}") for k in range(4))
-    markup = page(ic.cluster(ic.DecisionTable.from_frame(frame, cost="none"), 8))
+    texts = [f"text {k}" for k in range(4)]
+    frame = frame.with_columns(pl.lit("<" * 99).alias(name) for name in texts)
+    markup = page(ic.cluster(ic.DecisionTable.from_frame(frame, cost="none"), 8), show=texts)
     assert re.search("Showing [0-9]+ of 1,500 items: the best", markup)
     assert len(markup.encode()) < 3_000_000
 

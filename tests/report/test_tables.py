@@ -70,3 +70,13 @@ def test_latex_keeps_mu_and_nu_in_one_cell():
     assert pair in ic.to_latex(ic.rank(table), explain=True, digits=2)
     assert pair in ic.to_latex(ic.IFMatrix([[0.6]], [[0.3]]), digits=2)
     assert "| A | 100.00 | (0.60, 0.30) |" in ic.to_markdown(table, digits=2)
+
+
+@pytest.mark.parametrize("markup", ["to_latex", "to_markdown"])
+def test_a_results_method_takes_what_the_function_takes(cars, markup):
+    table = cars.table
+    others = table, cars.weights, ic.compare_rankings(table), cars.ranking.why("y1", "y2")
+    for result in (cars, cars.ranking, *others):
+        text = getattr(result, markup)(explain=True, digits=2)
+        assert text == getattr(ic, markup)(result, explain=True, digits=2)
+        assert ("Cells as read" in text) == isinstance(result, ic.Grouping | ic.Ranking)

@@ -63,9 +63,9 @@ def test_the_scorecard_stores_its_results_and_adds_up_by_category(book, scorecar
     assert sheet["A1"].value == "First under these weights: a"
     assert (table["Item"], table["Rank"]) == (["a", "b", "c"], [1, 2, 3])
     # Each cell is worth a fifth of itself, and x, y and z weigh 0.5, 0.2 and 0.3.
-    assert table["Score"] == pytest.approx([0.76, 0.64, 0.52])
-    assert table["Fit points"] == pytest.approx([0.68, 0.44, 0.36])
-    assert table["Terms points"] == pytest.approx([0.08, 0.2, 0.16])
+    assert table["Score"] == pytest.approx([76, 64, 52])
+    assert table["Fit points"] == pytest.approx([68, 44, 36])
+    assert table["Terms points"] == pytest.approx([8, 20, 16])
 
 
 def test_libreoffice_finds_our_scores_under_other_weights(
@@ -96,16 +96,19 @@ def test_libreoffice_finds_our_scores_under_other_weights(
         table = columns(sheet)
         rows = list(map(ranking.table.find_item, table["Item"]))
         assert [rank or 0 for rank in table["Rank"]] == ranking.ranks[rows].tolist()
-        np.testing.assert_allclose([s or np.nan for s in table["Score"]], ranking.scores[rows])
+        np.testing.assert_allclose(
+            [s or np.nan for s in table["Score"]], 100 * ranking.scores[rows]
+        )
         for category, points in ranking.points_by_category.items():
-            np.testing.assert_allclose(table[f"{category} points"], points[rows])
+            np.testing.assert_allclose(table[f"{category} points"], 100 * points[rows])
         assert sheet["A1"].value.endswith(f": {ranking.table.names[int(ranking.order[0])]}")
 
 
-def test_the_suppliers_print_on_three_pages(convert, program, suppliers, tmp_path):
+def test_the_suppliers_print_on_four_pages(convert, program, suppliers, tmp_path):
     ic.write_table(suppliers, tmp_path / "book.xlsx")
     command = [program("pdftotext"), *convert("pdf", tmp_path / "book.xlsx"), "-"]
-    answer, scorecard, notes, items, *rest = subprocess.check_output(command, text=True).split("\f")
+    pages = subprocess.check_output(command, text=True).split("\f")
+    answer, scorecard, notes, _, items, *rest = pages
     assert len(rest) <= 6
     for page in (answer, scorecard):
         assert all(word in page for word in (*suppliers.table.items, "price"))

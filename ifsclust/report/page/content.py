@@ -27,10 +27,6 @@ _CRITERIA = 25
 _PRINTED_IN_FULL, _PRINTED = 200, 36
 
 
-def fixed(number: float | None, places: int = 2) -> str:
-    return "–" if number is None or np.isnan(number) else f"{number:.{places}f}"
-
-
 def cards(answer: Answer, grouping: Grouping) -> list[Row]:
     """The groups in their order; of too many, the best."""
     ranked = grouping.group_ranking
@@ -85,7 +81,6 @@ def criteria(answer: Answer) -> list[Row]:
 
 def _group(answer: Answer, grouping: Grouping, k: int) -> Row:
     group, ranked = grouping.groups[k], grouping.group_ranking
-    best = None if ranked is None else ranked.best[k]
     few = len(grouping.table) <= LISTED_IN_FULL
     return {
         "index": k,
@@ -95,5 +90,5 @@ def _group(answer: Answer, grouping: Grouping, k: int) -> Row:
         "rank": 0 if ranked is None or grouping.c == 1 else int(ranked.ranks[k]),
         "level": ranked is not None and bool(ranked.level_with(k)),
         "score": None if ranked is None else ranked.scores[k],
-        "best": "" if best is None else answer.name(best),
+        "best": answer.best_of(k),
     }

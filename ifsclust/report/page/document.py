@@ -13,20 +13,23 @@ from ifsclust.decision.grouping import Grouping
 from ifsclust.errors import counted, listed
 from ifsclust.labels import Cols
 from ifsclust.ranking.result import Ranking
-from ifsclust.report import ranking_sentences, sentences
-from ifsclust.report.answer import NAME_WIDTH, SENTENCE_WIDTH, Answer
+from ifsclust.report import sentences
+from ifsclust.report.answer import SENTENCE_WIDTH, Answer
+from ifsclust.report.findings import findings
 from ifsclust.report.listing import JUDGED, MOST_ITEMS, NEUTRAL, Listing
 from ifsclust.report.page import PAGE_SUFFIXES
 from ifsclust.report.page.charts import Charts
 from ifsclust.report.page.provenance import calls, facts
 from ifsclust.report.plots.data import Scene
 from ifsclust.report.plots.style import group_color, ink_on, shortened
+from ifsclust.report.points import ESTIMATE_KEY, score_text
 
 if TYPE_CHECKING:
     from jinja2 import Environment
 
 
 _MOST_BYTES = 3_000_000
+_MODULES = ("elements", "scores", "panel", "ratings", "sliders", "main")
 _OPTION = re.compile(r"(?<= )--[a-z][a-z-]*")
 
 
@@ -54,10 +57,11 @@ def _page(answer: Answer, code: list[str], title: str | None) -> bytes:
     from ifsclust.report.text.terminal import printable
 
     grouping, source = answer.grouping, answer.table.file
-    script = files(__package__ or "").joinpath("page.js").read_text("utf-8")
+    script = _script()
     charts = Charts() if grouping is None else Charts.of(grouping)
     fixed = {
         "answer": answer,
+        "headline": sentences.headline(answer),
         "table": answer.table,
         "grouping": grouping,
         "ranking": answer.ranking,
@@ -71,20 +75,21 @@ def _page(answer: Answer, code: list[str], title: str | None) -> bytes:
         "digest": base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
         **({} if grouping is None else _of_groups(answer, grouping)),
     }
-    template, most = _templates().get_template("page.html"), MOST_ITEMS
+    template, most = _templates(answer).get_template("page.html"), MOST_ITEMS
     while True:
         listing = Listing.of(answer, most)
         board = live.scoreboard(answer, listing)
         page = template.render(
             fixed,
+            findings=findings(answer, 4 * most),
             listing=listing,
             heat=content.heat_map(answer, listing),
             board=board,
             data=live.data(answer, listing, board, charts),
         ).encode("utf-8", "backslashreplace")
-        if len(page) < _MOST_BYTES or len(listing.rows) == 1:
+        if len(page) < _MOST_BYTES or most == 1:
             return page
-        most = len(listing.rows) // 2
+        most //= 2
 
 
 def _of_groups(answer: Answer, grouping: Grouping) -> dict[str, Any]:
@@ -97,7 +102,14 @@ def _of_groups(answer: Answer, grouping: Grouping) -> dict[str, Any]:
     }
 
 
-def _templates() -> "Environment":
+def _script() -> str:
+    """The script's modules as one, since a page that loads nothing cannot import them."""
+    folder = files(__package__ or "") / "script"
+    modules = (folder.joinpath(f"{name}.js").read_text("utf-8") for name in _MODULES)
+    return re.sub(r"(?m)^import [^;]*;\n|^export ", "", "\n".join(modules))
+
+
+def _templates(answer: Answer) -> "Environment":
     from jinja2 import Environment, PackageLoader, StrictUndefined
     from markupsafe import Markup, escape
 
@@ -121,13 +133,11 @@ def _templates() -> "Environment":
         "allow_nan": False,
         "separators": (",", ":"),
     }
-    pages.globals.update(
-        sentences=sentences, ranking_sentences=ranking_sentences, fills=JUDGED + NEUTRAL
-    )
+    pages.globals.update(sentences=sentences, fills=JUDGED + NEUTRAL, estimate_key=ESTIMATE_KEY)
     pages.filters.update(
-        name=lambda text: shortened(text, NAME_WIDTH),
+        name=answer.short,
         options=options,
-        fixed=content.fixed,
+        score=lambda score: score_text(ranking, score) if (ranking := answer.ranking) else "",
         percent="{:.0%}".format,
         counted=counted,
         listed=listed,

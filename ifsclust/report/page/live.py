@@ -14,7 +14,9 @@ from ifsclust.report.answer import NAME_WIDTH, SENTENCE_WIDTH, Answer
 from ifsclust.report.listing import Listing, WeightedSum, why_fixed
 from ifsclust.report.page.charts import Charts
 from ifsclust.report.page.content import Row
+from ifsclust.report.page.provenance import rank_command
 from ifsclust.report.plots.style import shortened
+from ifsclust.report.points import apportioned, as_points, lumped, tenths
 from ifsclust.values import Floats
 
 _IN_FULL, _LEADERS = 25, 15
@@ -41,11 +43,14 @@ class Scoreboard:
     card: WeightedSum | None = None
     parts: list[tuple[str, list[int]]] = attrs.field(factory=list)
 
-    def points(self, at: int) -> list[float]:
-        """A listed item's points on each part."""
+    def points(self, at: int, score: float) -> list[tuple[float, str]]:
+        """A listed item's points on each part: exact, and as shown, so that they add up."""
         assert self.card is not None
-        points = self.card.weights * self.card.values[:, at]
-        return [float(points[places].sum()) for _, places in self.parts]
+        points, known = self.card.weights * self.card.values[:, at], self.card.known[:, at]
+        exact = [float(points[places].sum()) for _, places in self.parts]
+        marks = ["" if known[places].all() else "~" for _, places in self.parts]
+        shown = map(as_points, apportioned(exact, tenths(score)))
+        return [(x, mark + text) for x, mark, text in zip(exact, marks, shown, strict=True)]
 
     def part_of(self, k: int) -> int:
         return next(part for part, (_, places) in enumerate(self.parts) if k in places)
@@ -71,11 +76,7 @@ def _parts(card: WeightedSum) -> list[tuple[str, list[int]]]:
     """The categories, or else the criteria; and of too many, the lightest as one."""
     parts = {name: list(range(run.start, run.stop)) for name, run in card.categories.items()}
     parts = parts or {criterion.name: [k] for k, criterion in enumerate(card.criteria)}
-    if len(parts) <= _PARTS:
-        return list(parts.items())
-    kept = sorted(parts, key=lambda name: -round(card.weights[parts[name]].sum(), 9))[: _PARTS - 1]
-    rest = [k for name, places in parts.items() if name not in kept for k in places]
-    return [*(part for part in parts.items() if part[0] in kept), ("all others", rest)]
+    return lumped(parts, card.weights, _PARTS)
 
 
 def data(answer: Answer, listing: Listing, board: Scoreboard | None, charts: Charts) -> Row:
@@ -85,7 +86,7 @@ def data(answer: Answer, listing: Listing, board: Scoreboard | None, charts: Cha
     return {
         "criteria": [
             {
-                "name": shortened(column.criterion.name, NAME_WIDTH),
+                "name": answer.short(column.criterion.name),
                 "order": _order(kind_of(column.criterion).score(column.cells)),
             }
             for column in columns
@@ -95,10 +96,11 @@ def data(answer: Answer, listing: Listing, board: Scoreboard | None, charts: Cha
             for group in (grouping.groups if grouping else ())
         ],
         "items": [_item(answer, listing, places, row) for row in places],
+        "inPoints": answer.ranking is not None and answer.ranking.method == "points",
         "total": len(answer.table),
         "texts": [shortened(name, NAME_WIDTH) for name in answer.described.columns],
         "spots": {
-            size: [[places[row], *spot] for row, spot in spots.items() if row in places]
+            size: [[places.get(row), *spot] for row, spot in spots.items()]
             for size, spots in charts.spots.items()
         },
         "card": board and board.card and _card(answer, board, board.card),
@@ -133,7 +135,7 @@ def _item(answer: Answer, listing: Listing, places: dict[int, int], row: int) ->
     if ranking is not None and ranking.ranks[row]:
         item["rank"], item["score"] = int(ranking.ranks[row]), float(ranking.scores[row])
         if len(table) <= LISTED_IN_FULL and (better := ranking.dominated_by[row]):
-            names = ["Item " * answer.numbered + shortened(n, NAME_WIDTH) for n in better[:3]]
+            names = [f"Item {n}" if answer.numbered else answer.short(n) for n in better[:3]]
             item["beaten"] = listed(names, 3, len(better))
     return item
 
@@ -153,6 +155,7 @@ def _card(answer: Answer, board: Scoreboard, card: WeightedSum) -> Row:
             for name, run in card.categories.items()
         ],
         "keys": names if all(map(_PLAIN.fullmatch, names)) else None,
+        "command": rank_command(answer.table),
         "leaders": _shown(card.values.shape[1]),
         "rounding": ROUNDING,
     }

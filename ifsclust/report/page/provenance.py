@@ -1,12 +1,15 @@
 """What the page says of its input and settings, so that someone else can get the same result."""
 
+import shlex
+from collections.abc import Mapping
 from importlib.metadata import version
 from typing import Any
 
+from ifsclust.criteria.kinds import kind_of
 from ifsclust.criteria.terms import is_built_in
 from ifsclust.decision.grouping import Grouping
 from ifsclust.errors import counted
-from ifsclust.options import given
+from ifsclust.options import as_flag, given, options_of
 from ifsclust.ranking.result import Ranking
 from ifsclust.report.answer import Answer
 from ifsclust.table import DecisionTable
@@ -30,13 +33,10 @@ def facts(answer: Answer) -> dict[str, list[str]]:
         found["SHA-256"] = [digest]
     found["Reading"] = notes
     if (grouping := answer.grouping) is not None:
-        recipe, m = grouping.recipe, grouping.partition.m
-        fuzzifier = f", m\u00a0=\u00a0{m:.3g}" * (m > 1 and not grouping.learned)
-        found["Method"] = [f"{recipe.method} ({recipe.algorithm.title}){fuzzifier}"]
-        weighting = "learned" if grouping.learned else grouping.weighting
-        found["Settings"] = [f"{weighting} weights, {recipe.scale} scaling, seed {recipe.seed}"]
-    if (ranking := answer.ranking) is not None:
-        found["Ranking"] = [f"{ranking.method}, {ranking.weighting} weights"]
+        recipe = grouping.recipe
+        found["Settings"] = [
+            f"{recipe.algorithm.title}, {recipe.scale} scaling, seed {recipe.seed}"
+        ]
     return found | {"Program": [f"ifsclust {version('ifsclust')}"]}
 
 
@@ -51,6 +51,38 @@ def calls(result: Grouping | Ranking) -> list[str]:
     ]
 
 
+def rank_command(table: DecisionTable) -> str:
+    """The command that reads the table as it was read, from the folder that holds its file."""
+    found, declared = _reading(table), options_of(type(table.options))
+    if "terms" in found:
+        found["terms"] = table.terms_file.name if table.terms_file else "TERMS.csv"
+    # Ratings are benefits unless their headers say otherwise, so they need not be named.
+    marked = {role.name for role in table.roles if role.marked}
+    rated = {each.name for each in table.criteria if kind_of(each).rated} - marked
+    found["benefit"] = [name for name in found.get("benefit", ()) if name not in rated]
+    words = ["ifsclust", "rank", table.file.name if table.file else "FILE"]
+    for name, value in found.items():
+        entries = _entries(value)
+        if declared[name].in_command and value is not None:
+            for entry in entries if declared[name].multiple else [",".join(entries)]:
+                words += [as_flag(name)] if value is True else [as_flag(name), entry]
+    return " ".join(map(_quoted, words))
+
+
+def _entries(value: Any) -> list[str]:
+    """An option's value as the command line spells it."""
+    if isinstance(value, Mapping):
+        return [f"{name}={'..'.join(_entries(each))}" for name, each in value.items()]
+    plain = _plain(value)
+    return list(map(str, plain)) if isinstance(plain, list) else [str(plain)]
+
+
+def _quoted(word: str) -> str:
+    """In double quotes where a POSIX shell allows them, since Windows knows no others."""
+    quoted = shlex.quote(word)
+    return quoted if quoted == word or set(word) & set('"$`\\!') else f'"{word}"'
+
+
 def _rank_call(ranking: Ranking) -> str:
     typed = ranking.resolved.typed
     graded = None if typed is None else typed.importances
@@ -58,7 +90,7 @@ def _rank_call(ranking: Ranking) -> str:
         "method": ranking.method,
         "weights": ranking.weights.values if graded is None else graded,
         **getattr(ranking.formula, "keywords", {}),
-        **({} if ranking.wins is None else {"stability": True}),
+        **({} if ranking.wins is None else {"stability": ranking.draws}),
     }
     return f"ranking = ic.rank(table{_keywords(chosen)})"
 

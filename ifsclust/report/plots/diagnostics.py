@@ -23,7 +23,6 @@ from ifsclust.report.plots.style import (
     name_rows,
     styled,
 )
-from ifsclust.report.sentences import INDEX_NAMES
 from ifsclust.values import Ints
 
 if TYPE_CHECKING:
@@ -33,6 +32,12 @@ NO_TREE = "Only a tree method has a dendrogram. Use --method hierarchical or equ
 NO_OBJECTIVE = "A tree method does not iterate, so it has no objective curve. Plot its dendrogram."
 NO_CHOICE = "The indices are plotted only when c is chosen. Give --c auto, or a range such as 2..8."
 
+INDEX_NAMES = {
+    "modified_partition_coefficient": "modified coefficient",
+    "silhouette": "silhouette",
+    "xie_beni": "Xie-Beni",
+    "icl_gain": "likelihood",
+}
 MOST_LEAVES = 40
 _ROUND_COUNTS = (1, 2, 3, 5, 7, 10, 15, 20, 30, 50, 100, 200, 500, 1000)
 _INDEX_STYLES = ((INK, "-", "o"), (MUTED, "--", "s"), (UNGROUPED, ":", "^"))

@@ -23,7 +23,7 @@ from ifsclust.report.plots.style import (
     height_for,
     ink_on,
     name_ticks,
-    shortened,
+    shortened_apart,
     styled,
 )
 from ifsclust.values import Floats
@@ -109,7 +109,7 @@ def heat_map(
     for axis, names in ((ax.yaxis, rows), (ax.xaxis, columns)):
         named = [at for at, name in enumerate(names) if name]
         places = _spaced(named, len(names) / _MOST_NAMES)
-        shown = [shortened(names[at], _NAME_WIDTH) for at in places]
+        shown = shortened_apart([names[at] for at in places], _NAME_WIDTH)
         crowded = axis is ax.xaxis and max(map(len, shown), default=0) * len(shown) > 50
         style: dict[str, Any] = {"rotation": 90} if crowded else {}
         name_ticks(axis, places, shown, fontsize=SMALL - (len(shown) > 20), **style)

@@ -11,7 +11,7 @@ from matplotlib.text import Annotation
 from matplotlib.transforms import IdentityTransform
 from mpl_toolkits.mplot3d.proj3d import proj_transform
 
-from ifsclust.report.plots.style import INK, MUTED, SMALL, literal, shortened
+from ifsclust.report.plots.style import INK, MUTED, SMALL, literal, shortened_apart
 from ifsclust.values import Bools, Floats
 
 _SIDES = np.array([(1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (-1, 1), (1, -1), (-1, -1)])
@@ -50,11 +50,9 @@ class Labels(Artist):
     ) -> None:
         """Earlier names choose first. With `insist`, a name may cover points, but never a name."""
         style = {"color": INK, "fontsize": SMALL - 1, "ha": "center", "va": "center", **style}
-        for name, point in zip(names, points, strict=True):
+        for name, point in zip(shortened_apart(names, 22), points, strict=True):
             if np.isfinite(point).all():
-                text = self._ax.annotate(
-                    shortened(name, 22), (0, 0), (0, 0), textcoords="offset points", **style
-                )
+                text = self._ax.annotate(name, (0, 0), (0, 0), textcoords="offset points", **style)
                 literal(text).set(in_layout=False, zorder=1000)
                 self._labels.append((text, point, gap, insist))
 

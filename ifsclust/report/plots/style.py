@@ -1,7 +1,10 @@
 """The plots' style: colors, markers, axes, and text that is shown as it was typed."""
 
+from collections import Counter
 from collections.abc import Sequence
 from functools import cache
+from itertools import pairwise
+from os.path import commonprefix
 from typing import TYPE_CHECKING, Any
 
 from ifsclust.algebra.display import text_width
@@ -88,6 +91,28 @@ def shortened(name: str, most: int = 26) -> str:
     return f"{text[: keep - keep // 3]}…{text[len(text) - keep // 3 :]}"
 
 
+def shortened_apart(names: Sequence[str], most: int = 26) -> list[str]:
+    """As `shortened`, but names that would then look alike keep the part in which they differ."""
+    alike: dict[str, list[str]] = {}
+    for name in sorted(set(names)):
+        alike.setdefault(shortened(name, most), []).append(name)
+    short: dict[str, str] = {}
+    for text, group in alike.items():
+        shared = [0, *(len(commonprefix(pair)) for pair in pairwise(group)), 0]  # noqa: RUF071
+        for at, name in enumerate(group):
+            # Start at the word in which the name parts from those next to it in sorted order.
+            parting = max(shared[at : at + 2])
+            start = max(name.rfind(" ", 0, parting) + 1, parting - most // 8)
+            head = text[: most // 4] + "…" if start else ""
+            short[name] = head + shortened(name[start:], most - len(head))
+    taken: Counter[str] = Counter()
+    for name, text in short.items():
+        taken[text] += 1
+        if taken[text] > 1:
+            short[name] = f"{text} ({taken[text]})"
+    return [short[name] for name in names]
+
+
 def literal(text: "Text") -> "Text":
     """Keep $ from starting a formula, and use a font that has the letters."""
     from matplotlib.font_manager import findfont
@@ -121,7 +146,7 @@ def name_ticks(axis: Any, places: Sequence[float], names: Sequence[str], **style
 
 def name_rows(ax: "Axes", names: Sequence[str]) -> None:
     """Name rows 0, 1, ... from the top down."""
-    name_ticks(ax.yaxis, range(len(names)), [shortened(name) for name in names])
+    name_ticks(ax.yaxis, range(len(names)), shortened_apart(names))
     ax.tick_params(axis="y", length=0)
     ax.set_ylim(len(names) - 0.4, -0.6)
 

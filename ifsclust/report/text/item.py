@@ -10,6 +10,8 @@ from ifsclust.decision.improvement import Improvement
 from ifsclust.decision.item import ItemProfile
 from ifsclust.errors import listed
 from ifsclust.report import ranking_sentences, sentences
+from ifsclust.report.answer import Answer
+from ifsclust.report.points import score_text
 from ifsclust.report.text.terminal import labelled, plain, under
 
 
@@ -30,7 +32,7 @@ def _group(profile: ItemProfile) -> Iterator[tuple[str, str]]:
         yield "Group", "none"
         return
     places = [own] if profile.runner_up is None else [own, profile.runner_up]
-    said = [f"{groups[k].title}, membership {grouping.memberships[row, k]:.2f}" for k in places]
+    said = [f"{groups[k].title}, fit {grouping.memberships[row, k]:.0%}" for k in places]
     yield "Group", "; next ".join(said)
     reasons = []
     for j in profile.why:
@@ -51,14 +53,13 @@ def _group(profile: ItemProfile) -> Iterator[tuple[str, str]]:
 
 def _rank(profile: ItemProfile) -> Iterator[tuple[str, str]]:
     grouping, row = profile.grouping, profile.row
+    answer = Answer.of(grouping, "summary")
     if (ranking := grouping.ranking) is None or profile.dominated_by is None:
-        yield from under("Rank", sentences.best_groups(grouping) if ranking is None else ["none"])
+        yield from under("Rank", sentences.best_groups(answer) if ranking is None else ["none"])
         return
-    yield (
-        "Rank",
-        f"{ranking.ranks[row]:,} of {len(ranking.order):,}, score {ranking.scores[row]:.4f}",
-    )
-    yield "Dominated by", listed(profile.dominated_by) or "no item"
+    score = score_text(ranking, ranking.scores[row])
+    yield "Rank", f"{ranking.ranks[row]:,} of {len(ranking.order):,}, score {score} out of 100"
+    yield "Outdone by", listed(profile.dominated_by) or "no item"
     ways = [" and ".join(map(_change, way)) for way in profile.to_first]
     if ranking.ranks[row] == 1 and not ways:
         yield "How safe", ranking_sentences.safety(ranking)
@@ -82,4 +83,4 @@ def _change(change: Improvement) -> str:
 
 
 def _either(ways: list[str]) -> list[str]:
-    return ["or " * bool(at) + way for at, way in enumerate(ways[:4])]
+    return [f"or {way}" if at else way for at, way in enumerate(ways[:4])]

@@ -8,6 +8,7 @@ from rich.console import Group, RenderableType
 from ifsclust.criteria.kinds.number import with_unit
 from ifsclust.decision.assignment import Placement
 from ifsclust.errors import counted, listed
+from ifsclust.report.points import as_points, tenths
 from ifsclust.report.text.terminal import plain, table
 from ifsclust.report.text.weights import closing
 
@@ -19,14 +20,14 @@ def placement_text(placement: Placement, saved: bool = False) -> RenderableType:
     """`saved` says that the items went to a file, so that the text need not point to --out."""
     model, count = placement.model, len(placement.table)
     title = plain(counted(count, "new item"), "bold")
-    title += plain(f"  ({counted(len(model.groups), 'saved group')}, {model.method})", "dim")
+    title += plain(f"  ({counted(len(model.groups), 'saved group')})", "dim")
     lines = list(_outside(placement))
     items: list[RenderableType] = []
     if count <= _IN_FULL:
         rows = (_item(placement, row) + _standing(placement, row) for row in range(count))
-        ranked = ["Score", "Rank", "Among the saved"] * (model.ranking is not None)
+        ranked = ["Score", "Rank", "Among the saved"] if model.ranking else []
         items = [
-            table(["Item", "Group", "Memberships", *ranked], rows, "lll" + "r" * len(ranked)),
+            table(["Item", "Group", "Fit", *ranked], rows, "lll" + "r" * len(ranked)),
             "",
         ]
     elif not saved:
@@ -43,7 +44,7 @@ def _item(placement: Placement, row: int) -> list[str]:
     if placement.far[row]:
         group = "far from all" + ("" if label < 0 else f" (nearest {group})")
     largest = np.argsort(-grades, kind="stable")[:3]
-    shown = [f"{names[k]} {grades[k]:.2f}" for k in largest if grades[k] >= 0.005]
+    shown = [f"{names[k]} {grades[k]:.0%}" for k in largest if grades[k] >= 0.005]
     return [placement.table.names[row], group, ", ".join(shown)]
 
 
@@ -55,7 +56,7 @@ def _standing(placement: Placement, row: int) -> list[str]:
         return [""] * 3
     place = saved.ranks(scores[row : row + 1])[0]
     among = f"{place:,} of {saved.size + 1:,}" if place else f"below {len(saved.scores):,}"
-    return [f"{scores[row]:.4f}", f"{ranks[row]:,}", among]
+    return [as_points(tenths(scores[row])), f"{ranks[row]:,}", among]
 
 
 def _groups(placement: Placement) -> RenderableType:

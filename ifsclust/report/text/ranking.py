@@ -5,60 +5,81 @@ from collections.abc import Iterator
 import numpy as np
 from rich.console import Group, RenderableType
 
-from ifsclust.errors import counted, listed
+from ifsclust.algebra.display import text_width
+from ifsclust.criteria.scaling import blanks
+from ifsclust.errors import counted
 from ifsclust.ranking.comparison import RankingComparison
 from ifsclust.ranking.result import Difference, Ranking
 from ifsclust.report import ranking_sentences as say
 from ifsclust.report.answer import Answer
-from ifsclust.report.sentences import disagreement
-from ifsclust.report.text.terminal import plain, table
+from ifsclust.report.points import (
+    ESTIMATE_KEY,
+    apportioned,
+    as_points,
+    lumped,
+    point_gaps,
+    score_text,
+    tenths,
+)
+from ifsclust.report.text.findings import findings_text
+from ifsclust.report.text.terminal import WIDTH, plain, table
 from ifsclust.report.text.weights import closing
-from ifsclust.values import Floats
 
 _IN_FULL, _BEST_SHOWN = 25, 12
-_POINTS_SHOWN = 6
+_PARTS_SHOWN = 20
 
 
 def ranking_text(ranking: Ranking, saved: bool = False) -> RenderableType:
     """`saved` says that the items went to a file, so that the text need not point to --out."""
-    order = ranking.order
-    title = plain(f"{counted(len(order), 'item')}, best first", "bold")
-    title += plain(f"  ({ranking.method}, {ranking.weighting} weights)", "dim")
-    shown = order if len(order) <= _IN_FULL else order[:_BEST_SHOWN]
-    parts = _parts(ranking)
-    headers = ["Rank", "Item", "Score", *["On the scale"] * bool(ranking.out_of)]
-    headers += parts
-    answer = Answer(ranking.table, None, ranking)
-    rows = [_row(answer, row, parts) for row in shown.tolist()]
-    named = answer.named
-    lines = [f"How safe: {say.safety(named)}", *say.wins(named), *say.dominated(named)]
-    lines += [*_basis(ranking), *_valuation(ranking, bool(parts))]
-    if len(shown) < len(order):
-        rows.append(["...", f"{len(order) - len(shown):,} more"])
-        lines += [] if saved else ["--out ranks.csv writes each item's rank and score."]
-    if disputed := ranking.table.disagreements(1):
-        lines.append(f"The experts disagree most on {disagreement(disputed[0])}.")
-    body = table(headers, rows, "rl".ljust(len(headers), "r"))
-    return Group(title, body, *closing(ranking.table, ranking.warnings, lines))
+    order, answer, hint = ranking.order, Answer.of(ranking, "summary"), ""
+    scale = "scores out of 100" if ranking.method == "points" else f"by {ranking.method}"
+    title = plain(f"{counted(len(order), 'item')}, best first", "bold") + plain(
+        f"  ({scale})", "dim"
+    )
+    shown = (order if len(order) <= _IN_FULL else order[:_BEST_SHOWN]).tolist()
+    names = [
+        f"{ranking.table.names[row]} ({about})"
+        if (about := answer.hint(row))
+        else ranking.table.names[row]
+        for row in shown
+    ]
+    columns = [
+        ["Rank", *(f"{ranking.ranks[row]:,}" for row in shown)],
+        ["Item", *names],
+        ["Score", *(score_text(ranking, ranking.scores[row]) for row in shown)],
+    ]
+    if (top := ranking.out_of) and top != 100:
+        marks = (f"{round(ranking.scores[row] * top, 2)} of {top:g}" for row in shown)
+        columns.append(["On the scale", *marks])
+    points = _points(ranking, shown)
+    below = [f"and {len(order) - len(shown):,} more"] if len(shown) < len(order) else []
+    if below and not saved:
+        hint = "--out ranks.csv writes each item's rank and score."
+    if any(cell.startswith("~") for column in points for cell in column[1:]):
+        below.append(ESTIMATE_KEY)
+    return Group(
+        title, *_tables(columns, points), *map(plain, below), "", findings_text(answer, hint)
+    )
 
 
 def why_text(ranking: Ranking, difference: Difference) -> RenderableType:
     """Two items side by side, on the criteria that part them most."""
     places = {criterion.name: j for j, criterion in enumerate(ranking.table.criteria)}
-    rows = [
-        [
-            name,
-            *(say.cell(ranking.table, row, places[name]) for row in difference.rows),
-            f"{gap + 0.0:+.4f}",
-        ]
-        for name, gap in difference.differences.items()
-    ]
+    by_place = point_gaps(ranking, *difference.rows)
+    gaps = [by_place[places[name]] for name in difference.differences]
+    rows = []
+    for name, points in zip(difference.differences, gaps, strict=True):
+        cells = [say.cell(ranking.table, row, places[name]) for row in difference.rows]
+        rows.append([name, *cells, ("~" if "blank" in cells else "") + as_points(points, "+")])
     if len(rows) > _IN_FULL:
-        rest = sum(list(difference.differences.values())[_BEST_SHOWN:])
-        rows[_BEST_SHOWN:] = [[f"{len(rows) - _BEST_SHOWN:,} more", "", "", f"{rest:+.4f}"]]
+        rest = as_points(sum(gaps[_BEST_SHOWN:]), "+")
+        rows[_BEST_SHOWN:] = [[f"{len(rows) - _BEST_SHOWN:,} more", "", "", rest]]
+    keys = [ESTIMATE_KEY] if any(row[-1].startswith("~") for row in rows) else []
+    scores = (score_text(ranking, ranking.scores[row]) for row in difference.rows)
+    rows.append(["Score", *scores, as_points(sum(gaps), "+")])
     headers = ["Criterion", *difference.items, f"Points for {difference.items[0]}"]
-    body = table(headers, rows, "lllr")
-    return Group(plain(say.lead(difference), "bold"), body, *map(plain, say.directions(ranking)))
+    title = plain(say.lead(ranking, difference), "bold")
+    return Group(title, table(headers, rows, "lllr"), *map(plain, keys + say.directions(ranking)))
 
 
 def rankings_text(comparison: RankingComparison) -> RenderableType:
@@ -91,52 +112,39 @@ def rankings_text(comparison: RankingComparison) -> RenderableType:
     )
 
 
-def _parts(ranking: Ranking) -> dict[str, Floats]:
-    """The points by category, or else by criterion, where they fit."""
-    functions = ranking.value_functions
-    if 1 < len(ranking.points_by_category) <= _POINTS_SHOWN:
-        return ranking.points_by_category
-    if 1 < len(functions) <= _POINTS_SHOWN:
-        return {
-            f.criterion.name: ranking.weights.values[j] * ranking.values[j]
-            for j, f in functions.items()
-        }
-    return {}
+def _points(ranking: Ranking, rows: list[int]) -> list[list[str]]:
+    """A column of points, under its heading, for each category or else each criterion."""
+    counting = {j: function.criterion for j, function in ranking.value_functions.items()}
+    by_category = len({criterion.category for criterion in counting.values()}) > 1
+    named: dict[str, list[int]] = {}
+    for j, criterion in counting.items():
+        named.setdefault(
+            (criterion.category or "other") if by_category else criterion.name, []
+        ).append(j)
+    if len(named) < 2:
+        return []
+    weights = ranking.weights.values
+    parts = lumped(named, weights, _PARTS_SHOWN)
+    blank = np.array([blanks(cells[rows]) for cells in ranking.table.columns])
+    columns = [[name] for name, _ in parts]
+    for at, row in enumerate(rows):
+        exact = [float(weights[places] @ ranking.values[places, row]) for _, places in parts]
+        shown = apportioned(exact, tenths(ranking.scores[row]))
+        for column, (_, places), points in zip(columns, parts, shown, strict=True):
+            column.append(("~" if blank[places, at].any() else "") + as_points(points))
+    return columns
 
 
-def _row(answer: Answer, row: int, parts: dict[str, Floats]) -> list[str]:
-    ranking, hint = answer.ranking, answer.hint(row)
-    assert ranking is not None
-    name = ranking.table.names[row] + f" ({hint})" * bool(hint)
-    cells = [f"{ranking.ranks[row]:,}", name, f"{ranking.scores[row]:.4f}"]
-    if top := ranking.out_of:
-        cells.append(f"{round(ranking.scores[row] * top, 2)} of {top:g}")
-    return cells + [f"{points[row]:.3f}" for points in parts.values()]
-
-
-def _valuation(ranking: Ranking, by_criterion: bool) -> Iterator[str]:
-    """How cells became points, so that a reader can work a score out again."""
-    alike: dict[str, list[str]] = {}
-    for j, function in ranking.value_functions.items():
-        alike.setdefault(function.formula, []).append(ranking.table.criteria[j].name)
-    if alike:
-        formulas = [f"{listed(names)}: {formula}" for formula, names in alike.items()]
-        more = f"; and {len(formulas) - 12:,} more" * (len(formulas) > 12)
-        shown = "The columns give points" if by_criterion else "Scores add up points"
-        yield f"{shown}: weight times value. Values: {'; '.join(formulas[:12])}{more}."
-
-
-def _basis(ranking: Ranking) -> Iterator[str]:
-    """The criteria with their weights, by direction."""
-    weighted = zip(ranking.table.criteria, ranking.weights, strict=True)
-    heaviest = sorted(weighted, key=lambda pair: -round(pair[1], 9))
-    for direction, heading in (
-        ("benefit", "More"),
-        ("cost", "Less"),
-        ("target", "Nearer the target"),
-    ):
-        named = [f"{c.name} {w:.3f}" for c, w in heaviest if w > 0 and c.direction == direction]
-        if named:
-            yield f"{heading} is better, with weight: {listed(named, most=12)}"
-    if unweighted := [c.name for c, w in heaviest if w == 0]:
-        yield f"No weight: {listed(unweighted, most=12)}"
+def _tables(first: list[list[str]], more: list[list[str]]) -> Iterator[RenderableType]:
+    """The columns side by side. Those that pass the screen's edge go on in a further table."""
+    tables = [[*first]]
+    for column in more:
+        width = sum(max(map(text_width, each)) + 2 for each in (*tables[-1], column)) - 2
+        if width > WIDTH and len(tables[-1]) > len(first):
+            tables.append(first[:2])
+        tables[-1].append(column)
+    for at, columns in enumerate(tables):
+        headers, *rows = zip(*columns, strict=True)
+        if at:
+            yield ""
+        yield table(headers, rows, "rl".ljust(len(headers), "r"))

@@ -17,6 +17,7 @@ from rich.text import Text
 
 # Control codes, and the marks that reverse the direction of the text after them.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+WIDTH = 100
 AS_TYPED: dict[str, Any] = {"markup": False, "emoji": False, "highlight": False}
 
 
@@ -73,7 +74,7 @@ def _padded(cells: list[str], side: str) -> list[str]:
     ]
 
 
-def to_text(content: RenderableType, width: int = 100, encoding: str = "utf-8") -> str:
+def to_text(content: RenderableType, width: int = WIDTH, encoding: str = "utf-8") -> str:
     """Lay content out as plain text with no trailing spaces, and rules that `encoding` has."""
     page = io.StringIO()
     Console(file=page, width=width, color_system=None, **AS_TYPED).print(content, crop=False)

@@ -5,6 +5,7 @@ from functools import partial
 
 from ifsclust.io.worksheet import Worksheet
 from ifsclust.report.answer import Answer
+from ifsclust.report.findings import findings
 from ifsclust.report.listing import MOST_ITEMS, why_fixed
 from ifsclust.report.workbook.answer import write_answer
 from ifsclust.report.workbook.notes import write_notes
@@ -16,9 +17,10 @@ _EXCERPT = 200
 
 def front_sheets(answer: Answer, title: str | None) -> dict[str, Callable[[Worksheet], None]]:
     most = MOST_ITEMS if len(answer.table) <= MOST_ITEMS else _EXCERPT
+    found = findings(answer, _EXCERPT)
     sheets: dict[str, Callable[[Worksheet], None]] = {
-        "answer": partial(write_answer, answer, title, most)
+        "answer": partial(write_answer, answer, found, title, most)
     }
     if answer.ranking is not None and not why_fixed(answer.ranking):
         sheets["scorecard"] = partial(write_scorecard, answer, most)
-    return sheets | {"notes": partial(write_notes, answer)}
+    return sheets | {"notes": partial(write_notes, answer, found)}

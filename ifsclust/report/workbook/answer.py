@@ -8,14 +8,17 @@ from ifsclust.criteria.kinds import kind_of
 from ifsclust.criteria.scaling import blanks
 from ifsclust.errors import counted
 from ifsclust.io.worksheet import Worksheet
+from ifsclust.report import sentences
 from ifsclust.report.answer import NAME_WIDTH, Answer
+from ifsclust.report.findings import Finding
 from ifsclust.report.listing import Column, Listing, decimals, why_fixed
 from ifsclust.report.plots.style import shortened
 from ifsclust.report.workbook.layout import (
     ASIDE,
     CENTER,
-    SCORE,
+    POINTS,
     TITLE,
+    VALUE,
     Field,
     Layout,
     group_field,
@@ -26,7 +29,9 @@ from ifsclust.values import Ints
 _SHARE = {"num_format": "0%", **CENTER}
 
 
-def write_answer(answer: Answer, title: str | None, most: int, sheet: Worksheet) -> None:
+def write_answer(
+    answer: Answer, found: list[Finding], title: str | None, most: int, sheet: Worksheet
+) -> None:
     listing, ranking = Listing.of(answer, most), answer.ranking
     rows = listing.rows
     fields = group_field(answer, rows)
@@ -36,15 +41,17 @@ def write_answer(answer: Answer, title: str | None, most: int, sheet: Worksheet)
     fields += name_fields(answer, rows)
     score = len(fields)
     if ranking is not None:
-        fields.append(Field("Score", ranking.scores[rows].tolist(), SCORE))
+        scale, style = (100, POINTS) if ranking.method == "points" else (1, VALUE)
+        fields.append(Field("Score", (scale * ranking.scores[rows]).tolist(), style))
     fields += [*_belonging(answer, rows), *map(_criterion, listing.columns)]
     fields += [Field(each.name, each.gather(rows).to_list(), {}) for each in answer.described]
 
     page = Layout(sheet, [max(fields[0].width, 10), *(field.width for field in fields[1:])])
-    page.paragraph(f"{title}: {answer.headline}" if title else answer.headline, **TITLE)
-    for label, text in answer.findings.items():
-        page.paragraph(text, label)
-    page.paragraph(" ".join(_asides(answer, listing)), **ASIDE)
+    headline = sentences.headline(answer)
+    page.paragraph(f"{title}: {headline}" if title else headline, **TITLE)
+    for finding in (each for each in found if each.section == "answer"):
+        page.lines(finding.label, finding.first(3))
+    page.paragraph(" ".join(_asides(answer, found, listing)), **ASIDE)
     page.table(fields, names)
     if ranking is not None:
         page.color_scale(score, len(rows))
@@ -74,17 +81,16 @@ def _criterion(column: Column) -> Field:
         places = max(0, 2 - int(np.log10(np.nanmedian(np.abs(column.cells)) or 1) // 1))
     # Thousands are parted only from five digits up, which leaves years alone.
     whole = "#,##0" if (np.abs(column.cells) >= 10_000).any() else "0"
-    digits = whole + "." * bool(places) + "0" * places if places <= 6 else "0.00E+00"
-    heading = criterion.name + f" ({criterion.unit})" * bool(criterion.unit)
+    digits = f"{whole}.{'0' * places}".rstrip(".") if places <= 6 else "0.00E+00"
+    heading = f"{criterion.name} ({criterion.unit})" if criterion.unit else criterion.name
     return Field(heading, column.cells.tolist(), {"num_format": digits, **CENTER}, fills)
 
 
-def _asides(answer: Answer, listing: Listing) -> Iterator[str]:
+def _asides(answer: Answer, found: list[Finding], listing: Listing) -> Iterator[str]:
     yield from filter(None, [listing.color_key, listing.pair_key, listing.mean_key])
     if listing.note:
         yield f"{listing.note} The sheet “items” has all."
     if answer.ranking is not None:
         yield why_fixed(answer.ranking) or "Try other weights on the sheet “scorecard”."
-    topics = ["what has changed"] * bool(answer.grouping and answer.grouping.changes)
-    topics += [counted(len(answer.warnings), "warning")] * bool(answer.warnings)
-    yield f"See “notes” for {' and '.join(topics) or 'the details'}."
+    warnings = sum(len(each.lines) for each in found if each.section == "warning")
+    yield f"See “notes” for {counted(warnings, 'warning') if warnings else 'the details'}."

@@ -10,7 +10,15 @@ from ifsclust.algebra.display import text_width
 from ifsclust.io.worksheet import Formula, Worksheet
 from ifsclust.report.answer import NAME_WIDTH, SENTENCE_WIDTH, Answer
 from ifsclust.report.listing import JUDGED
-from ifsclust.report.plots.style import FAINT, INK, MUTED, group_color, ink_on, shortened
+from ifsclust.report.plots.style import (
+    FAINT,
+    INK,
+    MUTED,
+    group_color,
+    ink_on,
+    shortened,
+    shortened_apart,
+)
 from ifsclust.values import Ints
 
 Style = dict[str, Any]
@@ -18,7 +26,8 @@ Style = dict[str, Any]
 TITLE: Style = {"bold": True, "font_size": 16, "font_color": INK}
 ASIDE: Style = {"font_color": MUTED, "font_size": 10}
 CENTER: Style = {"align": "center"}
-SCORE: Style = {"num_format": "0.000", **CENTER}
+VALUE: Style = {"num_format": "0.000", **CENTER}
+POINTS: Style = {"num_format": "0.0", **CENTER}
 _HEADER: Style = {"bold": True, "bottom": 1, "text_wrap": True, "valign": "top"}
 _RULE: Style = {"bottom": 1, "bottom_color": FAINT}
 _LINE_HEIGHT = 1.36
@@ -74,12 +83,17 @@ class Layout:
         self.sheet.put(self.row, first, text, **style)
         self.row += 1
 
+    def lines(self, label: str, lines: Sequence[str]) -> None:
+        """A paragraph for each line, the first beside the label."""
+        for number, line in enumerate(lines):
+            self.paragraph(line, " " if number else label)
+
     def table(self, fields: Sequence[Field], names: int) -> None:
         """The fields, of which the first `names` say which item a row is."""
         sheet, header, count = self.sheet, self.row, len(fields[0].cells)
         sheet.raw.set_row(header, 32)
-        for place, field in enumerate(fields):
-            heading = shortened(field.heading, NAME_WIDTH)
+        headings = shortened_apart([field.heading for field in fields], NAME_WIDTH)
+        for place, (field, heading) in enumerate(zip(fields, headings, strict=True)):
             sheet.put(header, place, heading, **_HEADER, align=field.style.get("align", "left"))
         for at in range(count):
             for place, field in enumerate(fields):
@@ -98,7 +112,9 @@ class Layout:
 def name_fields(answer: Answer, rows: Ints) -> list[Field]:
     """The items' names, and the hints that go with mere numbers."""
     names = Field("Item", list(map(answer.name, rows)), {"bold": True})
-    return [names, *[Field("About", list(map(answer.hint, rows)), {})] * answer.is_hinted]
+    return (
+        [names, Field("About", list(map(answer.hint, rows)), {})] if answer.is_hinted else [names]
+    )
 
 
 def group_field(answer: Answer, rows: Ints) -> list[Field]:

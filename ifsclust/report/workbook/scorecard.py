@@ -11,11 +11,13 @@ from ifsclust.ranking.result import Ranking
 from ifsclust.report.answer import NAME_WIDTH, Answer
 from ifsclust.report.listing import MOST_CELLS, WeightedSum
 from ifsclust.report.plots.style import shortened
+from ifsclust.report.ranking_sentences import formulas
 from ifsclust.report.workbook.layout import (
     ASIDE,
     CENTER,
-    SCORE,
+    POINTS,
     TITLE,
+    VALUE,
     Field,
     Layout,
     group_field,
@@ -38,7 +40,7 @@ def write_scorecard(answer: Answer, most: int, sheet: Worksheet) -> None:
     names = name_fields(answer, rows) + group_field(answer, rows)
     score = 1 + len(names)
     cells = _Cells(card, score, score + 1 + len(card.categories))
-    scores, ranks = ranking.scores[rows].tolist(), ranking.ranks[rows].tolist()
+    scores, ranks = (100 * ranking.scores[rows]).tolist(), ranking.ranks[rows].tolist()
     ats = range(len(rows))
 
     fields = [
@@ -47,20 +49,22 @@ def write_scorecard(answer: Answer, most: int, sheet: Worksheet) -> None:
         Field(
             "Score",
             [Formula(cells.score(at), scores[at] if ranks[at] else "") for at in ats],
-            SCORE | {"bold": True},
+            POINTS | {"bold": True},
         ),
     ]
     for category, part in card.categories.items():
-        points = (card.weights[part] @ card.values[part]).tolist()
-        formulas = [Formula(cells.points(at, part), points[at] if ranks[at] else "") for at in ats]
-        fields.append(Field(f"{category} points", formulas, SCORE))
+        points = (100 * card.weights[part] @ card.values[part]).tolist()
+        sums = [Formula(cells.points(at, part), points[at] if ranks[at] else "") for at in ats]
+        fields.append(Field(f"{category} points", sums, POINTS))
     for criterion, values, known in zip(card.criteria, card.values, card.known, strict=True):
         looks = [{} if filled else _ESTIMATE for filled in known]
-        fields.append(Field(criterion.name, values.tolist(), SCORE, looks))
+        fields.append(Field(criterion.name, values.tolist(), VALUE, looks))
 
     page = Layout(sheet, [max(field.width, 9) for field in fields])
     first = f"First under these weights: {answer.name(rows[0])}"
-    page.paragraph(Formula(cells.leader(), first + ", in a tie" * (ranks.count(1) > 1)), **TITLE)
+    if tied := ranks.count(1) - 1:
+        first += f" and {tied} more, in a tie"
+    page.paragraph(Formula(cells.leader(), first), **TITLE)
     page.paragraph(" ".join(_asides(answer, card)), **ASIDE)
     _weights(sheet, cells)
     page.row = _HEADER
@@ -93,7 +97,7 @@ class _Cells:
 
     def score(self, at: int) -> str:
         # Rounded, so that items which differ by rounding alone share a rank.
-        return f'=IF({self._counts(at)},ROUND({self._sum(at, self.every)},12),"")'
+        return f'=IF({self._counts(at)},ROUND({self._sum(at, self.every)},10),"")'
 
     def points(self, at: int, part: slice) -> str:
         return f'=IF({self._counts(at)},{self._sum(at, part)},"")'
@@ -104,11 +108,12 @@ class _Cells:
 
     def leader(self) -> str:
         ranks = self.down(0)
-        name = f'INDEX({self.down(1)},MATCH(1,{ranks},0))&IF(COUNTIF({ranks},1)>1,", in a tie","")'
+        tie = f'IF(COUNTIF({ranks},1)>1," and "&(COUNTIF({ranks},1)-1)&" more, in a tie","")'
+        name = f"INDEX({self.down(1)},MATCH(1,{ranks},0))&{tie}"
         return f'=IFERROR("First under these weights: "&{name},"Give some criterion a weight")'
 
     def _sum(self, at: int, part: slice) -> str:
-        return f"SUMPRODUCT({self.across(_SHARES, part)},{self.across(_HEADER + 1 + at, part)})"
+        return f"100*SUMPRODUCT({self.across(_SHARES, part)},{self.across(_HEADER + 1 + at, part)})"
 
     def _counts(self, at: int) -> str:
         """Whether the item has a known cell with weight."""
@@ -141,7 +146,7 @@ def _weights(sheet: Worksheet, cells: _Cells) -> None:
 
 def _asides(answer: Answer, card: WeightedSum) -> Iterator[str]:
     yield "Change the yellow weights, and scores and ranks follow. They need not add up to 100."
-    yield "The other sheets" + ", and the groups," * bool(answer.grouping) + " stay as computed."
+    yield f"The other sheets{', and the groups,' if answer.grouping else ''} stay as computed."
     if (count := card.values.shape[1]) < len(answer.table):
         yield (
             f"Only the best {count:,} of {counted(len(answer.table), 'item')} are here, "
@@ -150,15 +155,7 @@ def _asides(answer: Answer, card: WeightedSum) -> Iterator[str]:
 
 
 def _valuation(ranking: Ranking, card: WeightedSum) -> Iterator[str]:
-    yield (
-        "Each cell has a value from 0 to 1, and a score adds up share times value."
-        + " A value marked ~ is an estimate for a blank." * (not card.known.all())
-    )
-    alike: dict[str, list[str]] = {}
-    for function in map(ranking.scorecard.functions.__getitem__, card.places):
-        rule = f"{function.formula}, for a cell x" if "x" in function.formula else function.formula
-        if function.rule == "rating":
-            way = "against" if function.cost else "for"
-            rule = f"how far the rating speaks {way} it, plus half of what is undecided"
-        alike.setdefault(rule, []).append(function.criterion.name)
-    yield from (f"{', '.join(names)}: {rule}" for rule, names in alike.items())
+    yield "Each cell x has a value from 0 to 1. A score out of 100 adds up share times value."
+    if not card.known.all():
+        yield "A value marked ~ is an estimate for a blank."
+    yield from formulas((ranking.scorecard.functions[j] for j in card.places), in_words=True)

@@ -1,0 +1,110 @@
+"""The one list of what is said about a result. The terminal, the page and the workbook lay it out.
+
+A new statement about a grouping or a ranking is a line here, and then appears in all three.
+"""
+
+from collections.abc import Iterator
+from typing import Literal
+
+import attrs
+import numpy as np
+
+from ifsclust.decision.cluster import NO_CLEAR_GROUPS
+from ifsclust.decision.grouping import Grouping
+from ifsclust.errors import listed
+from ifsclust.ranking.result import Ranking
+from ifsclust.report import ranking_sentences, sentences
+from ifsclust.report.answer import Answer
+
+Section = Literal["answer", "check", "warning", "basis", "method"]
+
+
+@attrs.frozen
+class Finding:
+    """Some lines of plain text under a label.
+
+    Attributes:
+        section: "answer" is for a reader in a hurry, "check" and "warning" for one who must sign,
+            and "basis" says what counted. Only "method" may use the literature's terms.
+        total: How many lines there are in all, of which `lines` may hold only the first.
+    """
+
+    section: Section
+    label: str
+    lines: list[str]
+    total: int = 0
+
+    def first(self, most: int) -> list[str]:
+        """At most so many lines, and then how many are left off."""
+        shown = self.lines[:most]
+        left = max(self.total, len(self.lines)) - len(shown)
+        return [*shown, f"and {left:,} more"] if left else shown
+
+
+def findings(answer: Answer, most: int) -> list[Finding]:
+    """The findings in the order of reading. A list of items holds up to `most` of them."""
+    table = answer.table
+    found = [
+        *(() if answer.ranking is None else _of_ranking(answer, answer.named, most)),
+        *(() if answer.grouping is None else _of_grouping(answer, answer.grouping, most)),
+        Finding("answer", "Excluded", ranking_sentences.failures(table, most), len(table.excluded)),
+        Finding("check", "Answers", list(table.answers)),
+        Finding("check", "Disputed", sentences.disputes(answer, min(most, 5))),
+        Finding("check", "Left out", sentences.left_out(table)),
+        Finding("warning", "Warning", _warnings(answer)),
+    ]
+    order = ["answer", "check", "basis", "warning", "method"]
+    return sorted((each for each in found if each.lines), key=lambda x: order.index(x.section))
+
+
+def _of_ranking(answer: Answer, ranking: Ranking, most: int) -> Iterator[Finding]:
+    say, alone = ranking_sentences, answer.grouping is None
+    yield Finding("answer", "Why", [say.why_first(ranking)])
+    yield Finding("answer", "How safe", [say.safety(ranking), *say.wins(ranking)])
+    yield Finding("basis", "Weights" if alone else "Ranked by", say.weights(ranking))
+    functions = ranking.value_functions.values()
+    if alone:
+        yield Finding("check", "Outdone", say.dominated(ranking))
+        yield Finding("basis", "Points", say.valuation(functions))
+    yield Finding("method", "Ranking by", [f"{ranking.method}, {ranking.weighting} weights"])
+    yield Finding("method", "Values", say.formulas(functions))
+    limits = [f"{name}: {text}" for name, text in answer.weight_limits.items()]
+    yield Finding("method", "Weight limits", limits[:most], len(limits))
+
+
+def _of_grouping(answer: Answer, grouping: Grouping, most: int) -> Iterator[Finding]:
+    unranked = grouping.ranking is None
+    yield Finding("answer", "How sure", [sentences.certainty(grouping)])
+    yield Finding("answer" if unranked else "basis", "Ranking", sentences.best_groups(answer))
+    yield Finding("basis", "Best items", sentences.best_items(answer))
+    if grouping.partition.m > 1 and grouping.c > 1:
+        explanation = grouping.explanation
+        torn = [sentences.borderline(answer, item) for item in explanation.borderline[:most]]
+        yield Finding("check", "Between", torn, len(explanation.between))
+    yield Finding("check", "Changes", sentences.changes(grouping, max(most, 6)))
+    yield Finding("check", "Stability", sentences.stability(grouping))
+    yield Finding("check", "Sample", sentences.sampling(grouping))
+    if not grouping.recipe.precomputed:
+        yield from _what_counted(grouping)
+    yield Finding("method", "Method", [sentences.method(grouping)])
+    yield Finding("method", "How many", sentences.choice(grouping))
+    yield Finding("method", "How far apart", sentences.silhouette(grouping))
+
+
+def _what_counted(grouping: Grouping) -> Iterator[Finding]:
+    criteria, weights, ranking = grouping.table.criteria, grouping.weights.values, grouping.ranking
+    same = ranking is not None and np.allclose(ranking.weights.values, weights)
+    if not (grouping.learned or same):
+        yield Finding("basis", "Weights", [ranking_sentences.shares(criteria, weights)])
+    if grouping.c > 1:
+        parting = grouping.importances if grouping.learned else grouping.explanation.separation
+        yield Finding("basis", "Grouped by", [ranking_sentences.shares(criteria, parting, 0)])
+    if grouping.log_scaled:
+        yield Finding("basis", "Log scale", [listed(list(grouping.log_scaled), 12)])
+
+
+def _warnings(answer: Answer) -> list[str]:
+    """Each warning once. That no groups are clear is already said under "How sure"."""
+    results = (each for each in (answer.grouping, answer.ranking) if each is not None)
+    said = dict.fromkeys(warning for each in results for warning in each.warnings)
+    return [warning for warning in said if warning != NO_CLEAR_GROUPS]

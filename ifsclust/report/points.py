@@ -1,0 +1,72 @@
+"""Scores out of 100 as a reader sees them, rounded so that the parts add up to their total."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from ifsclust.ranking.result import Ranking
+from ifsclust.values import Floats
+
+ESTIMATE_KEY = "~ marks points that rest on an estimate for a blank cell."
+
+
+def tenths(score: float) -> int:
+    """A score from 0 to 1 in tenths of a point. Halves round up, as in a spreadsheet."""
+    return math.floor(round(1000 * score, 6) + 0.5)
+
+
+def as_points(tenths: int, sign: str = "") -> str:
+    return f"{tenths / 10:{sign if tenths else ''}.1f}"
+
+
+def score_text(ranking: Ranking, score: float) -> str:
+    """Points are out of 100. Any other method keeps the scale on which papers give it."""
+    if np.isnan(score):
+        return "–"
+    return as_points(tenths(score)) if ranking.method == "points" else f"{score:.4f}"
+
+
+def apportioned(parts: Sequence[float] | Floats, total: int) -> list[int]:
+    """The parts in tenths that add up to `total`, by the largest remainder method.
+
+    Each is rounded down or up, so no part changes its sign, and a part of zero stays zero.
+    """
+    whole, remainders = np.divmod((1000 * np.asarray(parts)).round(6), 1)
+    whole[np.argsort(-remainders.round(6), kind="stable")[: max(total - int(whole.sum()), 0)]] += 1
+    return [int(each) for each in whole]
+
+
+def _gap(ranking: Ranking, first: int, second: int) -> int:
+    """The difference in tenths between two rows' scores as they are shown."""
+    return tenths(ranking.scores[first]) - tenths(ranking.scores[second])
+
+
+def point_gaps(ranking: Ranking, first: int, second: int) -> list[int]:
+    """By criterion, one row's points less another's, in tenths that add up to the gap shown."""
+    points = {row: ranking.weights.values * ranking.values[:, row] for row in (first, second)}
+    exact = (points[first] - points[second]).round(9)
+    rounded = {row: apportioned(x, tenths(ranking.scores[row])) for row, x in points.items()}
+    shown = np.subtract(rounded[first], rounded[second])
+    # The points as shown are the ones to subtract, unless their rounding alone would give a lead.
+    if ((shown == 0) | (shown * exact > 0)).all():
+        return list(map(int, shown))
+    return apportioned(exact, _gap(ranking, first, second))
+
+
+def margin(ranking: Ranking, first: int, second: int) -> str:
+    """How far apart two unequal scores are shown, as in "1.2 points"."""
+    if ranking.method != "points":
+        shown = [float(score_text(ranking, ranking.scores[row])) for row in (first, second)]
+        return f"{abs(shown[0] - shown[1]):.4f}" if shown[0] != shown[1] else "less than 0.0001"
+    apart = abs(_gap(ranking, first, second))
+    return f"{as_points(apart)} points" if apart else "less than 0.1 points"
+
+
+def lumped(parts: dict[str, list[int]], weights: Floats, most: int) -> list[tuple[str, list[int]]]:
+    """Named sets of places in `weights`. Of more than `most`, the lightest become one."""
+    if len(parts) <= most:
+        return list(parts.items())
+    kept = sorted(parts, key=lambda name: -round(weights[parts[name]].sum(), 9))[: most - 1]
+    rest = [k for name, places in parts.items() if name not in kept for k in places]
+    return [*(part for part in parts.items() if part[0] in kept), ("all others", rest)]
