@@ -71,6 +71,10 @@ class Weights(Value, Tabular):
         columns = {"criterion": self.names, "entropy": self.entropies, "weight": self.values}
         return pl.DataFrame({name: part for name, part in columns.items() if part is not None})
 
+    def to_dict(self) -> dict[Any, float]:
+        """By name, or by position if there are no names."""
+        return dict(zip(self.names or range(len(self)), self, strict=True))
+
     def __getitem__(self, criterion: str | int) -> float:
         return float(self.values[position(criterion, self.names, len(self), "criterion")])
 

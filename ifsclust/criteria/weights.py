@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from numbers import Real
 from typing import Any, NamedTuple
 
@@ -11,6 +11,7 @@ import numpy as np
 from ifsclust.algebra import IFN, IVIFN, TFN, Interval, QRung, Weights
 from ifsclust.algebra.sets import NamedSet
 from ifsclust.errors import InputError, counted, listed, suggestion
+from ifsclust.judgments.committee import Judgments
 from ifsclust.labels import find_column, fold, index_labels
 from ifsclust.values import Bools, Floats
 
@@ -35,56 +36,125 @@ _ROUNDING = 0.0101
 
 
 class TypedWeights(NamedTuple):
-    """What a list of weights says.
+    """What a list of weights, or a committee's judgments, say about s criteria.
 
     Attributes:
         values: (s,) summing to 1.
         importances: (s, 2) as IF numbers, if any was given as one or as a word; else None.
-        sharing: (s,) those that were not named, and share what is left of 100%.
-        fractions: (s,) those given a number under 1, beside others that were left to count 1.
+        sharing: (s,) those that were not named, and share what is left of 100% equally.
+        total: The sum of the weights as they were typed.
+        warning: On a weight that may not do what was meant.
+        judgments: The order, ranges or comparisons that gave the weights, if any did.
+        spread: (k, s) how each of the k weights that those give is shared among the criteria.
     """
 
     values: Floats
-    importances: Floats | None
-    sharing: Bools
-    fractions: Bools
+    importances: Floats | None = None
+    sharing: Bools | bool = False
+    total: float = 1.0
+    warning: str = ""
+    judgments: Judgments | None = None
+    spread: Floats | None = None
 
 
 def parse_weights(
-    given: object, names: Sequence[str], what: str, optional: Bools | None = None
+    given: object,
+    names: Sequence[str],
+    what: str,
+    optional: Bools | None = None,
+    categories: Sequence[str] = (),
+    own: Callable[[], TypedWeights | None] = lambda: None,
 ) -> TypedWeights:
     """Weights for `names`, in their order. `what` is what the messages call one of the names.
 
     `given` is text such as "price=3,quality=very important" or "3,1", a mapping from names, or a
     sequence in the order of `names`. With `optional`, it may name only some. The others where that
-    is true then count 1, or "medium" beside words, or share what is left of 100%; the rest, 0.
+    is true then keep the weights that `own` gives, or else count 1, or "medium" beside words.
+    Beside percentages they share what is left of 100% in those proportions. The weight of one of
+    the `categories` is shared likewise.
     """
-    entries = _by_place(given, names, what)
-    absent = np.array([j not in entries for j in range(len(names))])
+    entries = _by_place(given, names, what, categories)
+    absent = ~np.isin(np.arange(len(names)), [j for places in entries for j in places])
     if optional is None and absent.any():
         lacking = listed([repr(names[j]) for j in np.flatnonzero(absent).tolist()])
         raise InputError(f"No weight is given for {lacking}. Give every {what} one; 0 is allowed.")
-    read: dict[int, float | IFN] = {}
-    for j, value in entries.items():
+    counts = np.ones(len(names), bool) if optional is None else optional
+    others, read = absent & counts, dict[tuple[int, ...], float | IFN]()
+    for places, value in entries.items():
         try:
-            read[j] = read_importance(value)
+            read[places] = read_importance(value)
         except InputError as error:
-            raise InputError(f"The weight of {names[j]!r}: {error}") from None
-    others = absent if optional is None else absent & optional
-    percent = [j for j, value in entries.items() if str(value).strip().endswith(("%", "％"))]
+            name = categories[places[0]] if len(places) > 1 else names[places[0]]
+            raise InputError(f"The weight of {name!r}: {error}") from None
+    percent = any(str(value).strip().endswith(("%", "％")) for value in entries.values())
     graded = any(isinstance(value, IFN) for value in read.values())
-    usual: float | IFN = IFN(*IMPORTANCE["medium"]) if graded else 1.0
+    base = own() if others.any() or len(read) < np.count_nonzero(~absent) else None
+    usual = _usual(
+        base if others.any() else None, read, len(names), graded and not percent, percent
+    )
+    proportions = counts * (base.values if base else 1.0)
+    full = [usual[j] if others[j] else 0.0 for j in range(len(names))]
+    for places, value in sorted(read.items(), key=lambda entry: len(entry[0])):
+        # A category's weight includes those of its criteria that have their own.
+        rest = [j for j in places if (j,) not in read]
+        left = crisp(value) - sum(crisp(full[j]) for j in places)
+        if len(places) == 1:
+            full[places[0]] = value
+        elif left < -_ROUNDING or (left > _ROUNDING and not rest):
+            raise InputError(f"The weights in {categories[places[0]]!r} do not add up to its own.")
+        else:
+            _share(full, rest, max(left, 0), proportions)
     if percent:
-        usual = _remainder(read, names, others) / max(others.sum(), 1)
-    full = [read.get(j, usual if others[j] else 0.0) for j in range(len(names))]
+        named = [crisp(full[j]) for j in np.flatnonzero(~absent)]
+        _share(full, np.flatnonzero(others).tolist(), _remainder(named, names, others), proportions)
+    amounts = np.array(list(map(crisp, full)))
+    values, warning = Weights(amounts).values, ""
+    # A weight such as price=0.6 may have been meant as 60%.
+    fractions = [places[0] for places, value in read.items() if 0 < crisp(value) < 1]
+    if fractions and not (percent or graded) and amounts[others].max(initial=0) >= 1:
+        counted_as = "keeps the table's weight" if base else "counts 1"
+        warning = (
+            f"{names[fractions[0]]} has {values[fractions[0]]:.0%} of the weight, since each "
+            f"criterion that --weights does not name {counted_as}. To give it a share, write a "
+            "percentage."
+        )
     pairs = [(v.mu, v.nu) if isinstance(v, IFN) else (v, 1 - v) for v in full]
-    values = Weights(list(map(crisp, full))).values
-    fractions = (
-        np.array([0 < crisp(v) < 1 for v in full]) & others.any() & (not (percent or graded))
-    )
+    sharing = others & (percent and base is None)
     return TypedWeights(
-        values, np.array(pairs) if graded else None, others & bool(percent), fractions
+        values, np.array(pairs) if graded else None, sharing, amounts.sum(), warning
     )
+
+
+def _usual(
+    base: TypedWeights | None, read: dict[Any, float | IFN], count: int, graded: bool, percent: bool
+) -> list[float | IFN]:
+    """What each criterion counts if it is not named, in the units of those that are."""
+    if base is None or percent:
+        return [IFN(*IMPORTANCE["medium"]) if graded else 1.0] * count
+    if graded != (base.importances is not None):
+        raise InputError(
+            "Words and numbers do not mix, and the criteria that --weights leaves out keep the "
+            "table's weights. Write it as the table does, or as a percentage."
+        )
+    if base.importances is not None:
+        return [IFN(*pair) if pair[0] <= 1 else pair[0] for pair in base.importances.tolist()]
+    # Beside a table's 50%, a plain 40 is 40%.
+    unit = 100 if abs(base.total - 1) < _ROUNDING and max(map(crisp, read.values())) > 1 else 1
+    return list(base.values * base.total * unit)
+
+
+def _share(full: list[float | IFN], places: list[int], amount: float, proportions: Floats) -> None:
+    parts = proportions[places] if proportions[places].any() else np.ones(len(places))
+    for j, part in zip(places, parts, strict=True):
+        full[j] = amount * part / parts.sum()
+
+
+def places_of(name: str, names: Sequence[str], what: str, categories: Sequence[str]) -> list[int]:
+    """The place of a name, or else the places of all that are in the category of that name."""
+    headings = [each for each in dict.fromkeys(categories) if each and each not in names]
+    if (at := find_column(name, [*names, *headings], what, by_position=False)) < len(names):
+        return [at]
+    return [j for j, each in enumerate(categories) if each == headings[at - len(names)]]
 
 
 def read_importance(value: Any) -> float | IFN:
@@ -118,10 +188,10 @@ def is_whole(total: float) -> bool:
     return any(abs(total / whole - 1) < _ROUNDING for whole in (1, 100))
 
 
-def _remainder(read: dict[int, float | IFN], names: Sequence[str], others: Bools) -> float:
+def _remainder(named: Sequence[float], names: Sequence[str], others: Bools) -> float:
     """What the percentages leave of 100%."""
-    total = sum(map(crisp, read.values()))
-    if total > 1 + _ROUNDING and (others.any() or max(map(crisp, read.values())) > 1):
+    total = sum(named)
+    if total > 1 + _ROUNDING and (others.any() or max(named) > 1):
         unnamed = listed([repr(names[j]) for j in np.flatnonzero(others).tolist()])
         raise InputError(
             f"The weights add up to {total:,.0%}"
@@ -154,27 +224,29 @@ def _from_text(text: str) -> float | tuple[float, float]:
     return parts[0], parts[1]
 
 
-def _by_place(given: object, names: Sequence[str], what: str) -> dict[int, object]:
-    entries = _entries(given)
+def _by_place(
+    given: object, names: Sequence[str], what: str, categories: Sequence[str]
+) -> dict[tuple[int, ...], object]:
+    entries = named_entries(given)
     if all(name is None for name, _ in entries):
         if len(entries) != len(names):
             raise InputError(
                 f"Got {counted(len(entries), 'weight')}, but need one for each {what}: "
                 f"{listed(names, 15)}. Give them in that order, or as NAME=WEIGHT."
             )
-        return {index: value for index, (_, value) in enumerate(entries)}
-    values = {}
+        return {(index,): value for index, (_, value) in enumerate(entries)}
+    values: dict[tuple[int, ...], object] = {}
     for name, value in entries:
         if name is None:
             raise InputError(f"The weight {value!r} names no {what}. Write NAME=WEIGHT.")
-        index = find_column(name, names, what, by_position=False)
-        if index in values:
-            raise InputError(f"The {what} {names[index]!r} is given two weights. Keep one.")
-        values[index] = value
+        if (places := tuple(places_of(name, names, what, categories))) in values:
+            raise InputError(f"The {what} {names[places[0]]!r} is given two weights. Keep one.")
+        values[places] = value
     return values
 
 
-def _entries(given: Any) -> list[tuple[str | None, object]]:
+def named_entries(given: Any) -> list[tuple[str | None, object]]:
+    """Each weight in a text, a mapping or a sequence, with its name if it has one."""
     if isinstance(given, Weights) and given.names is not None:
         return list(zip(given.names, given, strict=True))
     if isinstance(given, NamedSet):

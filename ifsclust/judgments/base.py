@@ -101,6 +101,11 @@ class Judgment(Value):
         """None for a kind of judgment that cannot contradict itself."""
         return None
 
+    @property
+    def partly_known(self) -> bool:
+        """Whether many weights fit it."""
+        return False
+
     def leeway(self) -> Floats:
         """(2, n) the factors by which the member's hesitancy lets each weight fall and rise."""
         return np.ones((2, len(self.names)))

@@ -77,6 +77,11 @@ class Judgments(Value):
         """The items, if they are compared too."""
         return next((self._names(under) for under in self._levels if under in self._of_items), ())
 
+    @property
+    def uncompared(self) -> list[str]:
+        """If the items are compared, the criteria on which they are not."""
+        return [name for name in self.criteria if self.items and name not in self._of_items]
+
     def weights(self) -> Weights:
         """The committee's weights: for each criterion, the product of those on its way down."""
         return Weights(self._down(self._merged.__getitem__), names=self.criteria)
@@ -123,10 +128,10 @@ class Judgments(Value):
         return self._down(self._range)
 
     def item_priorities(self) -> Floats:
-        """(items, s) each item's share on each criterion. Their weighted sum is its score."""
+        """(items, s) each item's share on each criterion."""
         if not self.items:
             raise InputError("These judgments compare no items.")
-        if lacking := [name for name in self.criteria if name not in self._of_items]:
+        if lacking := self.uncompared:
             raise InputError(
                 f"The items are not compared on {listed(lacking)}. Add a matrix of "
                 f"{listed(self.items)} with the title {lacking[0]!r}."
@@ -135,11 +140,15 @@ class Judgments(Value):
             [self._merged[c][order_of(self.items, self._names(c), "Items")] for c in self.criteria]
         )
 
+    def scores(self) -> Weights:
+        """Each item's overall share, which is the synthesis of the analytic hierarchy process."""
+        return Weights(self.item_priorities() @ self.weights().values, names=self.items)
+
     @property
     def partly_known(self) -> bool:
         """Whether many weights fit, as with an order, a range or hesitancy."""
         parts = (part for part in self.parts if part.under not in self._of_items)
-        return any(isinstance(p, Order | WeightRanges) or np.ptp(p.leeway()) for p in parts)
+        return any(part.partly_known for part in parts)
 
     def draw(self, count: int, rng: np.random.Generator) -> Floats:
         """(count, s) weights that fit: on each level, the mean of a draw for each member."""

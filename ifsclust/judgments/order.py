@@ -49,6 +49,10 @@ class Order(Judgment):
         centroids = np.cumsum(1 / np.arange(len(self.names), 0, -1))[::-1]
         return Weights(self._placed(centroids[None])[0], names=self.names)
 
+    @property
+    def partly_known(self) -> bool:
+        return True
+
     def draw(self, count: int, rng: np.random.Generator) -> Floats:
         """(count, n) weights, drawn evenly from all that keep the order."""
         falling = -np.sort(-rng.dirichlet(np.ones(len(self.names)), count))

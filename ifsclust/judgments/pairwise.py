@@ -12,6 +12,7 @@ from ifsclust.algebra.validation import as_floats, invalid_pairs
 from ifsclust.errors import InputError, choose, listed
 from ifsclust.judgments.base import (
     EIGENVECTOR,
+    GEOMETRIC_MEAN,
     PRIORITIES,
     Consistency,
     Contradiction,
@@ -42,7 +43,7 @@ class Pairwise(Judgment):
     Attributes:
         ratios: (n, n) w_i / w_j as stated, NaN in a gap. An IF cell gives the middle of its range.
         hesitancy: (n, n) 1 - mu - nu of an IF cell, 0 for a number, and 1 in a gap.
-        cells: Each cell's address in a file, for messages.
+        cells: Each cell's address in a file, for messages; empty if only its mirror was typed.
     """
 
     ratios: Floats
@@ -95,20 +96,27 @@ class Pairwise(Judgment):
         limit = 0.1 * (spare / ((n - 1) * (n - 2) // 2))
         return Consistency(ratio, limit, index, self._contradiction() if ratio else None)
 
+    @property
+    def partly_known(self) -> bool:
+        """Whether the member is unsure of any comparison that was made."""
+        return bool(self.hesitancy[~np.isnan(self.ratios)].any())
+
     def leeway(self) -> Floats:
         """Each weight's change if all the hesitancy about it goes against it, and then for it."""
-        if not self.hesitancy[~np.isnan(self.ratios)].any():
+        if not self.partly_known:
             return super().leeway()
         middle, half = 1 / (1 + np.exp(-self._logs)), self.hesitancy / 2
         least = np.minimum(_LEAST_GRADE, np.minimum(middle, 1 - middle))
-        usual = priorities(np.exp(self._fitted(self._logs)), "")
+        usual = priorities(np.exp(self._fitted(self._logs)), GEOMETRIC_MEAN)
         factors = np.ones((2, len(self.names)))
         for side, way in enumerate((-1, 1)):
             end = np.clip(middle + way * half, least, 1 - least)
             for j, row in enumerate(np.log(end / (1 - end))):
                 logs = self._logs.copy()
                 logs[j], logs[:, j] = row, -row
-                factors[side, j] = priorities(np.exp(self._fitted(logs)), "")[j] / usual[j]
+                factors[side, j] = (
+                    priorities(np.exp(self._fitted(logs)), GEOMETRIC_MEAN)[j] / usual[j]
+                )
         return factors
 
     def xu_liao(self) -> IFSet:
@@ -167,8 +175,9 @@ class Pairwise(Judgment):
             if gains[i, j] >= gains.max() * (1 - 1e-7)
         ]
         i, j = worst[0]
-        if self._logs[i, j] < 0:
-            i, j = j, i
+        # It is put the way round that it was typed, or else with the heavier one first.
+        typed = [(a, b) for a, b in ((i, j), (j, i)) if self.cells is None or self.cells[a][b]]
+        i, j = max(typed, key=self._logs.__getitem__)
         cell = "" if self.cells is None else self.cells[i][j]
         stated = float(self.ratios[i, j])
         fitting = stated / float(np.exp(misses[i, j]))

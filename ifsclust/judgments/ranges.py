@@ -55,6 +55,10 @@ class WeightRanges(Judgment):
         values[unknown] = max(round(1 - values.sum(), 12), 0) / max(unknown.sum(), 1)
         return Weights(values, names=self.names)
 
+    @property
+    def partly_known(self) -> bool:
+        return True
+
     def draw(self, count: int, rng: np.random.Generator) -> Floats:
         """(count, n) weights, drawn evenly from all that lie in the ranges and sum to 1."""
         widths, spare = self.high - self.low, 1 - self.low.sum()

@@ -1,6 +1,7 @@
 """Stochastic multicriteria acceptability analysis (Lahdelma and Salminen 2001)."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from typing import Any
 
 import attrs
 import numpy as np
@@ -32,6 +33,17 @@ class Acceptability(Value):
     shares: Floats
     central_weights: Floats
     confidence: Floats | None = None
+
+    def to_dict(self, criteria: Sequence[str]) -> dict[str, list[Any]]:
+        """Two lists by item, with None for an item that took no part, or that never wins."""
+        rows = np.flatnonzero(~np.isnan(self.shares[:, 0]))
+        shares: list[Any] = [None] * len(self.shares)
+        central = shares.copy()
+        for row in rows.tolist():
+            shares[row] = self.shares[row].tolist()
+            if shares[row][0]:
+                central[row] = dict(zip(criteria, self.central_weights[row].tolist(), strict=True))
+        return {"acceptability": shares, "central_weights": central}
 
 
 def smaa(values: ArrayLike, weights: ArrayLike | None = None) -> Acceptability:

@@ -30,7 +30,7 @@ from ifsclust.ranking.methods import (
 )
 from ifsclust.ranking.normalized_matrix import NormalizedMatrix
 from ifsclust.ranking.points import Scorecard
-from ifsclust.ranking.resampling import DRAWS, first_places
+from ifsclust.ranking.resampling import DRAWS, examined
 from ifsclust.ranking.result import NO_RANK, Ranking, standings
 from ifsclust.ranking.trials import tried
 from ifsclust.ranking.weighting import (
@@ -98,14 +98,7 @@ def rank(
         )
     weighting = resolve_weights(table, weights, entropy)
     check_entropy(weighting.name, entropy)
-    ranking = rank_or_ask(table, weighting, method, v=v, lam=lam)
-    if not stability:
-        return ranking
-    draws = int(stability)
-    wins = first_places(
-        ranking.table, ranking.weights.values, ranking.order, ranking.rescored, draws
-    )
-    return attrs.evolve(ranking, wins=wins, draws=draws)
+    return examined(rank_or_ask(table, weighting, method, v=v, lam=lam), int(stability))
 
 
 def _formula(method: str | OwnRanking, shares: dict[str, float | None]) -> Formula | None:

@@ -1,20 +1,24 @@
 """Drawing a decision again: other weights, other experts, and hesitancy settled at random."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
+import attrs
 import numpy as np
 
 from ifsclust.criteria.experts import merge_panel
 from ifsclust.criteria.kinds import kind_of
 from ifsclust.criteria.sampling import extreme_rows
-from ifsclust.ranking.methods import are_first
+from ifsclust.judgments import smaa
+from ifsclust.judgments.base import by_name
+from ifsclust.ranking.methods import ROUNDING, are_first
+from ifsclust.ranking.result import Ranking
 from ifsclust.table import DecisionTable
 from ifsclust.values import Floats, Ints, seal
 
 DRAWS = 500
 # Each weight is multiplied by exp(z / 4): in 19 of 20 draws, by between 0.6 and 1.6.
 _WEIGHT_SPREAD = 0.25
-_CONTENDERS = 2_000
+_CONTENDERS, _RANKS_OF_LONG_TABLE = 2_000, 3
 
 
 def draw_weights(weights: Floats, rng: np.random.Generator) -> Floats:
@@ -29,23 +33,111 @@ def draw_experts(table: DecisionTable, rng: np.random.Generator) -> tuple[Floats
     return merge_panel(panel, panel.weights * rng.exponential(size=len(panel.weights)))
 
 
-def first_places(
-    table: DecisionTable,
-    weights: Floats,
-    order: Ints,
-    score: Callable[[Sequence[Floats], Floats], Floats],
-    draws: int,
-) -> Floats:
-    """(n,) each item's share of first places under `score(columns, weights)`. Ties split one.
+def examined(ranking: Ranking, draws: int) -> Ranking:
+    """With each member's winner, and given any `draws`, with the wins and the acceptability."""
+    if draws:
+        wins, shares = first_places(ranking, draws), acceptability(ranking, draws)
+        ranking = attrs.evolve(ranking, wins=wins, draws=draws, acceptability=shares)
+    winners = winners_by_member(ranking)
+    return attrs.evolve(ranking, member_winners=winners) if winners else ranking
 
-    Of a long table, the first 2,000 in `order` take part, with those that are extreme on something.
-    """
-    rows = np.union1d(order[:_CONTENDERS], extreme_rows(table.columns))
-    some, rng, wins = table.take(rows), np.random.default_rng(0), np.zeros(len(table))
-    kinds = list(map(kind_of, table.criteria))
-    for _ in range(draws):
+
+def first_places(ranking: Ranking, draws: int) -> Floats:
+    """(n,) each item's share of first places when all is drawn again. Ties split one."""
+    rows, rng = _contenders(ranking), np.random.default_rng(0)
+    some, wins = ranking.table.take(rows), np.zeros(len(ranking.table))
+    kinds = list(map(kind_of, some.criteria))
+    fitting = _fitting(ranking, draws) if _is_partly_known(ranking) else None
+    for k in range(draws):
         cells = zip(kinds, draw_experts(some, rng), strict=True)
         columns = [kind.resolved(each, rng.random(len(each))) for kind, each in cells]
-        first = rows[are_first(score(columns, draw_weights(weights, rng)))]
+        weights = draw_weights(ranking.weights.values, rng) if fitting is None else fitting[k]
+        first = rows[are_first(ranking.rescored(columns, weights))]
         wins[first] += 1 / len(first)
     return seal(wins / draws)
+
+
+def acceptability(ranking: Ranking, draws: int = DRAWS) -> smaa.Acceptability:
+    """SMAA over the weights that fit, in file order. An item that takes no part has NaN.
+
+    Of a long table only the first ranks are given, since the others would need every item.
+    """
+    rows, count = _contenders(ranking), _count(ranking, draws)
+    weights, scores = _fitting(ranking, count), _scorer(ranking, rows)
+    found = smaa.tally(weights, lambda some: scores(weights[some]), len(rows))
+    ranks = len(rows) if len(rows) == len(ranking.order) else _RANKS_OF_LONG_TABLE
+
+    def of_all(part: Floats) -> Floats:
+        full = np.full((len(ranking.table), part.shape[1]), np.nan)
+        full[rows] = part
+        return seal(full)
+
+    return smaa.Acceptability(of_all(found.shares[:, :ranks]), of_all(found.central_weights))
+
+
+def winners_share(ranking: Ranking) -> float:
+    """Roughly how often the winner is first under the weights that fit, from fewer draws."""
+    rows, count = _contenders(ranking), _count(ranking, DRAWS) // 5
+    at, scores = int(rows.searchsorted(ranking.order[0])), _scorer(ranking, rows)
+    blocks = map(scores, np.array_split(_fitting(ranking, count), 1 + len(rows) // 50))
+    return sum(np.count_nonzero(x[:, at] >= x.max(axis=1) - ROUNDING) for x in blocks) / count
+
+
+def winners_by_member(ranking: Ranking) -> dict[str, list[str]]:
+    """Who would win by each member's weights alone, if a committee's judgments gave the weights."""
+    typed, table = ranking.resolved.typed, ranking.table
+    if typed is None or typed.judgments is None or typed.spread is None:
+        return {}
+    found = {}
+    for member, own in typed.judgments.by_member.items():
+        scores = ranking.rescored(table.columns, _on_used(ranking, own.values @ typed.spread))
+        found[member] = table.names.filter(are_first(scores)).to_list()
+    return found
+
+
+def weights_are_open(ranking: Ranking) -> bool:
+    """Whether nobody stated the weights, or many weights fit what was stated."""
+    return ranking.resolved.name == "auto" or _is_partly_known(ranking)
+
+
+def _count(ranking: Ranking, draws: int) -> int:
+    """Points are linear in the weights, so many more draws cost next to nothing."""
+    return max(draws, smaa.DRAWS) if ranking.method == "points" else draws
+
+
+def _is_partly_known(ranking: Ranking) -> bool:
+    typed = ranking.resolved.typed
+    return typed is not None and typed.judgments is not None and typed.judgments.partly_known
+
+
+def _fitting(ranking: Ranking, count: int) -> Floats:
+    """(count, s) weights from all that fit what was stated, or else from around exact ones."""
+    typed, weights, rng = ranking.resolved.typed, ranking.weights, np.random.default_rng(0)
+    if typed and typed.judgments and typed.spread is not None and _is_partly_known(ranking):
+        return _on_used(ranking, typed.judgments.draw(count, rng) @ typed.spread)
+    shape, places = (count, len(weights)), np.argsort(by_name(weights.names or ()))
+    if ranking.resolved.name == "auto":
+        return _on_used(ranking, rng.exponential(size=shape)[:, places])
+    return _on_used(ranking, weights.values * rng.lognormal(0, _WEIGHT_SPREAD, shape)[:, places])
+
+
+def _on_used(ranking: Ranking, weights: Floats) -> Floats:
+    """As shares of the criteria that the ranking counts."""
+    used = weights * (ranking.weights.values > 0)
+    return np.asarray(used / used.sum(axis=-1, keepdims=True))
+
+
+def _contenders(ranking: Ranking) -> Ints:
+    """The ranked rows. Of a long table, the first 2,000 and those that are extreme on something."""
+    if len(ranking.order) <= _CONTENDERS:
+        return np.sort(ranking.order)
+    return np.union1d(ranking.order[:_CONTENDERS], extreme_rows(ranking.table.columns))
+
+
+def _scorer(ranking: Ranking, rows: Ints) -> Callable[[Floats], Floats]:
+    """A function from (k, s) weights to the (k, rows) scores under them."""
+    if ranking.method == "points":
+        values = np.nan_to_num(ranking.values[:, rows])
+        return lambda weights: weights @ values
+    columns = [cells[rows] for cells in ranking.table.columns]
+    return lambda weights: np.nan_to_num([ranking.rescored(columns, each) for each in weights])

@@ -11,6 +11,7 @@ import polars as pl
 from ifsclust.algebra import Weights
 from ifsclust.criteria.scaling import blanks
 from ifsclust.errors import InputError, listed
+from ifsclust.judgments.smaa import Acceptability
 from ifsclust.labels import named_items
 from ifsclust.ranking.dominance import LISTED_IN_FULL, UNSETTLED, best_dominators, dominators_of
 from ifsclust.ranking.methods import FORMULAS, ROUNDING, Formula, Working, are_first, compromise_set
@@ -40,6 +41,8 @@ class Ranking(Value, Tabular):
         working: The method's intermediate (n,) columns, such as d+ and d-.
         wins: (n,) each item's share of first places in resamples, if that was asked for.
         draws: How many resamples there were.
+        acceptability: With `wins`, each item's share of each rank over the weights that fit.
+        member_winners: Who wins by each member's weights alone, if a committee judged them.
         formula: What gave the scores, unless they are points.
         resolved: The weights as they were given.
         warnings: What the user should know about this result.
@@ -57,6 +60,8 @@ class Ranking(Value, Tabular):
     warnings: tuple[str, ...]
     wins: Floats | None = None
     draws: int = 0
+    acceptability: Acceptability | None = None
+    member_winners: dict[str, list[str]] = attrs.Factory(dict)
     formula: Formula | None = attrs.field(eq=False)
     resolved: Weighting = attrs.field(eq=False)
 
@@ -252,6 +257,7 @@ class Ranking(Value, Tabular):
             "high": None if self.bounds is None else self.bounds[1].tolist(),
             "dominated_by": self.dominated_by,
             **({} if self.wins is None else {"wins": self.wins.tolist()}),
+            **({} if self.acceptability is None else self.acceptability.to_dict(names)),
         }
         ranges = self.sensitivity
         return {
@@ -264,6 +270,7 @@ class Ranking(Value, Tabular):
             "sensitivity": ranges and [each.to_dict() for each in ranges],
             "winners": {method: list(names) for method, names in self.winners.items()},
             **({} if self.compromise is None else {"compromise": list(self.compromise)}),
+            **({"member_winners": self.member_winners} if self.member_winners else {}),
             "warnings": list(self.warnings),
         }
 

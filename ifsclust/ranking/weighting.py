@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache, partial
 from typing import NamedTuple
 
 import attrs
@@ -33,6 +34,7 @@ from ifsclust.criteria.weights import (
 )
 from ifsclust.errors import InputError, choose, listed
 from ifsclust.labels import fold
+from ifsclust.ranking.stated_weights import stated_weights
 from ifsclust.table import DecisionTable, TableLike, as_table
 from ifsclust.values import Bools, Floats, Value
 
@@ -84,6 +86,8 @@ def weigh(table: TableLike, weights: Data = None, entropy: Entropy | None = None
         table: The table.
         weights: "auto", "entropy", "shannon", "equal", "critic", or your own as numbers,
             percentages or importance words: "price=60%", a mapping, a sequence or a Weights.
+            Or an order, "price>quality"; ranges, "price=50..60%"; judgments, or their file; or a
+            function of the table that returns any of these.
             By default the table's own row of weights, or else "auto".
         entropy: The name of an entropy formula, or a function of mu and nu.
     """
@@ -115,7 +119,7 @@ def resolve_weights(
         shares = WEIGHTINGS[name](measured) * varied
     else:
         typed = (
-            parse_weights(given, names, "criterion", varied)
+            stated_weights(table, given, varied, cache(partial(_own, table, varied)))
             if name == OWN
             else _from_table(table, varied)
         )
@@ -130,13 +134,10 @@ def resolve_weights(
 def _warnings(
     table: DecisionTable, name: str, weights: Floats, typed: TypedWeights | None
 ) -> Iterator[str]:
-    # A weight such as price=0.6 may have been meant as 60%.
-    if typed is not None and typed.fractions.any():
-        j = int(typed.fractions.argmax())
-        yield (
-            f"{table.criteria[j].name} has {weights[j]:.0%} of the weight, since each criterion "
-            "that --weights does not name counts 1. To give it a share, write a percentage."
-        )
+    if typed is not None and typed.warning:
+        yield typed.warning
+    if typed is not None and typed.judgments is not None:
+        yield from (*typed.judgments.notes, *typed.judgments.warnings())
     if name == "critic" and (names := undirected(table, weights)):
         yield (
             f"CRITIC weights depend on directions, and these take more as better on "
@@ -269,9 +270,13 @@ def _from_table(table: DecisionTable, varied: Bools) -> TypedWeights:
     experts = dict(zip(map(fold, panel.experts), panel.weights, strict=True)) if panel else {}
     say = [experts.get(fold(row.expert), np.nan) for row in table.weights_rows]
     shares = say if np.sum(say) > 0 else None
-    return TypedWeights(
-        np.average([r.values for r in rows], 0, shares), None, *np.zeros((2, len(varied)), bool)
-    )
+    totals = [row.total for row in rows]
+    values = np.average([row.values for row in rows], 0, shares)
+    return TypedWeights(values, total=float(np.average(totals, 0, shares)))
+
+
+def _own(table: DecisionTable, varied: Bools) -> TypedWeights | None:
+    return _from_table(table, varied) if table.weights_rows else None
 
 
 def _from_row(table: DecisionTable, row: WeightsRow, varied: Bools) -> TypedWeights:

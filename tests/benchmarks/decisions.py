@@ -1,6 +1,7 @@
 """How fast the decision steps are, and how far a blank moves an item in a ranking.
 
 Run: python tests/benchmarks/decisions.py speed [ROWS]
+     python tests/benchmarks/decisions.py smaa [ITEMS]
      python tests/benchmarks/decisions.py blanks DATA_FOLDER
 
 The long table is synthetic. The folder holds the public sets named below.
@@ -10,6 +11,7 @@ import sys
 import time
 from itertools import product
 from pathlib import Path
+from timeit import timeit
 
 import attrs
 import numpy as np
@@ -17,7 +19,10 @@ import polars as pl
 
 import ifsclust as ic
 from ifsclust.decision.stability import stability
+from ifsclust.ranking.resampling import acceptability
 from ifsclust.report.ranking_sentences import safety
+from ifsclust.report.text.ranking import ranking_text
+from ifsclust.report.text.terminal import to_text
 
 COLUMNS, GROUPS = 12, 8
 PUBLIC = {
@@ -65,6 +70,41 @@ def speed(rows=1_000_000):
     timed("assign", lambda: ic.assign(model, table), peer)
 
 
+def plain_smaa(values, draws=10_000):
+    rng, n = np.random.default_rng(0), len(values)
+    counts, sums, places = np.zeros((n, n)), np.zeros(values.shape), np.arange(n)
+    for weights in rng.dirichlet(np.ones(values.shape[1]), draws):
+        order = np.argsort(-(values @ weights))
+        counts[order, places] += 1
+        sums[order[0]] += weights
+    return counts / draws
+
+
+def smaa(items=1_000):
+    """SMAA against a loop, and what a ranking's text pays for it when no weights were stated."""
+    cells = np.random.default_rng(0).uniform(10, 100, (COLUMNS, int(items)))
+    criteria = [ic.Criterion(f"x{j}", "number", "benefit") for j in range(COLUMNS)]
+    table = ic.DecisionTable(pl.int_range(int(items), eager=True), criteria, list(cells))
+    ranking = ic.rank(table)
+
+    def ratio(label, job, peer):
+        pairs = [
+            [timeit(each, number=1, timer=time.process_time) for each in (job, peer)]
+            for _ in range(7)
+        ]
+        ours, theirs = np.min(pairs, axis=0)
+        print(f"{label:56}{ours:7.3f} s against {theirs:.3f} s: {ours / theirs:.2f}")
+
+    def text(weights):
+        return lambda: to_text(ranking_text(ic.rank(table, weights=weights)))
+
+    if int(items) <= 2_000:
+        values = ranking.values.T.copy()
+        label = "10,000 draws, to a plain NumPy loop"
+        ratio(label, lambda: acceptability(ranking), lambda: plain_smaa(values))
+    ratio("rank as text, to the same under equal weights", text(None), text("equal"))
+
+
 def rank_with(table, row, j, value):
     columns = list(table.columns)
     columns[j] = np.where(np.arange(len(table)) == row, value, columns[j])
@@ -92,4 +132,4 @@ def blanks(folder):
 
 
 if __name__ == "__main__":
-    {"speed": speed, "blanks": blanks}[sys.argv[1]](*sys.argv[2:])
+    {"speed": speed, "smaa": smaa, "blanks": blanks}[sys.argv[1]](*sys.argv[2:])

@@ -162,7 +162,7 @@ def test_other_squares_are_ordinary_tables(text):
 def test_no_example_or_other_case_holds_judgments(examples, cases):
     files = [*examples.rglob("*.csv"), *cases.rglob("*.csv")]
     books = {
-        f.name: open_book(f) for f in files if f.parent.name != "weights" and "judg" not in f.name
+        f.name: open_book(f) for f in files if f.parent.name != "weights" and f.stem != "committee"
     }
     assert len(books) > 30
     found = []

@@ -217,7 +217,8 @@ def test_stability_makes_as_many_draws_as_asked(asked, draws):
         return matrix.mu @ weights
 
     ranking = ic.rank(table("name,x,y", "a,good,bad", "b,bad,good"), counted, stability=asked)
-    assert len(calls) - 1 == ranking.draws == draws
+    # The method is called once for each resample, and once for each draw of the weights alone.
+    assert (len(calls) - 1) / 2 == ranking.draws == draws
     assert ranking.wins.sum() == pytest.approx(1)
 
 

@@ -76,7 +76,11 @@ def _matrix(cells: Cells, top: int, left: int, row: int, expected: bool) -> Bloc
                     f"{cells.address(*places[i, j])} is no IF pair, as the others are."
                 )
             found[i, j] = None if i == j else (value, 1 - value)
-    addresses = {pair: cells.address(*at) for pair, at in places.items()}
+    addresses = {
+        pair: cells.address(*at)
+        for pair, at in places.items()
+        if found[pair] is not None or found.get(pair[::-1]) is None
+    }
     make = partial(
         Pairwise,
         [[found.get((i, j)) for j in count] for i in count],

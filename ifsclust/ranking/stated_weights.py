@@ -1,0 +1,139 @@
+"""The weights that a user states for a table: a list, an order, ranges, or a file of judgments."""
+
+import os
+import re
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import attrs
+import numpy as np
+
+from ifsclust.atomic import expanded
+from ifsclust.criteria.weights import TypedWeights, named_entries, parse_weights, places_of
+from ifsclust.errors import InputError, listed
+from ifsclust.judgments.base import EIGENVECTOR, PRIORITIES, Judgment
+from ifsclust.judgments.committee import Judgments
+from ifsclust.judgments.order import Order
+from ifsclust.judgments.ranges import WeightRanges
+from ifsclust.labels import fold
+from ifsclust.reading.judgments import read_judgments
+from ifsclust.table import DecisionTable
+from ifsclust.values import Bools, Floats
+
+_RANGE = r"([0-9]*\.?[0-9]+) ?(%?)(?: ?\.\. ?([0-9]*\.?[0-9]+) ?(%?))?"
+
+
+def judgments_file(given: object) -> tuple[str, str] | None:
+    """The path and the priority, if the weights are given as FILE or as geometric-mean:FILE."""
+    if isinstance(given, os.PathLike):
+        return os.fspath(given), EIGENVECTOR
+    if not isinstance(given, str):
+        return None
+    priority, _, path = given.partition(":")
+    if priority in PRIORITIES and path:
+        return path, priority
+    # A name that is only letters is a formula's, and a missing file is told by its ending.
+    exists = not given.isalpha() and os.path.isfile(expanded(given))  # noqa: PTH113
+    return (given, EIGENVECTOR) if exists or re.fullmatch(r"[^=>]*\.[a-zA-Z]+", given) else None
+
+
+def stated_weights(
+    table: DecisionTable, given: Any, varied: Bools, own: Callable[[], TypedWeights | None]
+) -> TypedWeights:
+    """`own` gives the table's own weights, which keep their proportions where none are stated."""
+    names = [criterion.name for criterion in table.criteria]
+    categories = [criterion.category for criterion in table.criteria]
+    if callable(given):
+        given = given(table)
+    if file := judgments_file(given):
+        given = read_judgments(*file)
+    named = _Named(names, categories, varied, own)
+    if isinstance(given, str):
+        # A sign within a name, as in "uptime >99%", is no sign of an order or a range.
+        signs = fold(given)
+        for name in (fold(name) for name in names if re.search(r"[<>]|\.\.", name)):
+            signs = signs.replace(name, "")
+        if ">" in signs and "<" not in signs:
+            given = Order(given)
+        elif ".." in signs:
+            return named.in_ranges(given)
+    if isinstance(given, Order):
+        return named.in_order(given)
+    if isinstance(given, Judgment):
+        given = Judgments([given])
+    if isinstance(given, Judgments):
+        ignored = {fold(column.name) for column in table.ignored} - set(map(fold, names))
+        places = [[] if fold(name) in ignored else named.places(name) for name in given.criteria]
+        return named.judged(_with_experts_say(given, table), places)
+    return parse_weights(given, names, "criterion", varied, categories, own)
+
+
+@attrs.frozen
+class _Named:
+    """A table's criteria, which judgments name one by one or by their category."""
+
+    names: Sequence[str]
+    categories: Sequence[str]
+    varied: Bools
+    own: Callable[[], TypedWeights | None]
+
+    def places(self, name: str) -> list[int]:
+        return places_of(name, self.names, "criterion", self.categories)
+
+    def others(self, places: Sequence[Sequence[int]]) -> list[int]:
+        return sorted(set(np.flatnonzero(self.varied).tolist()).difference(*places))
+
+    def in_order(self, order: Order) -> TypedWeights:
+        """Those that the order leaves out come after it, by category if it names categories."""
+        places, rest = list(map(self.places, order.names)), dict[str, list[int]]()
+        whole = any(len(each) > 1 for each in places)
+        for j in self.others(places):
+            rest.setdefault((whole and self.categories[j]) or self.names[j], []).append(j)
+        full = dict(zip(order.names, order.places, strict=True)) | dict.fromkeys(rest, np.inf)
+        notes = [f"The order leaves out {listed(list(rest))}, which share its last place."]
+        judgments = Judgments([Order(full)], notes=tuple(notes if len(rest) > 1 else ()))
+        return self.judged(judgments, [*places, *rest.values()])
+
+    def in_ranges(self, text: str) -> TypedWeights:
+        ranges, places = {}, []
+        for name, typed in named_entries(text):
+            found = re.fullmatch(_RANGE, str(typed).strip())
+            if name is None or found is None:
+                raise InputError(
+                    f"{typed!r} is no range of weights. Write NAME=50..60%, and any other weight "
+                    "beside it as a percentage."
+                )
+            whole = 100 if "%" in found[0] else 1
+            ranges[name.strip()] = float(found[1]) / whole, float(found[3] or found[1]) / whole
+            places.append(self.places(name))
+        others = self.others(places)
+        for rest in [others] if others and self.own() else ([j] for j in others):
+            ranges[listed([self.names[j] for j in rest])] = 0, 1
+            places.append(rest)
+        return self.judged(Judgments([WeightRanges(ranges)]), places)
+
+    def judged(self, judgments: Judgments, places: Sequence[Sequence[int]]) -> TypedWeights:
+        """`places` holds the table's criteria for each name that the judgments weigh."""
+        covered = [j for each in places for j in each]
+        if twice := sorted({self.names[j] for j in covered if covered.count(j) > 1}):
+            raise InputError(f"{listed(twice)} would get two weights. Name each criterion once.")
+        if others := self.others(places):
+            raise InputError(
+                f"The judgments say nothing of {listed([repr(self.names[j]) for j in others])}. "
+                "Add that to them, or leave it out of the table with --ignore."
+            )
+        own = self.own() if any(len(each) > 1 for each in places) else None
+        spread: Floats = np.zeros((len(places), len(self.names)))
+        for row, each in zip(spread, map(list, places), strict=True):
+            shares = self.varied[each] * (own.values[each] if own else 1.0)
+            row[each] = shares / shares.sum() if shares.any() else 1 / max(len(each), 1)
+        return TypedWeights(judgments.weights().values @ spread, judgments=judgments, spread=spread)
+
+
+def _with_experts_say(judgments: Judgments, table: DecisionTable) -> Judgments:
+    """Members who are the table's experts have the say that they have there."""
+    panel = table.panel
+    say = dict(zip(map(fold, panel.experts), panel.weights, strict=True)) if panel else {}
+    if judgments.shares or not all(fold(part.member) in say for part in judgments.parts):
+        return judgments
+    return attrs.evolve(judgments, shares={each: say[fold(each)] for each in judgments.members})
