@@ -61,6 +61,7 @@ from .criteria.criterion import Criterion, Term
 from .criteria.kinds import Kind, register_kind
 from .criteria.value_scale import ValueScale
 from .decision.assignment import Placement
+from .decision.classes.classify import classify
 from .decision.cluster import cluster
 from .decision.comparison import Comparison, compare
 from .decision.grouping import Grouping
@@ -151,6 +152,7 @@ __all__ = [
     "agreement",
     "assign",
     "choose_count",
+    "classify",
     "clear_groups",
     "cluster",
     "cluster_parts",

@@ -15,6 +15,7 @@ from ifsclust.algebra import FuzzyMatrix
 from ifsclust.algebra.display import default_columns
 from ifsclust.algebra.matrix import Matrix, require_matrix
 from ifsclust.criteria.cells import check_cells
+from ifsclust.criteria.conditions.requirements import Excluded, failures
 from ifsclust.criteria.criterion import Code, Criterion, Direction, Ignored, Reason, Role, find_role
 from ifsclust.criteria.experts import Disagreement, Panel, disagreements, read_only
 from ifsclust.criteria.kinds import KINDS, kind_name, kind_of
@@ -36,7 +37,6 @@ from ifsclust.reading.instructions import (
     merged,
 )
 from ifsclust.reading.options import ReadKeywords, ReadOptions, as_entries
-from ifsclust.reading.requirements import Excluded, failures
 from ifsclust.reading.sheet import Sheet
 from ifsclust.reading.terms_file import read_terms
 from ifsclust.values import Bools, Floats, Tabular, Value, seal
@@ -59,6 +59,7 @@ class DecisionTable(Value, Tabular):
             share of their weight that said yes.
         ignored: The columns left out, apart from those that gave names, experts or classes.
         excluded: The items that fail a requirement. They are in none of the other attributes.
+        deferred: The requirements on points, which a ranking or a grouping has yet to apply.
         descriptions: Unused text columns, which describe the groups.
         truth: Known classes as text, null where blank; scored against and never used.
         panel: The experts' ratings, where several rated each item.
@@ -83,6 +84,7 @@ class DecisionTable(Value, Tabular):
     columns: tuple[Floats, ...] = attrs.field(converter=read_only)
     ignored: tuple[Ignored, ...] = attrs.field(default=(), eq=False)
     excluded: Excluded = attrs.field(factory=Excluded, eq=False, kw_only=True)
+    deferred: tuple[str, ...] = attrs.field(default=(), eq=False, kw_only=True)
     descriptions: pl.DataFrame = attrs.field(factory=pl.DataFrame, eq=False)
     truth: pl.Series | None = None
     panel: Panel | None = None
@@ -228,7 +230,6 @@ class DecisionTable(Value, Tabular):
         criteria, notes, doubts = instructed(
             self.criteria, columns, self.roles, self.find_criteria, every
         )
-        excluded, kept = self._excluding(options, criteria, columns)
 
         def typed(j: int) -> Floats:
             """An item that is left out still shows what scale the marks are on."""
@@ -246,28 +247,27 @@ class DecisionTable(Value, Tabular):
             doubts=(*(d for d in self.doubts if not d.topic), *doubts, *open_scales),
             answers=tuple(dict.fromkeys([*self.answers, *answers])),
         )
-        if kept.all():
-            return table
-        return attrs.evolve(table.take(kept), excluded=excluded, reread=self.reread)
+        texts = as_entries(options.require)
+        if texts and not self.roles:
+            raise InputError("Requirements need a table from read_table or from_frame.")
+        failed, deferred = failures(texts, table)
+        if deferred:
+            table = attrs.evolve(table, deferred=(*self.deferred, *deferred))
+        reasons = [*exclusions(options, self.names, self.excluded.names), *failed]
+        return table.excluding(reasons, (*texts, *as_entries(options.exclude)))
 
-    def _excluding(
-        self, options: ReadOptions, criteria: Sequence[Criterion], columns: Sequence[Floats]
-    ) -> tuple[Excluded, Bools]:
-        """All that are excluded once these options apply, and which of the items are kept."""
-        each = list(exclusions(options, self.names, self.excluded.names))
-        if texts := as_entries(options.require):
-            if not self.roles:
-                raise InputError("Requirements need a table from read_table or from_frame.")
-            cells = {c.name: (c, x) for c, x in zip(criteria, columns, strict=True)}
-            each += failures(texts, self.roles, self.original, cells, self.options)
-        if not each:
-            return self.excluded, np.ones(len(self), bool)
-        joined = pl.concat_str(map(pl.lit, each), separator="; ", ignore_nulls=True)
-        reasons = pl.select(joined).to_series()
-        if (failed := (reasons != "").to_numpy()).all():
-            rules = listed(list(map(repr, (*texts, *as_entries(options.exclude)))))
-            raise InputError(f"No item meets all of {rules}. Ease one.")
-        return self.excluded.with_more(failed, self.names, reasons, self.original, columns), ~failed
+    def excluding(self, reasons: Sequence[pl.Series], rules: Sequence[str]) -> Self:
+        """Without each item for which one of these `rules` gave a reason. Null is no reason."""
+        if not reasons:
+            return self
+        joined = pl.concat_str(map(pl.lit, reasons), separator="; ", ignore_nulls=True)
+        said = pl.select(joined).to_series()
+        if (failed := (said != "").to_numpy()).all():
+            raise InputError(f"No item meets all of {listed(list(map(repr, rules)))}. Ease one.")
+        if not failed.any():
+            return self
+        excluded = self.excluded.with_more(failed, self.names, said, self.original, self.columns)
+        return attrs.evolve(self.take(~failed), excluded=excluded, reread=self.reread)
 
     def answered(self, choice: Choice) -> "DecisionTable":
         """The table under one of the choices of a doubt."""

@@ -32,7 +32,7 @@ _MEMBERS_SAVED = 15
 
 @attrs.frozen
 class Outputs(Documents):
-    """The files that `cluster` can write. All are checked before the work starts."""
+    """The files that `cluster` and `classify` can write. All are checked before the work starts."""
 
     out: str | None = option(
         None,
@@ -111,8 +111,6 @@ def cluster(
       ifsclust cluster laptops.xlsx --c 2..8 --cost price,weight --out groups.xlsx
       ifsclust cluster 'parts/*.parquet' --c 8 --dask local --out groups/
     """
-    from ifsclust.report.text.grouping import grouping_text, steps_text
-
     if explain and as_json:
         raise ic.InputError("--explain prints text, so it cannot go with --json.")
     options |= tuning
@@ -127,6 +125,18 @@ def cluster(
         grouping = _on_dask(source, outputs, c, method, options | {"dask": dask})
     if "names" in options and click.get_current_context().params["save_config"] is not None:
         _name_by_members(grouping)
+    show_grouping(grouping, outputs, as_json, markup, explain)
+
+
+def show_grouping(
+    grouping: ic.Grouping,
+    outputs: Outputs,
+    as_json: bool,
+    markup: str | None,
+    explain: bool = False,
+) -> None:
+    from ifsclust.report.text.grouping import grouping_text, steps_text
+
     if as_json:
         show_json(grouping.to_dict())
     elif markup:

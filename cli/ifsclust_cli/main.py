@@ -14,7 +14,17 @@ from ifsclust.labels import split_names
 from ifsclust_cli.output import show_notes
 
 # Each is a module here that holds a command of the same name, loaded only when it is called.
-COMMANDS = ("cluster", "inspect", "weights", "rank", "item", "compare", "assign", "matrix")
+COMMANDS = (
+    "cluster",
+    "classify",
+    "inspect",
+    "weights",
+    "rank",
+    "item",
+    "compare",
+    "assign",
+    "matrix",
+)
 _OUT_OF_MEMORY = "Out of memory. Allow the job more, or cluster Parquet files with --dask local."
 
 

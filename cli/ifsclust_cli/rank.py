@@ -30,6 +30,7 @@ from ifsclust_cli.output import format_option, json_option, show, show_json, sho
 @weights_options
 @click.option("--why", metavar="A,B", help="Say why one item is above or below another.")
 @click.option("--stability", is_flag=True, help="Count how often each item wins in resamples.")
+@click.option("--since", metavar="FILE", help="An earlier --json result: say what changed.")
 @click.option("--explain", is_flag=True, help="Print every intermediate table.")
 @json_option
 @format_option
@@ -42,6 +43,7 @@ def rank(
     weighing: dict[str, Any],
     why: str | None,
     stability: bool,
+    since: str | None,
     explain: bool,
     as_json: bool,
     markup: str | None,
@@ -61,10 +63,10 @@ def rank(
     """
     if explain and as_json:
         raise InputError("--explain prints text, so it cannot go with --json.")
-    documents.check_paths(source.inputs)
+    documents.check_paths([*source.inputs, *filter(None, [since])])
     table = source.read()
     documents.check_size(table)
-    result = ranking.rank(table, method, stability=stability, v=v, lam=lam, **weighing)
+    result = ranking.rank(table, method, stability=stability, v=v, lam=lam, since=since, **weighing)
     difference = None if why is None else result.why(*_two_items(why, table))
     documents.write_documents(result)
     if as_json:

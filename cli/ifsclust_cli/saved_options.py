@@ -5,13 +5,13 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from ifsclust.clustering.methods.registry import METHODS, load_installed, method_options
+from ifsclust.criteria.conditions.parsing import SIGN
 from ifsclust.criteria.value_scale import RULES, parse_scales
 from ifsclust.decision.group_labels import parse_names
 from ifsclust.decision.pipeline import AUTO, FOR_ANY_METHOD
 from ifsclust.errors import InputError, suggestion
 from ifsclust.labels import fold, split_names
 from ifsclust.ranking.rank import METHOD_OF_OPTION, RANKINGS
-from ifsclust.reading.requirements import SIGN
 
 # Each entry of these lists is a fact of its own, so typed entries add to the saved ones. A typed
 # entry overrules a saved one on the same subject, in any of the lists that are given beside it.

@@ -1,7 +1,7 @@
 """Where new items fit among saved groups."""
 
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
 
 import attrs
 import numpy as np
@@ -14,9 +14,12 @@ from ifsclust.clustering.metrics import refuse_blanks
 from ifsclust.clustering.partition import membership_frame
 from ifsclust.criteria.criterion import Code, Criterion, Ignored, Reason
 from ifsclust.criteria.kinds.number import unit_key
+from ifsclust.decision.classes.boundaries import Classes
+from ifsclust.decision.classes.rules import Rules, columns_of
 from ifsclust.decision.model import GroupRadii, Model
 from ifsclust.errors import InputError, counted, listed
 from ifsclust.labels import find_column, fold, named_items
+from ifsclust.ranking.requirements import meeting_points
 from ifsclust.ranking.result import NO_RANK, standings
 from ifsclust.table import DecisionTable
 from ifsclust.values import Bools, Floats, Ints, Tabular, Value, seal
@@ -110,10 +113,48 @@ class Placement(Value, Tabular):
 
 
 def place(model: Model, new: DecisionTable) -> Placement:
-    """Grade new items against the saved centers. Nothing is measured on them, or clipped."""
-    table, space = matched(new, model.criteria), model.space
+    """Grade new items by the saved centers or rules. Nothing is measured on them, or clipped."""
+    table, saved = matched(new, model.criteria), model.ranking
+    if table.deferred:
+        if saved is None:
+            raise InputError(f"--require {table.deferred[0]!r}: The model holds no scores.")
+        table = meeting_points(table, saved.scorecard, saved.weights)
     finite = attrs.evolve(table, columns=list(map(_bounded, table.columns, model.ranges)))
-    features = model.encoding.features(finite)
+    graded = _by_centers(model, finite) if model.rules is None else _by_rules(model.rules, table)
+    scores = ranks = None
+    if saved is not None:
+        scores, ranks = standings(saved.scorecard.scores(finite.columns, saved.weights))
+    return Placement(
+        scores=scores,
+        ranks=ranks,
+        model=model,
+        table=table,
+        labels=seal(graded.labels),
+        memberships=seal(graded.memberships),
+        far=seal(graded.far),
+        outside=_outside(model, table),
+        warnings=tuple(graded.warnings),
+    )
+
+
+class _Graded(NamedTuple):
+    labels: Ints
+    memberships: Floats
+    far: Bools
+    warnings: Iterable[str]
+
+
+def _by_rules(rules: Rules, table: DecisionTable) -> _Graded:
+    found = Classes(rules, table, columns_of(rules.conditions, table, rules.ranking))
+    warnings = list(found.warnings)
+    if len(rows := found.open_rows):
+        items = [f"{table.names[each.row]} ({each})" for each in found.open_items(6)]
+        warnings.append(f"The class is open: {listed(items, total=len(rows))}.")
+    return _Graded(found.labels, found.memberships, np.zeros(len(table), bool), warnings)
+
+
+def _by_centers(model: Model, table: DecisionTable) -> _Graded:
+    space, features = model.space, model.encoding.features(table)
     if space.norm is not None:
         refuse_blanks(features, np.ones_like(space.shares), "A model with a full norm")
     elif model.method in METHODS and not METHODS[model.method].takes_blanks:
@@ -126,23 +167,9 @@ def place(model: Model, new: DecisionTable) -> Placement:
     stretch = rows.each(lambda block: block.stretch)
     del rows, points
     measure = GroupRadii.of(model.encoding, model.weights, space.restore(model.prototypes.centers))
-    far = measure.remoteness(finite.columns, np.array([g.radius for g in model.groups])) > 1
-    scores = ranks = None
-    if (saved := model.ranking) is not None:
-        scores, ranks = standings(saved.scorecard.scores(finite.columns, saved.weights))
-    return Placement(
-        scores=scores,
-        ranks=ranks,
-        model=model,
-        table=table,
-        labels=seal(labels),
-        memberships=seal(memberships),
-        far=seal(far),
-        outside=_outside(model, table),
-        warnings=tuple(
-            _warnings(table, labels, far, stretch, is_noise(model.prototypes, memberships))
-        ),
-    )
+    far = measure.remoteness(table.columns, np.array([g.radius for g in model.groups])) > 1
+    noise = is_noise(model.prototypes, memberships)
+    return _Graded(labels, memberships, far, _warnings(table, labels, far, stretch, noise))
 
 
 def _bounded(cells: Floats, ends: tuple[float, float] | None) -> Floats:

@@ -1,7 +1,7 @@
 """The main job: from a table to a Grouping."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple, Unpack
 
 import attrs
@@ -18,19 +18,22 @@ from ifsclust.clustering.validation.tendency import clear_groups
 from ifsclust.criteria.kinds import kind_of
 from ifsclust.criteria.scaling import is_constant
 from ifsclust.decision import auto_method as auto
-from ifsclust.decision.changes import Earlier
 from ifsclust.decision.explanation import explain
 from ifsclust.decision.far_out import far_out_warnings
 from ifsclust.decision.group_labels import own_labels, parse_names
 from ifsclust.decision.group_ranking import rank_groups
 from ifsclust.decision.grouping import Grouping
 from ifsclust.decision.pipeline import AUTO, PLAIN_METHOD, ClusterKeywords, ClusterOptions, Prepared
+from ifsclust.decision.sizes import SizeLimit, Sizes, limited
 from ifsclust.decision.stability import stability as resample
+from ifsclust.decision.totals import group_totals
 from ifsclust.errors import InputError, listed
 from ifsclust.options import documented, options_of
-from ifsclust.ranking.rank import rank_or_ask, rankable
+from ifsclust.ranking.changes import Changes, Earlier
+from ifsclust.ranking.rank import qualified, rank_or_ask, rankable
 from ifsclust.ranking.weighting import constant_warning
 from ifsclust.table import DecisionTable, TableLike, as_table
+from ifsclust.values import Floats, Ints
 
 Count = int | str | range
 
@@ -65,13 +68,18 @@ def cluster(table: TableLike, c: Count = "auto", **options: Unpack[ClusterKeywor
     keywords of the method's function, such as `m`, `seed` and `init`. By default "ifs-fcm" has
     auto weights, "li-yu" entropy weights and "gath-geva" learned ones; the others have equal ones.
     """
-    table = as_table(table, "cluster")
     recipe = ClusterOptions.from_keywords(options)
+    table = qualified(as_table(table, "cluster"), recipe.weights, recipe.entropy)
     earlier = None if recipe.since is None else Earlier.of(recipe.since, table)
-    fitted = fit(table, recipe, c)
+    if recipe.sizes is None:
+        fitted, limit = fit(table, recipe, c), None
+    else:
+        fitted, limit = _fit_sizes(table, recipe, c)
     if earlier is not None:
         fitted = fitted._replace(partition=earlier.follow(fitted.partition, table))
+    totals = group_totals(table, fitted.partition.labels, fitted.partition.c, recipe.total)
     grouping = describe(table, fitted, earlier=earlier)
+    grouping = attrs.evolve(grouping, size_limit=limit, totals=totals)
     if not recipe.stability:
         return grouping
     held = resample(table, fitted.recipe, grouping.partition, ranking=grouping.ranking)
@@ -92,6 +100,19 @@ def fit(
     prepared = recipe.prepare(table)
     count, choice = settle_count(table, recipe, prepared, c)
     return Fitted(recipe, prepared, run(recipe, prepared, count), count, choice, reason)
+
+
+def _fit_sizes(table: DecisionTable, recipe: ClusterOptions, c: Count) -> tuple[Fitted, SizeLimit]:
+    if recipe.method not in (AUTO, "kmeans") or recipe.stability or "noise" in recipe.options:
+        raise InputError(
+            "--sizes works with the method kmeans, and without --stability or --noise."
+        )
+    assert recipe.sizes is not None
+    sizes = Sizes.parse(recipe.sizes, len(table))
+    counts = sizes.counts(len(table), _parsed(c))
+    free = fit(table, attrs.evolve(recipe, method="kmeans"), counts)
+    partition, limit = limited(free.partition, sizes)
+    return free._replace(partition=partition), limit
 
 
 def _try_gath_geva(
@@ -192,7 +213,7 @@ def describe(
         validity=validity(partition, recipe.seed),
         clear_groups=clear,
         truth=truth and attrs.evolve(truth, groups=partition.names),
-        changes=None if earlier is None else earlier.changes(partition, table),
+        changes=None if earlier is None else _changes(earlier, table, fitted),
         ranking=ranking,
         group_ranking=standing,
         disagreements=table.disagreements(),
@@ -200,6 +221,16 @@ def describe(
         sample_of=sample_of,
         first_c=count,
     )
+
+
+def _changes(earlier: Earlier, table: DecisionTable, fitted: Fitted) -> Changes:
+    partition, encoding = fitted.partition, fitted.prepared.encoding
+
+    def place(cells: Sequence[Floats]) -> Ints:
+        return partition.predict(encoding.features(attrs.evolve(table, columns=cells)))
+
+    has_centers = partition.tree is None and partition.fixed is None
+    return earlier.changes(table, partition.labels, partition.names, place if has_centers else None)
 
 
 def _parsed(c: Count | None) -> int | range | None:

@@ -33,6 +33,7 @@ from ifsclust.decision.pipeline import (
 from ifsclust.errors import InputError
 from ifsclust.labels import distinct, split_names
 from ifsclust.options import options_of
+from ifsclust.ranking.rank import qualified
 from ifsclust.ranking.weighting import resolve_weights
 from ifsclust.table import DecisionTable, TableLike, as_table
 from ifsclust.values import Floats, Ints, Tabular, Value, seal
@@ -151,6 +152,7 @@ def compare(
     lead = "fcmedoids" if on_distances else PLAIN_METHOD
     main = ClusterOptions.from_keywords({"method": lead, **_taken_by(lead, options)})
     settings = Settings(**{name: v for name, v in main.options.items() if name in FUZZY})
+    table = qualified(table, main.weights, main.entropy)
     prepared = main.prepare(table)
     count, choice = settle_count(table, main, prepared, c)
     assert count is not None

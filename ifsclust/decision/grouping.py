@@ -13,19 +13,17 @@ from ifsclust.clustering.validation.agreement import Agreement
 from ifsclust.clustering.validation.choose_count import CountChoice
 from ifsclust.clustering.validation.indices import Validity
 from ifsclust.criteria.experts import Disagreement
-from ifsclust.criteria.kinds import kind_of
-from ifsclust.decision.changes import Changes
+from ifsclust.decision.classes.boundaries import Classes
 from ifsclust.decision.explanation import Explanation, Group
 from ifsclust.decision.group_ranking import GroupRanking
 from ifsclust.decision.pipeline import ClusterOptions, FeatureScaler
+from ifsclust.decision.sizes import SizeLimit
 from ifsclust.decision.stability import Stability
 from ifsclust.errors import counted, listed
+from ifsclust.ranking.changes import Changes, kept_cells
 from ifsclust.ranking.result import Ranking
 from ifsclust.table import DecisionTable
 from ifsclust.values import Floats, Ints, Tabular, Value
-
-# `since` tells from these which criteria changed. More would double a large result.
-_MOST_CELLS_KEPT = 1_000_000
 
 
 @attrs.frozen(eq=False, repr=False, kw_only=True)
@@ -48,6 +46,9 @@ class Grouping(Value, Tabular):
         group_ranking: The same for the groups, with the best item of each.
         stability: How often the result survives resampling, if that was asked for.
         changes: What is different from the result given as `since`, if one was.
+        classes: From `classify`, the rules, and the items that are open or near a boundary.
+        size_limit: What a limit on the groups' sizes cost, if there was one.
+        totals: By column, the (c + 1,) sums of each group and then of the items in none.
         disagreements: The cells on which the experts differ most.
         warnings: What the user should know about this result.
         sample_of: From `cluster_parts`, the number of rows of which `table` is a sample.
@@ -69,6 +70,9 @@ class Grouping(Value, Tabular):
     group_ranking: GroupRanking | None
     stability: Stability | None = None
     changes: Changes | None = None
+    classes: Classes | None = attrs.field(default=None, eq=False)
+    size_limit: SizeLimit | None = None
+    totals: dict[str, Floats] = attrs.field(factory=dict, eq=False)
     disagreements: tuple[Disagreement, ...]
     warnings: tuple[str, ...]
     sample_of: int | None = None
@@ -169,11 +173,12 @@ def _record(grouping: Grouping) -> dict[str, Any]:
         result["stability"] = held | {"items": table.in_file_order(held["items"])}
     if grouping.changes is not None:
         result["changes"] = grouping.changes.to_dict()
-    if grouping.sample_of is None and len(table) * len(table.criteria) <= _MOST_CELLS_KEPT:
-        result["cells"] = {
-            criterion.name: table.in_file_order(kind_of(criterion).to_cells(cells))
-            for criterion, cells in zip(table.criteria, table.columns, strict=True)
-        }
+    if grouping.classes is not None:
+        result |= grouping.classes.to_dict()
+    if grouping.size_limit is not None:
+        result["size_limit"] = grouping.size_limit.to_dict()
+    if grouping.sample_of is None:
+        result |= kept_cells(table)
     if table.panel is not None:
         result["experts"] = dict(
             zip(table.panel.experts, table.panel.weights.tolist(), strict=True)
@@ -215,6 +220,10 @@ def _group(grouping: Grouping, k: int) -> dict[str, Any]:
         "mostly": [dict(zip(("column", "value", "share"), m, strict=True)) for m in group.mostly],
         "typical": None if group.typical is None else grouping.table.names[group.typical],
         "certainty": group.certainty,
+        "shares": {
+            name: {"total": float(sums[k]), "share": float(sums[k] / sums.sum())}
+            for name, sums in grouping.totals.items()
+        },
         **ranked,
     }
 

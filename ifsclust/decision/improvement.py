@@ -101,7 +101,8 @@ def to_better_group(grouping: Grouping, row: int) -> list[Improvement]:
     """For each criterion that can do it alone, the least improvement that today's groups would
     place in a group of better rank; the least first."""
     ranking, standing, own = grouping.ranking, grouping.group_ranking, grouping.labels[row]
-    if ranking is None or standing is None or own < 0 or grouping.partition.tree is not None:
+    has_centers = grouping.partition.tree is None and grouping.partition.fixed is None
+    if ranking is None or standing is None or own < 0 or not has_centers:
         return []
     better = np.flatnonzero((standing.ranks > 0) & (standing.ranks < standing.ranks[own]))
     table, found = grouping.table, []

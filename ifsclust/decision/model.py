@@ -16,6 +16,7 @@ from ifsclust.clustering.settings import Settings
 from ifsclust.clustering.space import Space
 from ifsclust.criteria.criterion import Criterion
 from ifsclust.criteria.sampling import sampled_rows
+from ifsclust.decision.classes.rules import Rules
 from ifsclust.decision.grouping import Grouping
 from ifsclust.decision.pipeline import FeatureScaler, method_of
 from ifsclust.errors import InputError, counted
@@ -75,6 +76,7 @@ class Model(Value, Tabular):
         assignment: How memberships become labels.
         groups: Each group's name, size, radius, traits and rank.
         ranking: The scales on which items got points, if they were ranked.
+        rules: The classes of `classify`. They then place new items, and the centers do not.
     """
 
     method: str
@@ -87,6 +89,7 @@ class Model(Value, Tabular):
     assignment: Assignment
     groups: tuple[SavedGroup, ...]
     ranking: SavedRanking | None = None
+    rules: Rules | None = None
 
     def __attrs_post_init__(self) -> None:
         space, width = self.space, sum(self.encoding.layout.widths)
@@ -106,7 +109,7 @@ class Model(Value, Tabular):
                 f"A model is made from what cluster returns, not from {type(grouping).__name__}. "
                 "For an array, call partition.predict."
             )
-        if grouping.partition.fixed is not None:
+        if grouping.partition.fixed is not None and not (grouping.classes or grouping.size_limit):
             raise InputError(
                 f"This run of {grouping.partition.method} has no centers to place new items by, so "
                 "it cannot be saved as a model. Use a built-in method and the Euclidean distance."
@@ -132,6 +135,7 @@ class Model(Value, Tabular):
                 for g, radius, rank in zip(grouping.groups, radii, ranks, strict=True)
             ),
             ranking=None if grouping.ranking is None else SavedRanking.of(grouping.ranking),
+            rules=None if grouping.classes is None else grouping.classes.rules,
         )
 
     @property

@@ -30,8 +30,9 @@ from ifsclust.criteria.sampling import typical_cells
 from ifsclust.criteria.scaling import SCALINGS, Scale
 from ifsclust.criteria.variance_cap import variance_caps
 from ifsclust.decision.group_labels import Names, parse_names
+from ifsclust.decision.sizes import SizeRange
 from ifsclust.errors import InputError, choose, counted, listed, suggestion
-from ifsclust.labels import split_names
+from ifsclust.labels import Cols, split_names
 from ifsclust.memory import require_memory
 from ifsclust.options import as_flag, option, options_of
 from ifsclust.parallel import allowed_threads
@@ -151,6 +152,8 @@ class ClusterKeywords(CompareKeywords, total=False):
     stability: bool
     names: Names
     since: PathLike | Mapping[str, Any] | None
+    sizes: SizeRange | None
+    total: Cols | None
 
 
 # The options that are about one result, and so have no place in a comparison of methods.
@@ -198,6 +201,15 @@ class ClusterOptions:
     )
     since: PathLike | Mapping[str, Any] | None = option(
         None, "An earlier --json result: keep its groups' names, and say what changed.", "FILE"
+    )
+    sizes: SizeRange | None = option(
+        None, "The fewest and the most items in a group, by kmeans.", "LOW..HIGH"
+    )
+    total: Cols | None = option(
+        None,
+        "Give each group's share of these columns' totals, or none. Default: spend and the like.",
+        "COLS",
+        multiple=True,
     )
     options: Mapping[str, Any] = attrs.field(factory=dict)
     function: MembershipFunction | None = None

@@ -21,6 +21,7 @@ from ifsclust.clustering.space import Space
 from ifsclust.criteria.criterion import Criterion
 from ifsclust.criteria.kinds import KINDS, terms_of
 from ifsclust.criteria.scaling import Scale
+from ifsclust.decision.classes.rules import Rules
 from ifsclust.decision.grouping import Grouping
 from ifsclust.decision.model import Model, SavedGroup
 from ifsclust.decision.pipeline import FeatureScaler
@@ -73,6 +74,7 @@ def to_document(model: Model) -> Document:
         "grading": model.prototypes.to_dict(),
         "assignment": _values(model.assignment, "rule", "threshold"),
         "ranking": None if model.ranking is None else model.ranking.to_dict(),
+        "classes": model.rules and model.rules.to_dicts(),
     }
 
 
@@ -83,7 +85,8 @@ def from_document(document: Document) -> Model:
         tuple(_scale(criterion["scale"]) for criterion in criteria),
     )
     space = {key: document["space"][key] for key in _SPACE}
-    warp = document["space"].get("warp")
+    warp, classes = document["space"].get("warp"), document.get("classes")
+    ranking = ranking and SavedRanking.from_dict(ranking, encoding.criteria)
     return Model(
         method=document["method"],
         reading=_reading(document["reading"]),
@@ -99,7 +102,8 @@ def from_document(document: Document) -> Model:
             )
             for g in document["groups"]
         ),
-        ranking=ranking and SavedRanking.from_dict(ranking, encoding.criteria),
+        ranking=ranking,
+        rules=classes and Rules.from_dicts(classes, ranking),
     )
 
 

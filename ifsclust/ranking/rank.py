@@ -1,15 +1,16 @@
 """Ranking a table, by the name of a method or by a function."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import partial
 from numbers import Integral, Real
-from typing import Unpack
+from typing import Any, Unpack
 
 import attrs
 import numpy as np
 
 from ifsclust.algebra import Weights
 from ifsclust.algebra.entropy import Entropy
+from ifsclust.atomic import PathLike
 from ifsclust.clustering.features import Data
 from ifsclust.criteria.criterion import unread_ratings
 from ifsclust.criteria.kinds import kind_of
@@ -18,6 +19,7 @@ from ifsclust.criteria.value_scale import Ranges
 from ifsclust.doubts import unanswered
 from ifsclust.errors import InputError, choose, listed
 from ifsclust.labels import Cols, named_items
+from ifsclust.ranking.changes import Earlier
 from ifsclust.ranking.methods import (
     FORMULAS,
     ROUNDING,
@@ -30,6 +32,7 @@ from ifsclust.ranking.methods import (
 )
 from ifsclust.ranking.normalized_matrix import NormalizedMatrix
 from ifsclust.ranking.points import Scorecard
+from ifsclust.ranking.requirements import meeting_points
 from ifsclust.ranking.resampling import DRAWS, examined
 from ifsclust.ranking.result import NO_RANK, Ranking, standings
 from ifsclust.ranking.trials import tried
@@ -64,6 +67,7 @@ def rank(
     stability: bool | int = False,
     v: float | None = None,
     lam: float | None = None,
+    since: PathLike | Mapping[str, Any] | None = None,
     **answers: Unpack[AnswerKeywords],
 ) -> Ranking:
     """Rank a table's items. Where the winner depends on a doubt, it raises an error that asks.
@@ -79,6 +83,7 @@ def rank(
             the number of draws, or True for 500.
         v: For "vikor", the share of the summed regret S in Q. By default 0.5.
         lam: For "waspas", lambda: the share of the weighted sum in the score. By default 0.5.
+        since: An earlier result, as a file of `--json` or from `to_dict`, to list the changes.
         answers: `marks`, `amount`, `target`, `exclude`, `blanks`, `real`, `slip` and `raters_of`,
             as for `read_table`.
     """
@@ -98,7 +103,14 @@ def rank(
         )
     weighting = resolve_weights(table, weights, entropy)
     check_entropy(weighting.name, entropy)
-    return examined(rank_or_ask(table, weighting, method, v=v, lam=lam), int(stability))
+    ranking = rank_or_ask(table, weighting, method, v=v, lam=lam)
+    if since is not None:
+        score = partial(ranking.rescored, weights=ranking.weights.values)
+        changes = Earlier.of(since, table, ranks=True).rank_changes(
+            ranking.table, ranking.ranks, score if method == "points" else None
+        )
+        ranking = attrs.evolve(ranking, changes=changes)
+    return examined(ranking, int(stability))
 
 
 def _formula(method: str | OwnRanking, shares: dict[str, float | None]) -> Formula | None:
@@ -125,9 +137,20 @@ def rank_or_ask(
 
     def ranker(each: DecisionTable) -> Ranking:
         own = weighting if each is table else resolve_weights(each, *weighting.asked)
+        if each.deferred:
+            first = rank_under(each, own)
+            each = meeting_points(each, first.scorecard, first.weights.values)
+            own = resolve_weights(each, *weighting.asked)
         return rank_under(each, own, method, **shares)
 
     return tried(table, ranker)
+
+
+def qualified(table: DecisionTable, weights: Data, entropy: Entropy | None) -> DecisionTable:
+    """The items that meet the table's requirements on points, if it has any."""
+    if not table.deferred:
+        return table
+    return rank_or_ask(table, resolve_weights(table, weights, entropy)).table
 
 
 def rank_under(

@@ -13,6 +13,7 @@ from ifsclust.criteria.scaling import blanks
 from ifsclust.errors import InputError, listed
 from ifsclust.judgments.smaa import Acceptability
 from ifsclust.labels import named_items
+from ifsclust.ranking.changes import Changes, kept_cells
 from ifsclust.ranking.dominance import LISTED_IN_FULL, UNSETTLED, best_dominators, dominators_of
 from ifsclust.ranking.methods import FORMULAS, ROUNDING, Formula, Working, are_first, compromise_set
 from ifsclust.ranking.normalized_matrix import NormalizedMatrix
@@ -43,6 +44,7 @@ class Ranking(Value, Tabular):
         draws: How many resamples there were.
         acceptability: With `wins`, each item's share of each rank over the weights that fit.
         member_winners: Who wins by each member's weights alone, if a committee judged them.
+        changes: What is different from the result given as `since`, if one was.
         formula: What gave the scores, unless they are points.
         resolved: The weights as they were given.
         warnings: What the user should know about this result.
@@ -62,6 +64,7 @@ class Ranking(Value, Tabular):
     draws: int = 0
     acceptability: Acceptability | None = None
     member_winners: dict[str, list[str]] = attrs.Factory(dict)
+    changes: Changes | None = None
     formula: Formula | None = attrs.field(eq=False)
     resolved: Weighting = attrs.field(eq=False)
 
@@ -237,6 +240,8 @@ class Ranking(Value, Tabular):
                 {"name": each.name, "kind": each.kind, "direction": each.direction, "weight": w}
                 for each, w in zip(table.criteria, self.weights, strict=True)
             ],
+            **kept_cells(table),
+            **({} if self.changes is None else {"changes": self.changes.to_dict()}),
             "excluded": table.excluded.to_dicts(),
             "ignored": [column.to_dict() for column in table.ignored],
             "notes": list(table.notes),

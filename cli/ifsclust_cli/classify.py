@@ -1,0 +1,56 @@
+"""`ifsclust classify`: which of your own classes is each item in?"""
+
+from typing import Any
+
+import click
+
+import ifsclust as ic
+from ifsclust.decision.pipeline import AUTO, ClusterOptions
+from ifsclust.options import options_of
+from ifsclust_cli.cluster import Outputs, show_grouping
+from ifsclust_cli.config import configurable
+from ifsclust_cli.options import TableSource, add_options, table_input
+from ifsclust_cli.output import format_option, json_option
+
+_SHARED = ("weights", "entropy", "total", "since")
+
+
+@click.command()
+@configurable
+@click.option(
+    "--class",
+    "classes",
+    metavar='"NAME: CONDITIONS"',
+    multiple=True,
+    help="A class, with conditions as for --require. A name alone takes all that are left.",
+)
+@add_options({name: options_of(ClusterOptions)[name] for name in _SHARED}, "options")
+@add_options(options_of(Outputs), "outputs", Outputs)
+@json_option
+@format_option
+@table_input
+def classify(
+    source: TableSource,
+    classes: tuple[str, ...],
+    options: dict[str, Any],
+    outputs: Outputs,
+    as_json: bool,
+    markup: str | None,
+) -> None:
+    """Put the items in classes that you define.
+
+    Classes are tried in order, and an item takes the first whose conditions it all meets. Beside
+    the values of a column, a condition may use score, median, and a share of the total.
+
+    \b
+    Examples:
+      ifsclust classify examples/suppliers.csv --class "Preferred: score>=70%" --class Approved
+      ifsclust classify spend.csv --class "A: spend in top 80%" --class B
+      ifsclust classify spend.csv --class "Watch: spend>=median, risk>=3" --class Routine
+    """
+    outputs.check([*source.inputs, *filter(None, [options.get("since")])], AUTO)
+    table = source.read()
+    outputs.check_table(table, AUTO, "auto")
+    grouping = ic.classify(table, classes, **options)
+    outputs.write(grouping)
+    show_grouping(grouping, outputs, as_json, markup)

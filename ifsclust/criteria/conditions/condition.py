@@ -1,0 +1,133 @@
+"""A condition whose threshold is settled, and which cells meet it."""
+
+import operator
+from collections.abc import Callable
+from typing import Any, NamedTuple, Self
+
+import attrs
+import numpy as np
+import polars as pl
+
+from ifsclust.criteria.criterion import Criterion
+from ifsclust.criteria.kinds import Kind, kind_of
+from ifsclust.labels import fold, folded
+from ifsclust.values import Bools, Floats
+
+SIGN_WORDS = {
+    "<=": "at most ",
+    ">=": "at least ",
+    "<": "under ",
+    ">": "over ",
+    "=": "",
+    "!=": "other than ",
+    "contains": "text that contains ",
+}
+_ORDERS: dict[str, Callable[[Any, Any], Any]] = {
+    "<=": operator.le,
+    ">=": operator.ge,
+    "<": operator.lt,
+    ">": operator.gt,
+}
+# Merging experts leaves rounding error, by which "good" must not miss "good".
+ROUNDING = 1e-12
+
+
+class Subject(NamedTuple):
+    """What a condition is about.
+
+    Attributes:
+        name: A column's name, a category's, or "score".
+        as_text: Whether the column is compared as text.
+        points: For a score or a category, the places of the criteria whose points it adds up.
+    """
+
+    name: str
+    as_text: bool = False
+    points: tuple[int, ...] = ()
+
+
+@attrs.frozen(eq=False)
+class Column:
+    """A subject's value for each item: a criterion's cells, or else text with null for a blank."""
+
+    criterion: Criterion
+    cells: Any
+    rounding: float = ROUNDING
+
+    @classmethod
+    def of_points(cls, name: str, shares: Floats) -> Self:
+        return cls(Criterion(name, "number", unit="%"), 100 * shares)
+
+    @property
+    def kind(self) -> Kind:
+        return kind_of(self.criterion)
+
+    def holding(self, cells: Any) -> Self:
+        return attrs.evolve(self, cells=cells)
+
+
+@attrs.frozen
+class Condition:
+    """One comparison.
+
+    Attributes:
+        subject: What is compared.
+        sign: A key of `SIGN_WORDS`.
+        values: The threshold, or the alternatives, as text or as the numbers of a cell.
+        said: The same as a reader would say it.
+        top: Whether the threshold came from a share of the column's total.
+    """
+
+    subject: Subject
+    sign: str
+    values: tuple[Any, ...]
+    said: str
+    top: bool = attrs.field(default=False, eq=False)
+
+    def __str__(self) -> str:
+        return f"{self.subject.name} {self.sign} {self.said}"
+
+    def holds(self, column: Column, upward: float | None = None) -> Bools:
+        """(n,) whether each cell meets it. A blank does not.
+
+        With `upward`, hesitancy is first settled as `Kind.resolved` does. The threshold's is
+        settled alike, so that "good" is always at least "good".
+        """
+        if self.subject.as_text:
+            return self._holds_of_text(column.cells)
+        kind, cells, bars = column.kind, column.cells, np.array(self.values, float)
+        if upward is not None:
+            cells, bars = kind.resolved(cells, upward), kind.resolved(bars, upward)
+        scores, bars = kind.score(cells), kind.score(bars)
+        slack = column.rounding * (np.abs(bars) if kind.is_amount else np.ones(len(bars)))
+        if self.sign in _ORDERS:
+            way = 1 if self.sign in ("<=", ">") else -1
+            return np.asarray(_ORDERS[self.sign](scores, bars[0] + way * slack[0]))
+        level = (np.abs(scores - bars[:, None]) <= slack[:, None]).any(axis=0)
+        return np.asarray(level if self.sign == "=" else ~level & ~np.isnan(scores))
+
+    def _holds_of_text(self, cells: pl.Series) -> Bools:
+        spellings, words = cells.drop_nulls().unique(), list(map(fold, self.values))
+        text = folded(spellings)
+        if self.sign in _ORDERS:
+            met = _ORDERS[self.sign](text, words[0])
+        elif self.sign == "contains":
+            met = text.str.contains_any(words)
+        else:
+            met = text.is_in(words) == (self.sign == "=")
+        return cells.is_in(spellings.filter(met).implode()).fill_null(False).to_numpy()
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "subject": self.subject.name,
+            "points": list(self.subject.points),
+            "sign": self.sign,
+            "values": list(self.values),
+            "said": self.said,
+        }
+
+    @classmethod
+    def from_dict(cls, saved: dict[str, Any]) -> Self:
+        values = tuple(saved["values"])
+        subject = Subject(saved["subject"], isinstance(values[0], str), tuple(saved["points"]))
+        return cls(subject, saved["sign"], values, saved["said"])

@@ -1,0 +1,127 @@
+"""Must-haves: why each item fails a condition, and the record of those that are left out."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, Self
+
+import attrs
+import numpy as np
+import polars as pl
+
+from ifsclust.criteria.conditions.condition import SIGN_WORDS, Column
+from ifsclust.criteria.conditions.parsing import (
+    Table,
+    Typed,
+    absent_words,
+    column_of,
+    quoting,
+    span,
+    split_conditions,
+    typed_cells,
+)
+from ifsclust.criteria.kinds.text import as_text
+from ifsclust.criteria.scaling import blanks
+from ifsclust.errors import InputError
+from ifsclust.values import Bools, Floats, Ints
+
+
+@attrs.frozen(eq=False)
+class Excluded:
+    """The items that fail a requirement, and so are in no scale, group or ranking.
+
+    Attributes:
+        rows: Their places among all the items, from 0, rising.
+        names, reasons: Each one's name, and what it fails.
+        original, columns: Their own columns, and their cells on each criterion, for an export.
+    """
+
+    rows: Ints = attrs.field(factory=lambda: np.empty(0, np.intp))
+    names: pl.Series = attrs.field(factory=lambda: pl.Series(dtype=pl.String))
+    reasons: pl.Series = attrs.field(factory=lambda: pl.Series(dtype=pl.String))
+    original: pl.DataFrame = attrs.field(factory=pl.DataFrame)
+    columns: tuple[Floats, ...] = ()
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def places(self, kept: int) -> Ints:
+        """The order that puts so many kept items, followed by these, back in the file's order."""
+        others = np.delete(np.arange(kept + len(self)), self.rows)
+        return np.argsort(np.concatenate([others, self.rows]))
+
+    def among(self, cells: Floats, j: int) -> Floats:
+        """The kept items' cells on criterion j, with those of these items in their places."""
+        return (
+            np.concatenate([cells, self.columns[j]])[self.places(len(cells))]
+            if len(self)
+            else cells
+        )
+
+    def with_more(
+        self,
+        failed: Bools,
+        names: pl.Series,
+        reasons: pl.Series,
+        original: pl.DataFrame,
+        columns: Sequence[Floats],
+    ) -> Self:
+        """These, and those of the items kept so far that have now `failed`."""
+        kept = np.delete(np.arange(len(failed) + len(self)), self.rows)
+        rows = np.concatenate([self.rows, kept[failed]])
+        order, earlier = np.argsort(rows), [self.original] if len(self) else []
+        return type(self)(
+            rows[order],
+            pl.concat([self.names, names.filter(failed)])[order],
+            pl.concat([self.reasons, reasons.filter(failed)])[order],
+            pl.concat([*earlier, original.filter(failed)])[order] if original.width else original,
+            tuple(
+                np.concatenate([*self.columns[j : j + 1], cells[failed]])[order]
+                for j, cells in enumerate(columns)
+            ),
+        )
+
+    def to_dicts(self) -> list[dict[str, Any]]:
+        return pl.DataFrame(
+            {"item": self.names, "row": self.rows, "reason": self.reasons}
+        ).to_dicts()
+
+
+def failures(texts: Iterable[str], table: Table) -> tuple[list[pl.Series], list[str]]:
+    """The `reasons` for each requirement on a column, and the texts of those on points.
+
+    Points need weights, so those have to wait for a ranking.
+    """
+    found, deferred = [], []
+    for text in (part for each in texts for part in split_conditions(str(each))):
+        with quoting("--require", text):
+            typed = Typed.parse(text, table)
+            column = None if typed.subject.points else column_of(typed.subject, table)
+        if column is None:
+            deferred.append(text)
+        else:
+            found.append(reasons(text, column, table))
+    return found, deferred
+
+
+def reasons(text: str, column: Column, table: Table) -> pl.Series:
+    """Why each item fails a requirement on this column, or null."""
+    with quoting("--require", text):
+        condition = Typed.parse(text, table).settled(column, table)
+        for word, advice in absent_words(condition, column).items():
+            raise InputError(f"No item has {word!r} there. {advice}")
+    if not (met := condition.holds(column)).any():
+        raise InputError(f"No item meets --require {text!r}. {span(column)}".strip())
+    subject = condition.subject
+    if subject.points:
+        # Rounded away from the threshold, 59.96% does not read as the 60% that it misses.
+        away = np.floor if ">" in condition.sign else np.ceil
+        cells = pl.lit(as_text(pl.Series(away(np.round(10 * column.cells, 6)) / 10)) + "%")
+    else:
+        parts = [pl.lit(as_text(part)) for part in typed_cells(table, subject.name)]
+        cells = pl.concat_str(parts, separator=", ").str.strip_chars()
+    blank = column.cells.is_null() if subject.as_text else pl.Series(blanks(column.cells))
+    reason = pl.concat_str(
+        pl.lit(f"{subject.name} is "),
+        pl.when(blank).then(pl.lit("blank")).otherwise(cells),
+        pl.lit(f", and must be {SIGN_WORDS[condition.sign]}{condition.said}"),
+    )
+    return pl.select(pl.when(pl.Series(~met)).then(reason)).to_series()

@@ -1,0 +1,270 @@
+"""How firmly items sit in their classes: which are left open, and which are near a boundary."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import attrs
+import numpy as np
+import polars as pl
+
+from ifsclust.criteria.conditions.condition import Column, Subject
+from ifsclust.criteria.kinds import kind_of
+from ifsclust.criteria.sampling import sampled_rows
+from ifsclust.criteria.scaling import blanks, known_cells
+from ifsclust.decision.classes.rules import Columns, Masks, Rules
+from ifsclust.labels import named_items
+from ifsclust.ranking.requirements import weights_within
+from ifsclust.table import DecisionTable
+from ifsclust.values import Bools, Floats, Ints
+
+# An item is near a boundary within this share of the column's interquartile range.
+_NEAR = 0.1
+_EXPLAINED = 100
+
+
+class OpenItem(NamedTuple):
+    """An item, the classes other than its own that it could be in, and why. None is no class."""
+
+    row: int
+    could_be: tuple[str | None, ...]
+    reasons: tuple[str, ...]
+
+    def __str__(self) -> str:
+        classes = " or ".join(name or "in no class" for name in self.could_be)
+        return f"could be {classes}: {'; '.join(self.reasons)}"
+
+
+class LeastChange(NamedTuple):
+    """One cell, changed just enough to put its item in the class `group`.
+
+    `before` and `after` are in words, `value` is the new cell as plain values, and `size` is the
+    change in interquartile ranges of the column.
+    """
+
+    row: int
+    criterion: str
+    before: str
+    after: str
+    value: Any
+    size: float
+    group: str | None
+
+
+@attrs.frozen(eq=False, repr=False, slots=False)
+class Classes:
+    """A table's items under some rules. The thresholds stay where they are in all that follows.
+
+    Attributes:
+        rules: The classes, with their thresholds as numbers.
+        table: The items.
+        columns: What the conditions are about.
+        typed: The classes as they were given.
+    """
+
+    rules: Rules
+    table: DecisionTable
+    columns: Columns
+    typed: tuple[str, ...] = ()
+
+    @cached_property
+    def labels(self) -> Ints:
+        return self.rules.first(self._masks.values())
+
+    @property
+    def memberships(self) -> Floats:
+        """(n, c) 1 for an item's own class and 0 for the others; NaN if it has none."""
+        c = len(self.rules.names)
+        return np.asarray(np.vstack([np.eye(c), np.full(c, np.nan)]).take(self.labels, axis=0))
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        left = self.labels < 0
+        return (f"In no class: {named_items(self.table.names, left)}.",) if left.any() else ()
+
+    @cached_property
+    def _masks(self) -> dict[Subject, Masks]:
+        return {each: self.rules.permitted(each, column) for each, column in self.columns.items()}
+
+    def _name(self, k: int) -> str | None:
+        return self.rules.names[k] if k >= 0 else None
+
+    @cached_property
+    def open_rows(self) -> Ints:
+        """The items whose class depends on a blank, on hesitancy, or on which expert is right."""
+        return np.flatnonzero(self._possible[0].any(axis=0))
+
+    def open_items(self, most: int | None = None) -> list[OpenItem]:
+        others, causes = self._possible
+        names = [*self.rules.names, None]
+        return [
+            OpenItem(
+                row,
+                tuple(names[k] for k in np.flatnonzero(others[:, row])),
+                tuple(cause for cause, rows in causes.items() if rows[row]),
+            )
+            for row in self.open_rows[:most].tolist()
+        ]
+
+    @cached_property
+    def _possible(self) -> tuple[Bools, dict[str, Bools]]:
+        """(c + 1, n) the other classes that an item could have, and the items under each cause."""
+        rules, count = self.rules, len(self.table)
+        others = np.zeros((len(rules.names) + 1, count), bool)
+        causes: dict[str, Bools] = {}
+        states, anything = [], []
+        for subject, column in self.columns.items():
+            blank = column.cells.is_null().to_numpy() if subject.as_text else blanks(column.cells)
+            own, (low, high) = self._masks[subject], self._ends(subject, column)
+            unsure = "could fall on either side" if subject.points else "is too hesitant to tell"
+            causes[f"{subject.name} is blank"] = blank
+            causes[f"{subject.name} {unsure}"] = ((low != own) | (high != own)) & ~blank
+            states += [blank, own, low, high]
+            anything.append(rules.every_mask(subject, column))
+        # Items in the same state have the same classes open, and there are few such states.
+        rows = np.flatnonzero(np.logical_or.reduce(list(causes.values())))
+        keys = pl.DataFrame([state[rows] for state in states]).hash_rows().to_numpy()
+        _, firsts, alike = np.unique(keys, return_index=True, return_inverse=True)
+        found = np.zeros((len(others), len(firsts)), bool)
+        for at, row in enumerate(rows[firsts]):
+            held = np.array([state[row] for state in states], np.uint64).reshape(-1, 4)
+            choices = (every if s[0] else s[1:] for s, every in zip(held, anything, strict=True))
+            found[list(rules.reachable(choices)), at] = True
+        others[:, rows] = found[:, alike]
+        if self.table.panel is not None:
+            items, labels = self._by_each_expert()
+            others[labels, items] = True
+            differing = items[labels != self.labels[items]]
+            causes["the experts differ"] = np.bincount(differing, minlength=count) > 0
+        others[self.labels, np.arange(count)] = False
+        return others, causes
+
+    def _ends(self, subject: Subject, column: Column) -> list[Masks]:
+        """The masks once all that is unsure goes down, and once it goes up."""
+        rules, cells = self.rules, self.table.columns
+        if rules.ranking and subject.points:
+            card, weights = rules.ranking.scorecard, weights_within(subject, rules.ranking.weights)
+            ends = column.cells + 100 * card.bounds(cells, weights, card.values(cells, weights))
+            return [rules.permitted(subject, column.holding(end)) for end in ends]
+        if subject.as_text or not column.kind.parts:
+            return [self._masks[subject]] * 2
+        return [rules.permitted(subject, column, upward) for upward in (0.0, 1.0)]
+
+    def _by_each_expert(self) -> tuple[Ints, Ints]:
+        """Items and their classes by one expert's ratings, with the merged ones for any skipped."""
+        table, panel = self.table, self.table.panel
+        assert panel is not None
+        counts = panel.weights[panel.expert_of] > 0
+        items = panel.item_of[counts]
+        cells = [
+            np.where(np.isnan(own[counts]), merged[items], own[counts])
+            for own, merged in zip(panel.columns, table.columns, strict=True)
+        ]
+        return items, self.rules.labels_with(table, self.columns, items, cells)
+
+    @cached_property
+    def near_rows(self) -> Ints:
+        """The items that a small change in one value would move, the nearest first."""
+        gaps = np.full(len(self.table), np.inf)
+        for subject, crossings in self._crossings.items():
+            column = self.columns[subject]
+            scores, spread = column.kind.score(column.cells), _spread(column)
+            masks = self.rules.permitted(subject, column.holding(crossings))
+            for target, mask in zip(column.kind.score(crossings), masks, strict=True):
+                reach = _NEAR * spread
+                rows = np.flatnonzero((scores >= target - reach) & (scores <= target + reach))
+                rest = [own[rows] for each, own in self._masks.items() if each != subject]
+                rows = rows[
+                    self.rules.first([np.full(len(rows), mask), *rest]) != self.labels[rows]
+                ]
+                gaps[rows] = np.minimum(gaps[rows], np.abs(scores[rows] - target) / spread)
+        rows = np.flatnonzero(np.isfinite(gaps))
+        return rows[np.argsort(gaps[rows], kind="stable")]
+
+    def near_items(self, most: int = _EXPLAINED) -> list[LeastChange]:
+        """The least change that moves each of the items nearest to a boundary."""
+        changes = (self.least_changes(row) for row in self.near_rows[:most].tolist())
+        return [each[0] for each in changes if each]
+
+    def least_changes(self, row: int) -> list[LeastChange]:
+        """For each criterion, the least change that leads to each other class; the least first."""
+        table, found = self.table, []
+        for j, steps in self._steps(row):
+            kind, cell = kind_of(table.criteria[j]), table.columns[j][row]
+            gaps = np.abs(kind.score(steps) - kind.score(cell))
+            steps, rows = steps[np.argsort(gaps, kind="stable")], np.full(len(steps), row)
+            cells = [steps if k == j else each[rows] for k, each in enumerate(table.columns)]
+            labels = self.rules.labels_with(table, self.columns, rows, cells)
+            sizes = np.sort(gaps) / _spread(self._samples[j])
+            for k, at in zip(*np.unique(labels, return_index=True), strict=True):
+                if k != self.labels[row]:
+                    said = kind.criterion.name, kind.format_cell(cell), kind.format_cell(steps[at])
+                    value, size = kind.to_plain(steps[at]), float(sizes[at])
+                    found.append(LeastChange(row, *said, value, size, self._name(k)))
+        return sorted(found, key=lambda change: change.size)
+
+    def _steps(self, row: int) -> Iterator[tuple[int, Floats]]:
+        """The cells to try on each criterion that a rule names, or that earns points."""
+        ranking = self.rules.ranking
+        for j, sample in enumerate(self._samples):
+            cell, subject = self.table.columns[j][row], Subject(sample.criterion.name)
+            steps = [self._crossings[subject]] if subject in self._crossings else []
+            if ranking and ranking.weights[j] and len(sample.cells) and not np.isnan(cell).any():
+                steps += _ladders(sample, cell)
+            if sum(map(len, steps)) and not np.isnan(cell).any():
+                yield j, np.concatenate(steps)
+
+    @cached_property
+    def _samples(self) -> list[Column]:
+        pairs, rows = zip(self.table.criteria, self.table.columns, strict=True), len(self.table)
+        return [Column(c, known_cells(cells[sampled_rows(rows)])) for c, cells in pairs]
+
+    @cached_property
+    def _crossings(self) -> dict[Subject, Floats]:
+        """For each criterion or score, the values that lie nearest to its thresholds."""
+        names, found = {criterion.name for criterion in self.table.criteria}, {}
+        for subject, column in self.columns.items():
+            if not subject.as_text and (subject.points or subject.name in names):
+                sample = column.holding(known_cells(column.cells[sampled_rows(len(self.table))]))
+                bars = [np.array(v) for _, c in self.rules.conditions[subject] for v in c.values]
+                if len(sample.cells):
+                    found[subject] = np.concatenate([_around(bar, sample) for bar in bars])
+        return found
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `classify --json` adds to the keys of `cluster`."""
+        names = self.table.names
+        return {
+            "rules": self.rules.to_dicts(),
+            "open": [{"item": names[each.row], **each._asdict()} for each in self.open_items()],
+            "near": names.gather(self.near_rows).to_list(),
+            "least_changes": [{"item": names[e.row], **e._asdict()} for e in self.near_items()],
+        }
+
+
+def _spread(column: Column) -> float:
+    scores = known_cells(column.kind.score(column.cells[sampled_rows(len(column.cells))]))
+    return float(np.ptp(np.quantile(scores, [0.25, 0.75])) or scores.std() or 1.0)
+
+
+def _ladders(column: Column, cell: Floats) -> list[Floats]:
+    """Cells ever farther above this one, and ever farther below, up to the column's extremes."""
+    kind, scores = column.kind, column.kind.score(column.cells)
+    ends = (True, scores.max()), (False, scores.min())
+    return [kind.steps(cell, column.cells, up, limit) for up, limit in ends]
+
+
+def _around(bar: Floats, column: Column) -> Floats:
+    """The cells that one could type on a threshold and on either side of it."""
+    cells = column.cells
+    if column.criterion.kind != "number":
+        words: list[Any] = [term.cell for term in column.criterion.scale]
+        return np.array(words or [bar, *(x for way in _ladders(column, bar) for x in way[:1])])
+    finest = 3 - int(np.floor(np.log10(_spread(column))))
+    digits = next((d for d in range(finest) if (cells.round(d) == cells).all()), max(finest, 0))
+    near = (bar.round(digits) + np.arange(-1, 2) / 10.0**digits).round(digits)
+    # A threshold may itself be the end of the scale, as 0 defects or 100% are.
+    ends = 0 if cells.min() >= 0 else -np.inf, np.inf
+    if column.criterion.unit == "%" and cells.max() <= 100:
+        ends = ends[0], 100
+    return np.asarray(near.clip(*ends))

@@ -1,0 +1,147 @@
+"""From a table and the rules of some classes to a Grouping."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Any
+
+import attrs
+import numpy as np
+
+from ifsclust.algebra.entropy import Entropy
+from ifsclust.atomic import PathLike
+from ifsclust.clustering.features import Data
+from ifsclust.clustering.partition import Partition
+from ifsclust.clustering.validation.agreement import agreement
+from ifsclust.clustering.validation.indices import Validity
+from ifsclust.decision.classes.boundaries import Classes
+from ifsclust.decision.classes.rules import Definitions, Rules, columns_of, typed_rules
+from ifsclust.decision.explanation import explain
+from ifsclust.decision.group_ranking import rank_groups
+from ifsclust.decision.grouping import Grouping
+from ifsclust.decision.pipeline import ClusterOptions
+from ifsclust.decision.totals import group_totals
+from ifsclust.doubts import Doubt, unanswered
+from ifsclust.errors import InputError, counted
+from ifsclust.labels import Cols
+from ifsclust.ranking.changes import Changes, Earlier
+from ifsclust.ranking.rank import qualified, rank_under
+from ifsclust.ranking.result import Ranking
+from ifsclust.ranking.saved import SavedRanking
+from ifsclust.ranking.weighting import resolve_weights
+from ifsclust.table import DecisionTable, TableLike, as_table
+
+
+def classify(
+    table: TableLike,
+    classes: Definitions,
+    *,
+    weights: Data = None,
+    entropy: Entropy | None = None,
+    total: Cols | None = None,
+    since: PathLike | Mapping[str, Any] | None = None,
+) -> Grouping:
+    """Put each item in the first class whose conditions it meets.
+
+    Args:
+        table: From `read_table` or `DecisionTable.from_frame`.
+        classes: Texts such as "Strategic: spend>=median, risk>=3", or a mapping of names to their
+            conditions. A name alone takes all that are left.
+        weights, entropy: As for `rank`. They decide a `score`, and which traits are mentioned.
+        total, since: As for `cluster`.
+    """
+    whole = as_table(table, "classify")
+    if not isinstance(classes, str | Mapping):
+        classes = tuple(classes)
+    recipe = ClusterOptions(weights=weights, entropy=entropy, total=total, since=since)
+    found, ranking = _applied(whole, classes, recipe)
+    table, labels, names = found.table, found.labels, found.rules.names
+    if (labels < 0).all():
+        raise InputError(
+            "No item meets any class. Ease one, or end with a name alone for the rest."
+        )
+    warnings = _deciding_doubts(whole, found, recipe)
+    prepared = recipe.prepare(table)
+    partition = Partition.from_memberships(
+        prepared.features, found.memberships, m=1, weights=prepared.weights, method="rules"
+    ).renamed(names, np.arange(len(names)))
+    truth = None if table.truth is None else agreement(labels, table.truth)
+    summed = [
+        each.subject.name for rule in found.rules.rules for each in rule.conditions if each.top
+    ]
+    return Grouping(
+        table=table,
+        recipe=recipe,
+        classes=found,
+        encoding=prepared.encoding,
+        weighting=prepared.weighting.name,
+        weights=prepared.weights,
+        partition=partition,
+        explanation=explain(
+            table, prepared, partition, {n: found.rules.described(n) for n in names}
+        ),
+        choice=None,
+        validity=Validity(**dict.fromkeys(attrs.fields_dict(Validity))),
+        clear_groups=None,
+        truth=truth and attrs.evolve(truth, groups=names),
+        totals=group_totals(table, labels, len(names), total, summed),
+        changes=None if since is None else _changes(Earlier.of(since, table), found),
+        ranking=ranking,
+        group_ranking=None if ranking is None else rank_groups(ranking, labels, names),
+        disagreements=table.disagreements(),
+        warnings=(*partition.warnings, *found.warnings, *warnings),
+    )
+
+
+def _applied(
+    table: DecisionTable, classes: Definitions, recipe: ClusterOptions
+) -> tuple[Classes, Ranking | None]:
+    """The items are ranked only if a rule asks for points."""
+    table = qualified(table, recipe.weights, recipe.entropy)
+    typed = typed_rules(classes, table)
+    subjects = [each.subject for _, conditions in typed for each in conditions.values()]
+    ranking = saved = None
+    if any(subject.points for subject in subjects):
+        ranking = rank_under(table, resolve_weights(table, recipe.weights, recipe.entropy))
+        saved = SavedRanking.of(ranking)
+    columns = columns_of(subjects, table, saved)
+    rules = Rules.settled(typed, table, columns, saved)
+    rules.check(columns)
+    texts = tuple(f"{name}: {', '.join(own)}" if own else name for name, own in typed)
+    return Classes(rules, table, columns, texts), ranking
+
+
+def _deciding_doubts(table: DecisionTable, found: Classes, recipe: ClusterOptions) -> list[str]:
+    """Ask where an answer would change an item's class. Under `assume`, say what was assumed."""
+    deciding: list[Doubt] = []
+    for doubt in table.doubts:
+        # A doubt with a topic is about a scale or a direction, which only points depend on.
+        if doubt.topic and not (found.rules.ranking or table.deferred):
+            continue
+        choices, first = list(doubt.choices), found.table.in_file_order(found.labels.tolist())
+        for at, choice in enumerate(doubt.choices[1:], start=1):
+            with suppress(InputError):
+                other = _applied(table.answered(choice), found.typed, recipe)[0]
+                labels = other.table.in_file_order(other.labels.tolist())
+                if moved := sum(a != b for a, b in zip(first, labels, strict=False)):
+                    label = f"{choice.label}, which moves {counted(moved, 'item')}"
+                    choices[at] = attrs.evolve(choice, label=label)
+        if tuple(choices) != doubt.choices:
+            deciding.append(attrs.evolve(doubt, choices=choices, stops=True))
+    if deciding and not table.options.assume:
+        raise unanswered(deciding)
+    return [doubt.answer(doubt.choices[0], assumed=True) for doubt in deciding]
+
+
+def _changes(earlier: Earlier, found: Classes) -> Changes:
+    table, rules = found.table, found.rules
+    # A result keeps only the criteria's cells, so a move by another column cannot be explained.
+    kept = {criterion.name for criterion in table.criteria}
+    if not all(each.points or (each.name in kept and not each.as_text) for each in found.columns):
+        return earlier.changes(table, found.labels, rules.names, None)
+    rows = np.arange(len(table))
+    return earlier.changes(
+        table,
+        found.labels,
+        rules.names,
+        lambda cells: rules.labels_with(table, found.columns, rows, cells),
+    )

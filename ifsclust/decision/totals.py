@@ -1,0 +1,46 @@
+"""Each group's share of a column's total, such as spend."""
+
+import re
+from collections.abc import Iterable
+
+import numpy as np
+
+from ifsclust.criteria.conditions.parsing import column_of, find_subject
+from ifsclust.criteria.kinds import kind_of
+from ifsclust.errors import InputError
+from ifsclust.labels import Cols, fold, split_names
+from ifsclust.table import DecisionTable
+from ifsclust.values import Floats, Ints
+
+# These headers name money that adds up over the items, unless they also name a rate or a mark.
+_ADDS_UP = r"\b(spend|spending|spent|revenue|sales|turnover|amount)\b"
+_RATE = r"\b(per|average|avg|mean|median|rate|ratio|share|growth|score|rating|rank|days)\b|[%/]"
+
+
+def group_totals(
+    table: DecisionTable, labels: Ints, c: int, wanted: Cols | None, also: Iterable[str] = ()
+) -> dict[str, Floats]:
+    """By column, the (c + 1,) sums of each group and then of the items in none.
+
+    Unless some are `wanted`, the columns are those that their headers suggest, and `also` these.
+    """
+    if wanted is None:
+        amounts = (each.name for each in table.criteria if kind_of(each).is_amount)
+        usual = [
+            n for n in amounts if re.search(_ADDS_UP, fold(n)) and not re.search(_RATE, fold(n))
+        ]
+        names = [*also, *usual]
+    else:
+        names = [str(n) for n in split_names(wanted, table.original.columns) if n != "none"]
+    totals = {}
+    for name in names:
+        subject = find_subject(name, ">", table)
+        column = None if subject.points or subject.as_text else column_of(subject, table)
+        if column is None or not column.kind.is_amount:
+            raise InputError(f"--total: {subject.name!r} holds no amounts to add up.")
+        sums = np.bincount(labels + 1, np.nan_to_num(column.kind.score(column.cells)), c + 1)
+        if sums.sum() > 0:
+            totals[subject.name] = np.roll(sums, -1).astype(float)
+        elif wanted is not None:
+            raise InputError(f"--total: {subject.name!r} does not add up to more than 0.")
+    return totals
