@@ -73,7 +73,7 @@ def _figures(grouping: Grouping, group: Group) -> Iterator[tuple[str, float]]:
         if figure is not None:
             numbers = figure.values() if isinstance(figure, dict) else np.ravel(figure).tolist()
             for part, number in zip(kind_of(criterion).figure_parts, numbers, strict=True):
-                yield f"{heading}: {criterion.name}" + f" ({part})" * bool(part), number
+                yield f"{heading}: {criterion.name}" + (f" ({part})" if part else ""), number
 
 
 def _weights(result: Grouping | Ranking) -> pl.DataFrame:

@@ -13,7 +13,7 @@ from ifsclust.decision.cluster import NO_CLEAR_GROUPS
 from ifsclust.decision.grouping import Grouping
 from ifsclust.errors import listed
 from ifsclust.ranking.result import Ranking
-from ifsclust.report import ranking_sentences, sentences
+from ifsclust.report import ranking_sentences, sentences, weight_sentences
 from ifsclust.report.answer import Answer
 
 Section = Literal["answer", "check", "warning", "basis", "method"]
@@ -60,7 +60,10 @@ def findings(answer: Answer, most: int) -> list[Finding]:
 def _of_ranking(answer: Answer, ranking: Ranking, most: int) -> Iterator[Finding]:
     say, alone = ranking_sentences, answer.grouping is None
     yield Finding("answer", "Why", [say.why_first(ranking)])
-    yield Finding("answer", "How safe", [say.safety(ranking), *say.wins(ranking)])
+    unstated = weight_sentences.open_weights(ranking) if alone else []
+    yield Finding("answer", "How safe", [say.safety(ranking), *unstated, *say.wins(ranking)])
+    yield Finding("check", "First", weight_sentences.central_weights(ranking, min(most, 5)))
+    yield Finding("check", "Committee", weight_sentences.committee(ranking))
     yield Finding("basis", "Weights" if alone else "Ranked by", say.weights(ranking))
     functions = ranking.value_functions.values()
     if alone:

@@ -86,9 +86,15 @@ def _quoted(word: str) -> str:
 def _rank_call(ranking: Ranking) -> str:
     typed = ranking.resolved.typed
     graded = None if typed is None else typed.importances
+    weights: Any = ranking.weights.values if graded is None else graded
+    # No weights, an order or ranges leave the weights open, which numbers would not repeat.
+    asked, entropy, default = ranking.resolved.asked
+    unstated = asked is None and entropy is None and default == "auto"
+    if unstated or (isinstance(asked, str) and (">" in asked or ".." in asked)):
+        weights = asked
     chosen = {
         "method": ranking.method,
-        "weights": ranking.weights.values if graded is None else graded,
+        "weights": weights,
         **getattr(ranking.formula, "keywords", {}),
         **({} if ranking.wins is None else {"stability": ranking.draws}),
     }

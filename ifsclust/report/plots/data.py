@@ -152,7 +152,7 @@ class Scene:
         centers = self.centers(j) if centers is None else centers
         kind = kind_of(criterion)
         unit, ticks = kind.axis
-        label = shortened(criterion.name, 36) + f" ({shortened(unit)})" * bool(unit)
+        label = shortened(criterion.name, 36) + (f" ({shortened(unit)})" if unit else "")
         return Line(label, kind.score(cells), kind.score(centers), ticks)
 
     @cached_property

@@ -102,7 +102,7 @@ def plot_indices(result: Grouping | CountChoice, *, ax: "Axes | None" = None) ->
     caption(
         ax,
         f"number of groups (chosen: {choice.c})",
-        "coefficient, " * (choice.gains is None) + "silhouette",
+        "coefficient, silhouette" if choice.gains is None else "silhouette",
     )
     ax.legend(
         lines,
@@ -158,7 +158,7 @@ def plot_dendrogram(result: Result, *, ax: "Axes | None" = None) -> "Axes":
     ax.set_xlim(left=0)
     ax.spines["left"].set_visible(False)
     caption(ax, tree.measure)
-    footnote(ax, f"The last {len(tips)} branches of {n:,} items" * bool(first))
+    footnote(ax, f"The last {len(tips)} branches of {n:,} items" if first else "")
     return ax
 
 

@@ -149,8 +149,10 @@ def draw_groups(ax: "Axes", scene: Scene, items: Floats, centers: Floats) -> "La
         )
     if few:
         labels.add(scene.names(scene.rows), items, gap=np.sqrt(area) / 2 + 2)
-    blank = f"Not shown: {counted(int((~known).sum()), 'item')} with a blank" * (not known.all())
-    crosses = "A gray cross is in no group" * bool((groups < 0).any())
+    blank = (
+        f"Not shown: {counted(int((~known).sum()), 'item')} with a blank" if not known.all() else ""
+    )
+    crosses = "A gray cross is in no group" if (groups < 0).any() else ""
     footnote(ax, "\n".join(filter(None, [scene.sampling, blank, crosses])))
     return labels
 

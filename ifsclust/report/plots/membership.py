@@ -102,7 +102,7 @@ def plot_triangle(
         ax.scatter(shown[:, 0], shown[:, 1], s=size, color=group_color(0))
         labels = Labels(ax, shown)
         labels.add(names, pairs[: len(names)])
-        footnote(ax, f"{len(shown):,} of {len(pairs):,} numbers" * (len(shown) < len(pairs)))
+        footnote(ax, f"{len(shown):,} of {len(pairs):,} numbers" if len(shown) < len(pairs) else "")
     labels.avoid(np.linspace((0.42, 0.64), (0.64, 0.42), 12), radius=5)  # The edge's caption.
     ax.set(xlim=(-0.08, 1.08), ylim=(-0.08, 1.08), aspect="equal")
     ax.spines[:].set_visible(False)
