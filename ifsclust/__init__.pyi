@@ -71,13 +71,22 @@ from .distributed.cluster import cluster_parts
 from .doubts import Choice, Doubt
 from .errors import InputError
 from .io.assign import assign
+from .io.judgments_file import judgments_to_csv
 from .io.matrix_file import matrix_to_csv, read_matrix, write_matrix
 from .io.model_file import load_model, save_model
+from .judgments.base import Consistency
+from .judgments.best_worst import BestWorst
+from .judgments.committee import Judgments
+from .judgments.order import Order
+from .judgments.pairwise import Pairwise, fewest_questions
+from .judgments.ranges import WeightRanges
+from .judgments.smaa import Acceptability, smaa
 from .options import Option
 from .ranking.comparison import RankingComparison, compare_rankings
 from .ranking.rank import rank
 from .ranking.result import Ranking
 from .ranking.weighting import weigh
+from .reading.judgments import read_judgments
 from .reading.layouts import register_layout
 from .reading.sheet import Sheet
 from .reading.terms_file import read_terms
@@ -108,9 +117,12 @@ __all__ = [
     "IVIFN",
     "METHODS",
     "TFN",
+    "Acceptability",
     "Agreement",
+    "BestWorst",
     "Choice",
     "Comparison",
+    "Consistency",
     "CountChoice",
     "Criterion",
     "DecisionTable",
@@ -128,11 +140,14 @@ __all__ = [
     "IntervalMatrix",
     "IntervalSet",
     "ItemProfile",
+    "Judgments",
     "Kind",
     "Method",
     "Model",
     "NonEuclideanPrototypes",
     "Option",
+    "Order",
+    "Pairwise",
     "Partition",
     "Placement",
     "Progress",
@@ -148,6 +163,7 @@ __all__ = [
     "Term",
     "Validity",
     "ValueScale",
+    "WeightRanges",
     "Weights",
     "agreement",
     "assign",
@@ -164,6 +180,7 @@ __all__ = [
     "equivalence",
     "fcm",
     "fcmedoids",
+    "fewest_questions",
     "fuzzy_rand",
     "gath_geva",
     "gaussian",
@@ -176,6 +193,7 @@ __all__ = [
     "ifwg",
     "isodata",
     "item",
+    "judgments_to_csv",
     "kernel_fcm",
     "kmeans",
     "kmedians",
@@ -194,6 +212,7 @@ __all__ = [
     "plot_triangle",
     "plot_weights",
     "rank",
+    "read_judgments",
     "read_matrix",
     "read_table",
     "read_terms",
@@ -206,6 +225,7 @@ __all__ = [
     "sigmoid",
     "similarity",
     "similarity_matrix",
+    "smaa",
     "smoothed_fcm",
     "summary",
     "to_latex",

@@ -272,7 +272,9 @@ class _Typed:
         def grades(cell: Any) -> Any:
             if isinstance(cell, IFN):
                 return cell.mu, cell.nu
-            return (None, None) if cell is None else cell
+            if not isinstance(cell, tuple | list | None):
+                raise InputError(f"{cell!r} is no IF pair, as the other comparisons are.")
+            return cell or (None, None)
 
         typed = as_floats([list(map(grades, row)) for row in rows], "IF comparisons")
         if typed.shape[2:] != (2,):

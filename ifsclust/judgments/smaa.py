@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from ifsclust.algebra.validation import as_floats
 from ifsclust.errors import InputError
+from ifsclust.parallel import one_blas_thread
 from ifsclust.values import Floats, Value, seal
 
 # A share of this many draws has a standard error of 0.005 at most.
@@ -73,6 +74,7 @@ def smaa(values: ArrayLike, weights: ArrayLike | None = None) -> Acceptability:
     return attrs.evolve(found, confidence=seal(np.array(wins)))
 
 
+@one_blas_thread(_BLOCK)
 def tally(weights: Floats, scores: Callable[[slice], Floats], n: int) -> Acceptability:
     """Count the ranks of n items, given the (rows, n) `scores` for some rows of the weights."""
     counts, sums = np.zeros(n * n, np.int32), np.zeros((n, weights.shape[1]))

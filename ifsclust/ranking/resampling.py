@@ -10,6 +10,7 @@ from ifsclust.criteria.kinds import kind_of
 from ifsclust.criteria.sampling import extreme_rows
 from ifsclust.judgments import smaa
 from ifsclust.judgments.base import by_name
+from ifsclust.parallel import one_blas_thread
 from ifsclust.ranking.methods import ROUNDING, are_first
 from ifsclust.ranking.result import Ranking
 from ifsclust.table import DecisionTable
@@ -80,7 +81,9 @@ def winners_share(ranking: Ranking) -> float:
     rows, count = _contenders(ranking), _count(ranking, DRAWS) // 5
     at, scores = int(rows.searchsorted(ranking.order[0])), _scorer(ranking, rows)
     blocks = map(scores, np.array_split(_fitting(ranking, count), 1 + len(rows) // 50))
-    return sum(np.count_nonzero(x[:, at] >= x.max(axis=1) - ROUNDING) for x in blocks) / count
+    with one_blas_thread(count * len(rows)):
+        wins = sum(np.count_nonzero(x[:, at] >= x.max(axis=1) - ROUNDING) for x in blocks)
+    return wins / count
 
 
 def winners_by_member(ranking: Ranking) -> dict[str, list[str]]:

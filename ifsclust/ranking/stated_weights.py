@@ -20,7 +20,13 @@ from ifsclust.reading.judgments import read_judgments
 from ifsclust.table import DecisionTable
 from ifsclust.values import Bools, Floats
 
-_RANGE = r"([0-9]*\.?[0-9]+) ?(%?)(?: ?\.\. ?([0-9]*\.?[0-9]+) ?(%?))?"
+_SHARE = r"([0-9]*\.?[0-9]+)"
+_RANGE = rf"{_SHARE} ?%?(?: ?\.\. ?{_SHARE} ?%?)?"
+_OTHER_RANGES = (
+    (rf">=? ?{_SHARE}", r"=\1..100%"),
+    (rf"<=? ?{_SHARE}", r"=0..\1%"),
+    (rf"= ?{_SHARE} ?%? ?[-–] ?{_SHARE}", r"=\1..\2%"),
+)
 
 
 def judgments_file(given: object) -> tuple[str, str] | None:
@@ -49,6 +55,8 @@ def stated_weights(
         given = read_judgments(*file)
     named = _Named(names, categories, varied, own)
     if isinstance(given, str):
+        for typed, meant in _OTHER_RANGES:
+            given = re.sub(rf"{typed} ?%(?= *(,|$))", meant, given)
         # A sign within a name, as in "uptime >99%", is no sign of an order or a range.
         signs = fold(given)
         for name in (fold(name) for name in names if re.search(r"[<>]|\.\.", name)):
@@ -98,13 +106,13 @@ class _Named:
         ranges, places = {}, []
         for name, typed in named_entries(text):
             found = re.fullmatch(_RANGE, str(typed).strip())
-            if name is None or found is None:
+            whole = 100 if "%" in str(typed) else 1
+            if name is None or found is None or float(found[2] or found[1]) > whole:
                 raise InputError(
                     f"{typed!r} is no range of weights. Write NAME=50..60%, and any other weight "
                     "beside it as a percentage."
                 )
-            whole = 100 if "%" in found[0] else 1
-            ranges[name.strip()] = float(found[1]) / whole, float(found[3] or found[1]) / whole
+            ranges[name.strip()] = float(found[1]) / whole, float(found[2] or found[1]) / whole
             places.append(self.places(name))
         others = self.others(places)
         for rest in [others] if others and self.own() else ([j] for j in others):

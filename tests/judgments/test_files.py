@@ -59,6 +59,9 @@ def workbook(**sheets):
         ",a,b,c\nan,1,2,4\nb,,1,2\nc,,,1",
         ",a,b,c\nBest to others,1,2,4\nOthers to worst,4,2,1",
         "Criterion,Best-to-Others,Others-to-Worst\na,1,4\nb,2,2\nc,4,1",
+        ",a,b,c\nFirst,1,2,4\nSecond,,1,2\nThird,,,1",
+        ",a,b,c\nBest,1,2,4\nWorst,4,2,1",
+        "Best to Others,a,b,c\na,1,2,4\n\nOthers to the Worst,c\na,4\nb,2\nc,1",
         ",a,b,c\nBO,1,2,4\n\n,c,a,b\nOW,1,4,2",
     ],
 )
@@ -120,6 +123,8 @@ def test_an_order_for_each_member(text):
         (FULL.replace("b,1/2", "b,2"), r"a against b \(C2\) is 2, but b against a \(B3\) is 2\."),
         (FULL.replace("2,4", "2,0"), r"a against c \(D2\) is 0\. A ratio must be above 0"),
         (FULL.replace("2,4", "2,4x"), "D2: '4x' is no comparison"),
+        (FULL + FULL.replace("a,1,", "a,one,"), "B6: 'one' is no comparison"),
+        (FULL.replace("a,1,", "a,0,"), r"a against a \(B2\) is 0"),
         (FULL.replace("1/4", "46026"), "B4: '46026' is no comparison"),
         (FULL.replace("1/4", "2-Mar"), "fractions into dates, in B4"),
         (FULL.replace("c,1/4,1/2,1", "c,1/4,1/2,2"), r"c against c \(D4\) is 2\. It must be 1"),

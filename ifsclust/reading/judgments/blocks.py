@@ -40,7 +40,8 @@ class Block(NamedTuple):
 def matrices(cells: Cells, expected: bool) -> Iterator[Block]:
     """The pairwise matrices. Unless they are `expected`, each must be unmistakable."""
     named = cells.named
-    for top, left in np.argwhere(named[:-1, 1:-1] & named[:-1, 2:] & ~named[1:, 1:-1]).tolist():
+    headers = named[:-1, 1:-1] & named[:-1, 2:]
+    for top, left in np.argwhere(headers & ~(named[1:, 1:-1] & named[1:, 2:])).tolist():
         row = top + 1
         while block := _matrix(cells, top, left, row, expected):
             yield block
@@ -56,7 +57,7 @@ def _matrix(cells: Cells, top: int, left: int, row: int, expected: bool) -> Bloc
         return None
     heads = cells.names(top, left + 1, False, _MOST_NAMES)
     sides = cells.names(row, left, True, _MOST_NAMES)
-    names, rows, columns = _axes(cells, heads, sides, row, left + 1)
+    names, rows, columns = _axes(cells, heads, sides, row, left + 1, expected)
     places = {(i, j): (r, c) for i, r in rows.items() for j, c in columns.items()}
     if not _is_pairwise({pair: cells.value(*at) for pair, at in places.items()}, expected):
         return None
@@ -93,7 +94,7 @@ def _matrix(cells: Cells, top: int, left: int, row: int, expected: bool) -> Bloc
 
 
 def _axes(
-    cells: Cells, heads: list[str], sides: list[str], row: int, column: int
+    cells: Cells, heads: list[str], sides: list[str], row: int, column: int, expected: bool
 ) -> tuple[list[str], dict[int, int], dict[int, int]]:
     """The names, and the sheet's row and column of each that has one, by its place."""
     across, down = list(map(fold, heads)), list(map(fold, sides))
@@ -116,11 +117,13 @@ def _axes(
     # Rows with other names, or none, go by position if the numbers leave no doubt.
     n, alike = len(heads), sum(a == b for a, b in zip(across, down, strict=False))
     if n > 2 and row + n < len(cells.text) and not re.fullmatch(_SUM, "".join(down[n - 1 : n])):
-        checked = ((i, j) for i in range(n) for j in range(i if alike > n / 2 else 0, i + 1))
         value = cells.value
-        if all(
-            _mirrored(value(row + i, column + j), value(row + j, column + i)) for i, j in checked
-        ):
+        for i, j in ((i, j) for i in range(n) for j in range(i + 1)):
+            a, b = value(row + i, column + j), value(row + j, column + i)
+            lenient = i > j and (alike > n / 2 or (expected and (a is None) != (b is None)))
+            if not (lenient or _mirrored(a, b)):
+                break
+        else:
             return heads, {i: row + i for i in range(n)}, {j: column + j for j in range(n)}
     return [], {}, {}
 
@@ -135,6 +138,9 @@ def _is_pairwise(values: dict[Place, Any], expected: bool) -> bool:
     others = [value for (i, j), value in values.items() if i != j and value is not None]
     pairs: list[Any] = [(value, values.get((j, i))) for (i, j), value in values.items() if i < j]
     pairs = [pair for pair in pairs if None not in pair]
+    reciprocal = [(a, b) for a, b in pairs if _mirrored(a, b) and max(a, b) > 1.1]
+    if len(reciprocal) > len(pairs) / 2:
+        return True
     if not values or (diagonal and diagonal.isdisjoint(_SELF)):
         return False
     if any(isinstance(value, tuple) for value in others):
@@ -143,8 +149,6 @@ def _is_pairwise(values: dict[Place, Any], expected: bool) -> bool:
         return expected and all(abs(a + b - 1) < 0.011 for a, b in pairs)
     # No distance or similarity is 1 from a thing to itself, and more than that to another.
     if diagonal == {1} and any(value > 1 for value in others):
-        return True
-    if sum(_mirrored(a, b) and max(a, b) > 1.1 for a, b in pairs) > len(pairs) / 2:
         return True
     symmetric = all(a == b for a, b in pairs) and any(a != 1 for a, _ in pairs)
     return expected and not symmetric
@@ -189,10 +193,13 @@ def best_worst(cells: Cells) -> Iterator[Block]:
     """Each line labelled "Best to others" with its "Others to worst", as rows or as columns."""
     lines: tuple[list[tuple[Cells, int, int]], ...] = ([], [])
     for way in (cells, cells.turn()):
-        for row, left in np.argwhere(way.named[:, :-1] & ~way.named[:, 1:]).tolist():
-            for found, words in zip(lines, _BEST_WORST, strict=True):
-                if re.search(words, fold(way.name(row, left))) and way.named[:row, left + 1].any():
-                    found.append((way, row, left))
+        # Beside items, a row called Best would hold the best values.
+        alone = len(way.text) <= 4
+        for row, left in np.argwhere(way.named).tolist():
+            label = fold(way.name(row, left))
+            for found, words, word in zip(lines, _BEST_WORST, ("best", "worst"), strict=True):
+                if re.search(words, label) or (alone and label == word):
+                    found += _labelled(way, row, left)
     for way, row, left in lines[0][len(lines[1]) :] + lines[1][len(lines[0]) :]:
         raise InputError(
             f"{way.name(row, left)!r} ({way.address(row, left)}) stands alone. The Best-Worst "
@@ -207,6 +214,16 @@ def best_worst(cells: Cells) -> Iterator[Block]:
             raise InputError(f"The lines at {b_cells[0]} and {o_cells[0]} name different criteria.")
         rows, places = (b, [o[j] for j in order]), (b_cells, [o_cells[j] for j in order])
         yield Block(partial(BestWorst, *rows, cells=places), names, labels, b_cells[0])
+
+
+def _labelled(cells: Cells, row: int, left: int) -> list[tuple[Cells, int, int]]:
+    """The row of numbers that a label stands before, or else in the corner above."""
+    if not cells.named[row, left + 1]:
+        typed = cells.named[:row, left + 1].any() and any(cells.text[row, left + 1 :])
+        return [(cells, row, left)] if typed else []
+    below = slice(left + 1, left + 1 + len(cells.names(row, left + 1, False, _MOST_NAMES)))
+    numbers = (cells.text[row + 1, below] != "") & ~cells.named[row + 1, below]
+    return [(cells, row + 1, left)] if len(numbers) > 1 and numbers.all() else []
 
 
 def _line(cells: Cells, row: int, left: int) -> tuple[list[str], list[Any], list[str], list[str]]:
@@ -248,7 +265,7 @@ def orders(cells: Cells, expected: bool) -> list[Block]:
         return [_order(cells, r, line[1:], line[0]) for r, line in rows.items()] if same else []
     places = {r: [cells.value(r, c + 2) for c in range(len(heads))] for r in rows}
     odd = [r for r in rows if not _are_places(places[r])]
-    if len(odd) >= len(rows) / 2 or not cells.named[top, 2:-1].all():
+    if not rows or len(odd) > len(rows) / 2 or not cells.named[top, 2:-1].all():
         return []
     for r in odd[:1]:
         raise InputError(
