@@ -12,7 +12,7 @@ from ifsclust.ranking.result import Ranking
 
 def open_weights(ranking: Ranking) -> list[str]:
     """For "How safe": how often the winner wins, unless exact weights were stated or chosen."""
-    rivalry = min(len(ranking.order), np.count_nonzero(ranking.weights.values)) > 1
+    rivalry = len(ranking.order) > 1 and np.count_nonzero(ranking.weights.values) > 1
     if not (rivalry and weights_are_open(ranking)):
         return []
     row, found = int(ranking.order[0]), ranking.acceptability

@@ -167,7 +167,9 @@ def test_other_squares_are_ordinary_tables(text):
 def test_no_example_or_other_case_holds_judgments(examples, cases):
     files = [*examples.rglob("*.csv"), *cases.rglob("*.csv")]
     books = {
-        f.name: open_book(f) for f in files if f.parent.name != "weights" and f.stem != "committee"
+        f.name: open_book(f)
+        for f in files
+        if f.parent.name != "weights" and "committee" not in f.stem
     }
     assert len(books) > 30
     found = []

@@ -226,3 +226,11 @@ def test_each_members_winner_among_compared_items(run, cases, tmp_path):
         more.write("Member: Ann\n,Rent,Access,Light\nRent,1,1/8,1\nAccess,,1,8\nLight,,,1\n")
     members = json.loads(run("weights", file, "--json").stdout)["members"]
     assert [each["winners"] for each in members] == [["Dock"], ["High"]]
+
+
+def test_how_safe_says_that_no_weights_were_stated(run, examples):
+    said = run("rank", "-", stdin=THREE).stdout
+    assert re.search(r"No weights were stated\. B wins under about (19|20|21)% of all", said)
+    assert "No weights were" not in run("rank", "-", "--weights", "equal", stdin=THREE).stdout
+    said = run("rank", examples / "suppliers.csv", "--weights", examples / "committee.csv").stdout
+    assert "Birch for Finance" in said

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from itertools import combinations_with_replacement
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -118,9 +119,9 @@ def _axes(
     n, alike = len(heads), sum(a == b for a, b in zip(across, down, strict=False))
     if n > 2 and row + n < len(cells.text) and not re.fullmatch(_SUM, "".join(down[n - 1 : n])):
         value = cells.value
-        for i, j in ((i, j) for i in range(n) for j in range(i + 1)):
+        for i, j in combinations_with_replacement(range(n), 2):
             a, b = value(row + i, column + j), value(row + j, column + i)
-            lenient = i > j and (alike > n / 2 or (expected and (a is None) != (b is None)))
+            lenient = i < j and (alike > n / 2 or (expected and (a is None) != (b is None)))
             if not (lenient or _mirrored(a, b)):
                 break
         else:
