@@ -19,7 +19,7 @@ from ifsclust.decision.classes.rules import Rules, columns_of
 from ifsclust.decision.model import GroupRadii, Model
 from ifsclust.errors import InputError, counted, listed
 from ifsclust.labels import find_column, fold, named_items
-from ifsclust.ranking.requirements import meeting_points
+from ifsclust.ranking.requirements import Points
 from ifsclust.ranking.result import NO_RANK, standings
 from ifsclust.table import DecisionTable
 from ifsclust.values import Bools, Floats, Ints, Tabular, Value, seal
@@ -116,9 +116,9 @@ def place(model: Model, new: DecisionTable) -> Placement:
     """Grade new items by the saved centers or rules. Nothing is measured on them, or clipped."""
     table, saved = matched(new, model.criteria), model.ranking
     if table.deferred:
-        if saved is None:
+        if (points := Points.of(saved)) is None:
             raise InputError(f"--require {table.deferred[0]!r}: The model holds no scores.")
-        table = meeting_points(table, saved.scorecard, saved.weights)
+        table = points.qualifying(table)
     finite = attrs.evolve(table, columns=list(map(_bounded, table.columns, model.ranges)))
     graded = _by_centers(model, finite) if model.rules is None else _by_rules(model.rules, table)
     scores = ranks = None
@@ -145,7 +145,7 @@ class _Graded(NamedTuple):
 
 
 def _by_rules(rules: Rules, table: DecisionTable) -> _Graded:
-    found = Classes(rules, table, columns_of(rules.conditions, table, rules.ranking))
+    found = Classes(rules, table, columns_of(rules.conditions, table, rules.points))
     warnings = list(found.warnings)
     if len(rows := found.open_rows):
         items = [f"{table.names[each.row]} ({each})" for each in found.open_items(6)]

@@ -9,7 +9,7 @@ from ifsclust.criteria.kinds import kind_of
 from ifsclust.decision.grouping import Grouping
 from ifsclust.decision.improvement import Improvement, to_better_group, to_first_place
 from ifsclust.decision.traits import leading
-from ifsclust.errors import require
+from ifsclust.errors import InputError, require
 from ifsclust.values import Floats, Ints
 
 _NEAREST, _REASONS = 3, 3
@@ -71,6 +71,8 @@ class ItemProfile:
 def item(grouping: Grouping, name: str) -> ItemProfile:
     """All that a grouping says of the item with this name."""
     require(grouping, Grouping, "item", "Pass what cluster returns.")
+    if grouping.classes is not None:
+        raise InputError("For an item of classify, call result.classes.least_changes(row).")
     row, ranking = grouping.table.find_item(name), grouping.ranking
     own, runner_up, why = int(grouping.labels[row]), None, []
     if own >= 0 and grouping.c > 1:

@@ -22,6 +22,7 @@ from ifsclust.decision.pipeline import FeatureScaler, method_of
 from ifsclust.errors import InputError, counted
 from ifsclust.options import given, options_of
 from ifsclust.outliers import tukey_fences
+from ifsclust.ranking.requirements import Points
 from ifsclust.ranking.saved import SavedRanking
 from ifsclust.reading.options import ReadOptions
 from ifsclust.table import DecisionTable
@@ -121,6 +122,8 @@ class Model(Value, Tabular):
         measure = GroupRadii.of(grouping.encoding, weights, centers)
         radii = measure.radii(table.columns, partition.labels).tolist()
         ranks = [0] * partition.c if standing is None else standing.ranks.tolist()
+        ranking = None if grouping.ranking is None else SavedRanking.of(grouping.ranking)
+        rules = None if grouping.classes is None else grouping.classes.rules
         return cls(
             method=partition.method,
             reading=_saved_reading(table),
@@ -134,8 +137,8 @@ class Model(Value, Tabular):
                 SavedGroup(g.name, g.label, g.size, radius, tuple(map(str, g.traits)), rank or None)
                 for g, radius, rank in zip(grouping.groups, radii, ranks, strict=True)
             ),
-            ranking=None if grouping.ranking is None else SavedRanking.of(grouping.ranking),
-            rules=None if grouping.classes is None else grouping.classes.rules,
+            ranking=ranking,
+            rules=None if rules is None else attrs.evolve(rules, points=Points.of(ranking)),
         )
 
     @property

@@ -29,6 +29,8 @@ def _grouped_items(grouping: Grouping) -> pl.DataFrame:
         columns += grouping.ranking.to_frame().select("score", "rank").get_columns()
     if grouping.stability is not None:
         columns.append(pl.Series("stability", grouping.stability.items, nan_to_null=True))
+    if grouping.classes is not None:
+        columns.append(grouping.classes.could_be())
     labels = pl.Series("group_label", [None, *(group.label for group in grouping.groups)])
     return pl.DataFrame([*columns, labels.gather(grouping.labels + 1)])
 
@@ -42,6 +44,7 @@ def _groups(grouping: Grouping) -> pl.DataFrame:
             "items": group.size,
             "most typical": None if group.typical is None else names[group.typical],
             "mean membership": group.certainty,
+            **{f"share of {name}": sums[k] / sums.sum() for name, sums in grouping.totals.items()},
             **_standing(grouping, k),
             "stands out": "; ".join(map(str, group.traits)),
             **dict(_figures(grouping, group)),

@@ -39,8 +39,8 @@ class Move(NamedTuple):
 
     Attributes:
         cells: Each criterion that changed, with the cell before and now; None if that is unknown.
-        cause: "item" if its own cells moved it. "others" if its earlier cells would put it in the
-            same place today, so that the groups, thresholds or rivals have shifted. Else None.
+        cause: "item" if its own cells moved it. "others" if they changed little, and the earlier
+            ones would put it in the same place today. None if that cannot be told.
     """
 
     item: str
@@ -221,6 +221,8 @@ class Earlier:
         rows = np.array([self.items.get(fold(name), ("", -1))[1] for name in table.names])
         cells, known = self._earlier_cells(table, rows)
         own = by_own_cells(cells) if by_own_cells and known.any() else None
+        large = sorted(self._large(table, rows, cells), key=lambda change: -change.size)
+        changed_much = {change.item for change in large}
         differ: list[Any] = [
             ~np.isclose(then, now, rtol=1e-9, atol=0, equal_nan=True).reshape(len(now), -1).all(1)
             for then, now in zip(cells, table.columns, strict=True)
@@ -237,14 +239,15 @@ class Earlier:
                 }
                 move = move._replace(cells=changed)
                 if own is not None:
-                    move = move._replace(cause="item" if own[row] and changed else "others")
+                    by_itself = name in changed_much or (own[row] and changed)
+                    move = move._replace(cause="item" if by_itself else "others")
             moved.append(move)
         present = set(map(fold, names))
         return Changes(
             tuple(moved),
             tuple(name for name in names if fold(name) not in self.items),
             tuple(name for key, (name, _) in self.items.items() if key not in present),
-            tuple(sorted(self._large(table, rows, cells), key=lambda change: -change.size)),
+            tuple(large),
         )
 
     def _place(self, name: str) -> Place:

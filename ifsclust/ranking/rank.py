@@ -32,7 +32,7 @@ from ifsclust.ranking.methods import (
 )
 from ifsclust.ranking.normalized_matrix import NormalizedMatrix
 from ifsclust.ranking.points import Scorecard
-from ifsclust.ranking.requirements import meeting_points
+from ifsclust.ranking.requirements import Points
 from ifsclust.ranking.resampling import DRAWS, examined
 from ifsclust.ranking.result import NO_RANK, Ranking, standings
 from ifsclust.ranking.trials import tried
@@ -139,7 +139,7 @@ def rank_or_ask(
         own = weighting if each is table else resolve_weights(each, *weighting.asked)
         if each.deferred:
             first = rank_under(each, own)
-            each = meeting_points(each, first.scorecard, first.weights.values)
+            each = Points(first.scorecard, first.weights.values).qualifying(each)
             own = resolve_weights(each, *weighting.asked)
         return rank_under(each, own, method, **shares)
 

@@ -13,7 +13,7 @@ from ifsclust.decision.cluster import NO_CLEAR_GROUPS
 from ifsclust.decision.grouping import Grouping
 from ifsclust.errors import listed
 from ifsclust.ranking.result import Ranking
-from ifsclust.report import ranking_sentences, sentences, weight_sentences
+from ifsclust.report import ranking_sentences, segments, sentences, weight_sentences
 from ifsclust.report.answer import Answer
 
 Section = Literal["answer", "check", "warning", "basis", "method"]
@@ -47,6 +47,7 @@ def findings(answer: Answer, most: int) -> list[Finding]:
     found = [
         *(() if answer.ranking is None else _of_ranking(answer, answer.named, most)),
         *(() if answer.grouping is None else _of_grouping(answer, answer.grouping, most)),
+        *_of_changes(answer, most),
         Finding("answer", "Excluded", ranking_sentences.failures(table, most), len(table.excluded)),
         Finding("check", "Answers", list(table.answers)),
         Finding("check", "Disputed", sentences.disputes(answer, min(most, 5))),
@@ -59,6 +60,9 @@ def findings(answer: Answer, most: int) -> list[Finding]:
 
 def _of_ranking(answer: Answer, ranking: Ranking, most: int) -> Iterator[Finding]:
     say, alone = ranking_sentences, answer.grouping is None
+    if answer.grouping is not None and answer.grouping.classes is not None:
+        yield Finding("basis", "Scored by", say.weights(ranking))
+        return
     yield Finding("answer", "Why", [say.why_first(ranking)])
     unstated = weight_sentences.open_weights(ranking) if alone else []
     yield Finding("answer", "How safe", [say.safety(ranking), *unstated, *say.wins(ranking)])
@@ -77,14 +81,20 @@ def _of_ranking(answer: Answer, ranking: Ranking, most: int) -> Iterator[Finding
 
 def _of_grouping(answer: Answer, grouping: Grouping, most: int) -> Iterator[Finding]:
     unranked = grouping.ranking is None
+    yield Finding("answer", "Shares", segments.shares(grouping))
     yield Finding("answer", "How sure", [sentences.certainty(grouping)])
+    yield Finding("answer", "Sizes", segments.size_limit(grouping))
     yield Finding("answer" if unranked else "basis", "Ranking", sentences.best_groups(answer))
     yield Finding("basis", "Best items", sentences.best_items(answer))
+    if (classes := grouping.classes) is not None:
+        unsure, near = len(classes.open_rows), len(classes.near_rows)
+        yield Finding("check", "Open", segments.open_items(answer, classes, most), unsure)
+        yield Finding("check", "Near", segments.near_items(answer, classes, most), near)
+        return
     if grouping.partition.m > 1 and grouping.c > 1:
         explanation = grouping.explanation
         torn = [sentences.borderline(answer, item) for item in explanation.borderline[:most]]
         yield Finding("check", "Between", torn, len(explanation.between))
-    yield Finding("check", "Changes", sentences.changes(grouping, max(most, 6)))
     yield Finding("check", "Stability", sentences.stability(grouping))
     yield Finding("check", "Sample", sentences.sampling(grouping))
     if not grouping.recipe.precomputed:
@@ -92,6 +102,17 @@ def _of_grouping(answer: Answer, grouping: Grouping, most: int) -> Iterator[Find
     yield Finding("method", "Method", [sentences.method(grouping)])
     yield Finding("method", "How many", sentences.choice(grouping))
     yield Finding("method", "How far apart", sentences.silhouette(grouping))
+
+
+def _of_changes(answer: Answer, most: int) -> Iterator[Finding]:
+    if (changes := (answer.grouping or answer.named).changes) is None:
+        return
+    most = max(most, 6)
+    for cause in ("item", None):
+        yield Finding("check", "Moved", *segments.moves(changes, cause, most))
+    yield Finding("check", "Shifted", segments.shifts(answer, changes, most))
+    yield Finding("check", "Big changes", segments.large_changes(changes, most), len(changes.large))
+    yield Finding("check", "Changes", segments.arrivals(changes))
 
 
 def _what_counted(grouping: Grouping) -> Iterator[Finding]:

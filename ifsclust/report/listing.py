@@ -186,7 +186,8 @@ def _leading_rows(answer: Answer, most: int) -> Ints:
     grouping, ranking, count = answer.grouping, answer.ranking, len(answer.table)
     labels = np.zeros(count, int) if grouping is None else grouping.labels % (grouping.c + 1)
     if grouping is not None and grouping.group_ranking is not None:  # The best group comes first.
-        labels = np.argsort([*grouping.group_ranking.order, grouping.c])[labels]
+        scores = np.append(grouping.group_ranking.scores, np.nan)
+        labels = np.argsort(np.argsort(-scores, kind="stable"))[labels]
     if ranking is not None:
         order = np.concatenate([ranking.order, np.flatnonzero(ranking.ranks == NO_RANK)])
     else:

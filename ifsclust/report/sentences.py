@@ -13,6 +13,7 @@ from ifsclust.ranking.weighting import undirected
 from ifsclust.report.answer import Answer
 from ifsclust.report.plots.diagnostics import INDEX_NAMES
 from ifsclust.report.points import as_points, tenths
+from ifsclust.report.segments import firmness
 from ifsclust.table import DecisionTable
 
 _STEADY = 0.8
@@ -20,7 +21,7 @@ _STEADY = 0.8
 
 def headline(answer: Answer) -> str:
     """The winner, or else the groups."""
-    if answer.ranking is None:
+    if answer.ranking is None or (answer.grouping and answer.grouping.classes):
         assert answer.grouping is not None
         return "No clear groups" if answer.grouping.clear_groups is False else size(answer.grouping)
     first = np.flatnonzero(answer.ranking.ranks == 1)
@@ -35,7 +36,7 @@ def size(grouping: Grouping) -> str:
     items = counted(total, "item")
     if grouped < total:
         items = f"{grouped:,} of {items}"
-    groups = counted(grouping.c, "group")
+    groups = counted(grouping.c, *(("class", "classes") if grouping.classes else ("group",)))
     if grouping.clear_groups is False:
         return f"No clear groups. The best split of {items} into {groups} is below."
     return f"{items} in {groups}"
@@ -70,6 +71,8 @@ def borderline(answer: Answer, item: Borderline) -> str:
 
 def certainty(grouping: Grouping) -> str:
     """How sure the grouping as a whole is."""
+    if grouping.classes is not None:
+        return firmness(grouping.classes)
     if grouping.c == 1:
         return "One group holds every item."
     verdict = {
@@ -135,6 +138,8 @@ def best_groups(answer: Answer, most: int = 6) -> list[str]:
     standing = grouping.group_ranking
     if grouping.sample_of is not None or grouping.recipe.precomputed:
         return []
+    if grouping.classes is not None and standing is None:
+        return []
     if reason := unread_ratings(grouping.table.ignored):
         return [reason]
     if standing is None:
@@ -190,27 +195,6 @@ def stability(grouping: Grouping) -> list[str]:
             kept = f"{grouping.groups[first].name} kept the highest mean score"
         lines.append(f"{kept} in {held.best_group:.0%}.")
     return lines
-
-
-def changes(grouping: Grouping, most: int = 6) -> list[str]:
-    """Who has moved since the earlier result and on which cells, and who is new or gone."""
-    if (found := grouping.changes) is None:
-        return []
-    lines = []
-    for move in found.moved[:most]:
-        cells = [f"{name} {old} to {new}" for name, (old, new) in (move.cells or {}).items()]
-        why = "" if move.cells is None else f": {listed(cells, 3) or 'its own cells are the same'}"
-        lines.append(
-            f"{move.item} moved from {move.before or 'no group'} to {move.now or 'no group'}{why}"
-        )
-    if len(found.moved) > most:
-        lines.append(f"and {len(found.moved) - most:,} more moved")
-    lines += [
-        f"{way}: {listed(names)}"
-        for way, names in (("New", found.new), ("Gone", found.gone))
-        if names
-    ]
-    return lines or ["No item has moved, come or gone."]
 
 
 def disputes(answer: Answer, most: int) -> list[str]:

@@ -174,6 +174,25 @@ def test_a_model_keeps_the_thresholds_as_numbers(run, quarters):
     assert ic.load_model("m.json").rules.rules[1].conditions[0].values == (median,)
 
 
+def test_every_output_takes_classes(run, quarters, tmp_path):
+    rules = [f"--class={rule}" for rule in QUADRANTS]
+    files = ["--out", "a.xlsx", "--report", "a.html", "--plot", "a.svg", "--save-config", "a.toml"]
+    shown = run("classify", quarters[0], *rules, *files).stdout
+    page = (tmp_path / "a.html").read_text("utf-8")
+    for text in (shown, page):
+        assert "near a boundary" in text
+        assert "Annual spend, of $" in text
+    assert "ifsclust classify" in page
+    assert "(median)" in (tmp_path / "a.svg").read_text("utf-8")
+    assert (
+        run("classify", quarters[0], "--config", "a.toml").stdout.split("\n")[:9]
+        == (shown.split("\n")[:9])
+    )
+    assert {*pl.read_excel("a.xlsx", sheet_name="items")["group"]} == {
+        rule.split(":")[0] for rule in QUADRANTS
+    }
+
+
 def test_since_tells_an_item_that_changed_from_a_threshold_that_shifted():
     before = read("name,spend / a,10 / b,20 / c,30 / d,40 / e,50")
     now = read("name,spend / a,900 / b,20 / c,31 / d,40 / e,50")
@@ -213,3 +232,16 @@ def test_cluster_gives_each_groups_share_of_a_total():
         {"revenue": {"total": 960, "share": 0.96}},
     ]
     assert ic.cluster(table, 2, total="units").totals["units"].tolist() == [3, 17, 0]
+
+
+def test_an_empty_class_and_an_item_in_none_reach_every_output(run, examples, tmp_path):
+    rules = ["--class=Top: score>=99%", "--class=Good: quality>=good", "--class=Cheap: price<70"]
+    files = {"--out": "a.xlsx", "--report": "a.html", "--save": "a.json"}
+    outputs = [f"{flag}={tmp_path / name}" for flag, name in files.items()]
+    result = json.loads(
+        run("classify", examples / "suppliers.csv", *rules, *outputs, "--json").stdout
+    )
+    assert result["warnings"][0] == "No item is in Top."
+    assert None in result["labels"]
+    placed = run("assign", tmp_path / "a.json", examples / "suppliers.csv", "--json")
+    assert json.loads(placed.stdout)["labels"] == result["labels"]

@@ -45,6 +45,7 @@ def test_the_cost_of_the_limit_is_stated():
     limit = grouping.to_dict()["size_limit"]
     assert (tuple(limit["free_sizes"]), limit["displaced"]) == ((1, 3), 1)
     assert limit["cost"] == pytest.approx(32.5 / 2 - 1)
+    assert "grew by" in ic.summary(grouping)
 
 
 @pytest.mark.parametrize(

@@ -10,6 +10,7 @@ import polars as pl
 
 from ifsclust.criteria.criterion import Criterion
 from ifsclust.criteria.kinds import Kind, kind_of
+from ifsclust.criteria.kinds.number import with_unit
 from ifsclust.labels import fold, folded
 from ifsclust.values import Bools, Floats
 
@@ -61,6 +62,12 @@ class Column:
     @property
     def kind(self) -> Kind:
         return kind_of(self.criterion)
+
+    def say(self, cell: Floats) -> str:
+        """A known cell with all its digits, and with commas in a long number."""
+        if self.criterion.kind == "number" and abs(cell) >= 10_000:
+            return with_unit(f"{cell:,.12g}", self.criterion.unit)
+        return self.kind.format_cell(cell)
 
     def holding(self, cells: Any) -> Self:
         return attrs.evolve(self, cells=cells)

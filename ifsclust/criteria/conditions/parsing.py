@@ -109,7 +109,7 @@ class Typed(NamedTuple):
             sign, cell, how = ">=", _least_in_top(value, known, column, subject), f"top {value}"
         else:
             cell, how = known[(len(known) - 1) // 2] / 2 + known[len(known) // 2] / 2, "median"
-        said = f"{cell:.1f}%" if subject.points else column.kind.format_cell(cell)
+        said = f"{cell:.1f}%" if subject.points else column.say(cell)
         return Condition(subject, sign, (cell.tolist(),), f"{said} ({how})", self.sign == _TOP)
 
 

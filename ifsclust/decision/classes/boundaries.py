@@ -9,16 +9,15 @@ import numpy as np
 import polars as pl
 
 from ifsclust.criteria.conditions.condition import Column, Subject
-from ifsclust.criteria.kinds import kind_of
 from ifsclust.criteria.sampling import sampled_rows
 from ifsclust.criteria.scaling import blanks, known_cells
 from ifsclust.decision.classes.rules import Columns, Masks, Rules
 from ifsclust.labels import named_items
-from ifsclust.ranking.requirements import weights_within
 from ifsclust.table import DecisionTable
 from ifsclust.values import Bools, Floats, Ints
 
-# An item is near a boundary within this share of the column's interquartile range.
+# An item is near a boundary within this share of the column's interquartile range, and
+# for an amount also within this share of the threshold.
 _NEAR = 0.1
 _EXPLAINED = 100
 
@@ -106,6 +105,13 @@ class Classes:
             for row in self.open_rows[:most].tolist()
         ]
 
+    def could_be(self) -> pl.Series:
+        """For each item, the other classes that it could be in, as text; null if there are none."""
+        pairs = zip(self._possible[0], [*self.rules.names, "no class"], strict=True)
+        names = [pl.when(pl.Series(rows)).then(pl.lit(name)) for rows, name in pairs]
+        joined = pl.concat_str(names, separator=" | ", ignore_nulls=True)
+        return pl.select(could_be=joined.replace("", None)).to_series()
+
     @cached_property
     def _possible(self) -> tuple[Bools, dict[str, Bools]]:
         """(c + 1, n) the other classes that an item could have, and the items under each cause."""
@@ -141,10 +147,9 @@ class Classes:
 
     def _ends(self, subject: Subject, column: Column) -> list[Masks]:
         """The masks once all that is unsure goes down, and once it goes up."""
-        rules, cells = self.rules, self.table.columns
-        if rules.ranking and subject.points:
-            card, weights = rules.ranking.scorecard, weights_within(subject, rules.ranking.weights)
-            ends = column.cells + 100 * card.bounds(cells, weights, card.values(cells, weights))
+        rules = self.rules
+        if rules.points and subject.points:
+            ends = column.cells + rules.points.shifts(subject, self.table.columns)
             return [rules.permitted(subject, column.holding(end)) for end in ends]
         if subject.as_text or not column.kind.parts:
             return [self._masks[subject]] * 2
@@ -168,10 +173,10 @@ class Classes:
         gaps = np.full(len(self.table), np.inf)
         for subject, crossings in self._crossings.items():
             column = self.columns[subject]
-            scores, spread = column.kind.score(column.cells), _spread(column)
+            scores, spread = column.kind.score(column.cells), _spread(self._sample(column))
             masks = self.rules.permitted(subject, column.holding(crossings))
             for target, mask in zip(column.kind.score(crossings), masks, strict=True):
-                reach = _NEAR * spread
+                reach = _NEAR * (min(spread, abs(target)) if column.kind.is_amount else spread)
                 rows = np.flatnonzero((scores >= target - reach) & (scores <= target + reach))
                 rest = [own[rows] for each, own in self._masks.items() if each != subject]
                 rows = rows[
@@ -190,34 +195,42 @@ class Classes:
         """For each criterion, the least change that leads to each other class; the least first."""
         table, found = self.table, []
         for j, steps in self._steps(row):
-            kind, cell = kind_of(table.criteria[j]), table.columns[j][row]
+            sample, cell = self._samples[j], table.columns[j][row]
+            kind = sample.kind
             gaps = np.abs(kind.score(steps) - kind.score(cell))
             steps, rows = steps[np.argsort(gaps, kind="stable")], np.full(len(steps), row)
             cells = [steps if k == j else each[rows] for k, each in enumerate(table.columns)]
             labels = self.rules.labels_with(table, self.columns, rows, cells)
-            sizes = np.sort(gaps) / _spread(self._samples[j])
+            sizes = np.sort(gaps) / _spread(sample)
             for k, at in zip(*np.unique(labels, return_index=True), strict=True):
                 if k != self.labels[row]:
-                    said = kind.criterion.name, kind.format_cell(cell), kind.format_cell(steps[at])
+                    said = kind.criterion.name, sample.say(cell), sample.say(steps[at])
                     value, size = kind.to_plain(steps[at]), float(sizes[at])
                     found.append(LeastChange(row, *said, value, size, self._name(k)))
         return sorted(found, key=lambda change: change.size)
 
     def _steps(self, row: int) -> Iterator[tuple[int, Floats]]:
         """The cells to try on each criterion that a rule names, or that earns points."""
-        ranking = self.rules.ranking
+        points = self.rules.points
         for j, sample in enumerate(self._samples):
             cell, subject = self.table.columns[j][row], Subject(sample.criterion.name)
             steps = [self._crossings[subject]] if subject in self._crossings else []
-            if ranking and ranking.weights[j] and len(sample.cells) and not np.isnan(cell).any():
+            if points and points.weights[j] and len(sample.cells) and not np.isnan(cell).any():
                 steps += _ladders(sample, cell)
             if sum(map(len, steps)) and not np.isnan(cell).any():
                 yield j, np.concatenate(steps)
 
     @cached_property
     def _samples(self) -> list[Column]:
-        pairs, rows = zip(self.table.criteria, self.table.columns, strict=True), len(self.table)
-        return [Column(c, known_cells(cells[sampled_rows(rows)])) for c, cells in pairs]
+        return list(map(self._sample, map(Column, self.table.criteria, self.table.columns)))
+
+    def _sample(self, column: Column) -> Column:
+        """The known cells, or of a long table some of them."""
+        return column.holding(known_cells(column.cells[self._sampled_rows]))
+
+    @cached_property
+    def _sampled_rows(self) -> Ints:
+        return sampled_rows(len(self.table))
 
     @cached_property
     def _crossings(self) -> dict[Subject, Floats]:
@@ -225,10 +238,12 @@ class Classes:
         names, found = {criterion.name for criterion in self.table.criteria}, {}
         for subject, column in self.columns.items():
             if not subject.as_text and (subject.points or subject.name in names):
-                sample = column.holding(known_cells(column.cells[sampled_rows(len(self.table))]))
+                sample = self._sample(column)
                 bars = [np.array(v) for _, c in self.rules.conditions[subject] for v in c.values]
                 if len(sample.cells):
-                    found[subject] = np.concatenate([_around(bar, sample) for bar in bars])
+                    found[subject] = np.concatenate(
+                        [_around(bar, sample) for bar in np.unique(bars, axis=0)]
+                    )
         return found
 
     def to_dict(self) -> dict[str, Any]:
@@ -243,7 +258,7 @@ class Classes:
 
 
 def _spread(column: Column) -> float:
-    scores = known_cells(column.kind.score(column.cells[sampled_rows(len(column.cells))]))
+    scores = column.kind.score(column.cells)
     return float(np.ptp(np.quantile(scores, [0.25, 0.75])) or scores.std() or 1.0)
 
 

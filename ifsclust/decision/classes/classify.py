@@ -9,8 +9,11 @@ import numpy as np
 
 from ifsclust.algebra.entropy import Entropy
 from ifsclust.atomic import PathLike
+from ifsclust.clustering.dataset import Dataset
 from ifsclust.clustering.features import Data
-from ifsclust.clustering.partition import Partition
+from ifsclust.clustering.partition import Assignment, Partition
+from ifsclust.clustering.prototypes import Prototypes
+from ifsclust.clustering.settings import Settings
 from ifsclust.clustering.validation.agreement import agreement
 from ifsclust.clustering.validation.indices import Validity
 from ifsclust.decision.classes.boundaries import Classes
@@ -18,17 +21,18 @@ from ifsclust.decision.classes.rules import Definitions, Rules, columns_of, type
 from ifsclust.decision.explanation import explain
 from ifsclust.decision.group_ranking import rank_groups
 from ifsclust.decision.grouping import Grouping
-from ifsclust.decision.pipeline import ClusterOptions
+from ifsclust.decision.pipeline import ClusterOptions, Prepared
 from ifsclust.decision.totals import group_totals
 from ifsclust.doubts import Doubt, unanswered
-from ifsclust.errors import InputError, counted
+from ifsclust.errors import InputError, counted, listed
 from ifsclust.labels import Cols
 from ifsclust.ranking.changes import Changes, Earlier
 from ifsclust.ranking.rank import qualified, rank_under
+from ifsclust.ranking.requirements import Points
 from ifsclust.ranking.result import Ranking
-from ifsclust.ranking.saved import SavedRanking
 from ifsclust.ranking.weighting import resolve_weights
 from ifsclust.table import DecisionTable, TableLike, as_table
+from ifsclust.values import Ints, seal
 
 
 def classify(
@@ -61,9 +65,7 @@ def classify(
         )
     warnings = _deciding_doubts(whole, found, recipe)
     prepared = recipe.prepare(table)
-    partition = Partition.from_memberships(
-        prepared.features, found.memberships, m=1, weights=prepared.weights, method="rules"
-    ).renamed(names, np.arange(len(names)))
+    partition = _partition(prepared, found)
     truth = None if table.truth is None else agreement(labels, table.truth)
     summed = [
         each.subject.name for rule in found.rules.rules for each in rule.conditions if each.top
@@ -99,15 +101,48 @@ def _applied(
     table = qualified(table, recipe.weights, recipe.entropy)
     typed = typed_rules(classes, table)
     subjects = [each.subject for _, conditions in typed for each in conditions.values()]
-    ranking = saved = None
+    ranking = points = None
     if any(subject.points for subject in subjects):
         ranking = rank_under(table, resolve_weights(table, recipe.weights, recipe.entropy))
-        saved = SavedRanking.of(ranking)
-    columns = columns_of(subjects, table, saved)
-    rules = Rules.settled(typed, table, columns, saved)
+        card = ranking.scorecard
+        # Otherwise a blank's estimate would depend on which items are scored together.
+        if any(np.isnan(cells).any() for cells in table.columns):
+            card = card.settled(table.columns)
+        points = Points(card, ranking.weights.values)
+    columns = columns_of(subjects, table, points)
+    rules = Rules.settled(typed, table, columns, points)
     rules.check(columns)
     texts = tuple(f"{name}: {', '.join(own)}" if own else name for name, own in typed)
     return Classes(rules, table, columns, texts), ranking
+
+
+def _partition(prepared: Prepared, found: Classes) -> Partition:
+    """The classes in the space of `cluster`, with their means as centers, for the reasons."""
+    data, grades = (
+        Dataset.of(prepared.features, Settings(weights=prepared.weights)),
+        found.memberships,
+    )
+    names, labels = found.rules.names, seal(found.labels)
+    sizes = np.bincount(labels + 1, minlength=len(names) + 1)[1:]
+    empty = [name for name, size in zip(names, sizes, strict=True) if not size]
+    return Partition(
+        method="rules",
+        labels=labels,
+        history=seal(np.array([np.nan])),
+        converged=True,
+        warnings=(f"No item is in {listed(empty)}.",) if empty else (),
+        data=data,
+        prototypes=Prototypes(data.rows.whole.sums(np.fmax(grades, 0), 0.0).means, 1.0),
+        assignment=Assignment(),
+        fixed=seal(grades),
+        names=names,
+    )
+
+
+def _in_file_order(found: Classes) -> Ints:
+    """The labels, with -1 for an excluded item."""
+    gone = found.table.excluded.rows
+    return np.insert(found.labels, gone - np.arange(len(gone)), -1)
 
 
 def _deciding_doubts(table: DecisionTable, found: Classes, recipe: ClusterOptions) -> list[str]:
@@ -115,15 +150,16 @@ def _deciding_doubts(table: DecisionTable, found: Classes, recipe: ClusterOption
     deciding: list[Doubt] = []
     for doubt in table.doubts:
         # A doubt with a topic is about a scale or a direction, which only points depend on.
-        if doubt.topic and not (found.rules.ranking or table.deferred):
+        if doubt.topic and not (found.rules.points or table.deferred):
             continue
-        choices, first = list(doubt.choices), found.table.in_file_order(found.labels.tolist())
+        choices = list(doubt.choices)
         for at, choice in enumerate(doubt.choices[1:], start=1):
             with suppress(InputError):
                 other = _applied(table.answered(choice), found.typed, recipe)[0]
-                labels = other.table.in_file_order(other.labels.tolist())
-                if moved := sum(a != b for a, b in zip(first, labels, strict=False)):
-                    label = f"{choice.label}, which moves {counted(moved, 'item')}"
+                pair = _in_file_order(found), _in_file_order(other)
+                alike = pair[0].shape == pair[1].shape
+                if moved := np.count_nonzero(pair[0] != pair[1]) if alike else len(table):
+                    label = f"{choice.label}, which moves {counted(int(moved), 'item')}"
                     choices[at] = attrs.evolve(choice, label=label)
         if tuple(choices) != doubt.choices:
             deciding.append(attrs.evolve(doubt, choices=choices, stops=True))

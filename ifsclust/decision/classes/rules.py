@@ -26,8 +26,7 @@ from ifsclust.criteria.conditions.parsing import (
 )
 from ifsclust.errors import InputError
 from ifsclust.labels import fold
-from ifsclust.ranking.requirements import points_column
-from ifsclust.ranking.saved import SavedRanking
+from ifsclust.ranking.requirements import Points
 from ifsclust.table import DecisionTable
 from ifsclust.values import Floats, Ints
 
@@ -37,7 +36,7 @@ Masks = NDArray[np.uint64]
 
 MOST_RULES = 64
 # A result has a column for each class, beside these.
-_TAKEN = {"item", "group", "rank", "score", "far", "outside"}
+_TAKEN = {"item", "group", "rank", "score", "far", "outside", "could be", "group label", "excluded"}
 
 
 class Rule(NamedTuple):
@@ -73,12 +72,10 @@ def typed_rules(classes: Definitions, table: DecisionTable) -> list[tuple[str, d
     return found
 
 
-def columns_of(
-    subjects: Iterable[Subject], table: DecisionTable, ranking: SavedRanking | None
-) -> Columns:
+def columns_of(subjects: Iterable[Subject], table: DecisionTable, points: Points | None) -> Columns:
     return {
-        subject: points_column(subject, ranking.scorecard, ranking.weights, table.columns)
-        if ranking and subject.points
+        subject: points.column(subject, table.columns)
+        if points and subject.points
         else column_of(subject, table)
         for subject in dict.fromkeys(subjects)
     }
@@ -90,11 +87,11 @@ class Rules:
 
     Attributes:
         rules: In the order in which they are tried.
-        ranking: The scales and weights behind a score, if a rule asks for one.
+        points: The scales and weights behind a score, if a rule asks for one.
     """
 
     rules: tuple[Rule, ...]
-    ranking: SavedRanking | None = None
+    points: Points | None = None
 
     @classmethod
     def settled(
@@ -102,7 +99,7 @@ class Rules:
         typed: Sequence[tuple[str, dict[str, Typed]]],
         table: DecisionTable,
         columns: Columns,
-        ranking: SavedRanking | None,
+        points: Points | None,
     ) -> Self:
         """The rules with each median and top share worked out on this table."""
 
@@ -116,7 +113,7 @@ class Rules:
             return condition
 
         rules = (Rule(name, tuple(map(settle, own, own.values()))) for name, own in typed)
-        return cls(tuple(rules), ranking)
+        return cls(tuple(rules), points)
 
     @cached_property
     def names(self) -> tuple[str, ...]:
@@ -158,8 +155,8 @@ class Rules:
         by_name = dict(zip((criterion.name for criterion in table.criteria), cells, strict=True))
 
         def changed(subject: Subject, column: Column) -> Column:
-            if self.ranking and subject.points:
-                return points_column(subject, self.ranking.scorecard, self.ranking.weights, cells)
+            if self.points and subject.points:
+                return self.points.column(subject, cells)
             given = not subject.as_text and subject.name in by_name
             return column.holding(by_name[subject.name] if given else column.cells[rows])
 
@@ -206,6 +203,6 @@ class Rules:
         ]
 
     @classmethod
-    def from_dicts(cls, saved: list[dict[str, Any]], ranking: SavedRanking | None) -> Self:
+    def from_dicts(cls, saved: list[dict[str, Any]], points: Points | None) -> Self:
         rules = (Rule(r["name"], tuple(map(Condition.from_dict, r["conditions"]))) for r in saved)
-        return cls(tuple(rules), ranking)
+        return cls(tuple(rules), points)

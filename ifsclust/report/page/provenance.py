@@ -32,7 +32,7 @@ def facts(answer: Answer) -> dict[str, list[str]]:
         found["File"] = [f"{path.name}{sheet}, {counted(size, 'byte')}"]
         found["SHA-256"] = [digest]
     found["Reading"] = notes
-    if (grouping := answer.grouping) is not None:
+    if (grouping := answer.grouping) is not None and grouping.classes is None:
         recipe = grouping.recipe
         found["Settings"] = [
             f"{recipe.algorithm.title}, {recipe.scale} scaling, seed {recipe.seed}"
@@ -107,6 +107,9 @@ def _cluster_call(grouping: Grouping) -> str:
     chosen.pop("since", None)
     if grouping.weighting == "your own":
         chosen["weights"] = grouping.weights.values
+    if grouping.classes is not None:
+        chosen = {"classes": grouping.classes.typed, **chosen}
+        return f"grouping = ic.classify(table{_keywords(chosen)})"
     if grouping.first_c is not None:
         chosen = {"c": grouping.first_c, **chosen}
     chosen |= {name: value for name, value in recipe.options.items() if not callable(value)}

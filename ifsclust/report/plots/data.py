@@ -43,6 +43,12 @@ class Line:
     centers: Floats
     ticks: tuple[str, ...] = ()
 
+    @classmethod
+    def of(cls, criterion: Criterion, items: Floats, centers: Floats) -> Self:
+        unit, ticks = kind_of(criterion).axis
+        label = shortened(criterion.name, 36) + (f" ({shortened(unit)})" if unit else "")
+        return cls(label, items, centers, ticks)
+
 
 @attrs.frozen(eq=False)
 class Scene:
@@ -151,9 +157,7 @@ class Scene:
         criterion, cells = self.criteria[j], self.cells(j)
         centers = self.centers(j) if centers is None else centers
         kind = kind_of(criterion)
-        unit, ticks = kind.axis
-        label = shortened(criterion.name, 36) + (f" ({shortened(unit)})" if unit else "")
-        return Line(label, kind.score(cells), kind.score(centers), ticks)
+        return Line.of(criterion, kind.score(cells), kind.score(centers))
 
     @cached_property
     def _restored(self) -> Floats:

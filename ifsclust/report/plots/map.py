@@ -8,6 +8,7 @@ import numpy as np
 from ifsclust.criteria.kinds import kind_of
 from ifsclust.errors import InputError, counted
 from ifsclust.labels import Cols
+from ifsclust.report.plots.classes import class_axes, defining, draw_thresholds
 from ifsclust.report.plots.data import Line, Result, Scene, at_most
 from ifsclust.report.plots.style import (
     FAINT,
@@ -70,10 +71,11 @@ def plot_map(
             name_ticks(getattr(ax, f"{name}axis"), places, words, **(slanted if crowded else {}))
     if dimensions == 3:
         _frame_box(ax, to_scale=not chosen)
-    elif chosen:
+    elif chosen or defining(scene, chosen):
+        draw_thresholds(ax, scene, chosen, lines)
         ax.margins(0.1)
         ax.grid(color=FAINT, linewidth=0.5)
-        if len(chosen) == 1:
+        if len(chosen or defining(scene, chosen)) == 1:
             ax.set_ylim(len(scene.groups) - 0.4, -0.6 + min(scene.labels.min(), 0))
     else:
         _frame_plane(ax)
@@ -82,9 +84,10 @@ def plot_map(
 
 def map_axes(scene: Scene, chosen: list[int], dimensions: int) -> tuple[list[int], list[Line]]:
     """The criteria on the axes, if they are not components, and the places along each axis."""
-    if not chosen and _shows_as_it_is(scene, dimensions):
+    lines = [] if chosen or dimensions == 3 else class_axes(scene)
+    if not (chosen or lines) and _shows_as_it_is(scene, dimensions):
         chosen = list(range(len(scene.criteria)))
-    lines = [scene.line(j) for j in chosen] or _components(scene, dimensions)
+    lines = lines or [scene.line(j) for j in chosen] or _components(scene, dimensions)
     if len(lines) == 1:
         lines.append(Line("", 1.0 * scene.labels, np.arange(scene.partition.c) * 1.0, scene.groups))
     return chosen, [_spread_out(line, seed) for seed, line in enumerate(lines)]
