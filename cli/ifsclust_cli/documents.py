@@ -12,7 +12,7 @@ import ifsclust as ic
 from ifsclust.atomic import check_output, expanded
 from ifsclust.io.export import TABLE_SUFFIXES, check_fits
 from ifsclust.options import option
-from ifsclust.report.describing import describing_columns
+from ifsclust.ranking.describing import describing_columns
 from ifsclust.report.page import PAGE_SUFFIXES
 from ifsclust_cli.output import show_notes
 

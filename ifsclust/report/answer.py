@@ -11,9 +11,9 @@ from ifsclust.decision.explanation import Group
 from ifsclust.decision.grouping import Grouping
 from ifsclust.errors import InputError, listed
 from ifsclust.labels import Cols
+from ifsclust.ranking.describing import describing_columns
 from ifsclust.ranking.result import Ranking
 from ifsclust.report import ranking_sentences
-from ifsclust.report.describing import describing_columns
 from ifsclust.report.plots.style import shortened, shortened_apart
 from ifsclust.table import DecisionTable
 from ifsclust.values import Ints

@@ -1,11 +1,13 @@
 """Which of a table's unused columns may be shown to whoever reads the result."""
 
 import re
+from typing import Any
 
 import polars as pl
 
 from ifsclust.labels import Cols, find_column, split_names
 from ifsclust.table import DecisionTable
+from ifsclust.values import Ints
 
 _MOST_UNASKED = 8
 _CONTACT = r"@|://|www\.|\d{5}|(\d[ ()./-]{0,2}){7}|^\d+\pL?,? \pL{3,} \pL"
@@ -27,6 +29,15 @@ def describing_columns(table: DecisionTable, show: Cols = ()) -> pl.DataFrame:
     asked = [table.original[:, find_column(name, headers)] for name in split_names(show, headers)]
     safe = [column for column in table.descriptions if _classifies(column)][:_MOST_UNASKED]
     return pl.DataFrame({column.name: column.cast(pl.String) for column in (*asked, *safe)})
+
+
+def about(table: DecisionTable, rows: Ints) -> list[dict[str, Any]]:
+    """For JSON, the name and the describing cells of each of these items."""
+    columns = describing_columns(table)
+    return [
+        {"item": table.names[row], "cells": {each.name: each[row] for each in columns}}
+        for row in rows.tolist()
+    ]
 
 
 def _classifies(column: pl.Series) -> bool:
