@@ -20,7 +20,7 @@ from ifsclust.criteria.criterion import Code, Criterion, Direction, Ignored, Rea
 from ifsclust.criteria.experts import Disagreement, Panel, disagreements, read_only
 from ifsclust.criteria.kinds import KINDS, kind_name, kind_of
 from ifsclust.criteria.weights import WeightsRow
-from ifsclust.doubts import Choice, Doubt
+from ifsclust.doubts import Choice, Doubt, unanswered
 from ifsclust.errors import InputError, counted, listed, require
 from ifsclust.labels import Col, Cols, distinct, find_column, rows_named, split_names
 from ifsclust.options import documented, given, options_of
@@ -35,6 +35,7 @@ from ifsclust.reading.instructions import (
     find_items,
     instructed,
     merged,
+    scale_answers,
 )
 from ifsclust.reading.options import ReadKeywords, ReadOptions, as_entries
 from ifsclust.reading.sheet import Sheet
@@ -245,7 +246,11 @@ class DecisionTable(Value, Tabular):
             options=every,
             notes=tuple(dict.fromkeys([*self.notes, *notes])),
             doubts=(*(d for d in self.doubts if not d.topic), *doubts, *open_scales),
-            answers=tuple(dict.fromkeys([*self.answers, *answers])),
+            answers=tuple(
+                dict.fromkeys(
+                    [*self.answers, *scale_answers(self.find_criteria, options), *answers]
+                )
+            ),
         )
         texts = as_entries(options.require)
         if texts and not self.roles:
@@ -271,12 +276,15 @@ class DecisionTable(Value, Tabular):
 
     def answered(self, choice: Choice) -> "DecisionTable":
         """The table under one of the choices of a doubt."""
-        doubt = next((each for each in self.doubts if choice in each.choices), None)
+        offering = (d for d in self.doubts if choice.keywords in [c.keywords for c in d.choices])
+        doubt = next(offering, None)
         options = self.options.adding(choice.keywords)
         # The reader has already followed the first choice of its own doubts, perhaps for good.
         if choice.keywords.keys() - TABLE_OPTIONS or (doubt and not doubt.topic and self.reread):
             if self.reread is None:
-                raise InputError(f"Read the table again with {' '.join(choice.arguments)}.")
+                raise unanswered(
+                    [doubt or Doubt("Read the table again for this answer:", [choice])]
+                )
             return self.reread(options)
         table = attrs.evolve(self, doubts=tuple(d for d in self.doubts if d is not doubt))
         directions = {"cost": options.cost, "benefit": options.benefit}

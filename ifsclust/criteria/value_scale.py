@@ -8,7 +8,7 @@ from typing import Any, Self
 import attrs
 import numpy as np
 
-from ifsclust.errors import InputError, choose
+from ifsclust.errors import InputError, choose, listed
 from ifsclust.labels import Col
 
 Ranges = str | Iterable[str] | Mapping[Col, Sequence[float] | float | str]
@@ -87,13 +87,31 @@ class ValueScale:
         return "the least amount over this one" if cost else "this amount over the greatest"
 
 
+def described(scales: Mapping[str, ValueScale]) -> str:
+    """Marks and amounts in words, as in "fit, feel as marks out of 5; size as amounts"."""
+    said = {
+        scale: f"marks out of {scale.high:g}" if scale.rule == "marks" else "amounts"
+        for scale in scales.values()
+    }
+    return "; ".join(f"{listed(names, 20)} as {said[s]}" for s, names in _by_scale(scales).items())
+
+
 def as_keywords(scales: Mapping[str, ValueScale]) -> dict[str, tuple[str, ...]]:
     """The keywords of `read_table` that state these criteria's scales."""
     keywords: dict[str, tuple[str, ...]] = {}
-    for name, scale in scales.items():
-        entry = f"{name}={scale.ends}" if scale.ends else name
-        keywords[scale.rule] = (*keywords.get(scale.rule, ()), entry)
+    for scale, names in _by_scale(scales).items():
+        # A name that holds a comma cannot stand in a list.
+        lists = names if re.search("[,，]", "".join(names)) else [",".join(names)]
+        entries = (f"{each}={scale.ends}" if scale.ends else each for each in lists)
+        keywords[scale.rule] = (*keywords.get(scale.rule, ()), *entries)
     return keywords
+
+
+def _by_scale(scales: Mapping[str, ValueScale]) -> dict[ValueScale, list[str]]:
+    names: dict[ValueScale, list[str]] = {}
+    for name, scale in scales.items():
+        names.setdefault(scale, []).append(name)
+    return names
 
 
 def parse_scales(rule: str, given: Any) -> list[tuple[Col, ValueScale]]:

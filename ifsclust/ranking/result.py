@@ -9,6 +9,7 @@ import numpy as np
 import polars as pl
 
 from ifsclust.algebra import Weights
+from ifsclust.criteria.sampling import extreme_rows
 from ifsclust.criteria.scaling import blanks
 from ifsclust.errors import InputError, listed
 from ifsclust.judgments.smaa import Acceptability
@@ -24,6 +25,7 @@ from ifsclust.table import DecisionTable
 from ifsclust.values import Bools, Floats, Ints, Tabular, Value, seal
 
 NO_RANK = 0
+_MOST_REMOVED = 25
 
 
 @attrs.frozen(eq=False, repr=False, kw_only=True)
@@ -120,6 +122,30 @@ class Ranking(Value, Tabular):
         return weight_ranges(
             criteria, self.weights.values, self.values, self.scores, self.table.names
         )
+
+    @cached_property
+    def winners_without(self) -> dict[str, str] | None:
+        """The losing items without which another would win under these weights, and who that is.
+
+        An amount is measured against the best, so an item can decide between two others. Of the
+        items that set such a scale, 25 are tried, on the heaviest criteria first, and then others
+        up to that number. None beyond 1,024 items, and under the user's own method.
+        """
+        table, first = self.table, self.ranks == 1
+        if len(table) > LISTED_IN_FULL or self.method not in ("points", *FORMULAS):
+            return None
+        heaviest = np.argsort(-self.weights.values, kind="stable")[:_MOST_REMOVED]
+        extremes = [row for j in heaviest for row in extreme_rows([table.columns[j]]).tolist()]
+        losing = [row for row in dict.fromkeys([*extremes, *self.order.tolist()]) if not first[row]]
+        found = {}
+        for row in losing[:_MOST_REMOVED]:
+            rest = table.take(kept := np.arange(len(table)) != row)
+            weights = self.weights.values * [not blanks(cells).all() for cells in rest.columns]
+            others = attrs.evolve(self, scorecard=Scorecard.of(rest))
+            leading = are_first(others.rescored(rest.columns, weights))
+            if not (leading & first[kept]).any():
+                found[table.names[row]] = named_items(rest.names, leading)
+        return found
 
     @cached_property
     def dominated_by(self) -> list[list[str] | None]:
@@ -237,7 +263,13 @@ class Ranking(Value, Tabular):
             **self.results(),
             "weighting": self.weighting,
             "criteria": [
-                {"name": each.name, "kind": each.kind, "direction": each.direction, "weight": w}
+                {
+                    "name": each.name,
+                    "kind": each.kind,
+                    "direction": each.direction,
+                    "scale": each.value_scale and str(each.value_scale),
+                    "weight": w,
+                }
                 for each, w in zip(table.criteria, self.weights, strict=True)
             ],
             **kept_cells(table),
@@ -273,6 +305,8 @@ class Ranking(Value, Tabular):
             },
             "out_of": self.out_of,
             "sensitivity": ranges and [each.to_dict() for each in ranges],
+            "winners_without": self.winners_without,
+            "answers": list(self.table.answers),
             "winners": {method: list(names) for method, names in self.winners.items()},
             **({} if self.compromise is None else {"compromise": list(self.compromise)}),
             **({"member_winners": self.member_winners} if self.member_winners else {}),

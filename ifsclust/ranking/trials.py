@@ -99,7 +99,8 @@ def _blank(ranking: Ranking) -> Iterator[Doubt]:
     worst = attrs.evolve(ranking, scorecard=attrs.evolve(ranking.scorecard, worst=True))
     holds = are_first(worst.rescored(table.columns, ranking.weights.values))[rows[at]]
     if not holds or any(criterion.direction == "cost" for criterion in criteria):
-        choices.append(Choice(f"Leave {name} out", {"exclude": f"{name}=no value for {columns}"}))
+        reason = f"{name}=no value for {columns}"
+        choices.append(Choice(f"Leave {name} out", {"exclude": (reason,)}))
     yield Doubt(
         f"{name} is first, but has no value for {columns}. How should that count?",
         choices,

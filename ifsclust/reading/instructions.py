@@ -15,7 +15,7 @@ from ifsclust.criteria.criterion import Criterion, Role
 from ifsclust.criteria.directions import Finder, stated_scales, with_directions, with_scale
 from ifsclust.criteria.experts import Panel, merge_panel, with_blanks
 from ifsclust.criteria.kinds import kind_of
-from ifsclust.criteria.value_scale import RULES, as_keywords
+from ifsclust.criteria.value_scale import RULES, as_keywords, described
 from ifsclust.doubts import Doubt
 from ifsclust.errors import InputError, listed, suggestion
 from ifsclust.labels import Col, rows_named
@@ -74,6 +74,12 @@ def instructed(
         attrs.evolve(c, direction="cost") if c.name in doubt.criteria else c for c in criteria
     ]
     return Criteria(likeliest, notes, [doubt])
+
+
+def scale_answers(find: Finder, options: ReadOptions) -> list[str]:
+    """What the options say of marks and amounts, for the record."""
+    scales = stated_scales(find, {"marks": options.marks, "amount": options.amount})
+    return [f"Stated: {described(scales)}."] if scales else []
 
 
 class Cells(NamedTuple):

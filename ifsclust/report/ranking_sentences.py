@@ -37,6 +37,8 @@ def safety(ranking: Ranking) -> str:
             - (high[winner] > low[winner] + ROUNDING)
         ):
             said.append(f"Unsure or missing ratings leave {counted(rivals, 'other')} within reach.")
+    for loser, other in list((ranking.winners_without or {}).items())[:2]:
+        said.append(f"Without {loser}, {other} would win instead.")
     return " ".join(said)
 
 

@@ -289,7 +289,12 @@ def test_a_column_is_named_without_its_unit_and_an_item_as_the_page_names_it():
 def test_item_takes_every_option_that_shapes_a_grouping(ask):
     options = {name: {p.name for p in main.get_command(None, name).params} for name in COMMANDS}
     outputs = {"out", "report", "title", "plot", "plot_kind", "plot_criteria", "save", "markup"}
-    assert options["cluster"] - options["item"] == outputs | {"explain", "dask", "stability"}
+    assert options["cluster"] - options["item"] == outputs | {
+        "explain",
+        "dask",
+        "stability",
+        "show",
+    }
     assert ask("item", "now.csv", "Elm", "--weights", "price=99%")["rank"] == 1
 
 
@@ -302,7 +307,8 @@ def test_labels_are_parted_by_commas_between_pairs():
 def test_a_grouping_says_which_way_its_amounts_count(run):
     Path("in.csv").write_text("name,price,days\na,100,21\nb,200,14\nc,300,30\n")
     text = run("cluster", "in.csv", "--c", 2, "--cost", "price").stdout
-    assert "Less is better on price, and more on days." in text
+    assert "More is better: days 50.0%" in text
+    assert "Less is better: price 50.0%" in text
 
 
 KINDS_OF_CELL = {

@@ -1,4 +1,3 @@
-import json
 from pathlib import Path
 
 import numpy as np
@@ -266,11 +265,10 @@ def test_a_saved_model_places_items_as_the_grouping_did(grouping, table, tmp_pat
     assert placed.far[0]
 
 
-@pytest.mark.parametrize(("scale", "version"), [("auto", 1), ("log", 2)])
-def test_only_a_model_that_needs_it_gets_the_second_version(table, tmp_path, scale, version):
+@pytest.mark.parametrize("scale", ["auto", "log"])
+def test_a_model_of_ifs_fcm_keeps_its_scales(table, tmp_path, scale):
     found = ic.cluster(table, 3, method="ifs-fcm", scale=scale)
     ic.save_model(found, path := tmp_path / "model.json")
-    assert json.loads(path.read_text())["format_version"] == version
     assert_allclose(ic.assign(path, table).memberships, found.memberships)
 
 

@@ -192,7 +192,7 @@ def test_groups_whose_means_cannot_be_told_apart_are_level():
 
 def test_a_groupings_ranking_names_its_weights():
     grouping = ic.cluster(table("name,x", "a,good", "b,bad", "c,fair"), 2)
-    assert "(points, auto weights)" in ic.summary(grouping.ranking)
+    assert "points, auto weights" in ic.summary(grouping.ranking, explain=True)
 
 
 def test_bad_arguments_say_what_to_pass():

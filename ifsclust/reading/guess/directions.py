@@ -32,14 +32,15 @@ def missing_directions(names: Sequence[str], criteria: Sequence[Criterion]) -> D
     """The doubt about these criteria, which would count in a ranking but have no direction."""
     question = (
         "Cannot rank without knowing whether more or less is better on: "
-        f"{listed(names, most=20)}. On which is less better? If no choice fits, name them with "
-        "--cost COLS, or end each header in (cost) or (benefit)."
+        f"{listed(names, most=20)}. On which is less better? --cost COLS takes any list."
     )
     likely = tuple(name for name in names if re.search(COST_WORDS, fold(name)))
     each = [*combinations(names, 1), *combinations(names, 2)] if len(names) <= 3 else []
     choices = []
     for costs in dict.fromkeys([likely, (), *each, tuple(names)]):
-        if costs:
+        if len(costs) == len(criteria) > 1:
+            choices.append(Choice("Less is better on all", {"cost": ("all",)}))
+        elif costs:
             choices.append(Choice(f"Less is better on {listed(costs)}", {"cost": costs}))
         else:
             # --cost none would override the headers that mark a cost.

@@ -10,13 +10,13 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple, Self
 
 import attrs
+import numpy as np
 
 from ifsclust.criteria.criterion import Criterion
 from ifsclust.criteria.kinds import kind_of
 from ifsclust.criteria.scaling import known_cells
-from ifsclust.criteria.value_scale import MANY_ITEMS, ValueScale, as_keywords
+from ifsclust.criteria.value_scale import MANY_ITEMS, ValueScale, as_keywords, described
 from ifsclust.doubts import Choice, Doubt
-from ifsclust.errors import listed
 from ifsclust.labels import fold
 from ifsclust.reading.guess.directions import COST_WORDS
 from ifsclust.values import Floats
@@ -26,11 +26,12 @@ TOPIC = "scales"
 _STATED = r"(?:[(\[] ?([01]) ?(?:-|–|to|\.\.) ?|out of |/ ?)([3-9]|10|20|100)\b ?[)\]]?$"
 _UNITS = (
     r"\b(?:minutes|hours|hrs|days|weeks|months|years|yrs|kg|km|cm|mm|gb|tb|usd|eur|gbp|count|qty"
-    r"|number of|no\.? of)\b|[$€£¥₹]|[(\[](?:%|h|g|m|l|s|w|kw|kwh|ghz|mb)[)\]]"
+    r"|age|number of|no\.? of)\b|[$€£¥₹]|[(\[](?:h|g|m|l|s|w|kw|kwh|ghz|mb)[)\]]"
 )
 _MARK_WORDS = r"\b(?:score|rating|points|mark|level)s?\b"
 # So many marks do not all stay at 7 or under by chance.
 _TELLING_CELLS = 16
+_MANY_VALUES = 50
 _CELLS_CHECKED = 10_000
 
 # For each column that is taken as marks, by its place, the top mark. The others are amounts.
@@ -38,7 +39,11 @@ Tops = dict[int, int]
 
 
 class _Column(NamedTuple):
-    """A column of numbers without a unit. `whole` allows half marks, and `round` two decimals."""
+    """A column of numbers without a unit.
+
+    `whole` allows half marks, and `round` two decimals. It is `measured` if it has so many
+    different fractions that, if it held marks, its greatest would be near their top anyway.
+    """
 
     header: str
     least: float
@@ -46,6 +51,7 @@ class _Column(NamedTuple):
     size: int
     whole: bool
     round: bool
+    measured: bool
     over_ten: int
 
     @classmethod
@@ -53,7 +59,8 @@ class _Column(NamedTuple):
         some = cells[:: 1 + len(cells) // _CELLS_CHECKED]
         whole, rounded = (bool((x == x.round(d)).all()) for x, d in ((2 * some, 0), (some, 2)))
         ends, over_ten = (float(cells.min()), float(cells.max())), int((some > 10).sum())
-        return cls(fold(criterion.name), *ends, len(cells), whole, rounded, over_ten)
+        measured = not whole and len(np.unique(some)) > _MANY_VALUES
+        return cls(fold(criterion.name), *ends, len(cells), whole, rounded, measured, over_ten)
 
     def fits(self, top: int) -> bool:
         return self.least >= 0 and self.greatest <= top
@@ -78,51 +85,70 @@ def propose_scales(
     `cells_of` gives a criterion's cells as they were typed, by its place. `weighted` says that the
     table has its own weights, as a scorecard has.
     """
-    scales, doubts = {j: c.stated_scale for j, c in enumerate(criteria) if c.stated_scale}, []
-    open_ones = [j for j, c in enumerate(criteria) if c.direction and kind_of(c).is_amount]
-    open_ones = [j for j in open_ones if j not in scales]
-    constant = 0
-    benefits: Columns = {}
-    costs: Columns = {}
-    for j in open_ones:
-        criterion = criteria[j]
+    numbers = {c.name: j for j, c in enumerate(criteria) if c.direction and kind_of(c).is_amount}
+    scales = {c.name: c.stated_scale for c in criteria if c.stated_scale}
+    unstated = [name for name in numbers if name not in scales]
+    outgrown, percentages, unitless = {}, {}, {}
+    for name in unstated:
+        criterion = criteria[j := numbers[name]]
         if criterion.kind != "number" or not len(cells := known_cells(cells_of(j))):
             continue
         if marks := _in_header(criterion, cells):
-            fitting = (marks.low <= cells) & (cells <= marks.high)
-            if fitting.mean() >= 0.5:
-                scales[j] = marks
-            if 0.5 <= fitting.mean() < 1:
-                question = (
-                    f"Some numbers in {criterion.name!r} lie outside its scale. What are they?"
-                )
-                doubts.append(
-                    _doubt(question, [{criterion.name: s} for s in (marks, ValueScale())])
-                )
-        elif not (criterion.unit or re.search(_UNITS, fold(criterion.name))):
-            column = _Column.of(criterion, cells)
-            constant += column.least == column.greatest
-            if column.least < column.greatest and not column.is_flag:
-                (costs if criterion.direction == "cost" else benefits)[j] = column
-    stated = [int(scale.high) for scale in scales.values() if scale and scale.rule == "marks"]
-    others = sum(c.direction is not None for c in criteria) - len(benefits) - constant
-    if certain := _certain(benefits, stated, weighted, alone=not others):
-        readings = [certain, *_out_of_seven(certain, benefits)]
-    else:
-        readings = _possible(benefits, weighted, alone=not others)
-        readings.sort(key=lambda tops: -_evidence(tops, benefits, stated, len(open_ones)))
-    readings = _with_costs(readings[::-1] if certain else readings, costs, stated)
-    columns = benefits | costs
-    places = sorted({j for tops in readings for j in tops})
-    choices = [{j: _scale(j, tops, columns) for j in places} for tops in readings]
-    if len(choices) > 1:
-        named = [{criteria[j].name: scale for j, scale in each.items()} for each in choices]
-        doubts.append(_doubt("Are these numbers marks on a scale, or amounts?", named))
+            if (fitting := (marks.low <= cells) & (cells <= marks.high)).all():
+                scales[name] = marks
+            elif fitting.mean() >= 0.5:
+                outgrown[name] = marks
+        elif "%" in criterion.unit + name:
+            if criterion.direction == "benefit" and _Column.of(criterion, cells).reaches(100):
+                percentages[name] = ValueScale("marks", 0, 100)
+        elif not (criterion.unit or re.search(_UNITS, fold(name))):
+            unitless[j] = _Column.of(criterion, cells)
+    stated = [int(scale.high) for scale in scales.values() if scale.rule == "marks"]
+    readings = {
+        "Some numbers lie outside the scale in their header. What are they?": [
+            outgrown,
+            dict.fromkeys(outgrown, ValueScale()),
+        ],
+        "Are these percentages marks, or amounts to measure against the best?": [
+            dict.fromkeys(percentages, ValueScale()),
+            percentages,
+        ],
+        "Are these numbers marks on a scale, or amounts?": _readings(
+            criteria, unitless, stated, weighted
+        ),
+    }
+    doubts = []
+    for question, choices in readings.items():
+        scales |= choices[0]
+        if choices[0] != choices[-1]:
+            offered = [Choice(described(each), as_keywords(each)) for each in choices]
+            doubts.append(Doubt(question, offered, False, criteria=tuple(choices[0]), topic=TOPIC))
     proposed = list(criteria)
-    for j in open_ones:
-        scale = attrs.evolve(scales.get(j) or choices[0].get(j, ValueScale()), proposed=True)
-        proposed[j] = attrs.evolve(criteria[j], value_scale=scale)
+    for name in unstated:
+        scale = attrs.evolve(scales.get(name, ValueScale()), proposed=True)
+        proposed[numbers[name]] = attrs.evolve(criteria[numbers[name]], value_scale=scale)
     return proposed, doubts
+
+
+def _readings(
+    criteria: Sequence[Criterion], unitless: Columns, stated: list[int], weighted: bool
+) -> list[dict[str, ValueScale]]:
+    """The scales that these columns could have, likeliest first, given the `stated` top marks."""
+    varied = {j: column for j, column in unitless.items() if column.least < column.greatest}
+    columns = {j: column for j, column in varied.items() if not column.is_flag}
+    costs = {j: column for j, column in columns.items() if criteria[j].direction == "cost"}
+    benefits = {j: column for j, column in columns.items() if j not in costs}
+    directed = sum(criterion.direction is not None for criterion in criteria)
+    alone = len(benefits) == directed - (len(unitless) - len(varied))
+    if certain := _certain(benefits, stated, weighted, alone):
+        readings = [*_out_of_seven(certain, benefits), certain]
+    else:
+        countable = {j: column for j, column in benefits.items() if not column.measured}
+        readings = _possible(countable, weighted, alone)
+        readings.sort(key=lambda tops: _evidence(tops, benefits, stated), reverse=True)
+    readings = _with_costs(readings, costs, stated)
+    places = sorted({j for tops in readings for j in tops})
+    return [{criteria[j].name: _scale(j, tops, columns) for j in places} for tops in readings]
 
 
 def _in_header(criterion: Criterion, cells: Floats) -> ValueScale | None:
@@ -145,7 +171,8 @@ def _certain(benefits: Columns, stated: list[int], weighted: bool, alone: bool) 
         reaching = sum(column.reaches(top) for column in columns)
         whole = alone and not flags and top < 100 and all(c.whole and c.fits(top) for c in columns)
         by_chance = whole and reaching and (weighted or top == 5 or 2 * reaching > len(columns))
-        if len(columns) + stated.count(top) > 1 and (reaching == len(columns) or by_chance):
+        several = len(columns) + (stated.count(top) if top < 100 else 0) > 1
+        if several and (reaching == len(columns) or by_chance):
             return dict.fromkeys(benefits, top)
     return {}
 
@@ -171,22 +198,24 @@ def _possible(benefits: Columns, weighted: bool, alone: bool) -> list[Tops]:
     return [*filter(None, [*found, own]), {}]
 
 
-def _evidence(tops: Tops, benefits: Columns, stated: list[int], numbers: int) -> float:
-    """How much the table looks like a scorecard under this reading. Amounts count 0.
+def _evidence(tops: Tops, benefits: Columns, stated: list[int]) -> tuple[int, int]:
+    """How many columns reach the one scale of this reading, and how many are on it.
 
-    It takes round marks on one scale, in a third of the columns of numbers. A single column needs
-    a header such as "score", and a top of 100, which most amounts fit, needs three columns.
+    Amounts count (0, 0), and a reading counts less unless the table then looks like a scorecard:
+    several columns of round marks that make up half of the benefits, or headers such as "score".
     """
     if not tops:
-        return 0
+        return 0, 0
     top, columns = max(tops.values()), [benefits[j] for j in tops]
-    count = len(columns) + stated.count(top)
+    reaching = sum(column.reaches(top) for column in columns)
+    # Most amounts are under 100, so that scale takes more to believe.
+    several = len(columns) + stated.count(top) > (2 if top == 100 else 1)
     named = all(re.search(_MARK_WORDS, column.header) for column in columns)
-    scorecard = count > (2 if top == 100 else 1) and 3 * count >= numbers
+    scorecard = named or (several and 2 * reaching >= len(benefits))
     like_marks = all(column.round and not column.fits(1) for column in columns)
-    if len(set(tops.values())) > 1 or not (like_marks and (named or scorecard)):
-        return -1
-    return sum(column.reaches(top) for column in columns) + len(columns) / (numbers + 1)
+    if scorecard and like_marks and len(set(tops.values())) == 1:
+        return reaching, len(columns)
+    return -1, 0
 
 
 def _with_costs(readings: list[Tops], costs: Columns, stated: list[int]) -> list[Tops]:
@@ -200,7 +229,9 @@ def _with_costs(readings: list[Tops], costs: Columns, stated: list[int]) -> list
     possible = {
         j: next(top for top in tops if column.fits(top))
         for j, column in costs.items()
-        if column.fits(max(tops)) and column.greatest > 1 and (column.whole or shared)
+        if column.fits(max(tops))
+        and not column.fits(1)
+        and (column.whole or (shared and not column.measured))
     }
     likely = {
         j: top
@@ -219,15 +250,3 @@ def _scale(j: int, tops: Tops, columns: Columns) -> ValueScale:
         return ValueScale()
     from_zero = tops[j] == 100 or any(columns[k].least < 1 for k in tops)
     return ValueScale("marks", 0 if from_zero else 1, tops[j])
-
-
-def _doubt(question: str, readings: list[dict[str, ValueScale]]) -> Doubt:
-    choices = []
-    for scales in readings:
-        alike: dict[str, list[str]] = {}
-        for name, scale in scales.items():
-            said = f"marks out of {scale.high:g}" if scale.rule == "marks" else "amounts"
-            alike.setdefault(said, []).append(name)
-        label = "; ".join(f"{listed(names)} as {said}" for said, names in alike.items())
-        choices.append(Choice(label, as_keywords(scales)))
-    return Doubt(question, choices, stops=False, criteria=tuple(readings[0]), topic=TOPIC)
