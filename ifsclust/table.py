@@ -272,6 +272,7 @@ class DecisionTable(Value, Tabular):
         if not failed.any():
             return self
         excluded = self.excluded.with_more(failed, self.names, said, self.original, self.columns)
+        excluded = attrs.evolve(excluded, panel=self.excluded.panel or self.panel)
         return attrs.evolve(self.take(~failed), excluded=excluded, reread=self.reread)
 
     def answered(self, choice: Choice) -> "DecisionTable":

@@ -15,6 +15,7 @@ from ifsclust.errors import InputError, listed
 from ifsclust.judgments.smaa import Acceptability
 from ifsclust.labels import named_items
 from ifsclust.ranking.changes import Changes, kept_cells
+from ifsclust.ranking.describing import about
 from ifsclust.ranking.dominance import LISTED_IN_FULL, UNSETTLED, best_dominators, dominators_of
 from ifsclust.ranking.methods import FORMULAS, ROUNDING, Formula, Working, are_first, compromise_set
 from ifsclust.ranking.normalized_matrix import NormalizedMatrix
@@ -305,6 +306,7 @@ class Ranking(Value, Tabular):
             },
             "out_of": self.out_of,
             "sensitivity": ranges and [each.to_dict() for each in ranges],
+            "about_winners": about(self.table, np.flatnonzero(self.ranks == 1)[:25]),
             "winners_without": self.winners_without,
             "answers": list(self.table.answers),
             "winners": {method: list(names) for method, names in self.winners.items()},

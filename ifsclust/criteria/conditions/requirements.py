@@ -18,6 +18,7 @@ from ifsclust.criteria.conditions.parsing import (
     split_conditions,
     typed_cells,
 )
+from ifsclust.criteria.experts import Panel
 from ifsclust.criteria.kinds.text import as_text
 from ifsclust.criteria.scaling import blanks
 from ifsclust.errors import InputError
@@ -32,6 +33,7 @@ class Excluded:
         rows: Their places among all the items, from 0, rising.
         names, reasons: Each one's name, and what it fails.
         original, columns: Their own columns, and their cells on each criterion, for an export.
+        panel: The experts' ratings of all items, kept or not, in the file's order.
     """
 
     rows: Ints = attrs.field(factory=lambda: np.empty(0, np.intp))
@@ -39,6 +41,7 @@ class Excluded:
     reasons: pl.Series = attrs.field(factory=lambda: pl.Series(dtype=pl.String))
     original: pl.DataFrame = attrs.field(factory=pl.DataFrame)
     columns: tuple[Floats, ...] = ()
+    panel: Panel | None = None
 
     def __len__(self) -> int:
         return len(self.rows)
