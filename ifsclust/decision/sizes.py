@@ -37,7 +37,7 @@ class Sizes(NamedTuple):
         if not (found and (found[1] or found[3]) and (found[2] or not found[3])):
             raise InputError(f"--sizes takes 20..40, 20.., ..40 or 30; got {given!r}.")
         low = max(int(found[1] or 1), 1)
-        high = int(found[3] or max(items, low)) if found[2] else low
+        high = int(found[3] or max(items, low)) if found[2] else int(found[1])
         if low > high:
             raise InputError(f"--sizes runs from low to high, such as 20..40; got {given!r}.")
         return cls(low, high)

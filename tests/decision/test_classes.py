@@ -153,7 +153,7 @@ def test_a_doubt_that_decides_a_class_is_asked():
     with pytest.raises(ic.InputError, match="which moves") as caught:
         ic.classify(table, ["Good: score>=95%", "Fair: score>=50%", "Rest"], weights="equal")
     assert caught.value.doubts
-    assert classes_of(ic.classify(table, {"Good": "fit>=3", "Rest": ""}))[:2] == ["Rest", "Good"]
+    assert classes_of(ic.classify(table, {"Good": "fit>=3", "Rest": None}))[:2] == ["Rest", "Good"]
 
 
 @pytest.fixture
@@ -203,6 +203,8 @@ def test_since_tells_an_item_that_changed_from_a_threshold_that_shifted():
         ("c", "Small", "others"),
     ]
     assert [(each.item, each.way) for each in changes.large] == [("a", "higher")]
+    with pytest.raises(ic.InputError, match="none of these classes"):
+        ic.classify(now, rules, since=ic.cluster(before, 2).to_dict())
 
 
 def test_since_tells_an_item_that_fell_from_one_that_was_overtaken():

@@ -54,6 +54,7 @@ def test_the_cost_of_the_limit_is_stated():
         ("auto", {"sizes": "6..7"}, "No number of groups of 6 to 7 can hold 10 items"),
         (2, {"sizes": "2..4"}, r"Use --c 3\.\.5"),
         (2, {"sizes": "9..3"}, "from low to high"),
+        (2, {"sizes": "0"}, "from low to high"),
         (2, {"sizes": "many"}, r"20\.\.40"),
         (2, {"sizes": "5", "method": "gk"}, "kmeans"),
         (2, {"sizes": "5", "stability": True}, "--stability"),

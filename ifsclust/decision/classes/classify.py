@@ -54,8 +54,6 @@ def classify(
         total, since: As for `cluster`.
     """
     whole = as_table(table, "classify")
-    if not isinstance(classes, str | Mapping):
-        classes = tuple(classes)
     recipe = ClusterOptions(weights=weights, entropy=entropy, total=total, since=since)
     found, ranking = _applied(whole, classes, recipe)
     table, labels, names = found.table, found.labels, found.rules.names
@@ -170,6 +168,8 @@ def _deciding_doubts(table: DecisionTable, found: Classes, recipe: ClusterOption
 
 def _changes(earlier: Earlier, found: Classes) -> Changes:
     table, rules = found.table, found.rules
+    if not earlier.names.keys() & set(rules.names):
+        raise InputError("The earlier result has none of these classes, which --since needs.")
     # A result keeps only the criteria's cells, so a move by another column cannot be explained.
     kept = {criterion.name for criterion in table.criteria}
     if not all(each.points or (each.name in kept and not each.as_text) for each in found.columns):

@@ -27,10 +27,11 @@ from ifsclust.criteria.conditions.parsing import (
 from ifsclust.errors import InputError
 from ifsclust.labels import fold
 from ifsclust.ranking.requirements import Points
+from ifsclust.reading.options import as_entries
 from ifsclust.table import DecisionTable
 from ifsclust.values import Floats, Ints
 
-Definitions = str | Iterable[str] | Mapping[str, str | Iterable[str]]
+Definitions = str | Iterable[str] | Mapping[str, str | Iterable[str] | None]
 Columns = dict[Subject, Column]
 Masks = NDArray[np.uint64]
 
@@ -52,10 +53,9 @@ class Rule(NamedTuple):
 def typed_rules(classes: Definitions, table: DecisionTable) -> list[tuple[str, dict[str, Typed]]]:
     """Each class's name and its conditions by their text, from "NAME: CONDITIONS" or a mapping."""
     if isinstance(classes, Mapping):
-        pairs = [(str(k), v if isinstance(v, str) else ",".join(v)) for k, v in classes.items()]
+        pairs = [(str(name), ",".join(map(str, as_entries(own)))) for name, own in classes.items()]
     else:
-        texts = [classes] if isinstance(classes, str) else map(str, classes)
-        pairs = [text.partition(":")[::2] for text in texts]
+        pairs = [str(text).partition(":")[::2] for text in as_entries(classes)]
     if not 0 < len(pairs) <= MOST_RULES:
         raise InputError(f'Give 1 to {MOST_RULES} classes, as in --class "A: spend>=1000".')
     found, spellings = [], dict[str, str]()
