@@ -86,10 +86,13 @@ from .ranking.comparison import RankingComparison, compare_rankings
 from .ranking.rank import rank
 from .ranking.result import Ranking
 from .ranking.weighting import weigh
+from .reading.formats import Book, open_book
 from .reading.judgments import read_judgments
 from .reading.layouts import register_layout
+from .reading.record import Block, Field, Line, Reading
 from .reading.sheet import Sheet
 from .reading.terms_file import read_terms
+from .reading.views import view_blocks
 from .report.export import write_table
 from .report.page.document import write_report
 from .report.plots import (
@@ -120,6 +123,8 @@ __all__ = [
     "Acceptability",
     "Agreement",
     "BestWorst",
+    "Block",
+    "Book",
     "Choice",
     "Comparison",
     "Consistency",
@@ -127,6 +132,7 @@ __all__ = [
     "Criterion",
     "DecisionTable",
     "Doubt",
+    "Field",
     "FuzzyMatrix",
     "FuzzyRand",
     "FuzzySet",
@@ -142,6 +148,7 @@ __all__ = [
     "ItemProfile",
     "Judgments",
     "Kind",
+    "Line",
     "Method",
     "Model",
     "NonEuclideanPrototypes",
@@ -157,6 +164,7 @@ __all__ = [
     "QRungSet",
     "Ranking",
     "RankingComparison",
+    "Reading",
     "Sheet",
     "TFNMatrix",
     "TFNSet",
@@ -200,6 +208,7 @@ __all__ = [
     "li_yu",
     "load_model",
     "matrix_to_csv",
+    "open_book",
     "pcm",
     "plot_dendrogram",
     "plot_functions",
@@ -233,6 +242,7 @@ __all__ = [
     "trapezoidal",
     "triangular",
     "validity",
+    "view_blocks",
     "weigh",
     "weighted_fcm",
     "write_matrix",

@@ -4,6 +4,7 @@ import re
 import shlex
 import unicodedata
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from numbers import Integral
 from typing import Any, TypeVar
 
@@ -63,6 +64,7 @@ def tidy(text: Text) -> Text:
     return plain.str.strip_chars()
 
 
+@lru_cache(maxsize=2**14)
 def fold(text: str) -> str:
     """Text without what people vary freely: letter case, spacing, and joining marks."""
     lower = unicodedata.normalize("NFC", text.translate(_FOLDING)).lower()

@@ -3,6 +3,7 @@
 import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, Self, Unpack
 
@@ -19,13 +20,13 @@ from ifsclust.criteria.conditions.requirements import Excluded, failures
 from ifsclust.criteria.criterion import Code, Criterion, Direction, Ignored, Reason, Role, find_role
 from ifsclust.criteria.experts import Disagreement, Panel, disagreements, read_only
 from ifsclust.criteria.kinds import KINDS, kind_name, kind_of
+from ifsclust.criteria.terms import is_order
 from ifsclust.criteria.weights import WeightsRow
 from ifsclust.doubts import Choice, Doubt, unanswered
 from ifsclust.errors import InputError, counted, listed, require
 from ifsclust.labels import Col, Cols, distinct, find_column, rows_named, split_names
 from ifsclust.options import documented, given, options_of
-from ifsclust.reading import read_file, read_frame
-from ifsclust.reading.build import build_fields
+from ifsclust.reading.formats import Book, frame_book, open_book
 from ifsclust.reading.formats.source import Source, file_of
 from ifsclust.reading.guess.scales import propose_scales
 from ifsclust.reading.instructions import (
@@ -38,7 +39,8 @@ from ifsclust.reading.instructions import (
     scale_answers,
 )
 from ifsclust.reading.options import ReadKeywords, ReadOptions, as_entries
-from ifsclust.reading.sheet import Sheet
+from ifsclust.reading.reader import as_settled, read
+from ifsclust.reading.record import Reading
 from ifsclust.reading.terms_file import read_terms
 from ifsclust.values import Bools, Floats, Tabular, Value, seal
 
@@ -76,6 +78,8 @@ class DecisionTable(Value, Tabular):
         notes: Choices made in reading that the user should hear of.
         roles: What the reader made of each of the table's columns, in file order.
         doubts: What is still open. A ranking tries each choice, and asks if the winner changes.
+        assumed: The doubts that would have stopped the reading, but for `assume`.
+        as_read: The reading that gave the cells. `reading` adds what was said of them since.
         answers: The answers that were given to doubts, or assumed, in words.
         reread: Reads the same source under other options, if a doubt's choices need that.
     """
@@ -102,6 +106,8 @@ class DecisionTable(Value, Tabular):
     notes: tuple[str, ...] = attrs.field(default=(), eq=False)
     roles: tuple[Role, ...] = attrs.field(default=(), eq=False)
     doubts: tuple[Doubt, ...] = attrs.field(default=(), eq=False, kw_only=True)
+    assumed: tuple[Doubt, ...] = attrs.field(default=(), eq=False, kw_only=True)
+    as_read: Reading = attrs.field(factory=Reading, eq=False, kw_only=True)
     answers: tuple[str, ...] = attrs.field(default=(), eq=False, kw_only=True)
     reread: Callable[[ReadOptions], "DecisionTable"] | None = attrs.field(
         default=None, eq=False, kw_only=True
@@ -128,7 +134,7 @@ class DecisionTable(Value, Tabular):
         for name in given(reading):
             if options_of(ReadOptions)[name].file_only:
                 raise InputError(f"{name} has no effect on a frame. Leave it out.")
-        return table_of(read_frame(frame, reading), reading)
+        return table_of(frame_book(frame), reading)
 
     @classmethod
     def from_matrix(cls, matrix: Matrix[Any, Any]) -> Self:
@@ -153,6 +159,11 @@ class DecisionTable(Value, Tabular):
 
     def __len__(self) -> int:
         return len(self.names)
+
+    @property
+    def reading(self) -> Reading:
+        """What every row and column is. `read_table(path, reading=...)` obeys it."""
+        return as_settled(self.as_read, self.criteria, self.panel, self.doubts)
 
     @property
     def items(self) -> tuple[str, ...]:
@@ -340,28 +351,42 @@ def as_table(table: TableLike, taker: str) -> DecisionTable:
 
 
 def table_of(
-    sheet: Sheet, options: ReadOptions, file: Path | None = None, terms_file: Path | None = None
+    book: Book, options: ReadOptions, file: Path | None = None, terms_file: Path | None = None
 ) -> DecisionTable:
-    fields = build_fields(sheet, options)
-    table = DecisionTable(**fields, options=options, file=file, terms_file=terms_file)
-    return table.with_options(options)
+    def finish(fields: dict[str, Any], final: ReadOptions) -> DecisionTable:
+        # Only a table with open doubts keeps the file's cells, to try their choices on.
+        again = (
+            partial(table_of, book, file=file, terms_file=terms_file) if fields["doubts"] else None
+        )
+        table = DecisionTable(
+            **fields, options=final, file=file, terms_file=terms_file, reread=again
+        )
+        must_haves = [
+            f"{f.name}={f.must_be}" for f in table.as_read.fields if f.role == "must-have"
+        ]
+        return table.with_options(final.adding({"require": must_haves}) if must_haves else final)
+
+    return read(book, options, finish)
 
 
 def read_options(keywords: Mapping[str, Any]) -> ReadOptions:
     """A caller's keywords, checked, with any file of terms read."""
-    if isinstance(terms := keywords.get("terms"), str | os.PathLike):
+    if isinstance(terms := keywords.get("terms"), str | os.PathLike) and not is_order(terms):
         keywords = {**keywords, "terms": read_terms(terms, keywords.get("kind"))}
     return ReadOptions.from_keywords(keywords)
 
 
 @documented(options_of(ReadOptions))
-def read_table(source: Source, **options: Unpack[ReadKeywords]) -> DecisionTable:
-    """Read CSV in its dialects, a workbook, Parquet or gzipped text, with one row for each item.
+def read_table(source: Source | Book, **options: Unpack[ReadKeywords]) -> DecisionTable:
+    """Read the table in a text file, a workbook or Parquet. In doubt, the error has `doubts`.
 
-    `source` is a path, an open file, or "-" for standard input. A column is given by its name or
-    its position from 1, and several as a sequence or as comma-separated text. `range`,
+    `source` is a path, an open file, "-" for standard input, or a `Book`. A column is given by its
+    name or its position from 1, and several as a sequence or as comma-separated text. `range`,
     `expert_weights` and `terms` may be mappings, the last of each word to (mu, nu).
     """
     reading, terms = read_options(options), options.get("terms")
     terms_file = file_of(terms) if isinstance(terms, str | os.PathLike) else None
-    return table_of(read_file(source, reading), reading, file_of(source), terms_file)
+    book = source if isinstance(source, Book) else open_book(source, reading.encoding)
+    return table_of(
+        book, reading, file_of(book.name if isinstance(source, Book) else source), terms_file
+    )

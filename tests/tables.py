@@ -2,6 +2,8 @@
 
 import io
 
+import numpy as np
+import pytest
 import xlsxwriter
 
 import ifsclust as ic
@@ -11,6 +13,19 @@ def read(text, **options):
     """Read bytes, or text in which " / " stands for a line end."""
     raw = text if isinstance(text, bytes) else text.replace(" / ", "\n").encode()
     return ic.read_table(io.BytesIO(raw), **options)
+
+
+def answered(text, *answers, **options):
+    """Read a table, and at each doubt take the first choice whose label holds the next answer."""
+    for answer in answers:
+        with pytest.raises(ic.InputError) as stop:
+            read(text, **options)
+        choice = next(each for each in stop.value.doubts[0].choices if answer in each.label)
+        for name, value in choice.keywords.items():
+            options[name] = (
+                [*np.ravel(options[name]), *np.ravel(value)] if name in options else value
+            )
+    return read(text, **options)
 
 
 def workbook(sheets, hidden=()):

@@ -52,6 +52,24 @@ def test_clustering_knows_no_table():
     assert not {b.split(".")[1] for b in needs} & {"criteria", "reading", "table"}
 
 
+def test_apply_knows_no_words_and_no_guess():
+    """Whatever `apply` imports, however indirectly, is no part of the guesser."""
+    needs = {module for module in GRAPH if module.startswith("ifsclust.reading.apply")}
+    assert len(needs) > 5
+    while more := {b for a in needs for b in GRAPH[a]} - needs:
+        needs |= more
+    assert not [module for module in needs if module.startswith("ifsclust.reading.guess")]
+
+
+def test_apply_compares_with_no_fraction():
+    """A threshold of evidence shows as a comparison with a fraction, such as `share > 0.7`."""
+    trees = [ast.parse(p.read_text("utf-8")) for m, p in MODULES.items() if ".reading.apply" in m]
+    tests = [node for tree in trees for node in ast.walk(tree) if isinstance(node, ast.Compare)]
+    constants = [n.value for test in tests for n in ast.walk(test) if isinstance(n, ast.Constant)]
+    assert constants
+    assert not [value for value in constants if isinstance(value, float)]
+
+
 def test_no_import_cycle_remains():
     assert len(list(TopologicalSorter(GRAPH).static_order())) == len(MODULES)
 

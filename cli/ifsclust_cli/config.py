@@ -11,8 +11,10 @@ import click
 from click.core import ParameterSource
 
 from ifsclust.atomic import check_output, expanded, replacing
+from ifsclust.criteria.terms import is_order
 from ifsclust.errors import InputError, listed, suggestion
 from ifsclust.reading.formats.source import read_bytes, to_utf8
+from ifsclust.reading.record import Reading
 from ifsclust_cli.output import show_notes
 from ifsclust_cli.saved_options import combined, has_effect, methods_by_family, without_overruled
 
@@ -23,7 +25,34 @@ Settings = dict[str, Any]
 # These say what one run prints or writes, or where it runs. A file from someone else must not.
 _OF_ONE_RUN = {
     *("config", "save_config", "as_json", "markup", "explain", "why", "since", "dask", "rankings"),
-    *("out", "report", "title", "show", "plot", "plot_kind", "plot_criteria", "save"),
+    *(
+        "out",
+        "report",
+        "title",
+        "show",
+        "plot",
+        "plot_kind",
+        "plot_criteria",
+        "save",
+        "ask",
+        "member",
+    ),
+}
+# A reading holds what these say. Saved beside it, they would overrule a person's edits to it.
+_IN_READING = {
+    *("id", "layout", "kind", "ignore", "use", "category", "number", "truth", "expert", "role"),
+    *(
+        "sheet",
+        "area",
+        "header",
+        "decimal",
+        "cost",
+        "benefit",
+        "marks",
+        "amount",
+        "range",
+        "target",
+    ),
 }
 _SUFFIXES = (".toml",)
 # Strings are matched too, so that a "#" inside one does not start a comment.
@@ -66,14 +95,17 @@ def load(path: str) -> Settings:
 
 
 def save(path: str, changes: Mapping[str, Any]) -> None:
-    """Set these keys in a settings file. Its other keys, its order and its comments stay."""
+    """Set these keys in a settings file, and remove those that are None. All else stays."""
     import tomlkit
 
     document = tomlkit.parse(_text(path) if _has_text(expanded(path)) else "")
     keys = {_name(key): key for key in document}
     for name, value in changes.items():
+        if value is None:
+            document.pop(keys.get(name, name), None)
+            continue
         key, item = keys.get(name, name.replace("_", "-")), tomlkit.item(value)
-        if key in document:
+        if key in document and name != "reading":
             old = tomlkit.dumps({key: document.item(key)})
             if comments := list(filter(None, re.findall(_COMMENT, old))):
                 item.comment(" ".join(comments))
@@ -114,6 +146,11 @@ def _apply(ctx: click.Context, path: str) -> None:
     """Give the run the saved options, together with those that were typed."""
     stored, typed = load(path), _given(ctx)
     saved = _saved_options(ctx, path, stored)
+    if "reading" in stored:
+        try:
+            ctx.meta["reading"] = Reading.from_dict(stored.pop("reading"))
+        except InputError as error:
+            raise InputError(f"{path}: {error}") from None
     values, replaced = combined(saved, typed)
     saved = {k: v for k, v in values.items() if k in typed or has_effect(k, values, _ranks(ctx))}
     for name, value in saved.items():
@@ -129,7 +166,7 @@ def _apply(ctx: click.Context, path: str) -> None:
 def _saved_options(ctx: click.Context, path: str, stored: Settings) -> Settings:
     """Those of a file's keys that this command takes, checked as if they had been typed."""
     options, saved = _options(ctx.command), {}
-    if others := [name for name in stored if name not in options]:
+    if others := [name for name in stored if name not in (*options, "reading")]:
         _check_known(ctx, others, path)
     for name in (name for name in stored if name in options):
         texts, option = _as_texts(stored[name]), options[name]
@@ -138,7 +175,7 @@ def _saved_options(ctx: click.Context, path: str, stored: Settings) -> Settings:
             if not texts:
                 continue
         saved[name] = option.type_cast_value(ctx, texts if option.multiple else ",".join(texts))
-    if "terms" in saved:
+    if "terms" in saved and not is_order(saved["terms"]):
         saved["terms"] = str(expanded(path).parent / expanded(saved["terms"]))
     return saved
 
@@ -174,10 +211,37 @@ def _save_run(ctx: click.Context, path: str) -> None:
     for name in changes.keys() & {"method", "methods"}:
         if others := methods_by_family(_as_texts(stored.get(name, [])), _ranks(ctx), path)[1]:
             changes[name] = [*others, *_as_texts(changes[name])]
-    if "terms" in changes:
+    if "terms" in changes and not is_order(changes["terms"]):
         relative = os.path.relpath(expanded(changes["terms"]), expanded(path).parent)
         changes["terms"] = Path(relative).as_posix()
+    # Answers name rows and columns by today's places. A reading finds them again next time.
+    whole = (
+        ctx.command.name == "inspect" or "reading" in ctx.meta or given.keys() & {"role", "area"}
+    )
+    if whole and (table := ctx.meta.get("table")) is not None:
+        absorbed = dict.fromkeys(_IN_READING & values.keys())
+        changes |= absorbed | {"reading": _as_toml(table.reading, "terms" in values)}
+        values = {name: value for name, value in values.items() if name not in absorbed}
     save(path, changes)
     show_notes([f"Wrote {path}."])
     if kept := [k for k in values if k not in given and has_effect(k, values, _ranks(ctx))]:
         show_notes([f"{path} still sets {listed(kept)}, which this run did not use."])
+
+
+def _as_toml(reading: Reading, has_terms: bool) -> Any:
+    """A reading with a line for each field. Words that the terms give are not written twice."""
+    import tomlkit
+
+    def inline(entries: Mapping[str, Any]) -> Any:
+        table = tomlkit.inline_table()
+        table.update({k: inline(v) if isinstance(v, dict) else v for k, v in entries.items()})
+        return table
+
+    plain = reading.to_dict()
+    for field in plain["fields"].values():
+        if has_terms and field.get("kind") != "number":
+            field.pop("terms", None)
+    sides = (block.get(side, {}) for block in plain["blocks"] for side in ("rows", "columns"))
+    for entries in plain["fields"], *sides:
+        entries |= {key: inline(each) for key, each in entries.items() if isinstance(each, dict)}
+    return plain

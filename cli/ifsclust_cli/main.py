@@ -11,7 +11,7 @@ import click
 from ifsclust import InputError, __version__
 from ifsclust.clustering.methods.registry import load_installed
 from ifsclust.labels import split_names
-from ifsclust_cli.output import show_notes
+from ifsclust_cli.output import show_json, show_notes
 
 # Each is a module here that holds a command of the same name, loaded only when it is called.
 COMMANDS = (
@@ -41,6 +41,7 @@ class Commands(click.Group):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         # A report shows the command that reproduces it.
         ctx.meta["typed"] = shlex.join(["ifsclust", *args])
+        ctx.meta["words"] = list(args)
         return super().parse_args(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:
@@ -50,6 +51,22 @@ class Commands(click.Group):
         except BrokenPipeError:
             raise  # Click ends quietly on it.
         except (InputError, OSError, MemoryError, ImportError) as error:
+            if isinstance(error, InputError) and error.doubts:
+                from ifsclust_cli.questions import ask, can_ask
+
+                words = ctx.meta["words"]
+                if can_ask(words):
+                    answered = [*words, *ask(error.doubts[0], words, first=not ctx.obj)]
+                    ctx.exit(self.main(answered, standalone_mode=False, obj="asked") or 0)
+                if "--json" in words:
+                    show_json({"doubts": [doubt.to_dict() for doubt in error.doubts]})
+                show_notes(
+                    [
+                        f"{error}\nAdd one answer's options to the command, or --assume for the first."
+                    ],
+                    label="Question",
+                )
+                ctx.exit(1)
             short_of_memory = _is_out_of_memory(error)
             if isinstance(error, ImportError) and not short_of_memory:
                 raise

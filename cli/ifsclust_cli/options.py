@@ -5,6 +5,7 @@ A command gets only the options that were typed, so the library's defaults are t
 
 from collections.abc import Callable, Mapping
 from functools import wraps
+from pathlib import Path
 from typing import Any
 
 import attrs
@@ -13,6 +14,8 @@ from click.core import ParameterSource
 
 from ifsclust.decision.pipeline import ClusterOptions
 from ifsclust.options import Option, as_flag, options_of
+from ifsclust.ranking.stated_weights import judgments_file
+from ifsclust.reading.formats import Book
 from ifsclust.reading.options import ReadOptions
 from ifsclust.table import DecisionTable, read_table
 from ifsclust_cli.output import show_notes
@@ -68,11 +71,17 @@ class TableSource:
     @property
     def inputs(self) -> tuple[str, ...]:
         """The files that no output may overwrite."""
-        return tuple(p for p in (self.path, self.options.get("terms")) if p and p != "-")
+        judgments = judgments_file(click.get_current_context().params.get("weights")) or ("",)
+        paths = self.path, self.options.get("terms"), judgments[0]
+        return tuple(
+            str(path) for path in paths if isinstance(path, str | Path) and path not in ("", "-")
+        )
 
-    def read(self) -> DecisionTable:
+    def read(self, book: Book | None = None, **more: Any) -> DecisionTable:
         """Read the table, and print its notes to standard error."""
-        table = read_table(self.path, **self.options)
+        table = read_table(book or self.path, **self.options | more)
+        # --save-config writes down how it was read.
+        click.get_current_context().meta["table"] = table
         show_notes(table.notes)
         return table
 
@@ -82,6 +91,8 @@ def table_input(command: Command) -> Command:
 
     @wraps(command)
     def with_source(file: str, reading: dict[str, Any], **arguments: Any) -> None:
+        if saved := click.get_current_context().meta.get("reading"):
+            reading = {**reading, "reading": saved}
         command(source=TableSource(file, reading), **arguments)
 
     return click.argument("file")(add_options(options_of(ReadOptions), "reading")(with_source))

@@ -113,11 +113,13 @@ class Code(Enum):
     FORM = "it is a form's own record"
     CODES = "it holds codes"
     TOTAL = "it sums up other columns"
+    DERIVED = "it is worked out from other columns"
+    MUST_HAVE = "it is a must-have"
+    READING = "the reading says so"
     RANK = "it holds ranks"
     LAYOUT = "the layout says so"
     BLANK = "it is blank"
     RESULT = "it is the result of an earlier run"
-    SHEETS = "each has a sheet"
     HEADER = "its header says so"
     NO_HEADER = "it has no header"
     IDENTIFIER = "it is an identifier"
@@ -166,7 +168,7 @@ def unread_ratings(ignored: Sequence[Ignored]) -> str:
     without = " ".join(flag("ignore", name) for name in names)
     return (
         f"Cannot rank without the ratings in {listed(list(map(repr, names)))}, whose scale is "
-        f"unknown. Give the words' meanings in a --terms file, with rows such as meets,0.6,0.3, "
+        f"unknown. Give the words from best to worst, as in --terms 'exceeds>meets>below', "
         f"or rank without them: {without}"
     )
 

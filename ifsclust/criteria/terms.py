@@ -1,6 +1,6 @@
 """Rating words, and the IF numbers that they stand for."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -84,6 +84,15 @@ _AGREEMENT = (
     "disagree, mostly disagree",
     "strongly disagree, completely disagree, totally disagree, disagree strongly",
 )
+_CHINESE_AGREEMENT = (
+    "完全同意, 非常同意, 十分同意",
+    "同意, 比较同意",
+    "有点同意",
+    "中立",
+    "有点不同意",
+    "不同意, 比较不同意, 不太同意",
+    "完全不同意, 非常不同意, 很不同意",
+)
 
 
 def _bipolar(good: str, bad: str) -> tuple[str, ...]:
@@ -123,6 +132,7 @@ _SCALES: tuple[tuple[tuple[str, ...], Sequence[int], bool], ...] = (
     (_CHINESE_QUALITY, range(11), True),
     (_CHINESE_LEVEL, range(11), False),
     (_AGREEMENT, _SEVEN, False),
+    (_CHINESE_AGREEMENT, _SEVEN, False),
     (_LIKELIHOOD, _NINE, False),
     (_SATISFACTION, _NINE, True),
     (_FREQUENCY, (1, 2, 3, 5, 6, 7, 8, 9), False),
@@ -180,8 +190,25 @@ def judges(terms: Sequence[Term]) -> bool:
     )
 
 
-def as_terms(terms: Mapping[str, Any] | Iterable[Term]) -> tuple[Term, ...]:
-    """A checked scale, from Terms or from a mapping of each word to (mu, nu) or a number."""
+def is_order(terms: object) -> bool:
+    """Whether terms are given in order, as in "top>fine>weak", and not as the name of a file."""
+    return isinstance(terms, str) and ">" in terms
+
+
+def _in_order(text: str) -> Iterator[Term]:
+    """Evenly spaced grades from best to worst. ";" parts two scales, and "=" joins synonyms."""
+    for scale in text.split(";"):
+        steps = scale.split(">")
+        for mu, step in zip(
+            np.linspace(0.9, 0.1, len(steps)).round(9).tolist(), steps, strict=True
+        ):
+            yield from (Term(word.strip(), mu, round(1 - mu, 9)) for word in step.split("="))
+
+
+def as_terms(terms: str | Mapping[str, Any] | Iterable[Term]) -> tuple[Term, ...]:
+    """A checked scale, from Terms, words in order, or a mapping of each word to its number."""
+    if isinstance(terms, str):
+        terms = list(_in_order(terms))
     if isinstance(terms, Mapping):
         amounts = [np.asarray(each) for each in terms.values() if isinstance(each, Amounts)]
         ends = np.concatenate([[0.0], *amounts])

@@ -54,6 +54,8 @@ def _saved_reading(table: DecisionTable) -> ReadOptions:
     declared, headers = options_of(ReadOptions), {role.job: role.name for role in table.roles}
     saved = {name: value for name, value in given(table.options).items() if declared[name].saved}
     saved |= {"id": headers.get("names"), "missing": table.missing}
+    # The experts' weights are saved beside it, since new items may have other experts.
+    saved |= {"reading": attrs.evolve(table.reading, expert_weights=(), merge="mean")}
     saved |= {"expert": None, "expert_weights": ()}
     if (panel := table.panel) is not None:
         saved |= {"expert": headers.get("experts"), "merge": panel.merge}

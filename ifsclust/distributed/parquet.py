@@ -4,6 +4,7 @@ import glob
 import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import takewhile
 from pathlib import Path
 from typing import Self
 
@@ -12,17 +13,21 @@ import polars as pl
 
 from ifsclust.atomic import PathLike, real_path
 from ifsclust.errors import InputError, counted, listed
-from ifsclust.reading.formats.frames import UNNAMED_INDEX
+from ifsclust.reading.formats import Book
+from ifsclust.reading.formats.frames import UNNAMED_INDEX, frame_grid
+from ifsclust.reading.formats.grid import Grid
 from ifsclust.reading.formats.parquet import ParquetFile
 from ifsclust.reading.formats.source import local_path
-from ifsclust.reading.non_items import footer_length
+from ifsclust.reading.guess.words import SUMMARY, header_matches
 from ifsclust.reading.options import ReadOptions
-from ifsclust.reading.sheet import Sheet, frame_sheet
+from ifsclust.reading.record import Block, Reading
+from ifsclust.reading.sheet import traced
 from ifsclust.table import DecisionTable, table_of
 from ifsclust.values import Ints
 
 # 16 MB of float64. A worker holds a few copies of a piece while it parses, scales and embeds it.
 CHUNK_CELLS = 2**21
+_EVERY_ROW = Block(area="A0", rows={"row 0": "criteria"})
 _FOOT_ROWS = 200
 
 
@@ -40,8 +45,8 @@ class Chunk:
 
     def table(self, frame: pl.DataFrame, options: ReadOptions) -> DecisionTable:
         """This piece's frame as a table, whose errors give the file and its own row numbers."""
-        sheet = frame_sheet(frame.get_columns(), self.file.name)
-        return table_of(attrs.evolve(sheet, rows=sheet.rows + self.start), options)
+        grid = frame_grid(frame.get_columns(), self.file.name)
+        return _every_row(traced(grid, lambda row, _: f"row {row + self.start}"), options)
 
     def own(self, rows: Ints) -> Ints:
         """Those of the whole's sorted rows that lie here, as indices into this piece."""
@@ -97,27 +102,27 @@ class Parts:
 
     def table(self, frame: pl.DataFrame, rows: Ints, options: ReadOptions) -> DecisionTable:
         """These rows of the whole as a table, whose errors give each row's file and number."""
-        sheet = frame_sheet(frame.get_columns(), str(self.folder), self.index)
-        sheet = attrs.evolve(sheet, rows=rows, notes=self.notes)
-        gathered = _Gathered(**attrs.asdict(sheet, recurse=False), parts=self)
-        return table_of(gathered, options)
+
+        def place(row: int, _: int) -> str:
+            at = rows[row - 1]
+            piece = next(piece for piece in reversed(self.pieces) if piece.first <= at)
+            return (
+                f"{self.short_name(Path(piece.file.name))} row {piece.start + at - piece.first + 1}"
+            )
+
+        grid = frame_grid(frame.get_columns(), str(self.folder), self.index)
+        return _every_row(traced(attrs.evolve(grid, notes=self.notes), place), options)
 
     def short_name(self, path: Path) -> Path:
         """A file's path below `folder`, which no other part has."""
         return path.relative_to(self.folder)
 
 
-@attrs.frozen(eq=False)
-class _Gathered(Sheet):
-    """Rows from several files. `rows` count through the whole, from 0."""
-
-    parts: Parts = attrs.field(kw_only=True)
-
-    def place(self, index: int, column: str = "") -> str:
-        row = self.rows[index]
-        piece = next(piece for piece in reversed(self.parts.pieces) if piece.first <= row)
-        name = self.parts.short_name(Path(piece.file.name))
-        return f"{name} row {piece.start + row - piece.first + 1}"
+def _every_row(grid: Grid, options: ReadOptions) -> DecisionTable:
+    """In a table in parts, every row is an item. Only the fields are guessed, unless they are given."""
+    reading = attrs.evolve(options.reading or Reading(), blocks=[_EVERY_ROW])
+    book = Book(grid.source, {"": lambda: grid}, [""])
+    return table_of(book, attrs.evolve(options, reading=reading, layout="rows"))
 
 
 def _open(path: Path) -> ParquetFile:
@@ -131,11 +136,13 @@ def _open(path: Path) -> ParquetFile:
 
 def _totals(file: ParquetFile) -> int:
     """How many rows at the end of a file are labelled as totals."""
-    texts = [name for name, dtype in file.schema.items() if not dtype.is_numeric()]
+    texts = [name for name, dtype in file.schema.items() if dtype == pl.String]
     if not (texts and file.height):
         return 0
     tail = file.read(max(file.height - _FOOT_ROWS, 0), min(file.height, _FOOT_ROWS), None)
-    return footer_length(frame_sheet(tail.get_columns(), file.name))
+    labels = tail.select(pl.coalesce(pl.selectors.by_name(texts).cast(pl.String))).to_series()
+    totals = takewhile(lambda label: header_matches(SUMMARY, label or ""), labels[1:].reverse())
+    return len(list(totals))
 
 
 def _columns(file: ParquetFile) -> dict[str, pl.DataType]:

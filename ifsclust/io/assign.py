@@ -1,8 +1,8 @@
 """New items from a file into saved groups, read as the saved items were."""
 
-import io
 import os
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any, Unpack
 
 from ifsclust.atomic import PathLike
@@ -13,8 +13,10 @@ from ifsclust.errors import InputError, listed
 from ifsclust.io.model_file import load_model
 from ifsclust.labels import fold, split_names
 from ifsclust.options import as_flag, given, options_of
-from ifsclust.reading.formats.source import Source, read_bytes
+from ifsclust.reading.formats import open_book
+from ifsclust.reading.formats.source import Source
 from ifsclust.reading.options import ReadKeywords, ReadOptions
+from ifsclust.reading.record import Reading
 from ifsclust.table import DecisionTable, read_table
 
 # The saved options that suit only some files. Any other applies to all.
@@ -46,15 +48,18 @@ def assign(
 
 def _read_new(model: Model, source: Source, asked: dict[str, Any]) -> DecisionTable:
     """Which saved choices apply shows only once the file is read. Most files need none."""
-    # A pipe or an open file gives its content only once.
-    content = read_bytes(source) if source == "-" or hasattr(source, "read") else None
+    book = open_book(source, asked.get("encoding"))
 
     def read(keywords: dict[str, Any]) -> DecisionTable:
-        if content is None:
-            return read_table(source, **keywords, like=model.criteria)
-        stream = io.BytesIO(content[0])
-        stream.name = content[1]
-        return read_table(stream, **keywords, like=model.criteria)
+        keywords = dict(keywords)
+        saved = keywords.pop("reading", None) or Reading()
+        # New items may come in the saved sheet's arrangement, or in any other.
+        with suppress(InputError):
+            if saved.blocks and not asked.keys() & {"sheet", "area", "header", "layout"}:
+                return read_table(book, **keywords, like=model.criteria, reading=saved)
+        return read_table(
+            book, **keywords, like=model.criteria, reading=Reading(fields=saved.criteria)
+        )
 
     # These are an error until the experts' column is known.
     merging = {key: value for key, value in asked.items() if key in ("merge", "expert_weights")}

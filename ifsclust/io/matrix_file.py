@@ -26,16 +26,16 @@ from ifsclust.criteria.kinds.text import TWO_INTERVALS, Vocabulary
 from ifsclust.errors import InputError
 from ifsclust.io.writers import escape_formulas
 from ifsclust.labels import fold, tidy
-from ifsclust.reading.column_pairs import fields
-from ifsclust.reading.column_types import Column
-from ifsclust.reading.decimal_mark import DecimalMark
+from ifsclust.reading.apply.parsing import Parser
 from ifsclust.reading.formats import open_book
 from ifsclust.reading.formats.frames import column_names
+from ifsclust.reading.formats.grid import Grid
 from ifsclust.reading.formats.source import Source
-from ifsclust.reading.keywords import is_name_header
-from ifsclust.reading.number_kinds import ambiguous, kind_held
-from ifsclust.reading.parsing import Parser
-from ifsclust.reading.sheet import Sheet, sheet_of
+from ifsclust.reading.guess.column_pairs import fields
+from ifsclust.reading.guess.number_kinds import ambiguous, kind_held
+from ifsclust.reading.guess.words import is_name_header
+from ifsclust.reading.record import Field
+from ifsclust.reading.sheet import Sheet
 from ifsclust.values import Bools, Floats
 
 _NAMES_HINT = f"If rows or columns are named by numbers, start the header with {NAMES_COLUMN}."
@@ -71,7 +71,7 @@ def read_matrix(
             raise ambiguous(sheet.source, flat)
         expected = "an IF number such as (0.6, 0.3)" if name == "if" else "of the others' form"
         _refuse(sheet, ~_are_pairs(flat).reshape(shape), expected)
-        ratings = [[Column(cells, "if")] for cells in sheet.cells]
+        ratings = [[name] for name in sheet.cells.columns]
         return _matrix(sheet, ratings, Criterion("", name, q=asked.q), rows, _names(headers))
     grades = numbers.reshape(shape)
     found = fields(headers, [True] * len(headers), asked=[asked.name])
@@ -90,10 +90,8 @@ def read_matrix(
             f"{sheet.source}: the column {lone[0]!r} stands alone among pairs of mu and nu. "
             "Give it a partner, or remove it."
         )
-    ratings = [
-        [Column(sheet.cells[:, at], "number", pl.Series(grades[at])) for at in field.columns]
-        for field in found
-    ]
+    ratings = [[sheet.cells.columns[at] for at in field.columns] for field in found]
+    sheet = attrs.evolve(sheet, cells=pl.DataFrame(grades.T, sheet.cells.columns, orient="row"))
     criterion = Criterion(
         "", "q-rung" if (name, asked.name) == ("if", "q-rung") else name, q=asked.q
     )
@@ -124,7 +122,7 @@ def write_matrix(matrix: Matrix[Any, Any], path: PathLike) -> None:
         draft.write_bytes(text.encode("ascii" if text.isascii() else "utf-8-sig"))
 
 
-def _grid(source: Source, encoding: str | None) -> Sheet:
+def _grid(source: Source, encoding: str | None) -> Grid:
     book = open_book(source, encoding)
     grids = [grid for grid in map(book.grid, book.shown) if len(grid.rows) or not grid.title]
     if len(grids) != 1:
@@ -134,26 +132,29 @@ def _grid(source: Source, encoding: str | None) -> Sheet:
     grid = grids[0]
     if grid.headers is not None:
         raise InputError(f"{book.name} is a Parquet or ARFF file. Save the matrix as CSV.")
-    sheet = sheet_of(grid)
-    if grid.title and len(grid.rows):  # A matrix may stand anywhere in a worksheet.
-        return attrs.evolve(sheet, cells=sheet.cells[:, int(grid.columns[0] > 1) :])
-    return sheet
+    return grid
 
 
-def _trimmed(grid: Sheet) -> Sheet:
-    """Without empty rows, or the empty cells that end a row. Other empty cells hold ""."""
-    cells = grid.cells.select(pl.all().str.strip_chars().fill_null(""))
-    filled = cells.select(pl.all() != "").to_numpy()
-    used = np.flatnonzero(filled.any(axis=1))
-    if not used.size:
+def _trimmed(grid: Grid) -> Grid:
+    """With "" in each empty cell, and the width of each row up to its last filled cell."""
+    if not len(grid.rows):
         raise InputError(f"{grid.source} is empty. Give a matrix of grades.")
-    widths = filled.shape[1] - filled[used, ::-1].argmax(axis=1)
-    cells = cells[used, : int(widths.max())]
-    return attrs.evolve(grid, cells=cells, rows=grid.rows[used], widths=widths)
+    # A matrix may stand anywhere in a worksheet. Within it, an empty column is a fault to name.
+    own = dict(zip(grid.columns.tolist(), grid.cells, strict=True))
+    first = int(grid.columns[0]) if grid.title else 1
+    numbers = sorted({*own, *(number - 1 for number in own if number > first)})
+    empty = pl.repeat("", len(grid.rows), eager=True)
+    cells = pl.DataFrame(
+        {str(n): own.get(n, empty).str.strip_chars().fill_null("") for n in numbers}
+    )
+    filled = cells.select(pl.all() != "").to_numpy()
+    widths = filled.shape[1] - filled[:, ::-1].argmax(axis=1)
+    return attrs.evolve(grid, cells=cells, widths=widths)
 
 
-def _split(grid: Sheet) -> tuple[Sheet, list[str] | None, list[str]]:
+def _split(grid: Grid) -> tuple[Sheet, list[str] | None, list[str]]:
     """The body, the row names if any, and a header for each column, empty if there is none."""
+    assert grid.widths is not None
     top = pl.Series(grid.cells.row(0)).head(grid.widths[0])
     corner = fold(top[0])
     # Under an empty corner, as pandas writes it, whole numbers are names too.
@@ -178,7 +179,7 @@ def _split(grid: Sheet) -> tuple[Sheet, list[str] | None, list[str]]:
     if first == cells.width:
         raise InputError(f"{grid.source} holds names and no grades. Give a matrix of grades.")
     cells.columns = column_names(headers)
-    sheet = Sheet(cells[:, first:], grid.rows[start:], grid.source, grid.separator)
+    sheet = Sheet(cells[:, first:], grid.source, lambda at, _: f"row {grid.rows[start + at]}")
     return sheet, _names(side.to_list()) if first else None, headers[first:]
 
 
@@ -216,11 +217,11 @@ def _refuse(sheet: Sheet, bad: Bools, expected: str) -> None:
 
 
 def _matrix(
-    sheet: Sheet, ratings: list[list[Column]], like: Criterion, rows: Labels, columns: Labels
+    sheet: Sheet, ratings: list[list[str]], like: Criterion, rows: Labels, columns: Labels
 ) -> Any:
     """A matrix of valid numbers, from the column or columns of each criterion."""
-    parser, kind = Parser(sheet, Vocabulary(), DecimalMark(sheet, (), "."), q=like.q), kind_of(like)
-    parsed = (parser.parse(x, attrs.evolve(like, name=x[0].cells.name)) for x in ratings)
+    parser, kind = Parser(sheet, Vocabulary()), kind_of(like)
+    parsed = (parser.parse(Field(x[0], columns=x, kind=like.kind, q=like.q)) for x in ratings)
     cells = np.stack([values for _, values in parsed], axis=1)
     if isinstance(kind, Compound):
         return kind.matrix._from_cells(cells, rows, columns, **kind.parameters)

@@ -30,6 +30,7 @@ from ifsclust.options import given, options_of
 from ifsclust.ranking.requirements import Points
 from ifsclust.ranking.saved import SavedRanking
 from ifsclust.reading.options import ReadOptions
+from ifsclust.reading.record import Reading
 from ifsclust.values import sealed_floats
 
 FORMAT = "ifsclust-model"
@@ -58,6 +59,7 @@ def to_document(model: Model) -> Document:
             **_values(model.reading, "id", "expert", "merge", "missing"),
             **given(model.reading),
             "expert_weights": dict(model.reading.expert_weights),
+            "reading": model.reading.reading and model.reading.reading.to_dict(),
         },
         "criteria": [
             {
@@ -116,6 +118,7 @@ def _values(value: attrs.AttrsInstance, *keys: str) -> Document:
 def _reading(entry: Document) -> ReadOptions:
     saved = {name: entry[name] for name in options_of(ReadOptions) if name in entry}
     saved["expert_weights"] = tuple(entry["expert_weights"].items())
+    saved["reading"] = entry.get("reading") and Reading.from_dict(entry["reading"])
     return ReadOptions.from_keywords(saved)
 
 

@@ -1,19 +1,23 @@
-"""`LAYOUTS`: tables that are not one row for each item, and how to turn them into that."""
+"""Layouts of the user's own, which reshape a sheet before the guesser sees it."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
+import attrs
 import numpy as np
-import polars as pl
 
 from ifsclust.errors import InputError
-from ifsclust.labels import SPACES, fold
-from ifsclust.reading import forms, long_form, scorecards
-from ifsclust.reading.identifiers import labels_of
-from ifsclust.reading.keywords import EXPERT
-from ifsclust.reading.options import LAYOUT_CHOICES
-from ifsclust.reading.sheet import Sheet
-from ifsclust.values import Bools
+from ifsclust.reading.apply.arrange import arrange
+from ifsclust.reading.apply.locate import ROWS, Area
+from ifsclust.reading.formats import Book
+from ifsclust.reading.formats.grid import Grid
+from ifsclust.reading.guess.cells import Cells
+from ifsclust.reading.guess.draft import NONE, Draft
+from ifsclust.reading.guess.header import find_header
+from ifsclust.reading.options import ReadOptions
+from ifsclust.reading.record import Block
+from ifsclust.reading.sheet import Sheet, traced
 
 
 class Layout(NamedTuple):
@@ -22,7 +26,6 @@ class Layout(NamedTuple):
 
 
 LAYOUTS: dict[str, Layout] = {}
-_GUESSES = (*LAYOUT_CHOICES, "responses")
 
 
 def register_layout(
@@ -41,53 +44,36 @@ def register_layout(
     LAYOUTS[name] = Layout(detect, reshape)
 
 
-def apply_layouts(sheet: Sheet) -> Sheet:
-    """Reshape by each layout that is detected, in the order in which they were registered.
-
-    The built-in guesses come last. A table has at most one of those, and the user may choose it.
-    """
-    chosen = sheet.options.layout
-    known = {fold(criterion.name) for criterion in sheet.options.like or ()}
-    if chosen is None and known and known <= set(map(fold, sheet.cells.columns)):
-        chosen = "rows"
-    for name, layout in sorted(LAYOUTS.items(), key=lambda entry: entry[0] in _GUESSES):
-        if name in LAYOUT_CHOICES and (chosen or sheet.found):
-            applies = name == chosen and not sheet.found
-        else:
-            applies = layout.detect(sheet)
-        if applies:
-            sheet = layout.reshape(sheet)
-    return sheet
+def with_layouts(book: Book, options: ReadOptions) -> Book:
+    """The book with each sheet reshaped by the layouts that detect it, in their order."""
+    if not LAYOUTS:
+        return book
+    loaders = {title: partial(_reshaped, book, title, options) for title in book.titles}
+    return book.with_sheets(loaders, book.shown)
 
 
-def _join_sections(sheet: Sheet) -> Sheet:
-    """Tables with one header, each under a title: the titles become a last column."""
-    return sheet if sheet.titles is None else sheet.with_column(sheet.titles.name, sheet.titles)
+def plain_sheet(book: Book, title: str, options: ReadOptions) -> Sheet:
+    """The rows of a sheet below its header, with no other guess."""
+    if not len((grid := book.grid(title)).rows):
+        raise InputError(f"{grid.source} is empty.")
+    draft = Draft(Cells.of(grid, options.vocabulary()), options)
+    find_header(draft)
+    top = int(draft.cells.numbers[ROWS][max(draft.top, 0)])
+    rows = {} if draft.top == NONE else {f"row {top}": "criteria"}
+    return arrange(book, [Block(sheet=title, area=str(Area(top, 1)), rows=rows)])
 
 
-def expert_rows(sheet: Sheet) -> Bools:
-    """The rows that hold only a title such as "Expert 1", if the body starts with one."""
-    title = rf"(?i)^\s*{EXPERT} ?[0-9a-z]?[0-9]?:?\s*$"
-    labels, found = sheet.cells.to_series(0), np.zeros(sheet.cells.height, dtype=bool)
-    if sheet.titles is None and labels.dtype == pl.String and labels[:1].str.contains(title).any():
-        found |= labels.str.contains(title).fill_null(False).to_numpy()
-        for cells in sheet.cells.get_columns()[1:]:
-            found &= labels_of(cells).is_null().to_numpy()
-    return found & (found[0] and not found.all())
-
-
-def _join_expert_rows(sheet: Sheet) -> Sheet:
-    """Blocks under one header, each after an expert's title: the titles become a last column."""
-    rows = expert_rows(sheet)
-    titles = sheet.cells.to_series(0).filter(rows).str.strip_chars(SPACES + ":")
-    return sheet.with_column("expert", titles.gather(rows.cumsum() - 1)).keep(~rows)
-
-
-register_layout("sections", lambda sheet: sheet.titles is not None, _join_sections)
-register_layout("expert rows", lambda s: s.headed and expert_rows(s)[0], _join_expert_rows)
-register_layout("signs", scorecards.detect_signs, scorecards.reshape_signs)
-register_layout("joined experts", forms.detect_joined, forms.reshape_joined)
-register_layout("grid", forms.detect_grid, forms.reshape_grid)
-register_layout("long", long_form.detect, long_form.reshape)
-register_layout("columns", scorecards.detect, scorecards.reshape)
-register_layout("responses", forms.detect_responses, forms.reshape_responses)
+def _reshaped(book: Book, title: str, options: ReadOptions) -> Grid:
+    grid = book.grid(title)
+    try:
+        sheet = plain = plain_sheet(book, title, options)
+    except InputError:
+        return grid
+    for layout in LAYOUTS.values():
+        sheet = layout.reshape(sheet) if layout.detect(sheet) else sheet
+    if sheet is plain:
+        return grid
+    names, (height, width) = sheet.cells.columns, sheet.cells.shape
+    moved = Grid(sheet.cells, np.arange(1, height + 1), np.arange(1, width + 1), grid.source, title)
+    moved = attrs.evolve(moved, separator=grid.separator, headers=tuple(names), notes=sheet.notes)
+    return traced(moved, lambda row, column: sheet.place(row - 1, names[column - 1]))

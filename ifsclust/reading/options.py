@@ -13,9 +13,10 @@ from ifsclust.criteria.kinds.asked import asked_kind
 from ifsclust.criteria.kinds.text import Vocabulary
 from ifsclust.criteria.terms import as_terms, is_built_in
 from ifsclust.criteria.value_scale import Ranges
-from ifsclust.errors import InputError, choose, suggestion
+from ifsclust.errors import InputError, choose, require, suggestion
 from ifsclust.labels import Col, Cols, split_names
 from ifsclust.options import option, options_of
+from ifsclust.reading.record import Reading
 
 LAYOUT_CHOICES = ("rows", "columns", "long", "grid")
 BLANK_CHOICES = ("estimate", "worst")
@@ -54,13 +55,15 @@ class ReadKeywords(AnswerKeywords, total=False):
     merge: str
     terms: str | os.PathLike[str] | Mapping[str, Any] | Iterable[Term] | None
     missing: str | float | Iterable[str | float]
-    sheet: Col | None
-    area: str | None
+    sheet: Cols | None
+    area: str | Iterable[str] | None
+    role: str | Iterable[str]
     header: int | None
     encoding: str | None
     decimal: str | None
     assume: bool
     like: Sequence[Criterion] | None
+    reading: Reading | None
 
 
 def _row_number(text: str) -> int:
@@ -169,7 +172,7 @@ class ReadOptions:
     merge: str = option("mean", "How experts' ratings merge.", choices=AGGREGATES, saved=True)
     terms: Any = option(
         None,
-        "Your own rating words, as rows of a term and its number.",
+        'Your own rating words: a file of terms and their numbers, or an order such as "A>B>C".',
         "FILE",
         on_dask=True,
         fixed_by_model=True,
@@ -177,10 +180,19 @@ class ReadOptions:
     missing: Any = option(
         (), "More ways to write a blank.", "WORDS", multiple=True, on_dask=True, saved=True
     )
-    sheet: Col | None = option(
-        None, "The sheet of a workbook, by name or position.", "NAME", file_only=True
+    sheet: Cols | None = option(
+        None, "The sheet of a workbook, or several to join.", "NAME", multiple=True, file_only=True
     )
-    area: str | None = option(None, "Read only these cells.", "B3:H20", file_only=True)
+    area: str | Iterable[str] | None = option(
+        None, "Read only these cells.", "B3:H20", multiple=True, file_only=True
+    )
+    role: str | Iterable[str] = option(
+        (),
+        'What a row or column is, as in "Total=derived" or "column B=weights".',
+        "LINE=ROLE",
+        multiple=True,
+        on_dask=True,
+    )
     header: int | None = option(
         None, "The header's row number, or 0 for none.", "ROW", parse=_row_number, file_only=True
     )
@@ -192,8 +204,15 @@ class ReadOptions:
     like: Sequence[Criterion] | None = option(
         None, "Known criteria to read the table as, such as `table.criteria`.", in_command=False
     )
+    reading: Reading | None = option(
+        None, "A reading to obey, such as `table.reading`.", in_command=False, on_dask=True
+    )
 
     def __attrs_post_init__(self) -> None:
+        if self.reading is not None:
+            require(
+                self.reading, Reading, "reading=", "Pass table.reading, or Reading.from_dict(...)."
+            )
         choose("merge", self.merge, AGGREGATES)
         asked_kind(self.kind)
         if self.layout is not None:

@@ -11,13 +11,16 @@ from ifsclust.criteria.kinds.asked import Asked, asked_kind
 from ifsclust.criteria.kinds.text import Vocabulary, as_text
 from ifsclust.errors import InputError
 from ifsclust.labels import fold, tidy
-from ifsclust.reading import TEXT_RULES, read_file
-from ifsclust.reading.build import build_fields
-from ifsclust.reading.column_sets import column_sets
-from ifsclust.reading.column_types import classify
+from ifsclust.reading.apply.parsing import Parser
+from ifsclust.reading.formats import open_book
 from ifsclust.reading.formats.source import Source
-from ifsclust.reading.number_kinds import ambiguous, kind_held
+from ifsclust.reading.guess.column_sets import column_sets
+from ifsclust.reading.guess.column_types import classify
+from ifsclust.reading.guess.decimal_mark import DecimalMark
+from ifsclust.reading.guess.number_kinds import ambiguous, kind_held
+from ifsclust.reading.layouts import plain_sheet
 from ifsclust.reading.options import ReadOptions
+from ifsclust.reading.record import Field
 from ifsclust.reading.sheet import Sheet
 
 
@@ -26,7 +29,8 @@ def read_terms(source: Source, kind: str | None = None) -> tuple[Term, ...]:
 
     `kind` is as for `read_table`.
     """
-    sheet, asked = read_file(source, ReadOptions(), TEXT_RULES), asked_kind(kind)
+    book, asked = open_book(source), asked_kind(kind)
+    sheet = plain_sheet(book, book.shown[0], ReadOptions())
     shape = (
         f"{sheet.source} must give a word, its mu and its nu on each row, as in: good,0.7,0.2. "
         "For another kind of number, see --kind."
@@ -43,11 +47,14 @@ def read_terms(source: Source, kind: str | None = None) -> tuple[Term, ...]:
     )
     name, values = _value_columns(sheet, values, asked)
     criterion = Criterion("value", name, q=asked.q if name == "q-rung" else 1.0)
-    headers = [f"value_{part}" for part in KINDS[name].parts] if len(values) > 1 else ["value"]
-    cells = pl.DataFrame({"term": words, **dict(zip(headers, values, strict=True))})
+    field = Field("value", columns=[column.name for column in values], kind=name)
+    mark = (
+        DecimalMark(sheet, values).of(values[0], values[0].name in sheet.plain)
+        if len(values) > 1
+        else "."
+    )
     try:
-        plain = attrs.evolve(sheet, cells=cells, unnamed=frozenset())
-        (numbers,) = build_fields(plain, ReadOptions(id=1, like=[criterion]))["columns"]
+        numbers = Parser(sheet, Vocabulary()).parse(attrs.evolve(field, decimal=mark), criterion)[1]
         rows = zip(zip(*spellings, strict=True), numbers.tolist(), strict=True)
         named = (
             (w, cell) for (word, *more), cell in rows for w in [word or "", *filter(None, more)]
@@ -67,7 +74,10 @@ def _value_columns(
     by_name = {fold(column.name): column for column in columns}
     if {"mu", "nu"} <= by_name.keys():
         return "q-rung" if asked.name == "q-rung" else "if", [by_name["mu"], by_name["nu"]]
-    kinds = [column.kind for column in classify(pl.DataFrame(columns[:4]), Vocabulary())]
+    kinds = [
+        column.kind
+        for column in classify(attrs.evolve(sheet, cells=pl.DataFrame(columns[:4])), Vocabulary())
+    ]
     count = 1 if kinds[0] == "if" else max(2, [*(k == "number" for k in kinds), False].index(False))
     parts = [tidy(as_text(column)) for column in columns[:count]]
     if len(parts) == 4 and not all(

@@ -30,7 +30,7 @@ def test_inspect_and_cluster_say_how_to_bring_a_column_in(run):
 def test_options_repeat_and_notes_go_to_standard_error(run):
     result = run("inspect", "-", "--ignore", "q", "--ignore", 4, "--json", stdin=f"Title\n{TABLE}")
     assert [c["name"] for c in json.loads(result.stdout)["criteria"]] == ["price"]
-    assert result.stderr == "Note: Passed over row 1, above the table.\n"
+    assert result.stderr == "Note: Passed over row 1 ('Title').\n"
 
 
 def test_experts_and_their_disagreements_are_shown(run, examples):
@@ -45,7 +45,11 @@ def test_chinese_in_gbk_works_and_lines_up(run):
     result = run("inspect", "-", stdin=raw)
     assert "gb18030" in result.stderr.lower()
     assert "很差 to 很好" in result.stdout
-    rows = [line for line in result.stdout.splitlines() if line.endswith("criterion")]
+    rows = [
+        line
+        for line in result.stdout.splitlines()
+        if line.endswith("  criterion") and line[0].isdigit()
+    ]
     assert (len(rows), len(set(map(cell_len, rows)))) == (3, 1)
     groups = json.loads(run("cluster", "-", "--c", 2, "--json", stdin=raw).stdout)["groups"]
     assert {"华东机械", "南海电子"} in [set(group["members"]) for group in groups]

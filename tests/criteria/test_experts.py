@@ -3,7 +3,7 @@
 import pytest
 
 import ifsclust as ic
-from tests.tables import cells, read
+from tests.tables import answered, cells, read
 
 # Good is <0.7, 0.2>, fair <0.5, 0.4>, and bad <0.25, 0.6>.
 PANEL = "expert,supplier,q,price / Sales,X,good,10 / Sales,Y,bad,12 / Tech,X,fair,10 / Tech,Y,,"
@@ -81,7 +81,7 @@ def test_an_experts_row_of_weights_is_no_item():
 @pytest.mark.parametrize("label", ["Total", "average"])
 def test_a_total_is_no_expert(label):
     rows = f"X,IT,8 / X,QA,6 / X,{label},14 / Y,IT,3 / Y,QA,5 / Y,{label},8"
-    table = read(f"item,expert,q / {rows}")
+    table = answered(f"item,expert,q / {rows}", "worked out")
     assert (table.panel.experts, cells(table)) == (("IT", "QA"), {"q": [7, 4]})
 
 
@@ -121,7 +121,7 @@ def test_a_misspelt_item_and_a_mistyped_fact_are_named():
 
 
 def test_grades_of_an_unknown_scale_point_to_terms(examples):
-    note = ic.read_table(examples / "grades.csv").notes[-1]
+    note = " ".join(ic.read_table(examples / "grades.csv").notes)
     assert "'punctuality', 'handling', 'support' are ratings" in note
 
 

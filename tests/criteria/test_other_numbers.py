@@ -60,7 +60,7 @@ def table_of(tmp_path, kind):
 def test_intervals_that_look_like_pairs_stop_the_run(cases):
     path = cases / "numbers" / "intervals_or_pairs.csv"
     for read in ic.read_table, ic.read_matrix:
-        with pytest.raises(ic.InputError, match="--kind interval or --kind if"):
+        with pytest.raises(ic.InputError, match="an interval or an IF pair"):
             read(path)
     assert ic.rank(ic.read_table(path, kind="interval"), cost="none").ranks.tolist() == [3, 1, 2]
     assert ic.read_table(path, kind="if").criteria[0].kind == "if"
@@ -111,8 +111,8 @@ def test_cells_as_typed(tmp_path, cells, asked, kind, first):
     ("cells", "asked", "message"),
     [
         (["[3, 5]"] * 4 + ["[9, 4]"], None, "row 6 has '[9, 4]'. Each cell must be an interval"),
-        (["[0.1, 0.2]"] * 4 + ["[0.3, 0.2]"], None, "--kind interval or --kind if"),
-        (["[0.1, 0.2]"] * 4 + ["[0.5, 0.6]"], None, "--kind interval or --kind if"),
+        (["[0.1, 0.2]"] * 4 + ["[0.3, 0.2]"], None, "an interval or an IF pair"),
+        (["[0.1, 0.2]"] * 4 + ["[0.5, 0.6]"], None, "an interval or an IF pair"),
         (["[900, 1,200]", "[800, 950]"], None, "thousands or decimals"),
         (["(3, 5)", "(4, 9)"], None, "--kind interval"),
         (["(1, 2, 3)", "(2, 3, 4)", "(1, 3, 2)"], None, "row 4 has '(1, 3, 2)'"),

@@ -117,10 +117,9 @@ def test_a_stop_blames_the_cause_alone():
         case("long_form_ratings.csv")
 
 
-def test_an_area_names_the_cells():
-    with pytest.raises(ic.InputError, match="--area A7:E10"):
-        case("grouped_header_and_weights.xlsx")
-    table = case("grouped_header_and_weights.xlsx", area="A7:E10")
+def test_a_header_may_stand_above_the_weights_and_a_gap():
+    table = case("grouped_header_and_weights.xlsx")
+    assert ic.weigh(table).values == pytest.approx([0.4 * 2 / 3, 0.4 / 3, 0.6 * 5 / 9, 0.6 * 4 / 9])
     assert (table.items, len(table.criteria)) == (("Arlo", "Brin", "Coda", "Dune"), 4)
 
 

@@ -133,7 +133,7 @@ def test_a_number_for_a_blank_is_one_however_it_is_written(typed):
 @pytest.mark.parametrize(
     ("typed", "cause"),
     [
-        (["1", "2", "two"], "row 4 has 'two'.*--missing two"),
+        (["1", "2", "two"], "row 4 has 'two'.*\n.*--missing two"),
         (["1", "2", "tbd", "tbd", "tbd"], "row 4 has 'tbd'"),
         (["1", "2", "inf"], "row 4 has 'inf'"),
         (["1.5", "2.5", "3,5"], "row 4 has '3,5'"),
@@ -152,8 +152,8 @@ def test_a_stray_cell_is_an_error(typed, cause):
 
 
 def test_bad_cells_of_several_columns_are_listed_together():
-    with pytest.raises(ic.InputError, match=r"'x': row 2 has 'p'.*\n.*'y': row 4 has 'q'"):
-        read("name,x,y / a,p,1 / b,1,2 / c,2,q / d,3,3")
+    with pytest.raises(ic.InputError, match=r"(?s)'x': row 2 has 'p'.*\n.*'y': row 4 has 'q'"):
+        read("name,x,y / a,p,1 / b,1,2 / c,2,q / d,3,4")
 
 
 @pytest.mark.parametrize(
@@ -202,7 +202,7 @@ def test_codes_are_told_from_measurements(header, typed, is_code):
 def test_the_remedy_brings_a_code_in_and_drops_nothing():
     text = "name,x,zip,y / a,1,90210,2 / b,3,10001,4"
     option, columns = read(text).ignored[0].remedy.split()
-    assert (option, list(cells(read(text, use=columns)))) == ("--use", ["x", "zip", "y"])
+    assert (option, list(cells(read(text, number=columns)))) == ("--number", ["x", "zip", "y"])
 
 
 def test_options_name_columns_loosely_or_by_position():
@@ -217,7 +217,7 @@ def test_options_name_columns_loosely_or_by_position():
 def test_a_slip_of_the_thousands_mark_is_named(first):
     sign = "$" * ("$" in first)
     text = f'name,x / a,{first} / b,{sign}1.450 / c,"{sign}1,100" / d,"{sign}2,300"'
-    with pytest.raises(ic.InputError, match=r"row 3 has '.?1\.450'.*--decimal"):
+    with pytest.raises(ic.InputError, match=r"(?s)row 3 has '.?1\.450'.*--decimal"):
         read(text)
     assert cells(read(text, decimal="."))["x"][1:] == [1.45, 1100, 2300]
 

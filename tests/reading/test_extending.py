@@ -46,13 +46,13 @@ def test_a_message_points_at_the_users_own_cell():
 
 def test_a_message_points_into_the_experts_own_sheet():
     book = workbook({"Expert 1": rows(ACROSS), "Expert 2": rows(ACROSS.replace("51", "oops"))})
-    with pytest.raises(ic.InputError, match="row 2 of sheet 'Expert 2' in column 'e' has 'oops'"):
+    with pytest.raises(ic.InputError, match="row 2 in column 'e' of sheet 'Expert 2' has 'oops'"):
         read(book)
 
 
 def test_a_layout_cannot_take_the_name_of_another():
-    with pytest.raises(ic.InputError, match="already a layout named 'sections'"):
-        ic.register_layout("sections", toy_layout.detect, toy_layout.reshape)
+    with pytest.raises(ic.InputError, match="already a layout named 'toy'"):
+        ic.register_layout("toy", toy_layout.detect, toy_layout.reshape)
 
 
 def test_a_frame_has_the_layouts_of_a_file():

@@ -54,7 +54,7 @@ def test_a_table_comes_back_from_its_own_frame():
 
 
 def test_a_total_is_no_item_unless_the_frame_is_a_part():
-    frame = pl.DataFrame({"name": ["a", "b", "Total"], "x": [1, 2, 3]})
+    frame = pl.DataFrame({"name": ["a", "b", "Total"], "x": [1, 2, 3], "y": [4, 4, 8]})
     table = from_frame(frame)
     assert (len(table), len(from_frame(frame, like=table.criteria))) == (2, 3)
 

@@ -7,7 +7,7 @@ import polars as pl
 import pytest
 
 import ifsclust as ic
-from tests.tables import cells, read
+from tests.tables import answered, cells, read
 
 BODY = "a,1,2 / b,3,4 / c,5,9"
 CLEAN = f"name,x,y / {BODY}"
@@ -25,24 +25,24 @@ CLEAN = f"name,x,y / {BODY}"
         ("name,x,y, / a,1,2, / b,3,4, / c,5,9,", None),
         (" / ,,,, / ,name,,x,y / ,a,,1,2 /  / ,b,,3,4 / ,,,, / ,c,,5,9", None),
         ("name,x,y / a,1,2 / name,x,y / b,3,4 / c,5,9", None),
-        (f"Scores,, / {CLEAN}", "row 1, above"),
-        (f"Scores / Rows,3 /  / {CLEAN}", "rows 1, 2, above"),
-        (f"# by us, in May, by hand / # in kg / {CLEAN}", "rows 1, 2, above"),
-        ("sep=; / name;x;y / a;1;2 / b;3;4 / c;5;9", "row 1, above"),
+        (f"Scores,, / {CLEAN}", "row 1"),
+        (f"Scores / Rows,3 /  / {CLEAN}", "row 1"),
+        (f"# by us, in May, by hand / # in kg / {CLEAN}", "row 1"),
+        ("sep=; / name;x;y / a;1;2 / b;3;4 / c;5;9", "row 1"),
         (f"x,y / {BODY}", "one cell short"),
-        (f"name,x,y / ,kg,m / {BODY}", "rows 1, 2 as the header"),
-        (f"name,x,y / ,-,- / {BODY}", "row 2, which gives units"),
-        (f"name,x,y / Unit,kg,m / {BODY}", "row 2, which gives units"),
-        (f"{CLEAN} / Source: a survey,,", "row 5, below"),
-        (f"{CLEAN} /  / Prices of May,,", "row 6, below"),
-        (f"{CLEAN} / Total,9,15 / Average,3,5", "rows 5, 6 ('Total', 'Average')"),
-        (f"{CLEAN} / Mean,3,5 / SD,2,3.6 / Count,3,3", "rows 5, 6, 7"),
-        (f"{CLEAN} / TOTAL:,,", "row 5 ('TOTAL:')"),
+        (f"name,x,y / ,kg,m / {BODY}", "row 2"),
+        (f"name,x,y / ,-,- / {BODY}", None),
+        (f"name,x,y / Unit,kg,m / {BODY}", "row 2"),
+        (f"{CLEAN} / Source: a survey,,", "row 5"),
+        (f"{CLEAN} /  / Prices of May,,", "row 6"),
+        (f"{CLEAN} / Total,9,15 / Average,3,5", "row 5"),
+        (f"{CLEAN} / Mean,3,5 / SD,2,3.6 / Count,3,3", "row 5"),
+        (f"{CLEAN} / TOTAL:,,", "row 5"),
         (f"{CLEAN} / Total (3 items),9,15", "row 5"),
         (f"{CLEAN} / Mean score,3,5", "row 5"),
-        (f"{CLEAN} / ,9,15", "row 5 (no label)"),
-        (f"name,x,y / All,9,15 / {BODY}", "row 2 ('All')"),
-        ("name,x,y / a,1,2 / b,3,4 / Subtotal,4,6 / c,5,9 / Total,9,15", "rows 4, 6"),
+        (f"{CLEAN} / ,9,15", "row 5"),
+        (f"name,x,y / All,9,15 / {BODY}", "row 2"),
+        ("name,x,y / a,1,2 / b,3,4 / Subtotal,4,6 / c,5,9 / Total,9,15", "row 4"),
         (f"name,x,y / Weights,0.4,0.6 / {BODY}", "--weights"),
         (f"name,x,y / Weight (%),40,60 / {BODY}", "--weights"),
         (f"name,x,y / Weight factor,4,3 / {BODY}", "--weights"),
@@ -53,9 +53,9 @@ CLEAN = f"name,x,y / {BODY}"
         (f"{CLEAN} / W,0.3,0.7", "--weights"),
         (f"{CLEAN} / w_j,3,7", "--weights"),
         (f"{CLEAN} / 指标权重,3,7", "--weights"),
-        (f"{CLEAN} / PIS,5,9 / NIS,1,2", "rows 5, 6"),
-        ("name,x,y / a,1,2 / b,3,4 /  / May / name,x,y / c,5,9", "Joined 2 tables"),
-        ("name,x,y,,key,weight / a,1,2,,x,0.4 / b,3,4,,, / c,5,9,,,", "another table"),
+        (f"{CLEAN} / PIS,5,9 / NIS,1,2", "row 5"),
+        ("name,x,y / a,1,2 / b,3,4 /  / May / name,x,y / c,5,9", "Joined the tables"),
+        ("name,x,y,,key,weight / a,1,2,,x,0.4 / b,3,4,,, / c,5,9,,,", "not E1:F2"),
     ],
 )
 def test_a_layout_reads_as_the_clean_table(text, note):
@@ -68,12 +68,9 @@ def test_a_layout_reads_as_the_clean_table(text, note):
 @pytest.mark.parametrize(
     "rows",
     [
-        "Total,7,7 / a,1,2 / b,3,4",
         "a,1,2 / b,3,4 / Total Bran,5,9",
-        "a,1,2 / b,3,4 / Max,3,4",
         "a,1,2 / b,3,4 / c,4,6",
         "a,1,2 / b,3,4 / c,,",
-        "Weight Watchers,0.5,0.5 / b,3,4 / c,1,2",
         ",3,9 / b,3,4 / c,1,2",
         "w,1,2 / m,3,4 / w,1,9",
         "weight,1,2 / height,3,4 / weight,1,9",
@@ -88,10 +85,22 @@ def test_an_item_that_only_resembles_a_total_or_a_remark_stays(rows):
     assert len(read(f"name,x,y / {rows}")) == 3
 
 
-def test_subtotals_that_bear_their_groups_name_are_an_error():
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "Total,7,7 / a,1,2 / b,3,4",
+        "a,1,2 / b,3,4 / Max,3,4",
+        "Weight Watchers,0.5,0.5 / b,3,4 / c,1,2",
+    ],
+)
+def test_a_name_alone_never_drops_an_item(rows):
+    assert len(answered(f"name,x,y / {rows}", "like the others")) == 3
+    assert len(read(f"name,x,y / {rows}", assume=True)) == 2
+
+
+def test_subtotals_that_bear_their_groups_name_are_found_by_their_sums():
     rows = "North,200,14 / a,120,5 / b,80,9 / South,245,10 / c,150,3 / d,95,7"
-    with pytest.raises(ic.InputError, match="2 times the 'Grand Total' in row 8"):
-        read(f"name,x,y / {rows} / Grand Total,445,24")
+    assert read(f"name,x,y / {rows} / Grand Total,445,24").items == tuple("abcd")
 
 
 def test_one_row_of_a_category_may_add_up_by_chance():
@@ -152,11 +161,9 @@ def test_the_header_is_told_from_the_items(text, names):
     assert (len(table), list(cells(table))) == (2, names)
 
 
-def test_the_header_can_be_named_and_an_error_says_so():
+def test_a_header_may_look_like_amounts_or_be_absent():
     text = "fund,1Y,3Y / a,4%,2% / b,3%,4% / c,5%,1%"
-    with pytest.raises(ic.InputError, match="pass --header 1"):
-        read(text)
-    assert cells(read(text, header=1)) == {"1Y": [4, 3, 5], "3Y": [2, 4, 1]}
+    assert cells(read(text)) == cells(read(text, header=1)) == {"1Y": [4, 3, 5], "3Y": [2, 4, 1]}
     assert len(read("name,1,2 / b,3,4", header=0)) == 2
 
 
@@ -202,7 +209,7 @@ def test_a_long_file_reads_alike_on_the_fast_and_the_tolerant_path(title):
     ],
 )
 def test_a_table_as_papers_and_pandas_lay_it_out(text):
-    table = read(text)
+    table = answered(text, "worked out") if "A+" in text else read(text)
     assert (table.items, cells(table)) == (("A1", "A2"), {"q": [(0.7, 0.2), (0.25, 0.6)]})
 
 

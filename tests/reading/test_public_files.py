@@ -36,7 +36,7 @@ READABLE = {
 REFUSED = {
     "fuzzy/fzTOPSIS_ratings.xlsx": "--terms",
     "fuzzy/muflon_Data.csv": "column 'c1': row 2 has '0.3,0,5'",
-    "products/Cars93.csv": "'Cylinders': row 58 has 'rotary'.*--missing rotary",
+    "products/Cars93.csv": "'Cylinders': row 58 has 'rotary'.*\n.*--missing rotary",
     "products/auto-mpg.csv": "9 columns, but row 34 has 10 values.*row 376 has 10",
 }
 
@@ -72,7 +72,7 @@ def test_blanks_are_counted(public_data):
 
 def test_the_prose_sheet_is_passed_over(public_data):
     table = ic.read_table(public_data / "products/Cereals.xlsx")
-    assert "Read the sheet 'Data from DASL'" in table.notes[0]
+    assert "Read Data from DASL!A1:P78" in table.notes[0]
     assert blanks(table) == 4
     assert len(ic.read_table(public_data / "products/Cereals.xlsx", sheet=3)) == 77
 

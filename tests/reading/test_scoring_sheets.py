@@ -74,8 +74,7 @@ def test_scales_that_make_no_whole_are_no_weights():
 
 def test_a_failed_must_have_is_not_passed_over():
     text = "Criterion,Weight,a,b,c / ISO,Mandatory,Fail,Pass,Pass / x,60%,5,4,3 / y,40%,4,4,3"
-    with pytest.raises(ic.InputError, match="without the ratings in 'ISO'"):
-        scores(text)
+    assert scores(text) == pytest.approx({"b": 0.8, "c": 0.6})
     assert scores(text, ignore="ISO", require="ISO=Pass") == pytest.approx({"b": 0.8, "c": 0.6})
 
 

@@ -8,7 +8,7 @@ import pytest
 import xlsxwriter
 
 import ifsclust as ic
-from tests.tables import cells, read, workbook
+from tests.tables import answered, cells, read, workbook
 
 TABLE = [["name", "x", "y"], ["a", 1, 2], ["b", 3, 4]]
 
@@ -53,7 +53,7 @@ def test_the_first_visible_table_is_read_and_named():
     raw = workbook({"About": [["Read me"], ["first"]], "Old": other, "Data": TABLE}, hidden=["Old"])
     table = read(raw)
     assert table.items == ("a", "b")
-    assert "Read the sheet 'Data'" in table.notes[0]
+    assert "Read Data!A1:C3" in table.notes[0]
     assert read(raw, sheet="old").items == read(raw, sheet=2).items == ("c", "d")
 
 
@@ -73,26 +73,26 @@ def test_sheets_of_years_or_of_numbers_are_experts_only_on_request():
         {"2023": rated("good", "bad"), "2024": rated("bad", "bad")},
         {"Sales": TABLE, "Tech": TABLE},
     ):
-        assert read(workbook(sheets)).panel is None
+        assert answered(workbook(sheets), "with 2 items").panel is None
         assert read(workbook(sheets), expert="sheets").panel.experts == tuple(sheets)
 
 
-def test_a_header_that_only_some_experts_have_is_named():
-    table = read(workbook({"Sales": rated("good", "bad"), "Tech": rated("fair", "bad", "qualty")}))
-    assert "Only some sheets have 'quality', 'qualty'" in " ".join(table.notes)
+def test_sheets_whose_headers_differ_are_asked_about():
+    sheets = {"Sales": rated("good", "bad"), "Tech": rated("fair", "bad", "qualty")}
+    assert list(cells(answered(workbook(sheets), "'qualty'"))) == ["qualty", "size"]
 
 
 def test_an_error_names_the_expert_s_sheet():
-    with pytest.raises(ic.InputError, match="row 3 of sheet 'Tech' has 'god'"):
+    with pytest.raises(ic.InputError, match="row 3 in column B of sheet 'Tech' has 'god'"):
         read(
             workbook({"Sales": rated("good", "bad"), "Tech": rated("fair", "god")}), expert="sheets"
         )
 
 
 def test_versions_of_a_table_are_not_experts():
-    table = read(workbook({"Draft": rated("good", "bad"), "Final": rated("fair", "bad")}))
-    assert table.panel is None
-    assert "--sheet" in table.notes[0]
+    book = workbook({"Draft": rated("good", "bad"), "Final": rated("fair", "bad")})
+    table = answered(book, "Final!A1:C3, with")
+    assert (table.panel, cells(table)["quality"][0]) == (None, (0.5, 0.4))
 
 
 @pytest.mark.parametrize(("value", "told"), [("", True), (7, False)])
@@ -132,8 +132,8 @@ def test_a_formula_that_nothing_has_calculated_is_not_zero():
 
 def test_a_formula_stored_with_its_value_may_be_zero():
     def solve(sheet):
-        sheet.write_formula("B2", "=C2-2", None, 0)
-        sheet.write_formula("B3", "=C3-2", None, 2)
+        sheet.write_formula("B2", "=2-2", None, 0)
+        sheet.write_formula("B3", "=4-2", None, 2)
 
     assert cells(read(edited(TABLE, solve)))["x"] == [0, 2]
 

@@ -23,9 +23,11 @@ from ifsclust.criteria.kinds.text import (
     TWO_INTERVALS,
     TypedColumn,
     Vocabulary,
+    with_choices,
 )
 from ifsclust.criteria.scaling import Scale
 from ifsclust.criteria.terms import BALLOT, MIDDLE, built_in, is_built_in, words_of_scale
+from ifsclust.doubts import Choice
 from ifsclust.errors import suggestion
 from ifsclust.labels import fold, folded, tidy
 from ifsclust.values import Bools, Floats
@@ -196,21 +198,20 @@ def valid_pairs(
     """(n, 2) IF numbers, or an error that quotes the `typed` cells. pi is NaN where not given."""
     if (invalid := invalid_pairs(mu, nu)).any():
         rule = "In an IF number, mu and nu are at least 0 and add up to at most 1."
-        raise column.fault(typed, invalid, f"{rule} Correct the values{_or_kind(column, mu, nu)}.")
+        fault = column.fault(typed, invalid, f"{rule} Correct the values.")
+        raise with_choices(fault, [] if column.known else _other_kinds(mu, nu), typed[0].name)
     if (wrong := np.abs(1 - mu - nu - pi) > PI_ROUNDING).any():
         rule = "A third value is the hesitancy, and must equal 1 - mu - nu."
         raise column.fault(typed, wrong, f"{rule} Write two values, as (0.3, 0.5).")
     return np.column_stack(settled(mu, nu))
 
 
-def _or_kind(column: TypedColumn, mu: Floats, nu: Floats) -> str:
-    """The --kind under which these pairs are all valid. It is only offered: a slip looks alike."""
-    if column.known:
-        return ""
+def _other_kinds(mu: Floats, nu: Floats) -> list[Choice]:
+    """The kinds under which these pairs are all valid. They are only offered: a slip looks alike."""
     rungs = {2: "pythagorean", 3: "fermatean"}
     fits = (rungs.get(q, f"q={q}") for q in range(2, 11) if not invalid_rungs(mu, nu, q).any())
-    kinds = [*islice(fits, 1), *["interval"] * (not (mu > nu).any())]
-    return f", or pass --kind {' or --kind '.join(kinds)} if that is what they are" * bool(kinds)
+    kinds = [*islice(fits, 1), *([] if (mu > nu).any() else ["interval"])]
+    return [Choice(f"The cells are of the kind {kind}", {"kind": kind}) for kind in kinds]
 
 
 def parse_pairs(cells: pl.Series) -> Floats:

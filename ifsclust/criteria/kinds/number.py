@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from ifsclust.criteria.kinds.base import Kind, Parsed
-from ifsclust.criteria.kinds.text import BRACKETED, EXPONENT, TypedColumn, Vocabulary
+from ifsclust.criteria.kinds.text import BRACKETED, EXPONENT, TypedColumn, Vocabulary, as_text
 from ifsclust.criteria.scaling import known_cells
 from ifsclust.labels import Text, tidy
 from ifsclust.values import Bools, Floats
@@ -54,7 +54,7 @@ class Number(Kind):
 
     def parse(self, column: TypedColumn) -> Parsed:
         cells, vocabulary, criterion = column.cells, column.vocabulary, self.criterion
-        mark = column.decimal_mark() if cells.dtype == pl.String else "."
+        mark = column.decimal_mark if cells.dtype == pl.String else "."
         if column.plain is not None and mark == ".":
             values, unit, odd = column.plain.to_numpy(), "", np.zeros(len(cells), dtype=bool)
         else:
@@ -73,15 +73,13 @@ class Number(Kind):
         column.refuse_unread(unread, hint)
         if odd.any():
             usual = f"are in {unit}" if unit else "have no unit"
-            raise column.error(
-                odd, f"The column's other numbers {usual}.", "Give them all one unit"
-            )
+            raise column.error(odd, f"The column's other numbers {usual}. Give them all one unit.")
         if not column.known:
             return attrs.evolve(criterion, unit=unit), values
         if unit and unit_key(pl.Series([unit, criterion.unit])).n_unique() > 1:
             saved = f"in {criterion.unit}" if criterion.unit else "without a unit"
             problem = f"The criterion is known {saved}, not in {unit}."
-            raise column.error(~np.isnan(values), problem, "Convert the column")
+            raise column.error(~np.isnan(values), f"{problem} Convert the column.")
         if criterion.unit and not unit and not np.isnan(values).all():
             column.note(f"Took {cells.name!r}, which has no unit, to be in {criterion.unit}.")
         return criterion, values
@@ -146,6 +144,16 @@ def parse_numbers(cells: pl.Series, decimal: str = ".") -> tuple[Floats, pl.Data
     return values, found.filter(with_unit).select("row", "unit")
 
 
+def numbers_of(cells: pl.Series) -> Floats:
+    """The cells under whichever decimal mark reads more of them, NaN where one is no number."""
+    text = as_text(cells)
+    readings = (
+        parse_numbers(text, mark)[0] for mark in (".," if text.str.contains(",").any() else ".")
+    )
+    values = max(readings, key=lambda reading: np.isfinite(reading).sum())
+    return np.where(np.abs(values) < 1e300, values, np.nan)
+
+
 def unit_key(units: pl.Series) -> pl.Series:
     """Units without their letter case, full stop or plural, so that "Days" is "day"."""
     return units.str.to_lowercase().str.replace(r"([a-z]{2})s?\.?$", "${1}")
@@ -178,7 +186,7 @@ def number_pattern(digits: str) -> str:
     """A whole cell that holds these digits, with the parts around them as named groups."""
     return (
         rf"^(?P<open>\()?(?P<sign>[-+])? ?(?P<currency>{CURRENCY})? ?(?P<late>[-+])?"
-        rf"(?P<digits>{digits}{EXPONENT}) ?(?P<unit>{_UNIT})?(?P<close>\))?$"
+        rf"(?P<digits>{digits}{EXPONENT}) ?(?P<unit>{_UNIT})?(?P<close>\))?\**$"
     )
 
 

@@ -7,8 +7,9 @@ import numpy as np
 import polars as pl
 
 from ifsclust.criteria.criterion import Term
-from ifsclust.errors import InputError
-from ifsclust.labels import flag, fold, folded
+from ifsclust.doubts import Choice, Doubt, unanswered
+from ifsclust.errors import InputError, listed
+from ifsclust.labels import fold, folded
 from ifsclust.values import Bools, Floats
 
 BLANKS = (
@@ -17,6 +18,7 @@ BLANKS = (
     *("don't know", "dont know", "do not know", "i don't know", "not sure", "unsure", "can't say"),
     *("no opinion", "no answer", "prefer not to say", "don't know / not applicable"),
 )
+_MOST_WORDS = 5
 OPENING, CLOSING = "(<[{〈⟨〈《【", ")>]}〉⟩〉》】"
 EXPONENT = "(?:[eE][-+]?[0-9]+)?"
 _ANY = rf"[-+]?(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+){EXPONENT}"
@@ -95,7 +97,7 @@ class TypedColumn:
         vocabulary: The user's own words.
         known: Whether the criterion is already known, as from a model, and the cells must fit it.
         first: Whether it is the table's first column, which may name the items.
-        decimal_mark: Gives "." or ",", or stops if the table leaves that in doubt.
+        decimal_mark: "." or ",".
         fault: Makes the error for some bad cells of some columns, with their rows and a problem.
         note: Takes a choice that the user should hear of.
     """
@@ -105,7 +107,7 @@ class TypedColumn:
     vocabulary: Vocabulary
     known: bool
     first: bool
-    decimal_mark: Callable[[], str]
+    decimal_mark: str
     fault: Callable[[Sequence[pl.Series], Bools, str], InputError]
     note: Callable[[str], None]
 
@@ -120,15 +122,29 @@ class TypedColumn:
         bad = unread.copy()
         bad[unread] = ~self.vocabulary.blank(self.cells.filter(unread))
         if bad.any():
-            first = self.text[int(bad.argmax())].strip()
-            # A comma would part the cell in two.
-            word = len(first) < 30 and "," not in first
-            ways = ["Correct the cell", *[f"read it as blank with {flag('missing', first)}"] * word]
-            raise self.error(bad, hint if isinstance(hint, str) else hint(first), *ways)
+            said = self.text.filter(bad).str.strip_chars().unique(maintain_order=True)
+            problem = f"{hint if isinstance(hint, str) else hint(said[0])} Correct the cell."
+            # A comma would part a word in two, and a cell with digits is hardly a blank.
+            words = said.head(_MOST_WORDS + 1).to_list()
+            blanks = len(words) <= _MOST_WORDS and not said.str.contains("[,0-9]|.{30}").any()
+            choice = Choice(f"Read {listed(list(map(repr, words)))} as blank", {"missing": words})
+            raise self.error(bad, problem, *([choice] if blanks else []))
 
-    def error(self, bad: Bools, problem: str, *ways_out: str) -> InputError:
-        """The error for some cells, with the ways out that any column has after those given."""
+    def error(self, bad: Bools, problem: str, *choices: Choice) -> InputError:
+        """The error for some cells. It offers these choices, and then those that any column has."""
+        name, fault = self.cells.name, self.fault([self.cells], bad, problem)
         if not self.known:
-            name, role = self.cells.name, "id" if self.first else "category"
-            ways_out += (f"pass {flag(role, name)} or {flag('ignore', name)}",)
-        return self.fault([self.cells], bad, f"{problem} {', or '.join(ways_out)}.")
+            if self.text.filter(bad).str.contains("[0-9]").all():
+                choices += (Choice("Take each cell's first amount", {"number": name}),)
+            if self.first:
+                choices += (Choice("The column names the items", {"id": name}),)
+            else:
+                choices += (Choice("The column holds labels", {"category": name}),)
+            choices += (Choice(f"Do without {name!r}", {"ignore": name}),)
+        return with_choices(fault, choices, name)
+
+
+def with_choices(fault: InputError, choices: Sequence[Choice], criterion: str) -> InputError:
+    """The error for some bad cells as a doubt, if there is a way to go on without mending them."""
+    doubt = Doubt(f"{fault} Or choose:", choices, criteria=(criterion,))
+    return unanswered([doubt]) if choices else fault

@@ -22,6 +22,7 @@ class Book:
         name: What messages call it.
         titles: The names of all its sheets. A file without sheets has the one title "".
         shown: Those of the titles that are not hidden.
+        looked_at: What the guesser made of each sheet, kept for when it tries another answer.
     """
 
     def __init__(
@@ -34,11 +35,24 @@ class Book:
         self.name, self.titles, self.shown = name, list(loaders), shown
         self._sheets: dict[str, Grid | Callable[[], Grid]] = dict(loaders)
         self._fingerprint = fingerprint
+        self.looked_at: dict[Any, Any] = {}
 
     @property
     def fingerprint(self) -> tuple[int, str] | None:
         """The size in bytes and the SHA-256 of the file as it was read, still zipped."""
         return None if self._fingerprint is None else self._fingerprint.result()
+
+    def with_sheets(self, loaders: Mapping[str, Callable[[], Grid]], shown: list[str]) -> "Book":
+        """The same file, as other sheets."""
+        return Book(self.name, loaders, shown, self._fingerprint)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A table with open doubts keeps its book, and must still pickle."""
+        return _loaded, (
+            self.name,
+            dict(zip(self.titles, map(self.grid, self.titles), strict=True)),
+            self.shown,
+        )
 
     def grid(self, title: str) -> Grid:
         """A sheet's cells, which are read when they are first asked for."""
@@ -46,6 +60,10 @@ class Book:
         if not isinstance(sheet, Grid):
             sheet = self._sheets[title] = sheet()
         return sheet
+
+
+def _loaded(name: str, grids: dict[str, Grid], shown: list[str]) -> Book:
+    return Book(name, {title: partial(grids.__getitem__, title) for title in grids}, shown)
 
 
 def open_book(source: Source, encoding: str | None = None) -> Book:

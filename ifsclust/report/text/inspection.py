@@ -1,5 +1,6 @@
 """How a table was read, column by column."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from rich.console import Group, RenderableType
@@ -9,14 +10,17 @@ from ifsclust.criteria.kinds import KINDS, kind_of
 from ifsclust.criteria.kinds.compound import Compound
 from ifsclust.criteria.scaling import blanks
 from ifsclust.errors import counted, listed
+from ifsclust.reading.formats.grid import column_letters
+from ifsclust.reading.views import BlockView
 from ifsclust.report.text import terminal
 from ifsclust.table import DecisionTable
 from ifsclust.values import Floats
 
+_MOST_BLOCKS, _WIDEST_CELL = 6, 14
 _JOBS = {"names": "item names", "truth": "known classes", "ignored": "left out"}
 
 
-def inspection(table: DecisionTable) -> dict[str, Any]:
+def inspection(table: DecisionTable, blocks: Sequence[BlockView] = ()) -> dict[str, Any]:
     """What `ifsclust inspect --json` prints: plain values, with no NaN."""
     # Like the blanks, the ranges are those of the cells as typed, before experts are merged.
     typed = (table.panel or table).columns
@@ -59,10 +63,13 @@ def inspection(table: DecisionTable) -> dict[str, Any]:
             for d in table.disagreements()
         ],
         "notes": list(table.notes),
+        "blocks": [block.to_dict() for block in blocks],
+        "reading": table.reading.to_dict(),
+        "doubts": [doubt.to_dict() for doubt in (*table.assumed, *table.doubts)],
     }
 
 
-def inspection_text(table: DecisionTable) -> RenderableType:
+def inspection_text(table: DecisionTable, blocks: Sequence[BlockView] = ()) -> RenderableType:
     """What `ifsclust inspect` prints."""
     found = inspection(table)
     criteria = counted(len(table.criteria), "criterion", "criteria")
@@ -70,6 +77,7 @@ def inspection_text(table: DecisionTable) -> RenderableType:
     parts: list[RenderableType] = [
         terminal.plain(f"{table.source}: {counted(len(table), 'item')}, {criteria}", "bold"),
         terminal.plain(f"Items: {listed(found['items'][:6], total=len(table))}"),
+        *(part for block in blocks[:_MOST_BLOCKS] for part in _sheet(block)),
         "",
         terminal.table(headers, map(_row, found["columns"]), align="rllllr"),
     ]
@@ -85,7 +93,30 @@ def inspection_text(table: DecisionTable) -> RenderableType:
             for d in found["disagreements"]
         )
         parts += ["", terminal.table(["Item", "Criterion", "Where they differ most"], rows)]
+    for doubt in (*table.assumed, *table.doubts):
+        parts += ["", *map(terminal.plain, f"In doubt: {doubt}".split("\n"))]
     return Group(*parts)
+
+
+def _sheet(block: BlockView) -> list[RenderableType]:
+    """The cells under their columns' letters and roles, with each row's role at its side."""
+    headers = ["", "", *(f"{column_letters(line.number)} {line.role}" for line in block.columns)]
+    rows = (
+        [
+            str(line.number),
+            line.role,
+            *(
+                cell if len(cell) <= _WIDEST_CELL else cell[: _WIDEST_CELL - 1] + "…"
+                for cell in cells
+            ),
+        ]
+        for line, cells in zip(block.rows, block.cells, strict=True)
+    )
+    return [
+        "",
+        terminal.plain(f"{block.sheet}!{block.area}".removeprefix("!"), "bold"),
+        terminal.table(headers, rows, align="r"),
+    ]
 
 
 def _range(criterion: Criterion, cells: Floats) -> list[Any] | None:

@@ -1,0 +1,69 @@
+"""Numbers inside other text, such as `128GB SSD` or `5 - Excellent`."""
+
+import numpy as np
+import polars as pl
+
+from ifsclust.criteria.kinds.number import CURRENCY, parse_numbers
+from ifsclust.criteria.kinds.text import Vocabulary
+from ifsclust.labels import folded, tidy
+
+# Each unit in the smallest of its family. Sellers count 1,000 GB to the TB.
+_FAMILIES = (
+    {"kb": 1, "mb": 1e3, "gb": 1e6, "tb": 1e9},
+    {"kbps": 1, "mbps": 1e3, "gbps": 1e6},
+    {"mg": 1, "g": 1e3, "kg": 1e6, "oz": 28_349.523125, "lb": 453_592.37, "lbs": 453_592.37},
+    {"mm": 1, "cm": 10, "m": 1e3, "km": 1e6, "in": 25.4, "inch": 25.4, "inches": 25.4, "ft": 304.8},
+    {"ml": 1, "cl": 10, "l": 1e3},
+    {"hz": 1, "khz": 1e3, "mhz": 1e6, "ghz": 1e9},
+    {"w": 1, "kw": 1e3},
+    {"wh": 1, "kwh": 1e3},
+    {"ms": 1, "s": 1e3, "sec": 1e3, "min": 6e4, "mins": 6e4, "minutes": 6e4}
+    | dict.fromkeys(("h", "hr", "hrs", "hour", "hours"), 3.6e6)
+    | {"day": 8.64e7, "days": 8.64e7, "week": 6.048e8, "weeks": 6.048e8},
+    {"month": 1, "months": 1, "year": 12, "years": 12, "yr": 12, "yrs": 12},
+)
+_DIGITS = r"-?(?:[0-9]{1,3}(?: [0-9]{3})+\b|[0-9]+)(?:[.,'][0-9]+)*"
+# After a currency, a word that stands apart, as in "$80 each", is no unit. `more` shows that the
+# amount goes on, as in "1-2 weeks" or "1h 30min".
+_AMOUNT = (
+    rf"(?:^|\s|[~≈<>])(?P<money>{CURRENCY})? ?(?P<digits>{_DIGITS})(?P<gap> )?"
+    r"(?P<unit>\pL+|[%€$£])?(?P<more> ?(?:[-–~:]|to )? ?[0-9])?"
+)
+OUT_OF = r"^((?:0|[1-9][0-9]{0,2})(?:[.,][0-9]+)?) ?(?:/|of|out of) ?([1-9][0-9]{0,2})$"
+NUMBERED_WORD = r"^([0-9]{1,2}) ?[-–=:.(] ?(\pL[^()]*)\)?$|^(\pL[^()]*) \(([0-9]{1,2})\)$"
+
+
+def starts_with_amounts(cells: pl.Series) -> bool:
+    sample = cells.head(100).cast(pl.String).drop_nulls()
+    return 2 * sample.str.contains(rf"^{CURRENCY}? ?[0-9][0-9.,]* ?[\pL(]").sum() > len(sample)
+
+
+def points(cells: pl.Series, vocabulary: Vocabulary) -> pl.Series:
+    """The number in each cell such as "4 - Good" or "35/40". "6 - Don't know" is a blank."""
+    text = tidy(cells)
+    unknown = folded(text).str.replace(NUMBERED_WORD, "${2}${3}").is_in(vocabulary.blanks)
+    numbers = text.str.replace(NUMBERED_WORD, "${1}${4}").str.replace(OUT_OF, "${1}")
+    return numbers.set(unknown.fill_null(False), None)
+
+
+def amount_parts(cells: pl.Series) -> pl.DataFrame:
+    return tidy(cells).str.extract_groups(_AMOUNT).struct.unnest()
+
+
+def first_amounts(cells: pl.Series, decimal: str, unit: str = "") -> pl.Series:
+    """Each cell's first amount, in this unit or else the commonest. Other cells stay as they are."""
+    parts = amount_parts(cells)
+    digits, typed = parts["digits"], parts["unit"]
+    typed = typed.set(parts["money"].is_not_null() & parts["gap"].is_not_null(), None)
+    found = digits.is_not_null() & parts["more"].is_null()
+    counts = typed.filter(found).drop_nulls().value_counts().sort("count", "unit", descending=True)
+    unit = unit or (counts["unit"][0] if counts.height else "")
+    if family := next((family for family in _FAMILIES if unit.lower() in family), None):
+        sizes = {name: size / family[unit.lower()] for name, size in family.items()}
+        factors = typed.str.to_lowercase().replace_strict(sizes, default=None)
+        values = np.round(parse_numbers(digits, decimal)[0] * factors.to_numpy(), 9)
+        converted = pl.Series(values).cast(pl.String).str.replace(".", decimal, literal=True)
+        digits = converted.zip_with((factors != 1).fill_null(False), digits)
+        typed = typed.set(factors.is_not_null() | typed.is_null(), unit)
+    amounts = parts["money"].fill_null("") + digits + typed.fill_null("")
+    return amounts.zip_with(found, cells).alias(cells.name)

@@ -1,0 +1,221 @@
+"""Lines that are worked out from others: sums, means, extremes, products and weighted sums.
+
+Each function takes numbers with a row for each line, and NaN for a cell that has none. Small whole
+numbers often add up by chance, so each finding comes with the weight of its evidence.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ifsclust.values import Bools, Floats, Ints
+
+# A matching cell counts 1, or 3 if it does not look like the other lines' cells. From the first
+# figure on a finding is worth a question, and from the second it is taken as a fact.
+DOUBTFUL, SURE = 7, 9
+_MOST_LINES, _MOST_PAIRED = 300, 60
+_FACTORS = np.array([1, 100, 10, 20, 25, 1 / 3, 1 / 4, 1 / 5, 1 / 10, 1 / 100])
+
+
+class Finding(NamedTuple):
+    """A line that is the "sum", "mean", "extreme" or "product" of others, its `parts`."""
+
+    line: int
+    how: str
+    parts: tuple[int, ...]
+
+
+def matches(typed: Floats, exact: Floats) -> Bools:
+    """Whether typed numbers are these, as far as they were rounded. Broadcasts over lines."""
+    known = typed[np.isfinite(typed)]
+    digits = next((d for d in range(7) if (np.abs(known.round(d) - known) < 1e-9).all()), 7)
+    # Whole numbers are taken as exact, unless they are so large that they may be rounded.
+    slack = 0.51 * 10.0**-digits * ((np.abs(typed) > 100) | (digits > 0))
+    return np.asarray(np.abs(typed - exact) <= slack + 1e-9 * np.abs(exact))
+
+
+def evidence(lines: Floats, found: Sequence[int]) -> int:
+    """How unlikely it is that these lines match by chance."""
+    others = np.delete(lines, list(found), axis=0)
+    if not (len(others) and len(found)):
+        return 0
+    cells = lines[list(found)]
+    beyond = cells > np.fmax.reduce(others, axis=0)
+    fine = np.abs(cells * 2 - (cells * 2).round()) > 1e-9
+    unusual = beyond | (np.abs(cells) > 100) | (fine & (np.nan_to_num(others) % 1 == 0).all(axis=0))
+    unusual |= np.abs(cells * 10 - (cells * 10).round()) > 1e-9
+    return int(np.where(unusual, 3, 1)[np.nan_to_num(cells) != 0].sum())
+
+
+def summaries(lines: Floats, among: Sequence[int]) -> list[Finding]:
+    """The lines that sum up an adjacent run of others, or give the mean or extreme of them all."""
+    found: list[Finding] = []
+    left = [at for at in among if np.isfinite(lines[at]).any()]
+    while len(left) > 2:
+        new = list(_sums(lines, left)) or list(_statistics(lines, left))
+        if not new:
+            break
+        found += new
+        left = [at for at in left if at not in {finding.line for finding in new}]
+    return found
+
+
+def _agrees(typed: Floats, exact: Floats) -> Bools:
+    """(candidates,) whether a line matches in all its cells, of which two at least are not zero."""
+    known = np.isfinite(typed)
+    telling = np.count_nonzero(typed[known]) > 1
+    return np.asarray(matches(typed, exact)[..., known].all(axis=-1) & telling)
+
+
+def _sums(lines: Floats, left: list[int]) -> Iterator[Finding]:
+    values = lines[left]
+    running = np.vstack([np.zeros(values.shape[1]), np.nan_to_num(values).cumsum(axis=0)])
+    varying = np.append(0, np.nan_to_num(values).any(axis=1).cumsum())
+    size, taken = len(left), set[int]()
+    # In a long table only a line that stands out from both its neighbors can be a subtotal.
+    sizes = np.nansum(np.abs(values), axis=1)
+    candidates = np.arange(size) if size <= _MOST_LINES else np.argsort(-sizes)[:_MOST_LINES]
+    column = int(np.count_nonzero(np.nan_to_num(values), axis=0).argmax())
+    for at in np.sort(candidates).tolist():
+        # A run ends just before the line, or starts just after it.
+        starts = np.concatenate([np.arange(at - 1)[::-1], np.full(max(size - at - 2, 0), at + 1)])
+        ends = np.concatenate([np.full(max(at - 1, 0), at), np.arange(at + 3, size + 1)])
+        starts, ends = starts.astype(int), ends.astype(int)
+        probe = column if np.isfinite(values[at, column]) else int(np.isfinite(values[at]).argmax())
+        sums = running[ends, probe] - running[starts, probe]
+        near = (np.abs(sums - values[at, probe]) <= 0.51) & (varying[ends] - varying[starts] > 1)
+        if not near.any():
+            continue
+        starts, ends = starts[near], ends[near]
+        for which in np.flatnonzero(_agrees(values[at], running[ends] - running[starts])):
+            if not taken & {*(run := range(starts[which], ends[which]))}:
+                taken.add(at)
+                yield Finding(left[at], "sum", tuple(left[j] for j in run))
+                break
+
+
+def _statistics(lines: Floats, left: list[int]) -> Iterator[Finding]:
+    """The first of the last few lines that sums up all before it. In each cell it may do so otherwise."""
+    for at in range(max(2, len(left) - 8), len(left)):
+        typed, above = lines[left[at]], lines[left[:at]]
+        total, count = np.nansum(above, axis=0), np.isfinite(above).sum(axis=0).clip(1)
+        mixed = np.where(matches(typed, total), total, total / count)
+        length = np.sqrt(np.nansum(above**2, axis=0))
+        low, high = np.fmin.reduce(above, axis=0), np.fmax.reduce(above, axis=0)
+        # An item may be the best or the worst on everything. So an extreme needs its twin.
+        twin = at + 1 < len(left) and _agrees(typed + lines[left[at + 1]], low + high)
+        # Where all the lines are alike, each is the mean of the others.
+        varied = np.count_nonzero((high > low)[np.isfinite(typed)]) > 1
+        if varied and (_agrees(typed, mixed) or _agrees(typed, length)):
+            yield Finding(left[at], "mean", tuple(left[:at]))
+            return
+        if twin and at > 2 and _agrees(typed, np.asarray(np.where(typed == low, low, high))):
+            yield from (Finding(left[j], "extreme", tuple(left[:at])) for j in (at, at + 1))
+            return
+
+
+def products(lines: Floats, weights: int, among: Sequence[int]) -> list[Finding]:
+    """The lines that are an earlier one times the weights, on one of the usual scales."""
+    w, found = lines[weights], list[Finding]()
+    rows = np.flatnonzero(w > 0)
+    if len(rows) < 2 or (w[rows] == 1).all() or len(among) > _MOST_PAIRED:
+        return found
+    used: set[int] = set()
+    exact = lines[:, rows] * w[rows]
+    for at, line in enumerate(among):
+        # Points stand next to their marks, or as far from them as the last points found.
+        gaps = {
+            1,
+            2,
+            len(among) // 2,
+            (len(among) + 1) // 2,
+            *(among.index(x.line) - among.index(x.parts[0]) for x in found[-1:]),
+        }
+        earlier = [
+            among[at - gap] for gap in sorted(gaps) if 0 < gap <= at and among[at - gap] not in used
+        ]
+        for marks in earlier:
+            if _scaled(lines[line, rows], exact[marks], w[rows].sum()):
+                found.append(Finding(line, "product", (marks,)))
+                used |= {line, marks}
+                break
+    return found
+
+
+def weighted_total(lines: Floats, weights: int, among: Sequence[int]) -> Iterator[int]:
+    """The columns that hold each line's weighted sum of the columns before them, or of all others.
+
+    Where a line has its marks and its points side by side, the sum may stand in either.
+    """
+    w, values = lines[weights], lines[list(among)]
+    for column in {0, *range(max(0, lines.shape[1] - 6), lines.shape[1])}:
+        parts = np.isfinite(w) & (np.arange(len(w)) != column)
+        parts &= (np.arange(len(w)) < column) | (column == 0)
+        # Equal columns are each other's weighted mean, whatever the weights.
+        if parts.sum() > 1 and (w[parts] != 1).any() and np.ptp(values[:, parts], axis=1).any():
+            exact = np.nan_to_num(values[:, parts]) @ w[parts]
+            if _scaled(values[:, column], exact, w[parts].sum()):
+                yield column
+
+
+def _scaled(typed: Floats, exact: Floats, whole: float) -> bool:
+    """Whether a line is another times a usual factor, such as 100, or one over the weights' sum."""
+    known = np.isfinite(typed) & np.isfinite(exact)
+    if known.sum() < 2 or known.sum() < 0.7 * np.isfinite(typed).sum() or not exact[known].any():
+        return False
+    ratio = np.abs(typed[known]).sum() / np.abs(exact[known]).sum()
+    factors = np.concatenate([_FACTORS, _FACTORS / (whole or 1)])
+    near = factors[np.abs(factors - ratio) < 0.1 * ratio]
+    return bool(len(near) and _agrees(typed[known], near[:, None] * exact[known]).any())
+
+
+def ranks_of(typed: Floats, total: Floats) -> bool:
+    """Whether a line gives the places of another's numbers, from either end."""
+    known = np.isfinite(typed) & np.isfinite(total)
+    places, totals = typed[known], total[known]
+    if len(places) < 2 or places.min() != 1 or places.max() > len(places):
+        return False
+    order = np.sign(places[:, None] - places) * np.sign(totals[:, None] - totals)
+    return len(np.unique(order[order != 0])) == 1
+
+
+def follows(later: Floats, earlier: Floats) -> bool:
+    """Whether most of a table's columns are those of an earlier one, rescaled or ranked."""
+    alike = []
+    for new, old in zip(later.T, earlier.T, strict=True):
+        known = np.isfinite(new) & np.isfinite(old)
+        if known.sum() > 2 and np.ptp(old[known]) and np.ptp(new[known]):
+            x = old[known]
+            forms = [x, x**2, x.argsort().argsort(), *([1 / x] if x.all() else [])]
+            alike.append(np.abs(np.corrcoef(new[known], forms)[0, 1:]).max() > 0.999)
+    return bool(alike) and sum(alike) >= 0.8 * len(alike)
+
+
+def is_whole(values: Floats) -> bool:
+    """Whether these are shares of 1 or of 100. Fractions are typed rounded, as 0.33 thrice is."""
+    known = values[np.isfinite(values)]
+    if len(known) < 2 or (known < 0).any() or np.count_nonzero(known) < 2:
+        return False
+    total = known.sum()
+    return bool(
+        abs(total - 1) < 0.0101 or abs(total - 100) < (1.01 if np.ptp(known) == 0 else 0.11)
+    )
+
+
+def are_marks(values: Floats, share: float = 1.0) -> bool:
+    """Whether this share of the numbers could be marks on a scale of at most ten points."""
+    known = values[np.isfinite(values)]
+    return bool(((np.abs(known) <= 10) & (known * 2 % 1 == 0)).sum() >= share * len(known))
+
+
+def spread(values: Floats, kinds: Ints) -> float:
+    """How unlike the cells within each line are, on average: in orders of magnitude, or in kind."""
+    known = np.isfinite(values) & (values != 0)
+    sizes = np.log10(np.abs(np.where(known, values, 1)))
+    counts = known.sum(axis=1).clip(1)
+    deviations = np.abs(sizes - (sizes.sum(axis=1) / counts)[:, None]) * known
+    filled = kinds > 1
+    commonest = np.max([(kinds == kind).sum(axis=1) for kind in (2, 3, 4)], axis=0)
+    mixed = 1 - commonest / filled.sum(axis=1).clip(1)
+    return float((deviations.sum(axis=1) / counts + mixed * filled.any(axis=1)).mean())

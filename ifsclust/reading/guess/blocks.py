@@ -1,0 +1,119 @@
+"""Cutting a sheet into blocks at its empty rows and columns and its headers. It needs no words."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ifsclust.reading.apply.locate import COLUMNS, ROWS
+from ifsclust.reading.guess.cells import BLANK, EMPTY, NUMBER, TEXT, Cells
+from ifsclust.values import Bools
+
+_MOST_BLOCKS = 200
+
+
+def blocks_of(cells: Cells) -> list[Cells]:
+    """The tables of a sheet, each with the titles above it and the remarks below it."""
+    if cells.grid.headers is not None:
+        return [cells]
+    found, waiting = list[Cells](), [cells]
+    while waiting and len(found) < _MOST_BLOCKS:
+        block = waiting.pop()
+        parts = _cut(block, ROWS, _new_tables_below(block, at_gaps=True))
+        parts = parts or _cut(block, COLUMNS, _new_tables_beside(block))
+        parts = parts or _cut(block, ROWS, _new_tables_below(block, at_gaps=False))
+        found += [] if parts else [block]
+        waiting += reversed(parts)
+    return [*found, *reversed(waiting)]
+
+
+def _cut(cells: Cells, axis: int, starts: Iterator[int]) -> list[Cells]:
+    if not (edges := sorted(set(starts) - {0})):
+        return []
+    spans = map(slice, [0, *edges], [*edges, None])
+    return [cells.part(span) if axis == ROWS else cells.part(columns=span) for span in spans]
+
+
+def header_like(cells: Cells) -> Bools:
+    """The rows that have text where the next rows have values."""
+    values, text = cells.kind >= NUMBER, cells.kind == TEXT
+    following = np.zeros_like(values)
+    for step in 1, 2, 3:
+        following[:-step] |= values[step:]
+    over = (text & following).sum(axis=1)
+    return np.asarray((over > 1) & (over > 2 * values.sum(axis=1)))
+
+
+def _new_tables_below(cells: Cells, at_gaps: bool) -> Iterator[int]:
+    """The rows at which another table starts, with its titles."""
+    filled, values = cells.kind != EMPTY, np.asarray((cells.kind >= NUMBER).any(axis=1))
+    gap, heads, counts = cells.after_gap(ROWS), header_like(cells), filled.sum(axis=1)
+    if not values.any():
+        # In a sheet of words alone, only the gaps show where a table ends.
+        yield from np.flatnonzero(gap).tolist()
+        return
+    top, title = 0, 0
+    for row in range(1, len(gap)):
+        if gap[row] and title < row - 1 and counts[title + 1 : row].max() > 1:
+            title = row - 1
+        if counts[row] > 1 or values[row]:
+            start, title = title + 1, row
+            above = np.flatnonzero(values[top:start] & ~heads[top:start]) + top
+            if len(above) < 2 and not (
+                gap[start : row + 1].any() and (counts[top:start] > 1).sum() > 2
+            ):
+                continue
+            apart = bool(gap[start : row + 1].any())
+            if (apart or not at_gaps) and _starts_table(cells, top, start, row, heads[row], apart):
+                yield (top := start + int(np.flatnonzero([True, *gap[start + 1 : row + 1]])[0]))
+            elif not values[row]:
+                title = start - 1 if heads[row] else row
+
+
+def _starts_table(cells: Cells, top: int, start: int, row: int, heads: bool, apart: bool) -> bool:
+    """Whether a row, after any titles from `start`, belongs to another table than those above."""
+    text, kind = cells.text, cells.kind
+    before, after = slice(top, start), slice(row, row + 4)
+    labels = kind[before] == TEXT
+    side = int(labels.sum(axis=0).argmax())
+    known = set(text[before, side][labels[:, side]])
+    again = sum(label in known for label in text[row + heads : row + heads + 2, side]) == 2
+    again = again and len(known) > 0.7 * labels[:, side].sum()
+    if heads:
+        same = any(np.array_equal(text[at], text[row]) for at in range(top, min(top + 3, start)))
+        # Files that were joined repeat their header, with no gap and no title.
+        return apart or start < row or (again and not same)
+    if not apart:
+        return False
+    inside = (kind[before] > BLANK).any(axis=0)
+    used = (kind[after] > BLANK).any(axis=0)
+    if (kind[row] < NUMBER).all() and (kind[row] == TEXT).sum() > 1:
+        return True
+    valued = (kind[before] >= NUMBER).any(axis=0)
+    few = 2 * (kind[after][:, valued] != EMPTY).any(axis=0).sum() < valued.sum()
+    listed = few and row + 1 < len(text) and (kind[row + 1] >= NUMBER).any()
+    return bool(again or listed or (used & ~inside).sum() > (used & inside).sum())
+
+
+def _new_tables_beside(cells: Cells) -> Iterator[int]:
+    """The columns after a gap at which a table starts that has its own labels, or its own length."""
+    filled = cells.kind != EMPTY
+    edges = np.flatnonzero(cells.after_gap(COLUMNS)).tolist()
+    left = 0
+    for edge, end in zip(edges, [*edges[1:], cells.shape[COLUMNS]], strict=False):
+        own, other = filled[:, edge:end].any(axis=1), filled[:, left:edge].sum(axis=1) > 1
+        if not other.any():
+            # A column of names may stand apart from its values, but so may a few remarks.
+            other = filled[:, left:edge].any(axis=1)
+            apart = 2 * (own & other).sum() < own.sum()
+        else:
+            first = cells.kind[own, edge]
+            labelled = end > edge + 1 and 2 * (first == TEXT).sum() > len(first) + 1
+            top = int(other.argmax())
+            again = cells.text[top, edge] == cells.text[top, left] != ""
+            beside = filled[:, left:edge].any(axis=1)
+            shorter = 4 * (own & beside).sum() < 3 * max(own.sum(), other.sum())
+            valued = (cells.kind[:, left:edge] >= NUMBER).any()
+            same_header = (cells.text[top, left:edge] == cells.text[top, edge]).any()
+            apart = valued and (labelled or again or shorter or same_header)
+        if apart:
+            yield (left := edge)

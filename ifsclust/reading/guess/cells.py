@@ -1,0 +1,249 @@
+"""A sheet as arrays: the text of each cell, what it looks like, and whether a formula gave it."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from typing import Any, Self
+
+import attrs
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from ifsclust.criteria.kinds import KINDS, shapes
+from ifsclust.criteria.kinds.number import numbers_of
+from ifsclust.criteria.kinds.text import BRACKETED, Vocabulary, as_text
+from ifsclust.criteria.terms import BALLOT, built_in
+from ifsclust.reading.apply.amounts import NUMBERED_WORD, OUT_OF
+from ifsclust.reading.apply.locate import COLUMNS, ROWS, Area, with_header_row
+from ifsclust.reading.formats.grid import Grid, column_letters, column_number
+from ifsclust.reading.guess.words import PASSING, SIGNS, words
+from ifsclust.values import Bools, Floats, Ints
+
+EMPTY, BLANK, TEXT, NUMBER, RATING = range(5)
+# Sheets that people lay out by hand are small. Of a larger one, only both ends are looked at.
+_MOST_CELLS, _MOST_ROWS, _TOP_ROWS, _BOTTOM_ROWS = 30_000, 400, 100, 20
+_LABEL_COLUMNS = 4
+_CORNER = r"\$?([A-Z]{1,3})\$?([0-9]+)"
+_REFERENCE = re.compile(rf"(?:('[^']+'|[\w.]+)!)?(?<![\w.]){_CORNER}(?::{_CORNER})?(?![\w(])")
+
+
+@attrs.frozen(eq=False)
+class Cells:
+    """A rectangle of a sheet, without its empty rows and columns. Arrays are (rows, columns).
+
+    Attributes:
+        grid: The whole sheet.
+        numbers: The user's numbers of the rows, and of the columns.
+        text: Each cell with single spaces; "" if it is empty.
+        kind: EMPTY, BLANK (such as n/a), TEXT, NUMBER or RATING (any other value).
+        value: Its number, or NaN.
+        formula: Its formula, or "".
+        uses: How many of the workbook's formulas multiply by it.
+        whole: Whether these are all the rows, and not just both ends of a long table.
+    """
+
+    grid: Grid
+    numbers: tuple[Ints, Ints]
+    text: NDArray[Any]
+    kind: Ints
+    value: Floats
+    formula: NDArray[Any]
+    uses: Ints
+    whole: bool = True
+
+    @classmethod
+    def of(cls, grid: Grid, vocabulary: Vocabulary, factors: Iterable[Area] = ()) -> Self:
+        grid = with_header_row(grid)
+        at = _rows_to_look_at(grid)
+        frame = grid.cells[at] if len(at) < grid.cells.height else grid.cells
+        flat = pl.concat(list(map(as_text, frame)), rechunk=True)
+        if grid.headers is not None:
+            flat = flat.scatter(np.arange(frame.width) * len(at), grid.headers)
+        flat = flat.str.strip_chars().str.replace_all(r"\s+", " ").fill_null("")
+        value: Floats = flat.cast(pl.Float64, strict=False).to_numpy(writable=True)
+        kind: Ints = np.full(len(flat), NUMBER)
+        if len(rest := np.flatnonzero(~np.isfinite(value))):
+            spellings = flat.gather(rest).unique().sort()
+            found = spellings.search_sorted(flat.gather(rest)).to_numpy()
+            kinds, values = _kinds_and_values(spellings, vocabulary)
+            kind[rest], value[rest] = kinds[found], values[found]
+        value[np.abs(value) > 1e150] = np.nan
+        text = flat.to_numpy().reshape(frame.width, -1).T
+        kind, value = kind.reshape(frame.width, -1).T, value.reshape(frame.width, -1).T
+        for j in range(min(frame.width, _LABEL_COLUMNS)):
+            # In "1.1 Staffing" and "1.2 Method" the words differ, so they are no units.
+            numbered = [
+                x for x in text[kind[:, j] == NUMBER, j][:_TOP_ROWS] if re.search(r"[^\W\d]{4}", x)
+            ]
+            if 2 * len({re.sub(r"[\d\W]|s$", "", x) for x in numbered}) > max(len(numbered), 2):
+                rows_named = np.isin(text[:, j], numbered)
+                kind[rows_named, j], value[rows_named, j] = TEXT, np.nan
+        kind[_among_ratings(text, kind)] = RATING
+        # Over ratings, "1a" and "2b" are headers and no amounts.
+        for row, column in np.argwhere((kind[:-1] == NUMBER) & (kind[1:] == RATING))[:_TOP_ROWS]:
+            if re.fullmatch(r"[0-9][^\W\d]", text[row, column]):
+                kind[row, column], value[row, column] = TEXT, np.nan
+        formula = np.full(text.shape, "", dtype=object)
+        rows, columns = (
+            {n: i for i, n in enumerate(x.tolist())} for x in (grid.rows[at], grid.columns)
+        )
+        for (row, column), typed in grid.formulas.items():
+            if row in rows and column in columns:
+                formula[rows[row], columns[column]] = typed
+        numbers, uses = (grid.rows[at], grid.columns), np.zeros(text.shape, dtype=int)
+        for area, count in Counter(factors).items():
+            down = slice(*numbers[ROWS].searchsorted([area.top, area.bottom + 1]))
+            uses[down, slice(*numbers[COLUMNS].searchsorted([area.left, area.right + 1]))] += count
+        return cls(grid, numbers, text, kind, value, formula, uses, len(at) == grid.cells.height)
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self.kind.shape[ROWS], self.kind.shape[COLUMNS]
+
+    @property
+    def area(self) -> Area:
+        rows, columns = self.numbers
+        return Area(int(rows[0]), int(columns[0]), int(rows[-1]), int(columns[-1]))
+
+    @property
+    def address(self) -> str:
+        """As in "Scores!A3:H9"."""
+        return f"{self.grid.title}!{self.area}".removeprefix("!")
+
+    def position(self, axis: int, at: int) -> str:
+        """As in "row 3" or "column B"."""
+        number = int(self.numbers[axis][at])
+        return f"row {number}" if axis == ROWS else f"column {column_letters(number)}"
+
+    def after_gap(self, axis: int) -> Bools:
+        """Which lines follow an empty one."""
+        numbers = self.numbers[axis]
+        gaps = np.diff(numbers, prepend=numbers[0]) > 1
+        if axis == ROWS and not self.whole:
+            gaps &= ~np.isin(numbers - 1, self.grid.rows)
+        return gaps
+
+    def part(self, rows: Any = slice(None), columns: Any = slice(None)) -> Self:
+        """These lines, less those that are empty there. A frame keeps its empty lines."""
+        at = np.arange(self.shape[ROWS])[rows], np.arange(self.shape[COLUMNS])[columns]
+        if self.grid.headers is None:
+            filled = self.kind[np.ix_(*at)] != EMPTY
+            at = at[ROWS][filled.any(axis=1)], at[COLUMNS][filled.any(axis=0)]
+        arrays = {
+            name: getattr(self, name)[np.ix_(*at)]
+            for name in ("text", "kind", "value", "formula", "uses")
+        }
+        numbers = self.numbers[ROWS][at[ROWS]], self.numbers[COLUMNS][at[COLUMNS]]
+        return attrs.evolve(self, numbers=numbers, **arrays)
+
+    def within(self, area: Area) -> Self:
+        rows, columns = self.numbers
+        return self.part(
+            (area.top <= rows) & (rows <= area.bottom),
+            (area.left <= columns) & (columns <= area.right),
+        )
+
+    def holds(self, sheet: str, area: Area) -> bool:
+        """Whether any of these cells lies in this rectangle."""
+        own = self.area
+        rows = area.top <= own.bottom and own.top <= area.bottom
+        return (
+            sheet == self.grid.title and rows and area.left <= own.right and own.left <= area.right
+        )
+
+
+def references(formula: str, sheet: str) -> list[tuple[str, Area]]:
+    """The sheet and the cells of each reference in a formula that stands in this sheet."""
+    return [
+        (
+            title.strip("'") or sheet,
+            Area(int(top), column_number(left), int(bottom or top), column_number(right or left)),
+        )
+        for title, left, top, right, bottom in _REFERENCE.findall(formula)
+    ]
+
+
+def factors_by_sheet(grids: Iterable[Grid]) -> dict[str, list[Area]]:
+    """The cells that the formulas multiply, or raise to a power, once for each formula."""
+    found: dict[str, list[Area]] = {}
+    for grid in grids:
+        for formula in grid.formulas.values():
+            if re.search(r"[*^]|PRODUCT|POWER|MMULT", formula):
+                for sheet, area in set(references(formula, grid.title)):
+                    found.setdefault(sheet, []).append(area)
+    return found
+
+
+def _rows_to_look_at(grid: Grid) -> Ints:
+    height, width = grid.cells.shape
+    if height * width <= _MOST_CELLS and height <= _MOST_ROWS:
+        return np.arange(height)
+    top = min(_TOP_ROWS, max(_MOST_CELLS // width, _BOTTOM_ROWS))
+    # A gap may start another table, and a row that calls itself a total may be one.
+    marks = np.flatnonzero(np.diff(grid.rows) > 1)[:_BOTTOM_ROWS]
+    if (first := grid.cells.to_series(0)).dtype == pl.String:
+        totals = first.str.contains(f"(?i-u:^{words('total prefix')}? ?total)").arg_true()
+        marks = np.append(marks, totals.head(_BOTTOM_ROWS).to_numpy().astype(int))
+    near = (marks[:, None] + np.arange(-1, 5)).ravel()
+    rows = np.concatenate([np.arange(top), near, np.arange(height - _BOTTOM_ROWS, height)])
+    return np.unique(rows.clip(0, height - 1))
+
+
+def _among_ratings(text: NDArray[Any], kind: Ints) -> Bools:
+    """Words on an unknown scale: a patch of cells in which the same words fill several columns."""
+    worded = kind == TEXT
+    worded[0] = False
+    if worded.sum() > _MOST_CELLS / 10:
+        return np.zeros(kind.shape, dtype=bool)
+    columns = Counter(word for word, _ in {*zip(text[worded], np.nonzero(worded)[1], strict=True)})
+    shared = np.zeros_like(worded)
+    shared[worded] = [columns[word] > 1 for word in text[worded]]
+
+    def surrounded(by: Bools) -> Bools:
+        around = np.pad(by, 1)
+        return np.asarray(
+            (around[:-2, 1:-1] | around[2:, 1:-1]) & (around[1:-1, :-2] | around[1:-1, 2:])
+        )
+
+    patch = shared & surrounded(shared | (kind == RATING))
+    # One header may come again above another, but no word of a header stands twice in a column.
+    rows = Counter(zip(text[patch], np.nonzero(patch)[1], strict=True))
+    patch &= max(rows.values(), default=0) > 1 or bool((kind == RATING).any())
+    return np.asarray(patch | (worded & surrounded(patch | (kind == RATING))))
+
+
+def _kinds_and_values(cells: pl.Series, vocabulary: Vocabulary) -> tuple[Ints, Floats]:
+    key = pl.col("key")
+    # Alone, a letter such as G or T is as likely to be a name as a rating.
+    letter = key.str.contains("^[a-z]$") & ~key.is_in(vocabulary.own)
+    rated = [*(word for word in built_in() if len(word) > 1), *PASSING, *(x.word for x in BALLOT)]
+    marks = key.str.contains(OUT_OF) | key.str.replace(NUMBERED_WORD, "${2}${3}").is_in(rated)
+    # A dash is a blank, except beside the plus signs of a Pugh matrix.
+    signs = [sign for sign in SIGNS if not sign[-1].isalnum() and "+" in cells]
+    kinds = (
+        pl.when(key == "")
+        .then(EMPTY)
+        .when(key.is_in(signs))
+        .then(RATING)
+        .when("blank")
+        .then(BLANK)
+        .when("number")
+        .then(NUMBER)
+        .when((pl.any_horizontal(*KINDS) | marks) & ~letter)
+        .then(RATING)
+        .otherwise(TEXT)
+    )
+    kind = shapes(cells, vocabulary).select(kinds).to_series().to_numpy()
+    value = np.full(len(cells), np.nan)
+    if len(
+        at := np.flatnonzero(
+            (kind >= NUMBER)
+            & cells.str.contains("[0-9]").to_numpy()
+            & ~cells.str.contains(f"^{BRACKETED}$").to_numpy()
+        )
+    ):
+        value[at] = numbers_of(cells.gather(at).str.replace(" ?/ ?[0-9]+$", ""))
+        # A workbook stores 40% as 0.4.
+        value[at] /= np.where(cells.gather(at).str.ends_with("%").to_numpy(), 100, 1)
+    return kind, value

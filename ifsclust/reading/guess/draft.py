@@ -1,0 +1,204 @@
+"""`Draft`: the roles of one block's lines, while they are being worked out."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+import attrs
+import numpy as np
+
+from ifsclust.doubts import Choice, Doubt
+from ifsclust.errors import InputError
+from ifsclust.labels import Cols, find_column, fold, split_names
+from ifsclust.reading.apply.locate import COLUMNS, ROWS, Area, position_of
+from ifsclust.reading.guess.cells import BLANK, NUMBER, Cells
+from ifsclust.reading.guess.words import header_matches
+from ifsclust.reading.options import ReadOptions
+from ifsclust.reading.record import LINE_ROLES, Line
+from ifsclust.reading.sheet import quoted
+from ifsclust.values import Bools, Floats
+
+NONE = -1
+# The keywords of each answer to a doubt, by its label.
+Answers = Mapping[str, Mapping[str, Any]]
+# --role takes these for "values" too, since a user thinks of a line as one or the other.
+_VALUES = ("values", "item", "criterion")
+
+
+@attrs.define(eq=False)
+class Draft:
+    """A guess at one block. A line keeps the first role that it is given.
+
+    Attributes:
+        lines: The role of each row, and of each column, by index. Keys are chosen at the end.
+        stated: The lines whose roles the user gave, as (axis, index).
+        top, side: The row of the header and the column of the rows' labels; NONE for none.
+        upper: The header's upper row, if it has two.
+        items: The axis whose lines are the items.
+        block: Fields of the `Block`, such as an expert whose sheet it is.
+        fields: What the arrangement shows of every criterion, such as what a blank counts as.
+        sum_name: If its criteria are parts of one amount, the name of their sum.
+        reshaped: Whether it is a long table or a form, whose lines are neither items nor criteria.
+        repeats_header: Whether the header comes again among rows that were not looked at.
+    """
+
+    cells: Cells
+    options: ReadOptions
+    lines: tuple[dict[int, Line], dict[int, Line]] = attrs.Factory(lambda: ({}, {}))
+    stated: set[tuple[int, int]] = attrs.Factory(set)
+    top: int = NONE
+    upper: int = NONE
+    side: int = NONE
+    items: int = ROWS
+    block: dict[str, str] = attrs.Factory(dict)
+    fields: dict[str, Any] = attrs.Factory(dict)
+    sum_name: str = ""
+    reshaped: bool = False
+    repeats_header: bool = False
+    doubts: list[Doubt] = attrs.Factory(list)
+    notes: list[str] = attrs.Factory(list)
+
+    def give(
+        self, axis: int, lines: int | Iterable[int], role: str = "values", **labels: str
+    ) -> None:
+        for at in lines if isinstance(lines, Iterable) else [lines]:
+            self.lines[axis].setdefault(int(at), Line("", role, **labels))
+
+    def having(self, axis: int, *roles: str) -> list[int]:
+        return sorted(at for at, line in self.lines[axis].items() if line.role in roles)
+
+    def free(self, axis: int) -> list[int]:
+        """The lines that have no role yet."""
+        return [at for at in range(self.cells.shape[axis]) if at not in self.lines[axis]]
+
+    def body(self, axis: int) -> list[int]:
+        """The lines that hold values, or may yet."""
+        edge = self.top if axis == ROWS else NONE
+        lines = sorted([*self.free(axis), *self.having(axis, "values")])
+        return [at for at in lines if at > edge and (axis, at) != (COLUMNS, self.side)]
+
+    @property
+    def headers(self) -> list[str]:
+        """Each column's header, from the upper row where the lower has none."""
+        rows = [self.cells.text[at] for at in (self.top, self.upper) if at != NONE]
+        return [next(filter(None, each), "") for each in zip(*rows, strict=True)] or [
+            ""
+        ] * self.cells.shape[COLUMNS]
+
+    def labels(self, axis: int) -> list[str]:
+        """Each line's label. A row without one takes its first text, as a row of totals may."""
+        if axis == COLUMNS:
+            return self.headers
+        text, worded = self.cells.text, self.cells.kind < NUMBER
+        firsts = np.where(
+            worded[:, :3] & (self.cells.kind[:, :3] > BLANK), text[:, :3], ""
+        ).tolist()
+        own = text[:, self.side] if self.side != NONE else [""] * len(text)
+        return [
+            label or next(filter(None, first), "") for label, first in zip(own, firsts, strict=True)
+        ]
+
+    def along(self, axis: int, array: Any) -> Any:
+        """An array of the cells with a row for each line of this axis."""
+        return array if axis == ROWS else array.T
+
+    def numbers(self, axis: int, across: Sequence[int]) -> Floats:
+        """The numbers of each line, in these crossing lines."""
+        return np.asarray(self.along(axis, self.cells.value)[:, list(across)])
+
+    @property
+    def valued(self) -> Bools:
+        """The columns in which the rows below the header mostly hold values."""
+        kind = self.cells.kind[self.body(ROWS)]
+        values = (kind >= NUMBER).sum(axis=0)
+        return np.asarray((values > 0) & (3 * values >= (kind > BLANK).sum(axis=0)))
+
+    def headed(self, pattern: str, among: Iterable[int] | None = None) -> int | None:
+        """The first column whose header matches."""
+        headers = self.headers
+        columns = self.free(COLUMNS) if among is None else among
+        return next((at for at in columns if header_matches(pattern, headers[at])), None)
+
+    def named(self, wanted: Cols | None) -> list[int]:
+        """The columns that an option names. It may also name some of the reshaped table."""
+        found, headers = [], self.headers if wanted is not None else []
+        for name in () if wanted is None else split_names(wanted, headers):
+            try:
+                found.append(find_column(name, headers))
+            except InputError:
+                continue
+        return found
+
+    @property
+    def unused(self) -> list[int]:
+        """The columns that --ignore names. Positions count in the reshaped table, so not here."""
+        names = split_names(self.options.ignore, self.headers)
+        return self.named([name for name in names if not str(name).isdecimal()])
+
+    def describe(self, axis: int, at: int) -> str:
+        """As in "row 9 ('Total')"."""
+        label = self.labels(axis)[at]
+        return self.cells.position(axis, at) + (f" ({quoted(label)})" if label else "")
+
+    def as_role(self, axis: int, lines: int | Iterable[int], role: str) -> dict[str, list[str]]:
+        """The keyword that gives these lines a role, by their labels where those are unique."""
+        keys, labels = [], self.labels(axis)
+        for at in lines if isinstance(lines, Iterable) else [lines]:
+            label = labels[at]
+            plain = re.fullmatch(r"[^\W\d][^!=]{1,40}", label) and not position_of(label)
+            if not (plain and self._found_by(label) == [(axis, at)]):
+                label = f"{self.cells.grid.title}!{self.cells.position(axis, at)}".removeprefix("!")
+            keys.append(f"{label}={role}")
+        return {"role": keys}
+
+    def ask(
+        self,
+        question: str,
+        choices: Answers,
+        line: tuple[int, int] | None = None,
+        stops: bool = True,
+    ) -> None:
+        """Raise a doubt about the block, or about one of its lines."""
+        area = self.cells.area
+        if line is not None:
+            number = int(self.cells.numbers[line[0]][line[1]])
+            ends = ("top", "bottom") if line[0] == ROWS else ("left", "right")
+            area = Area(**area._asdict() | dict.fromkeys(ends, number))
+        place = f"{self.cells.grid.title}!{area}".removeprefix("!")
+        offers = [Choice(label, keywords) for label, keywords in choices.items()]
+        self.doubts.append(Doubt(f"{self.cells.grid.source}: {question}", offers, stops, place))
+
+    def follow_roles(self, by_label: bool) -> None:
+        """Take what --role says. Labels can be looked up only once the header is known."""
+        for sheet, key, role in stated_roles(self.options):
+            role = "values" if role in _VALUES else role
+            if role not in LINE_ROLES or fold(sheet) not in ("", fold(self.cells.grid.title)):
+                continue
+            if position := position_of(key):
+                axis, number = position
+                found = [
+                    (axis, int(at)) for at in np.flatnonzero(self.cells.numbers[axis] == number)
+                ]
+            else:
+                found = self._found_by(key) if by_label else []
+            for axis, at in found:
+                self.lines[axis][at] = Line("", role)
+                self.stated.add((axis, at))
+
+    def _found_by(self, label: str) -> list[tuple[int, int]]:
+        wanted = fold(label)
+        columns = [(COLUMNS, at) for at, text in enumerate(self.headers) if fold(text) == wanted]
+        rows = [(ROWS, at) for at, text in enumerate(self.labels(ROWS)) if fold(text) == wanted]
+        return columns + [row for row in rows if row[1] not in (self.top, self.upper)]
+
+
+def stated_roles(options: ReadOptions) -> list[tuple[str, str, str]]:
+    """The sheet, the line and the role in each --role, as in "Scores!row 9=derived"."""
+    stated = []
+    for text in [options.role] if isinstance(options.role, str) else options.role:
+        key, _, role = (part.strip() for part in str(text).rpartition("="))
+        if not key:
+            raise InputError(f'--role takes LINE=ROLE, as in "Total=derived"; got {text!r}.')
+        sheet, _, line = key.rpartition("!")
+        stated.append((sheet, line, fold(role)) if position_of(line) else ("", key, fold(role)))
+    return stated

@@ -1,0 +1,266 @@
+"""Which of a block's rows are its header, and which column labels its rows."""
+
+import re
+from itertools import takewhile
+
+import numpy as np
+
+from ifsclust.errors import InputError, counted, listed
+from ifsclust.labels import fold
+from ifsclust.reading.apply.locate import COLUMNS, ROWS
+from ifsclust.reading.guess.cells import BLANK, EMPTY, NUMBER, RATING, TEXT
+from ifsclust.reading.guess.draft import NONE, Draft
+from ifsclust.reading.guess.words import (
+    CRITERION,
+    LABELLED_DIRECTIONS,
+    bookkeeping,
+    header_matches,
+    is_name_header,
+    words,
+)
+from ifsclust.reading.sheet import named_rows
+from ifsclust.values import Bools
+
+_TOP_ROWS = 40
+
+
+def find_header(draft: Draft) -> None:
+    """Set the draft's `top`, `upper` and `side`, and leave out ruled lines."""
+    cells, asked = draft.cells, draft.options.header
+    for at, row in enumerate(cells.text[:5]):
+        if any(row) and all(re.fullmatch("[-=:+ ]{3,}|", cell) for cell in row):
+            draft.give(ROWS, at, "ignored")
+    comments = list(
+        takewhile(lambda at: cells.text[at, 0].startswith("#"), range(len(cells.text) - 1))
+    )
+    if (cells.kind[len(comments)] < NUMBER).all():
+        draft.give(ROWS, comments, "ignored")
+    # A data set may start with its numbers of rows and columns.
+    sizes = [str(len(cells.grid.rows) - 1), str(cells.shape[COLUMNS])]
+    if cells.text[0, :2].tolist() == sizes and not cells.text[0, -1]:
+        draft.give(ROWS, 0, "ignored")
+    if cells.grid.headers is not None:
+        draft.top = 0
+    elif stated := draft.having(ROWS, "criteria", "items"):
+        draft.top = stated[-1]
+    elif asked:
+        if asked not in cells.numbers[ROWS]:
+            raise InputError(f"{cells.grid.source}: --header is {asked}, but that row is empty.")
+        _choose(draft, int(cells.numbers[ROWS].searchsorted(asked)))
+    elif asked is None and not _survey_header(draft):
+        _choose(draft, None)
+    if not draft.body(ROWS):
+        raise InputError(
+            f"{cells.grid.source} has a header and no items. Add one row for each item."
+        )
+    _find_side(draft)
+
+
+def _choose(draft: Draft, asked: int | None) -> None:
+    text, kind = draft.cells.text, draft.cells.kind
+    rows, filled = draft.free(ROWS), (kind != EMPTY).sum(axis=1)
+    full = [at for at in rows if 2 * filled[at] > np.median(filled[len(filled) // 2 :])]
+    lower = kind[full[len(full) // 2 :]]
+    numbers, ratings = ((lower == each).sum(axis=0) for each in (NUMBER, RATING))
+    valued = (numbers + ratings > 0) & (numbers + ratings >= (lower == TEXT).sum(axis=0))
+    if not valued.any():
+        draft.top = asked if asked is not None else next(iter(full or rows), NONE)
+        return
+    found = _labelling_rows(draft, valued, np.where(numbers < ratings, RATING, NUMBER))
+    if asked is not None:
+        found = sorted({asked, *(at for at in found if abs(at - asked) == 1)})
+
+    def cover(at: int) -> Bools:
+        return np.asarray((text[at] != "") & valued)
+
+    def distinct(at: int) -> bool:
+        return len(set(text[at][cover(at)])) == int(cover(at).sum())
+
+    wide = [at for at in found if 3 * cover(at).sum() > valued.sum() or at == asked]
+    # A copy of the header among the items is no second row of it.
+    wide = [at for at in wide if at == wide[0] or (text[at] != text[wide[0]]).any()]
+    if not wide:
+        first = next((at for at in full if (kind[at] >= NUMBER).any()), NONE)
+        sparse = [at for at in found if filled[at] > 1]
+        draft.top = first if _numbers_head(draft, first, valued) else sparse[-1] if sparse else NONE
+        return
+    draft.top, gaps = wide[-1], draft.cells.after_gap(ROWS)
+    for above in reversed([at for at in found if at < draft.top and filled[at] > 1]):
+        if gaps[above + 1 : draft.top + 1].any() and distinct(draft.top):
+            break
+        complete = distinct(above) and not (cover(draft.top) & ~cover(above)).any()
+        corners = (text[[above, draft.top]][:, ~valued] != "").sum(axis=1)
+        if complete and corners[0] >= corners[1] and asked != draft.top:
+            # The lower row only glosses the header, as a row of units does.
+            draft.give(ROWS, draft.top, "labels")
+            draft.notes.append(
+                f"Read {draft.cells.position(ROWS, draft.top)} as part of the header."
+            )
+            draft.top = above
+            continue
+        # A header is merged over two rows, or over several columns.
+        if not (complete and corners[1]) and (text[above] != text[draft.top]).any():
+            draft.upper = above
+        break
+
+
+def _labelling_rows(draft: Draft, valued: Bools, usual: np.ndarray) -> list[int]:
+    """The rows above the values that have other things over those columns."""
+    text, kind = draft.cells.text[:_TOP_ROWS, valued], draft.cells.kind[:_TOP_ROWS, valued]
+    found, run = list[int](), 0
+    for at in [at for at in draft.free(ROWS) if at < _TOP_ROWS]:
+        said = kind[at] > BLANK
+        differ = kind[at] == TEXT
+        if not (found or run):
+            # "High" and "Low" may head prices, and "1Y" may head percentages.
+            differ |= said & (kind[at] != usual[valued])
+            lettered = np.flatnonzero([x[-1:].isalpha() for x in text[at]] & (kind[at] == NUMBER))
+            differ[lettered] = [
+                not any(below.endswith(text[at, j][-1]) for below in text[at + 1 :, j])
+                for j in lettered
+            ]
+        if {fold(x) for x in text[at][said]} <= LABELLED_DIRECTIONS.keys() and said.sum() > 1:
+            if len(set(text[at][said])) < said.sum() or found or not draft.cells.text[at, 0]:
+                continue
+        if differ.any() and 2 * differ.sum() >= said.sum() + (
+            bool(found) and not differ[said].all()
+        ):
+            # One odd cell beside a name is a slip in the first item's row.
+            if (
+                found
+                and differ.sum() == 1
+                and draft.cells.text[at, ~valued].any()
+                and text[found[-1]].all()
+            ):
+                break
+            if run > 1 or (run and found and not differ[said].all()):
+                break
+            found.append(at)
+            run = 0
+        elif said.any():
+            run += 1
+            if run > 2 or (run > 1 and found):
+                break
+    return found
+
+
+def _numbers_head(draft: Draft, row: int, valued: Bools) -> bool:
+    """Whether a row that holds values is the header all the same, as a row of years is."""
+    text, kind = draft.cells.text, draft.cells.kind
+    if row == NONE or row + 1 == len(text):
+        return False
+    corner = text[row, 0]
+    if is_name_header(corner) or header_matches(CRITERION, corner):
+        return True
+    if not corner and kind[row + 1, 0] == TEXT:
+        # A row of weights may lack a label too, but has fractions.
+        return all(
+            cell.isdecimal() or each != NUMBER
+            for cell, each in zip(text[row], kind[row], strict=True)
+        )
+    at = np.flatnonzero(kind[row] == NUMBER)
+    names = text[row, at].tolist()
+    if len(names) < 2 or not all(name.isdecimal() for name in names):
+        return False
+    if all(re.fullmatch("(19|20)[0-9]{2}", name) for name in names):
+        below = all(re.fullmatch("(19|20)[0-9]{2}", cell) for cell in text[row + 1, at])
+        return sorted(set(names)) in (names, names[::-1]) and not below
+    counts = any(names == list(map(str, range(n, n + len(names)))) for n in (0, 1))
+    fractions = len(text) > row + 3 and not any(x.isdecimal() for x in text[row + 1 :, at].ravel())
+    worded = header_matches(f"{words('counted', 'numbered', 'expert')}s?", corner)
+    # P1 and P2 below "Pupil" show that it is none of them.
+    odd = not corner[-1:].isdecimal() and all(
+        re.search(r"\D[0-9]+$", x) for x in text[row + 1 :, 0]
+    )
+    return counts and (
+        worded or odd or fractions or len(names) > 5 or (kind[row][valued] == TEXT).any()
+    )
+
+
+def _survey_header(draft: Draft) -> bool:
+    """Qualtrics puts the questions in a second row, and SurveyMonkey their parts."""
+    if draft.cells.shape[ROWS] < 3:
+        return False
+    codes, texts, third = draft.cells.text[:3].tolist()
+    own = bookkeeping(texts if codes[0] == "V1" else codes)
+    if any(fold(texts[at]).replace(" ", "") == "responseid" for at in own):
+        draft.top = 1
+        draft.give(ROWS, [0, 2] if third[0].startswith('{"ImportId"') else [0], "labels")
+    elif own and "collector id" in map(fold, codes) and not any(texts[at] for at in own):
+        draft.upper, draft.top = 0, 1
+    return draft.top != NONE
+
+
+def _find_side(draft: Draft) -> None:
+    """The rows' labels stand under a header such as "Criterion", or else differ most."""
+    rows = draft.body(ROWS)
+    kind, text, valued = draft.cells.kind[rows], draft.cells.text[rows], draft.valued
+    if stated := draft.having(COLUMNS, "criteria", "items"):
+        draft.side = stated[-1]
+        return
+    texts = [at for at in draft.free(COLUMNS) if not valued[at] and (kind[:, at] == TEXT).any()]
+    scored = (kind >= NUMBER).any(axis=1) | (not valued.any())
+    counts = {at: len(set(text[scored, at]) - {""}) for at in texts[:20]}
+    named = [at for at in counts if header_matches(CRITERION, draft.headers[at])]
+    # Remarks to the right of the values differ too, so those to the left come first.
+    left = [at for at in counts if valued[at:].any()]
+    if (
+        among := [at for at in named if 2 * counts[at] > max(counts.values())]
+        or left
+        or list(counts)
+    ):
+        most = max(counts[at] for at in among)
+        draft.side = next(at for at in among if counts[at] >= 0.8 * most)
+
+
+def check_widths(draft: Draft) -> None:
+    """Refuse rows of text that have more cells than the header, and note those that have fewer."""
+    grid, (rows, columns) = draft.cells.grid, draft.cells.numbers
+    if grid.widths is None or draft.options.area:
+        return
+    ends = rows[draft.body(ROWS)]
+    body = (grid.rows >= ends[0]) & (grid.rows <= ends[-1])
+    body &= ~np.isin(
+        grid.rows, rows[[at for at, line in draft.lines[ROWS].items() if line.role != "values"]]
+    )
+    widths, numbers = grid.widths[body], grid.rows[body]
+    width = int(np.bincount(widths).argmax())
+    if draft.top != NONE:
+        width = int(grid.widths[np.isin(grid.rows, rows[[draft.top, max(draft.upper, 0)]])].max())
+    named = max(
+        (int(n) for n, name in zip(columns, draft.headers, strict=True) if name), default=width
+    )
+    long, short = widths > width, widths < min(named, width)
+    if long.any():
+        beyond = grid.cells[:, int(grid.columns.searchsorted(min(named, width) + 1)) :].filter(body)
+        long &= np.any([cells.is_not_null().to_numpy() for cells in beyond] or [~long], axis=0)
+    if draft.top != NONE and long.all() and np.ptp(widths) == 0:
+        names = draft.cells.text[draft.body(ROWS), 0]
+        if (
+            widths[0] == width + 1
+            and len(set(names)) == len(names)
+            and not is_name_header(draft.headers[0])
+        ):
+            # R writes no header cell over the items' names.
+            headers = draft.headers
+            draft.lines[COLUMNS].clear()
+            draft.give(COLUMNS, 0, "items", criterion="item")
+            for at, name in enumerate(headers[:-1], 1):
+                draft.give(COLUMNS, at, criterion=name)
+            draft.notes.append("The header is one cell short, so the first column names the items.")
+            return
+        raise InputError(
+            f"{grid.source}: the header has {counted(width, 'name')}, but every row has "
+            f"{widths[0]} values. Add the missing name, or the separator between two."
+        )
+    if len(bad := np.flatnonzero(long | short if grid.separator == " " else long)):
+        found = [f"row {numbers[i]} has {counted(widths[i], 'value')}" for i in bad[:6]]
+        fix = "Remove the extra separator, or put quotes around a cell that holds one."
+        if grid.separator == " ":
+            fix = "Write a blank as ?, and put quotes around a cell that holds a space."
+        have = counted(width, "column")
+        raise InputError(f"{grid.source} has {have}, but {listed(found, total=len(bad))}. {fix}")
+    if short.any():
+        draft.notes.append(
+            f"Read the cells missing from the end of {named_rows(numbers[short])} as blank."
+        )

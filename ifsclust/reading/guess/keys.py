@@ -1,0 +1,184 @@
+"""A draft as a `Block`. Lines are named by label where they can be, so that it fits next time too."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import product
+
+import attrs
+
+from ifsclust.errors import InputError
+from ifsclust.labels import fold
+from ifsclust.reading.apply.locate import COLUMNS, LABELLING, ROWS, Area, locate, position_of
+from ifsclust.reading.guess.draft import NONE, Draft
+from ifsclust.reading.record import ANY, EMPTY_LINE, NO_LABEL, Block, Line
+from ifsclust.values import Ints
+
+_VALUES = Line("")
+
+
+def block_of(draft: Draft) -> Block:
+    """The block that `locate` turns back into this draft."""
+    cells = draft.cells
+    if not draft.body(ROWS):
+        raise InputError(
+            f"{cells.grid.source} has a header and no items. Add one row for each item."
+        )
+    spans = [_span(draft, axis) for axis in (ROWS, COLUMNS)]
+    rows, columns = (cells.numbers[axis][spans[axis]] for axis in (ROWS, COLUMNS))
+    area = Area(int(rows[0]), int(columns[0]), int(rows[-1]), int(columns[-1]))
+    keyed = [tuple(_keyed(draft, axis, spans)) for axis in (ROWS, COLUMNS)]
+    if draft.repeats_header:
+        keyed[ROWS] += (Line(cells.text[draft.top, 0], "ignored"),)
+    first = next(filter(None, cells.text[spans[ROWS][0], spans[COLUMNS]]), "")
+    steady = (spans[ROWS][0] in (draft.top, draft.upper) and draft.items == ROWS) or (
+        spans[ROWS][0] == draft.top
+        and cells.text[draft.top, spans[COLUMNS][0]] == first
+        and spans[COLUMNS][0] <= draft.side
+    )
+    closed = Block(
+        sheet=cells.grid.title,
+        area=str(area),
+        first_cell=first if steady and cells.grid.headers is None and "@" not in first else "",
+        rows=keyed[ROWS],
+        columns=keyed[COLUMNS],
+        **draft.block,
+    )
+    for row_end, column_end in product(
+        *(_ends(draft, axis, area, spans) for axis in (ROWS, COLUMNS))
+    ):
+        sides = {"bottom": area.bottom} if row_end is None else {}
+        sides |= {"right": area.right} if column_end is None else {}
+        block = attrs.evolve(
+            closed,
+            area=str(Area(area.top, area.left, **sides)),
+            rows=(*closed.rows, *(row_end or ())),
+            columns=(*closed.columns, *(column_end or ())),
+        )
+        if not (row_end or column_end):
+            return block
+        found = locate(cells.grid, block).grid
+        if (found.rows[-1], found.columns[-1]) == (area.bottom, area.right):
+            return block
+    return closed
+
+
+def _span(draft: Draft, axis: int) -> list[int]:
+    """The lines of the block, without titles and remarks at its edges."""
+    lines = list(range(min(draft.having(axis, "end"), default=draft.cells.shape[axis])))
+    # A plain table keeps its unused columns, which an export writes back.
+    if axis == ROWS:
+        kept = [at for at in lines if draft.lines[axis].get(at, _VALUES).role != "ignored"]
+        last = kept[-1] if draft.cells.grid.headers is None else lines[-1]
+        return [at for at in lines if kept[0] <= at <= last]
+    return lines
+
+
+def _ends(
+    draft: Draft, axis: int, area: Area, spans: Sequence[list[int]]
+) -> Iterator[tuple[Line, ...] | None]:
+    """The ways to end a side, best first: the sheet's edge, a gap, the next label; None is fixed."""
+    grid = draft.cells.grid
+    numbers: Ints = (grid.rows, grid.columns)[axis]
+    edge = (area.bottom, area.right)[axis]
+    if numbers[-1] <= edge:
+        yield ()
+        return
+    yield (Line(EMPTY_LINE, "end"),)
+    at = int(numbers.searchsorted(edge + 1))
+    row = (
+        at
+        if axis == ROWS
+        else int(grid.rows.searchsorted(draft.cells.numbers[ROWS][max(draft.top, 0)]))
+    )
+    column = at if axis == COLUMNS else int(grid.columns.searchsorted(area.left))
+    if grid.headers is None and (label := grid.cells[row, column]) and not position_of(label):
+        yield (Line(" ".join(label.split()), "end"),)
+    yield None
+
+
+def _keyed(draft: Draft, axis: int, spans: Sequence[list[int]]) -> Iterator[Line]:
+    """A key for each line that has a role, which finds only lines with that same role."""
+    lines = {at: line for at, line in draft.lines[axis].items() if at in spans[axis]}
+    lines = {
+        at: line for at, line in lines.items() if line != _VALUES or (axis, at) in draft.stated
+    }
+    if not lines:
+        return
+    crossing = {at for at in draft.having(1 - axis, *LABELLING) if at in spans[1 - axis]}
+    crossing |= {spans[COLUMNS][0]} if axis == ROWS else set()
+    text = draft.along(axis, draft.cells.text)[:, sorted(crossing)]
+    # The header's rows have no labels of their own to be found by.
+    placed = {
+        at for at in lines if axis == ROWS and (lines[at].role in LABELLING or at <= draft.top)
+    }
+    labels = {at: [x for x in reversed(text[at]) if x] for at in spans[axis] if at not in placed}
+    by_label: dict[str, list[int]] = {}
+    for at, own in labels.items():
+        for label in own or ([NO_LABEL] if crossing else []):
+            by_label.setdefault(fold(label), []).append(at)
+    values = [at for at in spans[axis] if lines.get(at, _VALUES).role == "values"]
+    names = {
+        lines.get(at, _VALUES).item or "".join(labels[at][-1:]) for at in values if axis == COLUMNS
+    }
+    done: set[int] = set()
+    for at, line in sorted(lines.items()):
+        if at in done:
+            continue
+        for key in _candidates(
+            line, labels.get(at), sorted(names - {""}, key=len, reverse=True)[:200]
+        ):
+            found = _found_by(key, by_label, labels)
+            if at in found and all(
+                lines.get(j, _VALUES) == attrs.evolve(each, key="") for j, each in found.items()
+            ):
+                done |= found.keys()
+                yield key
+                break
+        else:
+            from_end = (
+                values
+                and at > values[-1]
+                and axis == draft.items
+                and not draft.reshaped
+                and draft.top != NONE
+            )
+            position = f"{('row', 'column')[axis]} {at - spans[axis][-1] - 1}"
+            yield attrs.evolve(line, key=position if from_end else draft.cells.position(axis, at))
+
+
+def _candidates(line: Line, labels: list[str] | None, items: Sequence[str]) -> Iterator[Line]:
+    for label in labels or ():
+        own = line.item or line.expert
+        for name in [own] if own else items if line.role == "derived" else ():
+            if (
+                name != label
+                and len(re.findall(rf"(?<![^\W_]){re.escape(name)}(?![^\W_])", label)) == 1
+            ):
+                key = re.sub(rf"(?<![^\W_]){re.escape(name)}(?![^\W_])", ANY, label)
+                labelled = {"item" if line.item else "expert": ANY} if own else {}
+                yield attrs.evolve(line, key=key, **labelled)
+        if line.role.endswith("heading") and (numbered := re.fullmatch(r"(\D+)\d+:?", label)):
+            yield attrs.evolve(line, key=numbered[1] + ANY)
+        if not position_of(label) and ANY not in label and "@" not in label:
+            yield attrs.evolve(line, key=label)
+    if labels == []:
+        yield attrs.evolve(line, key=NO_LABEL)
+
+
+def _found_by(
+    key: Line, by_label: dict[str, list[int]], labels: dict[int, list[str]]
+) -> dict[int, Line]:
+    """The lines that a key would find, each with the labels that it would get."""
+    if ANY not in key.key:
+        return dict.fromkeys(by_label.get(fold(key.key), ()), key)
+    pattern = re.compile("(.+)".join(map(re.escape, key.key.split(ANY))), re.IGNORECASE)
+    return {
+        at: attrs.evolve(
+            key,
+            item=key.item.replace(ANY, match[1].strip()),
+            expert=key.expert.replace(ANY, match[1].strip()),
+        )
+        for at, own in labels.items()
+        for label in own
+        if (match := pattern.fullmatch(label))
+    }

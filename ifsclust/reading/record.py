@@ -1,0 +1,256 @@
+"""`Reading`: what every row and column of a table is. The guesser proposes one; `apply` obeys it."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any, Self
+
+import attrs
+
+from ifsclust.criteria.criterion import Direction, Reason
+from ifsclust.errors import InputError, choose, suggestion
+
+VERSION = 1
+# In a line's key, this stands for any text. In a label, it stands for the text that it matched.
+ANY = "{}"
+NO_LABEL, EMPTY_LINE = "(no label)", "(empty)"
+
+LINE_ROLES = {
+    "values": "Holds ratings or numbers. A line that is not listed has this role.",
+    "items": "Names the items.",
+    "criteria": "Names the criteria.",
+    "experts": "Names the experts.",
+    "categories": "Names the category of each criterion.",
+    "labels": "Holds other labels, by which lines can be found.",
+    "weights": "Gives each criterion's weight.",
+    "order": "Puts the criteria in order, with 1 for the most important.",
+    "category weights": "Gives the weight of each criterion's category.",
+    "maxima": "Gives the most points that each criterion can earn.",
+    "directions": "Says whether more or less is better on each criterion.",
+    "item heading": "Names the item of the lines that follow it.",
+    "expert heading": "Names the expert of the lines that follow it.",
+    "category heading": "Names the category of the lines that follow it, and may weigh it.",
+    "total": "Gives each item's total, as the sheet's author worked it out.",
+    "derived": "Is worked out from other lines.",
+    "ignored": "Is left out.",
+    "end": "Lies outside the table, as does everything after it.",
+}
+FIELD_ROLES = {
+    "criterion": "Items are grouped and ranked on it.",
+    "items": "Names the items.",
+    "experts": "Names the experts.",
+    "expert weights": "Says how much each expert counts.",
+    "item weights": "Says how much each item counts.",
+    "truth": "Holds known classes, which are scored against and never used.",
+    "must-have": "Items that lack the value `must_be` are excluded.",
+    "describes": "Describes the items and the groups.",
+    "unrated": "Holds ratings on an unknown scale, which stop a ranking.",
+    **{role: LINE_ROLES[role] for role in ("total", "derived", "ignored")},
+}
+FORMS = {
+    "amounts": "Each cell's first amount, as in 128GB SSD.",
+    "points": "The number in each cell such as 4 - Good or 35/40.",
+    "votes": "Its columns count the votes for, against and abstaining.",
+    "sum": "Its columns add up.",
+    "as typed": "Names that only look like network addresses.",
+}
+
+
+@attrs.frozen
+class Line:
+    """The role of the rows, or the columns, that a key finds.
+
+    Attributes:
+        key: A label such as "Total", a pattern such as "{} points", or a position such as
+            "row 3", "row -1" (the last) or "column B". "(no label)" finds the lines without
+            one, and "(empty)" the empty ones.
+        role: A name in `LINE_ROLES`.
+        item, criterion, expert: What its values belong to, where no other line says so.
+    """
+
+    key: str
+    role: str = "values"
+    item: str = ""
+    criterion: str = ""
+    expert: str = ""
+
+    def __attrs_post_init__(self) -> None:
+        choose("role", self.role, LINE_ROLES)
+
+
+def _lines(given: Mapping[str, Any] | Iterable[Line]) -> tuple[Line, ...]:
+    if not isinstance(given, Mapping):
+        return tuple(given)
+    return tuple(
+        Line(key, said) if isinstance(said, str) else _made(Line, {"key": key, **said})
+        for key, said in given.items()
+    )
+
+
+@attrs.frozen(kw_only=True)
+class Block:
+    """A rectangle of cells. Each value in it has an item, a criterion and perhaps an expert.
+
+    Attributes:
+        sheet: The worksheet's title; empty for a file without sheets.
+        area: "A3:H9" for just those cells. "A3", "A3:H" and "A3:9" leave sides open, which run to
+            the edge of the sheet or to a line whose role is "end".
+        first_cell: The first text in its top row. If rows are added above it, this finds it again.
+        rows, columns: The lines that hold no values, or whose values need a label.
+        item, criterion, expert, category: What its values belong to, where no line says so. The
+            expert "Expert {}" makes each row an expert of its own.
+        separator: What parts the experts' values, where one cell lists them all.
+    """
+
+    sheet: str = ""
+    area: str = "A1"
+    first_cell: str = ""
+    item: str = ""
+    criterion: str = ""
+    expert: str = ""
+    category: str = ""
+    separator: str = ""
+    rows: tuple[Line, ...] = attrs.field(default=(), converter=_lines)
+    columns: tuple[Line, ...] = attrs.field(default=(), converter=_lines)
+
+    def to_dict(self) -> dict[str, Any]:
+        plain = _stated(self)
+        for side in {"rows", "columns"} & plain.keys():
+            lines = ((line, _stated(line, "key")) for line in plain[side])
+            plain[side] = {
+                line.key: line.role if said.keys() <= {"role"} else said for line, said in lines
+            }
+        return plain
+
+
+def _pairs(given: Any) -> tuple[tuple[str, Any], ...]:
+    entries = given.items() if isinstance(given, Mapping) else given
+    return tuple((key, tuple(x) if isinstance(x, list) else x) for key, x in entries)
+
+
+@attrs.frozen
+class Field:
+    """What one column means, once the blocks are arranged with a row for each item.
+
+    Attributes:
+        name: What results call it.
+        role: A name in `FIELD_ROLES`.
+        columns: The headers that it is made from, if those are not just its name.
+        kind: What its cells are: the name of a `Kind`, or "text", "date" or "blank".
+        direction: "benefit" if more is better, "cost" if less is, or None if nobody has said.
+        scale: How its numbers earn points, such as "marks 1..5"; empty if that is not settled.
+        weight: Its weight, if no line of the sheet gives one.
+        category: Its category, if no line of the sheet gives one.
+        form: A name in `FORMS`, if its cells are not written plainly.
+        unit: The unit into which the form "amounts" converts.
+        terms: Its own words, each with the parts of the number that it stands for.
+        decimal: The mark that starts decimals.
+        q: The rung of "q-rung" pairs.
+        blank: The number that a blank counts as; None if a blank is unknown.
+        must_be: For a must-have, the value that passes.
+        why: Why the guesser gave it this role. It is shown, but not saved.
+    """
+
+    name: str
+    role: str = "criterion"
+    columns: tuple[str, ...] = attrs.field(default=(), converter=tuple[str, ...])
+    kind: str = "number"
+    direction: Direction | None = None
+    scale: str = ""
+    weight: str = attrs.field(default="", converter=str)
+    category: str = ""
+    form: str = ""
+    unit: str = ""
+    terms: tuple[tuple[str, tuple[float, ...]], ...] = attrs.field(default=(), converter=_pairs)
+    decimal: str = "."
+    q: float = 1.0
+    blank: float | None = None
+    must_be: str = ""
+    why: Reason | None = attrs.field(default=None, eq=False, repr=False)
+
+    def __attrs_post_init__(self) -> None:
+        choose("role", self.role, FIELD_ROLES)
+        choose("form", self.form or "sum", FORMS)
+        choose("decimal mark", self.decimal, dict.fromkeys(".,"))
+
+    @property
+    def headers(self) -> tuple[str, ...]:
+        return self.columns or (self.name,)
+
+    def to_dict(self) -> dict[str, Any]:
+        plain = _stated(self, "name", "why")
+        if self.role == "criterion":
+            plain = {"kind": self.kind, **plain}
+        if self.terms:
+            plain["terms"] = {word: list(cell) for word, cell in self.terms}
+        return plain | ({"columns": list(self.columns)} if self.columns else {})
+
+
+@attrs.frozen(kw_only=True)
+class Reading:
+    """How a file becomes a decision table. Pass one to `read_table` to have it obeyed.
+
+    Attributes:
+        blocks: Where the values are. Several blocks are joined by the items' names.
+        fields: What each column of the joined table means.
+        category_weights: The weights of categories, if no line of the sheet gives them.
+        missing: More ways to write a blank.
+        merge, expert_weights: How the experts' ratings are merged, as for `read_table`.
+        other_sheets: The worksheets that are passed over. Any further one raises a doubt.
+    """
+
+    blocks: tuple[Block, ...] = attrs.field(default=(), converter=tuple[Block, ...])
+    fields: tuple[Field, ...] = attrs.field(default=(), converter=tuple[Field, ...])
+    category_weights: tuple[tuple[str, Any], ...] = attrs.field(default=(), converter=_pairs)
+    missing: tuple[str, ...] = attrs.field(default=(), converter=tuple[str, ...])
+    merge: str = "mean"
+    expert_weights: tuple[tuple[str, float], ...] = attrs.field(default=(), converter=_pairs)
+    other_sheets: tuple[str, ...] = attrs.field(default=(), converter=tuple[str, ...])
+
+    @property
+    def criteria(self) -> tuple[Field, ...]:
+        return tuple(field for field in self.fields if field.role == "criterion")
+
+    def to_dict(self) -> dict[str, Any]:
+        """Plain values for TOML or JSON, without those that are at their defaults."""
+        plain: dict[str, Any] = {"version": VERSION}
+        for name, value in _stated(self, "blocks", "fields").items():
+            listed = list(value) if isinstance(value, tuple) else value
+            plain[name] = dict(value) if name.endswith("weights") else listed
+        plain["blocks"] = [block.to_dict() for block in self.blocks]
+        plain["fields"] = {field.name: field.to_dict() for field in self.fields}
+        return plain
+
+    @classmethod
+    def from_dict(cls, stored: Mapping[str, Any]) -> Self:
+        """The reading that `to_dict` gave, or that a person wrote."""
+        try:
+            plain = dict(stored)
+            if plain.pop("version", VERSION) > VERSION:
+                raise InputError("It was written by a later release of ifsclust. Upgrade that.")
+            plain["blocks"] = [_made(Block, block) for block in plain.get("blocks", ())]
+            plain["fields"] = [
+                _made(Field, {"name": name, **said})
+                for name, said in plain.get("fields", {}).items()
+            ]
+            reading: Self = _made(cls, plain)
+        except (InputError, TypeError, AttributeError, ValueError) as error:
+            raise InputError(f"The reading cannot be used. {error}") from None
+        return reading
+
+
+def _stated(record: attrs.AttrsInstance, *without: str) -> dict[str, Any]:
+    values = ((each, getattr(record, each.name)) for each in attrs.fields(type(record)))
+    return {f.name: v for f, v in values if v != f.default and f.name not in without}
+
+
+def _made(record: Any, stored: Mapping[str, Any]) -> Any:
+    """A record from keys that a person may have mistyped."""
+    known = attrs.fields_dict(record)
+    for key, value in stored.items():
+        if key not in known or key == "why":
+            raise InputError(f"It has the unknown key {key!r}. {suggestion(key, known)}")
+        usual = known[key].default
+        if isinstance(usual, str | tuple) and key != "weight":
+            if isinstance(usual, str) != isinstance(value, str):
+                wanted = "text in quotes" if isinstance(usual, str) else "a list or a table"
+                raise InputError(f"Its {key!r} must be {wanted}, not {value!r}.")
+    return record(**stored)
