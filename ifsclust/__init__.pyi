@@ -94,6 +94,7 @@ from .reading.sheet import Sheet
 from .reading.terms_file import read_terms
 from .reading.views import view_blocks
 from .report.export import write_table
+from .report.page.debrief import write_debrief
 from .report.page.document import write_report
 from .report.plots import (
     group_color,
@@ -245,6 +246,7 @@ __all__ = [
     "view_blocks",
     "weigh",
     "weighted_fcm",
+    "write_debrief",
     "write_matrix",
     "write_plot",
     "write_report",

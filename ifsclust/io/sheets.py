@@ -1,5 +1,6 @@
 """A grouping or a ranking as the frames that are written out."""
 
+import json
 from collections.abc import Iterator
 from importlib.metadata import version
 
@@ -10,6 +11,8 @@ from ifsclust.criteria.kinds import kind_of
 from ifsclust.decision.explanation import Group
 from ifsclust.decision.grouping import Grouping
 from ifsclust.ranking.result import Ranking
+
+_LONGEST_CELL = 30_000
 
 
 def item_results(result: Grouping | Ranking) -> pl.DataFrame:
@@ -117,6 +120,8 @@ def _settings(result: Grouping | Ranking) -> pl.DataFrame:
     rows += [("left out", f"{column.name}: {column.reason}") for column in table.ignored]
     rows += [("note", note) for note in table.notes]
     rows += [("warning", warning) for warning in result.warnings]
+    reading = json.dumps(table.reading.to_dict(), ensure_ascii=False)
+    rows.append(("reading", reading if len(reading) <= _LONGEST_CELL else "too long for a cell"))
     return pl.DataFrame(rows, schema=["setting", "value"], orient="row")
 
 

@@ -1,5 +1,6 @@
 """A grouping or a ranking with the names and the words by which a reader knows its items."""
 
+import re
 from functools import cached_property
 from typing import Self, SupportsInt
 
@@ -15,10 +16,13 @@ from ifsclust.ranking.describing import describing_columns
 from ifsclust.ranking.result import Ranking
 from ifsclust.report import ranking_sentences
 from ifsclust.report.plots.style import shortened, shortened_apart
+from ifsclust.report.record import Marks
 from ifsclust.table import DecisionTable
 from ifsclust.values import Ints
 
 NAME_WIDTH, SENTENCE_WIDTH = 70, 1000
+_MAIL = re.compile(r"\b[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+")
+_PHONE = re.compile(r"\+?(?:\d[ ()-]{0,2}){6,}\d")
 
 
 @attrs.frozen(eq=False)
@@ -80,6 +84,47 @@ class Answer:
     def described(self) -> pl.DataFrame:
         """The unused columns that a reader may see. Renderers take such text only from here."""
         return describing_columns(self.table, self.show)
+
+    @cached_property
+    def marks(self) -> Marks | None:
+        return Marks.of(self.table)
+
+    def about(self, row: int) -> list[str]:
+        """An item's describing cells and then its criteria, if it has any describing cells."""
+        texts = [f"{c.name}: {shortened(c[row], NAME_WIDTH)}" for c in self.described if c[row]]
+        criteria = self.table.criteria
+        cells = [
+            f"{criterion.name}: {ranking_sentences.cell(self.table, row, j)}"
+            for j, criterion in enumerate(criteria[:12])
+        ]
+        return (
+            ["; ".join(texts), "; ".join(cells) + ("; …" if criteria[12:] else "")] if texts else []
+        )
+
+    def public(self, text: str, hidden: str = "(address)") -> str:
+        """Text for a file that is passed on: with no folder, mail address or expert's phone.
+
+        An address stays if it is an item's name, or stands in a column that `show` names.
+        """
+        if (path := self.table.file) is not None:
+            folder = self.table.source[: max(self.table.source.find(path.name), 0)]
+            text = text.replace(folder + path.name, path.name)
+        phones, mails = self._stand_ins
+        for phone, stand_in in phones.items():
+            text = text.replace(phone, stand_in)
+        return _MAIL.sub(lambda found: mails.get(found[0], hidden), text)
+
+    @cached_property
+    def _stand_ins(self) -> tuple[dict[str, str], dict[str, str]]:
+        """What is shown for the experts' phone numbers, and for each mail address that is known."""
+        experts = list(enumerate(self.table.panel.experts if self.table.panel else (), 1))
+        phones, mails = (
+            {found: f"Evaluator {k}" for k, name in experts for found in pattern.findall(name)}
+            for pattern in (_PHONE, _MAIL)
+        )
+        texts = pl.concat([self.table.names, self.table.excluded.names, *self.described])
+        shown = texts.filter(texts.str.contains("@")).str.extract_all(_MAIL.pattern).explode()
+        return phones, mails | {mail: mail for mail in shown}
 
     def mostly(self, group: Group) -> list[tuple[str, str, float]]:
         """The column, the value and its share, for each label that most members have."""

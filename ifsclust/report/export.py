@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+import polars as pl
+
 from ifsclust.atomic import PathLike
 from ifsclust.decision.grouping import Grouping
 from ifsclust.io.export import write_beside
@@ -25,5 +27,7 @@ def write_table(
         return
     from ifsclust.report.workbook import front_sheets  # It loads XlsxWriter.
 
-    front = front_sheets(answer, title)
-    write_beside(result.table, item_results(result), path, front, summary_sheets(result))
+    front, back = front_sheets(answer, title), summary_sheets(result)
+    values = [answer.public(value) for value in back["settings"]["value"]]
+    back["settings"] = back["settings"].with_columns(value=pl.Series(values))
+    write_beside(result.table, item_results(result), path, front, back)

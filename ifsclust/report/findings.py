@@ -13,10 +13,10 @@ from ifsclust.decision.cluster import NO_CLEAR_GROUPS
 from ifsclust.decision.grouping import Grouping
 from ifsclust.errors import listed
 from ifsclust.ranking.result import Ranking
-from ifsclust.report import ranking_sentences, segments, sentences, weight_sentences
+from ifsclust.report import ranking_sentences, record, segments, sentences, weight_sentences
 from ifsclust.report.answer import Answer
 
-Section = Literal["answer", "check", "warning", "basis", "method"]
+Section = Literal["answer", "check", "warning", "basis", "record", "method"]
 
 
 @attrs.frozen
@@ -25,7 +25,8 @@ class Finding:
 
     Attributes:
         section: "answer" is for a reader in a hurry, "check" and "warning" for one who must sign,
-            and "basis" says what counted. Only "method" may use the literature's terms.
+            "basis" says what counted, and "record" is for one who checks the award. Only "method"
+            may use the literature's terms.
         total: How many lines there are in all, of which `lines` may hold only the first.
     """
 
@@ -52,10 +53,27 @@ def findings(answer: Answer, most: int) -> list[Finding]:
         Finding("check", "Answers", list(table.answers)),
         Finding("check", "Disputed", sentences.disputes(answer, min(most, 5))),
         Finding("check", "Left out", sentences.left_out(table)),
+        *_of_record(answer, most),
         Finding("warning", "Warning", _warnings(answer)),
     ]
-    order = ["answer", "check", "basis", "warning", "method"]
+    order = ["answer", "check", "basis", "record", "warning", "method"]
     return sorted((each for each in found if each.lines), key=lambda x: order.index(x.section))
+
+
+def public_findings(answer: Answer, most: int) -> list[Finding]:
+    """The findings for a page or a workbook, which is passed on to others."""
+    found = findings(answer, most)
+    return [attrs.evolve(each, lines=list(map(answer.public, each.lines))) for each in found]
+
+
+def _of_record(answer: Answer, most: int) -> Iterator[Finding]:
+    yield Finding("record", "Must-haves", record.requirements(answer.table))
+    if (marks := answer.marks) is not None:
+        yield Finding("record", "Evaluators", marks.evaluators(max(most, 6)))
+        yield Finding("record", "Stood aside", marks.stood_aside(most), len(marks.absences))
+    functions = answer.ranking.value_functions.values() if answer.ranking else ()
+    points = [*ranking_sentences.valuation(functions), *record.sums(answer.table)]
+    yield Finding("record", "Points", points)
 
 
 def _of_ranking(answer: Answer, ranking: Ranking, most: int) -> Iterator[Finding]:
@@ -63,18 +81,21 @@ def _of_ranking(answer: Answer, ranking: Ranking, most: int) -> Iterator[Finding
     if answer.grouping is not None and answer.grouping.classes is not None:
         yield Finding("basis", "Scored by", say.weights(ranking))
         return
+    winners = np.flatnonzero(ranking.ranks == 1)
+    for row in winners[:3].tolist():
+        about = answer.about(row)
+        if about and len(winners) > 1:
+            about[0] = f"{answer.name(row)} has {about[0]}"
+        yield Finding("answer", "Winner", about)
     yield Finding("answer", "Why", [say.why_first(ranking)])
     unstated = weight_sentences.open_weights(ranking) if alone else []
     yield Finding("answer", "How safe", [say.safety(ranking), *unstated, *say.wins(ranking)])
     yield Finding("check", "First", weight_sentences.central_weights(ranking, min(most, 5)))
     yield Finding("check", "Committee", weight_sentences.committee(ranking))
     yield Finding("basis", "Weights" if alone else "Ranked by", say.weights(ranking))
-    functions = ranking.value_functions.values()
     if alone:
         yield Finding("check", "Outdone", say.dominated(ranking))
-        yield Finding("basis", "Points", say.valuation(functions))
     yield Finding("method", "Ranking by", [f"{ranking.method}, {ranking.weighting} weights"])
-    yield Finding("method", "Values", say.formulas(functions))
     limits = [f"{name}: {text}" for name, text in answer.weight_limits.items()]
     yield Finding("method", "Weight limits", limits[:most], len(limits))
 

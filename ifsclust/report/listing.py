@@ -15,6 +15,7 @@ from ifsclust.ranking.result import NO_RANK, Ranking
 from ifsclust.report import ranking_sentences
 from ifsclust.report.answer import Answer
 from ifsclust.report.plots.style import shortened
+from ifsclust.report.points import uncategorized
 from ifsclust.values import Bools, Floats, Ints
 
 MOST_ITEMS, MOST_CELLS, MOST_CRITERIA = 1500, 20_000, 250
@@ -143,7 +144,7 @@ class WeightedSum:
         """Each category's run of the criteria; empty if the table has no categories."""
         headings = [criterion.category for criterion in self.criteria]
         runs = groupby(range(len(headings)), headings.__getitem__) if any(headings) else ()
-        ends = {heading or "other": list(run) for heading, run in runs}
+        ends = {heading or uncategorized(self.criteria): list(run) for heading, run in runs}
         return {heading: slice(run[0], run[-1] + 1) for heading, run in ends.items()}
 
 

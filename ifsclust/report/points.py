@@ -1,14 +1,19 @@
 """Scores out of 100 as a reader sees them, rounded so that the parts add up to their total."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
+from ifsclust.criteria.criterion import Criterion
 from ifsclust.ranking.result import Ranking
 from ifsclust.values import Floats
 
-ESTIMATE_KEY = "~ marks points that rest on an estimate for a blank cell."
+
+def estimate_key(ranking: Ranking) -> str:
+    if ranking.scorecard.worst:
+        return "~ marks points for a blank cell, which counts as the worst in its column."
+    return "~ marks points that rest on an estimate for a blank cell."
 
 
 def tenths(score: float) -> int:
@@ -70,3 +75,10 @@ def lumped(parts: dict[str, list[int]], weights: Floats, most: int) -> list[tupl
     kept = sorted(parts, key=lambda name: -round(weights[parts[name]].sum(), 9))[: most - 1]
     rest = [k for name, places in parts.items() if name not in kept for k in places]
     return [*(part for part in parts.items() if part[0] in kept), ("all others", rest)]
+
+
+def uncategorized(criteria: Iterable[Criterion]) -> str:
+    """The heading over the criteria with no category. A lone one, often the price, is named."""
+    categories = {criterion.name: criterion.category for criterion in criteria}
+    names = [name for name, category in categories.items() if not category]
+    return names[0] if len(names) == 1 and names[0] not in categories.values() else "other"

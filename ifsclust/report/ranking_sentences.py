@@ -113,16 +113,18 @@ def weights(ranking: Ranking) -> list[str]:
 
 def valuation(functions: Iterable[ValueFunction]) -> list[str]:
     """How cells become points, so that a reader can work a score out again."""
-    if not (rules := formulas(functions, in_words=True)):
+    if not (rules := formulas(functions)):
         return []
     return ["A cell x earns a share of its criterion's weight. That share is, for", *rules]
 
 
-def formulas(functions: Iterable[ValueFunction], in_words: bool = False) -> list[str]:
+def formulas(functions: Iterable[ValueFunction]) -> list[str]:
     """Each rule that gives cells a value from 0 to 1, after the criteria that follow it."""
     alike: dict[str, list[str]] = {}
     for function in functions:
-        rule = function.in_words if in_words and function.rule == "rating" else function.formula
+        rule = function.in_words
+        if function.rule not in ("rating", "yes/no"):
+            rule += f", as {function.formula}"
         alike.setdefault(rule, []).append(function.criterion.name)
     return [f"{listed(names, 25)}: {rule}" for rule, names in alike.items()]
 

@@ -106,7 +106,7 @@ def sampling(grouping: Grouping) -> list[str]:
 def left_out(table: DecisionTable) -> list[str]:
     """The unused columns, a line for each reason, with the option that brings them in."""
     alike: dict[tuple[Reason, str], list[str]] = {}
-    for column in table.ignored:
+    for column in (each for each in table.ignored if each.why.code is not Code.MUST_HAVE):
         option = column.remedy.partition(" ")[0]
         alike.setdefault((column.why, option), []).append(column.name)
     remedies = {column.name: column.remedy for column in table.ignored}

@@ -288,7 +288,7 @@ def test_a_column_is_named_without_its_unit_and_an_item_as_the_page_names_it():
 
 def test_item_takes_every_option_that_shapes_a_grouping(ask):
     options = {name: {p.name for p in main.get_command(None, name).params} for name in COMMANDS}
-    outputs = {"out", "report", "title", "plot", "plot_kind", "plot_criteria", "save", "markup"}
+    outputs = {"out", "show", "plot", "plot_kind", "plot_criteria", "save", "markup"}
     assert options["cluster"] - options["item"] == outputs | {
         "explain",
         "dask",

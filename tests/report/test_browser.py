@@ -286,7 +286,7 @@ def test_with_scripts_off_the_whole_answer_is_there(browser, pages, tmp_path):
 def test_a_page_prints_whole_on_a_few_sheets(browser, pages, program):
     visit(browser, pages["suppliers"])
     text = printed(browser, program)
-    assert 2 <= text.count("\f") <= 6
+    assert 2 <= text.count("\f") <= 7
     for words in ("Cedar ranks first", "Alder wins.", "medium bad", "SHA-256"):
         assert words in text
     assert "Reset" not in text

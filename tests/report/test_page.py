@@ -37,7 +37,7 @@ def test_the_page_leads_with_the_answer_in_plain_words(page, suppliers):
     assert "Katsura" in words(markup, 'section id="certainty"')
     answer, _, appendix = markup.partition('<details id="appendix">')
     sections = re.compile(r'<section id="(\w+)"').findall
-    assert sections(answer) == ["groups", "ranking", "ratings", "certainty", "map"]
+    assert sections(answer) == ["groups", "ranking", "ratings", "certainty", "map", "record"]
     assert {"choice", "convergence", "settings"} <= {*sections(appendix)}
 
 
@@ -148,7 +148,7 @@ def test_the_code_on_the_page_gives_the_same_result(
     markup, names = page(grouping), {}
     assert str(tmp_path) not in markup
     monkeypatch.chdir(tmp_path)
-    exec(html.unescape(re.search(r"<pre>(.*)</pre>", markup, re.DOTALL)[1]), names)
+    exec(html.unescape(re.search('<pre id="script">(.*)</pre>', markup, re.DOTALL)[1]), names)
     np.testing.assert_allclose(names["grouping"].memberships, grouping.memberships, atol=1e-9)
 
 
@@ -158,7 +158,9 @@ def test_the_code_on_the_page_gives_the_same_result(
 def test_so_does_the_code_of_a_ranking(page, examples, monkeypatch, options):
     ranking, names = ic.rank(ic.read_table(examples / "cars.csv"), **options), {}
     monkeypatch.chdir(examples)
-    exec(html.unescape(re.search(r"<pre>(.*)</pre>", page(ranking), re.DOTALL)[1]), names)
+    exec(
+        html.unescape(re.search('<pre id="script">(.*)</pre>', page(ranking), re.DOTALL)[1]), names
+    )
     np.testing.assert_allclose(names["ranking"].scores, ranking.scores, atol=1e-12)
 
 

@@ -104,17 +104,18 @@ def test_libreoffice_finds_our_scores_under_other_weights(
         assert sheet["A1"].value.endswith(f": {ranking.table.names[int(ranking.order[0])]}")
 
 
-def test_the_suppliers_print_on_four_pages(convert, program, suppliers, tmp_path):
+def test_the_suppliers_print_on_few_pages(convert, program, suppliers, tmp_path):
     ic.write_table(suppliers, tmp_path / "book.xlsx")
     command = [program("pdftotext"), *convert("pdf", tmp_path / "book.xlsx"), "-"]
     pages = subprocess.check_output(command, text=True).split("\f")
-    answer, scorecard, notes, _, items, *rest = pages
-    assert len(rest) <= 6
+    answer, scorecard, marks, *rest = pages
+    assert len(rest) <= 10
     for page in (answer, scorecard):
         assert all(word in page for word in (*suppliers.table.items, "price"))
         assert "###" not in page
-    assert notes.startswith("Notes")
-    assert "buyer | engineer" in items
+    assert marks.startswith("Each evaluator's marks")
+    assert any(page.startswith("Notes") for page in rest)
+    assert any("buyer | engineer" in page for page in rest)
 
 
 def test_users_text_is_in_no_formula(book, odd, odd_names):

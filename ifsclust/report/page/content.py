@@ -54,6 +54,19 @@ def heat_map(answer: Answer, listing: Listing) -> Row:
     }
 
 
+def marks(answer: Answer, most_cells: int) -> Row | None:
+    """The evaluators' marks, as a run of rows for each item."""
+    if (given := answer.marks) is None:
+        return None
+    rows = given.rows(most_cells)
+    return {
+        "criteria": [given.panel.criteria[j].name for j in given.places],
+        "runs": [(name, list(run)) for name, run in groupby(rows, lambda row: row[0])],
+        "shown": len(rows),
+        "total": len(given.panel.item_of),
+    }
+
+
 def criteria(answer: Answer) -> list[Row]:
     """The criteria that count most, with their weight, and their separation or importance."""
     result, table = answer.grouping or answer.ranking, answer.table

@@ -15,22 +15,23 @@ from ifsclust.labels import Cols
 from ifsclust.ranking.result import Ranking
 from ifsclust.report import sentences
 from ifsclust.report.answer import SENTENCE_WIDTH, Answer
-from ifsclust.report.findings import findings
+from ifsclust.report.findings import public_findings
 from ifsclust.report.listing import JUDGED, MOST_ITEMS, NEUTRAL, Listing
 from ifsclust.report.page import PAGE_SUFFIXES
 from ifsclust.report.page.charts import Charts
-from ifsclust.report.page.provenance import calls, facts
+from ifsclust.report.page.provenance import calls, facts, rank_command
 from ifsclust.report.plots.data import Scene
 from ifsclust.report.plots.style import group_color, ink_on, shortened
-from ifsclust.report.points import ESTIMATE_KEY, score_text
+from ifsclust.report.points import estimate_key, score_text
 
 if TYPE_CHECKING:
     from jinja2 import Environment
 
 
 _MOST_BYTES = 3_000_000
+_MARKS_PER_ITEM = 4
 _MODULES = ("elements", "scores", "panel", "ratings", "sliders", "main")
-_OPTION = re.compile(r"(?<= )--[a-z][a-z-]*")
+_OPTION = re.compile(r"(?<!\S)--[a-z][a-z-]*")
 
 
 def write_report(
@@ -43,15 +44,15 @@ def write_report(
 ) -> None:
     """Write a grouping or a ranking as one self-contained .html page, under `title`.
 
-    The page shows `command` as the way to reproduce it, or else the library calls that do.
+    The page shows any `command` as a way to reproduce it, and the library calls that do.
     Free text and contact data stay out of it, unless `show` names their columns.
     """
     answer = Answer.of(result, "A report", show)
     with replacing(path, PAGE_SUFFIXES, [result.table.file]) as draft:
-        draft.write_bytes(_page(answer, [command] if command else calls(result), title))
+        draft.write_bytes(_page(answer, command, calls(result), title))
 
 
-def _page(answer: Answer, code: list[str], title: str | None) -> bytes:
+def _page(answer: Answer, command: str | None, code: list[str], title: str | None) -> bytes:
     from markupsafe import Markup
 
     from ifsclust.report.text.terminal import printable
@@ -70,22 +71,25 @@ def _page(answer: Answer, code: list[str], title: str | None) -> bytes:
         "charts": charts.markup,
         "criteria": content.criteria(answer),
         "facts": facts(answer),
-        "code": Markup("\n").join(map(printable, code)),
+        "code": Markup("\n").join(printable(answer.public(line, "{}")) for line in code),
+        "command": printable(answer.public(command or "")),
         "script": Markup(script),
         "digest": base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
         **({} if grouping is None else _of_groups(answer, grouping)),
     }
-    template, most = _templates(answer).get_template("page.html"), MOST_ITEMS
+    offered = answer.public(rank_command(answer.table, command))
+    template, most = templates(answer).get_template("page.html"), MOST_ITEMS
     while True:
         listing = Listing.of(answer, most)
         board = live.scoreboard(answer, listing)
         page = template.render(
             fixed,
-            findings=findings(answer, 4 * most),
+            findings=public_findings(answer, 4 * most),
+            marks=content.marks(answer, most * _MARKS_PER_ITEM),
             listing=listing,
             heat=content.heat_map(answer, listing),
             board=board,
-            data=live.data(answer, listing, board, charts),
+            data=live.data(answer, listing, board, charts, offered),
         ).encode("utf-8", "backslashreplace")
         if len(page) < _MOST_BYTES or most == 1:
             return page
@@ -109,7 +113,7 @@ def _script() -> str:
     return re.sub(r"(?m)^import [^;]*;\n|^export ", "", "\n".join(modules))
 
 
-def _templates(answer: Answer) -> "Environment":
+def templates(answer: Answer) -> "Environment":
     from jinja2 import Environment, PackageLoader, StrictUndefined
     from markupsafe import Markup, escape
 
@@ -133,7 +137,7 @@ def _templates(answer: Answer) -> "Environment":
         "allow_nan": False,
         "separators": (",", ":"),
     }
-    pages.globals.update(sentences=sentences, fills=JUDGED + NEUTRAL, estimate_key=ESTIMATE_KEY)
+    pages.globals.update(sentences=sentences, fills=JUDGED + NEUTRAL, estimate_key=estimate_key)
     pages.filters.update(
         name=answer.short,
         options=options,

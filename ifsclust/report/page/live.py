@@ -14,7 +14,6 @@ from ifsclust.report.answer import NAME_WIDTH, SENTENCE_WIDTH, Answer
 from ifsclust.report.listing import Listing, WeightedSum, why_fixed
 from ifsclust.report.page.charts import Charts
 from ifsclust.report.page.content import Row
-from ifsclust.report.page.provenance import rank_command
 from ifsclust.report.plots.style import shortened
 from ifsclust.report.points import apportioned, as_points, lumped, tenths
 from ifsclust.values import Floats
@@ -79,7 +78,9 @@ def _parts(card: WeightedSum) -> list[tuple[str, list[int]]]:
     return lumped(parts, card.weights, _PARTS)
 
 
-def data(answer: Answer, listing: Listing, board: Scoreboard | None, charts: Charts) -> Row:
+def data(
+    answer: Answer, listing: Listing, board: Scoreboard | None, charts: Charts, command: str
+) -> Row:
     """Items are in the listing's order, and refer to each other by their place in it."""
     grouping, columns = answer.grouping, listing.columns
     places = {row: at for at, row in enumerate(listing.rows.tolist())}
@@ -97,6 +98,7 @@ def data(answer: Answer, listing: Listing, board: Scoreboard | None, charts: Cha
         ],
         "items": [_item(answer, listing, places, row) for row in places],
         "inPoints": answer.ranking is not None and answer.ranking.method == "points",
+        "command": command,
         "total": len(answer.table),
         "texts": [shortened(name, NAME_WIDTH) for name in answer.described.columns],
         "spots": {
@@ -155,7 +157,6 @@ def _card(answer: Answer, board: Scoreboard, card: WeightedSum) -> Row:
             for name, run in card.categories.items()
         ],
         "keys": names if all(map(_PLAIN.fullmatch, names)) else None,
-        "command": rank_command(answer.table),
         "leaders": _shown(card.values.shape[1]),
         "rounding": ROUNDING,
     }

@@ -1,12 +1,11 @@
 """What the page says of its input and settings, so that someone else can get the same result."""
 
+import re
 import shlex
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from importlib.metadata import version
 from typing import Any
 
-from ifsclust.criteria.kinds import kind_of
-from ifsclust.criteria.terms import is_built_in
 from ifsclust.decision.grouping import Grouping
 from ifsclust.errors import counted
 from ifsclust.options import as_flag, given, options_of
@@ -14,24 +13,31 @@ from ifsclust.ranking.result import Ranking
 from ifsclust.report.answer import Answer
 from ifsclust.table import DecisionTable
 
-_MOST_WRITTEN = 2000
+_MOST_WRITTEN, _LONGEST_READING = 20_000, 500_000
+# These options are about one file's items or bytes. A reading holds what all the others say.
+_NOT_IN_READING = (
+    "require",
+    "exclude",
+    "blanks",
+    "real",
+    "slip",
+    "raters_of",
+    "encoding",
+    "assume",
+)
 
 
 def facts(answer: Answer) -> dict[str, list[str]]:
     table, path = answer.table, answer.table.file
     criteria = counted(len(table.criteria), "criterion", "criteria")
     found = {"Table": [f"{counted(len(table), 'item')}, {criteria}"]}
-    notes = list(table.notes)
-    if path is not None:
-        # The page is passed around, and its reader has no use for the writer's folders.
-        folder = table.source[: max(table.source.find(path.name), 0)]
-        notes = [note.replace(folder + path.name, path.name) for note in notes]
     if path is not None and table.fingerprint is not None:
         sheet = table.source.rpartition(path.name)[2] if table.source.endswith(("'", '"')) else ""
         size, digest = table.fingerprint
         found["File"] = [f"{path.name}{sheet}, {counted(size, 'byte')}"]
         found["SHA-256"] = [digest]
-    found["Reading"] = notes
+    found["Options"] = [answer.public(each) for each in _typed_options(table)]
+    found["Reading"] = [answer.public(note) for note in table.notes if note not in table.answers]
     if (grouping := answer.grouping) is not None and grouping.classes is None:
         recipe = grouping.recipe
         found["Settings"] = [
@@ -41,32 +47,52 @@ def facts(answer: Answer) -> dict[str, list[str]]:
 
 
 def calls(result: Grouping | Ranking) -> list[str]:
-    """Lines of Python that read the table and get the result again."""
-    path = result.table.file
-    read = f"read_table({path.name!r}" if path else "DecisionTable.from_frame(frame"
+    """Lines of Python that read the table, with no guess, and get the result again."""
+    table, options = result.table, given(result.table.options)
+    read = f"read_table({table.file.name!r}" if table.file else "DecisionTable.from_frame(frame"
+    reading = "\n".join(_as_lines(table.reading.to_dict()))
+    if len(reading) > _LONGEST_READING:
+        reading = "...  # Too long to show. `ifsclust inspect --save-config` writes it."
+    beside = {name: options[name] for name in _NOT_IN_READING if name in options}
     return [
         "import ifsclust as ic",
-        f"table = ic.{read}{_keywords(_reading(result.table))})",
+        *f"reading = ic.Reading.from_dict({{\n{reading}\n}})".split("\n"),
+        f"table = ic.{read}, reading=reading{_keywords(beside)})",
         _rank_call(result) if isinstance(result, Ranking) else _cluster_call(result),
     ]
 
 
-def rank_command(table: DecisionTable) -> str:
-    """The command that reads the table as it was read, from the folder that holds its file."""
-    found, declared = _reading(table), options_of(type(table.options))
-    if "terms" in found:
-        found["terms"] = table.terms_file.name if table.terms_file else "TERMS.csv"
-    # Ratings are benefits unless their headers say otherwise, so they need not be named.
-    marked = {role.name for role in table.roles if role.marked}
-    rated = {each.name for each in table.criteria if kind_of(each).rated} - marked
-    found["benefit"] = [name for name in found.get("benefit", ()) if name not in rated]
-    words = ["ifsclust", "rank", table.file.name if table.file else "FILE"]
-    for name, value in found.items():
-        entries = _entries(value)
-        if declared[name].in_command and value is not None:
-            for entry in entries if declared[name].multiple else [",".join(entries)]:
-                words += [as_flag(name)] if value is True else [as_flag(name), entry]
-    return " ".join(map(_quoted, words))
+def _as_lines(reading: dict[str, Any]) -> Iterator[str]:
+    """The entries of a reading as Python, with a line for each block and for each field."""
+    blocks, fields = reading.pop("blocks"), reading.pop("fields")
+    yield from (f"  {key!r}: {value!r}," for key, value in reading.items())
+    yield from ["  'blocks': [", *(f"    {block!r}," for block in blocks), "  ],"]
+    yield from ["  'fields': {", *(f"    {k!r}: {v!r}," for k, v in fields.items()), "  },"]
+
+
+def rank_command(table: DecisionTable, command: str | None) -> str:
+    """The command that reads the table as it was read, from the folder that holds its file.
+
+    No option spells a saved reading, so its settings file is taken from the run's own `command`.
+    """
+    words = ["ifsclust", "rank", _quoted(table.file.name) if table.file else "FILE"]
+    if table.options.reading is not None:
+        named = re.search(r"--config[ =]('[^']*'|\S+)", command or "")
+        words += ["--config", _quoted(named[1].strip("'")) if named else "SETTINGS.toml"]
+    return " ".join([*words, *_typed_options(table)])
+
+
+def _typed_options(table: DecisionTable) -> Iterator[str]:
+    """Each reading option as the command line spells it. The answers to doubts are among them."""
+    declared = options_of(type(table.options))
+    for name, value in given(table.options).items():
+        if name == "terms" and not isinstance(value, str):
+            value = table.terms_file.name if table.terms_file else "TERMS.csv"
+        if value is True:
+            yield as_flag(name)
+        elif declared[name].in_command and (entries := _entries(value)):
+            entries = entries if declared[name].multiple else [",".join(entries)]
+            yield " ".join(f"{as_flag(name)} {_quoted(entry)}" for entry in entries)
 
 
 def _entries(value: Any) -> list[str]:
@@ -114,25 +140,6 @@ def _cluster_call(grouping: Grouping) -> str:
         chosen = {"c": grouping.first_c, **chosen}
     chosen |= {name: value for name, value in recipe.options.items() if not callable(value)}
     return f"grouping = ic.cluster(table{_keywords(chosen)})"
-
-
-def _reading(table: DecisionTable) -> dict[str, Any]:
-    """The table's reading options, as values that a script can spell."""
-    found = given(table.options)
-    # The criteria show these best: a table's directions can change after it is read.
-    for name in ("like", "cost", "benefit", "terms"):
-        found.pop(name, None)
-    directions = {each.name: each.direction for each in table.criteria if each.kind != "category"}
-    if all(directions.values()):
-        found["cost"] = [name for name, way in directions.items() if way == "cost"] or "none"
-    if benefits := [name for name, way in directions.items() if way == "benefit"]:
-        found["benefit"] = benefits
-    scales = [each.terms for each in table.criteria if not is_built_in(each.terms)]
-    if terms := {term.word: term.number or term.cell for scale in scales for term in scale}:
-        found["terms"] = terms
-    if table.panel is not None and "expert_weights" in found:
-        found["expert_weights"] = table.panel.weights
-    return found
 
 
 def _plain(value: Any) -> Any:

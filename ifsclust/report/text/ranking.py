@@ -13,13 +13,14 @@ from ifsclust.ranking.result import Difference, Ranking
 from ifsclust.report import ranking_sentences as say
 from ifsclust.report.answer import Answer
 from ifsclust.report.points import (
-    ESTIMATE_KEY,
     apportioned,
     as_points,
+    estimate_key,
     lumped,
     point_gaps,
     score_text,
     tenths,
+    uncategorized,
 )
 from ifsclust.report.text.findings import findings_text
 from ifsclust.report.text.terminal import WIDTH, plain, table
@@ -56,7 +57,7 @@ def ranking_text(ranking: Ranking, saved: bool = False) -> RenderableType:
     if below and not saved:
         hint = "--out ranks.csv writes each item's rank and score."
     if any(cell.startswith("~") for column in points for cell in column[1:]):
-        below.append(ESTIMATE_KEY)
+        below.append(estimate_key(ranking))
     return Group(
         title, *_tables(columns, points), *map(plain, below), "", findings_text(answer, hint)
     )
@@ -74,7 +75,7 @@ def why_text(ranking: Ranking, difference: Difference) -> RenderableType:
     if len(rows) > _IN_FULL:
         rest = as_points(sum(gaps[_BEST_SHOWN:]), "+")
         rows[_BEST_SHOWN:] = [[f"{len(rows) - _BEST_SHOWN:,} more", "", "", rest]]
-    keys = [ESTIMATE_KEY] if any(row[-1].startswith("~") for row in rows) else []
+    keys = [estimate_key(ranking)] if any(row[-1].startswith("~") for row in rows) else []
     scores = (score_text(ranking, ranking.scores[row]) for row in difference.rows)
     rows.append(["Score", *scores, as_points(sum(gaps), "+")])
     headers = ["Criterion", *difference.items, f"Points for {difference.items[0]}"]
@@ -116,10 +117,11 @@ def _points(ranking: Ranking, rows: list[int]) -> list[list[str]]:
     """A column of points, under its heading, for each category or else each criterion."""
     counting = {j: function.criterion for j, function in ranking.value_functions.items()}
     by_category = len({criterion.category for criterion in counting.values()}) > 1
+    rest = uncategorized(counting.values())
     named: dict[str, list[int]] = {}
     for j, criterion in counting.items():
         named.setdefault(
-            (criterion.category or "other") if by_category else criterion.name, []
+            (criterion.category or rest) if by_category else criterion.name, []
         ).append(j)
     if len(named) < 2:
         return []

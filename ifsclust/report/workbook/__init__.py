@@ -5,9 +5,10 @@ from functools import partial
 
 from ifsclust.io.worksheet import Worksheet
 from ifsclust.report.answer import Answer
-from ifsclust.report.findings import findings
+from ifsclust.report.findings import public_findings
 from ifsclust.report.listing import MOST_ITEMS, why_fixed
 from ifsclust.report.workbook.answer import write_answer
+from ifsclust.report.workbook.marks import write_marks
 from ifsclust.report.workbook.notes import write_notes
 from ifsclust.report.workbook.scorecard import write_scorecard
 
@@ -17,10 +18,12 @@ _EXCERPT = 200
 
 def front_sheets(answer: Answer, title: str | None) -> dict[str, Callable[[Worksheet], None]]:
     most = MOST_ITEMS if len(answer.table) <= MOST_ITEMS else _EXCERPT
-    found = findings(answer, _EXCERPT)
+    found = public_findings(answer, _EXCERPT)
     sheets: dict[str, Callable[[Worksheet], None]] = {
         "answer": partial(write_answer, answer, found, title, most)
     }
     if answer.ranking is not None and not why_fixed(answer.ranking):
         sheets["scorecard"] = partial(write_scorecard, answer, most)
+    if answer.marks is not None:
+        sheets["marks"] = partial(write_marks, answer, answer.marks)
     return sheets | {"notes": partial(write_notes, answer, found)}

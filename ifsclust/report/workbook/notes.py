@@ -1,4 +1,4 @@
-"""The sheet of notes: what sets each group apart, and every finding in full."""
+"""The sheet of notes: what sets each group apart, every finding in full, and the input."""
 
 from ifsclust.decision.grouping import Grouping
 from ifsclust.errors import counted
@@ -6,6 +6,7 @@ from ifsclust.io.worksheet import Worksheet
 from ifsclust.report import sentences
 from ifsclust.report.answer import Answer
 from ifsclust.report.findings import Finding
+from ifsclust.report.page.provenance import facts
 from ifsclust.report.workbook.layout import TITLE, Layout
 
 _MOST_LINES = 200
@@ -20,6 +21,9 @@ def write_notes(answer: Answer, found: list[Finding], sheet: Worksheet) -> None:
             page.lines(group.name, _group(answer, grouping, k))
     for finding in found:
         page.lines(finding.label, finding.first(_MOST_LINES))
+    for label, lines in facts(answer).items():
+        if label != "Reading":  # The sheet of settings has the reader's notes.
+            page.lines(label, lines)
     sheet.set_print(sum(_WIDTHS))
 
 

@@ -11,6 +11,7 @@ from ifsclust.ranking.result import Ranking
 from ifsclust.report.answer import NAME_WIDTH, Answer
 from ifsclust.report.listing import MOST_CELLS, WeightedSum
 from ifsclust.report.plots.style import shortened
+from ifsclust.report.points import estimate_key
 from ifsclust.report.ranking_sentences import formulas
 from ifsclust.report.workbook.layout import (
     ASIDE,
@@ -157,5 +158,5 @@ def _asides(answer: Answer, card: WeightedSum) -> Iterator[str]:
 def _valuation(ranking: Ranking, card: WeightedSum) -> Iterator[str]:
     yield "Each cell x has a value from 0 to 1. A score out of 100 adds up share times value."
     if not card.known.all():
-        yield "A value marked ~ is an estimate for a blank."
-    yield from formulas((ranking.scorecard.functions[j] for j in card.places), in_words=True)
+        yield estimate_key(ranking)
+    yield from formulas(ranking.scorecard.functions[j] for j in card.places)

@@ -3,6 +3,7 @@
 import {
   all,
   card,
+  data,
   chip,
   computed,
   criteria,
@@ -78,7 +79,7 @@ function showLeaders(order) {
 function command() {
   const typed = criteria.map((_, j) => `${state.typed[card.places.indexOf(j)] ?? 0}%`);
   const weights = typed.map((text, j) => (card.keys ? `${card.keys[j]}=${text}` : text));
-  return `${card.command} --weights "${weights}"`;
+  return `${data.command} --weights "${weights}"`;
 }
 
 function setWeights(weights) {
