@@ -63,12 +63,15 @@ def _in_full(answer: Answer, grouping: Grouping) -> Iterator[RenderableType]:
     for k, group in enumerate(grouping.groups):
         head = plain(f"{group.name}  {group.label}", "bold cyan")
         head += plain(f": {counted(group.size, 'item')}", "bold")
-        if group.size > 1 and group.typical is not None:
+        members = [_members(grouping, k)]
+        if group.size == 1:
+            head += plain(f" ({members.pop()})")
+        elif group.typical is not None:
             head += plain(f", most typical {grouping.table.names[group.typical]}")
         if group.size and grouping.partition.m > 1:
             head += plain(f", fit {group.certainty:.0%}")
         traits = [*map(str, group.traits), *sentences.mostly(answer.mostly(group))]
-        lines = [("  Members", _members(grouping, k)), *under("  Stands out", traits)]
+        lines = [*under("  Members", members), *under("  Stands out", traits)]
         yield from (head, labelled(lines if group.size else []), "")
 
 
