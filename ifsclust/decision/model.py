@@ -57,6 +57,8 @@ def _saved_reading(table: DecisionTable) -> ReadOptions:
     # The experts' weights are saved beside it, since new items may have other experts.
     saved |= {"reading": attrs.evolve(table.reading, expert_weights=(), merge="mean")}
     saved |= {"expert": None, "expert_weights": ()}
+    if table.as_read is not None and (plan := table.as_read.roll_up) is not None:
+        saved["roll_up"] = (plan.by, *(f"{each.name}={each.rule}" for each in plan.columns))
     if (panel := table.panel) is not None:
         saved |= {"expert": headers.get("experts"), "merge": panel.merge}
         if np.ptp(panel.weights) > 0:

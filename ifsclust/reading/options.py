@@ -39,6 +39,7 @@ class ReadKeywords(AnswerKeywords, total=False):
     """The fields of `ReadOptions`, for type checkers."""
 
     id: Cols | None
+    roll_up: str | Iterable[str]
     layout: str | None
     kind: str | None
     ignore: Cols
@@ -94,6 +95,14 @@ class ReadOptions:
 
     id: Cols | None = option(
         None, "The column of the items' names, or several.", "COLS", on_dask=True, saved=True
+    )
+    roll_up: str | Iterable[str] = option(
+        (),
+        "Add up a list of transactions for each item in this column. COL=RULE changes how one "
+        "column is added up: by sum, mean, min, max, last, distinct or none.",
+        "COL",
+        multiple=True,
+        saved=True,
     )
     layout: str | None = option(
         None, "Where the items are, if the guess is wrong.", choices=LAYOUT_CHOICES

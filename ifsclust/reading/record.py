@@ -52,6 +52,16 @@ FORMS = {
     "sum": "Its columns add up.",
     "as typed": "Names that only look like network addresses.",
 }
+ROLL_UP_RULES = {
+    **{rule: f"The {rule} of an item's lines." for rule in ("sum", "mean", "min", "max")},
+    "last": "The cell of its last line that has one.",
+    "distinct": "How many different cells its lines have.",
+    **{
+        f"days since {order}": "The days from its last date to the last date of all."
+        for order in ("ymd", "dmy", "mdy")
+    },
+    "none": "The column is left out.",
+}
 
 
 @attrs.frozen
@@ -146,6 +156,7 @@ class Field:
         q: The rung of "q-rung" pairs.
         blank: The number that a blank counts as; None if a blank is unknown.
         must_be: For a must-have, the value that passes.
+        rule: For a column of a `RollUp`, a name in `ROLL_UP_RULES`.
         why: Why the guesser gave it this role. It is shown, but not saved.
     """
 
@@ -164,6 +175,7 @@ class Field:
     q: float = 1.0
     blank: float | None = None
     must_be: str = ""
+    rule: str = ""
     why: Reason | None = attrs.field(default=None, eq=False, repr=False)
 
     def __attrs_post_init__(self) -> None:
@@ -184,12 +196,37 @@ class Field:
         return plain | ({"columns": list(self.columns)} if self.columns else {})
 
 
+@attrs.frozen
+class RollUp:
+    """How a list of transactions becomes a row for each item.
+
+    Attributes:
+        by: The column that names the items.
+        columns: The other columns of the list, each with its `rule`.
+    """
+
+    by: str
+    columns: tuple[Field, ...] = attrs.field(default=(), converter=tuple[Field, ...])
+
+    def __attrs_post_init__(self) -> None:
+        for field in self.columns:
+            choose("rule", field.rule, ROLL_UP_RULES)
+            kinds = ("number", "yes/no", "if") if field.rule == "mean" else ("number", "yes/no")
+            if field.rule in ("sum", "mean", "min", "max") and field.kind not in kinds:
+                raise InputError(f"{field.name!r} cannot take the rule {field.rule}.")
+
+
+def _fields(stored: Mapping[str, Any]) -> list[Field]:
+    return [_made(Field, {"name": name, **said}) for name, said in stored.items()]
+
+
 @attrs.frozen(kw_only=True)
 class Reading:
     """How a file becomes a decision table. Pass one to `read_table` to have it obeyed.
 
     Attributes:
         blocks: Where the values are. Several blocks are joined by the items' names.
+        roll_up: How the rows are added up for each item, if they are transactions.
         fields: What each column of the joined table means.
         category_weights: The weights of categories, if no line of the sheet gives them.
         missing: More ways to write a blank.
@@ -198,6 +235,7 @@ class Reading:
     """
 
     blocks: tuple[Block, ...] = attrs.field(default=(), converter=tuple[Block, ...])
+    roll_up: RollUp | None = None
     fields: tuple[Field, ...] = attrs.field(default=(), converter=tuple[Field, ...])
     category_weights: tuple[tuple[str, Any], ...] = attrs.field(default=(), converter=_pairs)
     missing: tuple[str, ...] = attrs.field(default=(), converter=tuple[str, ...])
@@ -212,10 +250,13 @@ class Reading:
     def to_dict(self) -> dict[str, Any]:
         """Plain values for TOML or JSON, without those that are at their defaults."""
         plain: dict[str, Any] = {"version": VERSION}
-        for name, value in _stated(self, "blocks", "fields").items():
+        for name, value in _stated(self, "blocks", "roll_up", "fields").items():
             listed = list(value) if isinstance(value, tuple) else value
             plain[name] = dict(value) if name.endswith("weights") else listed
         plain["blocks"] = [block.to_dict() for block in self.blocks]
+        if self.roll_up is not None:
+            columns = {field.name: field.to_dict() for field in self.roll_up.columns}
+            plain["roll_up"] = {"by": self.roll_up.by, "columns": columns}
         plain["fields"] = {field.name: field.to_dict() for field in self.fields}
         return plain
 
@@ -227,10 +268,10 @@ class Reading:
             if plain.pop("version", VERSION) > VERSION:
                 raise InputError("It was written by a later release of ifsclust. Upgrade that.")
             plain["blocks"] = [_made(Block, block) for block in plain.get("blocks", ())]
-            plain["fields"] = [
-                _made(Field, {"name": name, **said})
-                for name, said in plain.get("fields", {}).items()
-            ]
+            plain["fields"] = _fields(plain.get("fields", {}))
+            if plan := plain.get("roll_up"):
+                columns = _fields(plan.get("columns", {}))
+                plain["roll_up"] = _made(RollUp, {**plan, "columns": columns})
             reading: Self = _made(cls, plain)
         except (InputError, TypeError, AttributeError, ValueError) as error:
             raise InputError(f"The reading cannot be used. {error}") from None

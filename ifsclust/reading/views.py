@@ -12,7 +12,7 @@ from ifsclust.reading.formats import Book
 from ifsclust.reading.formats.grid import column_letters
 from ifsclust.reading.options import ReadOptions
 from ifsclust.reading.reader import prepared
-from ifsclust.reading.record import Reading
+from ifsclust.reading.record import Field, Reading
 
 
 @attrs.frozen
@@ -72,6 +72,11 @@ def _lines(
     found: Located, axis: int, reading: Reading, most: int
 ) -> tuple[tuple[LineView, ...], list[int]]:
     fields = {name: field for field in reading.fields for name in field.headers}
+    if (plan := reading.roll_up) is not None:
+        roles = {
+            each.name: "ignored" if each.rule == "none" else "criterion" for each in plan.columns
+        }
+        fields = {name: Field(name, role) for name, role in (roles | {plan.by: "items"}).items()}
     labels, numbers = labels_along(found, axis), found.numbers(axis)
     others = np.flatnonzero(~found.values(axis))[:most]
     shown = np.union1d(others, np.flatnonzero(found.values(axis))[:most]).tolist()

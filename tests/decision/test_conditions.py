@@ -117,3 +117,11 @@ def test_a_share_of_points_is_given_as_the_reason_and_cannot_be_mistaken():
     for rule in ("Technical>=42", "score>=6.5"):
         with pytest.raises(ic.InputError, match="share of its points"):
             ranked(rule)
+
+
+def test_a_tender_is_scored_again_among_those_that_pass_its_technical_gate(cases):
+    path = cases / "awards" / "tender.xlsx"
+    ranking = ic.rank(ic.read_table(path, assume=True, require="Technical>=60%"))
+    scores = dict(zip(ranking.table.items, ranking.scores.round(4).tolist(), strict=True))
+    assert scores == {"Alpha FM": 0.8436, "Bravo Services": 0.8366, "Castell Ltd": 0.8090}
+    assert "Technical is 52.8%, and must be at least 60%" in ranking.table.excluded.reasons

@@ -40,6 +40,8 @@ class Table(Protocol):
     @property
     def options(self) -> Any: ...
     @property
+    def as_read(self) -> Any: ...
+    @property
     def from_frame(self) -> Any: ...
 
 
@@ -259,12 +261,8 @@ def _number(word: str, column: Column, table: Table) -> float:
 
 def _decimal_mark(table: Table) -> str:
     """The mark by which the table's numbers were read."""
-    if table.options.decimal or not table.roles:
-        return str(table.options.decimal or ".")
-    for criterion, cells in zip(table.criteria, table.columns, strict=True):
-        typed = typed_cells(table, criterion.name).to_series().head(1_000)
-        if criterion.kind == "number" and typed.dtype == pl.String:
-            point, comma = (parse_numbers(typed, mark)[0] == cells[:1_000] for mark in ".,")
-            if point.sum() != comma.sum():
-                return "," if comma.sum() > point.sum() else "."
-    return "."
+    reading = table.as_read
+    fields = (
+        (*reading.fields, *(reading.roll_up.columns if reading.roll_up else ())) if reading else ()
+    )
+    return table.options.decimal or ("," if any(each.decimal == "," for each in fields) else ".")

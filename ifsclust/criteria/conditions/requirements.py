@@ -115,9 +115,10 @@ def reasons(text: str, column: Column, table: Table) -> pl.Series:
         raise InputError(f"No item meets --require {text!r}. {span(column)}".strip())
     subject = condition.subject
     if subject.points:
-        # Rounded away from the threshold, 59.96% does not read as the 60% that it misses.
-        away = np.floor if ">" in condition.sign else np.ceil
-        cells = pl.lit(as_text(pl.Series(away(np.round(10 * column.cells, 6)) / 10)) + "%")
+        # Rounded to tenths, 59.96% would read as the 60% that it misses.
+        tenths = column.cells.round(1)
+        shown = np.where(condition.holds(column.holding(tenths)), column.cells.round(4), tenths)
+        cells = pl.lit(as_text(pl.Series(shown)) + "%")
     else:
         parts = [pl.lit(as_text(part)) for part in typed_cells(table, subject.name)]
         cells = pl.concat_str(parts, separator=", ").str.strip_chars()

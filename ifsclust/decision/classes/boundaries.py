@@ -275,8 +275,8 @@ def _around(bar: Floats, column: Column) -> Floats:
     if column.criterion.kind != "number":
         words: list[Any] = [term.cell for term in column.criterion.scale]
         return np.array(words or [bar, *(x for way in _ladders(column, bar) for x in way[:1])])
-    finest = 3 - int(np.floor(np.log10(_spread(column))))
-    digits = next((d for d in range(finest) if (cells.round(d) == cells).all()), max(finest, 0))
+    finest = max(3 - int(np.floor(np.log10(_spread(column)))), 2)
+    digits = next((d for d in range(finest) if (cells.round(d) == cells).all()), finest)
     near = (bar.round(digits) + np.arange(-1, 2) / 10.0**digits).round(digits)
     # A threshold may itself be the end of the scale, as 0 defects or 100% are.
     ends = 0 if cells.min() >= 0 else -np.inf, np.inf

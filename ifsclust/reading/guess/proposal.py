@@ -14,6 +14,7 @@ from ifsclust.labels import fold
 from ifsclust.reading.apply.amounts import amount_parts
 from ifsclust.reading.apply.arrange import arrange
 from ifsclust.reading.apply.names import item_names
+from ifsclust.reading.apply.roll_up import rolled_up
 from ifsclust.reading.formats import Book
 from ifsclust.reading.guess import details
 from ifsclust.reading.guess.assignment import Assignment, stated_fields
@@ -26,6 +27,7 @@ from ifsclust.reading.guess.measurements import refuse_no_answer_codes
 from ifsclust.reading.guess.notes import reading_notes, refuse_pairs_in_rows
 from ifsclust.reading.guess.number_kinds import settle_kinds, with_ranges
 from ifsclust.reading.guess.role_rules import ROLE_RULES
+from ifsclust.reading.guess.roll_up import ask_about_repeated_names, propose_roll_up, roll_up_note
 from ifsclust.reading.guess.saved import saved_blocks
 from ifsclust.reading.options import ReadOptions
 from ifsclust.reading.record import FIELD_ROLES, LINE_ROLES, Field, Reading
@@ -56,16 +58,24 @@ def guess(book: Book, options: ReadOptions) -> Guess:
     )
     moved = moved or bool(options.sheet and not any(block.expert for block in given.blocks))
     saved = bool(given.blocks) and not moved
+    if options.roll_up and not (saved or options.layout):
+        options = attrs.evolve(options, layout="rows")
     proposal = saved_blocks(book, given, options) if saved else propose_blocks(book, options)
     sheet = arrange(book, proposal.blocks)
     missing = tuple(dict.fromkeys((*given.missing, *options.vocabulary().missing)))
     options = attrs.evolve(options, missing=missing)
-    fields, missing = guess_fields(
-        sheet, options, proposal, given.fields, saved and bool(given.fields)
-    )
+    if plan := propose_roll_up(sheet, options, given.roll_up):
+        proposal.notes.append(roll_up_note(plan, sheet.cells.height))
+        sheet = rolled_up(sheet, plan, options.vocabulary())
+    # The saved fields describe other columns if the lines are now added up for other items.
+    kept = given.fields if (plan and plan.by) == (given.roll_up and given.roll_up.by) else ()
+    fields, missing = guess_fields(sheet, options, proposal, kept, saved and bool(kept))
+    if not (saved or options.layout or options.like):
+        ask_about_repeated_names(sheet, fields, options.id is not None)
     read = {fold(block.sheet) for block in proposal.blocks}
     reading = Reading(
         blocks=proposal.blocks,
+        roll_up=plan,
         fields=fields,
         category_weights=given.category_weights or details.category_weights(sheet),
         missing=missing,

@@ -1,0 +1,140 @@
+"""Whether a table lists transactions, and the rule by which each of its columns rolls up."""
+
+import re
+from collections.abc import Sequence
+
+import attrs
+import polars as pl
+
+from ifsclust.criteria.kinds.text import as_text
+from ifsclust.doubts import Choice, Doubt, unanswered
+from ifsclust.errors import InputError, counted, listed
+from ifsclust.labels import find_column, fold, folded, split_names
+from ifsclust.reading.apply.roll_up import dates_of
+from ifsclust.reading.guess.column_types import Column, classify
+from ifsclust.reading.guess.decimal_mark import DecimalMark
+from ifsclust.reading.guess.identifiers import as_identifier
+from ifsclust.reading.options import ReadOptions, as_entries
+from ifsclust.reading.record import Field, RollUp
+from ifsclust.reading.sheet import Sheet, quoted
+
+_SAMPLE_ROWS = 20_000
+_SUMMED = r"\b(total|amount|sum|qty|quantity|units|count|revenue|sales|spend|value)\b"
+_AVERAGED = (
+    r"%|\b(price|unit|per|each|rate|rating|score|stars|mark|risk|discount|margin|mean|average|avg"
+    r"|age|days|time)\b"
+)
+_NO_AMOUNT = r"\b(invoice|order|receipt|transaction|line|year|month|week|zip|postcode)( no\.?)?$"
+_PARTY = r"(customer|client|account|supplier|vendor|product|sku)( ?(name|id|no\.?|number|code))?"
+# A catalogue may hold two products of one name. With this many rows to a name, it is no catalogue.
+_ROWS_PER_NAME = 1.5
+
+
+def propose_roll_up(sheet: Sheet, options: ReadOptions, saved: RollUp | None) -> RollUp | None:
+    """The saved plan, under what --roll-up says, and with a rule for each column that lacks one."""
+    headers, entries = sheet.cells.columns, list(map(str, as_entries(options.roll_up)))
+    keys = [each for each in entries if "=" not in each or each in headers]
+    if len(set(keys)) > 1 or (entries and not (keys or saved)):
+        raise InputError("--roll-up takes one column, and then any rules, as in Qty=mean.")
+    if not (keys or saved):
+        return None
+    by = find_column(keys[0] if keys or saved is None else saved.by, headers)
+    known = {fold(field.name): field for field in (saved.columns if saved else ())}
+    rules = (each.rpartition("=") for each in entries if each not in keys)
+    stated = {find_column(name, headers): fold(rule) for name, _, rule in rules}
+    ignored = {fold(str(name)) for name in split_names(options.ignore, headers)}
+    stated |= {at: "none" for at, name in enumerate(headers) if fold(name) in ignored}
+    sample = attrs.evolve(sheet, cells=sheet.cells.head(_SAMPLE_ROWS))
+    columns = classify(sample, options.vocabulary())
+    numbers = [column.cells for column in columns if column.kind == "number"]
+    marks, fields = DecimalMark(sheet, numbers, options.decimal), []
+    for at, (name, column) in enumerate(zip(headers, columns, strict=True)):
+        field = known.get(fold(name))
+        if field is None and at != by:
+            field = Field(name, kind=column.kind if column.kind != "blank" else "number")
+            rule = stated.get(at) or _usual_rule(sheet, sample, columns, at, by)
+            if column.kind == "number" and rule != "none" and column.cells.dtype == pl.String:
+                mark = marks.of(sheet.cells[name], column.plain is not None)
+                field = attrs.evolve(field, decimal=mark)
+            field = attrs.evolve(field, rule=rule)
+        if field is not None and at != by:
+            fields.append(attrs.evolve(field, rule=stated.get(at, field.rule)))
+    return RollUp(headers[by], fields)
+
+
+def _usual_rule(sheet: Sheet, sample: Sheet, columns: Sequence[Column], at: int, by: int) -> str:
+    cells, kind = columns[at].cells, columns[at].kind
+    header = fold(cells.name)
+    if kind == "date":
+        return _date_rule(sheet, cells.name)
+    if kind in ("if", "yes/no"):
+        return "mean"
+    pairs = pl.DataFrame([folded(as_text(columns[by].cells)), cells]).drop_nulls()
+    # What never differs among an item's lines is a fact about the item, such as its region.
+    steady = len(pairs) > pairs.n_unique() == pairs.to_series().n_unique()
+    if kind != "number":
+        return "last" if steady else "none"
+    if re.search(_SUMMED, header) and not re.search(r"%|\b(per|unit|mean|average|avg)\b", header):
+        return "sum"
+    if re.search(_NO_AMOUNT, header) or as_identifier(sample, at, columns):
+        return "none"
+    averaged = re.search(_AVERAGED, header) or as_text(cells).str.contains("%").any()
+    return "mean" if averaged or steady else "sum"
+
+
+def _date_rule(sheet: Sheet, name: str) -> str:
+    """The order of day and month that reads the most cells. If both do, only the user knows."""
+    cells = sheet.cells[name]
+    if dates_of(cells.head(_SAMPLE_ROWS), "ymd").count():
+        return "days since ymd"
+    day_first, month_first = dates_of(cells, "dmy"), dates_of(cells, "mdy")
+    if day_first.count() == month_first.count() and not day_first.equals(month_first):
+        choices = [
+            Choice(f"The {part}", {"roll_up": f"{name}=days since {order}"})
+            for part, order in (("day", "dmy"), ("month", "mdy"))
+        ]
+        question = f"{sheet.source}: which comes first in the dates of {quoted(name)}?"
+        raise unanswered([Doubt(question, choices)])
+    if not (day_first.count() or month_first.count()):
+        return "none"
+    return "days since dmy" if day_first.count() >= month_first.count() else "days since mdy"
+
+
+def roll_up_note(plan: RollUp, lines: int) -> str:
+    names: dict[str, list[str]] = {}
+    for field in plan.columns:
+        rule = re.sub("days since .*", "days since the last", field.rule)
+        names.setdefault("left out" if rule == "none" else rule, []).append(field.name)
+    rules = "".join(f" {rule.capitalize()}: {listed(own, 12)}." for rule, own in names.items())
+    return (
+        f"Rolled up {counted(lines, 'line')} by {quoted(plan.by)}.{rules} "
+        'To change a rule, add --roll-up "COL=mean" or the like.'
+    )
+
+
+def ask_about_repeated_names(sheet: Sheet, fields: Sequence[Field], given: bool) -> None:
+    """Grouping such rows would put one customer in several groups.
+
+    Unless the user has `given` the names, it asks only of dated amounts for customers and the like.
+    """
+    naming = [field.headers[0] for field in fields if field.role == "items"]
+    if not given:
+        dated = any(field.kind == "date" for field in fields)
+        summed = any(re.search(_SUMMED, fold(field.name)) for field in fields)
+        headers = (naming or sheet.cells.columns) if dated and summed else []
+        naming = [name for name in headers if re.fullmatch(_PARTY, fold(name))][:1]
+    if len(naming) != 1 or sheet.moved or any(field.role == "experts" for field in fields):
+        return
+    names = sheet.cells[naming[0]].drop_nulls()
+    # Counting a long column's names exactly takes long, and is needed only if many repeat.
+    estimate = names.to_frame().select(pl.first().approx_n_unique()).item()
+    if len(names) > _SAMPLE_ROWS and estimate > 0.8 * len(names):
+        return
+    if len(names) >= _ROWS_PER_NAME * (count := names.n_unique()) > 0:
+        choices = [
+            Choice(f"Each {quoted(naming[0])}, with its rows added up", {"roll_up": naming[0]}),
+            Choice("Each row", {"layout": "rows"}),
+        ]
+        have = f"{counted(len(names), 'row')} have only {counted(count, 'name')}"
+        question = f"{sheet.source}: {have} in {quoted(naming[0])}. Which are the items?"
+        raise unanswered([Doubt(question, choices)])
