@@ -112,3 +112,24 @@ def test_repeated_names_are_asked_about(run, examples, tmp_path):
 
 def test_a_catalogue_with_a_few_repeated_names_is_not_asked_about():
     assert len(read("name,price / a,1 / b,2 / a,3 / c,4", id="name")) == 4
+
+
+def test_a_database_export_gets_the_usual_rules():
+    text = (
+        "InvoiceNo,StockCode,Quantity,InvoiceDate,UnitPrice,CustomerID,Discount,LineTotal / "
+        "536365,71053,6,12/1/2010 8:26,3.50,17850,10%,21 / "
+        "536365,84406,8,12/1/2010 8:26,2.50,17850,0%,20 / "
+        "536366,71053,2,12/13/2010 9:01,3.25,13047,5%,6.5 / "
+        "536367,22633,1,12/20/2010 10:03,1.00,12583,0%,1 / "
+        "Total,,17,,,,,48.5"
+    )
+    table = read(text, roll_up="CustomerID")
+    assert table.items == ("17850", "13047", "12583")
+    assert cells(table) == {
+        "Lines": [2, 1, 1],
+        "Quantity": [14, 2, 1],
+        "Days since InvoiceDate": [19, 7, 0],
+        "UnitPrice": [3, 3.25, 1],
+        "Discount": [5, 5, 0],
+        "LineTotal": [41, 6.5, 1],
+    }

@@ -21,13 +21,16 @@ from ifsclust.reading.sheet import Sheet, quoted
 _SAMPLE_ROWS = 20_000
 _SUMMED = r"\b(total|amount|sum|qty|quantity|units|count|revenue|sales|spend|value)\b"
 _AVERAGED = (
-    r"%|\b(price|unit|per|each|rate|rating|score|stars|mark|risk|discount|margin|mean|average|avg"
+    r"%|preis|prix|precio|单价|评分|\b(price|unit|per|each|rate|rating|score|stars|mark|risk|discount|margin|mean|average|avg"
     r"|age|days|time)\b"
 )
-_NO_AMOUNT = r"\b(invoice|order|receipt|transaction|line|year|month|week|zip|postcode)( no\.?)?$"
+_NO_AMOUNT = (
+    r"\b(invoice|order|receipt|transaction|line|year|month|week|zip|postcode|no\.?|id|code)$"
+)
 _PARTY = r"(customer|client|account|supplier|vendor|product|sku)( ?(name|id|no\.?|number|code))?"
 # A catalogue may hold two products of one name. With this many rows to a name, it is no catalogue.
 _ROWS_PER_NAME = 1.5
+_FEWEST_LINES = 10
 
 
 def propose_roll_up(sheet: Sheet, options: ReadOptions, saved: RollUp | None) -> RollUp | None:
@@ -64,7 +67,7 @@ def propose_roll_up(sheet: Sheet, options: ReadOptions, saved: RollUp | None) ->
 
 def _usual_rule(sheet: Sheet, sample: Sheet, columns: Sequence[Column], at: int, by: int) -> str:
     cells, kind = columns[at].cells, columns[at].kind
-    header = fold(cells.name)
+    header = _words(cells.name)
     if kind == "date":
         return _date_rule(sheet, cells.name)
     if kind in ("if", "yes/no"):
@@ -80,6 +83,11 @@ def _usual_rule(sheet: Sheet, sample: Sheet, columns: Sequence[Column], at: int,
         return "none"
     averaged = re.search(_AVERAGED, header) or as_text(cells).str.contains("%").any()
     return "mean" if averaged or steady else "sum"
+
+
+def _words(header: str) -> str:
+    """A header as folded words. Databases write "unit price" as UnitPrice."""
+    return fold(re.sub("(?<=[a-z])(?=[A-Z])", " ", header))
 
 
 def _date_rule(sheet: Sheet, name: str) -> str:
@@ -120,9 +128,10 @@ def ask_about_repeated_names(sheet: Sheet, fields: Sequence[Field], given: bool)
     naming = [field.headers[0] for field in fields if field.role == "items"]
     if not given:
         dated = any(field.kind == "date" for field in fields)
-        summed = any(re.search(_SUMMED, fold(field.name)) for field in fields)
-        headers = (naming or sheet.cells.columns) if dated and summed else []
-        naming = [name for name in headers if re.fullmatch(_PARTY, fold(name))][:1]
+        long = sheet.cells.height >= _FEWEST_LINES
+        summed = any(re.search(_SUMMED, _words(field.name)) for field in fields)
+        headers = (naming or sheet.cells.columns) if dated and summed and long else []
+        naming = [name for name in headers if re.fullmatch(_PARTY, _words(name))][:1]
     if len(naming) != 1 or sheet.moved or any(field.role == "experts" for field in fields):
         return
     names = sheet.cells[naming[0]].drop_nulls()
