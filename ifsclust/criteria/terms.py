@@ -124,6 +124,8 @@ _FREQUENCY = (
 _STARS = tuple(
     ", ".join(("★" * n + "☆" * (5 - n), "★" * n, "⭐" * n, "⭐\ufe0f" * n)) for n in range(5, 0, -1)
 )
+# The marks of Japanese comparison tables. The circle is typed in several ways.
+_CIRCLES = ("◎", "○, 〇, ◯", "△", "×, ✕")
 # Each scale's words, its places among the grades, and whether its top is best. Agreeing with a
 # statement, or doing a thing often, may be good or bad.
 _SCALES: tuple[tuple[tuple[str, ...], Sequence[int], bool], ...] = (
@@ -137,6 +139,7 @@ _SCALES: tuple[tuple[tuple[str, ...], Sequence[int], bool], ...] = (
     (_SATISFACTION, _NINE, True),
     (_FREQUENCY, (1, 2, 3, 5, 6, 7, 8, 9), False),
     (_STARS, (1, 3, 5, 7, 9), True),
+    (_CIRCLES, (1, 3, 6, 9), False),
 )
 MIDDLE = _GRADES[5]
 # An abstention is all hesitancy, so the mean of ballots is <yes / all, no / all>.

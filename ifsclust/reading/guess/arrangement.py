@@ -3,9 +3,11 @@
 import re
 from collections.abc import Collection
 
+import numpy as np
+
 from ifsclust.errors import InputError, counted, listed
 from ifsclust.reading.apply.locate import COLUMNS, ROWS
-from ifsclust.reading.guess.cells import Cells
+from ifsclust.reading.guess.cells import TEXT, Cells
 from ifsclust.reading.guess.draft import NONE, Draft
 from ifsclust.reading.guess.forms import as_form
 from ifsclust.reading.guess.header import find_header
@@ -18,6 +20,7 @@ from ifsclust.reading.guess.working import Working
 from ifsclust.reading.options import ReadOptions
 from ifsclust.reading.sheet import quoted
 
+_LONGEST_NAME = 60
 _SAID = {
     "weights": "Took the criteria's weights from {}, unless --weights gives others.",
     "order": "Took {} as the criteria's order of importance.",
@@ -53,9 +56,24 @@ def guess_block(
         )
     if draft.items == COLUMNS:
         draft.give(COLUMNS, draft.unused, "ignored")
+        _prefer_names_to_codes(draft)
     find_lines(draft, working)
     (_name_rows if draft.items == ROWS else _name_columns)(draft)
     return draft
+
+
+def _prefer_names_to_codes(draft: Draft) -> None:
+    """Beside codes such as C1 or 2.3, the next column names the criteria better."""
+    following = draft.side + 1
+    if draft.having(COLUMNS, "criteria") or following not in draft.free(COLUMNS):
+        return
+    rows = [at for at in draft.body(ROWS) if draft.cells.text[at, following]]
+    codes, names = draft.cells.text[np.ix_(rows, [draft.side, following])].T
+    worded = rows and (draft.cells.kind[rows, following] == TEXT).all()
+    coded = all(re.fullmatch(r"\w{0,3} ?[0-9][0-9.]*|", code) for code in codes)
+    if worded and coded and len(set(names)) == len(names) >= len(set(codes) - {""}):
+        if max(map(len, names)) <= _LONGEST_NAME:
+            draft.side = following
 
 
 def _name_rows(draft: Draft) -> None:

@@ -95,25 +95,34 @@ def _starts_table(cells: Cells, top: int, start: int, row: int, heads: bool, apa
 
 
 def _new_tables_beside(cells: Cells) -> Iterator[int]:
-    """The columns after a gap at which a table starts that has its own labels, or its own length."""
-    filled = cells.kind != EMPTY
+    """The columns after a gap at which another table starts. A gap may also be a mere spacer."""
     edges = np.flatnonzero(cells.after_gap(COLUMNS)).tolist()
-    left = 0
+    start = 0
     for edge, end in zip(edges, [*edges[1:], cells.shape[COLUMNS]], strict=False):
-        own, other = filled[:, edge:end].any(axis=1), filled[:, left:edge].sum(axis=1) > 1
-        if not other.any():
-            # A column of names may stand apart from its values, but so may a few remarks.
-            other = filled[:, left:edge].any(axis=1)
-            apart = 2 * (own & other).sum() < own.sum()
-        else:
-            first = cells.kind[own, edge]
-            labelled = end > edge + 1 and 2 * (first == TEXT).sum() > len(first) + 1
-            top = int(other.argmax())
-            again = cells.text[top, edge] == cells.text[top, left] != ""
-            beside = filled[:, left:edge].any(axis=1)
-            shorter = 4 * (own & beside).sum() < 3 * max(own.sum(), other.sum())
-            valued = (cells.kind[:, left:edge] >= NUMBER).any()
-            same_header = (cells.text[top, left:edge] == cells.text[top, edge]).any()
-            apart = valued and (labelled or again or shorter or same_header)
-        if apart:
-            yield (left := edge)
+        if _stands_apart(cells, slice(start, edge), slice(edge, end)):
+            start = edge
+            yield edge
+
+
+def _stands_apart(cells: Cells, left: slice, right: slice) -> bool:
+    """Whether the right columns have their own labels, their own header, or their own rows."""
+    filled, values = cells.kind != EMPTY, cells.kind >= NUMBER
+    on_left, on_right = filled[:, left].any(axis=1), filled[:, right].any(axis=1)
+    wide = filled[:, left].sum(axis=1) > 1
+    if not wide.any():
+        # A column of names may stand apart from its values, but so may a few remarks.
+        return bool(2 * (on_left & on_right).sum() < on_right.sum())
+    if not values[:, left].any():
+        return False
+    first = cells.kind[on_right, right.start]
+    if right.stop > right.start + 1 and 2 * (first == TEXT).sum() > len(first) + 1:
+        return True
+    header = cells.text[wide.argmax()]
+    if header[right.start] and header[right.start] in header[left]:
+        return True
+    rated_left, rated_right = values[:, left].any(axis=1), values[:, right].any(axis=1)
+    most = max(rated_left.sum(), rated_right.sum())
+    if 4 * (rated_left & rated_right).sum() >= 3 * most:
+        return False
+    return bool(4 * (on_left & on_right).sum() < 3 * max(on_right.sum(), wide.sum()))
+

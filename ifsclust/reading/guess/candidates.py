@@ -246,13 +246,14 @@ def is_working(later: Candidate, others: Sequence[Candidate]) -> bool:
     if later.expert:
         return False
     for earlier in others[: others.index(later) if later in others else None][:20]:
+        count = len(earlier.items)
         if (
             earlier.is_table
             and later.items[:3] == earlier.items[:3]
-            and len(later.items) == len(earlier.items)
+            and 0 <= len(later.items) - count <= 3
         ):
             names = [name for name in later.criteria if name and name in earlier.criteria]
-            new, old = later.array("value"), earlier.array("value")
+            new, old = later.array("value")[:count], earlier.array("value")
             if 2 * len(names) > len(later.criteria):
                 new = new[:, [later.criteria.index(name) for name in names]]
                 old = old[:, [earlier.criteria.index(name) for name in names]]

@@ -151,7 +151,7 @@ def _choose(
     ]
     first = max(
         used or tables,
-        key=lambda each: (4 * each.size > max(x.size for x in used or tables), -tables.index(each)),
+        key=lambda each: (4 * each.size > max(x.size for x in used or tables), _sureness(each)[0], -tables.index(each)),
     )
     first = next((each for each in tables if each.expert), first)
     summaries = words("summary sheet")
@@ -182,7 +182,7 @@ def _choose(
     groups += [
         [each]
         for each in tables
-        if each not in groups[0] and (each in used or not used or each.shares_items(first))
+        if each not in groups[0] and (each in used or not used or each.shares_items(first) or (each is tables[0] and 2 * each.size > first.size))
     ]
     groups = [
         group
@@ -271,6 +271,8 @@ def _is_legend(candidate: Candidate, others: Sequence[Candidate]) -> bool:
 def _only_lists(candidate: Candidate, tables: Sequence[Candidate]) -> bool:
     """Whether a block has a line for each criterion of a table, as a list of weights has."""
     draft = candidate.draft
+    if draft.having(draft.items, "weights") and draft.having(1 - draft.items, "total"):
+        return False
     labels = [set(map(fold, line)) for line in (*draft.cells.text[:3], *draft.cells.text.T[:3])]
     for other in tables if len(tables) < 100 else ():
         names = set(map(fold, other.criteria)) - {""}
@@ -291,7 +293,8 @@ def _is_minor(candidate: Candidate, first: Candidate, confirmed: bool) -> bool:
     """A cover, a list or a summary of results is small beside the table that it belongs to."""
     narrow = min(len(candidate.lines[0]), len(candidate.lines[1])) < 3
     return candidate.size * (2 if narrow else 20) < first.size and not (
-        candidate.shares_items(first) and candidate.draft.items == COLUMNS
+        candidate.shares_items(first)
+        and (candidate.draft.items == COLUMNS or candidate.shares_criteria(first))
     )
 
 

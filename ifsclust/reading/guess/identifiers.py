@@ -1,5 +1,6 @@
 """Identifier detection: the columns that label the rows, and the best one for the names."""
 
+import re
 from collections.abc import Mapping, Sequence
 from enum import IntEnum, auto
 from string import ascii_uppercase
@@ -152,6 +153,8 @@ def as_identifier(sheet: Sheet, index: int, columns: Sequence[Column]) -> Code |
         return None
     if index and header_matches(_SCORED_NAME, header) and beside_scores(column, columns):
         return None
+    if index and not text and re.search("[1-9]", sheet.trait("weights").get(header, "")):
+        return None  # The sheet weighs it, so it is a criterion whatever its header.
     if header_matches(_ENDS_IN_NAME, header) and (text or not _has_fractions(column)):
         return Code.HEADER
     if is_name_header(header) and (text or _holds_names(column)) and _unique(column.cells):

@@ -37,12 +37,34 @@ _NAMES_A_PART = rf"(.*\W)?{words('weighted')}(\W.*)?"
 
 def find_lines(draft: Draft, working: Working) -> None:
     """Give a role to every line that holds neither an item nor a criterion."""
+    _unnamed_rows_below(draft)
     _traits(draft, working)
     _derived_criteria(draft, working)
     _weights_by_shape(draft, working)
     _derived_items(draft, working)
     _other_lines(draft)
     _check_totals(draft, working)
+
+
+def _unnamed_rows_below(draft: Draft) -> None:
+    """Below a gap, rows that have lost their labels are most often the steps of a calculation."""
+    if draft.side == NONE or draft.top == NONE or not draft.cells.whole:
+        return
+    rows = np.array(draft.body(ROWS))
+    rows = rows[(draft.cells.kind[rows] >= NUMBER).sum(axis=1) > 1]
+    named = draft.cells.text[rows, draft.side] != ""
+    for at in np.flatnonzero(draft.cells.after_gap(ROWS)[rows]):
+        if at > 1 and named[:at].all() and (~named[at:]).sum() > max(named[at:].sum(), 1):
+            first = int(rows[at])
+            if (ROWS, first) not in draft.stated:
+                choices = {
+                    "No, the table ends above it": draft.as_role(ROWS, first, "end"),
+                    "Yes, it goes on": draft.as_role(ROWS, first, "values"),
+                }
+                question = f"does the table go on from {draft.describe(ROWS, first)}?"
+                draft.ask(question, choices, (ROWS, first))
+                draft.give(ROWS, range(first, draft.cells.shape[ROWS]), "end")
+            return
 
 
 def _criteria(draft: Draft, working: Working) -> list[int]:
@@ -150,9 +172,8 @@ def _weights_by_shape(draft: Draft, working: Working) -> None:
             draft.ask(f"what does {draft.describe(axis, at)} give?", choices, (axis, at), False)
             return
         # Beside marks, fractions or large numbers that make up a whole are no item's.
-        unlike = (are_marks(others) and not are_marks(own)) or np.fmin.reduce(
-            others, None, initial=np.inf
-        ) >= 1 > known.max()
+        fractions = np.fmin.reduce(others, None, initial=np.inf) >= 1 > known.max()
+        unlike = fractions or (are_marks(others) and not are_marks(own))
         unnamed = not labels[at] and draft.side != NONE and sum(not labels[j] for j in items) < 2
         if shares and (
             worded
@@ -169,11 +190,16 @@ def _weights_by_shape(draft: Draft, working: Working) -> None:
             (turned and (shares or unlike))
             or (shares and unlike and draft.side != NONE and len(items) > 2)
             or (worded and (turned or axis == ROWS))
+            or (at not in items and len(known) == len(across) and (known >= 0).all())
+            or (fractions and draft.side != NONE and len(items) > 3 and len(across) > 2)
         ):
             choices = {
                 "The criteria's weights": draft.as_role(axis, at, "weights"),
                 "An item like the others": draft.as_role(axis, at, "item"),
+                "Something to leave out": draft.as_role(axis, at, "ignored"),
             }
+            if at not in items:
+                del choices["An item like the others"]
             draft.ask(f"what is {draft.describe(axis, at)}?", choices, (axis, at))
             draft.give(axis, at, "weights")
             return

@@ -120,6 +120,9 @@ class Working:
         ]
         totals = list(arithmetic.weighted_total(numbers, line, marks)) if len(marks) > 1 else []
         strength += max((evidence(numbers[marks].T, [at]) + 1 for at in totals), default=0)
+        # A plain total is also the weighted total by any item whose marks are all alike.
+        if not points and np.nanmax(weights, initial=0) == np.nanmin(weights, initial=np.inf) >= 1:
+            strength = 0
         return Weighing(line, points, sorted(across[at] for at in totals), strength)
 
     def _most_used(self, draft: Draft, axis: int) -> list[int]:

@@ -57,7 +57,8 @@ def compared_items(book: Book) -> Grid | None:
     scale from 0 to 1, their weighted sum is the synthesis of the analytic hierarchy process.
     """
     sheets = _small_sheets(book)
-    if not any(any(matrices(cells, False)) for cells in sheets):
+    count = sum(len(list(matrices(cells, False))) for cells in sheets)
+    if not count or count == 1 < len(_filled(book)):
         return None
     judged = _arranged([block for cells in sheets for block in matrices(cells, True)], book)
     if not judged.items:
