@@ -28,7 +28,7 @@ from ifsclust.labels import Col, Cols, distinct, find_column, rows_named, split_
 from ifsclust.options import documented, given, options_of
 from ifsclust.reading.formats import Book, frame_book, open_book
 from ifsclust.reading.formats.source import Source, file_of
-from ifsclust.reading.guess.scales import propose_scales
+from ifsclust.reading.guess.fields.scales import propose_scales
 from ifsclust.reading.instructions import (
     TABLE_OPTIONS,
     corrected,

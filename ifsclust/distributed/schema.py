@@ -13,7 +13,7 @@ from ifsclust.distributed.client import on_workers
 from ifsclust.distributed.parquet import Chunk, Parts
 from ifsclust.errors import InputError
 from ifsclust.labels import flag, split_names
-from ifsclust.reading.guess.decimal_mark import marks
+from ifsclust.reading.guess.fields.decimal_mark import marks
 from ifsclust.reading.options import ReadOptions
 from ifsclust.table import DecisionTable
 from ifsclust.values import Floats, Ints

@@ -31,8 +31,8 @@ from ifsclust.reading.formats import open_book
 from ifsclust.reading.formats.frames import column_names
 from ifsclust.reading.formats.grid import Grid
 from ifsclust.reading.formats.source import Source
-from ifsclust.reading.guess.column_pairs import fields
-from ifsclust.reading.guess.number_kinds import ambiguous, kind_held
+from ifsclust.reading.guess.fields.column_pairs import fields
+from ifsclust.reading.guess.fields.number_kinds import ambiguous, kind_held
 from ifsclust.reading.guess.words import is_name_header
 from ifsclust.reading.record import Field
 from ifsclust.reading.sheet import Sheet

@@ -44,7 +44,7 @@ from ifsclust.ranking.weighting import (
     resolve_weights,
     undirected,
 )
-from ifsclust.reading.guess.directions import missing_directions
+from ifsclust.reading.guess.fields.directions import missing_directions
 from ifsclust.reading.options import AnswerKeywords, ReadOptions
 from ifsclust.table import DecisionTable, TableLike, as_table, read_options
 from ifsclust.values import Bools, Floats, Ints, seal

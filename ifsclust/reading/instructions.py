@@ -20,7 +20,7 @@ from ifsclust.doubts import Doubt
 from ifsclust.errors import InputError, listed, suggestion
 from ifsclust.labels import Col, rows_named
 from ifsclust.options import given
-from ifsclust.reading.guess.directions import lookalikes
+from ifsclust.reading.guess.fields.directions import lookalikes
 from ifsclust.reading.options import ReadOptions, as_entries
 from ifsclust.values import Floats, Ints
 

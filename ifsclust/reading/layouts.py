@@ -13,8 +13,8 @@ from ifsclust.reading.apply.locate import ROWS, Area
 from ifsclust.reading.formats import Book
 from ifsclust.reading.formats.grid import Grid
 from ifsclust.reading.guess.cells import Cells
-from ifsclust.reading.guess.draft import NONE, Draft
-from ifsclust.reading.guess.header import find_header
+from ifsclust.reading.guess.lines.draft import NONE, Draft
+from ifsclust.reading.guess.lines.header import find_header
 from ifsclust.reading.options import ReadOptions
 from ifsclust.reading.record import Block
 from ifsclust.reading.sheet import Sheet, traced

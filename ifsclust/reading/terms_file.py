@@ -14,10 +14,10 @@ from ifsclust.labels import fold, tidy
 from ifsclust.reading.apply.parsing import Parser
 from ifsclust.reading.formats import open_book
 from ifsclust.reading.formats.source import Source
-from ifsclust.reading.guess.column_sets import column_sets
-from ifsclust.reading.guess.column_types import classify
-from ifsclust.reading.guess.decimal_mark import DecimalMark
-from ifsclust.reading.guess.number_kinds import ambiguous, kind_held
+from ifsclust.reading.guess.fields.column_sets import column_sets
+from ifsclust.reading.guess.fields.column_types import classify
+from ifsclust.reading.guess.fields.decimal_mark import DecimalMark
+from ifsclust.reading.guess.fields.number_kinds import ambiguous, kind_held
 from ifsclust.reading.layouts import plain_sheet
 from ifsclust.reading.options import ReadOptions
 from ifsclust.reading.record import Field

@@ -22,7 +22,7 @@ from ifsclust.values import Bools, Floats
 class Compound(Kind):
     """Several numbers in brackets, the words of a terms file, or a column for each part.
 
-    Such cells look alike, so the vote calls them all "if", and `reading.guess.number_kinds` tells them
+    Such cells look alike, so the vote calls them all "if", and `reading.guess.fields.number_kinds` tells them
     apart with the whole column in view.
 
     Attributes:

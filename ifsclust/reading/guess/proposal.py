@@ -16,19 +16,19 @@ from ifsclust.reading.apply.arrange import arrange
 from ifsclust.reading.apply.names import item_names
 from ifsclust.reading.apply.roll_up import rolled_up
 from ifsclust.reading.formats import Book
-from ifsclust.reading.guess import details
-from ifsclust.reading.guess.assignment import Assignment, stated_fields
-from ifsclust.reading.guess.choice_of_blocks import Proposal, propose_blocks
-from ifsclust.reading.guess.column_types import classify
-from ifsclust.reading.guess.decimal_mark import DecimalMark
-from ifsclust.reading.guess.draft import stated_roles
-from ifsclust.reading.guess.identifiers import names_versions
-from ifsclust.reading.guess.measurements import refuse_no_answer_codes
-from ifsclust.reading.guess.notes import reading_notes, refuse_pairs_in_rows
-from ifsclust.reading.guess.number_kinds import settle_kinds, with_ranges
-from ifsclust.reading.guess.role_rules import ROLE_RULES
+from ifsclust.reading.guess.fields import details
+from ifsclust.reading.guess.fields.assignment import Assignment, stated_fields
+from ifsclust.reading.guess.fields.column_types import classify
+from ifsclust.reading.guess.fields.decimal_mark import DecimalMark
+from ifsclust.reading.guess.fields.identifiers import names_versions
+from ifsclust.reading.guess.fields.measurements import refuse_no_answer_codes
+from ifsclust.reading.guess.fields.notes import reading_notes, refuse_pairs_in_rows
+from ifsclust.reading.guess.fields.number_kinds import settle_kinds, with_ranges
+from ifsclust.reading.guess.fields.role_rules import ROLE_RULES
+from ifsclust.reading.guess.lines.draft import stated_roles
 from ifsclust.reading.guess.roll_up import ask_about_repeated_names, propose_roll_up, roll_up_note
 from ifsclust.reading.guess.saved import saved_blocks
+from ifsclust.reading.guess.tables.choice import Proposal, propose_blocks
 from ifsclust.reading.options import ReadOptions
 from ifsclust.reading.record import FIELD_ROLES, LINE_ROLES, Field, Reading
 from ifsclust.reading.sheet import Sheet

@@ -11,9 +11,9 @@ from ifsclust.doubts import Choice, Doubt, unanswered
 from ifsclust.errors import InputError, counted, listed
 from ifsclust.labels import find_column, fold, folded, split_names
 from ifsclust.reading.apply.roll_up import dates_of
-from ifsclust.reading.guess.column_types import Column, classify
-from ifsclust.reading.guess.decimal_mark import DecimalMark
-from ifsclust.reading.guess.identifiers import as_identifier
+from ifsclust.reading.guess.fields.column_types import Column, classify
+from ifsclust.reading.guess.fields.decimal_mark import DecimalMark
+from ifsclust.reading.guess.fields.identifiers import as_identifier
 from ifsclust.reading.options import ReadOptions, as_entries
 from ifsclust.reading.record import Field, RollUp
 from ifsclust.reading.sheet import Sheet, quoted

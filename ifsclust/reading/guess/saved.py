@@ -8,11 +8,11 @@ from ifsclust.reading.apply.arrange import sheet_of
 from ifsclust.reading.apply.locate import COLUMNS, ROWS, Located, locate, position_of
 from ifsclust.reading.formats import Book
 from ifsclust.reading.guess.cells import Cells
-from ifsclust.reading.guess.choice_of_blocks import Proposal, named_sheets
-from ifsclust.reading.guess.draft import NONE, Draft, stated_roles
-from ifsclust.reading.guess.header import check_widths
-from ifsclust.reading.guess.lines import find_lines
-from ifsclust.reading.guess.working import Working
+from ifsclust.reading.guess.lines.draft import NONE, Draft, stated_roles
+from ifsclust.reading.guess.lines.header import check_widths
+from ifsclust.reading.guess.lines.roles import find_lines
+from ifsclust.reading.guess.lines.working import Working
+from ifsclust.reading.guess.tables.choice import Proposal, named_sheets
 from ifsclust.reading.options import ReadOptions
 from ifsclust.reading.record import LINE_ROLES, Block, Line, Reading
 from ifsclust.reading.sheet import quoted

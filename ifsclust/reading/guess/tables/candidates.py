@@ -12,12 +12,12 @@ from numpy.typing import NDArray
 from ifsclust.errors import InputError
 from ifsclust.labels import fold
 from ifsclust.reading.apply.locate import COLUMNS, ROWS, Area
-from ifsclust.reading.guess.arithmetic import follows
-from ifsclust.reading.guess.arrangement import guess_block
-from ifsclust.reading.guess.blocks import blocks_of
 from ifsclust.reading.guess.cells import BLANK, NUMBER, Cells, references
-from ifsclust.reading.guess.draft import NONE, Draft
-from ifsclust.reading.guess.side_tables import Legend, legend_of
+from ifsclust.reading.guess.lines.arithmetic import follows
+from ifsclust.reading.guess.lines.arrangement import guess_block
+from ifsclust.reading.guess.lines.draft import NONE, Draft
+from ifsclust.reading.guess.tables.blocks import blocks_of
+from ifsclust.reading.guess.tables.side_tables import Legend, legend_of
 from ifsclust.reading.guess.words import header_matches, is_expert_header, is_expert_title, words
 from ifsclust.reading.options import ReadOptions
 

@@ -9,7 +9,7 @@ import attrs
 from ifsclust.errors import InputError
 from ifsclust.labels import fold
 from ifsclust.reading.apply.locate import COLUMNS, LABELLING, ROWS, Area, locate, position_of
-from ifsclust.reading.guess.draft import NONE, Draft
+from ifsclust.reading.guess.lines.draft import NONE, Draft
 from ifsclust.reading.record import ANY, EMPTY_LINE, NO_LABEL, Block, Line
 from ifsclust.values import Ints
 

@@ -10,9 +10,10 @@ from ifsclust.criteria.kinds.intuitionistic import is_ballot
 from ifsclust.criteria.terms import BALLOT
 from ifsclust.labels import fold
 from ifsclust.reading.apply.locate import COLUMNS, ROWS
-from ifsclust.reading.guess.arithmetic import SURE, are_marks, is_whole, spread
 from ifsclust.reading.guess.cells import NUMBER
-from ifsclust.reading.guess.draft import NONE, Draft
+from ifsclust.reading.guess.lines.arithmetic import SURE, are_marks, is_whole, spread
+from ifsclust.reading.guess.lines.draft import NONE, Draft
+from ifsclust.reading.guess.lines.working import MOST_BY_HAND, Working
 from ifsclust.reading.guess.words import (
     CRITERION,
     WEIGHTS,
@@ -23,7 +24,6 @@ from ifsclust.reading.guess.words import (
     states_weights,
     words,
 )
-from ifsclust.reading.guess.working import MOST_BY_HAND, Working
 from ifsclust.reading.sheet import quoted
 
 _MOST_CRITERIA = 300

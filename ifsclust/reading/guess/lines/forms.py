@@ -11,9 +11,9 @@ import numpy as np
 from ifsclust.errors import InputError, counted
 from ifsclust.labels import fold
 from ifsclust.reading.apply.locate import COLUMNS, ROWS
-from ifsclust.reading.guess.arithmetic import are_marks
-from ifsclust.reading.guess.column_pairs import result_columns
-from ifsclust.reading.guess.draft import NONE, Draft
+from ifsclust.reading.guess.fields.column_pairs import result_columns
+from ifsclust.reading.guess.lines.arithmetic import are_marks
+from ifsclust.reading.guess.lines.draft import NONE, Draft
 from ifsclust.reading.guess.words import (
     DIRECTIONS,
     EXPERT,

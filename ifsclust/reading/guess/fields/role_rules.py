@@ -6,10 +6,10 @@ from ifsclust.criteria.criterion import Code
 from ifsclust.criteria.kinds import KINDS
 from ifsclust.doubts import Choice, Doubt, unanswered
 from ifsclust.errors import InputError
-from ifsclust.reading.guess.assignment import Assignment, grades
-from ifsclust.reading.guess.column_pairs import part_of, result_columns
-from ifsclust.reading.guess.column_types import Column
-from ifsclust.reading.guess.identifiers import (
+from ifsclust.reading.guess.fields.assignment import Assignment, grades
+from ifsclust.reading.guess.fields.column_pairs import part_of, result_columns
+from ifsclust.reading.guess.fields.column_types import Column
+from ifsclust.reading.guess.fields.identifiers import (
     as_identifier,
     holds_addresses,
     holds_remarks,
@@ -17,7 +17,7 @@ from ifsclust.reading.guess.identifiers import (
     lists_experts,
     name_column,
 )
-from ifsclust.reading.guess.measurements import (
+from ifsclust.reading.guess.fields.measurements import (
     CODED,
     TOTALLED,
     holds_codes,

@@ -125,4 +125,3 @@ def _stands_apart(cells: Cells, left: slice, right: slice) -> bool:
     if 4 * (rated_left & rated_right).sum() >= 3 * most:
         return False
     return bool(4 * (on_left & on_right).sum() < 3 * max(on_right.sum(), wide.sum()))
-

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 from ifsclust.errors import InputError, counted
 from ifsclust.reading.apply.locate import COLUMNS, ROWS
-from ifsclust.reading.guess.column_pairs import fields
-from ifsclust.reading.guess.draft import NONE, Draft
+from ifsclust.reading.guess.fields.column_pairs import fields
+from ifsclust.reading.guess.lines.draft import NONE, Draft
 from ifsclust.reading.guess.words import (
     CATEGORY_WEIGHTS,
     EXPERT,

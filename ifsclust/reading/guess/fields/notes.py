@@ -9,10 +9,10 @@ import polars as pl
 from ifsclust.criteria.criterion import Code
 from ifsclust.errors import InputError, listed
 from ifsclust.labels import flag, fold
-from ifsclust.reading.guess.assignment import Assignment
-from ifsclust.reading.guess.column_sets import column_sets
-from ifsclust.reading.guess.column_types import Column
-from ifsclust.reading.guess.identifiers import counts_rows
+from ifsclust.reading.guess.fields.assignment import Assignment
+from ifsclust.reading.guess.fields.column_sets import column_sets
+from ifsclust.reading.guess.fields.column_types import Column
+from ifsclust.reading.guess.fields.identifiers import counts_rows
 from ifsclust.reading.guess.words import EXPERT, PARTS, header_matches, words
 from ifsclust.reading.record import Field
 from ifsclust.reading.sheet import Sheet

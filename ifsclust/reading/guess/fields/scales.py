@@ -18,7 +18,7 @@ from ifsclust.criteria.scaling import known_cells
 from ifsclust.criteria.value_scale import MANY_ITEMS, ValueScale, as_keywords, described
 from ifsclust.doubts import Choice, Doubt
 from ifsclust.labels import fold
-from ifsclust.reading.guess.directions import COST_WORDS
+from ifsclust.reading.guess.fields.directions import COST_WORDS
 from ifsclust.values import Floats
 
 TOPIC = "scales"

@@ -9,7 +9,7 @@ from ifsclust.errors import InputError, counted, listed
 from ifsclust.labels import fold
 from ifsclust.reading.apply.locate import COLUMNS, ROWS
 from ifsclust.reading.guess.cells import BLANK, EMPTY, NUMBER, RATING, TEXT
-from ifsclust.reading.guess.draft import NONE, Draft
+from ifsclust.reading.guess.lines.draft import NONE, Draft
 from ifsclust.reading.guess.words import (
     CRITERION,
     LABELLED_DIRECTIONS,

@@ -8,7 +8,7 @@ from ifsclust.errors import listed
 from ifsclust.labels import fold
 from ifsclust.reading.apply.locate import COLUMNS, ROWS, Area
 from ifsclust.reading.guess.cells import BLANK, EMPTY
-from ifsclust.reading.guess.draft import NONE, Answers, Draft
+from ifsclust.reading.guess.lines.draft import NONE, Answers, Draft
 from ifsclust.reading.guess.words import is_expert_title
 from ifsclust.reading.sheet import quoted
 

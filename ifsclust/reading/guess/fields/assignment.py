@@ -13,9 +13,9 @@ from ifsclust.criteria.kinds.text import as_text
 from ifsclust.doubts import Choice, Doubt, unanswered
 from ifsclust.errors import InputError, listed, suggestion
 from ifsclust.labels import Col, find_column, flag, fold, split_names
-from ifsclust.reading.guess.column_pairs import fields
-from ifsclust.reading.guess.column_types import Column
-from ifsclust.reading.guess.draft import stated_roles
+from ifsclust.reading.guess.fields.column_pairs import fields
+from ifsclust.reading.guess.fields.column_types import Column
+from ifsclust.reading.guess.lines.draft import stated_roles
 from ifsclust.reading.guess.words import PASSING
 from ifsclust.reading.options import ReadOptions
 from ifsclust.reading.record import FIELD_ROLES, Field

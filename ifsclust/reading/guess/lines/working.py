@@ -6,10 +6,10 @@ import attrs
 import numpy as np
 
 from ifsclust.reading.apply.locate import COLUMNS, ROWS
-from ifsclust.reading.guess import arithmetic
-from ifsclust.reading.guess.arithmetic import DOUBTFUL, Finding, evidence
 from ifsclust.reading.guess.cells import NUMBER, references
-from ifsclust.reading.guess.draft import NONE, Draft
+from ifsclust.reading.guess.lines import arithmetic
+from ifsclust.reading.guess.lines.arithmetic import DOUBTFUL, Finding, evidence
+from ifsclust.reading.guess.lines.draft import NONE, Draft
 from ifsclust.reading.guess.words import states_weights
 
 # Nobody lays out more lines than these by hand, with weights and points for each.

@@ -10,13 +10,13 @@ from ifsclust.errors import InputError, counted, listed
 from ifsclust.labels import distinct, find_column, fold, split_names
 from ifsclust.reading.apply.locate import COLUMNS, ROWS, Area
 from ifsclust.reading.formats import Book
-from ifsclust.reading.guess.arrangement import guess_block, notes_on
-from ifsclust.reading.guess.candidates import Candidate, candidates_in, drafted, is_working
 from ifsclust.reading.guess.cells import RATING, Cells, factors_by_sheet
-from ifsclust.reading.guess.draft import NONE
-from ifsclust.reading.guess.header import check_widths
-from ifsclust.reading.guess.keys import block_of
-from ifsclust.reading.guess.side_tables import Legend, traits_beside
+from ifsclust.reading.guess.lines.arrangement import guess_block, notes_on
+from ifsclust.reading.guess.lines.draft import NONE
+from ifsclust.reading.guess.lines.header import check_widths
+from ifsclust.reading.guess.tables.candidates import Candidate, candidates_in, drafted, is_working
+from ifsclust.reading.guess.tables.keys import block_of
+from ifsclust.reading.guess.tables.side_tables import Legend, traits_beside
 from ifsclust.reading.guess.words import PASSING, header_matches, words
 from ifsclust.reading.options import ReadOptions
 from ifsclust.reading.record import Block, Field
@@ -151,7 +151,11 @@ def _choose(
     ]
     first = max(
         used or tables,
-        key=lambda each: (4 * each.size > max(x.size for x in used or tables), _sureness(each)[0], -tables.index(each)),
+        key=lambda each: (
+            4 * each.size > max(x.size for x in used or tables),
+            _sureness(each)[0],
+            -tables.index(each),
+        ),
     )
     first = next((each for each in tables if each.expert), first)
     summaries = words("summary sheet")
@@ -182,7 +186,13 @@ def _choose(
     groups += [
         [each]
         for each in tables
-        if each not in groups[0] and (each in used or not used or each.shares_items(first) or (each is tables[0] and 2 * each.size > first.size))
+        if each not in groups[0]
+        and (
+            each in used
+            or not used
+            or each.shares_items(first)
+            or (each is tables[0] and 2 * each.size > first.size)
+        )
     ]
     groups = [
         group

@@ -16,8 +16,8 @@ from ifsclust.criteria.kinds.text import TWO_INTERVALS, Vocabulary, as_text
 from ifsclust.doubts import Choice, Doubt, unanswered
 from ifsclust.errors import InputError, listed
 from ifsclust.labels import folded, tidy
-from ifsclust.reading.guess.assignment import Assignment
-from ifsclust.reading.guess.column_types import Column, voters
+from ifsclust.reading.guess.fields.assignment import Assignment
+from ifsclust.reading.guess.fields.column_types import Column, voters
 from ifsclust.reading.sheet import quoted
 from ifsclust.values import Bools
 

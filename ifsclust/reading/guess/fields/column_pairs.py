@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, cast
 from ifsclust.criteria.criterion import Direction
 from ifsclust.criteria.weights import is_whole
 from ifsclust.labels import distinct, fold
-from ifsclust.reading.guess.column_sets import column_sets
+from ifsclust.reading.guess.fields.column_sets import column_sets
 from ifsclust.reading.guess.words import DIRECTIONS, PARTS, SHORT_PARTS, VOTES
 
 _MARK = rf"(?is)(.*[^\s_])[\s_]*[(\[（]\s*({'|'.join(DIRECTIONS)})\s*[)\]）]"

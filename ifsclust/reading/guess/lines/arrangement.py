@@ -8,15 +8,15 @@ import numpy as np
 from ifsclust.errors import InputError, counted, listed
 from ifsclust.reading.apply.locate import COLUMNS, ROWS
 from ifsclust.reading.guess.cells import TEXT, Cells
-from ifsclust.reading.guess.draft import NONE, Draft
-from ifsclust.reading.guess.forms import as_form
-from ifsclust.reading.guess.header import find_header
-from ifsclust.reading.guess.lines import find_lines
-from ifsclust.reading.guess.long_form import as_long_table
-from ifsclust.reading.guess.orientation import find_items
-from ifsclust.reading.guess.sections import find_sections
+from ifsclust.reading.guess.lines.draft import NONE, Draft
+from ifsclust.reading.guess.lines.forms import as_form
+from ifsclust.reading.guess.lines.header import find_header
+from ifsclust.reading.guess.lines.long_form import as_long_table
+from ifsclust.reading.guess.lines.orientation import find_items
+from ifsclust.reading.guess.lines.roles import find_lines
+from ifsclust.reading.guess.lines.sections import find_sections
+from ifsclust.reading.guess.lines.working import Working
 from ifsclust.reading.guess.words import PARTS, SHORT_PARTS, header_matches, is_expert_title, words
-from ifsclust.reading.guess.working import Working
 from ifsclust.reading.options import ReadOptions
 from ifsclust.reading.sheet import quoted
 

@@ -20,10 +20,10 @@ from ifsclust.errors import listed
 from ifsclust.labels import fold, folded
 from ifsclust.reading.apply.amounts import NUMBERED_WORD, OUT_OF
 from ifsclust.reading.apply.weights import said_of
-from ifsclust.reading.guess.assignment import Assignment, grades
-from ifsclust.reading.guess.column_pairs import header_weights, numbered_pairs
-from ifsclust.reading.guess.column_types import Column
-from ifsclust.reading.guess.side_tables import Legend
+from ifsclust.reading.guess.fields.assignment import Assignment, grades
+from ifsclust.reading.guess.fields.column_pairs import header_weights, numbered_pairs
+from ifsclust.reading.guess.fields.column_types import Column
+from ifsclust.reading.guess.tables.side_tables import Legend
 from ifsclust.reading.guess.words import PASSING, SIGNS, direction_word, words
 from ifsclust.reading.sheet import Sheet, labels_of, quoted
 

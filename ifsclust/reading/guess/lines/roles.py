@@ -11,10 +11,11 @@ import numpy as np
 from ifsclust.errors import listed
 from ifsclust.labels import fold, split_names
 from ifsclust.reading.apply.locate import COLUMNS, ROWS
-from ifsclust.reading.guess import arithmetic
-from ifsclust.reading.guess.arithmetic import DOUBTFUL, SURE, are_marks, evidence, is_whole
 from ifsclust.reading.guess.cells import BLANK, NUMBER, TEXT
-from ifsclust.reading.guess.draft import NONE, Answers, Draft
+from ifsclust.reading.guess.lines import arithmetic
+from ifsclust.reading.guess.lines.arithmetic import DOUBTFUL, SURE, are_marks, evidence, is_whole
+from ifsclust.reading.guess.lines.draft import NONE, Answers, Draft
+from ifsclust.reading.guess.lines.working import MOST_BY_HAND, Working
 from ifsclust.reading.guess.words import (
     CATEGORY_WEIGHTS,
     MAXIMA,
@@ -28,7 +29,6 @@ from ifsclust.reading.guess.words import (
     states_weights,
     words,
 )
-from ifsclust.reading.guess.working import MOST_BY_HAND, Working
 from ifsclust.reading.sheet import quoted
 
 _MAYBE_WEIGHTS = rf"{words('maybe weights')}(?: ?\(.*\))? ?:?"
