@@ -8,13 +8,15 @@ import numpy as np
 
 from ifsclust.clustering.engine.rows import MemoryRows
 from ifsclust.clustering.features import Features
+from ifsclust.clustering.methods.gath_geva import MOST_GROUPS
 from ifsclust.clustering.methods.registry import METHODS
-from ifsclust.clustering.mixture.training import MOST_GROUPS, ROWS_PER_GROUP, design_effect
+from ifsclust.clustering.mixture.training import design_effect
 from ifsclust.clustering.mixture.variables import MOST_COLUMNS
 from ifsclust.clustering.mixture.warp import FEW_VALUES, most_strays
 from ifsclust.clustering.partition import Assignment, Partition
 from ifsclust.clustering.sampling import count_distinct
 from ifsclust.clustering.settings import Settings
+from ifsclust.clustering.validation.mixture_count import ROWS_PER_GROUP
 from ifsclust.criteria.kinds import kind_of
 from ifsclust.decision.pipeline import ClusterOptions
 from ifsclust.options import options_of

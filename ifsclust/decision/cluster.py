@@ -82,7 +82,10 @@ def cluster(table: TableLike, c: Count = "auto", **options: Unpack[ClusterKeywor
     grouping = attrs.evolve(grouping, size_limit=limit, totals=totals)
     if not recipe.stability:
         return grouping
-    held = resample(table, fitted.recipe, grouping.partition, ranking=grouping.ranking)
+    draws = None if isinstance(recipe.stability, bool | np.bool_) else recipe.stability
+    held = resample(
+        table, fitted.recipe, grouping.partition, resamples=draws, ranking=grouping.ranking
+    )
     return attrs.evolve(grouping, stability=held)
 
 
@@ -183,7 +186,7 @@ def describe(
     earlier: Earlier | None = None,
 ) -> Grouping:
     """Judge and explain a partition of the table, which may be a sample of that many rows."""
-    recipe, prepared, partition, count, choice, _ = fitted
+    recipe, prepared, partition, count, choice, reason = fitted
     clear = clear_groups(partition, recipe.seed) if partition.data.distances is None else None
     ranking = standing = None
     if sample_of is None and not recipe.precomputed and rankable(table, prepared.weights):
@@ -220,6 +223,7 @@ def describe(
         warnings=(NO_CLEAR_GROUPS,) * (clear is False) + said,
         sample_of=sample_of,
         first_c=count,
+        method_reason=reason,
     )
 
 
@@ -277,4 +281,4 @@ def _warnings(
         found = [f"In a sample of {len(table):,}: {warning}" for warning in found]
     if partition.data.distances is None:
         found = constant_warning(table, prepared.weights) + found
-    return (*partition.warnings, *found)
+    return (*partition.warnings, *prepared.weighting.warnings, *found)

@@ -1,11 +1,9 @@
 """Several methods on one table, side by side."""
 
 from collections.abc import Iterable, Mapping
-from itertools import combinations
 from typing import Any, Unpack
 
 import attrs
-import numpy as np
 import polars as pl
 
 from ifsclust.clustering.dataset import Dataset
@@ -19,7 +17,7 @@ from ifsclust.clustering.methods.registry import (
 from ifsclust.clustering.pairwise.precomputed import is_precomputed
 from ifsclust.clustering.partition import Partition
 from ifsclust.clustering.settings import FUZZY, Progress, Settings
-from ifsclust.clustering.validation.agreement import Agreement, adjusted_rand, agreement
+from ifsclust.clustering.validation.agreement import Agreement, adjusted_rand_matrix, agreement
 from ifsclust.clustering.validation.choose_count import CountChoice
 from ifsclust.clustering.validation.indices import Validity, validity_in
 from ifsclust.decision.cluster import Count, settle_count
@@ -177,9 +175,8 @@ def compare(
             outcomes.append(_outcome(name, partition, table, common, settings.seed))
     if not outcomes:
         raise InputError(skipped[next(iter(recipes))])
-    return Comparison(
-        table.names, count, choice, tuple(outcomes), _agreement(outcomes), skipped, lead
-    )
+    agreements = seal(adjusted_rand_matrix([outcome.labels for outcome in outcomes]))
+    return Comparison(table.names, count, choice, tuple(outcomes), agreements, skipped, lead)
 
 
 def _methods(methods: Methods) -> tuple[list[str | MembershipFunction], dict[str, str]]:
@@ -240,10 +237,3 @@ def _outcome(
         None if table.truth is None else agreement(partition.labels, table.truth),
         partition.warnings,
     )
-
-
-def _agreement(outcomes: list[Outcome]) -> Floats:
-    scores = np.eye(len(outcomes))
-    for i, j in combinations(range(len(outcomes)), 2):
-        scores[i, j] = scores[j, i] = adjusted_rand(outcomes[i].labels, outcomes[j].labels)
-    return seal(scores)

@@ -53,6 +53,7 @@ class Grouping(Value, Tabular):
         warnings: What the user should know about this result.
         sample_of: From `cluster_parts`, the number of rows of which `table` is a sample.
         first_c: The c that the method was given, which isodata may leave; None after a cut.
+        method_reason: Why auto ran IFS-FCM and not Gath-Geva, if it did.
     """
 
     table: DecisionTable
@@ -77,6 +78,7 @@ class Grouping(Value, Tabular):
     warnings: tuple[str, ...]
     sample_of: int | None = None
     first_c: int | None = None
+    method_reason: str | None = None
 
     @property
     def c(self) -> int:
@@ -142,6 +144,7 @@ def _record(grouping: Grouping) -> dict[str, Any]:
     graded = ~np.isnan(grouping.memberships[:, 0])
     result: dict[str, Any] = {
         "method": partition.method,
+        "method_reason": grouping.method_reason,
         "c": partition.c,
         "m": partition.m,
         "converged": partition.converged,

@@ -149,7 +149,7 @@ class CompareKeywords(FitKeywords, total=False):
 
 class ClusterKeywords(CompareKeywords, total=False):
     method: str | MembershipFunction
-    stability: bool
+    stability: bool | int
     names: Names
     since: PathLike | Mapping[str, Any] | None
     sizes: SizeRange | None
@@ -170,15 +170,15 @@ class ClusterOptions:
     method: str = option(
         AUTO,
         "How to group. auto learns the groups' shapes (gath-geva), but runs ifs-fcm on a small "
-        "table, or with weights or an option of that method.",
+        "table, or with weights or an option that only ifs-fcm has.",
         "NAME",
         choices=ChainMap[str, Any](METHODS, {AUTO: None}),
         on_dask=True,
     )
     weights: Data = option(
         None,
-        "auto, entropy, shannon, equal, critic, or your own, as in 'price=60%' or "
-        "'price=3,quality=2'. Default: the table's row of weights, else auto.",
+        "auto, entropy, shannon, equal, critic; your own, as in 'price=60%', 'price=50..60%' or "
+        "'price>quality'; or a file of judgments. Default: the table's row of weights, else auto.",
         "HOW",
         on_dask=True,
     )
@@ -191,7 +191,7 @@ class ClusterOptions:
         choices=SCALINGS,
         on_dask=True,
     )
-    stability: bool = option(False, "Count how often the result survives resampling.")
+    stability: bool | int = option(False, "Count how often the result survives resampling.")
     names: Names = option(
         (),
         "Your label for a group, given by its name or by a member, as in G1=Premium.",

@@ -82,7 +82,8 @@ def stability(
     prepared, labels, c = recipe.prepare(table), partition.labels, partition.c
     if resamples is None:
         affordable = _BUDGET // (prepared.features.values.size * c)
-        affordable *= not recipe.algorithm.learns_space  # One vote costs as much as many runs.
+        if recipe.algorithm.learns_space:  # Each run of it fits many mixtures.
+            affordable = 0
         resamples = int(np.clip(affordable, _FEWEST_RESAMPLES, _MOST_RESAMPLES))
     check_whole("resamples", resamples, 1)
     trial, rng = _Resampler(table, recipe, prepared, partition), np.random.default_rng(recipe.seed)
@@ -140,6 +141,9 @@ class _Resampler:
         places = np.repeat(np.cumsum(sizes) - sizes, quotas) + rng.integers(
             np.repeat(sizes, quotas)
         )
+        if self.recipe.algorithm.learns_space:
+            # To a mixture, a few copies of one stray item would look like a tight group.
+            places = np.unique(places)
         return columns, weights, np.sort(self.by_group[places])
 
     def regroup(self, columns: tuple[Floats, ...], weights: Weights, rows: Ints) -> Ints:

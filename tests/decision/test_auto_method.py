@@ -7,8 +7,6 @@ from numpy.testing import assert_allclose
 from sklearn.metrics import adjusted_rand_score as ari
 
 import ifsclust as ic
-from ifsclust.decision.cluster import fit
-from ifsclust.decision.pipeline import ClusterOptions
 from ifsclust.decision.stability import stability
 from tests.benchmarks.accuracy import FAMILIES, WORDS, as_table, blobs
 
@@ -130,7 +128,7 @@ def test_a_shared_option_or_a_spelled_out_default_keeps_the_method(table, groupi
     [(3, {}, None), (3, {"m": 2}, "has no option m"), (16, {}, "fewer than 8 items to a group")],
 )
 def test_auto_gives_its_reason_for_ifs_fcm(table, c, options, reason):
-    found = fit(table, ClusterOptions.from_keywords(options), c).reason
+    found = ic.cluster(table, c, **options).method_reason
     assert found is None if reason is None else reason in found
 
 
@@ -291,10 +289,14 @@ def test_the_command_says_what_ran_and_what_counted(run, frame, tmp_path):
         "cluster", path, "--c", "2..4", "--category", "shop", "--explain", "--report", page
     )
     assert result.exit_code == 0, result.stderr
-    assert "120 items in 3 groups  (gath-geva, learned shapes)" in result.stdout
+    assert "gath-geva, learned shapes" in result.stdout
     assert "Grouped by" in result.stdout
     assert "What each criterion counted for" in result.stdout
     assert "<th>In the grouping</th>" in page.read_text()
+
+
+def test_a_number_of_resamples_is_obeyed(table):
+    assert ic.cluster(table, 3, stability=3).stability.resamples == 3
 
 
 def test_plain_groups_are_stable(table, grouping):

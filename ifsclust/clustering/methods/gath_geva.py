@@ -1,4 +1,4 @@
-"""Fuzzy maximum-likelihood clustering (Gath and Geva 1989), with shapes chosen by the data.
+"""Fuzzy maximum-likelihood clustering (Gath and Geva 1989), which is the default method.
 
 For groups of sizes p_k, centers v_k and covariances F_k, with f_k the density of a group:
 
@@ -6,27 +6,30 @@ For groups of sizes p_k, centers v_k and covariances F_k, with f_k the density o
     p_k = sum_i u_ik / n,    v_k = sum_i u_ik x_i / sum_i u_ik
     F_k = sum_i u_ik (x_i - v_k)(x_i - v_k)' / sum_i u_ik
 
-These are the steps of EM, which lower J = -sum_i ln sum_k p_k f_k(x_i). The package `mixture` adds
-what real tables need: heavy tails, shrinkage, rounding floors, categories, blanks, and a vote among
-four families of F.
+These are the steps of EM, which lower J = -sum_i ln sum_k p_k f_k(x_i). `_fit` shows the method
+from start to finish. The package `mixture` holds what real tables need: Student's tails, shrinkage,
+rounding floors, categories and blanks. `validation.mixture_count` chooses the number of groups.
 """
 
+from collections.abc import Sequence
 from typing import Unpack
 
 import attrs
 import numpy as np
 
 from ifsclust.algebra import Weights
-from ifsclust.clustering.cmeans.loop import Run, iterate
+from ifsclust.clustering.cmeans.loop import iterate
 from ifsclust.clustering.dataset import Dataset
 from ifsclust.clustering.features import Data, Features, as_features
 from ifsclust.clustering.methods.fcm import fcm
 from ifsclust.clustering.methods.registry import METHODS, register_method
-from ifsclust.clustering.mixture.estimation import SHAPES, Shape, one_hot
+from ifsclust.clustering.mixture.estimation import SHAPES, Shape
 from ifsclust.clustering.mixture.prototypes import Mixture
-from ifsclust.clustering.mixture.training import MOST_GROUPS, Survey, Training
-from ifsclust.clustering.mixture.vote import closest_fit
+from ifsclust.clustering.mixture.sample import Fit, Sample
+from ifsclust.clustering.mixture.starts import kmeans_starts
+from ifsclust.clustering.mixture.training import TrainingSet
 from ifsclust.clustering.partition import Partition
+from ifsclust.clustering.sampling import require_distinct
 from ifsclust.clustering.settings import (
     FUZZY,
     FitKeywords,
@@ -36,14 +39,16 @@ from ifsclust.clustering.settings import (
     check_whole,
 )
 from ifsclust.clustering.space import Space
+from ifsclust.clustering.validation.agreement import adjusted_rand_matrix
 from ifsclust.errors import choose
 from ifsclust.options import Option
 from ifsclust.parallel import one_blas_thread
-from ifsclust.values import Floats
+from ifsclust.values import Floats, Ints
 
-# A coordinate that is modelled keeps some length, so that it can be read back.
+MOST_GROUPS = 100
+_VOTE_TEMPERATURE = 0.05
+# Every modelled coordinate keeps some length, so that its values can be recovered.
 _LEAST_IMPORTANCE = 1e-6
-_TOLERANCE = 1e-3
 
 
 @register_method(
@@ -55,7 +60,7 @@ _TOLERANCE = 1e-3
         )
     },
     shared=FUZZY - {"m", "init", "search", "accelerate"},
-    defaults={"stop": "objective", "tol": _TOLERANCE, "accelerate": False},
+    defaults={"stop": "objective", "tol": 1e-3, "accelerate": False},
     prototypes=Mixture,
     weights="auto",
     takes_weights=lambda keywords: False,
@@ -71,8 +76,8 @@ def gath_geva(
     number is read as a blank. The result's `weights` are what each criterion counted for; a given
     weight of 0 leaves a criterion out. Beyond 50,000 rows, it learns from a random 50,000.
 
-    By default, four families of covariances vote on the groups, and the one that keeps closest to
-    the vote is iterated until it settles. With `shape`, that family alone is fitted.
+    By default four families of covariances vote, and the winner is iterated until J falls by at
+    most `tol` per item. With `shape`, that family alone is fitted.
     """
     settings, features = METHODS["gath-geva"].settings(options), as_features(data)
     named = None if shape is None else choose("shape", shape, SHAPES)
@@ -82,14 +87,31 @@ def gath_geva(
         return _fit(features, c, named, settings)
 
 
-def _fit(features: Features, c: int, named: Shape | None, settings: Settings) -> Partition:
-    if (survey := Survey.of(features, settings)) is None:
+def _fit(features: Features, c: int, shape: Shape | None, settings: Settings) -> Partition:
+    # 1. Put skewed amounts on a log scale, and turn all numbers into z-scores.
+    if (training := TrainingSet.of(features, settings)) is None:
         # Equal items have no shape, and make one group at most.
         return attrs.evolve(fcm(features, c, weights=settings.weights), method="gath-geva")
-    training = Training.of(survey, c)
-    run = _learn(training, c, named, settings)
+    require_distinct(training.rows, c)
 
-    mixture = run.prototypes.softened(training.drawn.whole)
+    # 2. On a sample, fit each covariance model from several starts, and select one fit.
+    sample = training.sample(c, settings.generator())
+    shapes = sample.shapes if shape is None else [shape.suited_to(sample.z.shape[1])]
+    fit = vote(best_fits(sample, c, shapes, settings.seed), sample.width)
+
+    # 3. Continue EM on all rows, with their blanks, until it converges.
+    moments = sample.moments(fit.memberships, fit.tail_weights, fit.shape)
+    first = Mixture.of(moments, fit.shape, training.variables)
+    first = attrs.evolve(first, offset=training.offset, population=training.population)
+    if settings.stop == "objective" and settings.tol is not None:
+        # As is usual for EM, the tolerance is on the log-likelihood per item.
+        settings = attrs.evolve(settings, tol=settings.tol * training.population)
+    run = iterate(first, training.rows, settings)
+
+    # 4. Temper the posterior probabilities into fuzzy memberships.
+    mixture = run.prototypes.softened(training.rows)
+
+    # 5. Weigh each variable by how well it tells the groups apart, and label all items.
     importances = mixture.importances()
     space, gains = _weighted(training.space, importances)
     weights = Weights(features.layout.per_criterion(importances), names=features.criteria)
@@ -98,22 +120,44 @@ def _fit(features: Features, c: int, named: Shape | None, settings: Settings) ->
     return Partition.of("gath-geva", dataset, settings, run)
 
 
-def _learn(training: Training, c: int, named: Shape | None, settings: Settings) -> Run[Mixture]:
-    shapes = training.sample.shapes
-    if named is not None:
-        shapes = [named._replace(full=named.full and len(training.variables.numeric) > 1)]
-    vote = training.vote(c, shapes)
-    grades = one_hot(training.start, c) if vote is None else vote.grades
-    first = Mixture.of(*closest_fit(training.sample, grades, shapes), training.variables)
-    first = attrs.evolve(first, offset=training.offset, population=training.population)
-    if settings.stop == "objective" and settings.tol is not None:
-        # As is usual for EM, the tolerance is on the log-likelihood per item.
-        settings = attrs.evolve(settings, tol=settings.tol * training.population)
-    return iterate(first, training.rows, settings)
+def best_fits(sample: Sample, c: int, shapes: Sequence[Shape], seed: int) -> list[Fit]:
+    """For each covariance model, its fit of the highest ICL (integrated completed likelihood).
+
+    Each model starts from several k-means partitions, and then from each model's best result, since
+    one model often reaches groups that another fits better.
+    """
+    starts = kmeans_starts(sample, c, np.random.default_rng([seed, c]))
+    for _ in range(2):
+        found = [sample.fit(_distinct(starts), c, shape) for shape in shapes]
+        # A group of a few stray items raises the likelihood, but is no answer.
+        sound = [[fit for fit in fits if not fit.has_strays] for fits in found]
+        candidates = filter(None, sound) if any(sound) else found
+        best = [max(fits, key=lambda fit: round(fit.icl, 5)) for fits in candidates]
+        starts = [fit.labels for fit in best]
+    return best
+
+
+def _distinct(labelings: list[Ints]) -> Ints:
+    """(f, n) the labelings that differ by more than the numbers of their groups."""
+    keys = (np.unique(each, return_index=True, return_inverse=True)[1:] for each in labelings)
+    by_key = zip((firsts[inverse].tobytes() for firsts, inverse in keys), labelings, strict=True)
+    return np.array(list(dict(by_key).values()))
+
+
+def vote(fits: Sequence[Fit], variables: int) -> Fit:
+    """The consensus fit: the one with the highest weighted adjusted Rand index to all of them.
+
+    Each fit votes with the weight exp(-gap / T), where gap is how far its ICL per cell lies below
+    the best. The best ICL alone would often reward fitting the correlations, not the groups.
+    """
+    icls = np.array([fit.icl for fit in fits])
+    weights = np.exp((icls - icls.max()) / variables / _VOTE_TEMPERATURE)
+    support = (adjusted_rand_matrix([fit.labels for fit in fits]) @ weights).round(6)
+    return fits[int(np.lexsort([icls.round(5), support])[-1])]
 
 
 def _weighted(standard: Space, importances: Floats) -> tuple[Space, Floats]:
-    """The space in which each z-score has its importance as its weight, and the (k,) gains.
+    """The space in which each z-score is weighted by its importance, and its (k,) stretch factors.
 
     Maps, reasons and silhouettes then see the groups as the mixture does.
     """

@@ -1,8 +1,10 @@
 """The two steps of EM for a mixture of Student's t (Peel and McLachlan 2000), with shrinkage.
 
-With memberships u, squared Mahalanobis distances q and nu degrees of freedom, an item pulls on a
-group by u (nu + d) / (nu + q). A center is the mean under those pulls, and a covariance their
-scatter over sum u. Leading axes are a batch of fits throughout.
+An item at the squared Mahalanobis distance q from a group has the tail weight (nu + d) / (nu + q),
+where nu is the degrees of freedom, so a far item counts for little. A center is the mean under
+memberships u times tail weights. A covariance is the scatter under the same weights, over sum u.
+
+Any array may have leading axes, which then hold a batch of fits.
 """
 
 from math import lgamma, log
@@ -12,10 +14,9 @@ import numpy as np
 
 from ifsclust.values import Floats, Ints
 
-# Each estimate leans toward the pooled one, as if it had so many more rows.
-VOLUME_ROWS = 3
-_DIAGONAL_ROWS, _FULL_ROWS_PER_VARIABLE, _LEVEL_ROWS = 10, 2, 3
-# Keeps an empty group or a flat variable finite.
+# Each group's estimate is shrunk toward the pooled one, as if the group had this many more rows.
+VOLUME_ROWS, _DIAGONAL_ROWS, _FULL_ROWS_PER_VARIABLE, _LEVEL_ROWS = 3, 10, 2, 3
+# This keeps an empty group or a flat variable finite.
 _TINY = 1e-9
 
 
@@ -32,6 +33,10 @@ class Shape(NamedTuple):
     own: bool
     tail: float
 
+    def suited_to(self, variables: int) -> "Shape":
+        """Fewer than two variables have no correlations."""
+        return self._replace(full=self.full and variables > 1)
+
 
 SHAPES = {
     "diagonal": Shape(full=False, own=True, tail=8),
@@ -45,7 +50,7 @@ class Moments(NamedTuple):
     """The sufficient statistics of an update. Each adds up over blocks of rows."""
 
     counts: Floats  # (c,) sums of memberships
-    masses: Floats  # (c,) sums of pulls
+    masses: Floats  # (c,) sums of memberships times tail weights
     totals: Floats  # (c, d)
     squares: Floats  # (c, d, d), or their diagonals (c, d) for a shape that is not full
     levels: Floats  # (c, l)
@@ -69,7 +74,7 @@ def estimate(moments: Moments, shape: Shape, categories: Ints) -> Estimate:
     if shape.full:
         scatters = moments.squares - moments.totals[..., None] * means[..., None, :]
         pooled = scatters.sum(axis=-3, keepdims=True) / n[..., None] + _TINY * np.eye(d)
-        # Correlations shrink by n / (n + d).
+        # Few rows show correlations by chance, so those are multiplied by n / (n + d).
         pooled *= (n[..., None] + d * np.eye(d)) / (n[..., None] + d)
         rows, prior = counts[..., None], _FULL_ROWS_PER_VARIABLE * d
     else:
@@ -89,7 +94,7 @@ def estimate(moments: Moments, shape: Shape, categories: Ints) -> Estimate:
 
 
 def student(squares: Floats, d: int, tail: float) -> tuple[Floats, Floats]:
-    """At these squared distances, ln(density sqrt(det(2 pi covariance))), and the pull per u."""
+    """At these squared distances, ln(density sqrt(det(2 pi covariance))) and the tail weights."""
     stretch = 1 + np.maximum(squares, 0) / tail
     constant = lgamma((tail + d) / 2) - lgamma(tail / 2) - d / 2 * log(tail / 2)
     return constant - (tail + d) / 2 * np.log(stretch), (1 + d / tail) / stretch

@@ -9,7 +9,7 @@ import attrs
 import numpy as np
 
 from ifsclust.clustering.engine.numpy_pass import Block, Sums
-from ifsclust.clustering.engine.rows import Rows
+from ifsclust.clustering.engine.rows import MemoryRows, Rows
 from ifsclust.clustering.mixture.estimation import Moments, Shape, estimate, posterior, student
 from ifsclust.clustering.mixture.variables import Variables
 from ifsclust.clustering.prototypes import NOT_SAVED, NonEuclideanPrototypes, Step
@@ -23,7 +23,7 @@ class _Conditioned(NamedTuple):
 
     rows: Ints  # (r,)
     scores: Floats  # (c, r) ln(size density) of the known cells
-    pulls: Floats  # (c, r) per unit of membership
+    tail_weights: Floats  # (c, r)
     offsets: Floats  # (c, r, d) from each mean, with a blank at its conditional mean
     blanks: Ints  # (r, m)
     residuals: Floats  # (c, r, m, m) the blanks' conditional covariance
@@ -88,11 +88,13 @@ class Mixture(NonEuclideanPrototypes):
     def true_objective(self, objective: float, unit: float) -> float:
         return objective
 
-    def softened(self, block: Block) -> Self:
-        """With the largest softening up to 1 that leaves the median top membership at 0.97.
+    def softened(self, rows: MemoryRows) -> Self:
+        """This mixture with the largest softening that keeps the median top membership to 0.97.
 
-        Likelihoods are far too sure. Softened, a typical item is clear and a halfway one is split.
+        Posterior probabilities are nearly all 0 or 1. Once they are softened, a typical item still
+        clearly belongs to its group, and one halfway between two groups is split between them.
         """
+        block = rows.take(slice(None, None, 1 + len(rows) // 1000)).whole
         scores = -self.dissimilarities(block).T
         for softening in 0.9 ** np.arange(200 if len(scores) > 1 else 1):
             if np.median(posterior(softening * scores)[0].max(axis=0)) <= _TYPICAL_MEMBERSHIP:
@@ -184,8 +186,8 @@ class Mixture(NonEuclideanPrototypes):
                 np.put_along_axis(offsets, at[None], expected, 2)
                 squares += (expected * slopes).sum(2) - (residuals * floored[cells]).sum((2, 3))
                 scores += np.linalg.slogdet(residuals)[1] / 2
-            densities, pulls = student(squares, z.shape[1] - m, self.shape.tail)
-            yield _Conditioned(rows, scores + densities, pulls, offsets, at, residuals)
+            densities, tail_weights = student(squares, z.shape[1] - m, self.shape.tail)
+            yield _Conditioned(rows, scores + densities, tail_weights, offsets, at, residuals)
 
     def _add_up(self, block: Block) -> tuple[Moments, Sums]:
         """One block's moments, and its plain sums, which hold J."""
@@ -195,14 +197,14 @@ class Mixture(NonEuclideanPrototypes):
             memberships[:, part.rows], likelihoods = posterior(part.scores)
             objective -= float(likelihoods @ block.weights[part.rows])
             grades = memberships[:, part.rows] * block.weights[part.rows]
-            pulls, points = grades * part.pulls, part.offsets + means[:, None]
-            pulled = points * pulls[..., None]
-            floors = pulls @ ~np.isnan(z[part.rows]) * self.variables.floors
-            squares = pulled.mT @ points + floors[..., None] * np.eye(z.shape[1])
+            masses, points = grades * part.tail_weights, part.offsets + means[:, None]
+            weighted = points * masses[..., None]
+            floors = masses @ ~np.isnan(z[part.rows]) * self.variables.floors
+            squares = weighted.mT @ points + floors[..., None] * np.eye(z.shape[1])
             cells: Any = (slice(None), part.blanks[:, :, None], part.blanks[:, None, :])
             np.add.at(squares, cells, grades[..., None, None] * part.residuals)
             squares = squares if self.shape.full else squares.diagonal(axis1=1, axis2=2)
-            totals = grades.sum(axis=1), pulls.sum(axis=1), pulled.sum(axis=1)
+            totals = grades.sum(axis=1), masses.sum(axis=1), weighted.sum(axis=1)
             parts.append(Moments(*totals, squares, grades @ levels[part.rows]))
         return reduce(Moments.plus, parts), block.sums(memberships.T, objective)
 

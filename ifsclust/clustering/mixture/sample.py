@@ -1,7 +1,7 @@
-"""A few hundred weighted rows, on which many mixtures are fitted as one batch.
+"""A few hundred weighted rows, on which many mixtures are fitted by EM as one batch.
 
-A vote compares about thirty fits. Through the shared loop, one at a time, that would take several
-times as long as the rest of the job.
+Choosing a model compares about thirty fits for each count. One at a time, through the shared loop,
+that would take several times as long as the rest of the job.
 """
 
 from functools import cached_property
@@ -16,28 +16,41 @@ from ifsclust.clustering.mixture.estimation import (
     Moments,
     Shape,
     estimate,
+    one_hot,
     posterior,
     student,
 )
+from ifsclust.clustering.mixture.warp import most_strays
 from ifsclust.values import Floats, Ints
 
 SAMPLE_ROWS = 800
 _CELLS, _ROWS_PER_CELL = 24, 8
+# With more variables than this, full covariances take too long to compare.
 _MOST_FULL = 64
-_SETTLED = 4e-4
+# A fit stops after this many updates, or when the log-likelihood per row changes by this little.
+_UPDATES, _TOLERANCE = 12, 4e-4
 
 
-class Fits(NamedTuple):
-    """f fits of one shape. The criteria are per row, and a higher BIC is better."""
+class Fit(NamedTuple):
+    """One fitted mixture. Its criteria are per row, and higher is better."""
 
-    labels: Ints  # (f, n)
-    bics: Floats  # (f,) (log-likelihood - parameters ln(n) / 2) / n
-    entropies: Floats  # (f,) -sum u ln u / n
+    shape: Shape
+    memberships: Floats  # (c, n)
+    tail_weights: Floats  # (c, n)
+    labels: Ints  # (n,)
+    bic: float  # (log-likelihood - parameters ln(n) / 2) / n
+    entropy: float  # -sum u ln u / n
 
     @property
-    def icls(self) -> Floats:
+    def icl(self) -> float:
         """The integrated completed likelihood (Biernacki, Celeux and Govaert 2000)."""
-        return self.bics - self.entropies
+        return self.bic - self.entropy
+
+    @property
+    def has_strays(self) -> bool:
+        """Whether some group has too few items to be one."""
+        sizes = np.bincount(self.labels, minlength=len(self.memberships))
+        return bool(sizes.min() <= most_strays(len(self.labels)))
 
 
 @attrs.frozen(eq=False)
@@ -70,34 +83,33 @@ class Sample:
     def shapes(self) -> list[Shape]:
         return [shape for shape in SHAPES.values() if self.allows_full or not shape.full]
 
-    def fit(self, starts: Floats, shape: Shape, updates: int = 12) -> Fits:
-        """A few steps of EM from each of (f, c, n) memberships."""
+    @property
+    def width(self) -> int:
+        """The number of variables, of which a category is one."""
+        return int(self.z.shape[1] + len(np.unique(self.categories)))
+
+    def fit(self, starts: Ints, c: int, shape: Shape) -> list[Fit]:
+        """Run EM from each of f starts, given as (f, n) labels."""
         n, weights = len(self), self.weights / len(self)
-        grades, pulls = starts.copy(), np.ones_like(starts)
-        fits, moving = np.full(len(grades), -np.inf), np.arange(len(grades))
-        for _ in range(updates):
-            moments = self.moments(grades[moving], pulls[moving], shape)
-            scores, pulls[moving] = self.scores(moments, shape)
-            grades[moving], likelihoods = posterior(scores)
-            before, fits[moving] = fits[moving], likelihoods @ weights
-            if not len(moving := moving[np.abs(fits[moving] - before) > _SETTLED]):
+        grades = one_hot(starts, c)
+        tail_weights = np.ones_like(grades)
+        likelihoods, moving = np.full(len(grades), -np.inf), np.arange(len(grades))
+        for _ in range(_UPDATES):
+            moments = self.moments(grades[moving], tail_weights[moving], shape)
+            scores, tail_weights[moving] = self.scores(moments, shape)
+            grades[moving], per_row = posterior(scores)
+            before, likelihoods[moving] = likelihoods[moving], per_row @ weights
+            if not len(moving := moving[np.abs(likelihoods[moving] - before) > _TOLERANCE]):
                 break
-        bics = fits - self._parameters(grades.shape[1], shape) * self._cost / n
-        bics += self._spared(grades)
-        return Fits(grades.argmax(axis=1), bics, -(grades * np.log(grades)).sum(axis=1) @ weights)
+        bics = likelihoods - self._parameters(c, shape) * self._cost / n + self._refund(grades)
+        entropies = -(grades * np.log(grades)).sum(axis=1) @ weights
+        parts = zip(grades, tail_weights, grades.argmax(axis=1), bics, entropies, strict=True)
+        return [Fit(shape, *fields) for fields in parts]
 
-    def fit_to(self, members: Floats, shape: Shape) -> tuple[Moments, Floats, Floats]:
-        """The moments of fixed (c, n) memberships once the pulls settle, and then as `scores`."""
-        pulls = np.ones_like(members)
-        for _ in range(4):
-            moments = self.moments(members, pulls, shape)
-            scores, pulls = self.scores(moments, shape)
-        return moments, scores, pulls
-
-    def moments(self, grades: Floats, pulls: Floats, shape: Shape) -> Moments:
-        """From (..., c, n) memberships and pulls."""
+    def moments(self, grades: Floats, tail_weights: Floats, shape: Shape) -> Moments:
+        """From (..., c, n) memberships and tail weights."""
         (n, d), grades = self.z.shape, grades * self.weights
-        sums = (grades * pulls).reshape(-1, n) @ self._terms(shape)
+        sums = (grades * tail_weights).reshape(-1, n) @ self._terms(shape)
         sums = sums.reshape(*grades.shape[:-1], -1)
         totals, squares = sums[..., 1 : d + 1], sums[..., d + 1 :]
         if shape.full:
@@ -107,7 +119,7 @@ class Sample:
         return Moments(grades.sum(axis=-1), sums[..., 0], totals, squares, grades @ self.levels)
 
     def scores(self, moments: Moments, shape: Shape) -> tuple[Floats, Floats]:
-        """(..., c, n) ln(size density) under the updated fits, and the pulls."""
+        """(..., c, n) ln(size density) under the updated fits, and the tail weights."""
         n, d = self.z.shape
         sizes, means, covariances, shares = estimate(moments, shape, self.categories)
         if shape.full:
@@ -124,11 +136,11 @@ class Sample:
         constants = (slopes * means).sum(axis=-1, keepdims=True)
         forms = np.concatenate([constants, -2 * slopes, products], axis=-1)
         squares = (forms.reshape(sizes.size, -1) @ self._terms(shape).T).astype(np.float32)
-        scores, pulls = student(squares.reshape(*sizes.shape, n), d, shape.tail)
+        scores, tail_weights = student(squares.reshape(*sizes.shape, n), d, shape.tail)
         scores += (np.log(sizes) - volumes / 2)[..., None].astype(np.float32)
         if shares.size:
             scores += np.log(shares) @ self.levels.T
-        return scores, pulls
+        return scores, tail_weights
 
     def _terms(self, shape: Shape) -> Floats:
         """Each row's 1, z and products, so that either step of EM is one matrix product."""
@@ -152,10 +164,11 @@ class Sample:
         """What BIC charges for a parameter."""
         return self.design_effect * log(len(self)) / 2
 
-    def _spared(self, grades: Floats) -> Floats:
-        """(f,) the BIC per row that is gained if categories that tell nothing have common shares.
+    def _refund(self, grades: Floats) -> Floats:
+        """(f,) the BIC per row that is gained by giving all groups one distribution of a category.
 
-        Else an unrelated category of many levels would make every further group look too costly.
+        That is done where the groups do not differ on it. Otherwise an unrelated category of many
+        levels would make every further group look too costly.
         """
         n, owners = len(self), self.categories[:, None] == np.unique(self.categories)
         counts = (grades * self.weights) @ self.levels + 1e-9

@@ -1,100 +1,99 @@
-"""The rows that shapes are learned from, with the IFS-FCM groups that learning starts at."""
+"""The rows that a mixture is fitted to, as z-scores."""
 
+from functools import cache
 from typing import Self
 
 import attrs
 import numpy as np
 
-from ifsclust.clustering.cmeans.fit import fit_cmeans
-from ifsclust.clustering.dataset import (
-    Dataset,
-    SharedFeatures,
-    checked_item_weights,
-    criterion_weights,
-)
+from ifsclust.clustering.dataset import checked_item_weights, criterion_weights
 from ifsclust.clustering.engine.dask_rows import rows_of
 from ifsclust.clustering.engine.rows import MemoryRows
 from ifsclust.clustering.features import Features, Layout
 from ifsclust.clustering.metrics import require_narrow
-from ifsclust.clustering.mixture.estimation import Shape
 from ifsclust.clustering.mixture.sample import SAMPLE_ROWS, Sample, covering_rows, imputed
-from ifsclust.clustering.mixture.starts import starts, views_of
+from ifsclust.clustering.mixture.starts import best_kmeans
 from ifsclust.clustering.mixture.variables import MOST_COLUMNS, Variables, standardize
-from ifsclust.clustering.mixture.vote import Vote, vote
-from ifsclust.clustering.partition import Partition
-from ifsclust.clustering.prototypes import Prototypes
 from ifsclust.clustering.sampling import CANONICAL_ROWS, canonical_order
 from ifsclust.clustering.settings import Settings
 from ifsclust.clustering.space import Space
 from ifsclust.errors import InputError
-from ifsclust.parallel import one_blas_thread
 from ifsclust.values import Bools, Floats, Ints
 
-# A vote holds all groups' rows.
-MOST_GROUPS = 100
-ROWS_PER_GROUP = 8
 _SAMPLE_PER_GROUP = 40
-_START_ROWS = 8192
+_ROUGH_GROUPS = 8
 
 
 @attrs.frozen(eq=False)
-class Survey:
-    """The rows that are looked at: all, or a random 50,000, in an order that their content sets.
+class TrainingSet:
+    """All items, or a random 50,000, in an order that depends only on their values.
 
     Attributes:
-        values: (n, k) features.
-        weights: (n,) how much each item counts, with mean 1.
-        used: (k,) whether each column's criterion has weight.
-        scaled: The same as z-scores, without log scales.
+        rows: The items in `space`, with weights of mean 1.
+        offset: What J gains per item when densities are in the data's units, not in z-scores.
+        population: The summed weight of all the items that these rows stand for.
     """
 
-    values: Floats
-    weights: Floats
-    layout: Layout
-    used: Bools
-    scaled: Features
-    settings: Settings
+    space: Space
+    variables: Variables
+    rows: MemoryRows
+    offset: float
     population: float
 
     @classmethod
     def of(cls, features: Features, settings: Settings) -> Self | None:
         """None if all items are equal."""
         require_narrow(features, MOST_COLUMNS, "gath-geva")
-        layout, (drawn, weights, population) = features.layout, _drawn(features, settings)
+        layout, (drawn, weights, total_weight) = features.layout, _drawn(features, settings)
         values = rows_of(features.values).take(drawn).points.astype(np.float64)
-        # The final space refuses an infinite value, and can say in which row it is.
+        # An infinite value is refused later, by code that can say in which row it is.
         values[np.isinf(values)] = np.nan
         used = _in_use(features, settings)[layout.owners]
         space, variables = standardize(values, layout, used, None)
         if not len(variables.columns):
             return None
-        rows = MemoryRows(space.embed(values), space.shares, weights)
-        order = canonical_order(rows)
-        order = order[rows.whole.stretch[order] > 0]
-        scaled = rows.points[order][:, variables.columns]
-        plain = Layout.uniform("number", scaled.shape[1])
-        population *= weights[order].sum() / weights.sum()
-        weights = weights[order] / weights[order].mean()
-        shared = SharedFeatures(scaled, plain)
-        return cls(values[order], weights, layout, used, shared, settings, population)
+        unlogged = MemoryRows(space.embed(values), space.shares, weights)
+        order = canonical_order(unlogged)
+        order = order[unlogged.whole.stretch[order] > 0]
+        population = total_weight * weights[order].sum() / weights.sum()
+        values, weights = values[order], weights[order] / weights[order].mean()
 
-    def start(self, c: int) -> Ints:
-        """(n,) labels by IFS-FCM."""
-        few, settings = self.scaled, self.settings
-        if len(few) > _START_ROWS:
-            points = np.nan_to_num(few.values)
-            few = few.take(covering_rows(points, _START_ROWS, settings.generator())[0])
-        shared = {key: getattr(settings, key) for key in ("seed", "threads")}
-        plain = Settings(weights="equal", tol=1e-4, **shared)
-        data = Dataset.of(few, plain)
-        found = Partition.of("ifs-fcm", data, plain, *fit_cmeans(data, c, plain, Prototypes))
-        # Unlike `predict`, this one pass does not load the compiler.
-        rows, centers = found.data.place(self.scaled, "items"), found.prototypes.centers
-        return rows.each(lambda block: block.squared_distances(centers).argmin(axis=1), c)
+        @cache
+        def rough_groups() -> Ints:
+            points = unlogged.whole.points[order]
+            return best_kmeans(points, weights, _ROUGH_GROUPS, settings.generator())
+
+        space, variables = standardize(values, layout, used, rough_groups)
+        rows = MemoryRows(space.embed(values), space.shares, weights, settings.threads)
+
+        # By the change of variables, each known number adds ln(sqrt(2 pi) / |dz / dx|) to J.
+        assert space.warp is not None
+        slopes = (space.factors * space.warp.slopes(values))[:, variables.numeric]
+        known = ~np.isnan(rows.points[:, variables.numeric])
+        offsets = np.log(np.sqrt(2 * np.pi) / slopes).sum(axis=1, where=known)
+        return cls(space, variables, rows, np.average(offsets, weights=weights), population)
+
+    @property
+    def features(self) -> Features:
+        """The modelled variables as plain numbers, for c-means."""
+        columns = self.variables.columns
+        return Features(self.rows.points[:, columns], Layout.uniform("number", len(columns)))
+
+    def sample(self, c: int, rng: np.random.Generator) -> Sample:
+        """Enough of the rows to compare fits of up to c groups."""
+        variables, item_weights = self.variables, self.rows.whole.weights
+        z, levels = variables.read(self.rows.points)
+        size = max(SAMPLE_ROWS, _SAMPLE_PER_GROUP * c)
+        at, weights = covering_rows(np.hstack([np.nan_to_num(z), levels]), size, rng)
+        weights *= item_weights[at] / np.average(item_weights[at], weights=weights)
+        effect = design_effect(item_weights)
+        return Sample(
+            imputed(z[at]), levels[at], weights, variables.floors, variables.categories, effect
+        )
 
 
 def design_effect(weights: Floats) -> float:
-    """Kish's count of the items under these weights that say as much as one of equal ones."""
+    """Kish's design effect: how many weighted items tell as much as one unweighted item."""
     return float(((weights / weights.mean()) ** 2).mean())
 
 
@@ -120,76 +119,3 @@ def _in_use(features: Features, settings: Settings) -> Bools:
             "To group by your weights, use ifs-fcm."
         )
     return weights.values > 0
-
-
-@attrs.frozen(eq=False)
-class Training:
-    """A survey in its standard space, ready for votes.
-
-    Attributes:
-        rows: All of the survey's rows.
-        drawn: Those of the `sample`, with their blanks.
-        start: IFS-FCM's labels of the sample.
-    """
-
-    space: Space
-    variables: Variables
-    rows: MemoryRows
-    drawn: MemoryRows
-    sample: Sample
-    views: list[Floats]
-    start: Ints
-    seed: int
-    offset: float
-    population: float
-
-    @classmethod
-    def of(cls, survey: Survey, c: int) -> Self:
-        """From IFS-FCM's c groups."""
-        start, settings = survey.start(c), survey.settings
-        space, variables = standardize(survey.values, survey.layout, survey.used, start)
-        rows = MemoryRows(
-            space.embed(survey.values), space.shares, survey.weights, settings.threads
-        )
-        z, levels = variables.read(rows.points)
-        points, size = (
-            np.hstack([np.nan_to_num(z), levels]),
-            max(SAMPLE_ROWS, _SAMPLE_PER_GROUP * c),
-        )
-        at, weights = covering_rows(points, size, settings.generator())
-        weights *= survey.weights[at] / np.average(survey.weights[at], weights=weights)
-        sample = Sample(
-            imputed(z[at]),
-            levels[at],
-            weights,
-            variables.floors,
-            variables.categories,
-            design_effect(survey.weights),
-        )
-        views = views_of(sample)
-        # By the change of variables, each known number adds ln(sqrt(2 pi) / |dz / dx|) to J.
-        assert space.warp is not None
-        slopes = (space.factors * space.warp.slopes(survey.values))[:, variables.numeric]
-        offset = (
-            survey.weights @ np.log(np.sqrt(2 * np.pi) / slopes).sum(1, where=~np.isnan(z)) / len(z)
-        )
-        return cls(
-            space,
-            variables,
-            rows,
-            rows.take(at),
-            sample,
-            views,
-            start[at],
-            settings.seed,
-            offset,
-            survey.population,
-        )
-
-    def vote(self, c: int, shapes: list[Shape]) -> Vote | None:
-        rng = np.random.default_rng([self.seed, c])
-        # The products are many and small, so BLAS threads would mostly wait for each other.
-        with one_blas_thread(SAMPLE_ROWS * len(self.sample)):
-            found = starts(self.views, self.sample.weights, c, rng)
-            found += [self.start] * int(self.start.max() == c - 1)
-            return vote(self.sample, found, c, shapes)

@@ -6,7 +6,7 @@ import attrs
 import numpy as np
 
 from ifsclust.clustering.features import Layout
-from ifsclust.clustering.mixture.warp import FEW_VALUES, Warp
+from ifsclust.clustering.mixture.warp import FEW_VALUES, RoughGroups, Warp
 from ifsclust.clustering.space import Space
 from ifsclust.log_scale import winsorized
 from ifsclust.values import Bools, Floats, Ints, Value, seal, sealed_floats
@@ -71,7 +71,7 @@ class Variables(Value):
 
 
 def standardize(
-    values: Floats, layout: Layout, used: Bools, groups: Ints | None
+    values: Floats, layout: Layout, used: Bools, groups: RoughGroups
 ) -> tuple[Space, Variables]:
     """The space in which the (k,) `used` features are z-scores. `groups` is as for `Warp.fit`."""
     warp = Warp.fit(np.where(used, values, np.nan), layout, groups)
@@ -143,8 +143,9 @@ def _rounding_floor(cells: Floats) -> float:
     z = np.sort(cells[~np.isnan(cells)])
     values, counts = np.unique(z.round(9), return_counts=True)
     shares = counts / len(z)
-    # A value that a share p of the items have stands for p of the range, however many others occur.
-    ties = max((shares.clip(max=0.5) ** 3).sum(), shares.max() ** 2 / 4)
+    # A value that is repeated by a share p of the items stands for p of the range.
+    repeats = (counts - 1) / len(z)
+    ties = max((repeats.clip(max=0.5) ** 3).sum(), repeats.max() ** 2 / 4, 1e-9)
     floor = (winsorized(z).var().round(12) or 1) * ties
     if len(values) <= FEW_VALUES:
         floor = max(floor, shares @ np.gradient(values) ** 2 / 12)

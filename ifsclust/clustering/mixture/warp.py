@@ -1,5 +1,6 @@
 """What is done to numbers before shapes are learned: log scales, and typos read as blanks."""
 
+from collections.abc import Callable
 from typing import Self
 
 import attrs
@@ -12,12 +13,17 @@ from ifsclust.values import Bools, Floats, Ints, Value, sealed_floats
 # A column with no more distinct values than this is a rating or a code, not an amount.
 FEW_VALUES = 12
 _SKEWED = 1.0
+# The rough groups were found without logs, so a log may lose this much log-likelihood per item.
+_SLIGHT_LOSS = 0.025
 # Model files hold no infinity.
 _NO_FENCE = float(np.finfo(np.float64).max)
 
+# It returns (n,) labels, and is called only if a column is skewed. None asks for no log scales.
+RoughGroups = Callable[[], Ints] | None
+
 
 def most_strays(n: int) -> int:
-    """So many of n items may be typos, and are too few to be a group."""
+    """The number of items, among n, that may be typos and are too few to be a group."""
     return max(2, n // 500)
 
 
@@ -38,8 +44,8 @@ class Warp(Value):
     varied: Floats = attrs.field(converter=sealed_floats)
 
     @classmethod
-    def fit(cls, values: Floats, layout: Layout, groups: Ints | None) -> Self:
-        """`groups` are rough labels, within which a log must fit better. None asks for no logs."""
+    def fit(cls, values: Floats, layout: Layout, groups: RoughGroups) -> Self:
+        """A skewed number gets a log scale if that fits better within the rough `groups`."""
         columns = zip(values.T, layout.has_form("number"), strict=True)
         return cls(*np.transpose([_measure(x, groups, is_number) for x, is_number in columns]))
 
@@ -74,14 +80,14 @@ class Warp(Value):
         return values
 
 
-def _measure(cells: Floats, groups: Ints | None, is_number: bool) -> tuple[float, ...]:
+def _measure(cells: Floats, groups: RoughGroups, is_number: bool) -> tuple[float, ...]:
     """One column's entry in each field of a Warp."""
     order = np.argsort(cells)[: np.count_nonzero(~np.isnan(cells))]
     x = cells[order]
     varied = len(x) > 0 and x[-1] - x[0] > 1e-14 * np.abs(x).max()
     if not (varied and is_number):
         return 0.0, 0.0, -_NO_FENCE, _NO_FENCE, varied
-    shift = 0.0 if groups is None else _log_shift(x, groups[order].clip(0))
+    shift = _log_shift(x, groups()[order]) if groups and _is_skewed(x) else 0.0
     fences = _fences(to_log(x, x[0], shift) if shift else x)
     with np.errstate(over="ignore"):
         fences = from_log(fences, x[0], shift) if shift else fences
@@ -102,15 +108,18 @@ def _fences(ordered: Floats) -> Floats:
     return np.array([inner[0] - reach, inner[-1] + reach])
 
 
-def _log_shift(ordered: Floats, groups: Ints) -> float:
-    """The shift of a log scale for sorted values, or 0 if they need none.
+def _is_skewed(ordered: Floats) -> bool:
+    x = (ordered - ordered[0]) / (ordered[-1] - ordered[0])
+    return bool(np.count_nonzero(np.diff(x)) >= FEW_VALUES and skewness(winsorized(x)) > _SKEWED)
 
-    Unequal groups skew a column too, so the log must also make it likelier within the groups.
+
+def _log_shift(ordered: Floats, groups: Ints) -> float:
+    """The shift of a log scale for sorted, skewed values, or 0 if they are better without one.
+
+    Groups of unequal size also skew a column, so the log must also fit within the groups.
     """
     span = ordered[-1] - ordered[0]
     x = (ordered - ordered[0]) / span
-    if np.count_nonzero(np.diff(x)) < FEW_VALUES or skewness(winsorized(x)) <= _SKEWED:
-        return 0.0
     shift, sizes = unskewing_shift(x), np.bincount(groups)
 
     def misfit(y: Floats) -> float:
@@ -121,4 +130,5 @@ def _log_shift(ordered: Floats, groups: Ints) -> float:
 
     logs = np.log(x + shift)
     # The sum is the Jacobian of the log.
-    return float(span * shift) if misfit(logs) + logs.sum() < misfit(x) else 0.0
+    loss = (misfit(logs) + logs.sum() - misfit(x)) / len(x)
+    return float(span * shift) if loss < _SLIGHT_LOSS else 0.0

@@ -1,5 +1,8 @@
 """External validation: accuracy, and the adjusted Rand index (Hubert and Arabie 1985)."""
 
+from collections.abc import Sequence
+from itertools import combinations
+
 import attrs
 import numpy as np
 import polars as pl
@@ -9,7 +12,7 @@ from ifsclust.clustering.features import Data
 from ifsclust.clustering.partition import group_names
 from ifsclust.clustering.settings import MAX_GROUPS
 from ifsclust.errors import InputError, counted
-from ifsclust.values import Bools, Ints, Tabular, Value, seal
+from ifsclust.values import Bools, Floats, Ints, Tabular, Value, seal
 
 MAX_CLASSES = 1000
 
@@ -83,6 +86,14 @@ def adjusted_rand(first: Ints, second: Ints) -> float:
     counts = _contingency(first, second - NO_GROUP, int(first.max()) + 1, int(second.max()) + 2)
     sizes = counts[1:].sum(axis=1), counts[:, 1:].sum(axis=0)
     return _adjusted_rand(counts[1:, 1:], *sizes, len(first))
+
+
+def adjusted_rand_matrix(labelings: Sequence[Ints]) -> Floats:
+    """The ARI between each two labelings."""
+    scores = np.eye(len(labelings))
+    for i, j in combinations(range(len(labelings)), 2):
+        scores[i, j] = scores[j, i] = adjusted_rand(labelings[i], labelings[j])
+    return scores
 
 
 def _contingency(labels: Ints, codes: Ints, c: int, width: int) -> Ints:

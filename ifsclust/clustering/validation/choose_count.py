@@ -14,8 +14,9 @@ import polars as pl
 from ifsclust.clustering.dataset import Dataset, SharedFeatures
 from ifsclust.clustering.engine.rows import MemoryRows
 from ifsclust.clustering.features import Data, Features, items_for
+from ifsclust.clustering.methods.gath_geva import MOST_GROUPS
 from ifsclust.clustering.methods.registry import METHODS, Method
-from ifsclust.clustering.mixture.training import MOST_GROUPS, Survey, Training
+from ifsclust.clustering.mixture.training import TrainingSet
 from ifsclust.clustering.pairwise.job import TreeJob
 from ifsclust.clustering.partition import Partition
 from ifsclust.clustering.sampling import require_distinct, shuffled_rows
@@ -27,8 +28,15 @@ from ifsclust.clustering.settings import (
     check_whole,
 )
 from ifsclust.clustering.validation.indices import Validity, silhouettes, validity
-from ifsclust.clustering.validation.mixture_count import best_count, is_blind, score_counts
+from ifsclust.clustering.validation.mixture_count import (
+    best_count,
+    is_coarse,
+    likelihood_allows,
+    may_have_more,
+    score_counts,
+)
 from ifsclust.errors import InputError, choose
+from ifsclust.parallel import one_blas_thread
 from ifsclust.values import Ints, Tabular, Value
 
 # The indices that vote, in the order in which they break ties, and the sign of a better value.
@@ -103,11 +111,11 @@ def choose_count(
     asked = None if counts is None else _checked(counts, len(features))
     settings = Settings(**{name: v for name, v in options.items() if name in FUZZY})
     if algorithm.learns_space:
-        survey = Survey.of(
-            features, algorithm.settings({k: options[k] for k in options.keys() & FUZZY})
-        )
-        if survey is not None:
-            return _mixture_choice(survey, asked)
+        settings = algorithm.settings({name: options[name] for name in options.keys() & FUZZY})
+        if (training := TrainingSet.of(features, settings)) is not None:
+            # The matrix products are many and small, so BLAS threads would mostly wait.
+            with one_blas_thread(features.values.size):
+                return _mixture_choice(training, asked, settings)
     if algorithm.count_set_by:
         fit, rows = _tree_cutter(algorithm, SharedFeatures.of(features), settings, options)
     else:
@@ -143,25 +151,34 @@ def choose_count(
     return choice
 
 
-def _mixture_choice(survey: Survey, asked: list[int] | None) -> CountChoice:
-    """Gath-Geva's count. IFS-FCM's choice is its start, and its only candidate beyond 20."""
-    settings = survey.settings
+def _mixture_choice(
+    training: TrainingSet, asked: list[int] | None, settings: Settings
+) -> CountChoice:
+    """Gath-Geva's count. Where its own scan may fall short, the c-means indices get a say."""
     if asked:
         check_whole("c", asked[0], 1, MOST_GROUPS, " for gath-geva")
         asked = [c for c in asked if c <= MOST_GROUPS]
-    shared = {name: getattr(settings, name) for name in ("seed", "threads", "progress")}
-    first = choose_count(survey.scaled, asked, weights="equal", **shared)
-    training = Training.of(survey, first.c)
-    scores = score_counts(training, asked, settings.tell)
-    if not scores or (first.c in _EVERY_COUNT and is_blind(scores, training.sample)):
-        return first
+    sample = training.sample(max(asked or [0]), settings.generator())
+    scores = score_counts(sample, settings, asked)
+    coarse = is_coarse(sample)
+    if not scores or coarse or (not asked and may_have_more(scores, sample, settings.seed)):
+        shared = {name: getattr(settings, name) for name in ("seed", "threads", "progress")}
+        by_cmeans = choose_count(training.features, asked, weights="equal", **shared)
+        is_plausible = by_cmeans.c in _EVERY_COUNT and likelihood_allows(
+            by_cmeans.c, scores, len(sample)
+        )
+        if not scores or (coarse and is_plausible):
+            return by_cmeans
+        if by_cmeans.c not in scores:
+            sample = training.sample(by_cmeans.c, settings.generator())
+            scores = score_counts(sample, settings, {*scores, by_cmeans.c}) or scores
     undefined = dict.fromkeys(attrs.fields_dict(Validity))
     indices = {c: Validity(**undefined | {"silhouette": s.silhouette}) for c, s in scores.items()}
     votes = {
         "icl_gain": max(scores, key=lambda c: scores[c].gain),
         "silhouette": max(scores, key=lambda c: scores[c].silhouette),
     }
-    rows, gains = len(training.sample), {c: score.gain for c, score in scores.items()}
+    rows, gains = len(sample), {c: score.gain for c, score in scores.items()}
     return CountChoice(best_count(scores, rows), 2.0, indices, votes, (), rows, gains)
 
 

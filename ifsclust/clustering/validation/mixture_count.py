@@ -1,111 +1,121 @@
 """Choosing the number of groups for a mixture, by its likelihood and its silhouette together.
 
-Likelihood alone keeps cutting skewed groups, and the silhouette alone stops at two.
+Likelihood alone keeps cutting skewed groups into pieces, and the silhouette alone stops at two.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Collection
 from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
 
-from ifsclust.clustering.engine.numpy_pass import Block
+from ifsclust.clustering.cmeans.robust_statistics import squared_gaps
+from ifsclust.clustering.methods.gath_geva import best_fits, vote
 from ifsclust.clustering.mixture.estimation import VOLUME_ROWS
 from ifsclust.clustering.mixture.sample import Sample
-from ifsclust.clustering.mixture.training import ROWS_PER_GROUP, Training
-from ifsclust.clustering.mixture.vote import Vote
-from ifsclust.clustering.settings import Progress
+from ifsclust.clustering.mixture.starts import best_kmeans
+from ifsclust.clustering.settings import Progress, Settings
 from ifsclust.clustering.validation.indices import silhouette_widths
-from ifsclust.values import Floats
+from ifsclust.values import Floats, Ints
 
-_MOST_SCANNED = 20
-# How far past the best fit the scan looks: up to a dozen groups, and beyond.
-_DOZEN, _PATIENCE, _LATE_PATIENCE = 12, 4, 1
+ROWS_PER_GROUP = 8
+# The scan goes up to the first count, but ends the second number of counts after its best fit.
+_MOST_SCANNED, _PATIENCE = 20, 4
 # Gains of ICL per row below this vary from sample to sample, so the silhouette decides there.
 _SLIGHT_GAIN = 0.2
 _NEARLY_BEST = 0.9
-_SAME_ENTROPY = 0.005
-# Deviations between two means, of which the halves of a Gaussian cloud have 2.7; and standard
-# errors by which the count of items halfway falls short of that at the means.
-_APART, _DIP = 3.0, 3.0
-# Shares of the average group's size.
-_SLIVER, _SIZABLE = 0.1, 0.25
-# The share of the silhouette that must remain with further groups.
-_KEPT_IF_SURE, _KEPT_IF_APART = 0.85, 0.4
-# A rounding floor, in variances, that only ratings and the like reach.
-_COARSE = 0.02
-# Kass and Raftery's bar for a log Bayes factor.
+# Two groups lie apart if their means are this many deviations apart, and the count of items halfway
+# is this many standard errors below that at the means. The halves of one Gaussian are 2.7 apart.
+_APART = 3.0
+# Kass and Raftery's bar for very strong evidence, as a log Bayes factor.
 _VERY_STRONG = 5.0
+# A silhouette over this, with k-means groups this fine, hints at groups beyond the scan.
+_FINE_COUNT, _SOME_STRUCTURE = 24, 0.3
+# Only ratings and other coarse values have a rounding floor of this many variances.
+_COARSE = 0.02
 
 
 class CountScore(NamedTuple):
-    gain: float  # of ICL per row, over one group
-    entropy: float  # of the memberships, per row
+    gain: float  # The ICL per row, less that of one group.
+    entropy: float  # That of the memberships, per row.
     silhouette: float
-    apart: bool  # whether every two groups lie apart
-    smallest: float  # a group's size, over the average
-
-    @property
-    def merit(self) -> float:
-        """A sliver off a tail always adds some likelihood, so it must win by more."""
-        merit = max(self.gain + _SLIGHT_GAIN, 0) * max(self.silhouette, 1e-3)
-        return merit * _NEARLY_BEST if self.smallest < _SLIVER else merit
+    apart: bool  # Whether every two groups lie apart.
 
 
 def score_counts(
-    training: Training, asked: Sequence[int] | None, tell: Callable[[Progress], None]
+    sample: Sample, settings: Settings, counts: Collection[int] | None = None
 ) -> dict[int, CountScore]:
-    """Vote at each count asked for, or else from 2 until the fit stops improving.
+    """Score the given counts, or else those from 2 until the ICL stops rising.
 
-    A count that gives a group of strays is left out. That of IFS-FCM's start is always tried.
+    A count at which some group holds only stray items is left out.
     """
-    sample, own = training.sample, int(training.start.max()) + 1
-    usual = range(2, min(_MOST_SCANNED, len(sample) // ROWS_PER_GROUP) + 1)
-    counts, best = sorted({1, own, *(asked or usual)}), 1
-    votes: dict[int, Vote] = {}
-    for done, c in enumerate(counts):
-        tell(Progress("learning shapes", done, len(counts)))
-        patience = _PATIENCE if c <= _DOZEN else _LATE_PATIENCE
-        wanted = asked or c <= best + patience or c == own
-        if wanted and (vote := training.vote(c, sample.shapes)):
-            votes[c] = vote
-            best = c if vote.icl >= votes[best].icl else best
-    return {c: _score(sample, vote, votes[1]) for c, vote in votes.items() if c > 1}
-
-
-def is_blind(scores: dict[int, CountScore], sample: Sample) -> bool:
-    """Whether likelihood cannot count the groups: the floors of ratings blur near ones into one."""
-    return (
-        sample.floors.size > 0
-        and min(sample.floors) > _COARSE
-        and all(score.gain < 0 for score in scores.values())
-    )
+    shapes, seed = sample.shapes, settings.seed
+    single = max(fit.icl for fit in best_fits(sample, 1, shapes, seed))
+    tried = counts or range(2, _last_count(sample) + 1)
+    scores, best, best_gain = {}, 1, 0.0
+    for done, c in enumerate(sorted({*tried} - {1})):
+        if counts is None and c > best + _PATIENCE:
+            break
+        settings.tell(Progress("learning shapes", done, len(tried)))
+        fits = best_fits(sample, c, shapes, seed)
+        winner, likeliest = vote(fits, sample.width), max(fits, key=lambda fit: fit.icl)
+        if not winner.has_strays:
+            gain = float(likeliest.icl - single)
+            scores[c] = CountScore(gain, likeliest.entropy, *_separation(sample, winner.labels))
+            if gain >= best_gain:
+                best, best_gain = c, gain
+    return scores
 
 
 def best_count(scores: dict[int, CountScore], rows: int) -> int:
-    """The least count whose merit is nearly the best, or a higher one that is plainly real."""
-    best = max(score.merit for score in scores.values())
-    if not best:
-        return max(scores, key=lambda c: scores[c].gain)
-    least = min(c for c, score in scores.items() if score.merit >= _NEARLY_BEST * best)
-    finer = [c for c in scores if c > least and _is_real(scores[c], scores[least], rows)]
-    return max(finer, key=lambda c: scores[c].gain, default=least)
+    """The least count with nearly the best gain x silhouette, or a higher one that is real.
 
-
-def _is_real(finer: CountScore, coarse: CountScore, rows: int) -> bool:
-    """Further groups must fit clearly better and add no doubt, or fit better and all lie apart.
-
-    The silhouette misses them where one group lies far from the rest.
+    The silhouette overlooks further groups where one group lies far from the rest. They are real
+    if they raise the ICL and all lie apart, or raise it by much and add no overlap.
     """
-    lead, kept = finer.gain - coarse.gain, finer.silhouette / max(coarse.silhouette, 1e-3)
-    sure = lead > max(coarse.entropy / 2, _VERY_STRONG / rows)
-    sure &= finer.entropy <= coarse.entropy + _SAME_ENTROPY
-    apart = lead > 0 and finer.apart and finer.smallest >= _SIZABLE
-    return (sure and kept >= _KEPT_IF_SURE) or (apart and kept >= _KEPT_IF_APART)
+    merits = {c: max(s.gain + _SLIGHT_GAIN, 0) * max(s.silhouette, 1e-3) for c, s in scores.items()}
+    first = min(c for c in scores if merits[c] >= _NEARLY_BEST * max(merits.values()))
+    coarse = scores[first]
+
+    def is_real(finer: CountScore) -> bool:
+        lead = finer.gain - coarse.gain
+        by_much = lead > max(coarse.entropy / 2, _VERY_STRONG / rows)
+        return (lead > 0 and finer.apart) or (by_much and finer.entropy <= coarse.entropy + 0.005)
+
+    real = [c for c in scores if c > first and is_real(scores[c])]
+    return max(real, key=lambda c: scores[c].gain, default=first)
 
 
-def _score(sample: Sample, vote: Vote, single: Vote) -> CountScore:
-    members = np.asarray(vote.labels[:, None] == np.unique(vote.labels), np.float64)
+def is_coarse(sample: Sample) -> bool:
+    """Whether all numbers are ratings or the like, whose rounding floors blur near groups."""
+    return bool(sample.floors.size and sample.floors.min() > _COARSE)
+
+
+def likelihood_allows(c: int, scores: dict[int, CountScore], rows: int) -> bool:
+    """Whether no count fits better than one group, or c fits as well as the best count."""
+    if all(score.gain < 0 for score in scores.values()):
+        return True
+    return c in scores and scores[c].gain >= scores[best_count(scores, rows)].gain
+
+
+def may_have_more(scores: dict[int, CountScore], sample: Sample, seed: int) -> bool:
+    """Whether there may be many more groups than the scan reached."""
+    if max(scores, key=lambda c: scores[c].gain) > _last_count(sample) - _PATIENCE:
+        return True
+    if len(sample) < _FINE_COUNT * ROWS_PER_GROUP // 2:
+        return False
+    points, rng = np.hstack([sample.z, sample.levels]), np.random.default_rng(seed)
+    labels = best_kmeans(points, sample.weights, _FINE_COUNT, rng)
+    return _silhouette(points, labels, sample.weights) > _SOME_STRUCTURE
+
+
+def _last_count(sample: Sample) -> int:
+    return min(_MOST_SCANNED, len(sample) // ROWS_PER_GROUP)
+
+
+def _separation(sample: Sample, labels: Ints) -> tuple[float, bool]:
+    """The groups' silhouette in units of their own deviations, and whether they all lie apart."""
+    members = np.asarray(labels[:, None] == np.unique(labels), np.float64)
     weighed = members * sample.weights[:, None]
     sizes = weighed.sum(axis=0)
     means = weighed.T @ sample.z / sizes[:, None]
@@ -113,20 +123,18 @@ def _score(sample: Sample, vote: Vote, single: Vote) -> CountScore:
     scatters = np.array([(offsets.T * weights) @ offsets for weights in weighed.T])
     within = scatters.sum(axis=0) / len(sample)
     covariances = (scatters + VOLUME_ROWS * within) / (sizes + VOLUME_ROWS)[:, None, None]
-    return CountScore(
-        float(vote.icl - single.icl),
-        float(vote.entropy),
-        _silhouette(sample, members, within.diagonal()),
+    points = np.hstack([sample.z / np.sqrt(within.diagonal() + sample.floors), sample.levels])
+    return (
+        _silhouette(points, labels, sample.weights),
         _lie_apart(sample.z, weighed, means, covariances + np.diag(sample.floors + 1e-9)),
-        float(sizes.min() / sizes.mean()),
     )
 
 
 def _lie_apart(z: Floats, weighed: Floats, means: Floats, covariances: Floats) -> bool:
     """Whether every two groups have distant means, and a dip in the density between those.
 
-    Each pair is measured by its own mean covariance, less what few items add by chance. The dip is
-    needed since the halves of an even cloud have distant means too.
+    The distance is Mahalanobis', under the pair's mean covariance, less what chance adds in small
+    groups. The dip is needed since the halves of an even cloud have distant means too.
     """
     d, sizes = means.shape[1], weighed.sum(axis=0)
     if sizes.min() <= d:  # So few items lie apart in some direction, whichever they are.
@@ -140,17 +148,16 @@ def _lie_apart(z: Floats, weighed: Floats, means: Floats, covariances: Floats) -
         along = (z - means[b]) @ direction / (step @ direction)
         windows = np.abs(along - np.array([[0], [0.5], [1]])) < 1 / 6
         first, middle, last = windows @ (weighed[:, a] + weighed[:, b])
-        if (peak := (first + last) / 2) - middle <= _DIP * np.sqrt(peak / 2 + middle):
+        if (peak := (first + last) / 2) - middle <= _APART * np.sqrt(peak / 2 + middle):
             return False
     return True
 
 
-def _silhouette(sample: Sample, members: Floats, within: Floats) -> float:
-    """The mean width, with each variable in units of its (d,) variance within the groups."""
-    weighed = members * sample.weights[:, None]
-    points = np.hstack([sample.z / np.sqrt(within + sample.floors), sample.levels])
-    squares = Block.of(points, None, np.ones(points.shape[1])).squared_distances(points)
+def _silhouette(points: Floats, labels: Ints, weights: Floats) -> float:
+    """The mean silhouette width of weighted points."""
+    members = np.asarray(labels[:, None] == np.unique(labels), np.float64)
+    weighed = members * weights[:, None]
     # An item takes its own weight, not 1, out of its group.
     sizes = weighed.sum(axis=0) + members - weighed
-    widths = silhouette_widths(np.sqrt(squares) @ weighed, sizes, members)
-    return float(sample.weights @ widths / len(sample))
+    widths = silhouette_widths(np.sqrt(squared_gaps(points)) @ weighed, sizes, members)
+    return float(np.average(widths, weights=weights))

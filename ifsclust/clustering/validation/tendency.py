@@ -6,9 +6,9 @@ import attrs
 import numpy as np
 
 from ifsclust.clustering.dataset import Dataset
-from ifsclust.clustering.mixture.estimation import SHAPES, Shape, one_hot
+from ifsclust.clustering.mixture.estimation import Shape
 from ifsclust.clustering.mixture.sample import SAMPLE_ROWS, Sample
-from ifsclust.clustering.mixture.starts import batch_kmeans, views_of
+from ifsclust.clustering.mixture.starts import best_kmeans, scalings
 from ifsclust.clustering.mixture.variables import MOST_COLUMNS, standardize
 from ifsclust.clustering.mixture.warp import FEW_VALUES
 from ifsclust.clustering.partition import Partition
@@ -28,8 +28,8 @@ _LEAST_DISTINCT = 10
 _MOST_ITEMS, _CELLS = 3000, 150_000
 # A criterion whose spread is under this share of the widest had no say in the groups.
 _NO_SAY = 0.1
-# How far a gap's z-score must exceed the deepest that chance makes, as it is and once stretched.
-_GAP, _STRETCHED_GAP = 0.7, 1.0
+# How far a gap's z-score must exceed the deepest that chance makes.
+_GAP = 0.7
 # Kass and Raftery's bar for strong evidence, as a log Bayes factor.
 _STRONG = 3.0
 _ITEMS_PER_AXIS, _MOST_AXES = 10, 20
@@ -51,7 +51,7 @@ def clear_groups(partition: Partition, seed: int = 0) -> bool | None:
     if len(values) < _ITEMS_FOR_YES:
         return None
     layout, used = partition.data.space.layout, ~np.isnan(values).all(axis=0)
-    space, variables = standardize(values, layout, used, np.zeros(len(values), np.intp))
+    space, variables = standardize(values, layout, used, lambda: np.zeros(len(values), np.intp))
     z, levels = variables.read(space.embed(values))
     # An order by content gives each column the same random draws wherever it stands.
     order = np.lexsort(np.nan_to_num(z[:32]).round(6))
@@ -121,9 +121,6 @@ def _evidence(sample: Sample, gains: Floats | None, rng: np.random.Generator) ->
     chance = np.sqrt(2 * np.log(n))
     if d:
         yield bool(density_gap_score(scaled, rng) > chance + _GAP)
-    if d and gains is None:
-        stretched = points * _stretch(_leading(sample, points, 0.01), rng)
-        yield bool(density_gap_score(stretched, rng) > chance + _STRETCHED_GAP)
     axes = scores
     if d > (most := min(max(2, n // _ITEMS_PER_AXIS), _MOST_AXES)):
         axes = scores @ np.linalg.svd(scores[:SAMPLE_ROWS], full_matrices=False)[2][:most].T
@@ -135,22 +132,12 @@ def _evidence(sample: Sample, gains: Floats | None, rng: np.random.Generator) ->
         yield beats_null_models(cloud if gains is None else cloud * gains, scored.tied, rng)
 
 
-def _leading(sample: Sample, z: Floats, floor: float = 1e-3) -> Sample:
+def _leading(sample: Sample, z: Floats) -> Sample:
     """The sample's first rows, with other values for its z-scores."""
-    n, floors = min(len(z), SAMPLE_ROWS), np.full(z.shape[1], floor)
+    n, floors = min(len(z), SAMPLE_ROWS), np.full(z.shape[1], 1e-3)
     return attrs.evolve(
         sample, z=z[:n], levels=sample.levels[:n], weights=np.ones(n), floors=floors
     )
-
-
-def _stretch(sample: Sample, rng: np.random.Generator) -> Floats:
-    """(d,) factors that bring out the variables on which three rough groups differ."""
-    starts = np.array([batch_kmeans(view, sample.weights, 3, rng) for view in views_of(sample)])
-    fits = sample.fit(one_hot(starts, 3), SHAPES["shared-diagonal"])
-    members = one_hot(fits.labels[fits.icls.argmax()], 3)
-    fitted = members.T @ (members @ sample.z / members.sum(axis=1, keepdims=True).clip(1))
-    between, within = fitted.var(axis=0), (sample.z - fitted).var(axis=0) + sample.floors
-    return np.asarray(np.sqrt(between / (between + within) / within + 1e-9))
 
 
 def _mixture_gain(scores: Sample, points: Floats, rng: np.random.Generator) -> float:
@@ -158,12 +145,12 @@ def _mixture_gain(scores: Sample, points: Floats, rng: np.random.Generator) -> f
     n, d = scores.z.shape
 
     def best(starts: list[Ints], c: int, tails: tuple[float, ...]) -> float:
-        members = one_hot(np.array(starts), c)
-        return max(float(scores.fit(members, Shape(d > 1, False, t)).bics.max()) for t in tails)
+        shapes = (Shape(d > 1, False, tail) for tail in tails)
+        return max(fit.bic for shape in shapes for fit in scores.fit(np.array(starts), c, shape))
 
-    views = [*views_of(scores)[::2], points[:n]]
+    views = [*scalings(scores)[::3], points[:n]]
     mixed = max(
-        best([batch_kmeans(view, scores.weights, c, rng) for view in views], c, (200, 8))
+        best([best_kmeans(view, scores.weights, c, rng) for view in views], c, (200, 8))
         for c in (2, 3, 5)
         if 5 * c <= n
     )
@@ -172,5 +159,5 @@ def _mixture_gain(scores: Sample, points: Floats, rng: np.random.Generator) -> f
 
 def _tails_drawn_in(cloud: Sample) -> Floats:
     """The points with far ones pulled toward the middle, since heavy tails beat any null model."""
-    pulls = cloud.fit_to(np.ones((1, len(cloud))), Shape(cloud.allows_full, False, 4))[2]
-    return np.asarray(cloud.z * np.sqrt(np.minimum(pulls.T, 1)))
+    (fit,) = cloud.fit(np.zeros((1, len(cloud)), np.intp), 1, Shape(cloud.allows_full, False, 4))
+    return np.asarray(cloud.z * np.sqrt(np.minimum(fit.tail_weights.T, 1)))

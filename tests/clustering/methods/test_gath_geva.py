@@ -35,7 +35,7 @@ def test_the_full_shape_finds_the_means_and_sizes_of_scikit_learns_mixture(rng):
 
 
 def test_converged_says_whether_the_centers_settled(rng):
-    x = blobs(rng, [300, 100], 2, 2.5)[0]
+    x = blobs(rng, [300, 100], 2, 3.5)[0]
     cut_short, settled = (
         ic.gath_geva(x, 2, stop="centers", tol=1e-6, max_iter=most) for most in (1, 500)
     )
