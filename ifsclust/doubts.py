@@ -1,13 +1,12 @@
 """Facts that the user knows and the file does not say, each with the answers to choose from."""
 
-import shlex
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 import attrs
 
 from ifsclust.errors import InputError
-from ifsclust.options import as_flag
+from ifsclust.spelling import as_arguments, spelled, to_paste
 
 
 @attrs.frozen
@@ -27,11 +26,7 @@ class Choice:
     @property
     def arguments(self) -> list[str]:
         """The same keywords as words to add to a command."""
-        words = []
-        for name, given in self.keywords.items():
-            for value in given if isinstance(given, list | tuple) else [given]:
-                words += [as_flag(name), str(value)]
-        return words
+        return as_arguments(self.keywords)
 
     def to_dict(self) -> dict[str, Any]:
         return {"label": self.label, "arguments": self.arguments, "winner": self.winner or None}
@@ -55,7 +50,7 @@ class Doubt:
             raised afresh when the table changes. The reader's own doubts have none.
     """
 
-    question: str
+    question: str = attrs.field(converter=spelled)
     choices: tuple[Choice, ...] = attrs.field(converter=tuple[Choice, ...])
     stops: bool = True
     cells: str = ""
@@ -76,7 +71,7 @@ class Doubt:
         return f"{self.question} {'Assumed' if assumed else 'Answer'}: {choice.label}."
 
     def __str__(self) -> str:
-        lines = (f"  {choice}: {shlex.join(choice.arguments)}" for choice in self.choices)
+        lines = (f"  {choice}: {to_paste(**choice.keywords)}" for choice in self.choices)
         return "\n".join([self.question, *lines])
 
 

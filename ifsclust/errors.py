@@ -5,6 +5,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from difflib import get_close_matches
 from typing import Any, TypeVar
 
+from ifsclust.spelling import spelled
+
 T = TypeVar("T")
 
 
@@ -16,6 +18,10 @@ class InputError(ValueError):
 
     doubts: tuple[Any, ...] = ()
 
+    def __str__(self) -> str:
+        # A doubt has already spelled its own text.
+        return super().__str__() if self.doubts else spelled(super().__str__())
+
 
 def require(value: object, kind: type, taker: str, advice: str) -> None:
     """Refuse an argument of another type, and say what to pass."""
@@ -26,7 +32,8 @@ def require(value: object, kind: type, taker: str, advice: str) -> None:
 def listed(words: Sequence[str], most: int = 6, total: int | None = None) -> str:
     """Join words as "a, b, c and 4 more". `total` counts words that the caller left off too."""
     count = len(words) if total is None else total
-    shown = list(words[:most])
+    # In quotes, a name that looks like a flag is not taken for one.
+    shown = [repr(w) if spelled(w) != w else w for w in words[:most]]
     if count > len(shown):
         return f"{', '.join(shown)} and {count - len(shown):,} more"
     return ", ".join(shown)

@@ -1,7 +1,6 @@
 """Names of items, columns and experts: folding, numbering and lookup."""
 
 import re
-import shlex
 import unicodedata
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
@@ -12,6 +11,7 @@ import numpy as np
 import polars as pl
 
 from ifsclust.errors import InputError, counted, listed, suggestion
+from ifsclust.spelling import to_paste
 from ifsclust.values import Bools, Ints
 
 Col = str | int
@@ -137,8 +137,8 @@ def rows_named(names: pl.Series, name: str) -> Ints:
 
 
 def flag(option: str, value: str) -> str:
-    """An option with its value, ready to paste into a shell."""
-    return f"--{option} {value if value.isalnum() else shlex.quote(value)}"
+    """An option with its value, ready to paste into a shell or into a call."""
+    return to_paste(**{option: value})
 
 
 def named_items(names: pl.Series, chosen: Bools, most: int = 6) -> str:

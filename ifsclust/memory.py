@@ -19,7 +19,7 @@ def require_memory(bytes_needed: float, what: str) -> None:
     if available is not None and bytes_needed > available:
         raise InputError(
             f"{what} needs about {_size(bytes_needed)} of memory, but only {_size(available)} is "
-            "available. Work on it in parts: give the command Parquet files and --dask local, or "
+            "available. Work on it in parts: use Parquet files with --dask local, or "
             "give fcm or kmeans a Dask array."
         )
 

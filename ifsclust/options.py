@@ -52,7 +52,9 @@ class Option:
     @property
     def keyword_help(self) -> str:
         """As `described`, with the choices, which the command shows apart."""
-        return self.described + f" One of: {', '.join(self.choices)}." * bool(self.choices)
+        if not self.choices:
+            return self.described
+        return f"{self.described} One of: {', '.join(self.choices)}."
 
 
 def option(default: Any, help: str, metavar: str | None = None, **details: Any) -> Any:
@@ -70,10 +72,6 @@ def given(record: attrs.AttrsInstance) -> dict[str, Any]:
     """The options that differ from their defaults: the keywords that would make it again."""
     values = ((k, getattr(record, k), each.default) for k, each in options_of(type(record)).items())
     return {k: v for k, v, usual in values if type(v) is not type(usual) or v != usual}
-
-
-def as_flag(keyword: str) -> str:
-    return f"--{keyword.replace('_', '-')}"
 
 
 def documented(options: Mapping[str, Option]) -> Callable[[F], F]:

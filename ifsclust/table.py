@@ -3,6 +3,7 @@
 import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any, Self, Unpack
@@ -21,9 +22,10 @@ from ifsclust.criteria.criterion import Code, Criterion, Direction, Ignored, Rea
 from ifsclust.criteria.experts import Disagreement, Panel, disagreements, read_only
 from ifsclust.criteria.kinds import KINDS, kind_name, kind_of
 from ifsclust.criteria.terms import is_order
+from ifsclust.criteria.value_scale import Ranges
 from ifsclust.criteria.weights import WeightsRow
 from ifsclust.doubts import Choice, Doubt, unanswered
-from ifsclust.errors import InputError, counted, listed, require
+from ifsclust.errors import InputError, counted, listed, suggestion
 from ifsclust.labels import Col, Cols, distinct, find_column, rows_named, split_names
 from ifsclust.options import documented, given, options_of
 from ifsclust.reading.formats import Book, frame_book, open_book
@@ -38,10 +40,11 @@ from ifsclust.reading.instructions import (
     merged,
     scale_answers,
 )
-from ifsclust.reading.options import ReadKeywords, ReadOptions, as_entries
+from ifsclust.reading.options import AnswerKeywords, ReadKeywords, ReadOptions, as_entries
 from ifsclust.reading.reader import as_settled, read
 from ifsclust.reading.record import Reading
 from ifsclust.reading.terms_file import read_terms
+from ifsclust.spelling import all_spelled
 from ifsclust.values import Bools, Floats, Tabular, Value, seal
 
 
@@ -103,7 +106,7 @@ class DecisionTable(Value, Tabular):
     fingerprint: tuple[int, str] | None = attrs.field(default=None, eq=False, kw_only=True)
     missing: tuple[str, ...] = attrs.field(default=(), eq=False)
     options: ReadOptions = attrs.field(factory=ReadOptions, eq=False, kw_only=True)
-    notes: tuple[str, ...] = attrs.field(default=(), eq=False)
+    notes: tuple[str, ...] = attrs.field(default=(), eq=False, converter=all_spelled)
     roles: tuple[Role, ...] = attrs.field(default=(), eq=False)
     doubts: tuple[Doubt, ...] = attrs.field(default=(), eq=False, kw_only=True)
     assumed: tuple[Doubt, ...] = attrs.field(default=(), eq=False, kw_only=True)
@@ -181,7 +184,7 @@ class DecisionTable(Value, Tabular):
             return find_column(wanted, names, "criterion")
         role = self.roles[find_role(wanted, self.roles, self.original.columns)]
         if role.job != "criterion":
-            fix = " Type its cells as numbers or ratings." * (role.kind == "text")
+            fix = " Type its cells as numbers or ratings." if role.kind == "text" else ""
             raise InputError(f"The column {role.name!r} is not a criterion: {role.reason}.{fix}")
         return names.index(role.name)
 
@@ -255,7 +258,7 @@ class DecisionTable(Value, Tabular):
             columns=columns,
             panel=panel,
             options=every,
-            notes=tuple(dict.fromkeys([*self.notes, *notes])),
+            notes=dict.fromkeys(all_spelled([*self.notes, *notes])),
             doubts=(*(d for d in self.doubts if not d.topic), *doubts, *open_scales),
             answers=tuple(
                 dict.fromkeys(
@@ -333,21 +336,64 @@ class DecisionTable(Value, Tabular):
         return pl.DataFrame([part.alias(h) for h, (_, part) in zip(headers, parts, strict=True)])
 
 
-TableLike = DecisionTable | Matrix[Any, Any]
+# A DecisionTable, a data frame, a matrix of the algebra or an array. They share no static type.
+TableLike = Any
 
 
-def as_table(table: TableLike, taker: str) -> DecisionTable:
-    """A table as it is, or one of the algebra's matrices as a table."""
-    if isinstance(table, Matrix):
-        table = DecisionTable.from_matrix(table)
-    advice = (
-        "Pass read_table(path), DecisionTable.from_frame(frame) or a matrix such as an IFMatrix. "
-        "To group an array, call fcm."
-    )
-    require(table, DecisionTable, taker, advice)
-    # A table that was built by hand has not been through the reader.
-    unsettled = (c.direction and kind_of(c).is_amount and not c.value_scale for c in table.criteria)
-    return table.with_options(ReadOptions()) if any(unsettled) else table
+class TableKeywords(AnswerKeywords, total=False):
+    """The keywords of `read_table` that `cluster`, `rank` and their like take too."""
+
+    cost: Cols | None
+    benefit: Cols | None
+    range: Ranges | None
+    assume: bool
+
+
+def as_table(given: TableLike, taker: str, keywords: Mapping[str, Any]) -> DecisionTable:
+    """What the function `taker` was given, as a table under its `TableKeywords`."""
+    if unknown := sorted(keywords.keys() - TableKeywords.__annotations__):
+        advice = suggestion(unknown[0], sorted(TableKeywords.__annotations__))
+        if unknown[0] in ReadKeywords.__annotations__:
+            advice = "Pass it to read_table or DecisionTable.from_frame."
+        raise InputError(f"{taker} has no keyword {unknown[0]!r}. {advice}")
+    options = read_options(keywords)
+    if isinstance(given, DecisionTable):
+        table = given
+    elif isinstance(given, Matrix):
+        table = DecisionTable.from_matrix(given)
+    elif hasattr(type(given), "dtypes") and hasattr(given, "columns"):
+        return table_of(frame_book(given), options)
+    else:
+        table = _from_array(given, taker)
+    # Only a table that has been through the reader has a scale for each amount.
+    unscaled = (c.direction and kind_of(c).is_amount and not c.value_scale for c in table.criteria)
+    return table.with_options(options) if options != ReadOptions() or any(unscaled) else table
+
+
+def table_keywords(options: Any) -> dict[str, Any]:
+    """Take the `TableKeywords` out of a function's own dictionary of keywords."""
+    return {name: options.pop(name) for name in TableKeywords.__annotations__ if name in options}
+
+
+def _from_array(given: ArrayLike, taker: str) -> DecisionTable:
+    """Every row is an item and every column a criterion, so nothing is guessed."""
+    cells: Floats = np.empty(0)
+    with suppress(TypeError, ValueError):
+        cells = np.ma.filled(np.ma.asarray(given, dtype=np.float64), np.nan)
+    if cells.ndim == 1:
+        cells = cells[:, None]
+    if not (cells.size and cells.ndim and cells.shape[2:] in ((), (2,))):
+        raise InputError(
+            f"{taker} takes a DecisionTable, a data frame, a matrix such as an IFMatrix, or an "
+            f"array of n x s numbers or n x s x 2 IF pairs. This {type(given).__name__} is none of "
+            "them. For a file, pass read_table(path)."
+        )
+    criteria = [
+        Criterion(name, "if", "benefit") if cells.ndim == 3 else Criterion(name, "number")
+        for name in default_columns(cells.shape[1])
+    ]
+    columns = [cells[:, at].copy() for at in range(len(criteria))]
+    return DecisionTable(range(1, len(cells) + 1), criteria, columns, source="the array")
 
 
 def table_of(

@@ -10,7 +10,7 @@ import ifsclust as ic
 SLIPS = {
     "grouping.partition": lambda grouping: ic.validity(grouping),
     "what fcm returns": lambda grouping: ic.clear_groups(np.eye(3)),
-    "weigh takes a DecisionTable": lambda grouping: ic.weigh(grouping.memberships),
+    "weigh takes a DecisionTable": lambda grouping: ic.weigh(grouping),
     "rank takes a DecisionTable": lambda grouping: ic.rank("cars.csv"),
     "what cluster returns": lambda grouping: ic.write_table(grouping.partition, "no/such.csv"),
     "IFMatrix or a FuzzyMatrix": lambda grouping: ic.matrix_to_csv(np.eye(2)),

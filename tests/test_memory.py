@@ -32,7 +32,9 @@ def test_the_tightest_limit_counts(tmp_path, files, expected):
 
 @on_linux
 def test_the_refusal_names_the_job_and_the_way_out():
-    with pytest.raises(ic.InputError, match=r"Reading it needs about 1,000,000.0 GB.*--dask"):
+    with pytest.raises(
+        ic.InputError, match=r"Reading it needs about 1,000,000.0 GB.*cluster_parts"
+    ):
         require_memory(1e15, "Reading it")
 
 

@@ -17,6 +17,7 @@ from ifsclust.decision.pipeline import ClusterKeywords, ClusterOptions
 from ifsclust.options import given, options_of
 from ifsclust.reading.options import ReadKeywords, ReadOptions
 from ifsclust.report.page.provenance import calls
+from ifsclust.table import TableKeywords
 
 ROOT = Path(__file__).parent.parent
 
@@ -25,7 +26,7 @@ def test_the_typed_keywords_are_the_declared_options():
     assert ReadKeywords.__annotations__.keys() == options_of(ReadOptions).keys()
     assert FitKeywords.__annotations__.keys() == options_of(Settings).keys()
     declared = options_of(ClusterOptions) | method_options()
-    assert ClusterKeywords.__annotations__.keys() == declared.keys()
+    assert ClusterKeywords.__annotations__.keys() == {*declared, *TableKeywords.__annotations__}
 
 
 def test_help_lists_the_keywords_that_a_function_acts_on():

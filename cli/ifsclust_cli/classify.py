@@ -9,13 +9,14 @@ from ifsclust.decision.pipeline import AUTO, ClusterOptions
 from ifsclust.options import options_of
 from ifsclust_cli.cluster import Outputs, show_grouping
 from ifsclust_cli.config import configurable
+from ifsclust_cli.help import Command
 from ifsclust_cli.options import TableSource, add_options, table_input
 from ifsclust_cli.output import format_option, json_option
 
 _SHARED = ("weights", "entropy", "total", "since")
 
 
-@click.command()
+@click.command(cls=Command)
 @configurable
 @click.option(
     "--class",

@@ -16,6 +16,7 @@ from ifsclust.reading.formats.source import local_path
 from ifsclust.report.plots import PLOT_SUFFIXES, PLOTS, check_plot
 from ifsclust_cli.config import configurable
 from ifsclust_cli.documents import Documents
+from ifsclust_cli.help import Command
 from ifsclust_cli.options import TableSource, add_options, count_option, table_input
 from ifsclust_cli.output import (
     format_option,
@@ -73,7 +74,7 @@ class Outputs(Documents):
             show_notes([f"Wrote {self.save}."])
 
 
-@click.command()
+@click.command(cls=Command)
 @configurable
 @count_option
 @add_options(options_of(ClusterOptions), "options")

@@ -10,8 +10,10 @@ from ifsclust.clustering.methods import METHODS
 from ifsclust.clustering.methods.registry import method_options
 from ifsclust.decision import comparison
 from ifsclust.decision.pipeline import OF_ONE_RESULT, ClusterOptions
-from ifsclust.options import as_flag, options_of
+from ifsclust.options import options_of
+from ifsclust.spelling import as_flag
 from ifsclust_cli.config import configurable
+from ifsclust_cli.help import Command
 from ifsclust_cli.options import TableSource, add_options, count_option, table_input
 from ifsclust_cli.output import (
     format_option,
@@ -25,7 +27,7 @@ from ifsclust_cli.output import (
 _FOR_ALL_METHODS = {k: v for k, v in options_of(ClusterOptions).items() if k not in OF_ONE_RESULT}
 
 
-@click.command()
+@click.command(cls=Command)
 @configurable
 @count_option
 @click.option(

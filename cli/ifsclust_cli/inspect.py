@@ -5,6 +5,7 @@ import click
 from ifsclust import open_book, view_blocks
 from ifsclust.report.text.inspection import inspection, inspection_text
 from ifsclust_cli.config import configurable
+from ifsclust_cli.help import Command
 from ifsclust_cli.options import TableSource, table_input
 from ifsclust_cli.output import json_option, show, show_json
 
@@ -12,7 +13,7 @@ from ifsclust_cli.output import json_option, show, show_json
 _SHOWN = 8, 8
 
 
-@click.command()
+@click.command(cls=Command)
 @configurable
 @table_input
 @json_option

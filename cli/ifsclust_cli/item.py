@@ -13,13 +13,14 @@ from ifsclust.options import options_of
 from ifsclust.ranking.rank import METHOD_OF_OPTION, RANKINGS
 from ifsclust.report.page import PAGE_SUFFIXES
 from ifsclust_cli.config import configurable, load
+from ifsclust_cli.help import Command
 from ifsclust_cli.options import TableSource, add_options, count_option, table_input
 from ifsclust_cli.output import json_option, progress_bar, show, show_json, show_notes
 
 _GROUPING = {name: each for name, each in options_of(ClusterOptions).items() if name != "stability"}
 
 
-@click.command()
+@click.command(cls=Command)
 @configurable
 @count_option
 @table_input

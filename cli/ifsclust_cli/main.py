@@ -11,6 +11,8 @@ import click
 from ifsclust import InputError, __version__
 from ifsclust.clustering.methods.registry import load_installed
 from ifsclust.labels import split_names
+from ifsclust.spelling import naming_flags
+from ifsclust_cli.help import Group
 from ifsclust_cli.output import show_json, show_notes
 
 # Each is a module here that holds a command of the same name, loaded only when it is called.
@@ -28,7 +30,7 @@ COMMANDS = (
 _OUT_OF_MEMORY = "Out of memory. Allow the job more, or cluster Parquet files with --dask local."
 
 
-class Commands(click.Group):
+class Commands(Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
 
@@ -45,6 +47,7 @@ class Commands(click.Group):
         return super().parse_args(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:
+        ctx.with_resource(naming_flags())
         try:
             _load_named_methods(ctx.args)
             return super().invoke(ctx)
@@ -60,12 +63,8 @@ class Commands(click.Group):
                     ctx.exit(self.main(answered, standalone_mode=False, obj="asked") or 0)
                 if "--json" in words:
                     show_json({"doubts": [doubt.to_dict() for doubt in error.doubts]})
-                show_notes(
-                    [
-                        f"{error}\nAdd one answer's options to the command, or --assume for the first."
-                    ],
-                    label="Question",
-                )
+                advice = "Add one answer's options to the command, or --assume for the first."
+                show_notes([f"{error}\n{advice}"], label="Question")
                 ctx.exit(1)
             short_of_memory = _is_out_of_memory(error)
             if isinstance(error, ImportError) and not short_of_memory:

@@ -1,4 +1,4 @@
-"""`ifsclust matrix`"""
+"""`ifsclust matrix`: calculate with fuzzy and IF matrices."""
 
 import functools
 import inspect
@@ -12,6 +12,7 @@ from ifsclust import FuzzyMatrix, IFMatrix, InputError
 from ifsclust.algebra.tnorms import NORMS
 from ifsclust.atomic import check_output
 from ifsclust.io.matrix_file import matrix_to_csv, read_matrix, write_matrix
+from ifsclust_cli.help import Group
 from ifsclust_cli.output import show_notes
 
 Matrix = FuzzyMatrix | IFMatrix
@@ -19,7 +20,7 @@ Matrix = FuzzyMatrix | IFMatrix
 _GRADE = click.FloatRange(0, 1)
 
 
-@click.group()
+@click.group(cls=Group)
 def matrix() -> None:
     """Calculate with fuzzy and IF matrices.
 
@@ -53,8 +54,8 @@ def operation(*files: str, example: str) -> Callable[[Callable[..., Matrix]], cl
         command = matrix.command(help=text, params=[click.Argument([name]) for name in files])(run)
         command.params += [
             click.Option(["--out"], metavar="FILE.csv", help="Write the result to this file."),
-            click.Option(["--encoding"], metavar="NAME", help="The input's, such as gbk."),
-            click.Option(["--kind"], type=click.Choice(["if"]), help="[0.1, 0.2] is mu and nu."),
+            click.Option(["--encoding"], metavar="NAME", help="The text's encoding, such as gbk."),
+            click.Option(["--kind"], type=click.Choice(["if"]), help="Read [a, b] as mu and nu."),
         ]
         return command
 

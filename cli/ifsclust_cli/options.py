@@ -13,10 +13,11 @@ import click
 from click.core import ParameterSource
 
 from ifsclust.decision.pipeline import ClusterOptions
-from ifsclust.options import Option, as_flag, options_of
+from ifsclust.options import Option, options_of
 from ifsclust.ranking.stated_weights import judgments_file
 from ifsclust.reading.formats import Book
 from ifsclust.reading.options import ReadOptions
+from ifsclust.spelling import as_flag
 from ifsclust.table import DecisionTable, read_table
 from ifsclust_cli.output import show_notes
 

@@ -10,19 +10,21 @@ from ifsclust.options import options_of
 from ifsclust.ranking import rank as ranking
 from ifsclust_cli.config import configurable
 from ifsclust_cli.documents import Documents
+from ifsclust_cli.help import Command
 from ifsclust_cli.options import TableSource, add_options, table_input, weights_options
 from ifsclust_cli.output import format_option, json_option, show, show_json, show_markup
 
 
-@click.command()
+@click.command(cls=Command)
 @configurable
 @click.option(
     "--method",
     type=click.Choice(ranking.RANKINGS),
+    metavar="NAME",
     default="points",
-    help="The ranking formula. Default: points, the weighted sum.",
+    help=f"One of {', '.join(ranking.RANKINGS)}. Default: points, the weighted sum.",
 )
-@click.option("--v", type=float, help="For vikor, the share of S in Q. Default: 0.5.")
+@click.option("--v", type=float, help="For vikor, the weight of the summed regret. Default: 0.5.")
 @click.option(
     "--lam", "--lambda", type=float, help="For waspas, the weighted sum's share. Default: 0.5."
 )

@@ -29,6 +29,8 @@ _LISTS = {
     "exclude": ("exclude",),
     "require": ("require",),
     "names": ("names",),
+    "role": ("role",),
+    "roll_up": ("roll_up",),
 }
 
 
@@ -75,7 +77,7 @@ def _entries(name: str, texts: Iterable[str]) -> list[str]:
         return [f"{each}={scale.ends}" for names, scale in scales for each in split_names(names)]
     if name == "names":
         return [f"{group}={label}" for group, label in parse_names(texts)]
-    whole = name in ("require", "exclude", "real", "slip")
+    whole = name in ("require", "exclude", "real", "slip", "role", "roll_up")
     return list(texts) if whole else list(map(str, split_names(texts)))
 
 
@@ -83,6 +85,9 @@ def _subjects(name: str, entry: str) -> set[str]:
     """What an entry is about: a column, or a group and its label."""
     if name == "names":
         return set(map(fold, entry.split("=", 1)))
+    if name in ("role", "roll_up"):
+        # The one entry of --roll-up without a rule names the items' column. Its subject is empty.
+        return {fold(entry.rpartition("=")[0])}
     if name == "require":
         return {fold(re.split(SIGN, entry)[0])}
     return {fold(entry.rsplit("=", 1)[0] if name in (*RULES, "exclude") else entry)}

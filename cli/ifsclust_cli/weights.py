@@ -20,6 +20,7 @@ from ifsclust.reading.formats.source import read_stored
 from ifsclust.reading.judgments import judgments_in
 from ifsclust.report.text.weights import WeightsReport
 from ifsclust_cli.config import configurable
+from ifsclust_cli.help import Command
 from ifsclust_cli.options import TableSource, table_input, weights_options
 from ifsclust_cli.output import (
     format_option,
@@ -34,7 +35,7 @@ from ifsclust_cli.output import (
 _MOST_BYTES = 2_000_000
 
 
-@click.command()
+@click.command(cls=Command)
 @configurable
 @table_input
 @weights_options
@@ -45,7 +46,11 @@ _MOST_BYTES = 2_000_000
 )
 @click.option("--ask", is_flag=True, help="Ask for the fewest comparisons, and save the answers.")
 @click.option("--member", metavar="NAME", help="With --ask, who is answering.")
-@click.option("--save", metavar="FILE.csv", help="With --ask. Default: FILE-judgments.csv.")
+@click.option(
+    "--save",
+    metavar="FILE.csv",
+    help="With --ask, the answers' file. Default: FILE-judgments.csv.",
+)
 @json_option
 @format_option
 def weights(
@@ -58,7 +63,7 @@ def weights(
     as_json: bool,
     markup: str | None,
 ) -> None:
-    """Show each criterion's weight, from a table or from a committee's judgments.
+    """Weigh the criteria, from a table or a committee's judgments.
 
     FILE may hold pairwise comparisons, best and worst rows, or an order for each member. For a
     table, the default is its own row of weights. Without one it is auto: decisive ratings weigh

@@ -6,6 +6,7 @@ and (s,) weights. It returns a function from two slices of the items to their bl
 
 from collections.abc import Callable
 from functools import partial
+from itertools import product
 
 import attrs
 import numpy as np
@@ -39,7 +40,7 @@ def all_pairs(block: Block, terms: Floats) -> Parts:
     """The symmetric n x n results, a tile at a time."""
     count = terms.shape[2]
     out = tuple(np.empty((count, count)) for _ in block(slice(1), slice(1)))
-    tiles = spans(count, min(_TILE, max(16, _TERMS_IN_CACHE // terms[..., 0].size)))
+    tiles = spans(count, _tile_size(terms))
     for at, rows in enumerate(tiles):
         for columns in tiles[at:]:
             for whole, tile in zip(out, block(rows, columns), strict=True):
@@ -47,6 +48,22 @@ def all_pairs(block: Block, terms: Floats) -> Parts:
                     tile = np.minimum(tile, tile.T)
                 whole[rows, columns], whole[columns, rows] = tile, tile.T
     return out
+
+
+def cross_pairs(block: Block, terms: Floats, count: int) -> Parts:
+    """The results between each of the first `count` items and each of the rest."""
+    total, size = terms.shape[2], _tile_size(terms)
+    out = tuple(np.empty((count, total - count)) for _ in block(slice(1), slice(1)))
+    for top, left in product(range(0, count, size), range(0, total - count, size)):
+        rows = slice(top, min(top + size, count))
+        tiles = block(rows, slice(count + left, count + left + size))
+        for whole, tile in zip(out, tiles, strict=True):
+            whole[rows, left : left + size] = tile
+    return out
+
+
+def _tile_size(terms: Floats) -> int:
+    return min(_TILE, max(16, _TERMS_IN_CACHE // terms[..., 0].size))
 
 
 def _by_gaps(reduce: Callable[[Floats], Parts], terms: Floats) -> Block:

@@ -7,7 +7,8 @@ import attrs
 import numpy as np
 
 from ifsclust.algebra import validation
-from ifsclust.algebra.base import Elements, Parts, aligned
+from ifsclust.algebra.axes import order_of
+from ifsclust.algebra.base import Elements, Parts, aligned, check_same_kind
 from ifsclust.algebra.distances import (
     AMOUNT_DISTANCES,
     DISTANCES,
@@ -15,6 +16,7 @@ from ifsclust.algebra.distances import (
     SIMILARITIES,
     Block,
     all_pairs,
+    cross_pairs,
 )
 from ifsclust.algebra.graded import Graded
 from ifsclust.algebra.matrices import FuzzyMatrix, IFMatrix
@@ -25,6 +27,7 @@ from ifsclust.errors import InputError, choose
 from ifsclust.values import Floats
 
 Measure = str | Callable[..., Any]
+AnyMatrix = Matrix[Any, Any]
 
 
 def distance(
@@ -46,7 +49,11 @@ def distance(
         normalized: If true the weights sum to 1, so that IF values are at most 1 apart; else
             they average 1.
     """
-    return float(_Job(measure, weights, hesitancy, normalized, alike=False).of_two(a, b)[0].item())
+    return float(
+        _Measurement(measure, weights, hesitancy, normalized, is_similarity=False)
+        .of_two(a, b)[0]
+        .item()
+    )
 
 
 def similarity(
@@ -62,46 +69,59 @@ def similarity(
     `measure` is a distance's name, for 1 minus it, or "cosine", "association", "zhang" or a
     function. Zhang's similarity is an IFN, as a function's may be; the others are floats.
     """
-    grades = [part.item() for part in _Job(measure, weights, hesitancy).of_two(a, b)]
+    grades = [part.item() for part in _Measurement(measure, weights, hesitancy).of_two(a, b)]
     return IFN(*grades) if len(grades) == 2 else grades[0]
 
 
 def distance_matrix(
-    matrix: Matrix[Any, Any],
+    matrix: AnyMatrix,
+    other: AnyMatrix | Measure | None = None,
     measure: Measure = "euclidean",
     *,
     weights: WeightsLike = None,
     hesitancy: bool = True,
     normalized: bool = True,
 ) -> Floats:
-    """The n x n array of the `distance` between each two rows of an n x s matrix."""
-    return _Job(measure, weights, hesitancy, normalized, alike=False).of_rows(matrix)[0]
+    """The `distance` from each row of `matrix` to each row of `other`, as an n x k array.
+
+    Without `other` the rows are compared with each other, and the measure may come second.
+    """
+    other, measure = _other_and_measure(other, measure)
+    job = _Measurement(measure, weights, hesitancy, normalized, is_similarity=False)
+    return job.of_rows(matrix, other)[0]
 
 
 def similarity_matrix(
-    matrix: Matrix[Any, Any],
+    matrix: AnyMatrix,
+    other: AnyMatrix | Measure | None = None,
     measure: Measure = "euclidean",
     *,
     weights: WeightsLike = None,
     hesitancy: bool = True,
 ) -> FuzzyMatrix | IFMatrix:
-    """The `similarity` of each two rows of an n x s matrix, as a relation on the rows.
+    """The `similarity` of the rows that `distance_matrix` would compare, as a relation.
 
-    It is an n x n FuzzyMatrix, or an IFMatrix where the similarity is an IFN.
+    It is a FuzzyMatrix, or an IFMatrix where the similarity is an IFN.
     """
-    grades = _Job(measure, weights, hesitancy).of_rows(matrix)
-    return (IFMatrix if len(grades) == 2 else FuzzyMatrix)._build(grades, (matrix.rows,) * 2)
+    other, measure = _other_and_measure(other, measure)
+    grades = _Measurement(measure, weights, hesitancy).of_rows(matrix, other)
+    names = matrix.rows, (matrix if other is None else other).rows
+    return (IFMatrix if len(grades) == 2 else FuzzyMatrix)._build(grades, names)
+
+
+def _other_and_measure(second: Any, measure: Measure) -> tuple[AnyMatrix | None, Measure]:
+    return (None, second) if isinstance(second, str) or callable(second) else (second, measure)
 
 
 @attrs.frozen
-class _Job:
-    """A measure and its keywords. `alike` tells a similarity from a distance."""
+class _Measurement:
+    """A measure and its keywords."""
 
     measure: Measure
     weights: WeightsLike
     hesitancy: bool
     normalized: bool = True
-    alike: bool = True
+    is_similarity: bool = True
 
     def of_two(self, a: Elements, b: Elements) -> Parts:
         if not isinstance(a, Elements):
@@ -111,40 +131,49 @@ class _Job:
         shares = weights_along(self.weights, width, axes[-1] if axes else None)
         if callable(self.measure):
             return tuple(self._own(self.measure, a, b._like(theirs, axes), shares))
-        # The two values are two items, whose criteria are their elements.
+        # The formulas compare items, so each value becomes one item with its elements as criteria.
         parts = tuple(np.array([x.ravel(), y.ravel()]) for x, y in zip(mine, theirs, strict=True))
         block, _ = self._block(a, parts, np.tile(shares / height, height))
         return block(slice(0, 1), slice(1, 2))
 
-    def of_rows(self, matrix: Matrix[Any, Any]) -> Parts:
+    def of_rows(self, matrix: AnyMatrix, other: AnyMatrix | None) -> Parts:
         require_matrix(matrix, "Comparing all pairs of rows")
         count, width = matrix.shape
-        if count > MOST_ITEMS:
+        both = matrix if other is None else _stacked(matrix, other)
+        first_other = 0 if other is None else count
+        if count * (len(both) - first_other) > MOST_ITEMS**2:
             raise InputError(
-                f"Comparing all pairs is limited to {MOST_ITEMS:,} items; got {count:,}. "
-                "Take a sample."
+                f"Comparing all pairs is limited to {MOST_ITEMS:,} items by {MOST_ITEMS:,}; got "
+                f"{count:,} by {len(both) - first_other:,}. Take a sample."
             )
-        shares = weights_along(self.weights, width, matrix.columns)
+        shares = weights_along(self.weights, width, both.columns)
         if not callable(self.measure):
-            return all_pairs(*self._block(matrix, matrix._parts, shares))
-        rows = [matrix.row(at) for at in range(count)]
-        found = [np.array([self._own(self.measure, a, b, shares) for b in rows]) for a in rows]
+            block, terms = self._block(matrix, both._parts, shares)
+            return all_pairs(block, terms) if other is None else cross_pairs(block, terms, count)
+        rows = list(both)
+        found = [
+            np.array([self._own(self.measure, a, b, shares) for b in rows[first_other:]])
+            for a in rows[:count]
+        ]
         return tuple(np.moveaxis(np.array(found), -1, 0))
 
     def _block(self, kind: Elements, parts: Parts, shares: Floats) -> tuple[Block, Floats]:
-        """The named formula on n x s parts, and its terms. With the items last, loops are long."""
+        """The named formula on n x s parts, and its terms.
+
+        The items are on the last axis of the terms, since NumPy is quickest along a long one.
+        """
         shares = shares * (1 if self.normalized else len(shares))
         if not isinstance(kind, Graded):
-            if self.alike:
+            if self.is_similarity:
                 raise InputError(f"{type(kind).__name__} has no bounds, so use a distance.")
             terms = np.array([part.T for part in parts], order="C")
             return choose("distance", self.measure, AMOUNT_DISTANCES)(terms, shares), terms
-        # A cell that is several IF numbers is as many criteria, which share its weight.
+        # An interval-valued cell counts as two criteria, each with half of its weight.
         pairs = kind._to_pairs(parts)
         mu, nu = (np.hstack(grades).T for grades in zip(*pairs, strict=True))
         terms = np.array((mu, nu, validation.hesitancy(mu, nu))[: 2 + self.hesitancy], order="C")
         shares = np.tile(shares / len(pairs), len(pairs))
-        if not self.alike:
+        if not self.is_similarity:
             return choose("distance", self.measure, DISTANCES)(terms, shares), terms
         formula = choose("similarity", self.measure, SIMILARITIES)
         if not formula.weighted and (self.weights is not None or not self.hesitancy):
@@ -154,13 +183,23 @@ class _Job:
         return formula(terms, shares), terms
 
     def _own(self, function: Callable[..., Any], a: Any, b: Any, shares: Floats) -> Floats:
-        """The checked parts of what the user's function says of two values."""
+        """Call the user's own measure on two values, and check what it returns."""
         if not (self.hesitancy and self.normalized):
             raise InputError("hesitancy and normalized apply to a named measure, not a function.")
         found = function(a, b) if self.weights is None else function(a, b, shares)
-        if self.alike and isinstance(found, IFN):
+        if self.is_similarity and isinstance(found, IFN):
             return np.asarray(found)
         name = f"What {getattr(function, '__name__', 'the function')} returns"
-        rule, most = ("from 0 to 1", 1) if self.alike else ("at least 0", np.inf)
+        rule, most = ("from 0 to 1", 1) if self.is_similarity else ("at least 0", np.inf)
         value = validation.parameter(name, found, rule, lambda x: -1e-9 <= x <= most + 1e-9)
-        return np.array([min(max(round(value, 12) if self.alike else value, 0.0), most)])
+        return np.array([min(max(round(value, 12) if self.is_similarity else value, 0.0), most)])
+
+
+def _stacked(top: AnyMatrix, bottom: AnyMatrix) -> AnyMatrix:
+    """The rows of both matrices, whose columns are matched by name."""
+    check_same_kind(top, bottom)
+    if top.shape[1] != bottom.shape[1]:
+        raise InputError(f"The matrices have {top.shape[1]} and {bottom.shape[1]} columns.")
+    order = order_of(top.columns, bottom.columns, "The columns")
+    parts = (np.vstack([a, b[:, order]]) for a, b in zip(top._parts, bottom._parts, strict=True))
+    return top._like(parts, (None, top.columns or bottom.columns))

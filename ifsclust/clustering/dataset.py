@@ -7,7 +7,7 @@ import attrs
 import numpy as np
 import polars as pl
 
-from ifsclust.algebra import Weights
+from ifsclust.algebra import IVIFMatrix, Weights, entropy_weights
 from ifsclust.algebra.axes import order_of
 from ifsclust.algebra.entropy import ENTROPIES, Entropy, entropy_formula
 from ifsclust.algebra.weights import as_weights
@@ -143,6 +143,8 @@ def criterion_weights(
         return None
     if isinstance(given, str):
         by_entropy = choose("weighting", given, {"entropy": True, "equal": False})
+        if by_entropy and isinstance(features.layout.example, IVIFMatrix):
+            return entropy_weights(features.layout.as_matrix(features.values, None, names))
         if by_entropy:
             return Weights.from_entropies(_entropies(features, threads), names)
         return Weights(np.ones(count), names=names)

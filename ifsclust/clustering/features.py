@@ -9,7 +9,9 @@ import attrs
 import numpy as np
 import polars as pl
 
-from ifsclust.algebra import FuzzyMatrix, IFMatrix
+from ifsclust.algebra import FuzzyMatrix
+from ifsclust.algebra.axes import Names
+from ifsclust.algebra.graded import Graded
 from ifsclust.algebra.matrix import Matrix
 from ifsclust.algebra.validation import checked_pairs, invalid_pairs
 from ifsclust.clustering.engine.dask_rows import in_whole_rows, is_lazy, rows_of
@@ -38,10 +40,12 @@ class Layout:
     A criterion has one or more components, which share its weight equally. Those of a "number"
     are columns (three for a triangular number), and those of a "pair" are (mu, nu) pairs of
     columns (two for an interval-valued IF number). "levels" is one category, one-hot.
+    If the data was a matrix of the algebra, `example` is its first row, to show its kind.
     """
 
     forms: tuple[Form, ...]
     widths: tuple[int, ...]
+    example: Matrix[Any, Any] | None = attrs.field(default=None, eq=False, repr=False)
 
     @classmethod
     def uniform(cls, form: Form, count: int) -> Self:
@@ -84,6 +88,16 @@ class Layout:
 
     def is_all(self, form: Form) -> bool:
         return set(self.forms) == {form}
+
+    def as_matrix(self, values: Floats, rows: Names, columns: Names) -> Matrix[Any, Any]:
+        """(n, k) values as a matrix of the kind of `example`."""
+        assert self.example is not None
+        parts = np.moveaxis(values.reshape(len(values), len(self.widths), -1), 2, 0)
+        if isinstance(self.example, Graded):
+            pairs = list(zip(parts[::2], parts[1::2], strict=True))
+            return self.example._like(self.example._from_pairs(pairs), (rows, columns))
+        # Rounding may have crossed two equal ends.
+        return self.example._like(np.sort(parts, axis=0), (rows, columns))
 
 
 def _sized(values: Floats) -> Floats:
@@ -140,24 +154,15 @@ class Features(Value):
 
 
 def as_features(data: Data, what: str = "data") -> Features:
-    """Accept n numbers, n x s numbers, n x s x 2 IF pairs, a data frame or a fuzzy matrix.
+    """Accept n numbers, n x s numbers, n x s x 2 IF pairs, a data frame or any fuzzy matrix.
 
     A Dask array stays one. Other values are read-only if they are the user's own, and writable
     if they are a copy made here.
     """
     if isinstance(data, Features):
         return data
-    if isinstance(data, Matrix) and not isinstance(data, IFMatrix | FuzzyMatrix):
-        # As an array, its cells could pass for IF pairs.
-        raise InputError(f"To group a {type(data).__name__}, call cluster(matrix, c, method=...).")
-    if isinstance(data, IFMatrix | FuzzyMatrix):
-        items = None if data.rows is None else pl.Series(data.rows, dtype=pl.String)
-        if isinstance(data, FuzzyMatrix):
-            return _laid_out(seal(data.values.view()), what, items, data.columns)
-        values = np.stack([data.mu, data.nu], axis=2).reshape(len(data.mu), -1)
-        return _within_limit(
-            Features(values, Layout.uniform("pair", data.mu.shape[1]), items, data.columns), what
-        )
+    if isinstance(data, Matrix):
+        return _of_matrix(data, what)
     if is_lazy(data):
         return _laid_out(_lazy_cells(data, what), what)
     if isinstance(data, str | os.PathLike):
@@ -179,6 +184,20 @@ def as_features(data: Data, what: str = "data") -> Features:
     if _is_frame(data):
         return _laid_out(_frame_cells(data, what), what, _index(data), column_names(data))
     return _laid_out(_array_cells(data, what), what)
+
+
+def _of_matrix(matrix: Matrix[Any, Any], what: str) -> Features:
+    """A graded cell becomes the IF pairs that it stands for, and an amount becomes its parts."""
+    items = None if matrix.rows is None else pl.Series(matrix.rows, dtype=pl.String)
+    if isinstance(matrix, FuzzyMatrix):
+        return _laid_out(seal(matrix.values.view()), what, items, matrix.columns)
+    form: Form = "number"
+    parts, (count, width) = matrix._parts, matrix.shape
+    if isinstance(matrix, Graded):
+        form, parts = "pair", tuple(grades for pair in matrix._pairs for grades in pair)
+    layout = Layout((form,) * width, (len(parts),) * width, matrix[:1])
+    values = np.stack(parts, axis=2).reshape(count, -1)
+    return _within_limit(Features(values, layout, items, matrix.columns), what)
 
 
 def items_for(data: Data, distance: object) -> Features:
@@ -205,7 +224,7 @@ def as_frame_or_array(data: Data) -> Data:
 
 def column_names(data: Data) -> tuple[str, ...] | None:
     """Those of a frame or a fuzzy matrix. A frame's are of no use if one repeats."""
-    if isinstance(data, IFMatrix | FuzzyMatrix):
+    if isinstance(data, Matrix):
         return data.columns
     names = tuple(map(str, data.columns)) if _is_frame(data) else ()
     return names if names and len(set(names)) == len(names) else None

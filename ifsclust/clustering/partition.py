@@ -18,6 +18,8 @@ from ifsclust.clustering.engine.dask_rows import DaskArray, is_lazy, rows_of
 from ifsclust.clustering.engine.rows import NO_GROUP, MemoryRows, Rows
 from ifsclust.clustering.features import Data
 from ifsclust.clustering.memberships import checked_memberships, labels_of, run_of
+from ifsclust.clustering.mixture.covariances import covariances
+from ifsclust.clustering.mixture.prototypes import Mixture
 from ifsclust.clustering.pairwise.tree import Tree
 from ifsclust.clustering.prototypes import Prototypes
 from ifsclust.clustering.settings import MAX_FUZZIFIER, Settings, check_number, check_whole
@@ -213,12 +215,24 @@ class Partition(Value, Tabular):
 
     @property
     def centers(self) -> Any:
-        """(c, s) in the data's own units; an IFMatrix if the data held IF numbers."""
+        """(c, s) in the data's own units; a matrix of the data's kind if it held fuzzy numbers."""
         values = self.data.space.restore(self.prototypes.centers)
         layout = self.data.space.layout
+        if layout.example is not None:
+            return layout.as_matrix(values, self.names, self.data.criteria)
         if layout.is_all("pair") and max(layout.widths) == 2:
             return IFMatrix(values[:, ::2], values[:, 1::2], self.names, self.data.criteria)
         return seal(values)
+
+    @property
+    def covariances(self) -> Floats | None:
+        """(c, k, k) each group's fitted covariance in the data's units, for `gath_geva`.
+
+        An IF number has two of the k columns. A column that is not modelled has NaN.
+        """
+        if not isinstance(self.prototypes, Mixture):
+            return None
+        return seal(covariances(self.prototypes, self.data.space))
 
     @property
     def matrix(self) -> FuzzyMatrix:
@@ -287,6 +301,12 @@ class Partition(Value, Tabular):
         if self.tree is not None or self.fixed is not None:
             raise InputError(f"{self.method} has no centers to place new items by; use fcm.")
         return self.data.embed(new, "new items")
+
+
+def partition_of(result: object) -> Partition | None:
+    """A Partition itself, or the one that a Grouping holds. Anything else has none."""
+    found = getattr(result, "partition", result)
+    return found if isinstance(found, Partition) else None
 
 
 def membership_frame(

@@ -68,7 +68,8 @@ class Settings:
     item_weights: Data = option(None, "(n,) how much each item counts.", in_command=False)
     init: Data = option(
         "density",
-        f"{', '.join(STARTS)}; or the first centers, for a table as item names.",
+        f"{', '.join(STARTS)}; or the first centers, for a table as item names. "
+        "For an array in Python, also n x c memberships.",
         "START",
     )
     seed: int = option(0, "Seed for every random draw.", parse=int)

@@ -11,7 +11,8 @@ from ifsclust.algebra.number import Single
 from ifsclust.algebra.validation import ROUNDING
 from ifsclust.criteria.value_scale import ValueScale
 from ifsclust.errors import InputError, choose, listed
-from ifsclust.labels import Col, find_column, flag
+from ifsclust.labels import Col, find_column
+from ifsclust.spelling import spelled, to_paste
 
 Direction = Literal["benefit", "cost", "target"]
 
@@ -141,7 +142,7 @@ class Reason:
     detail: str = ""
 
     def __str__(self) -> str:
-        return self.code.value.format(self.detail)
+        return spelled(self.code.value.format(self.detail))
 
 
 @attrs.frozen
@@ -165,11 +166,10 @@ def unread_ratings(ignored: Sequence[Ignored]) -> str:
     names = [column.name for column in ignored if column.why.code == Code.UNKNOWN_SCALE]
     if not names:
         return ""
-    without = " ".join(flag("ignore", name) for name in names)
     return (
         f"Cannot rank without the ratings in {listed(list(map(repr, names)))}, whose scale is "
         f"unknown. Give the words from best to worst, as in --terms 'exceeds>meets>below', "
-        f"or rank without them: {without}"
+        f"or rank without them: {to_paste(ignore=names)}"
     )
 
 

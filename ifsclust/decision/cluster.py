@@ -32,7 +32,7 @@ from ifsclust.options import documented, options_of
 from ifsclust.ranking.changes import Changes, Earlier
 from ifsclust.ranking.rank import qualified, rank_or_ask, rankable
 from ifsclust.ranking.weighting import constant_warning
-from ifsclust.table import DecisionTable, TableLike, as_table
+from ifsclust.table import DecisionTable, TableLike, as_table, table_keywords
 from ifsclust.values import Floats, Ints
 
 Count = int | str | range
@@ -64,12 +64,14 @@ Runner = Callable[[ClusterOptions, Prepared, int | None], Partition]
 def cluster(table: TableLike, c: Count = "auto", **options: Unpack[ClusterKeywords]) -> Grouping:
     """Scale, weigh and group a table's items, and explain the result.
 
+    `table` may be a data frame, a matrix or an array, and `cost` and the like are as for `rank`.
     `c` is the number of groups; or "auto", "2..6" or a range to choose it. It also takes the
     keywords of the method's function, such as `m`, `seed` and `init`. By default "ifs-fcm" has
     auto weights, "li-yu" entropy weights and "gath-geva" learned ones; the others have equal ones.
     """
+    table = as_table(table, "cluster", table_keywords(options))
     recipe = ClusterOptions.from_keywords(options)
-    table = qualified(as_table(table, "cluster"), recipe.weights, recipe.entropy)
+    table = qualified(table, recipe.weights, recipe.entropy)
     earlier = None if recipe.since is None else Earlier.of(recipe.since, table)
     if recipe.sizes is None:
         fitted, limit = fit(table, recipe, c), None

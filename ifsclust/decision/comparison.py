@@ -33,7 +33,7 @@ from ifsclust.labels import distinct, split_names
 from ifsclust.options import options_of
 from ifsclust.ranking.rank import qualified
 from ifsclust.ranking.weighting import resolve_weights
-from ifsclust.table import DecisionTable, TableLike, as_table
+from ifsclust.table import DecisionTable, TableLike, as_table, table_keywords
 from ifsclust.values import Floats, Ints, Tabular, Value, seal
 
 Methods = str | MembershipFunction | Iterable[str | MembershipFunction] | None
@@ -131,14 +131,14 @@ def compare(
     """Group a table with each method as `cluster` would, and measure how far they agree.
 
     Args:
-        table: From `read_table` or `DecisionTable.from_frame`.
+        table: From `read_table`, or a data frame, a matrix or an array.
         c: As for `cluster`. A count that is to be chosen is chosen once, by "ifs-fcm",
             or on precomputed distances by "fcmedoids".
         methods: Names in `METHODS` and functions f(points, c), or comma-separated names. By
             default all that are registered or installed.
         **options: As for `cluster`. Each goes to the methods that act on it.
     """
-    table = as_table(table, "compare")
+    table = as_table(table, "compare", table_keywords(options))
     for name in options.keys() & OF_ONE_RESULT:
         raise InputError(
             f"Unknown keyword {name!r}." + " Did you mean 'methods'?" * (name == "method")

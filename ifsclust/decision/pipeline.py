@@ -34,10 +34,11 @@ from ifsclust.decision.sizes import SizeRange
 from ifsclust.errors import InputError, choose, counted, listed, suggestion
 from ifsclust.labels import Cols, split_names
 from ifsclust.memory import require_memory
-from ifsclust.options import as_flag, option, options_of
+from ifsclust.options import option, options_of
 from ifsclust.parallel import allowed_threads
 from ifsclust.ranking.weighting import Weighting, check_entropy, resolve_weights
-from ifsclust.table import DecisionTable
+from ifsclust.spelling import as_flag
+from ifsclust.table import DecisionTable, TableKeywords
 from ifsclust.values import Floats, seal
 
 AUTO, PLAIN_METHOD = "auto", "ifs-fcm"
@@ -124,7 +125,7 @@ class Prepared:
         return self.weighting.weights
 
 
-class CompareKeywords(FitKeywords, total=False):
+class CompareKeywords(FitKeywords, TableKeywords, total=False):
     """For type checkers: the options of the table and of every built-in method."""
 
     entropy: Entropy | None

@@ -26,10 +26,11 @@ from ifsclust.distributed.schema import CellReader, infer_schema
 from ifsclust.errors import InputError, counted, listed
 from ifsclust.io.export import TABLE_SUFFIXES, beside
 from ifsclust.io.writers import os_errors, write_parquet
-from ifsclust.options import as_flag, options_of
+from ifsclust.options import options_of
 from ifsclust.parallel import allowed_threads
 from ifsclust.reading.formats.parquet import scan
 from ifsclust.reading.options import ReadOptions
+from ifsclust.spelling import as_flag
 from ifsclust.table import DecisionTable, read_options
 from ifsclust.values import Floats, Ints, seal
 

@@ -82,7 +82,7 @@ def infer_schema(parts: Parts, options: ReadOptions) -> tuple[DecisionTable, Cel
     drawn = _joined(on_workers(_pick, [(p, p.own(rows)) for p in pieces], parts.columns))
     first = parts.table(*_with_rare_cells(parts, drawn, rows), options)
     if first.panel is not None:
-        raise InputError("--dask cannot merge experts. Merge them first, or --ignore their column.")
+        raise InputError("--dask cannot merge experts. Merge them first, or pass --ignore COLS.")
     for role in first.roles:
         if role.job == "item weights":
             raise InputError(f"--dask cannot weigh the items. Pass {flag('ignore', role.name)}.")
@@ -111,7 +111,7 @@ def _decimal_mark(sample: DecisionTable) -> str:
     if comma and any(each.point.any() for each in found):
         raise InputError(
             f"{sample.source} has numbers with decimal points and with decimal commas, and "
-            "--dask needs one mark. Store those columns as numbers, or --ignore one kind."
+            "--dask needs one mark. Store those columns as numbers, or leave one kind out."
         )
     return "," if comma else "."
 

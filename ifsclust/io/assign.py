@@ -12,11 +12,12 @@ from ifsclust.decision.model import Model
 from ifsclust.errors import InputError, listed
 from ifsclust.io.model_file import load_model
 from ifsclust.labels import fold, split_names
-from ifsclust.options import as_flag, given, options_of
+from ifsclust.options import given, options_of
 from ifsclust.reading.formats import open_book
 from ifsclust.reading.formats.source import Source
 from ifsclust.reading.options import ReadKeywords, ReadOptions
 from ifsclust.reading.record import Reading
+from ifsclust.spelling import as_flag
 from ifsclust.table import DecisionTable, read_table
 
 # The saved options that suit only some files. Any other applies to all.

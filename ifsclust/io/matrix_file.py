@@ -36,6 +36,7 @@ from ifsclust.reading.guess.fields.number_kinds import ambiguous, kind_held
 from ifsclust.reading.guess.words import is_name_header
 from ifsclust.reading.record import Field
 from ifsclust.reading.sheet import Sheet
+from ifsclust.spelling import spelled
 from ifsclust.values import Bools, Floats
 
 _NAMES_HINT = f"If rows or columns are named by numbers, start the header with {NAMES_COLUMN}."
@@ -60,7 +61,7 @@ def read_matrix(
     """
     grid = _grid(source, encoding)
     for note in grid.notes:
-        notify(note)
+        notify(spelled(note))
     sheet, rows, headers = _split(_trimmed(grid))
     flat = pl.concat(sheet.cells.get_columns(), rechunk=True)
     numbers = _numbers(flat)

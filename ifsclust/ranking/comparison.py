@@ -1,7 +1,7 @@
 """Several ranking methods on one table, side by side, with their rank correlations."""
 
 from collections.abc import Callable, Iterable
-from typing import Any
+from typing import Any, Unpack
 
 import attrs
 import numpy as np
@@ -15,7 +15,7 @@ from ifsclust.ranking.methods import OwnRanking, name_of
 from ifsclust.ranking.rank import RANKINGS, rank_or_ask
 from ifsclust.ranking.result import NO_RANK, Ranking
 from ifsclust.ranking.weighting import check_entropy, resolve_weights
-from ifsclust.table import TableLike, as_table
+from ifsclust.table import TableKeywords, TableLike, as_table
 from ifsclust.values import Floats, Tabular, Value
 
 
@@ -98,9 +98,10 @@ def compare_rankings(
     *,
     weights: Data = None,
     entropy: Entropy | None = None,
+    **stated: Unpack[TableKeywords],
 ) -> RankingComparison:
     """Rank a table by each method or function, by default all, as `rank` would."""
-    table = as_table(table, "compare_rankings")
+    table = as_table(table, "compare_rankings", stated)
     given = [methods] if isinstance(methods, str) or callable(methods) else methods or RANKINGS
     chosen: list[str | OwnRanking] = []
     for each in given:

@@ -15,10 +15,9 @@ from ifsclust.clustering.features import Data
 from ifsclust.criteria.criterion import unread_ratings
 from ifsclust.criteria.kinds import kind_of
 from ifsclust.criteria.scaling import blanks
-from ifsclust.criteria.value_scale import Ranges
 from ifsclust.doubts import unanswered
 from ifsclust.errors import InputError, choose, listed
-from ifsclust.labels import Cols, named_items
+from ifsclust.labels import named_items
 from ifsclust.ranking.changes import Earlier
 from ifsclust.ranking.methods import (
     FORMULAS,
@@ -45,8 +44,7 @@ from ifsclust.ranking.weighting import (
     undirected,
 )
 from ifsclust.reading.guess.fields.directions import missing_directions
-from ifsclust.reading.options import AnswerKeywords, ReadOptions
-from ifsclust.table import DecisionTable, TableLike, as_table, read_options
+from ifsclust.table import DecisionTable, TableKeywords, TableLike, as_table
 from ifsclust.values import Bools, Floats, Ints, seal
 
 RANKINGS = ("points", *FORMULAS)
@@ -60,43 +58,33 @@ def rank(
     *,
     weights: Data = None,
     entropy: Entropy | None = None,
-    cost: Cols | None = None,
-    benefit: Cols | None = None,
-    range: Ranges | None = None,
-    assume: bool = False,
     stability: bool | int = False,
     v: float | None = None,
     lam: float | None = None,
     since: PathLike | Mapping[str, Any] | None = None,
-    **answers: Unpack[AnswerKeywords],
+    **stated: Unpack[TableKeywords],
 ) -> Ranking:
     """Rank a table's items. Where the winner depends on a doubt, it raises an error that asks.
 
     Args:
-        table: From `read_table` or `DecisionTable.from_frame`.
+        table: From `read_table`, or a data frame, a matrix or an array.
         method: A name in `RANKINGS`, or a function `f(matrix, weights)` that returns a score for
             each row. It gets an IFMatrix with no blanks, in which more is always better.
         weights: As for `weigh`. "topsis-boran" uses IF numbers and importance words as they are.
         entropy: The name of the entropy formula.
-        cost, benefit, range, assume: As for `read_table`.
         stability: Also count how often each item wins when all that is open is drawn again:
             the number of draws, or True for 500.
         v: For "vikor", the share of the summed regret S in Q. By default 0.5.
         lam: For "waspas", lambda: the share of the weighted sum in the score. By default 0.5.
         since: An earlier result, as a file of `--json` or from `to_dict`, to list the changes.
-        answers: `marks`, `amount`, `target`, `exclude`, `blanks`, `real`, `slip` and `raters_of`,
-            as for `read_table`.
+        stated: `cost`, `benefit`, `range`, `assume`, `marks`, `amount`, `target`, `exclude`,
+            `blanks`, `real`, `slip` and `raters_of`, as for `read_table`.
     """
     if isinstance(stability, bool | np.bool_ | None):
         stability = DRAWS if stability else 0
     if not (isinstance(stability, Integral) and stability >= 0):
         raise InputError(f"stability must be True, False or a number of draws, not {stability!r}.")
-    table = as_table(table, "rank")
-    if unknown := answers.keys() - AnswerKeywords.__annotations__.keys():
-        raise InputError(f"rank has no keyword {min(unknown)!r}. Is it one of read_table?")
-    stated = read_options({"cost": cost, "benefit": benefit, "range": range, **answers})
-    if (stated := attrs.evolve(stated, assume=assume)) != ReadOptions():
-        table = table.with_options(stated)
+    table = as_table(table, "rank", stated)
     if method != "points" and table.options.range:
         raise InputError(
             f"--range has no effect on {name_of(method)}. Leave it out, or use --method points."

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, partial
-from typing import NamedTuple
+from typing import NamedTuple, Unpack
 
 import attrs
 import numpy as np
@@ -35,7 +35,8 @@ from ifsclust.criteria.weights import (
 from ifsclust.errors import InputError, choose, listed
 from ifsclust.labels import fold
 from ifsclust.ranking.stated_weights import stated_weights
-from ifsclust.table import DecisionTable, TableLike, as_table
+from ifsclust.spelling import all_spelled
+from ifsclust.table import DecisionTable, TableKeywords, TableLike, as_table
 from ifsclust.values import Bools, Floats, Value
 
 OWN, FROM_TABLE = "your own", "the table's own"
@@ -79,19 +80,25 @@ class _Measured(NamedTuple):
         return np.where(categories, others.mean() if len(others) else 0.0, values)
 
 
-def weigh(table: TableLike, weights: Data = None, entropy: Entropy | None = None) -> Weights:
+def weigh(
+    table: TableLike,
+    weights: Data = None,
+    entropy: Entropy | None = None,
+    **stated: Unpack[TableKeywords],
+) -> Weights:
     """The weight and entropy of each criterion. One on which all items are equal gets weight 0.
 
     Args:
-        table: The table.
+        table: From `read_table`, or a data frame, a matrix or an array.
         weights: "auto", "entropy", "shannon", "equal", "critic", or your own as numbers,
             percentages or importance words: "price=60%", a mapping, a sequence or a Weights.
             Or an order, "price>quality"; ranges, "price=50..60%"; judgments, or their file; or a
             function of the table that returns any of these.
             By default the table's own row of weights, or else "auto".
         entropy: The name of an entropy formula, or a function of mu and nu.
+        stated: `cost` and the like, as for `rank`.
     """
-    table = as_table(table, "weigh")
+    table = as_table(table, "weigh", stated)
     return resolve_weights(table, weights, entropy).weights
 
 
@@ -127,7 +134,7 @@ def resolve_weights(
             raise InputError("Every criterion that has weight is constant; give weight to another.")
     shares = shares if shares.any() else varied.astype(float)
     weights = Weights(shares, measured.entropies, names)
-    warnings = tuple(_warnings(table, name, weights.values, typed))
+    warnings = all_spelled(_warnings(table, name, weights.values, typed))
     return Weighting(name, weights, typed, warnings, (given, entropy, default))
 
 

@@ -3,6 +3,7 @@
 import pytest
 
 import ifsclust as ic
+from tests.flags import messages_name_flags  # noqa: F401
 from tests.tables import answered, cells, read
 
 # Good is <0.7, 0.2>, fair <0.5, 0.4>, and bad <0.25, 0.6>.

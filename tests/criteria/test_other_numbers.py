@@ -11,6 +11,7 @@ from scipy.stats import gmean
 
 import ifsclust as ic
 from ifsclust.ranking.methods import FORMULAS
+from tests.flags import messages_name_flags  # noqa: F401
 
 approx = pytest.approx
 PUBLISHED = Path(__file__).parents[1] / "published" / "tables"

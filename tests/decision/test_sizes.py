@@ -9,6 +9,7 @@ from scipy.optimize import linear_sum_assignment
 
 import ifsclust as ic
 from ifsclust.decision.sizes import Sizes, cheapest_assignment
+from tests.flags import messages_name_flags  # noqa: F401
 
 
 def table_of(values):

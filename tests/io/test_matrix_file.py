@@ -84,7 +84,7 @@ def test_a_workbook(tmp_path):
 
 
 def test_a_guessed_encoding_is_told():
-    with pytest.warns(UserWarning, match="--encoding"):
+    with pytest.warns(UserWarning, match="encoding="):
         read_matrix(io.BytesIO("id,qualité,coût\ncafé,1,0\n".encode("cp1252")))
 
 

@@ -86,7 +86,7 @@ def test_experts_and_own_words_are_read_as_they_were(examples, path):
     table = ic.read_table(text(source), terms=examples / "terms.csv", **options)
     assert_round_trip(ic.cluster(table, 2), text(source), path)
     stranger = source.replace("Expert 2", "Expert 9")
-    with pytest.raises(ic.InputError, match=r"no weight for Expert 9.*--expert-weights"):
+    with pytest.raises(ic.InputError, match=r"no weight for Expert 9.*expert_weights="):
         ic.assign(path, text(stranger))
     assert len(ic.assign(path, text(stranger), expert_weights="1,1").labels) == 4
 

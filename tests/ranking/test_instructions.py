@@ -8,6 +8,7 @@ import pytest
 
 import ifsclust as ic
 from ifsclust.ranking.rank import RANKINGS
+from tests.flags import messages_name_flags  # noqa: F401
 from tests.tables import read
 
 RIVERS = "river,oxygen,pH / a,80,7.0 / b,80,9.1 / c,80,5.2 / d,70,7.1 / e,75,8"

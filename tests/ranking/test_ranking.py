@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import ifsclust as ic
+from tests.flags import messages_name_flags  # noqa: F401
 
 every_method = pytest.mark.parametrize(
     "method", ["points", "topsis", "mean", "vikor", "topsis-boran"]

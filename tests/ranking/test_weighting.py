@@ -6,6 +6,7 @@ import pytest
 
 import ifsclust as ic
 from ifsclust.ranking.weighting import resolve_weights
+from tests.flags import messages_name_flags  # noqa: F401
 from tests.tables import read, workbook
 
 

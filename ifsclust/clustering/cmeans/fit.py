@@ -12,6 +12,8 @@ from ifsclust.clustering.cmeans.loop import Run, iterate
 from ifsclust.clustering.cmeans.robust_statistics import closest_gap
 from ifsclust.clustering.dataset import Dataset
 from ifsclust.clustering.engine.rows import MemoryRows
+from ifsclust.clustering.features import as_features
+from ifsclust.clustering.memberships import checked_memberships, run_of
 from ifsclust.clustering.prototypes import P, Prototypes
 from ifsclust.clustering.sampling import draw_sample, is_sampled
 from ifsclust.clustering.settings import Progress, Settings, check_count
@@ -101,6 +103,13 @@ def _in_order_of(start: Floats, run: Run[P]) -> Run[P]:
 def first_centers(data: Dataset, sample: MemoryRows, c: int, settings: Settings) -> Floats:
     if isinstance(settings.init, str):
         return choose("start", settings.init, STARTS)(sample, c, settings.generator())
+    count = len(data.source)
+    if 1 < c < count and len(as_features(settings.init, "centers in init")) == count:
+        grades = checked_memberships(settings.init, "memberships in init", count, c)
+        if not np.nansum(grades, axis=0).all():
+            raise InputError("The memberships in init leave a group empty.")
+        m = 2.0 if settings.m == "auto" else settings.m
+        return run_of(data.rows, grades, m).prototypes.centers
     given = data.place(settings.init, "centers in init")
     if len(given) != c:
         raise InputError(f"init holds {len(given)} centers, but c is {c}.")

@@ -41,7 +41,7 @@ def fcm(
 ) -> Partition:
     """Fuzzy c-means (Bezdek 1981): minimize J = sum u^m d^2, with d^2 = (x - v)' A (x - v).
 
-    `data` is n x s numbers, n x s x 2 IF pairs, a data frame, a FuzzyMatrix or an IFMatrix.
+    `data` is n x s numbers, n x s x 2 IF pairs, a data frame or any matrix of the algebra.
     It is not scaled, and NaN is a blank. `norm` names A, or is a positive definite s x s matrix.
     A matrix and "mahalanobis" take no blanks. `noise` adds a noise cluster (Dave 1991) at that
     distance, in the data's own units.

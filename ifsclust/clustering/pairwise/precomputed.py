@@ -24,7 +24,7 @@ def refuse_distance_matrix(cells: Floats) -> None:
     if _fault(cells := _mirrored(cells)) is None and cells.any():
         raise InputError(
             "This looks like the distances between items: it is square and symmetric, with a zero "
-            'diagonal. Give --distance precomputed (in Python distance="precomputed") and the '
+            "diagonal. Give --distance precomputed and the "
             "method hierarchical, equivalence, fcmedoids or relational-fcm. If its columns are "
             "criteria, put its rows in another order."
         )

@@ -9,7 +9,7 @@ import polars as pl
 
 from ifsclust.clustering.engine.rows import NO_GROUP
 from ifsclust.clustering.features import Data
-from ifsclust.clustering.partition import group_names
+from ifsclust.clustering.partition import group_names, partition_of
 from ifsclust.clustering.settings import MAX_GROUPS
 from ifsclust.errors import InputError, counted
 from ifsclust.values import Bools, Floats, Ints, Tabular, Value, seal
@@ -49,9 +49,13 @@ class Agreement(Value, Tabular):
 def agreement(labels: Data, truth: Data) -> Agreement:
     """Score (n,) labels, counted from 0 with -1 for no group, against (n,) known classes.
 
-    A class may be text or a number. Items whose class is null or NaN are left out.
+    A class may be text or a number. Items whose class is null or NaN are left out. A Partition or
+    a Grouping may stand on either side.
     """
-    groups = _labels(labels)
+    if known := partition_of(truth):
+        truth = np.where(known.labels == NO_GROUP, np.nan, known.labels)
+    found = partition_of(labels)
+    groups = _labels(found.labels if found else labels)
     names, has_class, codes = class_codes(truth, len(groups))
     counts = _contingency(groups[has_class], codes, int(groups.max()) + 1, len(names))
     confusion = counts[1:]

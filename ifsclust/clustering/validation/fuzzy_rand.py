@@ -7,6 +7,7 @@ import polars as pl
 from ifsclust.algebra.distances import MOST_ITEMS
 from ifsclust.clustering.features import Data
 from ifsclust.clustering.memberships import checked_memberships
+from ifsclust.clustering.partition import partition_of
 from ifsclust.clustering.validation.agreement import class_codes
 from ifsclust.errors import InputError
 from ifsclust.values import Floats, Tabular
@@ -39,8 +40,12 @@ class FuzzyRand(Tabular):
 def fuzzy_rand(memberships: Data, truth: Data) -> FuzzyRand:
     """Score (n, c) memberships against (n,) known classes, or against other memberships.
 
-    Items that are blank on either side are left out. It takes at most 20,000 items.
+    Items that are blank on either side are left out. It takes at most 20,000 items. A Partition
+    or a Grouping may stand on either side.
     """
+    memberships, truth = (
+        held.memberships if (held := partition_of(side)) else side for side in (memberships, truth)
+    )
     found = checked_memberships(memberships, "memberships")
     if len(found) > MOST_ITEMS:
         raise InputError(

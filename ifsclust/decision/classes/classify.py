@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
-from typing import Any
+from typing import Any, Unpack
 
 import attrs
 import numpy as np
@@ -31,7 +31,7 @@ from ifsclust.ranking.rank import qualified, rank_under
 from ifsclust.ranking.requirements import Points
 from ifsclust.ranking.result import Ranking
 from ifsclust.ranking.weighting import resolve_weights
-from ifsclust.table import DecisionTable, TableLike, as_table
+from ifsclust.table import DecisionTable, TableKeywords, TableLike, as_table
 from ifsclust.values import Ints, seal
 
 
@@ -43,17 +43,19 @@ def classify(
     entropy: Entropy | None = None,
     total: Cols | None = None,
     since: PathLike | Mapping[str, Any] | None = None,
+    **stated: Unpack[TableKeywords],
 ) -> Grouping:
     """Put each item in the first class whose conditions it meets.
 
     Args:
-        table: From `read_table` or `DecisionTable.from_frame`.
+        table: From `read_table`, or a data frame, a matrix or an array.
         classes: Texts such as "Strategic: spend>=median, risk>=3", or a mapping of names to their
             conditions. A name alone takes all that are left.
         weights, entropy: As for `rank`. They decide a `score`, and which traits are mentioned.
         total, since: As for `cluster`.
+        stated: `cost` and the like, as for `rank`.
     """
-    whole = as_table(table, "classify")
+    whole = as_table(table, "classify", stated)
     recipe = ClusterOptions(weights=weights, entropy=entropy, total=total, since=since)
     found, ranking = _applied(whole, classes, recipe)
     table, labels, names = found.table, found.labels, found.rules.names

@@ -8,9 +8,10 @@ from typing import Any
 
 from ifsclust.decision.grouping import Grouping
 from ifsclust.errors import counted
-from ifsclust.options import as_flag, given, options_of
+from ifsclust.options import given, options_of
 from ifsclust.ranking.result import Ranking
 from ifsclust.report.answer import Answer
+from ifsclust.spelling import as_flag
 from ifsclust.table import DecisionTable
 
 _MOST_WRITTEN, _LONGEST_READING = 20_000, 500_000

@@ -50,7 +50,7 @@ def test_the_command_offers_it_and_its_option(run, tmp_path):
     assert done.exit_code == 0, done.output
     assert json.loads(model.read_text())["grading"]["power"] == 4
     assert run("assign", model, "-", stdin=TABLE).exit_code == 0
-    assert "toy: the exponent. Default: 3.0." in run("cluster", "--help").stdout
+    assert "toy: the exponent. Default: 3.0." in run("cluster", "--help-all").stdout
     assert "use --method toy" in run("cluster", "-", "--power", 4, stdin=TABLE).stderr
 
 

@@ -1,0 +1,11 @@
+"""A test file that imports this fixture sees the library's messages as the command words them."""
+
+import pytest
+
+from ifsclust.spelling import naming_flags
+
+
+@pytest.fixture(autouse=True)
+def messages_name_flags():
+    with naming_flags():
+        yield

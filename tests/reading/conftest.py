@@ -1,0 +1,1 @@
+from tests.flags import messages_name_flags  # noqa: F401
