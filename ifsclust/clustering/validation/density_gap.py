@@ -1,6 +1,6 @@
 """The density gap test: is the density between two neighboring centers below that at both?
 
-It finds what the null models cannot: many groups, and groups that differ on one criterion.
+It finds what the null model cannot: many groups, and groups that differ on one criterion.
 """
 
 import numpy as np
@@ -10,16 +10,12 @@ from ifsclust.clustering.cmeans.robust_statistics import squared_gaps
 from ifsclust.clustering.engine.numpy_pass import Block
 from ifsclust.clustering.engine.rows import MemoryRows
 from ifsclust.clustering.prototypes import Prototypes
-from ifsclust.values import Floats, Ints
+from ifsclust.values import Floats
 
 _COUNTS = (2, 3, 5, 8, 13, 21, 34)
 _ITEMS_PER_GROUP = 4
 _ITEMS_PER_AXIS, _MOST_AXES = 10, 30
 _UPDATES = 4
-# The line from one center to the next is cut into twelfths, and runs on past both.
-_STEPS, _MARGIN = 12, 2
-# Each is the half-width of the two peaks, then where the gap starts and ends, in twelfths.
-_WINDOWS = np.array([(2, 4, 8), (2, 3, 9), (1, 2, 10), (2, 2, 6), (2, 6, 10)])
 # A gap counts as far as its density is below this share of the lower peak's.
 _DENSITY_RATIO = 0.8
 
@@ -30,13 +26,14 @@ def density_gap_score(points: Floats, rng: np.random.Generator) -> float:
     rows = MemoryRows(points, np.ones(points.shape[1]))
     counts = [c for c in _COUNTS if c * _ITEMS_PER_GROUP <= len(rows)]
     seeds = kmeans_plus_plus(rows, counts[-1], rng)
-    histograms = []
+    counts_along = []
     for c in counts:
         prototypes = Prototypes(seeds[:c], 1.0)
         for _ in range(_UPDATES):
             prototypes = prototypes.step(rows).updated
-        histograms.append(_histograms(rows.whole, prototypes.centers))
-    return float(_gap_scores(np.vstack(histograms)).max(initial=0))
+        counts_along.append(_counts_along(rows.whole, prototypes.centers))
+    first, gap, last = np.hstack(counts_along)
+    return float(_signed_root_g(gap, np.minimum(first, last), _DENSITY_RATIO).max(initial=0))
 
 
 def _principal_components(points: Floats) -> Floats:
@@ -59,20 +56,8 @@ def _jitter(points: Floats) -> Floats:
     return 0.6 * typical
 
 
-def _gap_scores(histograms: Floats) -> Floats:
-    """(pairs, windows) the z-score of each gap's count against its lower peak's."""
-    below = np.pad(histograms.cumsum(axis=1), ((0, 0), (1, 0)))
-
-    def between(start: Ints, end: Ints) -> Floats:
-        return np.asarray(below[:, end + _MARGIN] - below[:, start + _MARGIN])
-
-    half, start, end = _WINDOWS.T
-    peak = np.minimum(between(-half, half), between(_STEPS - half, _STEPS + half))
-    return _signed_root_g(between(start, end), peak, _DENSITY_RATIO * (end - start) / (2 * half))
-
-
-def _histograms(block: Block, centers: Floats) -> Floats:
-    """(pairs, bins) counts of items in a tube along the line between each two neighbors."""
+def _counts_along(block: Block, centers: Floats) -> Floats:
+    """(3, pairs) the items around one center, halfway and around the other, for neighbors."""
     c = len(centers)
     spans = squared_gaps(centers)
     # Neighbors have no other center in the ball that has them at its poles (a Gabriel graph).
@@ -87,18 +72,15 @@ def _histograms(block: Block, centers: Floats) -> Floats:
     across = squares[left] - along * along * span
     labels = squares.argmin(axis=0)
     members = (labels == left[:, None]) | (labels == right[:, None])
-    # A tube, since two groups' cells narrow where they meet, which would look like a gap.
+    # Items are counted in a tube, since two groups' regions narrow where they meet, like a gap.
     radius = (
         1.5 * (across * members).sum(axis=1) / members.sum(axis=1).clip(min=1) + 0.02 * span[:, 0]
     )
-    size = _STEPS + 2 * _MARGIN
-    bins = along * _STEPS + _MARGIN
-    pair, item = np.nonzero((across <= radius[:, None]) & (bins >= 0) & (bins < size))
-    cells = pair * size + bins[pair, item].astype(np.intp)
-    return np.bincount(cells, minlength=len(left) * size).reshape(-1, size).astype(np.float64)
+    windows = np.abs(along - np.array([0, 0.5, 1])[:, None, None]) < 1 / 6
+    return np.asarray((windows & (across <= radius[:, None])).sum(axis=2), np.float64)
 
 
-def _signed_root_g(gap: Floats, peak: Floats, odds: Floats) -> Floats:
+def _signed_root_g(gap: Floats, peak: Floats, odds: float) -> Floats:
     """The G-test of gap = odds * peak, as a z-score: sqrt(2 sum O ln(O / E)), > 0 if fewer."""
     seen, expected = np.array([gap, peak]), (gap + peak) / (1 + odds)
     ratios = np.divide(seen, [expected * odds, expected], out=np.ones_like(seen), where=seen > 0)

@@ -1,0 +1,47 @@
+"""A Monte Carlo test: does k-means split the data better than similar tables without groups?
+
+The similar tables come from a Gaussian copula. They keep each column's values and the rank
+correlations between the columns, so one skewed or correlated cloud does not pass for groups.
+"""
+
+import numpy as np
+
+from ifsclust.clustering.mixture.estimation import one_hot
+from ifsclust.clustering.mixture.starts import batch_kmeans
+from ifsclust.clustering.validation.indices import silhouette_widths
+from ifsclust.clustering.validation.normal_scores import normal_scores
+from ifsclust.values import Bools, Floats
+
+NULL_ITEMS = 300
+# How many tables are drawn, and how often k-means runs on the data itself.
+_TABLES, _OWN_RUNS = 20, 4
+_COUNTS, _ITEMS_PER_GROUP = (2, 3, 5, 8), 4
+# The drawn tables can all come out the same, as they do from one column.
+_LEAST_DEVIATION = 0.002
+
+
+def silhouette_z_score(points: Floats, tied: Bools, rng: np.random.Generator) -> float:
+    """By how many deviations the silhouette of (n, d) points beats the null's, at the best count.
+
+    `tied` marks the (d,) columns in which many items share a value.
+    """
+    n, values = len(points), np.sort(points, axis=0)
+    clouds = rng.standard_normal((_TABLES, n, n)) @ normal_scores(points, tied, rng)
+    drawn = np.take_along_axis(values[None], clouds.argsort(axis=1).argsort(axis=1), axis=1)
+    tables = np.concatenate([np.broadcast_to(points, (_OWN_RUNS, *points.shape)), drawn])
+    widths = _kmeans_silhouettes(tables, [c for c in _COUNTS if c * _ITEMS_PER_GROUP <= n], rng)
+    own, null = np.median(widths[:, :_OWN_RUNS], axis=1), widths[:, _OWN_RUNS:]
+    deviations = null.std(axis=1, ddof=1).clip(min=_LEAST_DEVIATION)
+    return float(((own - null.mean(axis=1)) / deviations).max())
+
+
+def _kmeans_silhouettes(tables: Floats, counts: list[int], rng: np.random.Generator) -> Floats:
+    """(counts, t) the mean silhouette of k-means on each of (t, n, d) tables."""
+    lengths = (tables * tables).sum(axis=2, keepdims=True)
+    distances = np.sqrt((lengths + lengths.mT - 2 * tables @ tables.mT).clip(0), dtype=np.float32)
+    means = []
+    for c in counts:
+        members = one_hot(batch_kmeans(tables, np.ones(tables.shape[1]), c, rng)[0], c).mT
+        sizes = members.sum(axis=1, keepdims=True)
+        means.append(silhouette_widths(distances @ members, sizes, members).mean(axis=1))
+    return np.array(means)
