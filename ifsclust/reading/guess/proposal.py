@@ -28,7 +28,7 @@ from ifsclust.reading.guess.fields.role_rules import ROLE_RULES
 from ifsclust.reading.guess.lines.draft import stated_roles
 from ifsclust.reading.guess.roll_up import ask_about_repeated_names, propose_roll_up, roll_up_note
 from ifsclust.reading.guess.saved import saved_blocks
-from ifsclust.reading.guess.tables.choice import Proposal, propose_blocks
+from ifsclust.reading.guess.tables.joining import Proposal, propose_blocks
 from ifsclust.reading.options import ReadOptions
 from ifsclust.reading.record import FIELD_ROLES, LINE_ROLES, Field, Reading
 from ifsclust.reading.sheet import Sheet

@@ -12,7 +12,7 @@ from ifsclust.reading.guess.lines.draft import NONE, Draft, stated_roles
 from ifsclust.reading.guess.lines.header import check_widths
 from ifsclust.reading.guess.lines.roles import find_lines
 from ifsclust.reading.guess.lines.working import Working
-from ifsclust.reading.guess.tables.choice import Proposal, named_sheets
+from ifsclust.reading.guess.tables.joining import Proposal, named_sheets
 from ifsclust.reading.options import ReadOptions
 from ifsclust.reading.record import LINE_ROLES, Block, Line, Reading
 from ifsclust.reading.sheet import quoted

@@ -100,14 +100,15 @@ WORDS = {
         "|ideal (solution|best|worst)",
         "weights": r"weight(s|ings?|age)?|importance|wts?\.?|wgt\.?",
         # These give the weights if they add up to 1 or 100, and are no item if they do not.
-        "maybe weights": "priorit(y|ies)|share|points|factor|%( of (total|score))?|percent(age)?( of total)?",
+        "maybe weights": "priorit(y|ies)|share|points|factor"
+        "|%( of (total|score))?|percent(age)?( of total)?",
         # So do these, which are also the most points that each criterion can earn.
         "maxima": r"max(imum|\.)? (points|pts|score|marks)|out of"
         "|(points|marks) (available|possible)|(possible|available) points",
         "must-have": "pass ?/ ?fail|mandatory|must|required|knock.?out",
         "no bid": "no (bid|quote|offer)|not (bid|quoted|offered)|declined",
         "weights prefix": "criteri(on|a)|attribute|relative|importance|entropy",
-        "weights suffix": "(factor|score|value|level|vector)s?",
+        "weights suffix": "(factor|score|value|level|vector|rating)s?",
         # Titles of the sheets that are no expert's, or are one table at several times.
         "summary sheet": "summary|totals?|average|mean|overall|merged|results?|template|example"
         "|(aggregate|normali[sz]|weighted|collective|combined).*",
@@ -241,7 +242,8 @@ MAXIMA = rf"{words('maxima')}(?: ?\(.*\))? ?:?"
 _SUM = f"(?:{words('total prefix')} ?)?{words('total', 'unspaced total')}"
 # A line across the items that sums up the criteria, and one along them that sums up the items.
 TOTAL = (
-    rf"(?:{_SUM}(?: {words('value')})?|{words('total score')}|score|sub ?total .*|.* (?:sub ?)?total)"
+    rf"(?:{_SUM}(?: {words('value')})?|{words('total score')}|score"
+    r"|sub ?total .*|.* (?:sub ?)?total)"
     r"(?: ?\(.*\))?:?"
 )
 SUMMARY = rf"(?:{_SUM}|{words('ideal', 'statistic')})\.? ?:?"

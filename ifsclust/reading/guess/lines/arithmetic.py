@@ -96,7 +96,7 @@ def _sums(lines: Floats, left: list[int]) -> Iterator[Finding]:
 
 
 def _statistics(lines: Floats, left: list[int]) -> Iterator[Finding]:
-    """The first of the last few lines that sums up all before it. In each cell it may do so otherwise."""
+    """The first of the last few lines that sums up all before it, by sums, means or both."""
     for at in range(max(2, len(left) - 8), len(left)):
         typed, above = lines[left[at]], lines[left[:at]]
         total, count = np.nansum(above, axis=0), np.isfinite(above).sum(axis=0).clip(1)
@@ -125,22 +125,36 @@ def products(lines: Floats, weights: int, among: Sequence[int]) -> list[Finding]
     exact = lines[:, rows] * w[rows]
     for at, line in enumerate(among):
         # Points stand next to their marks, or as far from them as the last points found.
-        gaps = {
-            1,
-            2,
-            len(among) // 2,
-            (len(among) + 1) // 2,
-            *(among.index(x.line) - among.index(x.parts[0]) for x in found[-1:]),
-        }
-        earlier = [
-            among[at - gap] for gap in sorted(gaps) if 0 < gap <= at and among[at - gap] not in used
-        ]
+        gaps = {1, 2, len(among) // 2, (len(among) + 1) // 2}
+        gaps |= {among.index(last.line) - among.index(last.parts[0]) for last in found[-1:]}
+        earlier = [among[at - gap] for gap in sorted(gaps) if 0 < gap <= at]
+        earlier = [marks for marks in earlier if marks not in used]
         for marks in earlier:
-            if _scaled(lines[line, rows], exact[marks], w[rows].sum()):
+            if is_scaled(lines[line, rows], exact[marks], w[rows].sum()):
                 found.append(Finding(line, "product", (marks,)))
                 used |= {line, marks}
                 break
     return found
+
+
+def crossing_products(lines: Floats, weights: Floats) -> list[int]:
+    """The columns that are an earlier column times its weight, if every weighted column has one."""
+    weighed, found = np.flatnonzero(weights > 0).tolist(), list[int]()
+    if len(lines) < 2 or len(weighed) < 2 or len(weights) > _MOST_PAIRED:
+        return []
+    for at in weighed:
+        if at in found:
+            continue
+        # Over its points, the weight is left out or else repeated.
+        later = (j for j in range(at + 1, len(weights)) if j not in found)
+        later = (j for j in later if np.isnan(weights[j]) or weights[j] == weights[at])
+        exact = lines[:, at] * weights[at]
+        column = next((j for j in later if is_scaled(lines[:, j], exact, np.nansum(weights))), None)
+        if column is None:
+            return []
+        found.append(column)
+    copies = all(np.array_equal(lines[:, at], lines[:, weighed[0]]) for at in found)
+    return found if len(found) > 1 and not copies else []
 
 
 def weighted_total(lines: Floats, weights: int, among: Sequence[int]) -> Iterator[int]:
@@ -155,11 +169,11 @@ def weighted_total(lines: Floats, weights: int, among: Sequence[int]) -> Iterato
         # Equal columns are each other's weighted mean, whatever the weights.
         if parts.sum() > 1 and (w[parts] != 1).any() and np.ptp(values[:, parts], axis=1).any():
             exact = np.nan_to_num(values[:, parts]) @ w[parts]
-            if _scaled(values[:, column], exact, w[parts].sum()):
+            if is_scaled(values[:, column], exact, w[parts].sum()):
                 yield column
 
 
-def _scaled(typed: Floats, exact: Floats, whole: float) -> bool:
+def is_scaled(typed: Floats, exact: Floats, whole: float) -> bool:
     """Whether a line is another times a usual factor, such as 100, or one over the weights' sum."""
     known = np.isfinite(typed) & np.isfinite(exact)
     if known.sum() < 2 or known.sum() < 0.7 * np.isfinite(typed).sum() or not exact[known].any():

@@ -1,7 +1,7 @@
 """The guess at one block, from its header to the role of its every line."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 
 import numpy as np
 
@@ -32,12 +32,16 @@ _SAID = {
 
 
 def guess_block(
-    cells: Cells, options: ReadOptions, known_items: Collection[str] = (), inner: int = NONE
+    cells: Cells,
+    options: ReadOptions,
+    known_items: Collection[str] = (),
+    roles: Mapping[tuple[int, int], str] | None = None,
 ) -> Draft:
-    """The roles of a block's lines. `inner` is a row of labels that is not the block's header."""
+    """The roles of a block's lines. Other blocks may show its items, or some `roles` by line."""
     draft = Draft(cells, options)
     draft.follow_roles(by_label=False)
-    draft.give(ROWS, [inner] if inner != NONE else [], "labels")
+    for (axis, at), role in (roles or {}).items():
+        draft.give(axis, at, role)
     find_header(draft)
     draft.follow_roles(by_label=True)
     for axis in ROWS, COLUMNS:

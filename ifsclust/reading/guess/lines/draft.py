@@ -64,6 +64,11 @@ class Draft:
         for at in lines if isinstance(lines, Iterable) else [lines]:
             self.lines[axis].setdefault(int(at), Line("", role, **labels))
 
+    def change(self, axis: int, at: int, role: str) -> None:
+        """Replace a role that was guessed, but never one that the user gave."""
+        if (axis, at) not in self.stated:
+            self.lines[axis][at] = Line("", role)
+
     def having(self, axis: int, *roles: str) -> list[int]:
         return sorted(at for at, line in self.lines[axis].items() if line.role in roles)
 
@@ -112,6 +117,17 @@ class Draft:
         kind = self.cells.kind[self.body(ROWS)]
         values = (kind >= NUMBER).sum(axis=0)
         return np.asarray((values > 0) & (3 * values >= (kind > BLANK).sum(axis=0)))
+
+    def weights(self) -> tuple[Floats, Bools]:
+        """The weight of each line across the items, or NaN, and whether it has one at all."""
+        axis, weighing = 1 - self.items, self.having(self.items, "weights", "maxima")[:1]
+        weighed = (self.along(axis, self.cells.kind)[:, weighing] > BLANK).any(axis=1)
+        return np.fmax.reduce(self.numbers(axis, weighing), axis=1, initial=np.nan), weighed
+
+    def directed_among(self, labels: Sequence[str]) -> set[str]:
+        """The folded names in --cost and --benefit, which may be some of these labels."""
+        given = self.options.cost, self.options.benefit
+        return {fold(str(name)) for names in given for name in split_names(names or (), labels)}
 
     def headed(self, pattern: str, among: Iterable[int] | None = None) -> int | None:
         """The first column whose header matches."""
@@ -167,6 +183,19 @@ class Draft:
         place = f"{self.cells.grid.title}!{area}".removeprefix("!")
         offers = [Choice(label, keywords) for label, keywords in choices.items()]
         self.doubts.append(Doubt(f"{self.cells.grid.source}: {question}", offers, stops, place))
+
+    def ask_role(
+        self,
+        axis: int,
+        lines: int | Sequence[int],
+        question: str,
+        meanings: Mapping[str, str],
+        stops: bool = True,
+    ) -> None:
+        """Raise a doubt about what some lines are. `meanings` gives the role for each answer."""
+        choices = {label: self.as_role(axis, lines, role) for label, role in meanings.items()}
+        first = lines[0] if isinstance(lines, Sequence) else lines
+        self.ask(question, choices, (axis, first), stops)
 
     def follow_roles(self, by_label: bool) -> None:
         """Take what --role says. Labels can be looked up only once the header is known."""

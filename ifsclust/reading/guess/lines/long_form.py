@@ -1,8 +1,14 @@
-"""Long tables, in which the criteria repeat down a column."""
+"""Long tables, in which the criteria repeat down a column.
+
+Such a table has one column of values, or else one for each expert or for each item. Its keys are
+the columns whose labels repeat: those of the items and of the experts.
+"""
 
 from collections.abc import Iterable
 
-from ifsclust.errors import InputError, counted
+import attrs
+
+from ifsclust.errors import InputError
 from ifsclust.reading.apply.locate import COLUMNS, ROWS
 from ifsclust.reading.guess.fields.column_pairs import fields
 from ifsclust.reading.guess.lines.draft import NONE, Draft
@@ -24,210 +30,226 @@ _SUFFIX = f"s?( ?{words('name', 'id', 'number')})?"
 _CRITERION = f"{words('criterion', 'maybe criterion', 'variable')}{_SUFFIX}"
 _ITEM = f"{words('name', 'item')}{_SUFFIX}"
 _RESPONDENT = f"({EXPERT}|{words('respondent')}){_SUFFIX}"
-_TRAITS = {"category weights": CATEGORY_WEIGHTS, "weights": WEIGHTS, "maxima": MAXIMA}
+_KEY = f"{_ITEM}|{_RESPONDENT}|.+ {words('id')}"
 _NO_KEY = words("remarks", "direction", "unit", "id", "index")
+_NO_MEASUREMENT = rf"{words('id', 'index', 'weighted', 'weights')}( .*)?|{EXPERT_WEIGHT}"
+_NO_VALUES = f"{words('index', 'id', 'total', 'remarks')}|{EXPERT_WEIGHT}"
+_TRAITS = {"category weights": CATEGORY_WEIGHTS, "weights": WEIGHTS, "maxima": MAXIMA}
 _MOST_COLUMNS = 12
+_BY_ROWS = {"Each row": {"layout": "rows"}}
+
+
+@attrs.define
+class _Columns:
+    """The columns of a block that may be a long table, sorted by what they do.
+
+    Attributes:
+        labels: Each column's cells, where a merged cell labels the rows below it too.
+        traits: The role of each column that describes the criteria, such as "weights".
+        jobs: The column of the "items" and that of the "experts", once they are known.
+        others: The columns that are none of these.
+    """
+
+    draft: Draft
+    criterion: int | None
+    values: list[int]
+    labels: list[list[str]]
+    jobs: dict[str, int]
+    traits: dict[int, str] = attrs.Factory(dict)
+    keys: list[int] = attrs.Factory(list)
+    others: list[int] = attrs.Factory(list)
+
+    def repeats(self, at: int) -> bool:
+        return 1 < len(set(self.labels[at])) <= 0.7 * len(self.labels[at])
+
+    def tell_rows_apart(self, *columns: int) -> bool:
+        rows = list(zip(*(self.labels[at] for at in columns), strict=True))
+        return len(set(rows)) == len(rows)
+
+    def depends_on(self, at: int, key: int) -> bool:
+        """Whether a column has one value for each label of another, as an item's city has."""
+        cells = self.draft.cells.text[self.draft.body(ROWS), at]
+        pairs = {(label, cell) for label, cell in zip(self.labels[key], cells, strict=True) if cell}
+        return len(pairs) == len(dict(pairs))
+
+    def measures(self, at: int, keys: Iterable[int], unless: str) -> bool:
+        """Whether a column has a value of its own in each row, as those of a flat table have."""
+        fixed = any(self.depends_on(at, key) for key in keys)
+        named = header_matches(unless, self.draft.headers[at])
+        return bool(self.draft.valued[at]) and not (fixed or named)
+
+    @property
+    def free_keys(self) -> list[int]:
+        return [at for at in self.keys if at not in self.jobs.values()]
 
 
 def as_long_table(draft: Draft) -> bool:
     """Give the roles of a long table, if the block is one."""
-    options, rows, headers = draft.options, draft.body(ROWS), draft.headers
-    asked = options.layout == "long"
-    if draft.top == NONE or len(headers) < 3 or not (asked or options.layout is None):
+    layout, headers = draft.options.layout, draft.headers
+    if draft.top == NONE or len(headers) < 3 or layout not in (None, "long"):
         return False
     criterion = next(iter(draft.having(COLUMNS, "criteria")), draft.headed(_CRITERION))
-    values = _value_columns(draft) if len(headers) <= _MOST_COLUMNS or asked else []
-    if criterion is None and not (values or asked):
+    values = _value_columns(draft) if len(headers) <= _MOST_COLUMNS or layout else []
+    if criterion is None and not (values or layout):
         return False
-    filled = {at: _filled(draft.cells.text[rows, at]) for at in range(len(headers))}
-
-    def repeats(at: int) -> bool:
-        return 1 < len(set(filled[at])) <= 0.7 * len(rows)
-
-    def unique(*columns: int) -> bool:
-        return len(set(zip(*map(filled.get, columns), strict=True))) == len(rows)
-
-    def fixed(at: int, *keys: int) -> bool:
-        own = [
-            (*(filled[key][i] for key in keys), x)
-            for i, x in enumerate(draft.cells.text[rows, at])
-            if x
-        ]
-        return len(set(own)) == len({each[:-1] for each in own})
-
-    valued, unused = (
-        draft.valued,
-        draft.unused,
-    )
-    traits = {
-        at: role for role, pattern in _TRAITS.items() if (at := draft.headed(pattern)) is not None
-    }
-    free = [at for at in draft.free(COLUMNS) if at not in (criterion, *values, *traits, *unused)]
-    traits |= {
-        at: "directions" for at in free if direction_of(headers[at], filled[at], strict=True)
-    }
-    given = {
-        job: at
-        for job, wanted in (("items", options.id), ("experts", options.expert))
-        for at in draft.named(wanted)[:1]
-    }
-    keyed = f"{_ITEM}|{_RESPONDENT}|.+ {words('id')}"
-    keys = [
-        at
-        for at in free
-        if at not in traits and not header_matches(_NO_KEY, headers[at])
-        if at in given.values()
-        or (
-            repeats(at)
-            and (not valued[at] or header_matches(keyed, headers[at]) or (asked and not at))
-        )
-    ]
-    if (
-        criterion is not None
-        and len(keys) > (0 if not values else 1)
-        and (at := draft.headed(words("category"), keys)) is not None
-    ):
-        traits[at] = "categories"
-        keys.remove(at)
-    keys = [
-        at for at in keys if at in given.values() or not any(j < at and fixed(at, j) for j in keys)
-    ]
-    others = [at for at in free if at not in keys and at not in traits]
+    table = _sorted_columns(draft, criterion, values)
+    if criterion is None and not layout:
+        _ask_which_key(table)
+        return False
     if criterion is None:
-        if asked:
-            values = values or [len(headers) - 1]
-            criterion = next(
-                (at for at in reversed(keys) if at not in (*given.values(), *values)), None
-            )
-            if criterion is None or len(keys) < 2:
-                raise InputError(
-                    f"{draft.cells.grid.source} lacks a column of items, of criteria or of values."
-                )
-            keys.remove(criterion)
-        else:
-            measured = any(
-                valued[at]
-                and not any(fixed(at, key) for key in keys)
-                and not header_matches(_NO_KEY, headers[at])
-                for at in others
-            )
-            experts = any(header_matches(f"{EXPERT}{_SUFFIX}", name) for name in headers)
-            if (
-                len(keys) == 2
-                and unique(*keys)
-                and not (measured or experts or options.expert or options.like)
-            ):
-                one, other = (headers[at] for at in keys)
-                draft.ask(
-                    "each row holds one value. Which are the items?",
-                    {
-                        f"Each {quoted(one)}, rated on each {quoted(other)}": {
-                            "layout": "long",
-                            "id": one,
-                        },
-                        f"Each {quoted(other)}, rated on each {quoted(one)}": {
-                            "layout": "long",
-                            "id": other,
-                        },
-                        "Each row": {"layout": "rows"},
-                    },
-                )
-            return False
-    elif not (keys and (repeats(criterion) or not draft.cells.whole or asked)):
+        criterion = _last_key(table)
+    elif not (table.keys and (table.repeats(criterion) or not draft.cells.whole or layout)):
         return False
-
     for job, pattern in ("experts", _RESPONDENT), ("items", _ITEM):
-        left = [at for at in keys if at not in given.values()]
-        if job not in given and (at := draft.headed(pattern, left)) is not None:
-            given[job] = at
-    left = [at for at in keys if at not in given.values()]
-    if values:
-        if "items" not in given:
-            given["items"] = left.pop(0) if left else given.pop("experts")
-            if left and "experts" not in given and not unique(given["items"], criterion):
-                one, other = headers[given["items"]], headers[left[0]]
-                draft.ask(
-                    f"the items could be {quoted(one)} or {quoted(other)}. Which are they?",
-                    {
-                        f"Each {quoted(a)}, as rated by each {quoted(b)}": {
-                            "layout": "long",
-                            "id": a,
-                            "expert": b,
-                        }
-                        for a, b in ((one, other), (other, one))
-                    },
-                )
-        item = given["items"]
-        if "experts" not in given and not unique(item, criterion):
-            over = [at for at in (*left, *others) if repeats(at) and unique(item, criterion, at)]
-            if over and over[0] not in left:
-                draft.ask(
-                    f"each {quoted(headers[item])} has a value for each {quoted(headers[over[0]])}. Which are the items?",
-                    {
-                        f"Each {quoted(headers[item])}, as its mean": {
-                            "layout": "long",
-                            "expert": headers[over[0]],
-                        },
-                        "Each row": {"layout": "rows"},
-                    },
-                )
-            given |= {"experts": over[0]} if over else {}
-        others = [at for at in (*left, *others) if at not in given.values()]
-        known = rf"{words('id', 'index', 'weighted', 'weights')}( .*)?|{EXPERT_WEIGHT}"
-        if not asked and any(
-            valued[at]
-            and not (fixed(at, item) or fixed(at, criterion) or header_matches(known, headers[at]))
-            for at in others
-        ):
-            draft.doubts.clear()
-            return False
-        for at in others:
-            own = fixed(at, item) or (
-                header_matches(EXPERT_WEIGHT, headers[at]) and "experts" in given
-            )
-            if own and headers[at] and not header_matches(f"{words('weights')} .*", headers[at]):
-                draft.give(COLUMNS, at, criterion=headers[at])
-        draft.give(ROWS, draft.top, "criteria" if len(values) > 1 else "labels")
-    else:
-        skipped = f"{words('index', 'id', 'total', 'remarks')}|{EXPERT_WEIGHT}"
-        values = [at for at in others if valued[at] and not header_matches(skipped, headers[at])]
-        key = next(iter(given.values()), keys[0])
-        if len(values) < 2 or not unique(key, criterion):
-            return False
-        rates = given.get("experts") == key
-        if not (
-            rates or asked or options.like or all(is_expert_title(headers[at]) for at in values)
-        ):
-            one, other = quoted(headers[key]), quoted(headers[values[0]])
-            draft.ask(
-                "its criteria run down a column. Which are the items?",
-                {
-                    f"Each {one}, with experts such as {other}": {"layout": "long"},
-                    f"{other} and the like, with each {one} as an expert": {
-                        "layout": "long",
-                        "expert": headers[key],
-                    },
-                    "Each row": {"layout": "rows"},
-                },
-            )
-        given = {"experts" if rates else "items": key}
-        draft.give(ROWS, draft.top, "items" if rates else "experts")
-    for at, role in {
-        criterion: "criteria",
-        **traits,
-        **{at: job for job, at in given.items()},
-    }.items():
+        if (at := draft.headed(pattern, table.free_keys)) is not None:
+            table.jobs.setdefault(job, at)
+    if not (_one_value if table.values else _several_values)(table, criterion):
+        return False
+    roles = {criterion: "criteria", **table.traits, **{at: job for job, at in table.jobs.items()}}
+    for at, role in roles.items():
         draft.give(COLUMNS, at, role)
-    draft.give(COLUMNS, [at for at in draft.free(COLUMNS) if at not in values], "ignored")
-    draft.give(
-        ROWS,
-        [at for at in rows if header_matches(TOTAL, draft.cells.text[at, criterion])],
-        "derived",
-    )
+    draft.give(COLUMNS, [at for at in draft.free(COLUMNS) if at not in table.values], "ignored")
+    names = draft.cells.text[:, criterion]
+    draft.give(ROWS, [at for at in draft.body(ROWS) if header_matches(TOTAL, names[at])], "derived")
     draft.notes.append(
-        f"Read a long table, with {counted(len(set(filled[criterion])), 'criterion', 'criteria') if draft.cells.whole else 'the criteria'} "
-        f"in {quoted(headers[criterion])}. If the rows are the items, pass --layout rows."
+        f"Read a long table, with the criteria in {quoted(headers[criterion])}. "
+        "If the rows are the items, pass --layout rows."
     )
+    return True
+
+
+def _sorted_columns(draft: Draft, criterion: int | None, values: list[int]) -> _Columns:
+    options, headers, valued = draft.options, draft.headers, draft.valued
+    labels = [_filled(cells) for cells in draft.cells.text[draft.body(ROWS)].T]
+    stated = {"items": draft.named(options.id), "experts": draft.named(options.expert)}
+    table = _Columns(draft, criterion, values, labels, {j: at[0] for j, at in stated.items() if at})
+    for role, pattern in _TRAITS.items():
+        if (at := draft.headed(pattern)) is not None:
+            table.traits[at] = role
+    taken = {criterion, *values, *table.traits, *draft.unused}
+    free, keys = [at for at in draft.free(COLUMNS) if at not in taken], []
+    for at in free:
+        labelling = (
+            not valued[at] or header_matches(_KEY, headers[at]) or (options.layout and not at)
+        )
+        if direction_of(headers[at], labels[at], strict=True):
+            table.traits[at] = "directions"
+        elif header_matches(_NO_KEY, headers[at]):
+            continue
+        elif at in table.jobs.values() or (labelling and table.repeats(at)):
+            keys.append(at)
+    category = draft.headed(words("category"), keys)
+    if category is not None and criterion is not None and len(keys) > bool(values):
+        table.traits[category] = "categories"
+        keys.remove(category)
+    for place, at in enumerate(keys):
+        if at in table.jobs.values() or not any(table.depends_on(at, key) for key in keys[:place]):
+            table.keys.append(at)
+    table.others = [at for at in free if at not in table.keys and at not in table.traits]
+    return table
+
+
+def _ask_which_key(table: _Columns) -> None:
+    """No header names the criteria, but two keys and one value may still be a long table."""
+    draft, options = table.draft, table.draft.options
+    if len(table.keys) != 2 or not table.tell_rows_apart(*table.keys):
+        return
+    has_experts = any(header_matches(f"{EXPERT}{_SUFFIX}", name) for name in draft.headers)
+    measured = any(table.measures(at, table.keys, _NO_KEY) for at in table.others)
+    if not (measured or has_experts or options.expert or options.like):
+        first, second = (draft.headers[at] for at in table.keys)
+        choices = {
+            f"Each {quoted(item)}, rated on each {quoted(other)}": {"layout": "long", "id": item}
+            for item, other in ((first, second), (second, first))
+        }
+        draft.ask("each row holds one value. Which are the items?", choices | _BY_ROWS)
+
+
+def _last_key(table: _Columns) -> int:
+    """Under --layout long, the values stand last, and the criteria in the key before them."""
+    table.values = table.values or [len(table.labels) - 1]
+    keys = [at for at in table.free_keys if at not in table.values]
+    if not keys or len(table.keys) < 2:
+        source = table.draft.cells.grid.source
+        raise InputError(f"{source} lacks a column of items, of criteria or of values.")
+    table.keys.remove(keys[-1])
+    return keys[-1]
+
+
+def _one_value(table: _Columns, criterion: int) -> bool:
+    """Each row holds one value. This is False if the rows turn out to hold measurements too."""
+    draft, jobs, headers = table.draft, table.jobs, table.draft.headers
+    if "items" not in jobs:
+        keys = table.free_keys
+        jobs["items"] = keys[0] if keys else jobs.pop("experts")
+        if keys[1:] and "experts" not in jobs and not table.tell_rows_apart(keys[0], criterion):
+            _ask_items_or_experts(draft, headers[keys[0]], headers[keys[1]])
+    item = jobs["items"]
+    if "experts" not in jobs and not table.tell_rows_apart(item, criterion):
+        _find_experts(table, item, criterion)
+    others = [at for at in (*table.keys, *table.others) if at not in jobs.values()]
+    measured = any(table.measures(at, (item, criterion), _NO_MEASUREMENT) for at in others)
+    if measured and not draft.options.layout:
+        draft.doubts.clear()
+        return False
+    for at in others:
+        weighs_experts = "experts" in jobs and header_matches(EXPERT_WEIGHT, headers[at])
+        named = headers[at] and not header_matches(f"{words('weights')} .*", headers[at])
+        if named and (table.depends_on(at, item) or weighs_experts):
+            draft.give(COLUMNS, at, criterion=headers[at])
+    draft.give(ROWS, draft.top, "criteria" if len(table.values) > 1 else "labels")
+    return True
+
+
+def _ask_items_or_experts(draft: Draft, first: str, second: str) -> None:
+    choices = {
+        f"Each {quoted(item)}, as rated by each {quoted(expert)}": {
+            "layout": "long",
+            "id": item,
+            "expert": expert,
+        }
+        for item, expert in ((first, second), (second, first))
+    }
+    draft.ask(f"the items could be {quoted(first)} or {quoted(second)}. Which are they?", choices)
+
+
+def _find_experts(table: _Columns, item: int, criterion: int) -> None:
+    """An item has several values for one criterion, so some column tells those apart."""
+    draft, keys = table.draft, table.free_keys
+    for at in *keys, *table.others:
+        if table.repeats(at) and table.tell_rows_apart(item, criterion, at):
+            if at not in keys:
+                name, header = quoted(draft.headers[item]), draft.headers[at]
+                merged = {f"Each {name}, as its mean": {"layout": "long", "expert": header}}
+                question = f"each {name} has a value for each {quoted(header)}."
+                draft.ask(f"{question} Which are the items?", merged | _BY_ROWS)
+            table.jobs["experts"] = at
+            return
+
+
+def _several_values(table: _Columns, criterion: int) -> bool:
+    """Each row holds a value for each expert, or, if its key is an expert, for each item."""
+    draft, headers = table.draft, table.draft.headers
+    table.values = [
+        at
+        for at in table.others
+        if draft.valued[at] and not header_matches(_NO_VALUES, headers[at])
+    ]
+    key = next(iter(table.jobs.values()), table.keys[0])
+    if len(table.values) < 2 or not table.tell_rows_apart(key, criterion):
+        return False
+    by_expert = table.jobs.get("experts") == key
+    stated = by_expert or all(is_expert_title(headers[at]) for at in table.values)
+    if not (stated or draft.options.layout or draft.options.like):
+        down, across = quoted(headers[key]), quoted(headers[table.values[0]])
+        turned = {"layout": "long", "expert": headers[key]}
+        choices = {
+            f"Each {down}, with experts such as {across}": {"layout": "long"},
+            f"{across} and the like, with each {down} as an expert": turned,
+        }
+        draft.ask("its criteria run down a column. Which are the items?", choices | _BY_ROWS)
+    table.jobs = {"experts" if by_expert else "items": key}
+    draft.give(ROWS, draft.top, "items" if by_expert else "experts")
     return True
 
 

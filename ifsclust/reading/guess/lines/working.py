@@ -8,19 +8,27 @@ import numpy as np
 from ifsclust.reading.apply.locate import COLUMNS, ROWS
 from ifsclust.reading.guess.cells import NUMBER, references
 from ifsclust.reading.guess.lines import arithmetic
-from ifsclust.reading.guess.lines.arithmetic import DOUBTFUL, Finding, evidence
+from ifsclust.reading.guess.lines.arithmetic import DOUBTFUL, SURE, Finding, evidence, is_whole
 from ifsclust.reading.guess.lines.draft import NONE, Draft
 from ifsclust.reading.guess.words import states_weights
+from ifsclust.values import Bools, Floats
 
 # Nobody lays out more lines than these by hand, with weights and points for each.
 MOST_BY_HAND = 60
 
 
 class Weighing(NamedTuple):
-    """A line of weights, the lines of points that it gives, and the crossing lines of totals."""
+    """A line of weights, and what the sheet works out with it.
+
+    Attributes:
+        points: The lines along it that are an item's marks times the weights.
+        crossing_points: The lines across it that are a criterion's marks times its weight.
+        totals: The lines across it that hold each item's weighted sum.
+    """
 
     weights: int
     points: list[Finding]
+    crossing_points: list[int]
     totals: list[int]
     evidence: int
 
@@ -39,7 +47,7 @@ class Working:
     lines: tuple[list[int], list[int]]
     computed: tuple[set[int], set[int]]
     summaries: tuple[list[Finding], list[Finding]]
-    weighing: tuple[Weighing | None, Weighing | None]
+    weighing: tuple[Weighing | None, Weighing | None] = (None, None)
 
     @classmethod
     def of(cls, draft: Draft) -> Self:
@@ -49,114 +57,117 @@ class Working:
         numeric[draft.having(ROWS, "ignored", "labels", "end")] = False
         numeric[:, draft.having(COLUMNS, "ignored", "labels", "end")] = False
         numeric[:, [at for at in [draft.side, *_counters(draft)] if at != NONE]] = False
-        rows, columns = (np.flatnonzero(numeric.any(axis=1 - axis)).tolist() for axis in (0, 1))
-        lines, computed = (rows, columns), _computed(draft, numeric)
-        body = [at for at in rows if at > draft.top], columns
+        rows, columns = (np.flatnonzero(numeric.any(axis=axis)).tolist() for axis in (1, 0))
+        body = [at for at in rows if at > draft.top]
         summaries = list[Finding](), list[Finding]()
-        for axis in (ROWS, COLUMNS) if rows and cells.whole else (COLUMNS,) * bool(rows):
-            numbers = draft.numbers(axis, body[1 - axis])
-            summaries[axis].extend(arithmetic.summaries(numbers, body[axis]))
-        partial = cls(lines, computed, summaries, (None, None))
-        return attrs.evolve(
-            partial, weighing=(partial._weighing(draft, ROWS), partial._weighing(draft, COLUMNS))
-        )
+        if rows:
+            summaries[COLUMNS].extend(arithmetic.summaries(draft.numbers(COLUMNS, body), columns))
+        if rows and cells.whole:
+            summaries[ROWS].extend(arithmetic.summaries(draft.numbers(ROWS, columns), body))
+        found = cls((rows, columns), _computed(draft, numeric), summaries)
+        weighing = found._weighing(draft, ROWS), found._weighing(draft, COLUMNS)
+        return attrs.evolve(found, weighing=weighing)
+
+    def criteria(self, draft: Draft) -> list[int]:
+        """The lines across the items that hold values, and have no other role so far."""
+        axis = 1 - draft.items
+        held = draft.along(axis, draft.cells.kind)[:, draft.body(draft.items)] >= NUMBER
+        lines = [at for at in draft.body(axis) if held[at].any()]
+        if axis == COLUMNS:
+            lines = [at for at in lines if at > draft.side or at in self.lines[axis]]
+        return lines or draft.body(axis)
 
     def _weighing(self, draft: Draft, axis: int) -> Weighing | None:
-        lines, across = self.lines[axis], self.lines[1 - axis]
-        if len(lines) < 2 or not 1 < len(across) <= 2 * MOST_BY_HAND:
+        """Try as the weights the line that is stated or that formulas use, or else the ends."""
+        lines, most = self.lines[axis], 2 * MOST_BY_HAND
+        if len(lines) < 2 or not 1 < len(self.lines[1 - axis]) <= most:
             return None
-        if axis == COLUMNS and len(lines) > 2 * MOST_BY_HAND:
+        if axis == COLUMNS and len(lines) > most:
             return None
         stated, used = draft.having(axis, "weights"), self._most_used(draft, axis)
-        sums = {finding.line for finding in self.summaries[axis] if finding.how != "sum"}
-        ends = [
-            at for at in dict.fromkeys([*lines[:4], *lines[-3:]]) if at not in draft.lines[axis]
-        ]
-        labels = draft.labels(axis)
-        found, top = [], max(draft.top, _inner_header(draft))
+        ends = [at for at in sorted({*lines[:4], *lines[-3:]}) if at not in draft.lines[axis]]
+        means = {finding.line for finding in self.summaries[axis] if finding.how != "sum"}
+        # Values above the last row of labels are weights or their working, and no item's.
+        start = max([draft.top, *draft.having(ROWS, "labels")]) if axis == ROWS else NONE
+        items = [at for at in lines if at > start and at not in means][: 2 * most]
+        numbers, labels = draft.numbers(axis, self.lines[1 - axis]), draft.labels(axis)
+        found = []
         for line in stated or used or ends:
-            others = [at for at in lines if at != line and at not in sums]
-            others = [at for at in others if axis == COLUMNS or at > top]
-            weighing = self._weighed_by(draft, axis, line, others[: 4 * MOST_BY_HAND])
+            weighing = self._weighed_by(numbers, axis, line, [at for at in items if at != line])
             named = states_weights(labels[line]) and (weighing.totals or weighing.points)
-            if stated or used or named or weighing.evidence >= DOUBTFUL:
-                bonus = arithmetic.SURE if used else 0
-                found.append(weighing._replace(evidence=weighing.evidence + bonus))
+            if used:
+                found.append(weighing._replace(evidence=weighing.evidence + SURE))
+            elif stated or named or weighing.evidence >= DOUBTFUL:
+                found.append(weighing)
         return max(found, key=lambda weighing: weighing.evidence, default=None)
 
-    def _weighed_by(self, draft: Draft, axis: int, line: int, others: list[int]) -> Weighing:
-        across = self.lines[1 - axis]
-        numbers = draft.numbers(axis, across).copy()
-        # A line of sums has the sum of the weights, which weighs nothing.
-        summed = {
-            each.line
-            for each in self.summaries[1 - axis]
-            if evidence(numbers.T, [across.index(each.line)]) >= 6
-        }
-        weights = numbers[line].copy()
-        weights[np.isin(across, [*summed, *self.computed[1 - axis]])] = np.nan
-        if (
-            not arithmetic.is_whole(weights)
-            and np.isclose(2 * weights[-1], np.nansum(weights))
-            and len(weights) > 2
-        ):
-            weights[-1] = np.nan if arithmetic.is_whole(weights[:-1]) else weights[-1]
-        numbers[line] = weights
+    def _weighed_by(self, numbers: Floats, axis: int, line: int, others: list[int]) -> Weighing:
+        """What follows from taking this line as the weights of the others."""
+        across, numbers = self.lines[1 - axis], numbers.copy()
+        weights = numbers[line] = self._weights_in(numbers, axis, line)
         points = arithmetic.products(numbers, line, others)
-        marks = [at for at in others if at not in {finding.line for finding in points}]
-        strength = evidence(
-            numbers[others][:, weights > 0], [others.index(each.line) for each in points]
-        )
         # One product, as of a quantity and a price, is common in a table of measurements.
-        if len(points) < 2 or 3 * len(points) < len(marks):
-            points, marks, strength = [], others, 0
-        for each in points:
-            own = numbers[each.line]
-            numbers[each.parts[0]] = np.where(
-                (weights > 0) | np.isnan(own), numbers[each.parts[0]], own
-            )
-        marks = [each.parts[0] for each in points] or [
-            at for at in marks if at not in self.computed[axis]
-        ]
+        if len(points) < 2 or 4 * len(points) < len(others):
+            points = []
+        strength = evidence(numbers[others][:, weights > 0], [others.index(x.line) for x in points])
+        marks = [each.parts[0] for each in points]
+        for own, each in zip(marks, points, strict=True):
+            # An item's total may stand in its line of points, and not in its line of marks.
+            moved = ~(weights > 0) & ~np.isnan(numbers[each.line])
+            numbers[own, moved] = numbers[each.line, moved]
+        marks = marks or [at for at in others if at not in self.computed[axis]]
+        crossing = arithmetic.crossing_products(numbers[marks], weights)
+        weights[crossing] = numbers[line, crossing] = np.nan
         totals = list(arithmetic.weighted_total(numbers, line, marks)) if len(marks) > 1 else []
         strength += max((evidence(numbers[marks].T, [at]) + 1 for at in totals), default=0)
+        strength += evidence(numbers[marks].T, crossing) + 2 * len(crossing)
         # A plain total is also the weighted total by any item whose marks are all alike.
         if not points and np.nanmax(weights, initial=0) == np.nanmin(weights, initial=np.inf) >= 1:
             strength = 0
-        return Weighing(line, points, sorted(across[at] for at in totals), strength)
+        crossing, totals = ([across[at] for at in sorted(each)] for each in (crossing, totals))
+        return Weighing(line, points, crossing, totals, strength)
+
+    def _weights_in(self, numbers: Floats, axis: int, line: int) -> Floats:
+        """A line's numbers, without the sums of them, which weigh nothing."""
+        across = self.lines[1 - axis]
+        sums = [
+            each.line
+            for each in self.summaries[1 - axis]
+            if evidence(numbers.T, [across.index(each.line)]) >= DOUBTFUL - 1
+        ]
+        weights = np.where(
+            np.isin(across, [*sums, *self.computed[1 - axis]]), np.nan, numbers[line]
+        )
+        if len(weights) > 2 and is_whole(weights[:-1]) and is_whole(weights / 2):
+            weights[-1] = np.nan
+        return weights
 
     def _most_used(self, draft: Draft, axis: int) -> list[int]:
-        """Each mark is multiplied once, but a weight once for each item."""
+        """Formulas multiply by each mark once, but by a weight once for each item."""
         if not draft.cells.uses.any():
             return []
         across = [at for at in self.lines[1 - axis] if at not in self.computed[1 - axis]]
-        uses = np.where(draft.cells.kind >= NUMBER, draft.cells.uses, -1)
-        uses = draft.along(axis, uses)[:, across]
+        uses = draft.along(axis, draft.cells.uses)[:, across]
+        typed = draft.along(axis, draft.cells.kind)[:, across] >= NUMBER
         usual = {
-            at: np.median(own) for at in self.lines[axis] if len(own := uses[at][uses[at] >= 0]) > 1
+            at: np.median(uses[at, typed[at]]) for at in self.lines[axis] if typed[at].sum() > 1
         }
         best = max(usual, key=usual.__getitem__, default=NONE)
         others = [count for at, count in usual.items() if at != best]
         return [best] if usual and usual[best] >= max(2, 1.5 * max(others, default=0)) else []
 
 
-def _inner_header(draft: Draft) -> int:
-    """The last row of labels in the block. Values above it are weights or their working."""
-    return max(draft.having(ROWS, "labels"), default=NONE)
-
-
 def _counters(draft: Draft) -> list[int]:
-    """The columns of numbers to the left of the labels, if they count the rows."""
-    values = draft.numbers(COLUMNS, draft.body(ROWS))[: max(draft.side, 1)]
-    known = (line[np.isfinite(line)] for line in values)
-    return [
-        at
-        for at, x in enumerate(known)
-        if len(x) > 1 and x[0] < 2 and (np.diff(x) > 0).all() and (x[0] >= 1 or x[1] == 1)
-    ]
+    """The columns of numbers to the left of the labels that count the rows, from 0 or from 1."""
+    found = []
+    for at, values in enumerate(draft.numbers(COLUMNS, draft.body(ROWS))[: max(draft.side, 1)]):
+        known = values[np.isfinite(values)]
+        if len(known) > 1 and (np.diff(known) > 0).all() and (1 <= known[0] < 2 or known[1] == 1):
+            found.append(at)
+    return found
 
 
-def _computed(draft: Draft, numeric: np.ndarray) -> tuple[set[int], set[int]]:
+def _computed(draft: Draft, numeric: Bools) -> tuple[set[int], set[int]]:
     """Lines of formulas. A link to another table, or a formula such as =1/3, is an input."""
     cells, found = draft.cells, (set[int](), set[int]())
     inside = np.zeros(cells.shape, dtype=bool)
@@ -164,15 +175,19 @@ def _computed(draft: Draft, numeric: np.ndarray) -> tuple[set[int], set[int]]:
         sources = references(cells.formula[row, column], cells.grid.title)
         inside[row, column] = any(cells.holds(*source) for source in sources)
     left = numeric.copy()
+
+    def formulas_in(axis: int) -> Floats:
+        """How many formulas each line has, or 0 if they do not fill most of it."""
+        counts = draft.along(axis, inside & left).sum(axis=1)
+        return np.where(counts > 0.7 * draft.along(axis, left).sum(axis=1), counts, 0.0)
+
+    # Where a row and a column cross in one formula, the longer run of formulas owns it.
     while (inside & left).any():
-        shares = [
-            (inside & left).sum(axis=1 - axis) / left.sum(axis=1 - axis).clip(1) for axis in (0, 1)
-        ]
-        # Where a row and a column cross in one formula, the longer run of formulas owns it.
-        counts = [(inside & left).sum(axis=1 - axis) * (shares[axis] > 0.7) for axis in (0, 1)]
-        axis = int(counts[COLUMNS].max() > counts[ROWS].max())
+        counts = formulas_in(ROWS), formulas_in(COLUMNS)
+        axis = COLUMNS if counts[COLUMNS].max() > counts[ROWS].max() else ROWS
         if not counts[axis].any():
             break
-        found[axis].add(at := int(counts[axis].argmax()))
+        at = int(counts[axis].argmax())
+        found[axis].add(at)
         draft.along(axis, left)[at] = False
     return found

@@ -1,364 +1,156 @@
-"""Which blocks of a file are its table, and how several of them join."""
+"""Which of a file's candidates are its table. Where several could be, that is a doubt."""
 
 import re
 from collections.abc import Sequence
 
-import attrs
-
 from ifsclust.doubts import Choice, Doubt, unanswered
 from ifsclust.errors import InputError, counted, listed
-from ifsclust.labels import distinct, find_column, fold, split_names
-from ifsclust.reading.apply.locate import COLUMNS, ROWS, Area
+from ifsclust.labels import fold
+from ifsclust.reading.apply.locate import COLUMNS
 from ifsclust.reading.formats import Book
-from ifsclust.reading.guess.cells import RATING, Cells, factors_by_sheet
-from ifsclust.reading.guess.lines.arrangement import guess_block, notes_on
-from ifsclust.reading.guess.lines.draft import NONE
-from ifsclust.reading.guess.lines.header import check_widths
-from ifsclust.reading.guess.tables.candidates import Candidate, candidates_in, drafted, is_working
-from ifsclust.reading.guess.tables.keys import block_of
-from ifsclust.reading.guess.tables.side_tables import Legend, traits_beside
-from ifsclust.reading.guess.words import PASSING, header_matches, words
+from ifsclust.reading.guess.cells import RATING
+from ifsclust.reading.guess.lines.arrangement import guess_block
+from ifsclust.reading.guess.tables.candidate import Candidate
+from ifsclust.reading.guess.tables.candidates import is_working
+from ifsclust.reading.guess.tables.side_tables import traits_beside
+from ifsclust.reading.guess.words import header_matches, words
 from ifsclust.reading.options import ReadOptions
-from ifsclust.reading.record import Block, Field
 from ifsclust.reading.sheet import quoted
 
-# In a workbook that ifsclust wrote, the sheets before `items` are for people.
-_EXPORTED = {"answer", "items", "settings"}
-_MOST_CHOICES = 8
+_MOST_CHOICES, _MOST_COMPARED = 8, 30
+# The candidates that are read together: one, or one for each expert.
+Group = list[Candidate]
 
 
-@attrs.define
-class Proposal:
-    """Where the values are, and what their arrangement shows of the criteria.
-
-    Attributes:
-        fields: Those that the arrangement settles, such as the sum of a price's lines.
-        shared: What holds for every criterion, such as what a blank counts as.
-        legends: The tables of words and numbers that stand beside the values.
-    """
-
-    blocks: list[Block] = attrs.Factory(list)
-    fields: list[Field] = attrs.Factory(list)
-    shared: dict[str, float] = attrs.Factory(dict)
-    legends: list[Legend] = attrs.Factory(list)
-    doubts: list[Doubt] = attrs.Factory(list)
-    notes: list[str] = attrs.Factory(list)
-
-
-def named_sheets(book: Book, options: ReadOptions) -> list[str]:
-    if options.sheet is not None and book.titles == [""]:
-        raise InputError(f"{book.name} is not a workbook, so it has no sheets. Leave out --sheet.")
-    wanted = () if options.sheet is None else split_names(options.sheet, book.titles)
-    return [book.titles[find_column(name, book.titles, "sheet")] for name in wanted]
-
-
-def propose_blocks(book: Book, options: ReadOptions) -> Proposal:
-    """Find the table. Where several blocks could be it, ask."""
-    asked, vocabulary = named_sheets(book, options), options.vocabulary()
-    titles = (
-        ["items"]
-        if _EXPORTED.issubset(book.titles) and not asked
-        else [*dict.fromkeys([*asked, *book.shown])]
-    )
-    grids = [grid for grid in map(book.grid, titles) if len(grid.rows)]
-    if not grids:
-        raise InputError(f"{book.name} is empty. Give a table with one row for each item.")
-    factors, faults = factors_by_sheet(grids), list[InputError]()
-    found, blocks = list[Candidate](), list[Cells]()
-    for grid in grids:
-        key = grid.title, vocabulary.terms, vocabulary.missing
-        if (sheet := book.looked_at.get(key)) is None:
-            sheet = book.looked_at[key] = Cells.of(grid, vocabulary, factors.get(grid.title, ()))
-        chosen = grid.title in asked or not asked
-        own, parts = candidates_in(
-            sheet,
-            options if chosen else ReadOptions(),
-            faults if chosen and not options.area else [],
-        )
-        if options.area and chosen:
-            own = list(drafted(_areas(sheet, options), options, faults))
-        found += own if chosen else []
-        blocks += parts
-    if not found:
-        raise (
-            faults[0]
-            if faults
-            else InputError(
-                f"{book.name} has nothing in {'that area' if options.area else 'that sheet'}."
-            )
-        )
-    chosen_ones = found[:1] if len(found) == 1 else _choose(book, found, options, asked)
-    proposal = _joined(chosen_ones, options)
-    apart = [
-        cells
-        for cells in blocks
-        if not any(each.draft.cells.holds(cells.grid.title, cells.area) for each in chosen_ones)
-    ]
-    proposal.legends = [
-        legend for legend in map(chosen_ones[0].legend_in, apart[:100]) if len(legend) > 1
-    ]
-    main = chosen_ones[0].draft
-    lacking = [
-        role
-        for role in ("weights", "directions")
-        if not any(
-            main.having(axis, role, "maxima" if role == "weights" else role, "order")
-            for axis in (ROWS, COLUMNS)
-        )
-    ]
-    if apart and not (main.reshaped or main.sum_name or options.like):
-        for block, place in traits_beside(chosen_ones[0].criteria, apart, lacking):
-            proposal.blocks.append(block)
-            proposal.notes.append(
-                f"Took the criteria's {(*block.rows, *block.columns)[0 if block.rows[0].role != 'values' else -1].role} from {place}."
-            )
-    if apart and not options.area:
-        read = listed([each.draft.cells.address for each in chosen_ones], 3)
-        proposal.notes.insert(
-            0,
-            f"Read {read}, not {listed([cells.address for cells in apart], 3)}. Choose otherwise with --sheet or --area.",
-        )
-    return proposal
-
-
-def _areas(sheet: Cells, options: ReadOptions) -> list[Cells]:
-    if sheet.grid.headers is not None:
-        raise InputError(f"{sheet.grid.source} has no lettered columns. Leave out --area.")
-    parts = (sheet.within(Area.parse(area)) for area in split_names(options.area or ()))
-    return [cells for cells in parts if cells.text.size]
-
-
-def _choose(
+def choose_tables(
     book: Book, found: list[Candidate], options: ReadOptions, asked: Sequence[str]
-) -> list[Candidate]:
-    """The one table, or the tables that are one for each expert, or those that the user named."""
-    if options.area:
-        return [
-            each
-            for each in found
-            if each.draft.cells.grid.title in (asked or [found[0].draft.cells.grid.title])
-        ]
+) -> Group:
+    """The one table, or the tables that are one for each expert, or those of the `asked` sheets."""
     inputs = [each for each in found if not is_working(each, found)] or found
     inputs = [each for each in inputs if not _is_legend(each, inputs)] or inputs
     tables = [each for each in inputs if each.is_table] or [max(inputs, key=lambda each: each.size)]
-    tables = [each for each in tables if not _only_lists(each, tables)] or tables
-    # What the sheet's own formulas work on is the table.
-    used = [
-        each
-        for each in tables
-        if any(other.uses(each) for other in found)
-        or each.draft.having(1 - each.draft.items, "total")
-    ]
-    first = max(
-        used or tables,
-        key=lambda each: (
-            4 * each.size > max(x.size for x in used or tables),
-            _sureness(each)[0],
-            -tables.index(each),
-        ),
-    )
-    first = next((each for each in tables if each.expert), first)
-    summaries = words("summary sheet")
-    alike = [
-        each
-        for each in inputs
-        if each is first
-        or (
-            each.shares_criteria(first)
-            and not header_matches(summaries, each.draft.cells.grid.title)
-            and (each.shares_items(first) or each.expert)
-        )
-    ]
-    rated = all(
-        (each.array("kind") == RATING).any()
-        and each.draft.cells.grid.title
-        and not re.search(rf"\b{words('version')}\b", fold(each.draft.cells.grid.title))
-        for each in alike
-    )
-    apart = len({each.draft.cells.grid.title for each in alike}) == len(alike)
-    experts = len(alike) > 1 and (
-        all(each.expert for each in alike)
-        or (rated and apart)
-        or _by_sheets(options)
-        or len(asked) > 1
-    )
-    groups = [alike if experts else [first]]
-    groups += [
-        [each]
-        for each in tables
-        if each not in groups[0]
-        and (
-            each in used
-            or not used
-            or each.shares_items(first)
-            or (each is tables[0] and 2 * each.size > first.size)
-        )
-    ]
-    groups = [
-        group
-        for group in groups
-        if group is groups[0] or not _is_minor(group[0], first, bool(used))
-    ]
+    tables = [each for each in tables if not _lists_criteria(each, tables)] or tables
+    # What the workbook's own formulas work on is most likely the table.
+    used = [each for each in tables if each.has_totals or any(x.uses(each) for x in found)]
+    main = next((each for each in tables if each.expert), None) or _likeliest(used or tables)
+    groups = [_with_other_experts(main, inputs, by_sheets(options) or len(asked) > 1)]
+    for each in tables:
+        rival = not used or each in used or each.shares_items(main)
+        rival = rival or (each is tables[0] and 2 * each.size > main.size)
+        if rival and each not in groups[0] and not _is_minor(each, main):
+            groups.append([each])
     # Sheets of prices or must-haves show which way they run by the items that they share.
-    sure = max((g[0] for g in groups), key=_sureness)
-    groups = [[_turned_to(each, sure, options) for each in group] for group in groups]
-    if len(groups) == 1:
-        return groups[0]
-    joined = [each for group in groups for each in group if each.shares_items(sure)]
-    if len(asked) > 1:
-        return joined if len(joined) >= len(asked) else [each for group in groups for each in group]
-    if _by_sheets(options):
+    sure = max((group[0] for group in groups), key=lambda x: (x.has_weights, not x.draft.doubts))
+    groups = [[_turned_like(each, sure, options) for each in group] for group in groups]
+    every = [each for group in groups for each in group]
+    joined = [each for each in every if each.shares_items(sure)]
+    if len(groups) > 1 and len(asked) > 1:
+        return joined if len(joined) >= len(asked) else every
+    if len(groups) == 1 or by_sheets(options):
         return groups[0]
     raise unanswered([_which_table(book, groups, joined, tables)])
 
 
-def _which_table(
-    book: Book, groups: list[list[Candidate]], joined: list[Candidate], tables: list[Candidate]
-) -> Doubt:
-    def keywords(chosen: Sequence[Candidate]) -> dict[str, list[str]]:
-        sheets = list(dict.fromkeys(each.draft.cells.grid.title for each in chosen))
-        named = {"sheet": sheets} if len(book.titles) > 1 else {}
-        if len(sheets) > 1 or (
-            named and sum(x.draft.cells.grid.title in sheets for x in tables) == len(chosen) == 1
-        ):
-            return named
-        return named | {"area": [str(each.draft.cells.area) for each in chosen]}
-
-    def label(chosen: Sequence[Candidate]) -> str:
-        one = chosen[0]
-        if len(chosen) > 1:
-            return listed([each.draft.cells.address for each in chosen], 4)
-        names = listed([quoted(name) for name in one.criteria if name], 3) or counted(
-            len(one.criteria), "column"
-        )
-        return f"{one.draft.cells.address}, with {counted(len(one.items), 'item')} rated on {names}"
-
-    choices = [Choice(label(group), keywords(group)) for group in groups[:_MOST_CHOICES]]
-    if len(joined) > max(map(len, groups)):
-        same = all(each.shares_criteria(joined[0]) for each in joined)
-        together = Choice(
-            f"{label(joined)}, {'each as one expert' if same else 'joined by item'}",
-            keywords(joined),
-        )
-        choices.insert(1 if same or len(keywords(joined).get("sheet", ())) < 2 else 0, together)
-    return Doubt(f"{book.name} holds several tables. Which should be read?", choices)
-
-
-def _by_sheets(options: ReadOptions) -> bool:
+def by_sheets(options: ReadOptions) -> bool:
+    """Whether the user said that each sheet is one expert's."""
     return fold(str(options.expert)) == "sheets"
 
 
-def _sureness(candidate: Candidate) -> tuple[bool, bool]:
-    """Weights show which way a table runs."""
-    draft = candidate.draft
-    return bool(draft.having(draft.items, "weights", "maxima")), not draft.doubts
+def _likeliest(tables: Sequence[Candidate]) -> Candidate:
+    """Of the tables that are not small, the first that has weights, or else the first."""
+    largest = max(each.size for each in tables)
+    return max(tables, key=lambda each: (4 * each.size > largest, each.has_weights))
 
 
-def _turned_to(candidate: Candidate, sure: Candidate, options: ReadOptions) -> Candidate:
-    draft = candidate.draft
-    if candidate is sure or draft.reshaped or (candidate.shares_items(sure) and not draft.doubts):
+def _with_other_experts(main: Candidate, inputs: Sequence[Candidate], stated: bool) -> Group:
+    """The tables like the main one, if their titles or their sheets show them to be experts'."""
+    alike = [
+        each
+        for each in inputs
+        if each is main
+        or (
+            each.shares_criteria(main)
+            and (each.shares_items(main) or each.expert)
+            and not header_matches(words("summary sheet"), each.sheet)
+        )
+    ]
+    # Sheets of ratings are opinions, unless their titles make them versions or years.
+    opinions = len({each.sheet for each in alike}) == len(alike) and all(
+        RATING in each.array("kind") and not re.search(rf"\b{words('version')}\b", fold(each.sheet))
+        for each in alike
+    )
+    return alike if stated or opinions or all(each.expert for each in alike) else [main]
+
+
+def _which_table(book: Book, groups: list[Group], joined: Group, tables: Group) -> Doubt:
+    def keywords(chosen: Group) -> dict[str, list[str]]:
+        sheets = list(dict.fromkeys(each.sheet for each in chosen))
+        areas = {"area": [str(each.cells.area) for each in chosen]}
+        if len(book.titles) == 1:
+            return areas
+        alone = len(chosen) == 1 and [each.sheet for each in tables].count(sheets[0]) == 1
+        return {"sheet": sheets} if alone or len(sheets) > 1 else {"sheet": sheets, **areas}
+
+    choices = [Choice(_label(group), keywords(group)) for group in groups[:_MOST_CHOICES]]
+    if len(joined) > max(map(len, groups)):
+        same = all(each.shares_criteria(joined[0]) for each in joined)
+        how = "each as one expert" if same else "joined by item"
+        # Sheets that rate the same items on different criteria are most likely one tender.
+        likeliest = not same and len({each.sheet for each in joined}) > 1
+        choices.insert(0 if likeliest else 1, Choice(f"{_label(joined)}, {how}", keywords(joined)))
+    return Doubt(f"{book.name} holds several tables. Which should be read?", choices)
+
+
+def _label(group: Group) -> str:
+    if len(group) > 1:
+        return listed([each.cells.address for each in group], 4)
+    (table,) = group
+    names = listed([quoted(name) for name in table.criteria if name], 3)
+    criteria = names or counted(len(table.criteria), "column")
+    return f"{table.cells.address}, with {counted(len(table.items), 'item')} rated on {criteria}"
+
+
+def _turned_like(candidate: Candidate, sure: Candidate, options: ReadOptions) -> Candidate:
+    """The candidate drafted again, with the items of a surer one as a clue to its own."""
+    settled = candidate.shares_items(sure) and not candidate.draft.doubts
+    if candidate is sure or candidate.draft.reshaped or settled:
         return candidate
     try:
-        return Candidate(guess_block(draft.cells, options, sure.items))
+        return Candidate(guess_block(candidate.cells, options, sure.items))
     except InputError:
         return candidate
 
 
 def _is_legend(candidate: Candidate, others: Sequence[Candidate]) -> bool:
-    """Whether a block explains the words that fill another."""
-    for other in others if len(others) < 30 else ():
-        known = set(map(fold, other.legend_in(candidate.draft.cells)))
-        if other is not candidate and len(known) > 1:
-            text = other.draft.along(other.draft.items, other.draft.cells.text)[other.lines[0]]
-            columns = (
-                set(map(fold, text[:, at])) for at in other.draft.body(1 - other.draft.items)
-            )
-            if any(len(said) > 1 and said <= known for said in columns):
-                return True
-    return False
-
-
-def _only_lists(candidate: Candidate, tables: Sequence[Candidate]) -> bool:
-    """Whether a block has a line for each criterion of a table, as a list of weights has."""
-    draft = candidate.draft
-    if draft.having(draft.items, "weights") and draft.having(1 - draft.items, "total"):
-        return False
-    labels = [set(map(fold, line)) for line in (*draft.cells.text[:3], *draft.cells.text.T[:3])]
-    for other in tables if len(tables) < 100 else ():
-        names = set(map(fold, other.criteria)) - {""}
-        if (
-            other is not candidate
-            and names
-            and candidate.size < other.size
-            and not candidate.shares_items(other)
-        ) and (
-            any(2 * len(names & line) > len(names) for line in labels)
-            and min(candidate.array("kind").shape) <= 3
-        ):
+    """Whether a block explains the words that fill a column of another, which is not far smaller."""
+    for other in others[:_MOST_COMPARED]:
+        if other is candidate or 3 * other.cells.text.size < candidate.cells.text.size:
+            continue
+        known, draft = set(map(fold, other.legend_in(candidate.cells))), other.draft
+        text = draft.along(draft.items, other.cells.text)[other.lines[0]]
+        columns = (set(map(fold, text[:, at])) for at in draft.body(1 - draft.items))
+        if len(known) > 1 and any(len(said) > 1 and said <= known for said in columns):
             return True
     return False
 
 
-def _is_minor(candidate: Candidate, first: Candidate, confirmed: bool) -> bool:
-    """A cover, a list or a summary of results is small beside the table that it belongs to."""
-    narrow = min(len(candidate.lines[0]), len(candidate.lines[1])) < 3
-    return candidate.size * (2 if narrow else 20) < first.size and not (
-        candidate.shares_items(first)
-        and (candidate.draft.items == COLUMNS or candidate.shares_criteria(first))
+def _lists_criteria(candidate: Candidate, tables: Sequence[Candidate]) -> bool:
+    """Whether a narrow block only gives the weights or directions of a larger table's criteria."""
+    if min(map(len, candidate.lines)) > 3 or (candidate.has_weights and candidate.has_totals):
+        return False
+    return any(
+        candidate.size < other.size
+        and not candidate.shares_items(other)
+        and not (candidate.shares_criteria(other) and len(candidate.items) > 2)
+        and any(traits_beside(other.criteria, [candidate.cells], ["weights", "directions"]))
+        for other in tables[:_MOST_COMPARED]
     )
 
 
-def _expert_name(candidate: Candidate, by_sheet: bool) -> str:
-    title = candidate.draft.cells.grid.title
-    if by_sheet and not header_matches(words("default sheet"), title):
-        return title
-    return candidate.expert or (title if by_sheet else next(iter(candidate.titles), "Expert"))
-
-
-def _joined(chosen: Sequence[Candidate], options: ReadOptions) -> Proposal:
-    proposal = Proposal()
-    twins = [
-        each
-        for each in chosen
-        if len(chosen) > 1
-        and any(
-            each is not other
-            and each.shares_criteria(other)
-            and (each.shares_items(other) or each.expert)
-            for other in (*chosen[:20], chosen[-1])
-        )
-    ]
-    twins = twins or (list(chosen) if _by_sheets(options) else [])
-    sheets = len({each.draft.cells.grid.title for each in twins}) == len(twins)
-    names = distinct(_expert_name(each, sheets) for each in twins)
-    experts = dict(zip(map(id, twins), names, strict=True))
-    # The main table comes first, since it gives the items their order.
-    for each in sorted(chosen, key=lambda each: id(each) not in experts):
-        draft = each.draft
-        check_widths(draft)
-        if stops := [doubt for doubt in draft.doubts if doubt.stops]:
-            raise unanswered(stops[:1])
-        if id(each) in experts:
-            draft.block["expert"] = experts[id(each)]
-        if len(chosen) > 1 and draft.items == ROWS and draft.side != NONE and not draft.reshaped:
-            draft.give(COLUMNS, draft.named(options.id) or draft.side, "items")
-        proposal.blocks.append(block_of(draft))
-        proposal.doubts += draft.doubts
-        proposal.notes += notes_on(draft)
-        proposal.shared |= draft.fields if len(chosen) == 1 else {}
-        said = {fold(x) for x in each.array("text").flat} - {""}
-        if len(chosen) > 1 and said and said <= PASSING.keys():
-            proposal.fields += [Field(name, "must-have", kind="text") for name in each.criteria]
-        elif draft.sum_name:
-            weight = next(
-                (m[1] for x in each.titles if (m := re.search(r"([0-9][0-9.,]* ?%)", x))), ""
-            )
-            proposal.fields.append(
-                Field(draft.sum_name, columns=distinct(each.criteria), form="sum", weight=weight)
-            )
-    if twins:
-        proposal.notes.insert(
-            0, "Read each table as one expert's ratings. For a single one, pass --sheet."
-        )
-    proposal.notes = list(dict.fromkeys(proposal.notes))
-    return proposal
+def _is_minor(candidate: Candidate, main: Candidate) -> bool:
+    """A cover, a list or a summary of results is small beside the table that it belongs to."""
+    rates_too = candidate.draft.items == COLUMNS or candidate.shares_criteria(main)
+    if rates_too and candidate.shares_items(main):
+        return False
+    narrow = min(map(len, candidate.lines)) < 3
+    return candidate.size * (2 if narrow else 20) < main.size

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -12,97 +12,84 @@ from ifsclust.reading.guess.cells import NUMBER, Cells
 from ifsclust.reading.guess.lines.arithmetic import is_whole
 from ifsclust.reading.guess.words import WEIGHTS, direction_of, header_matches, words
 from ifsclust.reading.record import Block, Line
+from ifsclust.values import Floats, Ints
 
 # Each word with the number, or the parts of the number, that it stands for.
 Legend = dict[str, tuple[float, ...]]
 _MOST_CELLS = 2_000
 
 
+class _Found(NamedTuple):
+    """A line of a side table, with the place of each criterion's cell in it."""
+
+    role: str
+    evidence: float
+    cells: Cells
+    axis: int
+    at: int
+    names: dict[int, str]
+
+    def block(self) -> Block:
+        cells, axis = self.cells, self.axis
+        own = cells.numbers[axis][[self.at, self.at]].tolist()
+        crossing = cells.numbers[1 - axis][[min(self.names), max(self.names)]].tolist()
+        (top, bottom), (left, right) = (own, crossing) if axis == ROWS else (crossing, own)
+        line = [Line(cells.position(axis, self.at), self.role)]
+        named = [Line(cells.position(1 - axis, at), criterion=x) for at, x in self.names.items()]
+        rows, columns = (line, named) if axis == ROWS else (named, line)
+        area = str(Area(top, left, bottom, right))
+        return Block(sheet=cells.grid.title, area=area, rows=rows, columns=columns)
+
+
 def traits_beside(
-    criteria: Sequence[str], blocks: Sequence[Cells], wanted: Sequence[str]
-) -> Iterator[tuple[Block, str]]:
-    """A block for the "weights" and one for the "directions" that others give, each with its place."""
-    small = [cells for cells in blocks if cells.text.size <= _MOST_CELLS]
+    criteria: Sequence[str], blocks: Sequence[Cells], roles: Sequence[str]
+) -> Iterator[tuple[str, Block]]:
+    """For each of the roles "weights" and "directions", the likeliest line of the other blocks."""
+    small = [cells for cells in blocks if roles and cells.text.size <= _MOST_CELLS]
     lines = [
-        line
-        for cells in small
-        for axis in (ROWS, COLUMNS)
-        for line in _trait_lines(criteria, cells, axis)
+        x for cells in small for axis in (ROWS, COLUMNS) for x in _lines(criteria, cells, axis)
     ]
-    for role in wanted:
-        if found := [line for line in lines if line[1] == role]:
-            _, _, cells, axis, at, names = max(found, key=lambda line: line[0])
-            own, crossing = (
-                cells.numbers[axis][[at, at]].tolist(),
-                cells.numbers[1 - axis][[min(names), max(names)]].tolist(),
-            )
-            (top, bottom), (left, right) = (own, crossing) if axis == ROWS else (crossing, own)
-            keyed = (
-                [Line(cells.position(axis, at), role)],
-                [Line(cells.position(1 - axis, j), criterion=name) for j, name in names.items()],
-            )
-            area = str(Area(top, left, bottom, right))
-            block = Block(
-                sheet=cells.grid.title, area=area, rows=keyed[axis], columns=keyed[1 - axis]
-            )
-            yield block, f"{cells.grid.title}!{area}".removeprefix("!")
+    for role in roles:
+        if found := [line for line in lines if line.role == role]:
+            yield role, max(found, key=lambda line: line.evidence).block()
 
 
-def _trait_lines(
-    criteria: Sequence[str], cells: Cells, axis: int
-) -> Iterator[tuple[float, str, Cells, int, int, dict[int, str]]]:
-    """Each line that could weigh or direct the criteria: the evidence, and each one's cell."""
+def _lines(criteria: Sequence[str], cells: Cells, axis: int) -> Iterator[_Found]:
+    """Each line of a block that could weigh the criteria or give their directions."""
     arrays: tuple[Any, ...] = cells.text, cells.kind, cells.value, cells.uses, cells.formula
     text, kind, value, uses, formula = (x if axis == ROWS else x.T for x in arrays)
-    named = max((_places(criteria, line) for line in text.tolist()), key=len)
-    titled = any(re.search(rf"\b{words('weights')}\b", fold(x)) for x in cells.text[0] if x)
+    places = max((_places(criteria, line) for line in text.tolist()), key=len)
+    named = len(places) == len(criteria)
+    titled = any(re.search(rf"\b{words('weights')}\b", fold(title)) for title in cells.text[0])
     for at, line in enumerate(text.tolist()):
-        # A line that lists no criteria may still have one cell for each, in their order.
-        numbers = np.flatnonzero(kind[at] == NUMBER).tolist()
-        numbers = (
-            numbers[:-1]
-            if len(numbers) == len(criteria) + 1
-            and np.isclose(2 * value[at, numbers[-1]], value[at, numbers].sum())
-            else numbers
-        )
-        names = (
-            named
-            if len(named) == len(criteria)
-            else dict(zip(numbers, criteria, strict=True))
-            if len(numbers) == len(criteria)
-            else {}
-        )
-        if len(names) < 2:
+        names = places if named else _in_order(criteria, kind[at], value[at])
+        if len(own := list(names)) < 2:
             continue
-        own, labels = list(names), [x for x in line[: min(names)] if x]
+        labels, numbers = list(filter(None, line[: min(own)])), value[at, own]
         if direction_of("".join(labels[-1:]), text[at, own], strict=True):
-            yield 1, "directions", cells, axis, at, names
-        elif (kind[at, own] >= NUMBER).all() and not (value[at, own] < 0).any():
-            stated = any(header_matches(rf"(.* )?{WEIGHTS}( .*)?|w", x) for x in labels)
-            used, whole = bool((uses[at, own] > 1).all()), is_whole(value[at, own])
-            counts = value[at, own].tolist() == list(range(1, len(own) + 1))
-            alone = (kind[:, own] >= NUMBER).all(axis=1).sum() <= 2
-            if (
-                stated
-                or (
-                    (used or whole)
-                    and (names is named or titled or (used and whole))
-                    and (alone or (used and whole))
-                )
-                or (titled and alone)
-            ) and not (counts and not stated):
-                yield (
-                    4 * used
-                    + 2 * stated
-                    + whole
-                    + (names is named)
-                    - bool(formula[at, own].any()) / 2,
-                    "weights",
-                    cells,
-                    axis,
-                    at,
-                    names,
-                )
+            yield _Found("directions", 1, cells, axis, at, names)
+        if not (kind[at, own] >= NUMBER).all() or (numbers < 0).any():
+            continue
+        stated = any(header_matches(rf"(.* )?{WEIGHTS}( .*)?|w", label) for label in labels)
+        # Formulas multiply by a weight once for each item.
+        used, whole = bool((uses[at, own] > 1).all()), is_whole(numbers)
+        # Among several lines of numbers, one may add up to 1 by chance.
+        alone = (kind[:, own] >= NUMBER).all(axis=1).sum() <= 2
+        likely = (used and whole) or (alone and (titled or (named and (used or whole))))
+        if stated or (likely and numbers.tolist() != list(range(1, len(own) + 1))):
+            typed = not formula[at, own].any()
+            evidence = 4 * used + 2 * stated + whole + named + typed / 2
+            yield _Found("weights", evidence, cells, axis, at, names)
+
+
+def _in_order(criteria: Sequence[str], kinds: Ints, values: Floats) -> dict[int, str]:
+    """A line that names no criteria may have a number for each, in their order, and their sum."""
+    places = np.flatnonzero(kinds == NUMBER).tolist()
+    if len(places) == len(criteria) + 1 and np.isclose(
+        values[places[:-1]].sum(), values[places[-1]]
+    ):
+        places.pop()
+    return dict(zip(places, criteria, strict=True)) if len(places) == len(criteria) else {}
 
 
 def _places(criteria: Sequence[str], labels: Sequence[str]) -> dict[int, str]:

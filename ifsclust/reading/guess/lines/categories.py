@@ -1,0 +1,66 @@
+"""Where the criteria run down the side: the rows that head them, and the rows that follow them."""
+
+import numpy as np
+
+from ifsclust.reading.apply.locate import COLUMNS, ROWS
+from ifsclust.reading.guess.cells import BLANK, NUMBER
+from ifsclust.reading.guess.lines.arithmetic import is_whole
+from ifsclust.reading.guess.lines.draft import NONE, Draft
+from ifsclust.reading.guess.words import SIGNS
+from ifsclust.values import Bools, Floats
+
+
+def find_categories(draft: Draft) -> None:
+    """A row without marks heads the criteria below it. Rows of working follow the last one."""
+    labels, (weights, weighed) = draft.labels(ROWS), draft.weights()
+    items = [at for at in draft.body(COLUMNS) if at > draft.side] or draft.body(COLUMNS)
+    items = [at for at in items if draft.valued[at]] or items
+    scored = np.asarray((draft.cells.kind[:, items] > BLANK).any(axis=1))
+    if weighed.any():
+        draft.give(ROWS, _headings_by_weight(draft.body(ROWS), weights), "category heading")
+    rows = draft.body(ROWS)
+    last = max((at for at in rows if scored[at]), default=NONE)
+    for at in [at for at in rows if not scored[at]]:
+        heads = labels[at] and at < last and (scored[at + 1] or not weighed[at])
+        # Where its weight is one of those that make up the whole, it is a criterion left unrated.
+        unrated = weighed[at] and scored[rows[0]] and is_whole(weights[rows])
+        draft.give(ROWS, at, "category heading" if heads and not unrated else "ignored")
+    _pass_over_rows_below(draft, items, weighed)
+    rows = draft.body(ROWS)
+    unnamed = [at for at in rows if not labels[at]]
+    if 2 * len(unnamed) <= len(rows):
+        draft.give(ROWS, [at for at in unnamed if not weighed[at]], "ignored")
+
+
+def _headings_by_weight(rows: list[int], weights: Floats) -> list[int]:
+    """Categories that have marks of their own, found by weights that count everything twice."""
+    headings: list[int] = []
+    at = 0
+    while at < len(rows):
+        ends = np.flatnonzero(np.isclose(np.nancumsum(weights[rows[at + 1 :]]), weights[rows[at]]))
+        if not len(ends):
+            return []
+        headings.append(rows[at])
+        at += int(ends[-1]) + 2
+    nested = 2 < 2 * len(headings) < len(rows) and not is_whole(weights[rows])
+    return headings if nested and is_whole(weights[headings]) else []
+
+
+def _pass_over_rows_below(draft: Draft, items: list[int], weighed: Bools) -> None:
+    """Numbers below the last weighted row are working, as are tallies below a Pugh matrix."""
+    rows, cells = draft.body(ROWS), draft.cells
+    numeric = np.asarray((cells.kind[:, items] == NUMBER).any(axis=1))
+
+    def below(criteria: Bools) -> list[int]:
+        own = [at for at in rows if criteria[at]]
+        if len(own) < 2 or 4 * len(own) <= 3 * rows.index(own[-1]):
+            return []
+        return [at for at in rows if at > own[-1] and numeric[at] and not weighed[at]]
+
+    if not draft.having(COLUMNS, "category weights"):
+        draft.give(ROWS, below(weighed), "derived")
+    signs = [sign for sign in SIGNS if sign != "0"]
+    tallies = below(np.asarray(np.isin(cells.text[:, items], signs).any(axis=1)))
+    # A row of zeros is one more criterion, on which every item is like the datum.
+    if np.nan_to_num(cells.value[np.ix_(tallies, items)]).any():
+        draft.give(ROWS, tallies, "derived")

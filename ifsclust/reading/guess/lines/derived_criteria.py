@@ -1,0 +1,102 @@
+"""Lines across the items that are worked out from the criteria: totals, subtotals and ranks."""
+
+import numpy as np
+
+from ifsclust.labels import fold
+from ifsclust.reading.apply.locate import COLUMNS, ROWS
+from ifsclust.reading.guess.lines.arithmetic import DOUBTFUL, evidence, ranks_of
+from ifsclust.reading.guess.lines.draft import Draft
+from ifsclust.reading.guess.lines.working import MOST_BY_HAND, Working
+from ifsclust.reading.guess.words import SUMMARY, TOTAL, header_matches, words
+from ifsclust.values import Floats
+
+
+def find_derived_criteria(draft: Draft, working: Working) -> None:
+    """The sheet's last total gets the role "total", so that it can check the reading."""
+    axis, weighing = 1 - draft.items, working.weighing[draft.items]
+    items = [at for at in working.lines[draft.items] if axis == ROWS or at > draft.top]
+    lines, numbers = draft.body(axis), draft.numbers(axis, items)
+    _find_sums(draft, working, numbers)
+    if weighing is not None and weighing.totals:
+        for at in draft.having(axis, "total"):
+            draft.change(axis, at, "total" if at == weighing.totals[-1] else "derived")
+        draft.give(axis, weighing.totals[-1], "total")
+        draft.give(axis, weighing.totals, "derived")
+    _find_computed(draft, working, lines)
+    labels, (weights, weighed) = draft.labels(axis), draft.weights()
+    if axis == ROWS:
+        for at in lines[1:]:
+            # A criterion such as "Total cost" has a weight of its own, less than their sum.
+            has_share = 0 < weights[at] < np.fmax.reduce(weights)
+            if header_matches(f"{TOTAL}|{words('place')}", labels[at]) and not has_share:
+                draft.give(axis, at, "derived")
+    if weighed.any() and len(lines) > 2:
+        score, place = lines[-2:]
+        if not weighed[score] and ranks_of(numbers[place], numbers[score]):
+            draft.give(axis, [score, place], "derived")
+    if not draft.having(axis, "total"):
+        last = max(draft.body(axis), default=0)
+        later = [at for at in draft.having(axis, "derived") if at > last]
+        for at in [at for at in later if header_matches(TOTAL, labels[at])][-1:]:
+            draft.change(axis, at, "total")
+    for total in draft.having(axis, "total"):
+        for at in draft.body(axis):
+            follows = axis == ROWS or ranks_of(numbers[at], numbers[total])
+            if at > total and not weighed[at] and follows:
+                draft.give(axis, at, "derived")
+
+
+def _find_sums(draft: Draft, working: Working, numbers: Floats) -> None:
+    """Lines whose numbers are the sums or the means of others."""
+    axis = 1 - draft.items
+    lines, labels, (_, weighed) = draft.body(axis), draft.labels(axis), draft.weights()
+    found = [each for each in working.summaries[axis] if each.how != "extreme"]
+    sums = {each.line for each in found}
+    likely = evidence(numbers[lines], [lines.index(at) for at in sums if at in lines]) >= DOUBTFUL
+    directed = _directed(draft)
+    for line, how, parts in found:
+        named = not labels[line] or header_matches(f"{TOTAL}|{SUMMARY}", labels[line])
+        # In a long table, a column with a few small values may count some others by chance.
+        coarse = numbers.shape[1] > MOST_BY_HAND and len(np.unique(numbers[line])) < 5
+        if not (named or (likely and not coarse)):
+            continue
+        if how == "sum" and line in directed and directed.isdisjoint(parts):
+            # Whoever names a total as a cost means the total, and not its parts as well.
+            draft.give(axis, line, "values")
+            draft.give(axis, parts, "derived")
+        earlier = {at for at in working.criteria(draft) if at < line}
+        if axis == ROWS and weighed[line] and labels[line] and line < parts[0]:
+            draft.give(axis, line, "category heading")
+        elif parts[-1] < line == max(sums) and earlier <= {*parts, *sums}:
+            draft.give(axis, line, "total")
+        else:
+            draft.give(axis, line, "derived")
+
+
+def _directed(draft: Draft) -> set[int]:
+    """The lines across the items that an option or their own label calls a cost or a benefit."""
+    axis = 1 - draft.items
+    lines, labels = draft.body(axis), draft.labels(axis)
+    said = draft.directed_among(labels)
+    if axis == ROWS and not draft.having(COLUMNS, "weights", "maxima"):
+        lines = lines[:-1]  # The last row may be the sum of a price's lines, which `totals` reads.
+    return {
+        at
+        for at in lines
+        if fold(labels[at]) in said
+        or fold(labels[at]).endswith(("(cost)", "(min)"))
+        or (axis == COLUMNS and str(at + 1) in said)
+    }
+
+
+def _find_computed(draft: Draft, working: Working, lines: list[int]) -> None:
+    """A line of formulas is derived, unless it has a typed weight, as a price's points have."""
+    axis, (weights, weighed) = 1 - draft.items, draft.weights()
+    formulas = draft.along(axis, draft.cells.formula)
+    weighing = draft.having(draft.items, "weights", "maxima")[:1]
+    for at in sorted(working.computed[axis]):
+        if not weighed[at] or formulas[at, weighing[0]]:
+            draft.give(axis, at, "derived")
+        elif at + 1 in lines and np.isclose(np.nancumsum(weights[at + 1 :]), weights[at])[1:].any():
+            # Its weight is that of the next few criteria together.
+            draft.give(axis, at, "category heading" if axis == ROWS else "derived")

@@ -1,0 +1,95 @@
+"""Lines along the items that hold no item's values: titles, units, remarks and footnotes."""
+
+import re
+
+import numpy as np
+
+from ifsclust.reading.apply.locate import COLUMNS, ROWS
+from ifsclust.reading.guess.cells import BLANK, NUMBER, TEXT
+from ifsclust.reading.guess.lines.draft import NONE, Draft
+from ifsclust.reading.guess.words import header_matches, words
+
+_REMARKS = rf"(.* )?{words('remarks', 'unit', 'description')}"
+# A footnote has a colon, starts with a sign such as *, or has five words.
+_SENTENCE = r"[:：]|^\W|(\S+ ){4}"
+
+
+def ask_about_unnamed_rows(draft: Draft) -> None:
+    """Below a gap, rows that have lost their labels are most often the steps of a calculation."""
+    if NONE in (draft.side, draft.top) or not draft.cells.whole:
+        return
+    rows = np.array(draft.body(ROWS), dtype=int)
+    rows = rows[(draft.cells.kind[rows] >= NUMBER).sum(axis=1) > 1]
+    named = draft.cells.text[rows, draft.side] != ""
+    for at in np.flatnonzero(draft.cells.after_gap(ROWS)[rows]):
+        if at > 1 and named[:at].all() and (~named[at:]).sum() > max(named[at:].sum(), 1):
+            if (ROWS, first := int(rows[at])) not in draft.stated:
+                question = f"does the table go on from {draft.describe(ROWS, first)}?"
+                meanings = {"No, the table ends above it": "end", "Yes, it goes on": "values"}
+                draft.ask_role(ROWS, first, question, meanings)
+                draft.give(ROWS, range(first, draft.cells.shape[ROWS]), "end")
+            return
+
+
+def leave_out_lines_without_values(draft: Draft) -> None:
+    start = draft.top
+    if draft.items == COLUMNS:
+        _leave_out_columns(draft)
+    elif weights := [at for at in draft.having(ROWS, "weights") if at > draft.top]:
+        # The items may start only after a second row of labels, below the weights.
+        start = max((at for at in draft.having(ROWS, "labels") if at > weights[0]), default=start)
+    titles = [at for at in draft.free(ROWS) if at < start and at not in (draft.top, draft.upper)]
+    draft.give(ROWS, titles, "ignored")
+    if draft.items == ROWS:
+        _leave_out_rows(draft)
+
+
+def _leave_out_columns(draft: Draft) -> None:
+    """Where the items run across the top, the columns that rate too few criteria are no items."""
+    columns, rows, labels = draft.body(COLUMNS), draft.body(ROWS), draft.headers
+    kind, text = draft.cells.kind[rows], draft.cells.text[rows]
+    rated_rows = np.count_nonzero((kind[:, columns] >= NUMBER).any(axis=1))
+    has_signs = np.isin(text[:, columns], ["+", "++"]).any()
+    for at in columns:
+        filled, values = (kind[:, at] > BLANK).sum(), (kind[:, at] >= NUMBER).sum()
+        if at < draft.side < columns[-1]:
+            # To the left of the criteria stand their numbers, or the names of their categories.
+            groups = filled and not values and len(set(text[:, at]) - {""}) < len(rows)
+            groups = groups and not draft.having(COLUMNS, "categories")
+            draft.give(COLUMNS, at, "categories" if groups else "ignored")
+            continue
+        # The datum of a Pugh matrix is often left empty, since it is the same as itself.
+        datum = has_signs and labels[at] and filled < 2 and draft.side < at < columns[-1]
+        rated = filled and 3 * values >= rated_rows
+        if not (datum or rated) or header_matches(_REMARKS, labels[at]):
+            draft.give(COLUMNS, at, "ignored")
+
+
+def _leave_out_rows(draft: Draft) -> None:
+    """Where each row is an item: a row of units, footnotes, and rows with words for values."""
+    rows, labels, cells = draft.body(ROWS), draft.labels(ROWS), draft.cells
+    kind = cells.kind[:, draft.body(COLUMNS)]
+    values, filled = (kind[rows] >= NUMBER).sum(axis=0), (kind[rows] > BLANK).sum(axis=0)
+    kind = kind[:, (values > 0) & (2 * values >= filled)]
+    if not kind.size or not rows:
+        return
+    scored, gaps = np.asarray((kind >= NUMBER).any(axis=1)), cells.after_gap(ROWS)
+    last = max((at for at in rows if scored[at]), default=NONE)
+    in_footnotes = False
+    for at in [at for at in rows if not scored[at]]:
+        unlabelled = draft.side != NONE and not cells.text[at, draft.side]
+        units = unlabelled or header_matches(words("unit"), labels[at])
+        if at == rows[0] and units and draft.top != NONE:
+            draft.give(ROWS, at, "labels")
+        elif at > last:
+            sentence = re.search(_SENTENCE, labels[at]) and (cells.kind[at] > BLANK).sum() <= 2
+            indented = unlabelled and not cells.kind[at, : draft.side + 1].any()
+            if in_footnotes := in_footnotes or bool(gaps[at] or sentence or indented):
+                draft.give(ROWS, at, "ignored")
+        worded = np.count_nonzero(kind[at] == TEXT)
+        if at not in draft.lines[ROWS] and worded > 1 and 2 * worded > kind.shape[1]:
+            row = draft.describe(ROWS, at)
+            question = f"{row} has words where the items have values. What is it?"
+            meanings = {"It is no item": "ignored", "The table ends above it": "end"}
+            draft.ask_role(ROWS, at, question, meanings)
+            draft.give(ROWS, at, "ignored")

@@ -1,0 +1,73 @@
+"""The sheet's own totals as a checksum: they confirm a reading, or else put it in doubt."""
+
+import numpy as np
+
+from ifsclust.labels import fold
+from ifsclust.reading.apply.locate import COLUMNS, ROWS
+from ifsclust.reading.guess.lines.arithmetic import is_whole
+from ifsclust.reading.guess.lines.draft import Answers, Draft
+from ifsclust.reading.guess.lines.working import MOST_BY_HAND, Working
+from ifsclust.reading.sheet import quoted
+
+_HIGHEST_MARK = 100
+
+
+def check_totals(draft: Draft, working: Working) -> None:
+    axis, weighing = 1 - draft.items, working.weighing[draft.items]
+    items, totals = draft.body(draft.items), draft.having(axis, "total")
+    numbers = draft.numbers(axis, items)
+    cells = numbers[[at for at in draft.body(axis) if at in working.lines[axis]]]
+    if not totals or not cells.size:
+        return
+    total = totals[-1]
+    name, line = draft.labels(axis)[total] or "Total", draft.describe(axis, total)
+    weighed = weighing is not None and total in weighing.totals
+    summed = any(each.line == total for each in working.summaries[axis])
+    summed = summed and not draft.having(draft.items, "weights")
+    marks = np.nanmax(np.abs(cells), initial=0) <= _HIGHEST_MARK
+    known = np.isfinite(numbers[total]).any()
+    if (weighed or summed) and axis == ROWS and not marks and not _has_weights(draft):
+        _read_as_one_amount(draft, working, total, name)
+        return
+    if weighed or summed:
+        how = "weights reproduce" if weighed else "criteria add up to"
+        draft.notes.append(f"The {how} the sheet's own totals in {line}.")
+        by_hand = axis == ROWS or len(items) <= MOST_BY_HAND
+        if marks and by_hand and known and np.isnan(cells).any():
+            draft.fields["blank"] = 0.0
+            draft.notes.append("A blank counts as 0, as it does in those totals.")
+    # A ranking rescales amounts, so it follows the sheet's totals only where those add up marks.
+    confirmed = (marks and (weighed or summed)) or (summed and axis == COLUMNS)
+    if known and not confirmed and not draft.options.use:
+        choices: Answers = {
+            "The criteria, as they were read": draft.as_role(axis, total, "derived"),
+            f"The sheet's own {quoted(name)} alone": {"use": name},
+        }
+        question = f"{line} gives totals that this reading may not. Which should count?"
+        draft.ask(question, choices, (axis, total), stops=False)
+
+
+def _has_weights(draft: Draft) -> bool:
+    """Whether the rows are weighed by shares or maxima, and not multiplied by quantities."""
+    factors = draft.numbers(COLUMNS, draft.body(ROWS))[draft.having(COLUMNS, "weights")]
+    return any(map(is_whole, factors)) or bool(draft.having(COLUMNS, "maxima"))
+
+
+def _read_as_one_amount(draft: Draft, working: Working, total: int, name: str) -> None:
+    """Rows that add up to a price are one criterion. With quantities, the products add up."""
+    if not {fold(name), "all"} & draft.directed_among([name]) and (ROWS, total) not in draft.stated:
+        choices: Answers = {
+            f"By {quoted(name)}, where less is better": {"cost": name},
+            f"By {quoted(name)}, where more is better": {"benefit": name},
+            "By each row as a criterion of its own": draft.as_role(ROWS, total, "derived"),
+        }
+        question = f"the rows add up to {quoted(name)}. How should the items be compared?"
+        draft.ask(question, choices, (ROWS, total))
+    draft.sum_name = name
+    draft.lines[ROWS].pop(total)
+    draft.give(ROWS, total, "derived")
+    if (weighing := working.weighing[COLUMNS]) and weighing.points:
+        for at in weighing.weights, *(each.line for each in weighing.points):
+            del draft.lines[COLUMNS][at]
+        unit_prices = [each.parts[0] for each in weighing.points]
+        draft.give(COLUMNS, [weighing.weights, *unit_prices], "ignored")

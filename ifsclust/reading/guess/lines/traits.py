@@ -1,0 +1,144 @@
+"""The lines that describe the criteria: their weights, directions, maxima and categories."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ifsclust.reading.apply.locate import COLUMNS, ROWS
+from ifsclust.reading.guess.lines.arithmetic import are_marks, is_whole
+from ifsclust.reading.guess.lines.draft import NONE, Draft
+from ifsclust.reading.guess.lines.working import MOST_BY_HAND, Working
+from ifsclust.reading.guess.words import (
+    CATEGORY_WEIGHTS,
+    MAXIMA,
+    WEIGHTS,
+    direction_of,
+    header_matches,
+    states_weights,
+    words,
+)
+from ifsclust.values import Floats
+
+_MAYBE_WEIGHTS = rf"{words('maybe weights')}(?: ?\(.*\))? ?:?"
+
+
+def find_stated_traits(draft: Draft, working: Working) -> None:
+    """Lines whose labels state their role, and the weights that the sheet's own working uses."""
+    axis = draft.items
+    header = (draft.top, draft.upper) if axis == ROWS else (draft.side,)
+    lines = [at for at in draft.free(axis) if at not in header]
+    if (weighing := working.weighing[axis]) is not None:
+        draft.give(axis, weighing.weights, "weights")
+        draft.give(axis, [each.line for each in weighing.points], "derived")
+        draft.give(1 - axis, weighing.crossing_points, "derived")
+    labels = draft.labels(axis)
+    cells = draft.along(axis, draft.cells.text)[:, working.criteria(draft)]
+    # Each expert may have a row of weights, anywhere in the table.
+    has_experts = axis == ROWS and draft.headed(words("expert") + ".*") is not None
+    if not has_experts and len(lines) > MOST_BY_HAND:
+        lines = [*lines[:5], *lines[-5:]]
+    for at in lines:
+        label, filled = labels[at], np.count_nonzero(cells[at] != "")
+        if has_experts:
+            label = next((x for x in draft.cells.text[at, :2] if header_matches(WEIGHTS, x)), label)
+        if not filled:
+            continue
+        if direction_of(label, cells[at], strict=axis == COLUMNS or at > draft.top):
+            draft.give(axis, at, "directions")
+        elif header_matches(CATEGORY_WEIGHTS, label):
+            draft.give(axis, at, "category weights")
+        elif header_matches(MAXIMA, label):
+            draft.give(axis, at, "maxima")
+        elif axis == COLUMNS and header_matches(words("category"), label):
+            draft.give(axis, at, "categories")
+        elif not _names_weights(label, [labels[other] for other in lines if other != at]):
+            continue
+        elif has_experts:
+            draft.give(axis, at, "weights")
+        elif axis == ROWS and at > draft.top and labels[draft.top + 1 :].count(label) > 1:
+            continue  # A label that comes again among the items is a kind of item.
+        elif draft.having(axis, "weights"):
+            draft.give(axis, at, "derived")
+        else:
+            # Of two lines of weights, a sparse first one has a weight for each category.
+            sparse = 2 * filled <= cells.shape[1] and cells.shape[1] > 3
+            again = any(header_matches(WEIGHTS, labels[other]) for other in lines if other > at)
+            draft.give(axis, at, "category weights" if sparse and again else "weights")
+
+
+def _names_weights(label: str, others: Sequence[str]) -> bool:
+    """A plain W is an item beside V and X, but the weights beside A1 and A2."""
+    return states_weights(label) or (label == "W" and all(x[-1:].isdigit() for x in others))
+
+
+def find_weights_by_shape(draft: Draft, working: Working) -> None:
+    """A first or last line of shares may be the weights, whatever its label."""
+    axis = draft.items
+    numbers = draft.numbers(axis, working.criteria(draft))
+    lines = [
+        at
+        for at in working.lines[axis]
+        if at not in draft.lines[axis] and np.isfinite(numbers[at]).sum() > 1
+    ]
+    if not draft.having(axis, "weights", "order") and len(lines) > 1:
+        items = [at for at in lines if axis == COLUMNS or at > draft.top]
+        above = [at for at in lines if at not in items]
+        for at in dict.fromkeys([*above, *items[:1], *items[-1:]]):
+            if _give_if_weights(draft, at, numbers, items):
+                break
+    for weights in draft.having(axis, "weights")[:1]:
+        _pass_over_rescaled_weights(draft, weights, numbers, [*lines[:3], *lines[-3:]])
+
+
+def _give_if_weights(draft: Draft, at: int, numbers: Floats, items: Sequence[int]) -> bool:
+    """Take a line as the weights if it is plainly no item, and ask if it may be either."""
+    axis, labels = draft.items, draft.labels(draft.items)
+    own, others = numbers[at], numbers[[other for other in items if other != at]]
+    known, worded = own[np.isfinite(own)], header_matches(_MAYBE_WEIGHTS, labels[at])
+    if worded and sorted(known) == list(range(1, len(known) + 1)):
+        meanings = {
+            "An order, with 1 for the most important": "order",
+            "Weights, so that the highest number counts most": "weights",
+        }
+        draft.ask_role(axis, at, f"what does {draft.describe(axis, at)} give?", meanings, False)
+        draft.give(axis, at, "order")
+        return True
+    named, above = draft.side != NONE, at not in items
+    shares = is_whole(own) and 2 * sum(map(is_whole, others[:20])) < min(len(others), 20)
+    fractions = np.fmin.reduce(others, None, initial=np.inf) >= 1 > known.max()
+    unlike = fractions or (are_marks(others) and not are_marks(own))
+    unnamed = named and not labels[at] and sum(not labels[other] for other in items) < 2
+    stands_out = unlike and named and (len(own) > 2 or axis == COLUMNS)
+    if shares and (worded or labels[at] == "W" or unnamed or above or stands_out):
+        draft.give(axis, at, "weights")
+        return True
+    first_column = axis == COLUMNS and at == items[0] and len(items) > 2
+    by_hand = named and 2 < len(items) <= MOST_BY_HAND / 2
+    suspicious = (
+        (first_column and unlike)
+        or (worded and (first_column or axis == ROWS))
+        or (shares and by_hand and (len(own) > 2 or unlike or axis == COLUMNS))
+        or (fractions and named and len(items) > 3 and len(own) > 2)
+        or (above and len(known) == len(own) and (known >= 0).all())
+    )
+    if suspicious:
+        meanings = {"The criteria's weights": "weights"}
+        if not above:
+            meanings["An item like the others"] = "item"
+        meanings["Something to leave out"] = "ignored"
+        draft.ask_role(axis, at, f"what is {draft.describe(axis, at)}?", meanings)
+        draft.give(axis, at, "weights")
+    return bool(suspicious)
+
+
+def _pass_over_rescaled_weights(
+    draft: Draft, weights: int, numbers: Floats, lines: Sequence[int]
+) -> None:
+    """A sheet often gives its weights twice: as typed, and as shares of 1 or of 100."""
+    axis, labels = draft.items, draft.labels(draft.items)
+    for at in lines:
+        like_an_item = axis == ROWS and at > draft.top and labels[at] and (numbers[at] > 1).any()
+        if is_whole(numbers[at]) and not like_an_item:
+            own, typed = (x / np.nansum(x) for x in numbers[[at, weights]])
+            if np.allclose(own, typed, atol=0.006, equal_nan=True):
+                draft.give(axis, at, "derived")

@@ -1,0 +1,187 @@
+"""The blocks of a reading: the chosen tables, and the weights and legends that stand beside them."""
+
+import re
+from collections.abc import Sequence
+
+import attrs
+
+from ifsclust.doubts import Doubt, unanswered
+from ifsclust.errors import InputError, listed
+from ifsclust.labels import distinct, find_column, fold, split_names
+from ifsclust.reading.apply.locate import COLUMNS, ROWS, Area
+from ifsclust.reading.formats import Book
+from ifsclust.reading.formats.grid import Grid
+from ifsclust.reading.guess.cells import Cells, factors_by_sheet
+from ifsclust.reading.guess.lines.arrangement import notes_on
+from ifsclust.reading.guess.lines.draft import NONE
+from ifsclust.reading.guess.lines.header import check_widths
+from ifsclust.reading.guess.tables.candidate import Candidate
+from ifsclust.reading.guess.tables.candidates import blocks_under, candidates_in, drafted
+from ifsclust.reading.guess.tables.choice import by_sheets, choose_tables
+from ifsclust.reading.guess.tables.keys import block_of
+from ifsclust.reading.guess.tables.side_tables import Legend, traits_beside
+from ifsclust.reading.guess.words import PASSING, header_matches, words
+from ifsclust.reading.options import ReadOptions
+from ifsclust.reading.record import Block, Field
+
+# In a workbook that ifsclust wrote, the other sheets are for people.
+_EXPORTED = {"answer", "items", "settings"}
+_MOST_SIDE_TABLES = 100
+
+
+@attrs.define
+class Proposal:
+    """Where the values are, and what their arrangement shows of the criteria.
+
+    Attributes:
+        fields: Those that the arrangement settles, such as the sum of a price's lines.
+        shared: What holds for every criterion, such as what a blank counts as.
+        legends: The tables of words and numbers that stand beside the values.
+    """
+
+    blocks: list[Block] = attrs.Factory(list)
+    fields: list[Field] = attrs.Factory(list)
+    shared: dict[str, float] = attrs.Factory(dict)
+    legends: list[Legend] = attrs.Factory(list)
+    doubts: list[Doubt] = attrs.Factory(list)
+    notes: list[str] = attrs.Factory(list)
+
+
+def named_sheets(book: Book, options: ReadOptions) -> list[str]:
+    if options.sheet is not None and book.titles == [""]:
+        raise InputError(f"{book.name} is not a workbook, so it has no sheets. Leave out --sheet.")
+    wanted = () if options.sheet is None else split_names(options.sheet, book.titles)
+    return [book.titles[find_column(name, book.titles, "sheet")] for name in wanted]
+
+
+def propose_blocks(book: Book, options: ReadOptions) -> Proposal:
+    """Find the table. Where several blocks could be it, ask."""
+    asked = named_sheets(book, options)
+    exported = _EXPORTED.issubset(book.titles) and not asked
+    titles = ["items"] if exported else dict.fromkeys([*asked, *book.shown])
+    grids = [grid for grid in map(book.grid, titles) if len(grid.rows)]
+    if not grids:
+        raise InputError(f"{book.name} is empty. Give a table with one row for each item.")
+    found, blocks, faults = list[Candidate](), list[Cells](), list[InputError]()
+    for grid in grids:
+        wanted = grid.title in asked or not asked
+        sheet, own = _looked_at(book, grid, grids, options, options.header if wanted else None)
+        blocks += own
+        if wanted and not options.area:
+            found += candidates_in(sheet, own, options, faults)
+        elif wanted and (asked or not found):
+            found += drafted(_areas(sheet, options), options, faults)
+    if not found:
+        place = "that area" if options.area else "that sheet"
+        raise faults[0] if faults else InputError(f"{book.name} has nothing in {place}.")
+    chosen = (
+        found if len(found) == 1 or options.area else choose_tables(book, found, options, asked)
+    )
+    proposal = _joined(chosen, options)
+    apart = [
+        x for x in blocks if not any(each.cells.holds(x.grid.title, x.area) for each in chosen)
+    ]
+    _add_side_tables(proposal, chosen[0], apart[:_MOST_SIDE_TABLES], options)
+    if apart and not options.area:
+        read = listed([each.cells.address for each in chosen], 3)
+        others = listed([cells.address for cells in apart], 3)
+        proposal.notes.insert(
+            0, f"Read {read}, not {others}. Choose otherwise with --sheet or --area."
+        )
+    return proposal
+
+
+def _looked_at(
+    book: Book, grid: Grid, grids: Sequence[Grid], options: ReadOptions, header: int | None
+) -> tuple[Cells, list[Cells]]:
+    """A sheet's cells and its blocks. The book keeps them for when another answer is tried."""
+    vocabulary, kept = options.vocabulary(), book.looked_at
+    if "factors" not in kept:
+        kept["factors"] = factors_by_sheet(grids)
+    if (key := (grid.title, vocabulary.terms, vocabulary.missing, header)) not in kept:
+        sheet = Cells.of(grid, vocabulary, kept["factors"].get(grid.title, ()))
+        kept[key] = sheet, blocks_under(sheet, header)
+    sheet, blocks = kept[key]
+    return sheet, blocks
+
+
+def _areas(sheet: Cells, options: ReadOptions) -> list[Cells]:
+    if sheet.grid.headers is not None:
+        raise InputError(f"{sheet.grid.source} has no lettered columns. Leave out --area.")
+    parts = (sheet.within(Area.parse(area)) for area in split_names(options.area or ()))
+    return [cells for cells in parts if cells.text.size]
+
+
+def _add_side_tables(
+    proposal: Proposal, main: Candidate, blocks: Sequence[Cells], options: ReadOptions
+) -> None:
+    """Take legends from the other blocks, and the weights and directions that the table lacks."""
+    proposal.legends = [legend for legend in map(main.legend_in, blocks) if len(legend) > 1]
+    draft = main.draft
+    if not blocks or draft.reshaped or draft.sum_name or options.like:
+        return
+    own = {line.role for lines in draft.lines for line in lines.values()}
+    if own & {"maxima", "order"}:
+        own.add("weights")
+    lacking = [role for role in ("weights", "directions") if role not in own]
+    for role, block in traits_beside(main.criteria, blocks, lacking):
+        place = f"{block.sheet}!{block.area}".removeprefix("!")
+        proposal.blocks.append(block)
+        proposal.notes.append(f"Took the criteria's {role} from {place}.")
+
+
+def _joined(chosen: Sequence[Candidate], options: ReadOptions) -> Proposal:
+    """A block for each chosen table. Several are joined by their items' names."""
+    proposal, experts = Proposal(), _experts(chosen, options)
+    if experts:
+        proposal.notes.append(
+            "Read each table as one expert's ratings. For a single one, pass --sheet."
+        )
+    # The experts' tables come first, since the first block gives the items their order.
+    for each in sorted(chosen, key=lambda each: each not in experts):
+        draft = each.draft
+        check_widths(draft)
+        if stops := [doubt for doubt in draft.doubts if doubt.stops]:
+            raise unanswered(stops[:1])
+        if each in experts:
+            draft.block["expert"] = experts[each]
+        if len(chosen) == 1:
+            proposal.shared = draft.fields
+        elif draft.items == ROWS and draft.side != NONE and not draft.reshaped:
+            draft.give(COLUMNS, draft.named(options.id) or draft.side, "items")
+        proposal.blocks.append(block_of(draft))
+        proposal.doubts += draft.doubts
+        proposal.notes += [note for note in notes_on(draft) if note not in proposal.notes]
+        if len(chosen) > 1 and _holds_passes(each):
+            proposal.fields += [Field(name, "must-have", kind="text") for name in each.criteria]
+        elif draft.sum_name:
+            # A title such as "Price (40%)" weighs the sum.
+            weight = re.search(r"[0-9][0-9.,]* ?%|$", "\n".join(each.titles))
+            parts, share = distinct(each.criteria), weight[0] if weight else ""
+            proposal.fields.append(Field(draft.sum_name, columns=parts, form="sum", weight=share))
+    return proposal
+
+
+def _holds_passes(table: Candidate) -> bool:
+    said = set(map(fold, table.array("text").flat)) - {""}
+    return bool(said) and said <= PASSING.keys()
+
+
+def _experts(chosen: Sequence[Candidate], options: ReadOptions) -> dict[Candidate, str]:
+    """The expert of each table that has a twin: another with the same items and criteria."""
+
+    def has_twin(each: Candidate) -> bool:
+        others = (other for other in (*chosen[:20], chosen[-1]) if other is not each)
+        return any(
+            each.shares_criteria(x) and (each.shares_items(x) or each.expert) for x in others
+        )
+
+    twins = list(filter(has_twin, chosen)) or (list(chosen) if by_sheets(options) else [])
+    sheet_each = len({each.sheet for each in twins}) == len(twins)
+
+    def name(each: Candidate) -> str:
+        if sheet_each and not header_matches(words("default sheet"), each.sheet):
+            return each.sheet
+        return each.expert or (each.sheet if sheet_each else next(iter(each.titles), "Expert"))
+
+    return dict(zip(twins, distinct(map(name, twins)), strict=True))
