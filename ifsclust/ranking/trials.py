@@ -51,7 +51,9 @@ def tried(table: DecisionTable, ranker: Ranker) -> Ranking:
     if not (assumed := assumed + deciding):
         return ranking
     answers = [doubt.answer(doubt.choices[0], assumed=True) for doubt in assumed]
-    table = attrs.evolve(ranking.table, answers=(*table.answers, *answers))
+    table = attrs.evolve(
+        ranking.table, answers=(*table.answers, *answers), assumed=(*table.assumed, *assumed)
+    )
     return attrs.evolve(ranking, table=table, warnings=(*answers, *ranking.warnings))
 
 

@@ -94,7 +94,11 @@ class ReadOptions:
     """The keywords of `read_table`. A new one is a field here and a line in `ReadKeywords`."""
 
     id: Cols | None = option(
-        None, "The column of the items' names, or several.", "COLS", on_dask=True, saved=True
+        None,
+        "The column of the items' names, or several that name them together.",
+        "COLS",
+        on_dask=True,
+        saved=True,
     )
     roll_up: str | Iterable[str] = option(
         (),
@@ -121,7 +125,10 @@ class ReadOptions:
         (), "Take these columns as numbers, by each cell's first amount.", "COLS", multiple=True
     )
     truth: Col | None = option(
-        None, "Known classes: scored against, never used.", "COL", fixed_by_model=True
+        None,
+        "Known classes to score the groups against. They are never used to find them.",
+        "COL",
+        fixed_by_model=True,
     )
     cost: Cols | None = _columns(
         None,
@@ -136,7 +143,9 @@ class ReadOptions:
         multiple=True,
         fixed_by_model=True,
     )
-    amount: Cols | None = _columns(None, "These numbers are amounts, not marks.")
+    amount: Cols | None = _columns(
+        None, "These numbers are amounts, such as prices or days, and not marks on a scale."
+    )
     range: Ranges | None = option(
         None,
         "Give points on a number by its place in this range, as in price=0..500.",
@@ -159,7 +168,7 @@ class ReadOptions:
     )
     blanks: str | None = option(
         None,
-        "In a ranking, estimate each blank, or count it as its column's worst.",
+        "In a ranking, estimate each blank, or count it as the worst in its column.",
         choices=BLANK_CHOICES,
         fixed_by_model=True,
     )
@@ -170,13 +179,16 @@ class ReadOptions:
         (), "This number is a slip, so take it as a blank.", "ITEM:COL", multiple=True
     )
     raters_of: str | Iterable[str] = option(
-        (), "Count only the experts who marked these items, or any.", "ITEM", multiple=True
+        (),
+        "Count only the experts who marked these items. The word any counts them all.",
+        "ITEM",
+        multiple=True,
     )
     expert: Col | None = option(
         None, "The column of experts, or sheets for one sheet each.", "COL", saved=True
     )
     expert_weights: Any = option(
-        None, "Such as buyer=2,chef=1, or importance words.", "LIST", saved=True
+        None, "How much each expert counts, as in buyer=2,chef=1 or buyer=high.", "LIST", saved=True
     )
     merge: str = option("mean", "How experts' ratings merge.", choices=AGGREGATES, saved=True)
     terms: Any = option(
@@ -209,7 +221,9 @@ class ReadOptions:
         None, "The text's encoding, such as gbk or cp1252.", "NAME", file_only=True
     )
     decimal: str | None = option(None, "The decimal mark.", choices=(".", ","), on_dask=True)
-    assume: bool = option(False, "Take the likeliest answer to each question, and say so.")
+    assume: bool = option(
+        False, "Where the table leaves a question open, take the likeliest answer and say so."
+    )
     like: Sequence[Criterion] | None = option(
         None, "Known criteria to read the table as, such as `table.criteria`.", in_command=False
     )

@@ -341,6 +341,6 @@ def direction_of(label: str, cells: Iterable[str], strict: bool) -> bool:
 def criteria_share(labels: Sequence[str]) -> float:
     """The share of these labels that read like criteria, less the share that read like items."""
     like = rf"(.*\W)?{words('usual criterion')}s?(\W.*)?|[ck] ?[0-9]+|.+ {words('statement')} .+"
-    unlike = f"a ?[0-9]+|{words('name', 'item')} ?([0-9]+|[a-z])"
+    unlike = f"a ?[0-9]+|{words('name', 'item')}( ?[0-9]+| [a-z])"
     votes = (header_matches(like, x) - header_matches(unlike, x) for x in labels[:100])
     return sum(votes) / max(len(labels[:100]), 1)

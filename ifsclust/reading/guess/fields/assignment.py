@@ -133,20 +133,21 @@ def _grouped(
         kinds, own = {columns[index].kind for index in at}, [headers[index] for index in at]
         if own[0] not in taken:
             kind = kinds.pop() if len(at) == 1 or kinds == {"blank"} else joint
-            counts = (
+            form = (
                 form
-                and not as_text(columns[at[0]].cells.head(20)).str.contains("%").any()
-                and not (graded(at[0]) and graded(at[1]) and (grades(columns[at[0]]) % 1).any())
+                if form
+                and _holds_counts([columns[index] for index in at], graded(at[0]) and graded(at[1]))
+                else ""
             )
-            found[at[0]] = Field(
-                name,
-                "criterion",
-                () if own == [name] else own,
-                kind,
-                direction,
-                form=form if counts else "",
-            )
+            parts = () if own == [name] else own
+            found[at[0]] = Field(name, "criterion", parts, kind, direction, form=form)
     return found
+
+
+def _holds_counts(votes: Sequence[Column], graded: bool) -> bool:
+    """Whether columns of votes count them, and do not give their shares."""
+    percent = as_text(votes[0].cells.head(20)).str.contains("%").any()
+    return not (percent or (graded and (grades(votes[0]) % 1).any()))
 
 
 def _ask_about_absent(sheet: Sheet, field: Field, options: ReadOptions) -> None:
@@ -175,8 +176,9 @@ def _ask_about_new(state: Assignment) -> None:
             "Something to leave out": "ignored",
         }
         choices = [Choice(label, {"role": f"{name}={role}"}) for label, role in roles.items()]
-        question = f"{state.sheet.source}: the saved reading does not say what {quoted(name)} is. Which is it?"
-        doubts.append(Doubt(question, choices[::2] if kind in KINDS else choices[1:]))
+        offered = choices[::2] if kind in KINDS else choices[1:]
+        question = f"{state.sheet.source}: the saved reading does not say what {quoted(name)} is."
+        doubts.append(Doubt(f"{question} Which is it?", offered))
     if doubts:
         raise unanswered(doubts[:3])
 
@@ -204,26 +206,16 @@ def follow_options(state: Assignment) -> None:
             for other in state.given - said.keys():
                 if state.fields[other].role == role:
                     state.give(other, "describes", Code.TEXT)
-        if option == "category":
-            state.give(at, role, Code.OPTION, option, kind="category")
-        elif option == "number":
-            state.give(at, role, Code.OPTION, option, kind="number")
-        elif role != "criterion" or (field.kind in KINDS and option != "number"):
+        if option in ("category", "number"):
+            state.give(at, role, Code.OPTION, option, kind=option)
+        elif role != "criterion" or field.kind in KINDS:
             state.give(at, role, Code.OPTION, option)
         elif field.kind == "blank":
             state.give(at, "ignored", Code.BLANK)
-        elif option != "number" and len(passing := _passing(state.columns[at])) > 1:
-            state.give(
-                at,
-                role,
-                Code.OPTION,
-                option,
-                kind="number",
-                terms=passing,
-                direction="benefit",
-                scale="range 0..1",
-            )
-        elif option != "number":
+        elif len(terms := _passing(state.columns[at])) > 1:
+            points = {"kind": "number", "direction": "benefit", "scale": "range 0..1"}
+            state.give(at, role, Code.OPTION, option, terms=terms, **points)
+        else:
             raise InputError(
                 f"{sheet.source}: the column {field.name!r} holds no numbers or ratings. "
                 f"Pass {flag('category', field.name)}, or --terms for its words."
@@ -266,12 +258,14 @@ def _said(state: Assignment) -> dict[int, tuple[str, str]]:
                     continue
                 raise InputError(f"--{option}: {error}") from None
             earlier = said.setdefault(at, (option, role))[0]
-            if earlier == "use" and option in ("category", "number"):
+            if (earlier, option) in (("use", "category"), ("use", "number")):
                 said[at] = option, role
+            elif earlier == "ignore" and option in ("category", "number"):
+                continue  # Leaving a column out is a later answer than saying what it holds.
             elif earlier != option and option != "ignore":
                 raise InputError(
-                    f"The column {state.fields[at].name!r} is named by both --{earlier} and --{option}. "
-                    "Keep one."
+                    f"The column {state.fields[at].name!r} is named by both "
+                    f"--{earlier} and --{option}. Keep one."
                 )
     for _, key, role in stated_roles(state.options):
         if role in FIELD_ROLES and not key.isdecimal():

@@ -142,6 +142,7 @@ def crossing_products(lines: Floats, weights: Floats) -> list[int]:
     weighed, found = np.flatnonzero(weights > 0).tolist(), list[int]()
     if len(lines) < 2 or len(weighed) < 2 or len(weights) > _MOST_PAIRED:
         return []
+    whole = float(np.nansum(weights))
     for at in weighed:
         if at in found:
             continue
@@ -149,7 +150,7 @@ def crossing_products(lines: Floats, weights: Floats) -> list[int]:
         later = (j for j in range(at + 1, len(weights)) if j not in found)
         later = (j for j in later if np.isnan(weights[j]) or weights[j] == weights[at])
         exact = lines[:, at] * weights[at]
-        column = next((j for j in later if is_scaled(lines[:, j], exact, np.nansum(weights))), None)
+        column = next((j for j in later if is_scaled(lines[:, j], exact, whole)), None)
         if column is None:
             return []
         found.append(column)

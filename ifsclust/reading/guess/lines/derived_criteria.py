@@ -24,12 +24,11 @@ def find_derived_criteria(draft: Draft, working: Working) -> None:
         draft.give(axis, weighing.totals, "derived")
     _find_computed(draft, working, lines)
     labels, (weights, weighed) = draft.labels(axis), draft.weights()
-    if axis == ROWS:
-        for at in lines[1:]:
-            # A criterion such as "Total cost" has a weight of its own, less than their sum.
-            has_share = 0 < weights[at] < np.fmax.reduce(weights)
-            if header_matches(f"{TOTAL}|{words('place')}", labels[at]) and not has_share:
-                draft.give(axis, at, "derived")
+    for at in lines[1:] if axis == ROWS or weighed.any() else ():
+        # A criterion such as "Total cost" has a weight of its own, less than their sum.
+        has_share = 0 < weights[at] < np.fmax.reduce(weights) if axis == ROWS else weighed[at]
+        if header_matches(f"{TOTAL}|{words('place')}", labels[at]) and not has_share:
+            draft.give(axis, at, "derived")
     if weighed.any() and len(lines) > 2:
         score, place = lines[-2:]
         if not weighed[score] and ranks_of(numbers[place], numbers[score]):
@@ -78,7 +77,7 @@ def _directed(draft: Draft) -> set[int]:
     axis = 1 - draft.items
     lines, labels = draft.body(axis), draft.labels(axis)
     said = draft.directed_among(labels)
-    if axis == ROWS and not draft.having(COLUMNS, "weights", "maxima"):
+    if axis == ROWS and not draft.weights()[1][lines[-1:]].any():
         lines = lines[:-1]  # The last row may be the sum of a price's lines, which `totals` reads.
     return {
         at

@@ -11,7 +11,7 @@ from ifsclust.errors import listed
 from ifsclust.reading.apply.locate import COLUMNS, ROWS
 from ifsclust.reading.guess.cells import BLANK, TEXT
 from ifsclust.reading.guess.lines.arithmetic import DOUBTFUL, SURE, evidence, summaries
-from ifsclust.reading.guess.lines.draft import Draft
+from ifsclust.reading.guess.lines.draft import NONE, Draft
 from ifsclust.reading.guess.lines.working import MOST_BY_HAND, Working
 from ifsclust.reading.guess.words import NO_ITEM, SUMMARY, header_matches, words
 from ifsclust.reading.sheet import quoted
@@ -59,8 +59,10 @@ def _by_arithmetic(draft: Draft, numbers: Floats) -> Suspects:
         # A label counts only if no item has it too.
         named = header_matches(_HOLDS_SUMMARY_WORD, label)
         named = named and labels.count(label) == found_labels.count(label)
-        if how == "mean" and len(parts) < 3 and not named and line != lines[-1]:
-            continue  # One item may well lie halfway between two others.
+        # One item may well lie halfway between two others, or amid unnamed points.
+        halfway = len(parts) < 3 and line != lines[-1]
+        if how == "mean" and not named and (halfway or draft.side == NONE):
+            continue
         # Among many lines some add up by chance, so only the last few count there.
         alone = evidence(numbers[lines], [lines.index(line)]) if few or line > lines[-4] else 0
         strength = max(alone, together)

@@ -11,7 +11,7 @@ from ifsclust.doubts import Choice, Doubt
 from ifsclust.errors import InputError
 from ifsclust.labels import Cols, find_column, fold, split_names
 from ifsclust.reading.apply.locate import COLUMNS, ROWS, Area, position_of
-from ifsclust.reading.guess.cells import BLANK, NUMBER, Cells
+from ifsclust.reading.guess.cells import BLANK, NUMBER, TEXT, Cells
 from ifsclust.reading.guess.words import header_matches
 from ifsclust.reading.options import ReadOptions
 from ifsclust.reading.record import LINE_ROLES, Line
@@ -85,23 +85,21 @@ class Draft:
     @property
     def headers(self) -> list[str]:
         """Each column's header, from the upper row where the lower has none."""
-        rows = [self.cells.text[at] for at in (self.top, self.upper) if at != NONE]
-        return [next(filter(None, each), "") for each in zip(*rows, strict=True)] or [
-            ""
-        ] * self.cells.shape[COLUMNS]
+        headers = [""] * self.cells.shape[COLUMNS]
+        for at in self.upper, self.top:
+            if at != NONE:
+                headers = [own or x for own, x in zip(self.cells.text[at], headers, strict=True)]
+        return headers
 
     def labels(self, axis: int) -> list[str]:
         """Each line's label. A row without one takes its first text, as a row of totals may."""
         if axis == COLUMNS:
             return self.headers
-        text, worded = self.cells.text, self.cells.kind < NUMBER
-        firsts = np.where(
-            worded[:, :3] & (self.cells.kind[:, :3] > BLANK), text[:, :3], ""
-        ).tolist()
-        own = text[:, self.side] if self.side != NONE else [""] * len(text)
-        return [
-            label or next(filter(None, first), "") for label, first in zip(own, firsts, strict=True)
-        ]
+        text = self.cells.text
+        texts = np.where(self.cells.kind[:, :3] == TEXT, text[:, :3], "")
+        if self.side != NONE:
+            texts = np.column_stack([text[:, self.side], texts])
+        return list(texts[np.arange(len(texts)), (texts != "").argmax(axis=1)])
 
     def along(self, axis: int, array: Any) -> Any:
         """An array of the cells with a row for each line of this axis."""
@@ -196,6 +194,10 @@ class Draft:
         choices = {label: self.as_role(axis, lines, role) for label, role in meanings.items()}
         first = lines[0] if isinstance(lines, Sequence) else lines
         self.ask(question, choices, (axis, first), stops)
+
+    def without_items(self) -> InputError:
+        source = self.cells.grid.source
+        return InputError(f"{source} has a header and no items. Add one row for each item.")
 
     def follow_roles(self, by_label: bool) -> None:
         """Take what --role says. Labels can be looked up only once the header is known."""

@@ -2,8 +2,10 @@
 
 import re
 from itertools import takewhile
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ifsclust.errors import InputError, counted, listed
 from ifsclust.labels import fold
@@ -19,7 +21,7 @@ from ifsclust.reading.guess.words import (
     words,
 )
 from ifsclust.reading.sheet import named_rows
-from ifsclust.values import Bools
+from ifsclust.values import Bools, Ints
 
 _TOP_ROWS = 40
 
@@ -50,13 +52,12 @@ def find_header(draft: Draft) -> None:
     elif asked is None and not _survey_header(draft):
         _choose(draft, None)
     if not draft.body(ROWS):
-        raise InputError(
-            f"{cells.grid.source} has a header and no items. Add one row for each item."
-        )
+        raise draft.without_items()
     _find_side(draft)
 
 
 def _choose(draft: Draft, asked: int | None) -> None:
+    """The header is the last row above the values that labels many of their columns."""
     text, kind = draft.cells.text, draft.cells.kind
     rows, filled = draft.free(ROWS), (kind != EMPTY).sum(axis=1)
     full = [at for at in rows if 2 * filled[at] > np.median(filled[len(filled) // 2 :])]
@@ -104,44 +105,45 @@ def _choose(draft: Draft, asked: int | None) -> None:
         break
 
 
-def _labelling_rows(draft: Draft, valued: Bools, usual: np.ndarray) -> list[int]:
-    """The rows above the values that have other things over those columns."""
+def _labelling_rows(draft: Draft, valued: Bools, usual: Ints) -> list[int]:
+    """The rows above the items that have other things than values over the `valued` columns."""
     text, kind = draft.cells.text[:_TOP_ROWS, valued], draft.cells.kind[:_TOP_ROWS, valued]
-    found, run = list[int](), 0
+    found: list[int] = []
+    # One row of values, such as the weights, may stand between two rows of the header.
+    rows_of_values = 0
     for at in [at for at in draft.free(ROWS) if at < _TOP_ROWS]:
-        said = kind[at] > BLANK
-        differ = kind[at] == TEXT
-        if not (found or run):
-            # "High" and "Low" may head prices, and "1Y" may head percentages.
-            differ |= said & (kind[at] != usual[valued])
-            lettered = np.flatnonzero([x[-1:].isalpha() for x in text[at]] & (kind[at] == NUMBER))
-            differ[lettered] = [
-                not any(below.endswith(text[at, j][-1]) for below in text[at + 1 :, j])
-                for j in lettered
-            ]
-        if {fold(x) for x in text[at][said]} <= LABELLED_DIRECTIONS.keys() and said.sum() > 1:
-            if len(set(text[at][said])) < said.sum() or found or not draft.cells.text[at, 0]:
+        said, labels = kind[at] > BLANK, kind[at] == TEXT
+        if not (found or rows_of_values):
+            labels = _unlike_the_cells_below(text[at:], kind[at], usual[valued])
+        directions = [fold(cell) for cell in text[at, said]]
+        if len(directions) > 1 and LABELLED_DIRECTIONS.keys() >= set(directions):
+            # "High" and "Low" may also head prices, once each and beside a header for the names.
+            repeats = len(set(directions)) < len(directions)
+            if repeats or found or not draft.cells.text[at, 0]:
                 continue
-        if differ.any() and 2 * differ.sum() >= said.sum() + (
-            bool(found) and not differ[said].all()
-        ):
-            # One odd cell beside a name is a slip in the first item's row.
-            if (
-                found
-                and differ.sum() == 1
-                and draft.cells.text[at, ~valued].any()
-                and text[found[-1]].all()
-            ):
+        mixed = bool(found) and not labels[said].all()
+        if not labels.any() or 2 * labels.sum() < said.sum() + mixed:
+            rows_of_values += bool(said.any())
+            if rows_of_values > (1 if found else 2):
                 break
-            if run > 1 or (run and found and not differ[said].all()):
-                break
-            found.append(at)
-            run = 0
-        elif said.any():
-            run += 1
-            if run > 2 or (run > 1 and found):
-                break
+            continue
+        # One odd cell beside a name is a slip in the first item's row.
+        named = draft.cells.text[at, ~valued].any()
+        slip = found and labels.sum() == 1 and named and text[found[-1]].all()
+        if slip or rows_of_values > (0 if mixed else 1):
+            break
+        found.append(at)
+        rows_of_values = 0
     return found
+
+
+def _unlike_the_cells_below(text: NDArray[Any], kinds: Ints, usual: Ints) -> Bools:
+    """Which cells of the first row are no values, as "High" over prices or "1Y" over shares."""
+    unlike = np.asarray((kinds > BLANK) & (kinds != usual))
+    for at in np.flatnonzero(kinds == NUMBER):
+        if (unit := text[0, at][-1]).isalpha():
+            unlike[at] = not any(below.endswith(unit) for below in text[1:, at])
+    return unlike
 
 
 def _numbers_head(draft: Draft, row: int, valued: Bools) -> bool:
@@ -204,11 +206,8 @@ def _find_side(draft: Draft) -> None:
     named = [at for at in counts if header_matches(CRITERION, draft.headers[at])]
     # Remarks to the right of the values differ too, so those to the left come first.
     left = [at for at in counts if valued[at:].any()]
-    if (
-        among := [at for at in named if 2 * counts[at] > max(counts.values())]
-        or left
-        or list(counts)
-    ):
+    stated = [at for at in named if 2 * counts[at] > max(counts.values())]
+    if among := stated or left or list(counts):
         most = max(counts[at] for at in among)
         draft.side = next(at for at in among if counts[at] >= 0.8 * most)
 

@@ -160,7 +160,7 @@ def _hints(draft: Draft, working: Working) -> Sequence[int]:
         at for at in columns[:1] if header_matches(_MAYBE_WEIGHTS, draft.headers[at])
     ]
     items = [at for at in columns if at not in weights or len(columns) == 2]
-    values, kinds = (array[np.ix_(rows, items)] for array in (draft.cells.value, draft.cells.kind))
+    values, kinds = draft.cells.value[np.ix_(rows, items)], draft.cells.kind[np.ix_(rows, items)]
     # One criterion's cells are alike in kind and size, but one item's are not.
     in_rows, in_columns = spread(values, kinds), spread(values.T, kinds.T)
     flat = in_rows > max(0.25 if not shares else 0.6, 2 * in_columns)

@@ -1,4 +1,4 @@
-"""Tables stacked under one header: more items, more criteria, or the same ones by another expert."""
+"""Tables stacked under one header: more items, more criteria, or the same by another expert."""
 
 import re
 
@@ -6,7 +6,7 @@ import numpy as np
 
 from ifsclust.errors import listed
 from ifsclust.labels import fold
-from ifsclust.reading.apply.locate import COLUMNS, ROWS, Area
+from ifsclust.reading.apply.locate import COLUMNS, ROWS
 from ifsclust.reading.guess.cells import BLANK, EMPTY
 from ifsclust.reading.guess.lines.draft import NONE, Answers, Draft
 from ifsclust.reading.guess.words import is_expert_title
@@ -14,69 +14,69 @@ from ifsclust.reading.sheet import quoted
 
 
 def find_sections(draft: Draft) -> None:
-    """Leave out repeats of the header, and give the sections' titles their role."""
+    """Leave out copies of the header, and give the sections' titles their role."""
     if draft.top == NONE:
         return
     text, kind = draft.cells.text, draft.cells.kind
-    side, rows = max(draft.side, 0), draft.body(ROWS)
-    others = np.arange(text.shape[COLUMNS]) != side
-    heads = [at for at in (draft.upper, draft.top) if at != NONE and text[at, others].any()]
-    copies = [at for at in rows if any((text[at, others] == text[j, others]).all() for j in heads)]
-    copies = [at for at in copies if others.sum() > 1 or text[at, side] == text[draft.top, side]]
+    side, rows, copies = max(draft.side, 0), draft.body(ROWS), _copies_of_header(draft)
     alone = ((kind != EMPTY).sum(axis=1) == 1) & (kind[:, : side + 1] > BLANK).any(axis=1)
-    titles = [at for at in rows if alone[at] and at + 1 in rows and not alone[at + 1]]
     body = [at for at in rows if at not in copies and not alone[at]]
     labels = [fold(text[at, side]) for at in body]
-    repeated = 0 < len(set(labels)) <= 0.7 * len(labels) and draft.side != NONE
-    if not repeated:
-        titles = [at for at in titles if at + 1 in copies]
-    renamed = [at for at in copies if text[at, side] not in ("", text[draft.top, side])]
-    first = ""
-    if renamed and not titles:
-        titles, first = renamed, text[draft.top, side]
-    elif (
-        titles
-        and titles[0] > rows[0]
-        and (above := min(heads, default=0) - 1) >= 0
-        and alone[above]
-    ):
+    repeated = draft.side != NONE and 0 < len(set(labels)) <= 0.7 * len(labels)
+    # A title stands alone in its row, over a copy of the header or over rows that come again.
+    titles = [at for at in rows if alone[at] and at + 1 in rows and not alone[at + 1]]
+    titles = [at for at in titles if repeated or at + 1 in copies]
+    above, first_title = (draft.top if draft.upper == NONE else draft.upper) - 1, ""
+    if not titles:
+        # Each section may have its title in the corner of its own header.
+        titles = [at for at in copies if text[at, side] not in ("", text[draft.top, side])]
+        first_title = text[draft.top, side] if titles else ""
+    elif titles[0] > rows[0] and above >= 0 and alone[above]:
         titles.insert(0, above)
-    names = [first] * bool(first) + [next(filter(None, text[at])) for at in titles]
-    sections = np.searchsorted(titles, body)
-    if repeated and len(set(zip(sections.tolist(), labels, strict=True))) < 0.9 * len(labels):
-        repeated, titles = False, [at for at in titles if at + 1 in copies or at < draft.top]
-        titles = titles if copies else []
+    sections = np.searchsorted(titles, body).tolist()
+    if repeated and len(set(zip(sections, labels, strict=True))) < 0.9 * len(labels):
+        # The labels repeat within a section too, so the sections do not explain them.
+        repeated = False
+        titles = [at for at in titles if copies and (at + 1 in copies or at < draft.top)]
     if titles:
-        role = (
-            _role_of_titles(draft, names, labels, titles)
-            if repeated or all(map(is_expert_title, names))
-            else "category"
-        )
-        draft.give(ROWS, titles, f"{role} heading")
-        if role == "category":
+        names = list(filter(None, [first_title, *(next(filter(None, text[at])) for at in titles)]))
+        if repeated or all(map(is_expert_title, names)):
+            role = _role_of_titles(draft, names, labels, titles)
+            if first_title or titles[0] > rows[0]:
+                draft.block[role] = first_title or "untitled"
+            draft.give(COLUMNS, [side] if role == "item" else [], "experts")
+        else:
+            role = "category"
             draft.notes.append(f"Joined the tables that have the same header: {listed(names)}.")
-        elif first or titles[0] > rows[0]:
-            draft.block[role] = first or "untitled"
-        if role == "item":
-            draft.give(COLUMNS, side, "experts")
+        draft.give(ROWS, titles, f"{role} heading")
     draft.give(ROWS, copies, "ignored")
-    grid = draft.cells.grid
-    if not draft.cells.whole and grid.headers is None and text[draft.top, 0]:
-        # In a long file, copies of the header may stand among the rows that were not looked at.
-        if (
-            grid.cells[:, int(grid.columns.searchsorted(draft.cells.area.left))]
-            == text[draft.top, 0]
-        ).sum() > 1:
-            draft.repeats_header = True
+    draft.repeats_header = _has_unseen_copies(draft)
+
+
+def _copies_of_header(draft: Draft) -> list[int]:
+    """The rows that repeat a row of the header, but perhaps for its corner."""
+    text = draft.cells.text
+    if text.shape[COLUMNS] > 2:
+        text = np.delete(text, max(draft.side, 0), axis=1)
+    heads = [text[at] for at in (draft.upper, draft.top) if at != NONE and text[at].any()]
+    return [at for at in draft.body(ROWS) if any((text[at] == head).all() for head in heads)]
+
+
+def _has_unseen_copies(draft: Draft) -> bool:
+    """In a long file, copies of the header may stand among the rows that were not looked at."""
+    grid, corner = draft.cells.grid, draft.cells.text[draft.top, 0]
+    if draft.cells.whole or grid.headers is not None or not corner:
+        return False
+    first_column = grid.cells[:, int(grid.columns.searchsorted(draft.cells.area.left))]
+    return bool((first_column == corner).sum() > 1)
 
 
 def _role_of_titles(draft: Draft, names: list[str], labels: list[str], titles: list[int]) -> str:
-    """Whether sections that have the same rows are each an expert's, or each an item's."""
+    """Whether sections that have the same rows are each an "expert's" or each an "item's"."""
     if stated := draft.having(ROWS, "expert heading", "item heading"):
-        return draft.lines[ROWS][stated[0]].role.split()[0]
-    if all(map(is_expert_title, names)) or re.fullmatch(
-        "sections?", fold(str(draft.options.expert))
-    ):
+        return draft.lines[ROWS][stated[0]].role.removesuffix(" heading")
+    by_section = re.fullmatch("sections?", fold(str(draft.options.expert)))
+    if by_section or all(map(is_expert_title, names)):
         return "expert"
     if all(map(is_expert_title, labels)):
         return "item"
@@ -85,7 +85,7 @@ def _role_of_titles(draft: Draft, names: list[str], labels: list[str], titles: l
     sheet = {"sheet": draft.cells.grid.title} if draft.cells.grid.title else {}
     shown = listed(list(map(quoted, names)), 3)
     choices: Answers = {
-        f"Only the first table, {Area(*area)}": {**sheet, "area": str(area)},
+        f"Only the first table, {area}": {**sheet, "area": str(area)},
         f"Each table is one expert's: {shown}": {"expert": "section"},
         f"Each table is one item's: {shown}": draft.as_role(ROWS, titles, "item heading"),
     }

@@ -121,6 +121,13 @@ class Candidate:
     def shares_criteria(self, other: "Candidate") -> bool:
         return _overlap(list(map(fold, self.criteria)), list(map(fold, other.criteria)))
 
+    def keep_items(self, items: Collection[str]) -> None:
+        """Take back the lines that were left out for want of marks, but are others' items."""
+        draft, labels = self.draft, self.draft.labels(self.draft.items)
+        for at in draft.having(draft.items, "ignored"):
+            if labels[at] and _key(labels[at]) in items:
+                draft.change(draft.items, at, "values")
+
     def legend_in(self, cells: Cells) -> Legend:
         """What a block says of its words, unless the block rates the same items."""
         labels = set(map(_key, cells.text[:, :3].flat))

@@ -43,7 +43,7 @@ def blocks_under(sheet: Cells, header: int | None) -> list[Cells]:
 def candidates_in(
     sheet: Cells, blocks: Sequence[Cells], options: ReadOptions, faults: list[InputError]
 ) -> list[Candidate]:
-    """The candidates that a sheet's blocks make. One that only continues another is joined to it."""
+    """The candidates that a sheet's blocks make. One that continues another is joined to it."""
     found: list[Candidate] = []
     for each in drafted(blocks, options, faults):
         if found and (weights := _weights_shown_by(each.draft, found[-1].draft)):
@@ -91,7 +91,7 @@ def _continues(lower: Candidate, upper: Candidate) -> bool:
 
 
 def _weights_shown_by(step: Draft, table: Draft) -> tuple[int, int] | None:
-    """The axis and index of the one line of a table by which a later block multiplies the others."""
+    """The axis and index of a table's line by which a later block multiplies the others."""
     if NONE in (step.top, step.side, table.top, table.side) or not table.cells.whole:
         return None
     places = []

@@ -122,7 +122,7 @@ def _turned_like(candidate: Candidate, sure: Candidate, options: ReadOptions) ->
 
 
 def _is_legend(candidate: Candidate, others: Sequence[Candidate]) -> bool:
-    """Whether a block explains the words that fill a column of another, which is not far smaller."""
+    """Whether a block explains the words in a column of another, which is not far smaller."""
     for other in others[:_MOST_COMPARED]:
         if other is candidate or 3 * other.cells.text.size < candidate.cells.text.size:
             continue

@@ -1,4 +1,4 @@
-"""The blocks of a reading: the chosen tables, and the weights and legends that stand beside them."""
+"""The blocks of a reading: the chosen tables, and the weights and legends beside them."""
 
 import re
 from collections.abc import Sequence
@@ -65,7 +65,7 @@ def propose_blocks(book: Book, options: ReadOptions) -> Proposal:
     found, blocks, faults = list[Candidate](), list[Cells](), list[InputError]()
     for grid in grids:
         wanted = grid.title in asked or not asked
-        sheet, own = _looked_at(book, grid, grids, options, options.header if wanted else None)
+        sheet, own = _looked_at(book, grid, grids, options if wanted else ReadOptions())
         blocks += own
         if wanted and not options.area:
             found += candidates_in(sheet, own, options, faults)
@@ -92,15 +92,15 @@ def propose_blocks(book: Book, options: ReadOptions) -> Proposal:
 
 
 def _looked_at(
-    book: Book, grid: Grid, grids: Sequence[Grid], options: ReadOptions, header: int | None
+    book: Book, grid: Grid, grids: Sequence[Grid], options: ReadOptions
 ) -> tuple[Cells, list[Cells]]:
     """A sheet's cells and its blocks. The book keeps them for when another answer is tried."""
     vocabulary, kept = options.vocabulary(), book.looked_at
     if "factors" not in kept:
         kept["factors"] = factors_by_sheet(grids)
-    if (key := (grid.title, vocabulary.terms, vocabulary.missing, header)) not in kept:
+    if (key := (grid.title, vocabulary.terms, vocabulary.missing, options.header)) not in kept:
         sheet = Cells.of(grid, vocabulary, kept["factors"].get(grid.title, ()))
-        kept[key] = sheet, blocks_under(sheet, header)
+        kept[key] = sheet, blocks_under(sheet, options.header)
     sheet, blocks = kept[key]
     return sheet, blocks
 
@@ -145,6 +145,7 @@ def _joined(chosen: Sequence[Candidate], options: ReadOptions) -> Proposal:
             raise unanswered(stops[:1])
         if each in experts:
             draft.block["expert"] = experts[each]
+            each.keep_items({item for other in experts for item in other.items})
         if len(chosen) == 1:
             proposal.shared = draft.fields
         elif draft.items == ROWS and draft.side != NONE and not draft.reshaped:

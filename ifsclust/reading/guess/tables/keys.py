@@ -1,4 +1,4 @@
-"""A draft as a `Block`. Lines are named by label where they can be, so that it fits next time too."""
+"""A draft as a `Block`. Its lines are found by label where they can be, to fit next time too."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -6,7 +6,6 @@ from itertools import product
 
 import attrs
 
-from ifsclust.errors import InputError
 from ifsclust.labels import fold
 from ifsclust.reading.apply.locate import COLUMNS, LABELLING, ROWS, Area, locate, position_of
 from ifsclust.reading.guess.lines.draft import NONE, Draft
@@ -20,25 +19,17 @@ def block_of(draft: Draft) -> Block:
     """The block that `locate` turns back into this draft."""
     cells = draft.cells
     if not draft.body(ROWS):
-        raise InputError(
-            f"{cells.grid.source} has a header and no items. Add one row for each item."
-        )
+        raise draft.without_items()
     spans = [_span(draft, axis) for axis in (ROWS, COLUMNS)]
     rows, columns = (cells.numbers[axis][spans[axis]] for axis in (ROWS, COLUMNS))
     area = Area(int(rows[0]), int(columns[0]), int(rows[-1]), int(columns[-1]))
     keyed = [tuple(_keyed(draft, axis, spans)) for axis in (ROWS, COLUMNS)]
     if draft.repeats_header:
         keyed[ROWS] += (Line(cells.text[draft.top, 0], "ignored"),)
-    first = next(filter(None, cells.text[spans[ROWS][0], spans[COLUMNS]]), "")
-    steady = (spans[ROWS][0] in (draft.top, draft.upper) and draft.items == ROWS) or (
-        spans[ROWS][0] == draft.top
-        and cells.text[draft.top, spans[COLUMNS][0]] == first
-        and spans[COLUMNS][0] <= draft.side
-    )
     closed = Block(
         sheet=cells.grid.title,
         area=str(area),
-        first_cell=first if steady and cells.grid.headers is None and "@" not in first else "",
+        first_cell=_first_cell(draft, spans),
         rows=keyed[ROWS],
         columns=keyed[COLUMNS],
         **draft.block,
@@ -62,6 +53,17 @@ def block_of(draft: Draft) -> Block:
     return closed
 
 
+def _first_cell(draft: Draft, spans: Sequence[list[int]]) -> str:
+    """The block's first text, if it is a header that will be the same next time and no name."""
+    top, left, cells = spans[ROWS][0], spans[COLUMNS][0], draft.cells
+    first: str = next(filter(None, cells.text[top, spans[COLUMNS]]), "")
+    heads_criteria = draft.items == ROWS and top in (draft.top, draft.upper)
+    corner = top == draft.top and left <= draft.side and cells.text[top, left] == first
+    # A saved reading may be passed on, so it holds no mail address.
+    usable = cells.grid.headers is None and "@" not in first
+    return first if usable and (heads_criteria or corner) else ""
+
+
 def _span(draft: Draft, axis: int) -> list[int]:
     """The lines of the block, without titles and remarks at its edges."""
     lines = list(range(min(draft.having(axis, "end"), default=draft.cells.shape[axis])))
@@ -76,7 +78,7 @@ def _span(draft: Draft, axis: int) -> list[int]:
 def _ends(
     draft: Draft, axis: int, area: Area, spans: Sequence[list[int]]
 ) -> Iterator[tuple[Line, ...] | None]:
-    """The ways to end a side, best first: the sheet's edge, a gap, the next label; None is fixed."""
+    """The ways to end a side, best first: the sheet's edge, a gap, a label, or None to fix it."""
     grid = draft.cells.grid
     numbers: Ints = (grid.rows, grid.columns)[axis]
     edge = (area.bottom, area.right)[axis]
@@ -85,12 +87,10 @@ def _ends(
         return
     yield (Line(EMPTY_LINE, "end"),)
     at = int(numbers.searchsorted(edge + 1))
-    row = (
-        at
-        if axis == ROWS
-        else int(grid.rows.searchsorted(draft.cells.numbers[ROWS][max(draft.top, 0)]))
-    )
-    column = at if axis == COLUMNS else int(grid.columns.searchsorted(area.left))
+    if axis == ROWS:
+        row, column = at, int(grid.columns.searchsorted(area.left))
+    else:
+        row, column = int(grid.rows.searchsorted(draft.cells.numbers[ROWS][max(draft.top, 0)])), at
     if grid.headers is None and (label := grid.cells[row, column]) and not position_of(label):
         yield (Line(" ".join(label.split()), "end"),)
     yield None
@@ -120,43 +120,38 @@ def _keyed(draft: Draft, axis: int, spans: Sequence[list[int]]) -> Iterator[Line
     names = {
         lines.get(at, _VALUES).item or "".join(labels[at][-1:]) for at in values if axis == COLUMNS
     }
+    items = sorted(names - {""}, key=len, reverse=True)[:200]
     done: set[int] = set()
     for at, line in sorted(lines.items()):
         if at in done:
             continue
-        for key in _candidates(
-            line, labels.get(at), sorted(names - {""}, key=len, reverse=True)[:200]
-        ):
-            found = _found_by(key, by_label, labels)
-            if at in found and all(
-                lines.get(j, _VALUES) == attrs.evolve(each, key="") for j, each in found.items()
-            ):
+        for key in _candidates(line, labels.get(at), items):
+            found = {
+                j: attrs.evolve(x, key="") for j, x in _found_by(key, by_label, labels).items()
+            }
+            if at in found and all(lines.get(j, _VALUES) == each for j, each in found.items()):
                 done |= found.keys()
                 yield key
                 break
         else:
-            from_end = (
-                values
-                and at > values[-1]
-                and axis == draft.items
-                and not draft.reshaped
-                and draft.top != NONE
-            )
-            position = f"{('row', 'column')[axis]} {at - spans[axis][-1] - 1}"
-            yield attrs.evolve(line, key=position if from_end else draft.cells.position(axis, at))
+            key_of_place = draft.cells.position(axis, at)
+            plain = axis == draft.items and not draft.reshaped and draft.top != NONE
+            if plain and values and at > values[-1]:
+                # A line after the items is counted from the end, since their number may change.
+                key_of_place = f"{('row', 'column')[axis]} {at - spans[axis][-1] - 1}"
+            yield attrs.evolve(line, key=key_of_place)
 
 
 def _candidates(line: Line, labels: list[str] | None, items: Sequence[str]) -> Iterator[Line]:
+    """The keys that could find a line, most general first: "{} points" before "Acme points"."""
+    own = line.item or line.expert
+    names = [own] if own else items if line.role == "derived" else []
     for label in labels or ():
-        own = line.item or line.expert
-        for name in [own] if own else items if line.role == "derived" else ():
-            if (
-                name != label
-                and len(re.findall(rf"(?<![^\W_]){re.escape(name)}(?![^\W_])", label)) == 1
-            ):
-                key = re.sub(rf"(?<![^\W_]){re.escape(name)}(?![^\W_])", ANY, label)
+        for name in names:
+            pattern, count = re.subn(rf"(?<![^\W_]){re.escape(name)}(?![^\W_])", ANY, label)
+            if count == 1 and pattern != ANY:
                 labelled = {"item" if line.item else "expert": ANY} if own else {}
-                yield attrs.evolve(line, key=key, **labelled)
+                yield attrs.evolve(line, key=pattern, **labelled)
         if line.role.endswith("heading") and (numbered := re.fullmatch(r"(\D+)\d+:?", label)):
             yield attrs.evolve(line, key=numbered[1] + ANY)
         if not position_of(label) and ANY not in label and "@" not in label:

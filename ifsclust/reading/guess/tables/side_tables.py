@@ -75,10 +75,12 @@ def _lines(criteria: Sequence[str], cells: Cells, axis: int) -> Iterator[_Found]
         used, whole = bool((uses[at, own] > 1).all()), is_whole(numbers)
         # Among several lines of numbers, one may add up to 1 by chance.
         alone = (kind[:, own] >= NUMBER).all(axis=1).sum() <= 2
-        likely = (used and whole) or (alone and (titled or (named and (used or whole))))
+        # People add up weights, but not targets or limits.
+        summed = np.isclose(value[at, max(own) + 1 :][:1], numbers.sum()).any()
+        likely = (used and whole) or (alone and (titled or (named and (whole or summed))))
         if stated or (likely and numbers.tolist() != list(range(1, len(own) + 1))):
             typed = not formula[at, own].any()
-            evidence = 4 * used + 2 * stated + whole + named + typed / 2
+            evidence = 4 * used + 2 * stated + whole + summed + named + typed / 2
             yield _Found("weights", evidence, cells, axis, at, names)
 
 
