@@ -127,8 +127,8 @@ def _labelling_rows(draft: Draft, valued: Bools, usual: Ints) -> list[int]:
             if rows_of_values > (1 if found else 2):
                 break
             continue
-        # One odd cell beside a name is a slip in the first item's row.
-        named = draft.cells.text[at, ~valued].any()
+        # One odd cell in the first item's row is its name among numbered ones, or a slip.
+        named = draft.cells.text[at, ~valued].any() or draft.cells.kind[at, 0] == TEXT
         slip = found and labels.sum() == 1 and named and text[found[-1]].all()
         if slip or rows_of_values > (0 if mixed else 1):
             break

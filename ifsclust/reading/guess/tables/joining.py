@@ -140,6 +140,8 @@ def _joined(chosen: Sequence[Candidate], options: ReadOptions) -> Proposal:
     # The experts' tables come first, since the first block gives the items their order.
     for each in sorted(chosen, key=lambda each: each not in experts):
         draft = each.draft
+        if not draft.body(ROWS):
+            raise draft.without_items()
         check_widths(draft)
         if stops := [doubt for doubt in draft.doubts if doubt.stops]:
             raise unanswered(stops[:1])

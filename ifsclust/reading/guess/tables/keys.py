@@ -18,8 +18,6 @@ _VALUES = Line("")
 def block_of(draft: Draft) -> Block:
     """The block that `locate` turns back into this draft."""
     cells = draft.cells
-    if not draft.body(ROWS):
-        raise draft.without_items()
     spans = [_span(draft, axis) for axis in (ROWS, COLUMNS)]
     rows, columns = (cells.numbers[axis][spans[axis]] for axis in (ROWS, COLUMNS))
     area = Area(int(rows[0]), int(columns[0]), int(rows[-1]), int(columns[-1]))
