@@ -3,10 +3,13 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 BIOME := npx --yes @biomejs/biome@2.6.12
 
-.PHONY: demo test lint bench
+.PHONY: app demo test lint bench
 
 demo: $(VENV)/.installed
 	@$(BIN)/ifsclust cluster examples/cars.csv --c 3
+
+app: $(VENV)/.installed
+	@$(BIN)/ifsclust app
 
 test: $(VENV)/.installed-dev
 	@# Many tests start the command, which need not compile itself each time.

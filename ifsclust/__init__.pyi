@@ -92,6 +92,7 @@ from .reading.layouts import register_layout
 from .reading.record import Block, Field, Line, Reading
 from .reading.sheet import Sheet
 from .reading.terms_file import read_terms
+from .reading.sheet_view import view_sheet
 from .reading.views import view_blocks
 from .report.export import write_table
 from .report.page.debrief import write_debrief
@@ -244,6 +245,7 @@ __all__ = [
     "triangular",
     "validity",
     "view_blocks",
+    "view_sheet",
     "weigh",
     "weighted_fcm",
     "write_debrief",

@@ -13,7 +13,10 @@ from click.core import ParameterSource
 from ifsclust.atomic import check_output, expanded, replacing
 from ifsclust.criteria.terms import is_order
 from ifsclust.errors import InputError, listed, suggestion
+from ifsclust.options import options_of
+from ifsclust.ranking.stated_weights import judgments_file
 from ifsclust.reading.formats.source import read_bytes, to_utf8
+from ifsclust.reading.options import ReadOptions
 from ifsclust.reading.record import Reading
 from ifsclust_cli.output import show_notes
 from ifsclust_cli.saved_options import combined, has_effect, methods_by_family, without_overruled
@@ -54,6 +57,8 @@ _IN_READING = {
         "target",
     ),
 }
+# These name rows and columns by today's places. A reading finds them again next time.
+BY_PLACE = {"role", "area"}
 _SUFFIXES = (".toml",)
 # Strings are matched too, so that a "#" inside one does not start a comment.
 _COMMENT = r""""(?:\\.|[^"\\])*"|'[^']*'|(#[^\r\n]*)"""
@@ -85,20 +90,30 @@ def configurable(command: Command) -> Command:
 
 def load(path: str) -> Settings:
     """All that a settings file holds."""
+    return parse(*read_bytes(path))
+
+
+def parse(raw: bytes, name: str) -> Settings:
     import tomllib
 
     try:
-        stored = tomllib.loads(_text(path))
+        stored = tomllib.loads(to_utf8(raw, name)[0].decode())
     except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise InputError(f"{path} is not TOML: {error}") from None
+        raise InputError(f"{name} is not TOML: {error}") from None
     return {_name(key): value for key, value in stored.items()}
 
 
 def save(path: str, changes: Mapping[str, Any]) -> None:
     """Set these keys in a settings file, and remove those that are None. All else stays."""
+    text = to_utf8(*read_bytes(path))[0].decode() if _has_text(expanded(path)) else ""
+    with replacing(path, _SUFFIXES) as draft:
+        draft.write_bytes(edited(text, changes).encode())
+
+
+def edited(text: str, changes: Mapping[str, Any]) -> str:
     import tomlkit
 
-    document = tomlkit.parse(_text(path) if _has_text(expanded(path)) else "")
+    document = tomlkit.parse(text)
     keys = {_name(key): key for key in document}
     for name, value in changes.items():
         if value is None:
@@ -110,16 +125,11 @@ def save(path: str, changes: Mapping[str, Any]) -> None:
             if comments := list(filter(None, re.findall(_COMMENT, old))):
                 item.comment(" ".join(comments))
         document[key] = item
-    with replacing(path, _SUFFIXES) as draft:
-        draft.write_bytes(document.as_string().encode())
+    return document.as_string()
 
 
 def _has_text(file: Path) -> bool:
     return file.exists() and file.stat().st_size > 0
-
-
-def _text(path: str) -> str:
-    return to_utf8(*read_bytes(path))[0].decode()
 
 
 def _name(key: str) -> str:
@@ -163,20 +173,45 @@ def _apply(ctx: click.Context, path: str) -> None:
         show_notes([f"{path}: the command line replaces the saved {listed(replaced)}."])
 
 
+def keywords(ctx: click.Context, stored: Settings) -> tuple[Settings, Settings]:
+    """What `--config` alone gives a command: the keywords of `read_table`, and then the others."""
+    saved = _checked(ctx, "The settings file", stored)
+    saved = {k: v for k, v in saved.items() if has_effect(k, saved, _ranks(ctx))}
+    reading = {name: saved.pop(name) for name in options_of(ReadOptions) if name in saved}
+    if "reading" in stored:
+        reading["reading"] = Reading.from_dict(stored["reading"])
+    return reading, saved
+
+
+def named_file(name: str, value: Any) -> tuple[str, str] | None:
+    """If an option's value ends in a path: what stands before that, and the path."""
+    if name == "weights" and (file := judgments_file(value)):
+        return value.removesuffix(file[0]), file[0]
+    return ("", value) if name == "terms" and not is_order(value) else None
+
+
+def _with_paths(values: Settings, change: Callable[[Path], Path]) -> Settings:
+    files = {name: file for name, value in values.items() if (file := named_file(name, value))}
+    return values | {k: lead + change(expanded(x)).as_posix() for k, (lead, x) in files.items()}
+
+
 def _saved_options(ctx: click.Context, path: str, stored: Settings) -> Settings:
+    """The file's options for this command. Its paths start from its own folder."""
+    return _with_paths(_checked(ctx, path, stored), expanded(path).parent.joinpath)
+
+
+def _checked(ctx: click.Context, path: str, stored: Settings) -> Settings:
     """Those of a file's keys that this command takes, checked as if they had been typed."""
     options, saved = _options(ctx.command), {}
     if others := [name for name in stored if name not in (*options, "reading")]:
         _check_known(ctx, others, path)
     for name in (name for name in stored if name in options):
-        texts, option = _as_texts(stored[name]), options[name]
+        texts, option = as_texts(stored[name]), options[name]
         if name in ("method", "methods"):
             texts = methods_by_family(texts, _ranks(ctx), path)[0]
             if not texts:
                 continue
         saved[name] = option.type_cast_value(ctx, texts if option.multiple else ",".join(texts))
-    if "terms" in saved and not is_order(saved["terms"]):
-        saved["terms"] = str(expanded(path).parent / expanded(saved["terms"]))
     return saved
 
 
@@ -195,7 +230,7 @@ def _check_known(ctx: click.Context, keys: list[str], source: str) -> None:
             )
 
 
-def _as_texts(value: object) -> list[str]:
+def as_texts(value: object) -> list[str]:
     """A value as the command line would give it."""
     if isinstance(value, dict):
         return [f"{key}={each}" for key, each in value.items()]
@@ -209,23 +244,23 @@ def _save_run(ctx: click.Context, path: str) -> None:
     values = without_overruled(saved, given) | given
     changes = {name: value for name, value in values.items() if value != saved.get(name)}
     for name in changes.keys() & {"method", "methods"}:
-        if others := methods_by_family(_as_texts(stored.get(name, [])), _ranks(ctx), path)[1]:
-            changes[name] = [*others, *_as_texts(changes[name])]
-    if "terms" in changes and not is_order(changes["terms"]):
-        relative = os.path.relpath(expanded(changes["terms"]), expanded(path).parent)
-        changes["terms"] = Path(relative).as_posix()
-    # Answers name rows and columns by today's places. A reading finds them again next time.
-    whole = (
-        ctx.command.name == "inspect" or "reading" in ctx.meta or given.keys() & {"role", "area"}
-    )
+        if others := methods_by_family(as_texts(stored.get(name, [])), _ranks(ctx), path)[1]:
+            changes[name] = [*others, *as_texts(changes[name])]
+    changes = _with_paths(changes, lambda file: Path(os.path.relpath(file, expanded(path).parent)))
+    whole = ctx.command.name == "inspect" or "reading" in ctx.meta or given.keys() & BY_PLACE
     if whole and (table := ctx.meta.get("table")) is not None:
-        absorbed = dict.fromkeys(_IN_READING & values.keys())
-        changes |= absorbed | {"reading": _as_toml(table.reading, "terms" in values)}
-        values = {name: value for name, value in values.items() if name not in absorbed}
+        changes |= as_reading(values, table.reading)
+        values = {name: value for name, value in values.items() if name not in _IN_READING}
     save(path, changes)
     show_notes([f"Wrote {path}."])
     if kept := [k for k in values if k not in given and has_effect(k, values, _ranks(ctx))]:
         show_notes([f"{path} still sets {listed(kept)}, which this run did not use."])
+
+
+def as_reading(values: Settings, reading: Reading) -> Settings:
+    """The changes that put a reading in the place of the options that led to it."""
+    absorbed = dict.fromkeys(_IN_READING & values.keys())
+    return absorbed | {"reading": _as_toml(reading, "terms" in values)}
 
 
 def _as_toml(reading: Reading, has_terms: bool) -> Any:

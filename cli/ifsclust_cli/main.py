@@ -26,6 +26,7 @@ COMMANDS = (
     "compare",
     "assign",
     "matrix",
+    "app",
 )
 _OUT_OF_MEMORY = "Out of memory. Allow the job more, or cluster Parquet files with --dask local."
 

@@ -1,0 +1,182 @@
+"""What each form does to the settings."""
+
+import json
+from collections.abc import Callable
+from fractions import Fraction
+
+import attrs
+from werkzeug.datastructures import MultiDict
+
+import ifsclust as ic
+from ifsclust_cli.app.state import GOALS, Version, repeatable
+from ifsclust_cli.saved_options import without_overruled
+
+Form = MultiDict[str, str]
+_SCALES = ("marks", "amount", "range", "target")
+_PLAIN = ("layout", "decimal", "encoding", "kind")
+
+
+def _adding(version: Version, **entries: list[str]) -> Version:
+    more = {name: [*dict.fromkeys(version.entries(name) + new)] for name, new in entries.items()}
+    return version.changed(**more)
+
+
+def _forgetting(version: Version, field: str, *names: str) -> Version:
+    """Without what these lists say about one field."""
+    saved = {name: version.entries(name) for name in names}
+    kept = without_overruled(saved, dict.fromkeys(("cost", "amount", "number", "use"), (field,)))
+    # A criterion that is no longer a cost must not take the others' directions with it.
+    if saved.get("cost") and not kept["cost"]:
+        others = [c.name for c in version.table(assume=True).criteria if c.direction == "benefit"]
+        version = _adding(version, benefit=[name for name in others if name != field])
+        kept.pop("benefit", None)
+    return version.changed(**{name: list(entries) for name, entries in kept.items()})
+
+
+def answer(version: Version, form: Form) -> Version:
+    """A choice's keywords join the settings, as its options would join a command."""
+    for name, given in json.loads(form["answer"]).items():
+        if name in repeatable():
+            entries = given if isinstance(given, list) else [given]
+            version = _adding(version, **{name: list(map(str, entries))})
+        else:
+            version = version.changed(**{name: given})
+    return version
+
+
+def directions(version: Version, form: Form) -> Version:
+    costs = form.getlist("cost")
+    benefits = [name for name in form.getlist("name") if name not in costs]
+    return _adding(version, cost=costs, benefit=benefits)
+
+
+def direction(version: Version, form: Form) -> Version:
+    field, way = form["field"], "cost" if form["direction"] == "cost" else "benefit"
+    return _adding(_forgetting(version, field, "cost", "benefit"), **{way: [field]})
+
+
+def scale(version: Version, form: Form) -> Version:
+    field, rule = form["field"], form["rule"]
+    ends = "" if rule == "amount" else "..".join(filter(None, form.getlist("end")))
+    stated = ic.ValueScale.parse(f"{rule} {ends}")
+    entry = f"{field}={stated.ends}" if stated.ends else field
+    return _adding(_forgetting(version, field, *_SCALES), **{stated.rule: [entry]})
+
+
+def role(version: Version, form: Form) -> Version:
+    """A field is named, so that the change holds on every sheet. Any other line is placed."""
+    place, field, new = form["line"], form.get("field", ""), form["role"]
+    keys = {place, field, *form.getlist("label")}
+    if field:
+        version = _forgetting(version, field, "ignore", "number", "category")
+    if field and new != "criterion":
+        version = _forgetting(version, field, "cost", "benefit", *_SCALES)
+        version = _without_weight(version, field)
+    version = version.changed(
+        role=[each for each in version.entries("role") if each.rpartition("=")[0] not in keys]
+    )
+    if field and new in ("ignored", "number", "category"):
+        return _adding(version, **{"ignore" if new == "ignored" else new: [field]})
+    key = field if field and new in ("criterion", "describes") else place
+    return _adding(version, role=[f"{key}={new}"])
+
+
+def _without_weight(version: Version, field: str) -> Version:
+    weights = version.settings.get("weights")
+    if isinstance(weights, dict):
+        weights = {name: weight for name, weight in weights.items() if name != field}
+    elif isinstance(weights, str):
+        weights = " > ".join(name for name in weights.split(" > ") if name != field)
+    return attrs.evolve(version.changed(weights=weights), comparisons={})
+
+
+def area(version: Version, form: Form) -> Version:
+    if "also" not in form:
+        version = version.changed(area=None, sheet=None, header=None)
+    areas = form["area"].replace(",", " ").split()
+    return _adding(version, area=areas, sheet=[*filter(None, [form["sheet"]])] if areas else [])
+
+
+def reading(version: Version, form: Form) -> Version:
+    plain = {name: form[name].strip() for name in (*_PLAIN, "terms") if name in form}
+    if set(form.getlist("sheet")) != set(form.getlist("read")):
+        version = version.changed(sheet=form.getlist("sheet"), area=None, reading=None)
+    missing = [word.strip() for word in form["missing"].split(",") if word.strip()]
+    return version.changed(**plain, missing=missing)
+
+
+def afresh(version: Version, _: Form) -> Version:
+    return Version(version.upload, {})
+
+
+def weights(version: Version, form: Form) -> Version:
+    names, how = form.getlist("name"), form["how"]
+    compared: dict[tuple[str, str], float] = {}
+    stated: object = None
+    if how == "typed":
+        numbers = (float(text or 0) for text in form.getlist("weight"))
+        stated = dict(zip(names, numbers, strict=True))
+    elif how == "order":
+        stated = " > ".join(names)
+    elif how == "pairs":
+        answers = zip(*map(form.getlist, ("first", "second", "ratio")), strict=True)
+        compared = {(a, b): float(Fraction(ratio)) for a, b, ratio in answers if ratio}
+        judged, stated = ic.Pairwise(compared, names), version.settings.get("weights")
+        if not ic.fewest_questions(judged):
+            stated = {name: round(100 * judged.weights()[name], 4) for name in names}
+    elif how == "equal":
+        stated = how
+    return attrs.evolve(version.changed(weights=stated), comparisons=compared)
+
+
+def require(version: Version, form: Form) -> Version:
+    return _adding(version, require=[_condition(form)])
+
+
+def exclude(version: Version, form: Form) -> Version:
+    return _adding(version, exclude=[f"{form['item']}={form['reason']}"])
+
+
+def add_class(version: Version, form: Form) -> Version:
+    """A condition joins the class of that name. A class without any stays last."""
+    name = form["name"].replace(":", " ").strip()
+    condition = _condition(form) if form["value"].strip() else ""
+    parts = (entry.partition(":") for entry in version.entries("classes"))
+    classes = [(label.strip(), rule.strip()) for label, _, rule in parts]
+    at = next((k for k, (label, _) in enumerate(classes) if label == name), len(classes))
+    earlier = [rule for _, rule in classes[at : at + 1]]
+    classes[at : at + 1] = [(name, ", ".join(filter(None, [*earlier, condition])))]
+    classes.sort(key=lambda each: not each[1])
+    return version.changed(classes=[": ".join(filter(None, each)) for each in classes])
+
+
+def _condition(form: Form) -> str:
+    return f"{form['column']} {form['sign']} {form['value'].strip()}"
+
+
+def remove(version: Version, form: Form) -> Version:
+    name, _, entry = form["entry"].partition(" ")
+    return version.changed(**{name: [each for each in version.entries(name) if each != entry]})
+
+
+def goal(version: Version, form: Form) -> Version:
+    return attrs.evolve(version, goal=GOALS[GOALS.index(form["goal"])])
+
+
+def count(version: Version, form: Form) -> Version:
+    """Other groups take the places of those that were named, so the names go."""
+    return version.changed(c=int(form["c"]) if form["c"].isdecimal() else form["c"], names=None)
+
+
+def names(version: Version, form: Form) -> Version:
+    pairs = zip(form.getlist("group"), form.getlist("label"), strict=True)
+    return version.changed(names=[f"{group}={label}" for group, label in pairs if label.strip()])
+
+
+CHANGES: dict[str, Callable[[Version, Form], Version]] = {
+    change.__name__: change
+    for change in (
+        *(answer, directions, direction, scale, role, area, reading, afresh),
+        *(weights, require, exclude, add_class, remove, goal, count, names),
+    )
+}

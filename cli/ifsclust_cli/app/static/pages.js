@@ -1,0 +1,168 @@
+// Follows links and sends forms without leaving the page, so that long work can be cancelled.
+// The server never changes a version of the settings. Each tab remembers which one it has reached.
+
+const find = (selector, root = document) => root.querySelector(selector);
+const [notice, job] = [find("#alert"), find("#job")];
+const QUIET_MS = 400;
+const TYPING_MS = 250;
+let queue = Promise.resolve();
+let waiting = 0;
+let typing = null;
+let cancel = () => {};
+
+const uploadOf = (url) => url.pathname.split("/")[1];
+
+/** The address at this tab's version, unless it names one that is to be kept. */
+function current(address, keep) {
+  const url = new URL(address);
+  const reached = sessionStorage.getItem(uploadOf(url));
+  if (reached && !(keep && url.searchParams.has("v"))) url.searchParams.set("v", reached);
+  return url;
+}
+
+function count(more) {
+  waiting += more;
+  document.body.ariaBusy = String(waiting > 0 || typing !== null);
+}
+
+function say(text) {
+  find("span", notice).textContent = text;
+  notice.hidden = !text;
+}
+
+/** Requests go one after another, so that each starts from the version that the last one made. */
+function enqueue(work) {
+  count(1);
+  queue = queue.then(async () => {
+    const headers = { Job: crypto.randomUUID() };
+    const stop = new AbortController();
+    const ask = (method) => fetch(job.dataset.address, { method, headers });
+    cancel = () => {
+      stop.abort();
+      ask("DELETE");
+    };
+    const watch = setInterval(async () => {
+      job.hidden = false;
+      find("span", job).textContent = (await (await ask("GET")).text()) || "Working";
+    }, QUIET_MS);
+    find("span", job).textContent = "Working";
+    say("");
+    try {
+      await work(async (url, options) => {
+        const response = await fetch(url, { ...options, headers, signal: stop.signal });
+        if (!response.ok) throw new Error(await response.text());
+        return response;
+      });
+    } catch (error) {
+      if (stop.signal.aborted) say("Cancelled. Nothing was changed.");
+      else say(error instanceof TypeError ? "The app has stopped. Start it again." : error.message);
+    } finally {
+      clearInterval(watch);
+      job.hidden = true;
+      count(-1);
+    }
+  });
+}
+
+/** Shows a page. While the user types, only the parts that follow from the typing are replaced. */
+async function show(response, { focus, partly } = {}) {
+  const next = new DOMParser().parseFromString(await response.text(), "text/html");
+  const url = new URL(response.url);
+  const moved = url.pathname !== location.pathname;
+  if (url.pathname !== "/quit") history[moved ? "pushState" : "replaceState"](null, "", url);
+  if (url.searchParams.has("v")) sessionStorage.setItem(uploadOf(url), url.searchParams.get("v"));
+  document.title = next.title;
+  const all = (selector) => (moved ? [] : [...document.querySelectorAll(selector)]);
+  const scrolled = all("[data-scrolls]").map((each) => [each.id, each.scrollLeft, each.scrollTop]);
+  const opened = all("details[id][open]").map((each) => each.id);
+  const active = moved ? "" : document.activeElement.id;
+  for (const part of partly ? all("[data-follows]") : [find("#page")]) {
+    part.replaceWith(next.getElementById(part.id) ?? part);
+  }
+  if (partly) return;
+  for (const id of opened) document.getElementById(id)?.setAttribute("open", "");
+  for (const [id, left, top] of scrolled) document.getElementById(id)?.scrollTo(left, top);
+  if (moved) scrollTo(0, 0);
+  const wanted = (focus && find(focus)) || document.getElementById(active);
+  const target = wanted ?? find(".question.open") ?? find("main");
+  target.focus({ preventScroll: target.matches("main") });
+}
+
+function visit(address, { keep = true, focus } = {}) {
+  enqueue(async (send) => show(await send(current(address, keep)), { focus }));
+}
+
+function submit(form, submitter) {
+  const body = new FormData(form, submitter);
+  const partly = "live" in form.dataset;
+  enqueue(async (send) => {
+    const url = new URL(form.getAttribute("action") ?? "", location.href);
+    await show(await send(url, { method: "POST", body }), { partly });
+  });
+}
+
+function download({ href, download: name }) {
+  enqueue(async (send) => {
+    const link = document.createElement("a");
+    link.href = URL.createObjectURL(await (await send(current(href))).blob());
+    link.download = name;
+    link.click();
+    setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+  });
+}
+
+/** Sends what was typed but is still waiting for a pause. */
+function flush() {
+  if (!typing) return;
+  clearTimeout(typing.timer);
+  if (typing.form.checkValidity()) submit(typing.form);
+  typing = null;
+  count(0);
+}
+
+document.addEventListener("input", ({ target }) => {
+  const form = target.closest("form[data-live], form[data-at-once]");
+  if (typing?.form !== form) flush();
+  if (!form) return;
+  clearTimeout(typing?.timer);
+  typing = { form, timer: setTimeout(flush, target.type === "radio" ? 0 : TYPING_MS) };
+  count(0);
+});
+
+document.addEventListener("submit", (event) => {
+  event.preventDefault();
+  flush();
+  const question = event.target.dataset.confirm;
+  if (!question || confirm(question)) submit(event.target, event.submitter);
+});
+
+document.addEventListener("click", async (event) => {
+  const link = event.target.closest("a[href]");
+  const copier = event.target.closest("[data-copies]");
+  if (copier) {
+    await navigator.clipboard.writeText(find(copier.dataset.copies).textContent);
+    copier.textContent = "Copied";
+  } else if (link && (event.ctrlKey || event.metaKey || event.shiftKey)) {
+    link.href = current(link.href, true);
+  } else if (link) {
+    event.preventDefault();
+    flush();
+    if (link.download) download(link);
+    else visit(link.href, { focus: link.dataset.opens });
+  }
+});
+
+document.addEventListener("keydown", (event) => {
+  const undoing = event.key === "z" && (event.ctrlKey || event.metaKey);
+  if (undoing && !event.target.matches("input, textarea")) find("#undo")?.click();
+  if (event.key === "Escape") find(job.hidden ? "#close-line" : "#job button")?.click();
+});
+
+document.addEventListener("refused", (event) => say(event.detail));
+find("button", notice).addEventListener("click", () => say(""));
+find("button", job).addEventListener("click", () => cancel());
+
+// Back goes to an earlier step, and keeps the changes that were made since.
+addEventListener("popstate", () => visit(location.href, { keep: false }));
+const returning = performance.getEntriesByType("navigation")[0]?.type === "back_forward";
+if (location.pathname !== "/") visit(location.href, { keep: !returning });
