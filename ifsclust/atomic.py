@@ -16,12 +16,12 @@ Inputs = Iterable[PathLike | None]
 
 
 def expanded(path: PathLike) -> Path:
-    """With ~ as the home folder. Path.expanduser would raise on a name such as ~draft.csv."""
+    """The path with ~ expanded. Path.expanduser would raise on a name such as ~draft.csv."""
     return Path(os.path.expanduser(path))  # noqa: PTH111
 
 
 def real_path(path: PathLike) -> Path:
-    """In full, with links followed. Path.resolve would raise RuntimeError on a loop of links."""
+    """The absolute path, with links followed. Path.resolve would raise on a loop of links."""
     return Path(os.path.realpath(expanded(path)))
 
 
@@ -108,7 +108,7 @@ def _obstacle(target: Path, keep: Inputs) -> str | None:
 
 
 def _mode(path: Path) -> int:
-    """0 if nothing is there. Unlike Path.exists, it does not take a loop of links for nothing."""
+    """The file's mode, or 0 if there is none. Unlike Path.exists, a loop of links raises."""
     try:
         return path.stat().st_mode
     except FileNotFoundError:

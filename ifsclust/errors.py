@@ -48,7 +48,7 @@ def suggestion(name: str, known: Iterable[str]) -> str:
     """A sentence that offers the known name nearest to a misspelt one, or else lists them."""
     by_folded = {word.casefold(): word for word in known}
     wanted = name.strip().casefold()
-    # A slip of the finger comes first, then a word of a longer name, then any likeness.
+    # Prefer a likely typo, then a longer name that contains the word, then any similar name.
     close = (
         get_close_matches(wanted, by_folded, n=1, cutoff=0.8)
         or [word for word in by_folded if wanted in re.split(r"[\s_]+", word)]

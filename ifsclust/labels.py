@@ -20,8 +20,8 @@ Text = TypeVar("Text", pl.Series, pl.Expr)
 
 SPACES = " \t\n\r\xa0\u2009\u202f\u3000\u200b\ufeff"
 
-# Full-width forms, and the typographic minus and spaces. Unicode's own compatibility mapping
-# would also turn 10² into 102.
+# Full-width forms and the typographic minus, apostrophe and spaces become plain ones. Unicode's
+# NFKC mapping is not used for this, since it would also turn 10² into 102.
 _PLAIN_FORMS = {
     **{chr(code + 0xFEE0): chr(code) for code in range(0x21, 0x7F)},
     **dict.fromkeys(SPACES, " "),
@@ -66,7 +66,7 @@ def tidy(text: Text) -> Text:
 
 @lru_cache(maxsize=2**14)
 def fold(text: str) -> str:
-    """Text without what people vary freely: letter case, spacing, and joining marks."""
+    """Text in a form for comparing, in which "Unit_Price" and "unit-price" are "unit price"."""
     lower = unicodedata.normalize("NFC", text.translate(_FOLDING)).lower()
     return re.sub(_JOINERS.format(edge=r"(?a:\b)"), " ", lower.strip())
 
@@ -106,9 +106,10 @@ def find_column(
 
 
 def split_names(wanted: Cols, names: Iterable[str] = ()) -> list[Col]:
-    """Each name in a name, a comma-separated list, or several. One of `names` is never split.
+    """Split one comma-separated list of names, or several, into single names.
 
-    A range such as 3..240 stands for each position from the first to the last.
+    An entry that is one of the known `names` stays whole, even if it holds a comma. A range such as
+    3..240 stands for each position from the first to the last.
     """
     whole = {fold(name) for name in names if re.search(r"[,，]|\.\.", name)}
     parts: list[Col] = []
@@ -131,7 +132,7 @@ def rows_named(names: pl.Series, name: str) -> Ints:
     """The rows of the items with this name, whatever its letter case and spacing."""
     if not len(rows := (names == name).arg_true()):
         rows = (folded(names) == fold(name)).arg_true()
-    if not len(rows) and fold(name).startswith("item "):  # As the page calls a numbered one.
+    if not len(rows) and fold(name).startswith("item "):  # The page calls row 7 "Item 7".
         rows = (names == name.split()[-1]).arg_true()
     return rows.to_numpy().astype(np.intp)
 

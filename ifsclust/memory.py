@@ -7,7 +7,7 @@ from pathlib import Path
 from ifsclust.cgroups import group_folders
 from ifsclust.errors import InputError
 
-# A smaller job is not worth the look.
+# A job that needs fewer bytes than this is not checked, to save reading the system's files.
 _SMALL = 2**26
 # For each version of control groups: its names for the limit and the heap in use.
 _CGROUPS = {1: ("memory.limit_in_bytes", "total_rss"), 2: ("memory.max", "anon")}

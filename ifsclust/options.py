@@ -69,7 +69,7 @@ def options_of(record: type[attrs.AttrsInstance]) -> dict[str, Option]:
 
 
 def given(record: attrs.AttrsInstance) -> dict[str, Any]:
-    """The options that differ from their defaults: the keywords that would make it again."""
+    """The options that differ from their defaults, as keywords that would rebuild the record."""
     values = ((k, getattr(record, k), each.default) for k, each in options_of(type(record)).items())
     return {k: v for k, v, usual in values if type(v) is not type(usual) or v != usual}
 

@@ -16,6 +16,7 @@ from numpy.typing import ArrayLike
 from ifsclust.algebra import FuzzyMatrix
 from ifsclust.algebra.display import default_columns
 from ifsclust.algebra.matrix import Matrix, require_matrix
+from ifsclust.algebra.validation import as_floats
 from ifsclust.criteria.cells import check_cells
 from ifsclust.criteria.conditions.requirements import Excluded, failures
 from ifsclust.criteria.criterion import Code, Criterion, Direction, Ignored, Reason, Role, find_role
@@ -65,7 +66,7 @@ class DecisionTable(Value, Tabular):
             share of their weight that said yes.
         ignored: The columns left out, apart from those that gave names, experts or classes.
         excluded: The items that fail a requirement. They are in none of the other attributes.
-        deferred: The requirements on points, which a ranking or a grouping has yet to apply.
+        deferred: The requirements on a score, which can be applied only once weights are known.
         descriptions: Unused text columns, which describe the groups.
         truth: Known classes as text, null where blank; scored against and never used.
         panel: The experts' ratings, where several rated each item.
@@ -81,7 +82,7 @@ class DecisionTable(Value, Tabular):
         notes: Choices made in reading that the user should hear of.
         roles: What the reader made of each of the table's columns, in file order.
         doubts: What is still open. A ranking tries each choice, and asks if the winner changes.
-        assumed: The doubts that would have stopped the reading, but for `assume`.
+        assumed: The doubts that were answered by `assume`, and would otherwise have stopped it.
         as_read: The reading that gave the cells. `reading` adds what was said of them since.
         answers: The answers that were given to doubts, or assumed, in words.
         reread: Reads the same source under other options, if a doubt's choices need that.
@@ -189,7 +190,7 @@ class DecisionTable(Value, Tabular):
         return names.index(role.name)
 
     def find_criteria(self, wanted: Cols) -> list[Criterion]:
-        """The criteria that are listed, less any column that --ignore or --use leaves out."""
+        """The criteria with these names. A column that `ignore` or `use` left out is skipped."""
         left_out = (Reason(Code.OPTION, "ignore"), Reason(Code.NOT_USED))
         headers = self.original.columns
         return [
@@ -225,10 +226,6 @@ class DecisionTable(Value, Tabular):
         values = values + [None] * len(self.excluded)
         return [values[at] for at in self.excluded.places(len(self)).tolist()]
 
-    def meeting(self, require: str | Iterable[str]) -> Self:
-        """The items that meet each requirement, such as "price<=500". The rest are `excluded`."""
-        return self.with_options(read_options({"require": require}))
-
     def with_costs(self, cost: Cols | None, benefit: Cols | None = None) -> Self:
         """The table with these criteria as costs, or "none" or "all", and these as benefits.
 
@@ -237,7 +234,7 @@ class DecisionTable(Value, Tabular):
         return self.with_options(read_options({"cost": cost, "benefit": benefit}))
 
     def with_options(self, options: ReadOptions) -> Self:
-        """The table under those options that need no new reading, which are `TABLE_OPTIONS`."""
+        """Apply the options that need no new reading of the file, which are `TABLE_OPTIONS`."""
         every = merged(self.options, options, self.criteria, self.find_criteria)
         columns, panel, answers = corrected(
             self.names, self.criteria, self.columns, self.panel, self.find_criterion, options
@@ -246,12 +243,12 @@ class DecisionTable(Value, Tabular):
             self.criteria, columns, self.roles, self.find_criteria, every
         )
 
-        def typed(j: int) -> Floats:
-            """An item that is left out still shows what scale the marks are on."""
+        def all_marks(j: int) -> Floats:
+            """Each expert's cells, with those of excluded items, which show the scale too."""
             cells = columns[j] if panel is None else panel.columns[j]
             return np.concatenate([cells, *self.excluded.columns[j : j + 1]])
 
-        criteria, open_scales = propose_scales(criteria, typed, bool(self.weights_rows))
+        criteria, open_scales = propose_scales(criteria, all_marks, bool(self.weights_rows))
         table = attrs.evolve(
             self,
             criteria=criteria,
@@ -276,7 +273,10 @@ class DecisionTable(Value, Tabular):
         return table.excluding(reasons, (*texts, *as_entries(options.exclude)))
 
     def excluding(self, reasons: Sequence[pl.Series], rules: Sequence[str]) -> Self:
-        """Without each item for which one of these `rules` gave a reason. Null is no reason."""
+        """The table without the items that fail one of the `rules`.
+
+        Each series in `reasons` says why each item fails one rule, and is null where it passes.
+        """
         if not reasons:
             return self
         joined = pl.concat_str(map(pl.lit, reasons), separator="; ", ignore_nulls=True)
@@ -294,7 +294,8 @@ class DecisionTable(Value, Tabular):
         offering = (d for d in self.doubts if choice.keywords in [c.keywords for c in d.choices])
         doubt = next(offering, None)
         options = self.options.adding(choice.keywords)
-        # The reader has already followed the first choice of its own doubts, perhaps for good.
+        # The reader built this table on the first choice of each of its own doubts, and may have
+        # dropped cells that another choice needs. So the file is read again.
         if choice.keywords.keys() - TABLE_OPTIONS or (doubt and not doubt.topic and self.reread):
             if self.reread is None:
                 raise unanswered(
@@ -361,7 +362,7 @@ def as_table(given: TableLike, taker: str, keywords: Mapping[str, Any]) -> Decis
         table = given
     elif isinstance(given, Matrix):
         table = DecisionTable.from_matrix(given)
-    elif hasattr(type(given), "dtypes") and hasattr(given, "columns"):
+    elif hasattr(type(given), "dtypes") and hasattr(type(given), "columns"):
         return table_of(frame_book(given), options)
     else:
         table = _from_array(given, taker)
@@ -378,8 +379,8 @@ def table_keywords(options: Any) -> dict[str, Any]:
 def _from_array(given: ArrayLike, taker: str) -> DecisionTable:
     """Every row is an item and every column a criterion, so nothing is guessed."""
     cells: Floats = np.empty(0)
-    with suppress(TypeError, ValueError):
-        cells = np.ma.filled(np.ma.asarray(given, dtype=np.float64), np.nan)
+    with suppress(InputError):
+        cells = as_floats(given, "The array")
     if cells.ndim == 1:
         cells = cells[:, None]
     if not (cells.size and cells.ndim and cells.shape[2:] in ((), (2,))):

@@ -5,7 +5,7 @@ import logging
 import signal
 import sys
 
-# Each system has only some of these.
+# The signals that end a run. Each operating system has only some of them.
 _ENDINGS = ("SIGTERM", "SIGHUP", "SIGXCPU", "SIGBREAK")
 
 
@@ -16,7 +16,8 @@ def _interrupt(number: int, _: object) -> None:
 
 
 def run() -> None:
-    # Imports leave no garbage, and looking for some is a fifth of a small job's time.
+    # Garbage collection during the imports would find nothing, and take a fifth of a small job's
+    # time.
     gc.disable()
     try:
         from ifsclust_cli.main import main

@@ -19,13 +19,17 @@ from ifsclust.reading.judgments.cells import comparison
 from ifsclust.report.text.terminal import printable
 from ifsclust_cli.output import show_notes
 
-# From two names, and whether the question may be skipped, to a ratio.
+# Takes two criteria's names and whether the question may be skipped, and returns their ratio.
 Answerer = Callable[[str, str, bool], float | None]
 _HOW = "Answer 1 if they matter equally, 3 for three times as much, and 1/3 for a third."
 
 
 def blank_judgments(table: DecisionTable, member: str) -> list[Pairwise]:
-    """An empty matrix for the table's categories and one within each, or one for its criteria."""
+    """The empty comparison matrices for a table.
+
+    If its criteria lie in categories, one matrix compares the categories and one more compares the
+    criteria within each. Otherwise a single matrix compares the criteria.
+    """
     varied = [c for c, x in zip(table.criteria, table.columns, strict=True) if not is_constant(x)]
     names, within = {each.name for each in varied}, dict[str, list[str]]()
     for each in varied:
@@ -51,7 +55,7 @@ def ask(parts: Sequence[Pairwise], path: str, inputs: Sequence[str]) -> Judgment
         file.name = path
         return text, read_judgments(file)
 
-    # Answers that could not be added are refused before anyone has given them.
+    # Try adding dummy answers first, so that nobody answers questions which cannot be saved.
     if with_answers(lambda *_: 1.0)[1].parts[-1].names != parts[-1].names:
         raise InputError(f"The answers cannot be added to {path}. Give --save NEW.csv.")
     click.echo(_HOW, err=True)

@@ -149,7 +149,10 @@ def show_grouping(
 
 
 def _name_by_members(grouping: ic.Grouping) -> None:
-    """For --save-config: next time G1 may be another group, so its surest members stand for it."""
+    """Have --save-config store each label with its group's surest members.
+
+    In the next run the name G1 may go to another group, but the members still identify this one.
+    """
     table = grouping.table
     if grouping.sample_of is not None or not any(role.job == "names" for role in table.roles):
         return

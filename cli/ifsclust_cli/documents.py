@@ -19,7 +19,7 @@ from ifsclust_cli.output import show_notes
 
 @attrs.frozen
 class Documents:
-    """Both are checked before the work starts."""
+    """The options for a table of results and a page. Their paths are checked before the work."""
 
     out: str | None = option(None, "Write ranks and scores: .csv, .xlsx or .parquet.", "FILE")
     report: str | None = option(None, "Write one page that explains the result.", "FILE.html")

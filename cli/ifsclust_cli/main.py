@@ -87,7 +87,7 @@ def _load_named_methods(words: list[str]) -> None:
 
 
 def _is_out_of_memory(error: BaseException | None) -> bool:
-    """Under `ulimit -v` a library may find no room to load, and then blames its installation."""
+    """Under `ulimit -v`, a library that has no room to load raises ImportError instead."""
     if error is None or isinstance(error, InputError):
         return False
     unmapped = "failed to map segment" in str(error)

@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from ifsclust import FuzzyMatrix, IFMatrix, InputError
-from ifsclust.algebra.tnorms import NORMS
+from ifsclust.algebra.graded import NORMS
 from ifsclust.atomic import check_output
 from ifsclust.io.matrix_file import matrix_to_csv, read_matrix, write_matrix
 from ifsclust_cli.help import Group

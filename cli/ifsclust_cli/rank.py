@@ -69,6 +69,8 @@ def rank(
     table = source.read()
     documents.check_size(table)
     result = ranking.rank(table, method, stability=stability, v=v, lam=lam, since=since, **weighing)
+    # --save-config writes down the answers that the ranking assumed.
+    click.get_current_context().meta["assumed"] = result.table.assumed
     difference = None if why is None else result.why(*_two_items(why, table))
     documents.write_documents(result)
     if as_json:
@@ -87,7 +89,7 @@ def rank(
 
 
 def _two_items(text: str, table: DecisionTable) -> tuple[str, str]:
-    """A name may itself hold commas, so the comma that counts is the one with a name before it."""
+    """Split "A,B". A name may hold commas too, so the split must give two items' names."""
     parts = text.split(",")
     pairs = [
         (",".join(parts[:at]).strip(), ",".join(parts[at:]).strip()) for at in range(1, len(parts))

@@ -13,10 +13,10 @@ from ifsclust.errors import InputError, suggestion
 from ifsclust.labels import fold, split_names
 from ifsclust.ranking.rank import METHOD_OF_OPTION, RANKINGS
 
-# Each entry of these lists is a fact of its own, so typed entries add to the saved ones. A typed
-# entry overrules a saved one on the same subject, in any of the lists that are given beside it.
-# A typed --use means "only these", and so replaces the saved one.
-_LISTS = {
+# These options are lists, whose typed entries add to the saved ones. Each maps to the options that
+# can overrule it: a typed `--benefit price` drops price from a saved `cost`. A typed --use means
+# "only these", and so replaces the saved one.
+_OVERRULED_BY = {
     "cost": ("cost", "benefit"),
     "benefit": ("cost", "benefit"),
     "category": ("category", "number"),
@@ -42,7 +42,7 @@ def combined(
     for name, value in typed.items():
         # "none" says that there are no costs, so it can neither be added nor added to.
         no_costs = name == "cost" and any(map(_is_none, (value, values.get(name, ()))))
-        if name in _LISTS and name != "use" and not no_costs:
+        if name in _OVERRULED_BY and name != "use" and not no_costs:
             value = tuple(dict.fromkeys([*values.get(name, ()), *value]))
         elif saved.get(name, value) != value:
             replaced.append(name)
@@ -53,9 +53,11 @@ def combined(
 def without_overruled(saved: Mapping[str, Any], typed: Mapping[str, Any]) -> dict[str, Any]:
     """The saved options, less the entries of lists on which something else is now typed."""
     values = dict(saved)
-    for name in saved.keys() & _LISTS:
+    for name in saved.keys() & _OVERRULED_BY:
         entries = (
-            entry for rival in _LISTS[name] for entry in _entries(rival, typed.get(rival, ()))
+            entry
+            for rival in _OVERRULED_BY[name]
+            for entry in _entries(rival, typed.get(rival, ()))
         )
         overruled = {subject for entry in entries for subject in _subjects(name, entry)}
         values[name] = ()

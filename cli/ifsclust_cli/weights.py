@@ -31,7 +31,7 @@ from ifsclust_cli.output import (
     show_notes,
 )
 
-# A larger file is a table, and is not read twice to make sure.
+# A file larger than this is taken for a table, without first being searched for judgments.
 _MOST_BYTES = 2_000_000
 
 
@@ -137,7 +137,7 @@ def _asked(
 
 
 def _as_asked(judged: Judgments, priority: str | None, source: TableSource) -> Judgments:
-    """With --priority, and with the say that --expert-weights gives each member."""
+    """The judgments under --priority, with each member weighted as --expert-weights says."""
     if (say := source.options.get("expert_weights")) is not None and judged.members:
         shares = parse_weights(say, judged.members, "member").values.tolist()
         judged = attrs.evolve(judged, shares=dict(zip(judged.members, shares, strict=True)))

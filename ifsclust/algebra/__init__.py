@@ -2,13 +2,11 @@
 
 from ifsclust.algebra.aggregation import ifmean, ifwa, ifwg
 from ifsclust.algebra.amounts import TFN, Interval, IntervalMatrix, IntervalSet, TFNMatrix, TFNSet
-from ifsclust.algebra.interval_valued import IVIFN, IVIFMatrix, IVIFSet
+from ifsclust.algebra.generalized import IVIFN, IVIFMatrix, IVIFSet, QRung, QRungMatrix, QRungSet
 from ifsclust.algebra.matrices import FuzzyMatrix, IFMatrix
 from ifsclust.algebra.measures import distance, distance_matrix, similarity, similarity_matrix
-from ifsclust.algebra.membership import gaussian, sigmoid, trapezoidal, triangular
 from ifsclust.algebra.number import IFN
-from ifsclust.algebra.qrung import QRung, QRungMatrix, QRungSet
-from ifsclust.algebra.sets import FuzzySet, IFSet
+from ifsclust.algebra.sets import FuzzySet, IFSet, gaussian, sigmoid, trapezoidal, triangular
 from ifsclust.algebra.weights import Weights, entropy_weights
 
 __all__ = [

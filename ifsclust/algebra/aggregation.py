@@ -64,7 +64,7 @@ def _average(name: str, values: Averaged, weights: WeightsLike) -> Elements:
 
 
 def _bounded(mean: Floats, x: Floats, counted: Bools, axis: int) -> Floats:
-    """Held between the extremes, equal ratings average to exactly themselves."""
+    """Clip a mean to the range of its terms, so that the mean of equal ratings is exact."""
     low = np.min(x, axis, where=counted, initial=np.inf)
     high = np.max(x, axis, where=counted, initial=-np.inf)
     return np.where(low <= high, np.clip(mean, low, high), np.nan)
@@ -79,7 +79,7 @@ def _geometric(x: Floats, shares: Floats, axis: int) -> Floats:
 
 
 def _dual_geometric(x: Floats, shares: Floats, axis: int) -> Floats:
-    # By logarithms, since 1 - x would lose a tiny x, as the q-th power of a grade may be.
+    # 1 - x would round away a tiny x, such as the q-th power of a grade, so this uses logarithms.
     with np.errstate(divide="ignore", invalid="ignore"):
         return 0.0 - np.expm1(_arithmetic(np.log1p(-x), shares, axis))
 

@@ -102,7 +102,8 @@ class Amounts(Scored[X]):
         return self._like((np.min(corners, axis=0), *peaks, np.max(corners, axis=0)), axes)
 
     def _rank_key(self) -> tuple[Any, Any]:
-        # Amounts have any size, so it is their leading 32 bits that are kept.
+        # Amounts may have any size, so they are rounded to 32 significant bits, not to fixed
+        # places.
         fractions, exponents = np.frexp([self.score, self.accuracy])
         score, accuracy = np.ldexp(np.rint(np.ldexp(fractions, 32)), exponents - 32)
         return score, accuracy

@@ -77,7 +77,7 @@ class Elements(Value):
         return ()
 
     def _fill(self, parts: Parts, axes: tuple[Any, ...], **parameters: float) -> None:
-        """Check and keep arrays that nobody else holds."""
+        """Validate the parts and the names, and store them. The arrays are not copied."""
         axes = self._named(axes, parts[0].shape)
         parts = self._checked(parts, partial(place, axes), **parameters)
         fields = (*parts, *axes) if axes else map(float, parts)
@@ -121,7 +121,7 @@ class Elements(Value):
         return self._TEXT.format(*(format(float(part[index]), spec) for part in self._parts))
 
     def _broadcast(self, other: Any) -> Any:
-        """A number at every element of this value, or a set in every row of this matrix."""
+        """Repeat a single number for every element, or a set for every row of a matrix."""
         if not is_wider(self, other):
             return other
         shape, axes = self._parts[0].shape, self._axes
@@ -154,7 +154,7 @@ class Elements(Value):
         return factors
 
     def _compared(self) -> tuple[object, ...]:
-        # Values that align by name are equal in any order.
+        # Names are sorted first, so that the order of rows and columns does not affect `==`.
         parts, axes = self._parts, list(self._axes)
         for axis, names in enumerate(self._axes):
             if names is not None:
@@ -219,7 +219,7 @@ def aligned(left: Elements, right: Elements) -> tuple[Parts, Parts, tuple[Axis, 
 
 
 def is_wider(value: object, other: object) -> bool:
-    """Whether the second is of the class of the first's rows or elements."""
+    """Whether `other` is of the class of one row or one element of `value`."""
     return isinstance(value, Elements) and type(other) in _shapes(value)[1:]
 
 
@@ -238,7 +238,7 @@ def _check_same_parameters(mine: Mapping[str, float], theirs: Mapping[str, float
 def _refuse_other_kinds(
     cls: type[Elements], cells: Any, depth: int, parameters: Mapping[str, float]
 ) -> None:
-    """As an array, an interval or a q-rung pair would pass for an IF number."""
+    """Check the cells' class first, since as an array an interval looks like an IF number."""
     if isinstance(cells, Elements):
         if type(cells) not in _shapes(cls):
             raise InputError(f"{cls.__name__} cannot hold {type(cells).__name__}.")

@@ -15,8 +15,9 @@ from ifsclust.values import Floats, Ints, Value, seal
 class SpanningTree(Value):
     """A maximum spanning tree, in the order in which Prim's algorithm grew it.
 
-    Prim's algorithm finishes a group before it leaves it, so at every level each group is one
-    run of `order`, and the closure of two items is the weakest link between their places.
+    Prim's algorithm adds all of a connected group before it leaves that group. So in every cut,
+    each class is a contiguous slice of `order`, and the closure's grade for two items is the
+    weakest of the `links` between their positions in `order`.
 
     Attributes:
         order: (n,) the items, from item 0.

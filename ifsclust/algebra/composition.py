@@ -7,7 +7,7 @@ from ifsclust.errors import choose
 from ifsclust.parallel import allowed_threads, can_compile, in_threads
 from ifsclust.values import Floats
 
-# Terms (n * m * p) from which the compiled kernel runs. NumPy does fewer in under 50 ms.
+# The compiled kernel runs when n * m * p is at least this. Below it, NumPy takes under 50 ms.
 COMPILED_FROM = 50_000_000
 _TERMS_IN_BLOCK = 2**16
 _TERMS_IN_JOB = 2**24

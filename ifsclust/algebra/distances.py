@@ -21,7 +21,7 @@ Formula = Callable[[Floats, Floats], Block]
 MOST_ITEMS = 20_000
 _TILE, _BUFFER = 512, 64
 _TERMS_IN_CACHE = 2**16
-# Similarities are rounded, so that 1 - 0.1 is in the cut at 0.9 however the 0.1 was summed.
+# Similarities are rounded, so that rounding error cannot keep 1 - 0.1 out of the cut at 0.9.
 _PLACES = 12
 
 
@@ -115,7 +115,8 @@ def _vectors(terms: Floats, weights: Floats) -> Floats:
 
 def _cosine(terms: Floats, weights: Floats) -> Block:
     """The cosine similarity, sum w cos(a, b), between each criterion's vectors of terms."""
-    # Without pi, <0, 0> has no direction. It gets one of its own: like itself, unlike all else.
+    # Without pi, <0, 0> is the zero vector, which has no angle. An extra term gives it one: its
+    # cosine is then 1 with itself and 0 with every other number.
     terms = np.concatenate([terms, ~terms.any(axis=0, keepdims=True)])
     terms /= terms.max(axis=0)
     vectors = _vectors(terms / np.linalg.norm(terms, axis=0), weights)

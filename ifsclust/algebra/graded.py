@@ -1,14 +1,13 @@
 """The element-wise algebra of grades and IF numbers, written once for every shape and kind."""
 
-from collections.abc import Iterable
-from typing import Any, ClassVar, Self
+from collections.abc import Callable, Iterable
+from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
 from ifsclust.algebra.axes import Axis
 from ifsclust.algebra.base import Elements, Parts, Scored, X, aligned, is_wider
 from ifsclust.algebra.entropy import Entropy, entropy_formula
-from ifsclust.algebra.tnorms import NORMS, Norm, dual_power
 from ifsclust.algebra.validation import (
     Place,
     at_least_zero,
@@ -24,6 +23,45 @@ from ifsclust.errors import InputError, choose
 from ifsclust.values import Bools, Floats
 
 Pair = tuple[Floats, Floats]
+
+
+class Norm(NamedTuple):
+    """A t-norm, which means "and", with the conorm that means "or"."""
+
+    t_norm: Callable[[Floats, Floats], Floats]
+    conorm: Callable[[Floats, Floats], Floats]
+
+
+def dual_power(x: Floats, k: float | Floats) -> Floats:
+    """1 - (1 - x)^k. It stays accurate for a tiny x, such as the q-th power of a grade."""
+    tiny = x < 1e-6
+    return np.where(tiny, 0.0 - np.expm1(k * np.log1p(-x * tiny)), 1 - (1 - x) ** k)
+
+
+# The next two formulas are arranged so that rounding error cannot break their laws: swapping
+# a and b changes nothing, and the results for 0 and 1 are exact.
+def probabilistic_sum(a: Any, b: Any) -> Any:
+    """a + b - a b, of two floats or two arrays."""
+    if type(a) is float:
+        larger, smaller = (a, b) if a > b else (b, a)
+    else:
+        larger, smaller = np.maximum(a, b), np.minimum(a, b)
+    return larger + smaller * (1 - larger)
+
+
+def _bounded_difference(a: Floats, b: Floats) -> Floats:
+    return np.asarray(np.maximum(np.minimum(a, b) - (1 - np.maximum(a, b)), 0))
+
+
+def _bounded_sum(a: Floats, b: Floats) -> Floats:
+    return np.minimum(a + b, 1)
+
+
+NORMS = {
+    "min": Norm(np.minimum, np.maximum),
+    "product": Norm(np.multiply, probabilistic_sum),
+    "lukasiewicz": Norm(_bounded_difference, _bounded_sum),
+}
 
 
 class Graded(Elements):
@@ -91,20 +129,22 @@ class Graded(Elements):
         return found[0][: len(self._PARTS)]
 
     def _by_part(self, of_mu: Any, of_nu: Any) -> list[Any]:
+        """The first rule for each membership part, and the second for each non-membership."""
         half = len(self._PARTS) // 2
         return [of_mu] * max(half, 1) + [of_nu] * half
 
-    def _combine(self, other: Self, norm: Norm, picks: bool) -> Self:
+    def _combine(self, other: Self, norm: Norm, is_min_max: bool) -> Self:
         mine, theirs, axes = aligned(self, other)
-        # A norm that only picks one of two grades needs no conversion, which could round it.
-        if picks or len(mine) == 1:
+        # Min and max work on the grades as they are. Converting to IF pairs and back could round
+        # them.
+        if is_min_max or len(mine) == 1:
             rules = zip(self._by_part(*norm), mine, theirs, strict=True)
             return self._like((rule(a, b) for rule, a, b in rules), axes)
         both = zip(self._to_pairs(mine), self._to_pairs(theirs), strict=True)
         return self._of(((norm[0](a[0], b[0]), norm[1](a[1], b[1])) for a, b in both), axes)
 
     def _of(self, found: Iterable[Pair], axes: tuple[Axis, ...] | None = None) -> Self:
-        # Rounding, which a small power magnifies, can go far past what a constructor accepts.
+        # A small power magnifies rounding error, so mu + nu may need to be brought back to 1.
         return self._like(self._from_pairs([settled(*pair) for pair in found]), axes)
 
 
@@ -158,7 +198,7 @@ class Intuitionistic(Graded, Scored[X]):
         return self.__mul__(other)
 
     def __round__(self, places: int = 0) -> Self:
-        """To the nearest, but down in a number that would otherwise be invalid."""
+        """Round to the nearest, but round down where mu + nu would otherwise exceed 1."""
         near = tuple(part.round(places) for part in self._parts)
         over = self._exceeds(near)
         return self._like(
@@ -177,7 +217,7 @@ class Intuitionistic(Graded, Scored[X]):
         return self._of((mu**power, dual_power(nu, power)) for mu, nu in self._pairs)
 
     def _rank_key(self) -> tuple[Any, Any]:
-        # To 9 places, in a form that is quick for a float and for an array.
+        # This rounds to 9 places, and is quick on a plain float as well as on an array.
         return (self.score * 1e9 + 0.5) // 1, (self.accuracy * 1e9 + 0.5) // 1
 
     @classmethod

@@ -74,11 +74,11 @@ class Matrix(Elements, Tabular, Generic[S, E]):
             key = key, slice(None)
         if not isinstance(key, tuple) or len(key) != 2:
             raise InputError("Index a matrix as matrix[row, column], or call .row() or .column().")
-        (rows, above), (columns, beside) = map(
+        (rows, row_names), (columns, column_names) = map(
             _picked, key, self._axes, self.shape, ("row", "column")
         )
         parts = tuple(part[rows][..., columns] for part in self._parts)
-        return self._reduced(parts, above + beside)
+        return self._reduced(parts, row_names + column_names)
 
     def __format__(self, spec: str) -> str:
         settings = "".join(f", {name}={value:g}" for name, value in self._parameters.items())
@@ -114,7 +114,10 @@ def mu_and_nu(mu: Any, nu: Any, ndim: int | None = 2) -> Parts:
 
 
 def _picked(key: Any, names: Names, count: int, what: str) -> tuple[Any, tuple[Axis, ...]]:
-    """An index along one axis, and the names that it leaves, unless it leaves no axis."""
+    """A NumPy index along one axis, and the names of what it picks.
+
+    The names come in a tuple of one axis, which is empty if a single row or column is picked.
+    """
     if key is Ellipsis:
         key = slice(None)
     if not isinstance(key, slice | list | np.ndarray):

@@ -6,8 +6,7 @@ from typing import Any, Self
 import attrs
 
 from ifsclust.algebra.base import Scored, check_same_kind
-from ifsclust.algebra.graded import Intuitionistic
-from ifsclust.algebra.tnorms import probabilistic_sum
+from ifsclust.algebra.graded import Intuitionistic, probabilistic_sum
 from ifsclust.algebra.validation import as_floats
 
 _set = object.__setattr__
@@ -47,7 +46,7 @@ class Single(Scored[float]):
 
     def _sort_key(self) -> tuple[float, ...]:
         if not hasattr(self, "_key"):
-            # The parts only keep the order consistent with `==`, which is exact.
+            # The parts break the remaining ties, so that the order agrees with the exact `==`.
             _set(self, "_key", (*self._rank_key(), *self))
         return self._key
 

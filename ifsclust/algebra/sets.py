@@ -1,4 +1,4 @@
-"""Sets over a named universe: of any kind of number, of grades, and of IF numbers."""
+"""Sets over a named universe, and the membership functions that build fuzzy ones."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import compress
@@ -13,13 +13,14 @@ from ifsclust.algebra.axes import Axis, Element, as_tuple, repeated
 from ifsclust.algebra.base import Elements
 from ifsclust.algebra.graded import FuzzyElements, Intuitionistic, cut
 from ifsclust.algebra.number import IFN
-from ifsclust.algebra.validation import as_floats
+from ifsclust.algebra.validation import as_floats, parameter
 from ifsclust.errors import InputError, suggestion
 from ifsclust.values import Floats, Tabular
 
 E = TypeVar("E")
 Cells = Mapping[Any, Any] | Iterable[Any] | ArrayLike
 Universe = Iterable[Element] | None
+Membership = Callable[[ArrayLike], Floats]
 
 _SHOWN = 12
 
@@ -199,3 +200,44 @@ def _element(name: object) -> Element:
     if not isinstance(plain, str | int | float) or plain != plain:
         raise InputError(f"An element must be text or a number, but got {name!r:.60}.")
     return plain
+
+
+def triangular(left: float, peak: float, right: float) -> Membership:
+    """Rises from 0 at `left` to 1 at `peak`, and falls to 0 at `right`."""
+    return trapezoidal(left, peak, peak, right)
+
+
+def trapezoidal(left: float, low: float, high: float, right: float) -> Membership:
+    """Rises from `left`, is 1 from `low` to `high`, and falls to 0 at `right`."""
+    corners = [parameter("A corner", x) for x in (left, low, high, right)]
+    if corners != sorted(corners):
+        raise InputError(f"The corners must run from left to right; got {corners}.")
+
+    def edge(inside: Floats, width: float) -> Floats:
+        return np.clip(inside / width, 0, 1) if width else np.heaviside(inside, 1)
+
+    return _membership(
+        lambda x: np.minimum(edge(x - left, low - left), edge(right - x, right - high))
+    )
+
+
+def gaussian(center: float, sigma: float) -> Membership:
+    """exp(-(x - center)^2 / (2 sigma^2))."""
+    center = parameter("center", center)
+    sigma = parameter("sigma", sigma, "above 0", lambda x: x > 0)
+    return _membership(lambda x: np.exp(-(((x - center) / sigma) ** 2) / 2))
+
+
+def sigmoid(center: float, slope: float) -> Membership:
+    """1 / (1 + exp(-slope (x - center))). It falls if the slope is negative."""
+    center, slope = parameter("center", center), parameter("slope", slope, "not 0", bool)
+    return _membership(lambda x: 1 / (1 + np.exp(-slope * (x - center))))
+
+
+def _membership(formula: Callable[[Floats], Floats]) -> Membership:
+    def membership(x: ArrayLike) -> Floats:
+        # Far out, an overflow to infinity gives the right limit, 0 or 1.
+        with np.errstate(over="ignore"):
+            return formula(as_floats(x, "x"))
+
+    return membership

@@ -26,12 +26,12 @@ def invalid_pairs(mu: ArrayLike, nu: ArrayLike) -> Bools:
 
 
 def hesitancy(mu: Floats, nu: Floats) -> Floats:
-    """pi = 1 - mu - nu, never negative, and the same for a complement to the last bit."""
+    """pi = 1 - mu - nu. It is never negative, and is exactly the same if mu and nu swap."""
     return np.maximum(1 - (mu + nu), 0)
 
 
 def opposite(x: Floats) -> Floats:
-    """1 - x, in decimal for a grade of up to 15 places: 1 - 0.8 must be in the cut at 0.2."""
+    """1 - x, exact in decimal to 15 places, so that 1 - 0.8 lies in the cut at 0.2."""
     digits = np.rint(x * 1e15)
     return np.where(digits / 1e15 == x, (1e15 - digits) / 1e15, 1 - x)
 
@@ -104,6 +104,7 @@ def checked_pairs(mu: Floats, nu: Floats, place: Place) -> tuple[Floats, Floats]
 
 
 def first_of(bad: Bools) -> tuple[tuple[int, ...], str]:
+    """The index of the first bad cell, and a sentence that counts any others."""
     index = tuple(map(int, np.unravel_index(bad.argmax(), bad.shape)))
     more = int(bad.sum()) - 1
     return index, f" The same goes for {counted(more, 'other')}." if more else ""

@@ -136,7 +136,7 @@ class Code(Enum):
 
 @attrs.frozen
 class Reason:
-    """A code to compare, and the option or the kind of cell that its sentence names."""
+    """Why a column has its job. `detail` fills the gap in the code's sentence, if it has one."""
 
     code: Code
     detail: str = ""

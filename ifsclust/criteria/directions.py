@@ -17,7 +17,7 @@ Finder = Callable[[Cols], list[Criterion]]
 
 
 class Directed(NamedTuple):
-    """Criteria with their directions, the names that the user or a header directed, and notes."""
+    """The criteria, the names of those whose direction was stated, and notes for the user."""
 
     criteria: list[Criterion]
     said: set[str]

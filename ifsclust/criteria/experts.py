@@ -67,10 +67,10 @@ class Panel(Value):
         )
 
     def marked(self, items: Iterable[int]) -> Bools:
-        """(items, experts) who marked each of these items, of the experts with weight.
+        """(items, experts) whether each expert marked each of these items and has weight.
 
-        An expert who filled at most half as many cells as for another of them has skipped the item,
-        though its row may still hold facts such as its price.
+        An expert who skipped an item may still have a row with facts such as its price. So an item
+        counts as skipped if the expert filled at most half as many cells as for another of them.
         """
         counts = []
         for item in items:
@@ -80,7 +80,7 @@ class Panel(Value):
         return np.asarray((2 * np.array(counts) > np.max(counts, axis=0)) & (self.weights > 0))
 
     def only(self, chosen: Bools) -> Self:
-        """The panel in which only these (experts,) have weight."""
+        """The panel in which only the experts where `chosen` is true have weight."""
         if not (weights := self.weights * chosen).any():
             raise InputError("--raters-of: no expert marked all of those items.")
         return attrs.evolve(self, weights=seal(weights / weights.sum()))
@@ -122,7 +122,7 @@ def merge_panel(panel: Panel, weights: ArrayLike | None = None) -> tuple[Floats,
     shares = panel.weights if weights is None else weights_along(weights, len(panel.experts), None)
     count = int(panel.item_of.max()) + 1
     merged = [np.empty((count, *cells.shape[1:])) for cells in panel.columns]
-    for items, rows in _blocks(panel.item_of):
+    for items, rows in _by_rater_count(panel.item_of):
         weight = shares[panel.expert_of[rows]]
         for criterion, cells, result in zip(panel.criteria, panel.columns, merged, strict=True):
             result[items] = kind_of(criterion).merge(cells[rows], weight, panel.merge)
@@ -136,7 +136,7 @@ def disagreements(panel: Panel, names: pl.Series, most: int = 5) -> tuple[Disagr
     range over that of the whole column; between categories, 1.
     """
     gaps = np.zeros((len(names), len(panel.criteria)))
-    for items, rows in _blocks(panel.item_of):
+    for items, rows in _by_rater_count(panel.item_of):
         for index, cells in enumerate(panel.columns):
             ranges = np.nan_to_num(np.fmax.reduce(cells[rows], 1) - np.fmin.reduce(cells[rows], 1))
             gaps[items, index] = ranges.mean(axis=1) if ranges.ndim > 1 else ranges
@@ -148,7 +148,7 @@ def disagreements(panel: Panel, names: pl.Series, most: int = 5) -> tuple[Disagr
         if gaps[item, index] > 0:
             criterion, cells = panel.criteria[index], panel.columns[index]
             opinions = tuple(
-                (panel.experts[panel.expert_of[row]], _said(panel, criterion, cells[row], row))
+                (panel.experts[panel.expert_of[row]], _as_typed(panel, criterion, cells[row], row))
                 for row in np.flatnonzero(panel.item_of == item).tolist()
                 if not np.isnan(cells[row]).any()
             )
@@ -179,7 +179,7 @@ def one_row_each(frame: pl.DataFrame, item_of: Ints, blank: str | None = None) -
     return merged.drop("item").rename(dict(zip(cells.columns, frame.columns, strict=True)))
 
 
-def _blocks(item_of: Ints) -> list[tuple[Ints, Ints]]:
+def _by_rater_count(item_of: Ints) -> list[tuple[Ints, Ints]]:
     """For each count k of raters, the items that have k, and their (items, k) rating rows."""
     order = np.argsort(item_of, kind="stable")
     counts = np.bincount(item_of)
@@ -188,7 +188,7 @@ def _blocks(item_of: Ints) -> list[tuple[Ints, Ints]]:
     return [(items, order[starts[items, None] + np.arange(size)]) for items, size in groups]
 
 
-def _said(panel: Panel, criterion: Criterion, cell: Floats, row: int) -> str:
+def _as_typed(panel: Panel, criterion: Criterion, cell: Floats, row: int) -> str:
     if criterion.name in panel.typed:
         return " ".join(str(panel.typed[criterion.name][row]).split())
     return kind_of(criterion).format_cell(cell)

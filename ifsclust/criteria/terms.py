@@ -73,7 +73,7 @@ _CHINESE_LEVEL = (
     "非常低",
     "极低, 極低",
 )
-# The scales of questionnaires, whose seven points take the grades from 0.9 down.
+# The indices into `_GRADES` of the seven points of a questionnaire's scale.
 _SEVEN = (1, 3, 4, 5, 6, 7, 9)
 _AGREEMENT = (
     "strongly agree, completely agree, totally agree, agree strongly",
@@ -96,7 +96,7 @@ _CHINESE_AGREEMENT = (
 
 
 def _bipolar(good: str, bad: str) -> tuple[str, ...]:
-    """Nine points, since "very" may be the end of a scale or stand inside "extremely"."""
+    """A scale of nine points, so that it has room for both "very" and "extremely"."""
 
     def side(word: str) -> list[str]:
         degrees = ("extremely _, completely _", "very _, highly _", "_, moderately _, mostly _")
@@ -155,7 +155,11 @@ BALLOT = tuple(
 
 
 class TermSet(NamedTuple):
-    """Built-in words: one term for each grade, and whether they judge, measure or do neither."""
+    """A built-in scale, with one term for each grade.
+
+    It `judges` if its words say what is better, as "good" does. It `measures` if they say only how
+    much, as "high" does. A scale of agreement or frequency does neither.
+    """
 
     terms: tuple[Term, ...]
     judges: bool

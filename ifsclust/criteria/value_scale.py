@@ -13,14 +13,15 @@ from ifsclust.labels import Col
 
 Ranges = str | Iterable[str] | Mapping[Col, Sequence[float] | float | str]
 
-# Each rule is also the option that states it. These are the ends that the options take.
+# Each rule has an option of the same name. The text says what that option takes, for messages.
 RULES = {
     "marks": "COLS=LOW..HIGH with LOW from 0 up and below HIGH, as in quality=1..5",
     "range": "COL=LOW..HIGH with LOW below HIGH, as in price=0..500",
     "target": "COL=VALUE or COL=LOW..HIGH, as in pH=6.5..7.5",
     "amount": "COLS, and no ends",
 }
-# Among this many items, a column of two values is a code or a flag, unless it holds marks.
+# In a table of at least this many items, a column with only two values is taken for a code or a
+# flag rather than an amount.
 MANY_ITEMS = 10
 
 
@@ -125,7 +126,7 @@ def parse_scales(rule: str, given: Any) -> list[tuple[Col, ValueScale]]:
         texts = [given] if isinstance(given, str) or not isinstance(given, Iterable) else given
         if rule == "amount":
             return [(names, ValueScale()) for names in texts]
-        # A name may hold commas, so only one that follows a number parts two entries.
+        # A name may hold commas, so a comma separates two entries only if it follows a number.
         lines = (re.sub(r"(=[-+.\de ]+),(?=[^=]+=)", "\\1\n", str(text)) for text in texts)
         entries = [part.rpartition("=")[::2] for line in lines for part in line.split("\n")]
     for name, ends in entries:

@@ -39,13 +39,13 @@ class TypedWeights(NamedTuple):
     """What a list of weights, or a committee's judgments, say about s criteria.
 
     Attributes:
-        values: (s,) summing to 1.
+        values: (s,) the weights, which sum to 1.
         importances: (s, 2) as IF numbers, if any was given as one or as a word; else None.
         sharing: (s,) those that were not named, and share what is left of 100% equally.
         total: The sum of the weights as they were typed.
-        warning: On a weight that may not do what was meant.
+        warning: Says that a weight may not do what was meant; else empty.
         judgments: The order, ranges or comparisons that gave the weights, if any did.
-        spread: (k, s) how each of the k weights that those give is shared among the criteria.
+        spread: (k, s) how each of the judgments' k weights is shared among the criteria.
     """
 
     values: Floats
@@ -68,10 +68,12 @@ def parse_weights(
     """Weights for `names`, in their order. `what` is what the messages call one of the names.
 
     `given` is text such as "price=3,quality=very important" or "3,1", a mapping from names, or a
-    sequence in the order of `names`. With `optional`, it may name only some. The others where that
-    is true then keep the weights that `own` gives, or else count 1, or "medium" beside words.
-    Beside percentages they share what is left of 100% in those proportions. The weight of one of
-    the `categories` is shared likewise.
+    sequence in the order of `names`.
+
+    If `optional` is given, some names may be left out. Those where `optional` is false get 0. The
+    rest keep the table's weights, which `own` returns. If it has none they count 1, or "medium"
+    if the given weights are words. If the given weights are percentages, the rest share what is
+    left of 100% in those proportions. The weight of one of the `categories` is shared likewise.
     """
     entries = _by_place(given, names, what, categories)
     absent = ~np.isin(np.arange(len(names)), [j for places in entries for j in places])
@@ -89,7 +91,7 @@ def parse_weights(
     percent = any(str(value).strip().endswith(("%", "％")) for value in entries.values())
     graded = any(isinstance(value, IFN) for value in read.values())
     base = own() if others.any() or len(read) < np.count_nonzero(~absent) else None
-    usual = _usual(
+    usual = _unnamed_weights(
         base if others.any() else None, read, len(names), graded and not percent, percent
     )
     proportions = counts * (base.values if base else 1.0)
@@ -125,7 +127,7 @@ def parse_weights(
     )
 
 
-def _usual(
+def _unnamed_weights(
     base: TypedWeights | None, read: dict[Any, float | IFN], count: int, graded: bool, percent: bool
 ) -> list[float | IFN]:
     """What each criterion counts if it is not named, in the units of those that are."""
@@ -138,7 +140,7 @@ def _usual(
         )
     if base.importances is not None:
         return [IFN(*pair) if pair[0] <= 1 else pair[0] for pair in base.importances.tolist()]
-    # Beside a table's 50%, a plain 40 is 40%.
+    # If the table's weights are shares of 1 and the user types 40, that means 40%.
     unit = 100 if abs(base.total - 1) < _ROUNDING and max(map(crisp, read.values())) > 1 else 1
     return list(base.values * base.total * unit)
 

@@ -89,7 +89,7 @@ def _scratch_folder() -> Iterator[None]:
 
 @contextmanager
 def _interrupts_held() -> Iterator[None]:
-    """Put off Ctrl-C and SIGTERM until the block ends. Processes started in it hear no Ctrl-C.
+    """Delay Ctrl-C and SIGTERM until the block ends. Processes started in it ignore Ctrl-C.
 
     A terminal interrupts every process of the job, but the client must stop its workers in order.
     """
@@ -111,7 +111,7 @@ def _interrupts_held() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, mask)
         for number, handler in handlers.items():
             signal.signal(number, handler)
-        # Also if the start failed, as it may when the signal reached the workers too.
+        # The signal is raised even if the start failed, since the signal may be why it failed.
         if heard:
             signal.raise_signal(heard[0])
 

@@ -21,7 +21,7 @@ from ifsclust.decision.cluster import Count, Fitted, describe, fit
 from ifsclust.decision.grouping import Grouping
 from ifsclust.decision.pipeline import AUTO, ClusterOptions, FeatureScaler, Prepared, method_of
 from ifsclust.distributed.client import in_chunks, on_workers, require_dask, workers
-from ifsclust.distributed.parquet import Chunk, Parts, check_apart
+from ifsclust.distributed.parquet import Parts, Piece, check_apart
 from ifsclust.distributed.schema import CellReader, infer_schema
 from ifsclust.errors import InputError, counted, listed
 from ifsclust.io.export import TABLE_SUFFIXES, beside
@@ -63,7 +63,7 @@ def on_sample(whole: Partition, sample: Features) -> Partition:
 
 
 def describe_sample(sample: DecisionTable, fitted: Fitted, counts: GroupCounts) -> Grouping:
-    """As `describe`, with the groups' true sizes. A sample cannot name the best, so none ranks."""
+    """As `describe`, with the groups' true sizes. A sample may miss the best, so it is unranked."""
     grouping = describe(sample, fitted, sample_of=counts.rows)
     means = counts.memberships / np.maximum(counts.sizes, 1)
     groups = tuple(
@@ -77,7 +77,7 @@ def describe_sample(sample: DecisionTable, fitted: Fitted, counts: GroupCounts) 
     return attrs.evolve(grouping, explanation=explanation, warnings=warnings)
 
 
-Scaled = Callable[[Chunk], Floats]
+Scaled = Callable[[Piece], Floats]
 
 
 def label_parts(
@@ -86,7 +86,7 @@ def label_parts(
     # The workers need the centers and the space, and none of the sample's rows.
     data = attrs.evolve(partition.data, rows=partition.data.rows.take(np.arange(0)), items=None)
     rule = attrs.evolve(partition, data=data, labels=partition.labels[:0])
-    jobs: list[tuple[Chunk, Path | None]] = []
+    jobs: list[tuple[Piece, Path | None]] = []
     joins: list[tuple[list[Path], Path]] = []
     for path, pieces in parts.files.items():
         if folder is None:
@@ -101,14 +101,14 @@ def label_parts(
         jobs += zip(pieces, drafts, strict=True)
     counts = reduce(add, on_workers(_label, jobs, scaled, rule))
     on_workers(_join, joins)
-    # Only now, since a worker that is lost has its finished joins done again.
+    # The drafts are deleted only now, since Dask repeats the finished joins of a worker that dies.
     for drafts, _ in joins:
         for draft in drafts:
             draft.unlink()
     return counts
 
 
-def _label(job: tuple[Chunk, Path | None], scaled: Scaled, rule: Partition) -> GroupCounts:
+def _label(job: tuple[Piece, Path | None], scaled: Scaled, rule: Partition) -> GroupCounts:
     piece, target = job
     labels: Ints = np.empty(0, np.intp)
     memberships: Floats = np.empty((0, rule.c))
@@ -188,7 +188,7 @@ def _run_on_parts(
     return on_sample(recipe.run(attrs.evolve(prepared, features=whole), count), prepared.features)
 
 
-def _scaled(reader: CellReader, encoding: FeatureScaler, piece: Chunk) -> Floats:
+def _scaled(reader: CellReader, encoding: FeatureScaler, piece: Piece) -> Floats:
     return encoding.encode(reader.cells(piece))
 
 

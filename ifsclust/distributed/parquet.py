@@ -32,8 +32,12 @@ _FOOT_ROWS = 200
 
 
 @attrs.frozen
-class Chunk:
-    """A run of rows in one file: `rows` of them from `start`, which is row `first` of the whole."""
+class Piece:
+    """Consecutive rows of one file.
+
+    There are `rows` of them. They begin at row `start` of the file, which is row `first` of the
+    whole table.
+    """
 
     file: ParquetFile
     start: int
@@ -48,8 +52,8 @@ class Chunk:
         grid = frame_grid(frame.get_columns(), self.file.name)
         return _every_row(traced(grid, lambda row, _: f"row {row + self.start}"), options)
 
-    def own(self, rows: Ints) -> Ints:
-        """Those of the whole's sorted rows that lie here, as indices into this piece."""
+    def local_rows(self, rows: Ints) -> Ints:
+        """Of these sorted rows of the whole table, those in this piece, as indices into it."""
         low, high = rows.searchsorted([self.first, self.first + self.rows])
         return rows[low:high] - self.first
 
@@ -63,7 +67,7 @@ class Parts:
 
     columns: tuple[str, ...]
     index: frozenset[str]
-    files: dict[Path, tuple[Chunk, ...]]
+    files: dict[Path, tuple[Piece, ...]]
     folder: Path
     notes: tuple[str, ...]
 
@@ -77,12 +81,12 @@ class Parts:
         size, first, files = max(1, CHUNK_CELLS // len(model.schema)), 0, {}
         for file in opened:
             _check_alike(file, model)
-        # If the last part ends in totals, each may.
+        # The other parts are checked for rows of totals only if the last one ends in some.
         totalled = _totals(next(file for file in reversed(opened) if file.height))
         for path, file in zip(paths, opened, strict=True):
             height = file.height - (_totals(file) if totalled else 0)
             files[path] = tuple(
-                Chunk(file, start, min(size, height - start), first + start)
+                Piece(file, start, min(size, height - start), first + start)
                 for start in range(0, max(height, 1), size)
             )
             first += height
@@ -93,8 +97,8 @@ class Parts:
         return cls(tuple(_columns(model)), index, files, folder, notes)
 
     @property
-    def pieces(self) -> list[Chunk]:
-        """Those that hold rows."""
+    def pieces(self) -> list[Piece]:
+        """The pieces that hold rows."""
         return [piece for pieces in self.files.values() for piece in pieces if piece.rows]
 
     def __len__(self) -> int:
@@ -119,7 +123,7 @@ class Parts:
 
 
 def _every_row(grid: Grid, options: ReadOptions) -> DecisionTable:
-    """In a table in parts, every row is an item. Only the fields are guessed, unless they are given."""
+    """Read a grid in which every row is an item, so that only the columns are guessed."""
     reading = attrs.evolve(options.reading or Reading(), blocks=[_EVERY_ROW])
     book = Book(grid.source, {"": lambda: grid}, [""])
     return table_of(book, attrs.evolve(options, reading=reading, layout="rows"))
@@ -146,7 +150,7 @@ def _totals(file: ParquetFile) -> int:
 
 
 def _columns(file: ParquetFile) -> dict[str, pl.DataType]:
-    """All but old row numbers, which pandas stores in some parts of a table and not in others."""
+    """The file's columns, less the row numbers that pandas stores in only some of its parts."""
     return {
         name: dtype
         for name, dtype in file.schema.items()
@@ -230,7 +234,7 @@ def _search(path: Path) -> tuple[list[Path], list[Path]]:
 
 
 def _matches(base: Path, pattern: Sequence[str]) -> Iterator[Path]:
-    """As glob, but a wildcard enters no folder that is not data, and no loop of links."""
+    """As glob, but a wildcard skips folders such as _temporary, and never follows a loop."""
     if not pattern:
         yield from [base] if os.path.lexists(base) else []
         return
@@ -273,8 +277,8 @@ def _in_order(paths: Iterable[Path]) -> list[Path]:
     """By name, with part.2 before part.10."""
 
     def key(path: Path) -> list[str | int]:
-        pieces = re.split("([0-9]+)", str(path))
-        return [int(piece) if at % 2 else piece for at, piece in enumerate(pieces)]
+        runs = re.split("([0-9]+)", str(path))
+        return [int(run) if at % 2 else run for at, run in enumerate(runs)]
 
     return sorted(sorted(paths), key=key)
 

@@ -10,11 +10,12 @@ import polars as pl
 
 from ifsclust.criteria.sampling import extreme_rows, sampled_rows
 from ifsclust.distributed.client import on_workers
-from ifsclust.distributed.parquet import Chunk, Parts
+from ifsclust.distributed.parquet import Parts, Piece
 from ifsclust.errors import InputError
 from ifsclust.labels import flag, split_names
 from ifsclust.reading.guess.fields.decimal_mark import marks
 from ifsclust.reading.options import ReadOptions
+from ifsclust.reading.record import Reading
 from ifsclust.table import DecisionTable
 from ifsclust.values import Floats, Ints
 
@@ -29,7 +30,7 @@ class CellReader:
         columns: The files' columns that hold criteria.
         options: The criteria, and the user's words for a blank.
         sources: For each criterion its one or two columns; empty if they are nested.
-        plain: Whether every piece was seen to store its cells just as they parse.
+        plain: Whether every piece stores its cells as plain numbers, so that none needs parsing.
     """
 
     columns: tuple[str, ...]
@@ -40,7 +41,12 @@ class CellReader:
     @classmethod
     def like(cls, sample: DecisionTable, columns: tuple[str, ...], options: ReadOptions) -> Self:
         decimal = options.decimal or _decimal_mark(sample)
-        known = ReadOptions(like=sample.criteria, missing=options.missing, decimal=decimal)
+        known = ReadOptions(
+            like=sample.criteria,
+            reading=Reading(fields=sample.reading.criteria, missing=sample.missing),
+            missing=options.missing,
+            decimal=decimal,
+        )
         if sample.original.width != len(columns):
             return cls(columns, known, ())
         places = {role.name: role.positions for role in sample.roles if role.job == "criterion"}
@@ -48,7 +54,7 @@ class CellReader:
         sources = (tuple(columns[at - 1] for at in places[c.name][:2]) for c in sample.criteria)
         return cls(tuple(columns[at - 1] for at in used), known, tuple(sources))
 
-    def cells(self, piece: Chunk) -> Sequence[Floats]:
+    def cells(self, piece: Piece) -> Sequence[Floats]:
         frame = piece.read(self.columns)
         return self.stored(frame) if self.plain else piece.table(frame, self.options).columns
 
@@ -73,13 +79,16 @@ class CellReader:
 
 
 def infer_schema(parts: Parts, options: ReadOptions) -> tuple[DecisionTable, CellReader]:
-    """The rows that an in-memory run measures its scales and weights on, and how to read the rest.
+    """A sample of the table, and a reader for its pieces.
 
-    Two passes: one draws the sample, and one checks every cell and finds the extreme rows.
+    The sample holds the rows on which a run in memory would measure its scales and weights.
+    One pass draws it, and a second checks every cell and finds the extreme rows.
     """
     pieces, rows = parts.pieces, sampled_rows(len(parts))
     options = _with_labels(parts, options)
-    drawn = _joined(on_workers(_pick, [(p, p.own(rows)) for p in pieces], parts.columns))
+    drawn = _joined(
+        on_workers(_pick, [(piece, piece.local_rows(rows)) for piece in pieces], parts.columns)
+    )
     first = parts.table(*_with_rare_cells(parts, drawn, rows), options)
     if first.panel is not None:
         raise InputError("--dask cannot merge experts. Merge them first, or pass --ignore COLS.")
@@ -117,7 +126,11 @@ def _decimal_mark(sample: DecisionTable) -> str:
 
 
 def _with_labels(parts: Parts, options: ReadOptions) -> ReadOptions:
-    """Name the columns that only label rows: one that counts them no longer does in a sample."""
+    """Add options that name the numeric columns which only label the rows.
+
+    A column 1, 2, 3, ... shows as a row counter in the first rows, but would pass for a criterion
+    in a random sample.
+    """
     heads = [
         attrs.evolve(piece, rows=min(piece.rows, _HEAD_ROWS - piece.first)).read(parts.columns)
         for piece in parts.pieces
@@ -142,7 +155,7 @@ def _with_rare_cells(parts: Parts, drawn: pl.DataFrame, rows: Ints) -> tuple[pl.
 
 
 def _first_known(
-    piece: Chunk, columns: tuple[str, ...], unseen: Sequence[str]
+    piece: Piece, columns: tuple[str, ...], unseen: Sequence[str]
 ) -> tuple[pl.DataFrame, Ints]:
     firsts = {int(row) for cells in piece.read(unseen) for row in _known(cells).arg_true()[:1]}
     rows = np.array(sorted(firsts), dtype=np.intp)
@@ -154,15 +167,15 @@ def _known(cells: pl.Series) -> pl.Series:
     return (cells.fill_nan(None) if cells.dtype.is_float() else cells).is_not_null()
 
 
-def _pick(job: tuple[Chunk, Ints], columns: tuple[str, ...]) -> pl.DataFrame:
+def _pick(job: tuple[Piece, Ints], columns: tuple[str, ...]) -> pl.DataFrame:
     piece, rows = job
     return piece.read(columns)[rows]
 
 
 def _check(
-    piece: Chunk, columns: tuple[str, ...], reader: CellReader
+    piece: Piece, columns: tuple[str, ...], reader: CellReader
 ) -> tuple[pl.DataFrame, Ints, bool]:
-    """Parse a piece. Return its extreme rows, their numbers, and whether it is stored plain."""
+    """Parse a piece. Return its extreme rows, their numbers, and whether parsing was needless."""
     frame = piece.read(columns)
     cells = piece.table(frame[list(reader.columns)], reader.options).columns
     rows = extreme_rows(cells)

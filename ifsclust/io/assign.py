@@ -48,7 +48,11 @@ def assign(
 
 
 def _read_new(model: Model, source: Source, asked: dict[str, Any]) -> DecisionTable:
-    """Which saved choices apply shows only once the file is read. Most files need none."""
+    """Read new items with the model's saved options.
+
+    Some of those, such as the column of experts, suit only some files. So the file is first read
+    without them, and read again if it turns out to need them.
+    """
     book = open_book(source, asked.get("encoding"))
 
     def read(keywords: dict[str, Any]) -> DecisionTable:
@@ -62,7 +66,7 @@ def _read_new(model: Model, source: Source, asked: dict[str, Any]) -> DecisionTa
             book, **keywords, like=model.criteria, reading=Reading(fields=saved.criteria)
         )
 
-    # These are an error until the experts' column is known.
+    # These two options are held back, since they are an error until the experts' column is known.
     merging = {key: value for key, value in asked.items() if key in ("merge", "expert_weights")}
     saved = {k: v for k, v in given(model.reading).items() if k not in _IF_NEEDED}
     columns = saved | {key: value for key, value in asked.items() if key not in merging}

@@ -17,11 +17,12 @@ TABLE_SUFFIXES = (".csv", ".xlsx", ".parquet")
 _EXCEL_ROWS = 1_048_575
 _EXCEL_COLUMNS = 16_384
 _FLOAT_DIGITS = 17
-# Not 007, and no more digits than a spreadsheet keeps.
+# Text that is safe to store as a number: it has no leading zero, as 007 does, and no more digits
+# than a spreadsheet keeps.
 _NUMBER = r"^-?(0|[1-9][0-9]{0,14})(\.[0-9]+)?([eE][+-]?[0-9]{1,2})?$"
-# As a number, the name 1.10 would be shown as 1.1.
+# An item's name is stored as a number only if it is whole, since 1.10 would be shown as 1.1.
 _WHOLE = r"^(0|[1-9][0-9]{0,14})$"
-# Leading zeros, or more whole digits than a float keeps.
+# Text that a float would change: it has leading zeros, or more whole digits than a float keeps.
 _NOT_A_FLOAT = r"^\s*(0[0-9]|[-+]?[0-9]{16})"
 _DAY = r"^[0-9]{4}-[0-9]{2}-[0-9]{2}"
 _TIME = r" [0-9]{2}:[0-9]{2}:[0-9]{2}(\.[0-9]{1,6})?"
@@ -34,7 +35,10 @@ def write_beside(
     before: Sheets | None = None,
     after: Sheets | None = None,
 ) -> None:
-    """Write a row of results beside each item, between other sheets, sparing the table's file."""
+    """Write each item's own columns and its results, but never over the table's file.
+
+    A workbook also gets the sheets `before` and `after` this one.
+    """
     items = beside_original(table, results)
     if Path(path).suffix.lower() != ".csv":
         items = items.with_columns(_typed_as_read(table, items))
@@ -55,7 +59,11 @@ def beside_original(table: DecisionTable, results: pl.DataFrame) -> pl.DataFrame
 
 
 def beside(original: pl.DataFrame, results: pl.DataFrame) -> pl.DataFrame:
-    """Scripts rely on the results' names, so on a clash the input's `group` is `group_input`."""
+    """The two frames side by side.
+
+    Scripts rely on the names of the results, so if both have a column such as `group`, it is the
+    input's that is renamed, to `group_input`.
+    """
     results = results.drop("item", strict=False)
     taken, renamed = {*original.columns, *results.columns}, {}
     for name in sorted(set(original.columns) & set(results.columns)):
@@ -95,7 +103,11 @@ def write_sheets(sheets: Sheets, path: PathLike, keep: Inputs = ()) -> None:
 
 
 def _typed_as_read(table: DecisionTable, items: pl.DataFrame) -> Iterable[pl.Series]:
-    """Text columns as numbers, dates or durations. Only the reader knows what 1.234,5 was."""
+    """The table's text columns as numbers, dates or durations, where that loses nothing.
+
+    A criterion takes the values that the reader parsed, since text such as 1.234,5 depends on the
+    decimal mark that it found.
+    """
     places = {criterion.name: at for at, criterion in enumerate(table.criteria)}
     headers = items.columns
     read = {

@@ -10,7 +10,10 @@ from ifsclust.judgments.pairwise import Pairwise
 
 
 def judgments_to_csv(parts: Iterable[Pairwise]) -> str:
-    """A matrix for each. Only the half from 1 up is written, as a spreadsheet makes 1/3 a date."""
+    """The comparisons as CSV text, with one matrix for each part.
+
+    Only ratios of 1 or more are written, since a spreadsheet would turn 1/3 into a date.
+    """
     rows: list[list[str | None]] = []
     for part in parts:
         if part.partly_known:

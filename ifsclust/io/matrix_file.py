@@ -109,7 +109,8 @@ def matrix_to_csv(matrix: Matrix[Any, Any]) -> str:
     if matrix.rows is None and matrix.columns is None:
         return str(lines.str.join("\n").item()) + "\n"
     headers = pl.Series(matrix.columns or default_columns(matrix.shape[1]))
-    # A header that could pass for grades, or for the heading of row names, needs its corner.
+    # The header starts with "id" if there are row names, or if it could otherwise be misread as a
+    # row of grades or as having row names.
     if matrix.rows or is_name_header(headers[0]) or not _are_text(headers).all():
         headers = pl.concat([pl.Series([NAMES_COLUMN]), headers])
         lines = (_quoted(pl.Series(matrix.rows)) + "," if matrix.rows else ",") + lines
@@ -137,7 +138,7 @@ def _grid(source: Source, encoding: str | None) -> Grid:
 
 
 def _trimmed(grid: Grid) -> Grid:
-    """With "" in each empty cell, and the width of each row up to its last filled cell."""
+    """The grid with "" in each empty cell, and `widths` up to each row's last filled cell."""
     if not len(grid.rows):
         raise InputError(f"{grid.source} is empty. Give a matrix of grades.")
     # A matrix may stand anywhere in a worksheet. Within it, an empty column is a fault to name.

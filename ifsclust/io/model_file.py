@@ -195,13 +195,16 @@ def load_model(path: PathLike) -> Model:
 
 
 def _laid_out(document: Document) -> str:
-    """Indented, with each list of numbers on one line. No JSON string holds a line break."""
+    """Indented JSON, with each list of numbers on one line.
+
+    The pattern cannot match inside a string, since JSON escapes a string's line breaks.
+    """
     text = json.dumps(document, indent=2, ensure_ascii=False)
     return re.sub(r"\[\n([-+.e\d,\s]+)\]", lambda row: f"[{' '.join(row[1].split())}]", text) + "\n"
 
 
 def _checksum(document: Document) -> str:
-    """Of the values alone, so that it survives other spacing, key order, or 2 for 2.0."""
+    """A hash of the values alone. Other spacing, key order, or 2 for 2.0 does not change it."""
     values = json.loads(json.dumps(document, allow_nan=False), parse_int=float)
     text = json.dumps(values, sort_keys=True, separators=(",", ":"))
     return hashlib.sha256(text.encode()).hexdigest()

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator
 from importlib.metadata import version
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -25,8 +26,7 @@ def summary_sheets(result: Grouping | Ranking) -> dict[str, pl.DataFrame]:
 
 
 def _grouped_items(grouping: Grouping) -> pl.DataFrame:
-    """`item`, `group` and the memberships; then score, rank and stability where there are any; and
-    `group_label`."""
+    """Each item's group and memberships, any score, rank and stability, and its group's label."""
     columns = grouping.to_frame().get_columns()
     if grouping.ranking is not None:
         columns += grouping.ranking.to_frame().select("score", "rank").get_columns()
@@ -84,25 +84,17 @@ def _figures(grouping: Grouping, group: Group) -> Iterator[tuple[str, float]]:
 
 def _weights(result: Grouping | Ranking) -> pl.DataFrame:
     criteria, entropies = result.table.criteria, result.weights.entropies
-    return pl.DataFrame(
-        {
-            "criterion": [criterion.name for criterion in criteria],
-            "kind": [criterion.kind for criterion in criteria],
-            "direction": [criterion.direction or "" for criterion in criteria],
-            **({} if entropies is None else {"entropy": entropies}),
-            "weight": result.weights.values,
-            **(
-                {"separation": result.explanation.separation}
-                if isinstance(result, Grouping)
-                else {}
-            ),
-            **(
-                {"importance": result.importances}
-                if isinstance(result, Grouping) and result.learned
-                else {}
-            ),
-        }
-    )
+    columns: dict[str, Any] = {
+        "criterion": [criterion.name for criterion in criteria],
+        "kind": [criterion.kind for criterion in criteria],
+        "direction": [criterion.direction or "" for criterion in criteria],
+        "entropy": entropies,
+        "weight": result.weights.values,
+    }
+    if isinstance(result, Grouping):
+        columns["separation"] = result.explanation.separation
+        columns["importance"] = result.importances if result.learned else None
+    return pl.DataFrame({name: cells for name, cells in columns.items() if cells is not None})
 
 
 def _settings(result: Grouping | Ranking) -> pl.DataFrame:

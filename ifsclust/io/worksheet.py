@@ -18,7 +18,7 @@ class Formula(NamedTuple):
 
 
 class Worksheet:
-    """A sheet of an XlsxWriter workbook. `raw` is XlsxWriter's own, for all but cells."""
+    """A sheet of a workbook. `raw` is XlsxWriter's own, to use for anything but writing cells."""
 
     def __init__(self, book: Any, name: str) -> None:
         self._book, self.raw = book, book.add_worksheet(name)
@@ -67,7 +67,7 @@ class Worksheet:
         self.set_print(_PAGE_WIDTH)
 
     def set_print(self, width: float) -> None:
-        """Landscape, on as few pages across as so many characters need."""
+        """Print in landscape, on as few pages across as `width` characters need."""
         self.raw.set_landscape()
         self.raw.set_paper(_A4)
         self.raw.set_margins(0.5, 0.5, 0.5, 0.7)

@@ -17,8 +17,9 @@ from ifsclust.reading.formats.dtypes import clock_text
 # By name, a frame or the function that fills the sheet.
 Sheets = Mapping[str, pl.DataFrame | Callable[[Worksheet], None]]
 
-_SUSPECT = r"^\s*(?:[=@]|[+-][0-9.]*[^0-9.])"
-# A blank such as "-", or one signed number with its currency or unit.
+_FORMULA_START = r"^\s*(?:[=@]|[+-][0-9.]*[^0-9.])"
+# Text that starts like a formula but cannot be one: a blank such as "-", or one signed number with
+# its currency or unit.
 _HARMLESS = r"^\s*(?:[+-]+|[+-] ?\p{Sc}?[0-9.,' ]*[0-9]\.?(?:[eE][+-]?[0-9]+)? ?[\pL\p{Sc}%°]*)\s*$"
 _CELL_CHARACTERS = 32_767
 _WIDTH_ROWS = 200
@@ -53,7 +54,11 @@ def os_errors() -> Iterator[None]:
 
 
 class _Unclosed(io.BytesIO):
-    """A ZipFile that was cut short writes its end when it is collected, which must not fail."""
+    """A buffer that stays open.
+
+    After an error, the abandoned ZipFile still writes to it when it is garbage-collected, and would
+    print a second error if it were closed.
+    """
 
     def close(self) -> None:
         pass
@@ -91,7 +96,7 @@ def write_workbook(sheets: Sheets, path: Path) -> None:
 
 def escape_formulas(frame: pl.DataFrame) -> pl.DataFrame:
     changed = []
-    for suspects in frame.select(pl.col(pl.String).str.contains(_SUSPECT)):
+    for suspects in frame.select(pl.col(pl.String).str.contains(_FORMULA_START)):
         texts, rows = frame[suspects.name], suspects.arg_true()
         rows = rows.filter(~texts.gather(rows).str.contains(_HARMLESS))
         if len(rows):

@@ -110,7 +110,6 @@ def test_a_function_stands_for_a_name():
         (lambda: QRung(0.1, 0.1, 2) < A, "Cannot combine QRung with IFN"),
         (lambda: IFSet([Interval(0.1, 0.2)]), "IFSet cannot hold Interval"),
         (lambda: ic.QRungMatrix.from_pairs([[QRung(0.1, 0.1, 2)]], 3), "q = 3 with q = 2"),
-        (lambda: ic.fcm(ic.IntervalMatrix([[(0.1, 0.2)], [(0.3, 0.4)]]), 2), "cluster(matrix"),
         (lambda: TFN(1, 2, 3) / TFN(-1, 1, 2), "may be 0"),
         (lambda: ic.ifwa([TFN(1, 2, 3)]), "Use ifmean"),
         (lambda: ic.similarity(TFN(1, 2, 3), TFN(1, 2, 3)), "use a distance"),

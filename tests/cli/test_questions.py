@@ -77,7 +77,7 @@ def test_an_export_keeps_an_excluded_item_with_its_reason(run, suffix):
 
 
 def test_requirements_may_be_added_one_by_one():
-    table = ic.read_table("shop.csv", require="price<=500").meeting("brand=Acme")
+    table = ic.read_table("shop.csv", require=["price<=500", "brand=Acme"])
     assert table.items == ("Ace, Ltd", "Fox")
     assert table.excluded.names.to_list() == ["Bolt", "Cog", "Dyn", "Eon"]
     assert table.all_names() == list(ic.read_table("shop.csv").items)

@@ -271,3 +271,12 @@ def test_the_decimal_mark_is_that_of_the_whole_and_not_of_a_part(tmp_path):
     assert centers(ic.cluster_parts(folder, 2)).ravel() == pytest.approx([105, 5204.5], abs=0.01)
     with pytest.raises(ic.InputError, match="lies inside"):
         ic.cluster_parts(folder / "**" / "*.parquet", 2, out=folder / "groups")
+
+
+def test_the_workers_obey_a_reading(address, tmp_path):
+    frame = catalogue(300).with_columns(price=pl.format("{} EUR net", pl.col("price").round(1)))
+    table = ic.DecisionTable.from_frame(frame, number="price", ignore="look")
+    folder = split(frame, tmp_path / "parts", [100, 200])
+    found = ic.cluster_parts(folder, 3, reading=table.reading, out=tmp_path / "out", dask=address)
+    assert list(found.groups[0].center) == ["price", "fit"]
+    assert read_back(tmp_path / "out")["group"].equals(ic.cluster(table, 3).to_frame()["group"])

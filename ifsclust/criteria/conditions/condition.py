@@ -29,7 +29,7 @@ _ORDERS: dict[str, Callable[[Any, Any], Any]] = {
     "<": operator.lt,
     ">": operator.gt,
 }
-# Merging experts leaves rounding error, by which "good" must not miss "good".
+# Merging experts leaves rounding error. This slack lets a merged "good" still meet ">=good".
 ROUNDING = 1e-12
 
 

@@ -1,4 +1,4 @@
-"""From typed text to conditions on a table: what each is about, and what its value stands for."""
+"""Parsing a condition such as "price<=500" into its subject, its sign and its threshold."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -55,7 +55,7 @@ def quoting(flag: str, text: str) -> Iterator[None]:
 
 
 def split_conditions(text: str) -> list[str]:
-    """A comma parts two conditions, unless it lies inside a name or a value such as 1,000."""
+    """Split at each comma, unless it lies inside a name or a value such as 1,000."""
     parts: list[str] = []
     for piece in text.split(","):
         if parts and not (re.search(SIGN, parts[-1]) and re.search(SIGN, piece)):
@@ -74,7 +74,7 @@ class Typed(NamedTuple):
 
     @classmethod
     def parse(cls, text: str, table: Table) -> Self:
-        """A header may itself hold a sign, so each is tried in turn."""
+        """Split the text at its sign. A header may hold a sign too, so each is tried in turn."""
         errors = []
         for found in re.finditer(SIGN, text):
             name, value = (
@@ -116,7 +116,11 @@ class Typed(NamedTuple):
 
 
 def find_subject(name: str, sign: str, table: Table) -> Subject:
-    """A column, else the score, else a category, else the one column that has this word."""
+    """What a name refers to.
+
+    It is tried as a column, then as "score", then as a category of criteria, and last as a word
+    that only one column's name contains.
+    """
     roles = _roles(table)
     try:
         role = roles[find_role(name, roles, table.original.columns or [r.name for r in roles])]
@@ -138,7 +142,7 @@ def find_subject(name: str, sign: str, table: Table) -> Subject:
 
 
 def _roles(table: Table) -> Sequence[Role]:
-    """A table that was not read from anywhere has criteria alone."""
+    """The columns' roles. In a table made from a matrix or an array, each is a criterion."""
     given = Reason(Code.GIVEN)
     places = enumerate(table.criteria, start=1)
     return table.roles or [Role(c.name, (j,), "criterion", c.kind, 0, given) for j, c in places]
@@ -199,7 +203,11 @@ def absent_words(condition: Condition, column: Column) -> dict[str, str]:
 
 
 def _least_in_top(value: str, known: Floats, column: Column, subject: Subject) -> Floats:
-    """The least of the largest amounts that together reach a share of the column's total."""
+    """The threshold for "in top 80%".
+
+    The amounts are added from the largest down until they reach that share of the total, and the
+    last one added is the threshold.
+    """
     found = re.fullmatch(r"([0-9]+(?:[.,][0-9]+)?) ?%", value)
     if not (found and 0 < (share := float(found[1].replace(",", ".")) / 100) <= 1):
         raise InputError('Give a share of the total up to 100%, as in "spend in top 80%".')
@@ -210,7 +218,7 @@ def _least_in_top(value: str, known: Floats, column: Column, subject: Subject) -
 
 
 def span(column: Column) -> str:
-    """What the items do offer, if they have an order."""
+    """A sentence that gives the column's range of values, or nothing for text."""
     if isinstance(column.cells, pl.Series):
         return ""
     cells = column.kind.mean_and_order(column.cells)[1]
@@ -227,7 +235,8 @@ def _cell(word: str, column: Column, subject: Subject, table: Table) -> Floats:
         else:
             cell = table.from_frame(pl.DataFrame({"value": [word]}), like=[criterion]).columns[0][0]
     if subject.points and "%" not in word:
-        # Under a category, 42 could be points or percent. As a score, 4 could be out of 5.
+        # A bare number is refused where it is ambiguous: 42 for a category could be points or
+        # percent, and a score of 4 could be out of 5.
         if cell > 1 and (cell <= 10 or subject.name != _SCORE):
             raise InputError(f"Give {subject.name} as a share of its points, such as 60%.")
         cell = np.asarray(100 * cell if cell <= 1 else cell)

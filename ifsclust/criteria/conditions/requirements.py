@@ -47,7 +47,7 @@ class Excluded:
         return len(self.rows)
 
     def places(self, kept: int) -> Ints:
-        """The order that puts so many kept items, followed by these, back in the file's order."""
+        """The indices that put the `kept` items, followed by these, back in the file's order."""
         others = np.delete(np.arange(kept + len(self)), self.rows)
         return np.argsort(np.concatenate([others, self.rows]))
 
@@ -67,7 +67,7 @@ class Excluded:
         original: pl.DataFrame,
         columns: Sequence[Floats],
     ) -> Self:
-        """These, and those of the items kept so far that have now `failed`."""
+        """These excluded items, and also the remaining items where `failed` is true."""
         kept = np.delete(np.arange(len(failed) + len(self)), self.rows)
         rows = np.concatenate([self.rows, kept[failed]])
         order, earlier = np.argsort(rows), [self.original] if len(self) else []

@@ -1,4 +1,4 @@
-"""The kinds of cell. Each is known to one file, and to the rest only as a `Kind`."""
+"""The kinds of cell. Each has its own file, and other code sees it only as a `Kind`."""
 
 from collections.abc import Iterable, Sequence
 from typing import TypeVar
@@ -34,7 +34,7 @@ __all__ = [
 K = TypeVar("K", bound=type[Kind])
 
 COMPOUND: tuple[type[Compound], ...] = (IntervalValued, Orthopairs, Intervals, Triangles)
-# Where two kinds get the same votes of a column, the later one wins.
+# If two kinds get the same number of votes for a column, the later one here wins.
 _BUILT_IN: tuple[type[Kind], ...] = (*COMPOUND, Category, YesNo, Intuitionistic, Number)
 KINDS = {each.name: each for each in _BUILT_IN}
 

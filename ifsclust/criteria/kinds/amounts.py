@@ -15,7 +15,7 @@ from ifsclust.labels import tidy
 from ifsclust.values import Bools, Floats
 
 RANGE = r"^(-?[0-9][0-9.,]*?) ?(?:-|–|~|\.\.|to) ?(-?[0-9][0-9.,]*)$"
-# Where something else parts the numbers, the comma of 1,200 may mark thousands or decimals.
+# In a cell such as [1,200; 1,500], the comma could mark either thousands or decimals.
 _THOUSANDS = r"(?:^|[^0-9.,])[1-9][0-9]{0,2},[0-9]{3}(?:[^0-9.]|$)"
 _PARTED = r"[0-9](?:,? +|.*[-–~;/]|\.\.).*[0-9]"
 
@@ -25,7 +25,10 @@ def unclear_commas(text: pl.Series) -> Bools:
 
 
 class Amounts(Compound):
-    """Parts that rise. They are scaled together, and a plain number has them all equal."""
+    """Cells whose parts rise from low to high and share one scale.
+
+    A plain number is read as a cell whose parts are all equal.
+    """
 
     def numbers(self, text: pl.Series) -> Floats:
         values = super().numbers(text)
@@ -58,7 +61,10 @@ class Amounts(Compound):
         return np.repeat((low + upward * (high - low))[:, None], len(self.parts), axis=1)
 
     def path(self, cell: Floats, column: Floats, up: bool, limit: float) -> Floats:
-        """The cell shifted whole, by round numbers, but not off a scale that the column is on."""
+        """The cell shifted by round numbers, keeping its width.
+
+        It stays at or above 0 if the column does, and likewise at or below 1 or 10.
+        """
         last = limit + cell[0] - float(self.score(cell))
         last = max(last, 0) if np.nanmin(column) >= 0 else last
         lows = Number(self.criterion).steps(cell[0], column.ravel(), up, last)

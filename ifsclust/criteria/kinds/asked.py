@@ -1,4 +1,4 @@
-"""What --kind says."""
+"""Parsing the option `kind`, by which the user says what cells in brackets are."""
 
 import re
 from typing import NamedTuple
@@ -10,7 +10,7 @@ _NAMES = ("if", "interval", "triangular")
 
 
 class Asked(NamedTuple):
-    """What --kind says: the name of a kind, or "" if it was not given, and the rung."""
+    """The name of the kind that was asked for, or "" if none was, and its rung q."""
 
     name: str = ""
     q: float = 1.0

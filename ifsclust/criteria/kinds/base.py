@@ -1,4 +1,4 @@
-"""`Kind`: all that the product knows of one kind of cell."""
+"""`Kind`: how one kind of cell is read, merged, grouped, ranked and described."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -36,9 +36,9 @@ class Tally(NamedTuple):
 class Kind:
     """The cells of one criterion. The defaults suit crisp amounts, of one part or of several.
 
-    A new kind subclasses this, sets the names, writes `recognize` and `parse`, and goes to
-    `register_kind`. Cells are (n,) floats, or (n, parts), and NaN where blank. A figure, such as
-    a group's mean, has the shape of one cell.
+    A new kind subclasses this, sets the names, writes `recognize` and `parse`, and is passed to
+    `register_kind`. Cells are (n,) floats, or (n, parts), and NaN where blank. A "figure" is a
+    value that sums up several cells, such as a group's mean. It has the shape of one cell.
 
     Attributes:
         name: What `Criterion.kind` and the model file call it.
@@ -73,11 +73,14 @@ class Kind:
 
     @classmethod
     def votes(cls, tallies: Sequence[Tally], vocabulary: Vocabulary) -> list[int]:
-        """How many cells of each of a table's columns speak for this kind."""
+        """For each column, how many cells suggest this kind. The kind with most votes is chosen."""
         return [tally.recognized for tally in tallies]
 
     def parse(self, column: TypedColumn) -> Parsed:
-        """The criterion with what its cells add to it, and the cells. A misfit is an error."""
+        """The criterion, completed by what the cells show, such as a unit, and their values.
+
+        A cell that is not of this kind raises an error.
+        """
         raise NotImplementedError
 
     @property
@@ -95,7 +98,8 @@ class Kind:
         """Each item's cell, from (items, experts, ...) ratings and (items, experts) weights."""
         shares = known_shares(ratings, weights.reshape(weights.shape + (1,) * len(self.shape)))
         mean = np.nansum(ratings * shares, axis=1)
-        # Held between the extremes, a repeated fact stays exactly itself, and all blanks give NaN.
+        # Clipping to the ratings' range keeps the mean of equal values exact, and gives NaN if all
+        # are blank.
         return np.asarray(np.clip(mean, np.fmin.reduce(ratings, 1), np.fmax.reduce(ratings, 1)))
 
     def disagreement(self, ranges: Floats, cells: Floats) -> Floats:
@@ -142,17 +146,27 @@ class Kind:
         return self.criterion, cells
 
     def resolved(self, cells: Floats, upward: float | Floats) -> Floats:
-        """The cells with what they leave open settled: 0 is lowest and 1 highest, or (n,) such."""
+        """The cells with their hesitancy or their range collapsed to one value.
+
+        `upward` is 0 for the lowest value that a cell allows and 1 for the highest. It is one
+        number, or one for each cell.
+        """
         return cells
 
     def steps(self, cell: Floats, column: Floats, up: bool, limit: float) -> Floats:
-        """Cells ever farther above this one, or below, as one might ask an item to reach.
+        """The values that an item could be asked to reach from this cell, nearest first.
 
-        An amount goes as far as the score `limit`, and by default to the column's extreme.
+        They rise if `up`, and else fall. They end at the column's extreme, unless a kind of
+        amount overrides this to go on as far as the score `limit`.
         """
         known = known_cells(column)
         last = known[self.score(known).argmax() if up else self.score(known).argmin()]
         return np.linspace(cell, last, 101)[1:]
+
+    def _beyond(self, cell: Floats, candidates: Floats, up: bool) -> Floats:
+        """The candidates whose score is above this cell's, or below it, nearest first."""
+        gains = (1 if up else -1) * (self.score(candidates) - self.score(cell))
+        return np.asarray(candidates[np.argsort(gains, kind="stable")][np.sort(gains) > 1e-12])
 
     def as_if_numbers(self, cells: Floats) -> tuple[Floats, Floats]:
         """mu and nu of each cell. An amount x on its min-max scale is <x, 1 - x>."""
@@ -180,12 +194,12 @@ class Kind:
             known = known[np.lexsort([known[:, 0], self.score(known).round(12)])]
         else:
             known = np.sort(known)
-        # Taken about a middle cell, the mean of equal cells is exactly their value.
+        # Averaging the offsets from the middle cell keeps the mean of equal cells exact.
         middle = known[len(known) // 2]
         return middle + (known - middle).mean(axis=0), known
 
     def compare(self, offsets: Floats) -> str:
-        """The word for a figure that lies these offsets above some others."""
+        """A word such as "higher", from the differences between one figure and each other."""
         leads = self.score(offsets)
         noise = 1e-12 * np.abs(leads).max()
         if (leads > noise).any() and (leads < -noise).any():
@@ -211,12 +225,17 @@ class Kind:
         parts = [f"{part:.3g}" for part in np.ravel(figure)]
         return f"({', '.join(parts)})" if self.parts else parts[0]
 
+    def _nearest_word(self, figure: Floats) -> str:
+        scale = self.criterion.scale
+        gaps = np.array([term.cell for term in scale]) - figure
+        return scale[int((gaps**2).sum(axis=1).round(12).argmin())].word
+
     def format_cell(self, cell: Floats) -> str:
         """One known cell, with all its digits."""
         return self.format(cell)
 
     def say(self, *figures: Floats) -> list[str]:
-        """Figures that may be blank, said so that their differences show."""
+        """Format figures that may be blank, with enough detail to tell them apart."""
         return ["blank" if np.isnan(each).any() else self.format(each) for each in figures]
 
     def say_range(self, low: Floats, high: Floats) -> str:
@@ -226,7 +245,7 @@ class Kind:
 
     @property
     def axis(self) -> tuple[str, tuple[str, ...]]:
-        """What the score is, such as its unit, and the words for 0, 1, ... if it stands for any."""
+        """For a plot of the score: its unit or formula, and any labels for the ticks 0, 1, ..."""
         return self.criterion.unit, ()
 
     def to_plain(self, figure: Floats) -> Any:

@@ -19,8 +19,8 @@ from ifsclust.labels import fold
 from ifsclust.values import Bools, Floats
 
 MOST_LEVELS = 1_000
-# Beyond so many one-hot cells, only the commonest levels get a feature. The others are rare in
-# every center, and so about equally far from them all.
+# If one-hot coding would need more cells than this, only the commonest levels get a feature. Little
+# is lost, since a rare level is about equally far from every center.
 _MOST_CELLS, _COMMON_LEVELS = 2**22, 100
 
 
@@ -82,7 +82,7 @@ class Category(Kind):
         return one_hot
 
     def decode(self, features: Floats, scale: Scale) -> Floats:
-        """Levels without a feature split what the others leave."""
+        """The share of each level. Levels without a feature share the remainder equally."""
         shares = (features / scale.shrink).clip(0, 1)
         if not scale.levels:
             return shares
@@ -96,7 +96,7 @@ class Category(Kind):
         return float(1 - shares @ shares) / 2
 
     def score(self, cells: Floats) -> Floats:
-        """Levels have no order, but a plot can still set them out. A figure is its commonest."""
+        """A cell's index among the levels, for plots. A figure gives its commonest level."""
         if cells.ndim == 1:
             return cells
         return np.where(np.isnan(cells[:, 0]), np.nan, cells.argmax(axis=1))

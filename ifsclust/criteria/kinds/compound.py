@@ -1,4 +1,4 @@
-"""What the kinds share whose cells are one of the algebra's other numbers."""
+"""What is shared by the kinds for intervals, triangles, q-rung and interval-valued pairs."""
 
 from collections.abc import Sequence
 from typing import Any, ClassVar
@@ -22,8 +22,8 @@ from ifsclust.values import Bools, Floats
 class Compound(Kind):
     """Several numbers in brackets, the words of a terms file, or a column for each part.
 
-    Such cells look alike, so the vote calls them all "if", and `reading.guess.fields.number_kinds` tells them
-    apart with the whole column in view.
+    One cell cannot show which of these kinds it is, so none of them votes. The column is first
+    taken for the kind "if", and the reader's `number_kinds` then decides from all of its cells.
 
     Attributes:
         number, matrix: The algebra's classes for one cell, and for a matrix of them.
@@ -67,12 +67,9 @@ class Compound(Kind):
             at = places[worded].astype(np.intp)
             values[worded] = np.array([term.cell for term in terms])[at]
             words = words_of_scale(terms, {terms[each] for each in np.unique(at)})
-            q = getattr(terms[0].number, "q", 1.0)
-            criterion = (
-                criterion
-                if column.known
-                else attrs.evolve(criterion, terms=terms, words=words, q=q)
-            )
+            if not column.known:
+                q = getattr(terms[0].number, "q", 1.0)
+                criterion = attrs.evolve(criterion, terms=terms, words=words, q=q)
         if column.vocabulary.missing:
             values[column.vocabulary.blank(text)] = np.nan
 
@@ -98,8 +95,7 @@ class Compound(Kind):
     def steps(self, cell: Floats, column: Floats, up: bool, limit: float) -> Floats:
         terms = self.criterion.scale
         cells = np.array([t.cell for t in terms]) if terms else self.path(cell, column, up, limit)
-        gains = (1 if up else -1) * (self.score(cells) - self.score(cell))
-        return np.asarray(cells[np.argsort(gains, kind="stable")][np.sort(gains) > 1e-12])
+        return self._beyond(cell, cells, up)
 
     def path(self, cell: Floats, column: Floats, up: bool, limit: float) -> Floats:
         """Cells to choose `steps` from. Ratings go to the best or the worst, in hundredths."""
@@ -121,9 +117,8 @@ class Compound(Kind):
         return f"({mu[0]:.12f}; {nu[0]:.12f})"
 
     def format(self, figure: Floats) -> str:
-        if scale := self.criterion.scale:
-            gaps = np.array([term.cell for term in scale]) - figure
-            return scale[int((gaps**2).sum(axis=1).round(12).argmin())].word
+        if self.criterion.scale:
+            return self._nearest_word(figure)
         parts = (f"{x:.2f}" if self.rated else short_number(x).replace(",", "") for x in figure)
         return self.number._TEXT.format(*parts)
 

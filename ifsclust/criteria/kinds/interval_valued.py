@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from ifsclust.algebra.aggregation import AGGREGATES
-from ifsclust.algebra.interval_valued import (
+from ifsclust.algebra.generalized import (
     IVIFN,
     RULE,
     IVIFMatrix,

@@ -10,15 +10,15 @@ import numpy as np
 import polars as pl
 
 from ifsclust.algebra.aggregation import AGGREGATES
-from ifsclust.algebra.qrung import invalid_rungs
+from ifsclust.algebra.generalized import invalid_rungs
 from ifsclust.algebra.validation import invalid_pairs, settled
 from ifsclust.criteria.criterion import Direction, Term
 from ifsclust.criteria.kinds.base import Kind, Parsed, Tally, is_spelled
 from ifsclust.criteria.kinds.text import (
-    _GAP,
     BRACKETED,
     CLOSING,
     EXPONENT,
+    GAP,
     OPENING,
     TWO_INTERVALS,
     TypedColumn,
@@ -32,11 +32,12 @@ from ifsclust.errors import suggestion
 from ifsclust.labels import fold, folded, tidy
 from ifsclust.values import Bools, Floats
 
+# A column with more cells than this is first tried with the quick parser for plain pairs.
 _MANY = 1_000
 _GRADE = rf"(?:[01]?[.,][0-9]+|[01]\.?|[1-9][.,]?[0-9]*[eE]-[0-9]+){EXPONENT}"
 # An interval, as pandas, polars and R label their bins.
 _HALF_OPEN = r"^(?:\(.*\]|\[.*\))$"
-_BARE_PAIR = rf"{_GRADE}(?:{_GAP}{_GRADE}){{1,2}}"
+_BARE_PAIR = rf"{_GRADE}(?:{GAP}{_GRADE}){{1,2}}"
 # How far a typed pi may be from 1 - mu - nu: three figures, each rounded to two decimals.
 PI_ROUNDING = 0.0151
 
@@ -61,22 +62,23 @@ class Intuitionistic(Kind):
         votes = []
         for tally in tallies:
             own = _count(tally, vocabulary.own)
-            known = _count(tally, built_in()) * _are_ratings(tally, letters)
+            known = _count(tally, built_in()) if _are_ratings(tally, letters) else 0
             pairs = tally.recognized - sum(tally.words.values())
-            # The user's own terms may be numbers, and then beat the kind "number".
+            # The user's own terms may be digits. If every cell is such a term, one extra vote makes
+            # this kind beat "number".
             votes.append(pairs + max(own, known) + (own == tally.filled))
         return votes
 
     def parse(self, column: TypedColumn) -> Parsed:
         cells, criterion = column.text, self.criterion
-        values = _pairs_if(cells, cells.head(100))
+        values = _pairs_unless_words(cells, cells.head(100))
         rest = np.flatnonzero(np.isnan(values[:, 0]))
         direction: Direction | None = "benefit"
         if rest.size:
             text = cells.gather(rest).fill_null("")
             spellings = text.unique().sort()
             words = folded(spellings)
-            meanings, grades = self._meanings(column, words), _pairs_if(spellings, words)
+            meanings, grades = self._meanings(column, words), _pairs_unless_words(spellings, words)
             for part, name in enumerate(self.parts):
                 table = {word: getattr(term, name) for word, term in meanings.items()}
                 found = words.replace_strict(table, default=None, return_dtype=pl.Float64)
@@ -105,7 +107,11 @@ class Intuitionistic(Kind):
     def _meanings(self, column: TypedColumn, words: pl.Series) -> dict[str, Term]:
         """The one term set that a column is read with: the user's own if it uses any of it."""
         own = self.criterion.terms if column.known else column.vocabulary.terms
-        if not is_built_in(own) if column.known else words.is_in(column.vocabulary.own).any():
+        if column.known:
+            uses_own = not is_built_in(own)
+        else:
+            uses_own = words.is_in(column.vocabulary.own).any()
+        if uses_own:
             return {fold(term.word): term for term in own if term.number is None}
         if is_ballot(words.filter(~words.is_in(column.vocabulary.blanks))):
             return {term.word: term for term in BALLOT}
@@ -144,8 +150,7 @@ class Intuitionistic(Kind):
             cells = (cell.round(2) + way * np.arange(101)[:, None] * self.signs / 100).round(2)
             cells = cells.clip(0, 1)
             cells[:, int(up)] = np.minimum(cells[:, int(up)], 1 - cells[:, int(not up)]).round(2)
-        gains = way * (self.score(cells) - self.score(cell))
-        return np.asarray(cells[np.argsort(gains, kind="stable")][np.sort(gains) > 1e-12])
+        return self._beyond(cell, cells, up)
 
     def as_if_numbers(self, cells: Floats) -> tuple[Floats, Floats]:
         return cells[:, 0], cells[:, 1]
@@ -155,11 +160,11 @@ class Intuitionistic(Kind):
         return "mu - nu"
 
     def compare(self, offsets: Floats) -> str:
-        knowledge = offsets.sum(axis=1)
-        if (np.abs(knowledge) > 2 * np.abs(self.score(offsets))).all() and not np.ptp(
-            np.sign(knowledge)
-        ):
-            return "less doubt on" if knowledge[0] > 0 else "more doubt on"
+        # A group may differ from all others far more in its hesitancy than in its score.
+        accuracy = offsets.sum(axis=1)
+        mostly = (np.abs(accuracy) > 2 * np.abs(self.score(offsets))).all()
+        if mostly and not np.ptp(np.sign(accuracy)):
+            return "less doubt on" if accuracy[0] > 0 else "more doubt on"
         return super().compare(offsets)
 
     def toward(self, more: bool) -> str:
@@ -168,9 +173,8 @@ class Intuitionistic(Kind):
         return super().toward(more)
 
     def format(self, figure: Floats) -> str:
-        if scale := self.criterion.scale:
-            gaps = np.array([(term.mu, term.nu) for term in scale]) - figure
-            return scale[int((gaps**2).sum(axis=1).round(12).argmin())].word
+        if self.criterion.scale:
+            return self._nearest_word(figure)
         return f"({figure[0]:.2f}, {figure[1]:.2f})"
 
     def format_cell(self, cell: Floats) -> str:
@@ -207,7 +211,10 @@ def valid_pairs(
 
 
 def _other_kinds(mu: Floats, nu: Floats) -> list[Choice]:
-    """The kinds under which these pairs are all valid. They are only offered: a slip looks alike."""
+    """The kinds under which these pairs are all valid.
+
+    They are offered and never assumed, since a mistyped IF number looks just the same.
+    """
     rungs = {2: "pythagorean", 3: "fermatean"}
     fits = (rungs.get(q, f"q={q}") for q in range(2, 11) if not invalid_rungs(mu, nu, q).any())
     kinds = [*islice(fits, 1), *([] if (mu > nu).any() else ["interval"])]
@@ -253,7 +260,8 @@ def _read_plain_pairs(cells: pl.Series, values: Floats) -> None:
 
 def _any_pairs(cells: pl.Series) -> pl.DataFrame:
     inner = pl.col("inner")
-    # A comma parts the numbers unless something else does; then it is a decimal mark.
+    # A comma separates the numbers, unless something else does, as in (0,6; 0,3). Then it is a
+    # decimal mark.
     parted = inner.str.contains("[;/]|[0-9] +[-+0-9.]|^[0-9]+,[0-9]+, |, [0-9]+,[0-9]+$")
     gaps = inner.str.replace_all(" *[;/] *|,? +", ";").str.replace_all(",", ".", literal=True)
     plain = pl.when(parted).then(gaps).otherwise(inner.str.replace_all(",", ";", literal=True))
@@ -265,8 +273,8 @@ def _any_pairs(cells: pl.Series) -> pl.DataFrame:
     return parts.select(**{name: pl.when(whole).then(grade) for name, grade in grades.items()})
 
 
-def _pairs_if(cells: pl.Series, sample: pl.Series) -> Floats:
-    """`parse_pairs`, which is slow to find that words are none, if the sample holds a digit."""
+def _pairs_unless_words(cells: pl.Series, sample: pl.Series) -> Floats:
+    """`parse_pairs`, but skipped if the sample has no digit, since it is slow on words."""
     has_digits = sample.str.contains("[0-9]").any()
     return parse_pairs(cells) if has_digits else np.full((len(cells), 3), np.nan)
 
@@ -276,14 +284,14 @@ def _term_set(
 ) -> tuple[tuple[Term, ...], Direction | None]:
     """The terms to keep with a column, in the column's own words, and its direction."""
     known = [built_in()[word] for word in used if word in built_in()]
-    telling = [scale for term, scale in known if (term.mu, term.nu) != MIDDLE]
+    off_middle = [scale for term, scale in known if (term.mu, term.nu) != MIDDLE]
     own = len(meanings) != len(built_in())
-    # By grading "agree" for themselves, users say that it is good.
-    judged = all(scale.judges or (own and not scale.measures) for scale in telling)
+    # A user who gives "agree" a grade of their own has said that agreeing is good.
+    judged = all(scale.judges or (own and not scale.measures) for scale in off_middle)
     direction: Direction | None = "benefit" if judged else None
     if own or not known:
         return tuple(meanings.values()), direction
-    scale = (telling or [known[0][1]])[0].terms
+    scale = (off_middle or [known[0][1]])[0].terms
     spelled = {
         (meanings[word].mu, meanings[word].nu): word
         for word in used

@@ -67,8 +67,9 @@ class Number(Kind):
             unread &= ~blank
 
         def hint(cell: str) -> str:
-            marked = f" with the decimal mark {mark!r}" * (mark == "," or "," in cell)
-            return f"The column holds numbers{marked}."
+            if mark == "," or "," in cell:
+                return f"The column holds numbers with the decimal mark {mark!r}."
+            return "The column holds numbers."
 
         column.refuse_unread(unread, hint)
         if odd.any():
@@ -85,7 +86,10 @@ class Number(Kind):
         return criterion, values
 
     def steps(self, cell: Floats, column: Floats, up: bool, limit: float) -> Floats:
-        """Round numbers: to four digits of the column's range, and no finer than it is typed."""
+        """Round numbers, in steps of the fourth digit of the column's range.
+
+        If the column is typed with fewer decimals than that, the steps are of its last decimal.
+        """
         known, way = known_cells(column), 1 if up else -1
         digits = min(3 - int(np.floor(np.log10(np.ptp(known) or 1.0))), _MOST_DIGITS)
         digits = next((d for d in range(digits) if (known.round(d) == known).all()), digits)
@@ -100,7 +104,7 @@ class Number(Kind):
 
     def format(self, figure: Floats, digits: int = 3) -> str:
         unit = self.criterion.unit
-        # Rounded to tens of cents, a price would read as another price.
+        # A price keeps its cents, since $19.99 shown as $20.0 would read as another price.
         digits = max(digits, 4) if unit in _SYMBOLS and 10 <= abs(figure) < 100 else digits
         return with_unit(short_number(float(figure), digits), unit)
 
@@ -115,7 +119,10 @@ class Number(Kind):
 
 
 def parse_numbers(cells: pl.Series, decimal: str = ".") -> tuple[Floats, pl.DataFrame]:
-    """(n,) values of text cells, NaN where one is no number; and the `row` and `unit` of some."""
+    """The (n,) values of text cells, and a frame of the `row` and `unit` of those with a unit.
+
+    A cell that holds no number gives NaN.
+    """
     plain = cells.str.strip_chars(" ")
     if decimal == ",":
         plain = plain.str.replace_many([",", "."], [".", "x"])
@@ -206,6 +213,7 @@ def short_number(number: float, digits: int = 3) -> str:
 
 def with_unit(number: str, unit: str) -> str:
     if unit in _SYMBOLS:
-        number += "0" * bool(re.search(r"\.[0-9]$", number))
+        if re.search(r"\.[0-9]$", number):
+            number += "0"  # Money has two decimals, as in $4.50.
         return f"-{unit}{number[1:]}" if number.startswith("-") else unit + number
     return number + unit if unit in ("", "%") else f"{number} {unit}"

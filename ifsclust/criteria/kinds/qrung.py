@@ -4,7 +4,7 @@ import attrs
 import numpy as np
 import polars as pl
 
-from ifsclust.algebra.qrung import QRung, QRungMatrix, invalid_rungs, raised
+from ifsclust.algebra.generalized import QRung, QRungMatrix, invalid_rungs, raised
 from ifsclust.criteria.kinds.base import Kind, Parsed
 from ifsclust.criteria.kinds.compound import Compound, partly_blank
 from ifsclust.criteria.kinds.intuitionistic import PI_ROUNDING, Intuitionistic, parse_pairs

@@ -22,10 +22,10 @@ _MOST_WORDS = 5
 OPENING, CLOSING = "(<[{〈⟨〈《【", ")>]}〉⟩〉》】"
 EXPONENT = "(?:[eE][-+]?[0-9]+)?"
 _ANY = rf"[-+]?(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+){EXPONENT}"
-_GAP = "(?: *[,;/] *| +)"
+GAP = "(?: *[,;/] *| +)"
 _OPEN, _CLOSE = (f"[{''.join(f'{chr(92)}x{{{ord(c):x}}}' for c in s)}]" for s in (OPENING, CLOSING))
-BRACKETED = rf"{_OPEN} *{_ANY}(?:{_GAP}{_ANY}){{1,2}} *{_CLOSE}"
-_INTERVAL = rf"({_OPEN} *{_ANY}{_GAP}{_ANY} *{_CLOSE})"
+BRACKETED = rf"{_OPEN} *{_ANY}(?:{GAP}{_ANY}){{1,2}} *{_CLOSE}"
+_INTERVAL = rf"({_OPEN} *{_ANY}{GAP}{_ANY} *{_CLOSE})"
 TWO_INTERVALS = rf"{_OPEN}? *{_INTERVAL} *[,;/]? *{_INTERVAL} *{_CLOSE}?"
 
 
@@ -124,7 +124,8 @@ class TypedColumn:
         if bad.any():
             said = self.text.filter(bad).str.strip_chars().unique(maintain_order=True)
             problem = f"{hint if isinstance(hint, str) else hint(said[0])} Correct the cell."
-            # A comma would part a word in two, and a cell with digits is hardly a blank.
+            # Offer to read these as blanks only if they are a few short words. `missing` would
+            # split one at a comma, and a cell with digits is unlikely to mean a blank.
             words = said.head(_MOST_WORDS + 1).to_list()
             blanks = len(words) <= _MOST_WORDS and not said.str.contains("[,0-9]|.{30}").any()
             choice = Choice(f"Read {listed(list(map(repr, words)))} as blank", {"missing": words})

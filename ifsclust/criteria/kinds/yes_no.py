@@ -31,7 +31,7 @@ class YesNo(Kind):
     @classmethod
     def votes(cls, tallies: Sequence[Tally], vocabulary: Vocabulary) -> list[int]:
         def answers(filled: int, recognized: int, words: dict[str, int]) -> bool:
-            # Letters are little to go on: F stands beside M as often as beside T.
+            # Single letters are weak evidence, since F means female as often as false.
             both = {"t", "f"} <= {*words} or {"y", "n"} <= {*words}
             return (
                 is_spelled([*words])
@@ -39,7 +39,7 @@ class YesNo(Kind):
                 or recognized == filled
             )
 
-        return [tally.recognized * answers(*tally) for tally in tallies]
+        return [tally.recognized if answers(*tally) else 0 for tally in tallies]
 
     def parse(self, column: TypedColumn) -> Parsed:
         answers = YES_NO | {"1": 1.0, "0": 0.0}

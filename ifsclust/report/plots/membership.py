@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ifsclust.algebra import IFN, FuzzySet, IFMatrix, IFSet
-from ifsclust.algebra.membership import Membership
+from ifsclust.algebra.sets import Membership
 from ifsclust.algebra.validation import as_floats
 from ifsclust.clustering.partition import Partition
 from ifsclust.criteria.criterion import Criterion
