@@ -19,6 +19,7 @@ from ifsclust.reading.formats.source import read_bytes, to_utf8
 from ifsclust.reading.options import ReadOptions
 from ifsclust.reading.record import Reading
 from ifsclust_cli.output import show_notes
+from ifsclust_cli.questions import assumed_answers
 from ifsclust_cli.saved_options import combined, has_effect, methods_by_family, without_overruled
 
 Command = Callable[..., None]
@@ -240,6 +241,12 @@ def as_texts(value: object) -> list[str]:
 def _save_run(ctx: click.Context, path: str) -> None:
     stored = load(path) if _has_text(expanded(path)) else {}
     given = _given(ctx)
+    whole = ctx.command.name == "inspect" or "reading" in ctx.meta
+    whole = whole or bool(given.keys() & {*BY_PLACE, "assume"})
+    if (table := ctx.meta.get("table") if whole else None) is not None:
+        table, answers = assumed_answers(table, ctx.meta.get("assumed", ()))
+        # Today's answers are saved in place of --assume, so that new doubts are still raised.
+        given = {name: value for name, value in given.items() if name != "assume"} | answers
     saved = _saved_options(ctx, path, stored)
     values = without_overruled(saved, given) | given
     changes = {name: value for name, value in values.items() if value != saved.get(name)}
@@ -247,9 +254,13 @@ def _save_run(ctx: click.Context, path: str) -> None:
         if others := methods_by_family(as_texts(stored.get(name, [])), _ranks(ctx), path)[1]:
             changes[name] = [*others, *as_texts(changes[name])]
     changes = _with_paths(changes, lambda file: Path(os.path.relpath(file, expanded(path).parent)))
-    whole = ctx.command.name == "inspect" or "reading" in ctx.meta or given.keys() & BY_PLACE
-    if whole and (table := ctx.meta.get("table")) is not None:
+    if table is not None:
         changes |= as_reading(values, table.reading)
+        # A reading that has not changed keeps the comments that a person added to it.
+        if changes["reading"] == stored.get("reading"):
+            del changes["reading"]
+        settled = (doubt for doubt in table.doubts if not doubt.topic)
+        show_notes([doubt.answer(doubt.choices[0], assumed=True) for doubt in settled])
         values = {name: value for name, value in values.items() if name not in _IN_READING}
     save(path, changes)
     show_notes([f"Wrote {path}."])

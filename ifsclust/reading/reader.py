@@ -24,6 +24,8 @@ Finish = Callable[[dict[str, Any], ReadOptions], T]
 
 # One answer may bring up the next question. A chain longer than this leads nowhere.
 _MOST_ANSWERS = 12
+# A choice is given up when this many ways of answering the doubts after it have failed.
+_MOST_TRIES = 30
 _PRIORITIES = "(priorities)"
 
 
@@ -92,39 +94,36 @@ def _read_once(book: Book, options: ReadOptions, finish: Finish[T], assumed: lis
 
 
 def _tried(doubt: Doubt, book: Book, options: ReadOptions, finish: Finish[T]) -> Doubt:
-    """The doubt with only those choices that lead to a table. If none does, the error is the first's."""
-    faults = [
-        _fault(doubt, choice, book, options, finish, _MOST_ANSWERS) for choice in doubt.choices
-    ]
-    if all(faults):
-        raise InputError(
-            f"{doubt.question} No answer gives a table. Under the likeliest: {faults[0]}"
-        )
-    return attrs.evolve(
-        doubt, choices=[c for c, fault in zip(doubt.choices, faults, strict=True) if not fault]
-    )
+    """The doubt with only those choices that lead to a table. If none does, it is an error."""
+    faults = [_fault(doubt, choice, book, options, finish) for choice in doubt.choices]
+    choices = [c for c, fault in zip(doubt.choices, faults, strict=True) if fault is None]
+    if not choices:
+        reason = f" No answer gives a table. Under the likeliest: {faults[0]}" if faults[0] else ""
+        raise InputError(doubt.question.removesuffix(" Or choose:") + reason)
+    return attrs.evolve(doubt, choices=choices)
 
 
 def _fault(
-    doubt: Doubt, choice: Choice, book: Book, options: ReadOptions, finish: Finish[T], depth: int
-) -> str:
-    """Why a choice gives no table, even after the best answer to each later doubt; else empty."""
-    try:
-        options = options.adding(choice.keywords)
-        _read_once(book, options, finish, [])
-    except InputError as error:
-        if not error.doubts or not depth or error.doubts[0].question == doubt.question:
-            return str(error)
-        later, faults = error.doubts[0], []
-        # Only the first two choices are followed far, so that the work cannot explode.
-        for rank, each in enumerate(later.choices):
-            faults.append(
-                _fault(later, each, book, options, finish, (depth - 1) // (rank + 1) ** 2)
-            )
-            if not faults[-1]:
-                return ""
-        return faults[0]
-    return ""
+    doubt: Doubt, choice: Choice, book: Book, options: ReadOptions, finish: Finish[T]
+) -> str | None:
+    """Why a choice gives no table, however later doubts are answered; None if it gives one.
+
+    The reason is empty if the choice just leaves its question open.
+    """
+    untried, faults = [(doubt, choice, options)], list[str]()
+    while untried and len(faults) < _MOST_TRIES:
+        doubt, choice, options = untried.pop()
+        try:
+            options = options.adding(choice.keywords)
+            _read_once(book, options, finish, [])
+        except InputError as error:
+            faults.append("" if error.doubts else str(error))
+            if error.doubts and doubt.question not in [each.question for each in error.doubts]:
+                later = error.doubts[0]
+                untried += [(later, each, options) for each in reversed(later.choices)]
+        else:
+            return None
+    return next(filter(None, faults), "")
 
 
 def as_settled(

@@ -1,11 +1,16 @@
-"""`Reading`: what every row and column of a table is. The guesser proposes one; `apply` obeys it."""
+"""`Reading`: what every row and column is. The guesser proposes one, and `apply` obeys it."""
 
+import re
 from collections.abc import Iterable, Mapping
+from numbers import Real
 from typing import Any, Self
 
 import attrs
 
+from ifsclust.algebra.aggregation import AGGREGATES
 from ifsclust.criteria.criterion import Direction, Reason
+from ifsclust.criteria.kinds import KINDS
+from ifsclust.criteria.value_scale import ValueScale
 from ifsclust.errors import InputError, choose, suggestion
 
 VERSION = 1
@@ -64,6 +69,11 @@ ROLL_UP_RULES = {
 }
 
 
+def _line_role(role: str) -> str:
+    """People think of a line of values as an item or as a criterion, and may call it so."""
+    return "values" if role in ("item", "criterion") else role
+
+
 @attrs.frozen
 class Line:
     """The role of the rows, or the columns, that a key finds.
@@ -77,7 +87,7 @@ class Line:
     """
 
     key: str
-    role: str = "values"
+    role: str = attrs.field(default="values", converter=_line_role)
     item: str = ""
     criterion: str = ""
     expert: str = ""
@@ -89,10 +99,7 @@ class Line:
 def _lines(given: Mapping[str, Any] | Iterable[Line]) -> tuple[Line, ...]:
     if not isinstance(given, Mapping):
         return tuple(given)
-    return tuple(
-        Line(key, said) if isinstance(said, str) else _made(Line, {"key": key, **said})
-        for key, said in given.items()
-    )
+    return tuple(_entry(Line, key, said) for key, said in given.items())
 
 
 @attrs.frozen(kw_only=True)
@@ -121,6 +128,12 @@ class Block:
     rows: tuple[Line, ...] = attrs.field(default=(), converter=_lines)
     columns: tuple[Line, ...] = attrs.field(default=(), converter=_lines)
 
+    def __attrs_post_init__(self) -> None:
+        for lines, other in (self.rows, "column"), (self.columns, "row"):
+            for line in lines:
+                if re.fullmatch(rf"{other} (-?[0-9]+|[A-Z]{{1,3}})", line.key):
+                    raise InputError(f"Move {line.key!r} to the block's {other}s.")
+
     def to_dict(self) -> dict[str, Any]:
         plain = _stated(self)
         for side in {"rows", "columns"} & plain.keys():
@@ -134,6 +147,14 @@ class Block:
 def _pairs(given: Any) -> tuple[tuple[str, Any], ...]:
     entries = given.items() if isinstance(given, Mapping) else given
     return tuple((key, tuple(x) if isinstance(x, list) else x) for key, x in entries)
+
+
+def _terms(given: Any) -> tuple[tuple[str, tuple[float, ...]], ...]:
+    terms = tuple((word, x if isinstance(x, tuple) else (x,)) for word, x in _pairs(given))
+    for word, parts in terms:
+        if not parts or not all(isinstance(part, Real) for part in parts):
+            raise InputError(f"The term {word!r} needs a number, or a list such as [0.7, 0.2].")
+    return terms
 
 
 @attrs.frozen
@@ -170,7 +191,7 @@ class Field:
     category: str = ""
     form: str = ""
     unit: str = ""
-    terms: tuple[tuple[str, tuple[float, ...]], ...] = attrs.field(default=(), converter=_pairs)
+    terms: tuple[tuple[str, tuple[float, ...]], ...] = attrs.field(default=(), converter=_terms)
     decimal: str = "."
     q: float = 1.0
     blank: float | None = None
@@ -180,7 +201,11 @@ class Field:
 
     def __attrs_post_init__(self) -> None:
         choose("role", self.role, FIELD_ROLES)
+        choose("kind", self.kind, dict.fromkeys([*KINDS, "text", "date", "blank"]))
+        choose("direction", self.direction or "cost", dict.fromkeys(("benefit", "cost")))
         choose("form", self.form or "sum", FORMS)
+        if self.scale:
+            ValueScale.parse(self.scale)
         choose("decimal mark", self.decimal, dict.fromkeys(".,"))
 
     @property
@@ -192,7 +217,7 @@ class Field:
         if self.role == "criterion":
             plain = {"kind": self.kind, **plain}
         if self.terms:
-            plain["terms"] = {word: list(cell) for word, cell in self.terms}
+            plain["terms"] = {word: list(x) if x[1:] else x[0] for word, x in self.terms}
         return plain | ({"columns": list(self.columns)} if self.columns else {})
 
 
@@ -217,7 +242,7 @@ class RollUp:
 
 
 def _fields(stored: Mapping[str, Any]) -> list[Field]:
-    return [_made(Field, {"name": name, **said}) for name, said in stored.items()]
+    return [_entry(Field, name, said) for name, said in stored.items()]
 
 
 @attrs.frozen(kw_only=True)
@@ -243,6 +268,9 @@ class Reading:
     expert_weights: tuple[tuple[str, float], ...] = attrs.field(default=(), converter=_pairs)
     other_sheets: tuple[str, ...] = attrs.field(default=(), converter=tuple[str, ...])
 
+    def __attrs_post_init__(self) -> None:
+        choose("merge", self.merge, AGGREGATES)
+
     @property
     def criteria(self) -> tuple[Field, ...]:
         return tuple(field for field in self.fields if field.role == "criterion")
@@ -264,6 +292,8 @@ class Reading:
     def from_dict(cls, stored: Mapping[str, Any]) -> Self:
         """The reading that `to_dict` gave, or that a person wrote."""
         try:
+            if not isinstance(stored, Mapping) or isinstance(stored.get("blocks"), Mapping):
+                raise InputError("It is a table [reading], and each block is [[reading.blocks]].")
             plain = dict(stored)
             if plain.pop("version", VERSION) > VERSION:
                 raise InputError("It was written by a later release of ifsclust. Upgrade that.")
@@ -283,15 +313,31 @@ def _stated(record: attrs.AttrsInstance, *without: str) -> dict[str, Any]:
     return {f.name: v for f, v in values if v != f.default and f.name not in without}
 
 
+def _entry(record: Any, name: str, said: Any) -> Any:
+    """A line or a field from its table of keys, or from just its role."""
+    keys = said if isinstance(said, Mapping) else {"role": said}
+    try:
+        if (keys.get("role") == "must-have") != bool(keys.get("must_be")):
+            raise InputError('The role "must-have" goes with a value, as in must_be = "Pass".')
+        counts = keys.get("role", "criterion") == "criterion" and "rule" not in keys
+        if counts and keys.get("kind") in ("text", "date"):
+            raise InputError('A criterion needs a kind such as "number" or "category".')
+        return _made(record, {attrs.fields(record)[0].name: name, **keys})
+    except InputError as error:
+        raise InputError(f"At {name!r}: {error}") from None
+
+
 def _made(record: Any, stored: Mapping[str, Any]) -> Any:
     """A record from keys that a person may have mistyped."""
     known = attrs.fields_dict(record)
     for key, value in stored.items():
         if key not in known or key == "why":
-            raise InputError(f"It has the unknown key {key!r}. {suggestion(key, known)}")
+            raise InputError(f"There is no key {key!r}. {suggestion(key, known)}")
         usual = known[key].default
-        if isinstance(usual, str | tuple) and key != "weight":
-            if isinstance(usual, str) != isinstance(value, str):
-                wanted = "text in quotes" if isinstance(usual, str) else "a list or a table"
-                raise InputError(f"Its {key!r} must be {wanted}, not {value!r}.")
+        if key in ("q", "blank") and not isinstance(value, int | float):
+            raise InputError(f"{key!r} must be a number, not {value!r}.")
+        if isinstance(usual, str) and key != "weight" and not isinstance(value, str):
+            raise InputError(f"{key!r} must be text in quotes, not {value!r}.")
+        if isinstance(usual, tuple) and not isinstance(value, list | tuple | Mapping):
+            raise InputError(f"{key!r} must be a list or a table, not {value!r}.")
     return record(**stored)

@@ -33,13 +33,14 @@ class LineView:
 
 @attrs.frozen
 class BlockView:
-    """Some lines of a block, with their roles and the text of their cells."""
+    """Some lines of a block, with their roles and their cells' text. `shape` counts them all."""
 
     sheet: str
     area: str
     rows: tuple[LineView, ...]
     columns: tuple[LineView, ...]
     cells: tuple[tuple[str, ...], ...]
+    shape: tuple[int, int]
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -64,7 +65,7 @@ def view_blocks(
         cells = tuple(tuple(found.text(ROWS, at).gather(across).fill_null("")) for at in down)
         grid = found.grid
         area = Area(*map(int, (grid.rows[0], grid.columns[0], grid.rows[-1], grid.columns[-1])))
-        views.append(BlockView(block.sheet, str(area), rows, columns, cells))
+        views.append(BlockView(block.sheet, str(area), rows, columns, cells, grid.cells.shape))
     return views
 
 

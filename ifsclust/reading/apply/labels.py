@@ -13,7 +13,7 @@ from ifsclust.reading.sheet import Trait
 from ifsclust.values import Ints, seal
 
 KEYS = {"item": "items", "criterion": "criteria", "expert": "experts", "category": "categories"}
-_TRAITS = ("weights", "order", "category weights", "maxima", "directions")
+TRAITS = ("weights", "order", "category weights", "maxima", "directions")
 
 Labels = dict[str, pl.Series]
 
@@ -80,7 +80,7 @@ def traits_of(found: Located, labels: tuple[Labels, Labels]) -> Iterator[Trait]:
             continue
         said = [
             (found.lines[1 - axis][at].role, at, found.text(1 - axis, at))
-            for at in found.having(1 - axis, *_TRAITS)
+            for at in found.having(1 - axis, *TRAITS)
         ]
         if (categories := labels[axis].get("category")) is not None:
             # A header that spans both of its rows is no category of its own.

@@ -1,9 +1,13 @@
 """How a table was read, column by column."""
 
+import re
 from collections.abc import Sequence
+from itertools import accumulate
 from typing import Any
 
-from rich.console import Group, RenderableType
+import attrs
+from rich.cells import cell_len
+from rich.console import Console, ConsoleOptions, Group, RenderableType, RenderResult
 
 from ifsclust.criteria.criterion import Code, Criterion, Reason, Role
 from ifsclust.criteria.kinds import KINDS, kind_of
@@ -77,7 +81,7 @@ def inspection_text(table: DecisionTable, blocks: Sequence[BlockView] = ()) -> R
     parts: list[RenderableType] = [
         terminal.plain(f"{table.source}: {counted(len(table), 'item')}, {criteria}", "bold"),
         terminal.plain(f"Items: {listed(found['items'][:6], total=len(table))}"),
-        *(part for block in blocks[:_MOST_BLOCKS] for part in _sheet(block)),
+        *map(_Sheet, blocks[:_MOST_BLOCKS]),
         "",
         terminal.table(headers, map(_row, found["columns"]), align="rllllr"),
     ]
@@ -98,25 +102,40 @@ def inspection_text(table: DecisionTable, blocks: Sequence[BlockView] = ()) -> R
     return Group(*parts)
 
 
-def _sheet(block: BlockView) -> list[RenderableType]:
+@attrs.frozen
+class _Sheet:
     """The cells under their columns' letters and roles, with each row's role at its side."""
-    headers = ["", "", *(f"{column_letters(line.number)} {line.role}" for line in block.columns)]
-    rows = (
-        [
-            str(line.number),
-            line.role,
+
+    block: BlockView
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        block = self.block
+        columns = [
+            ["", "", *(str(line.number) for line in block.rows)],
+            ["", "", *(line.role for line in block.rows)],
             *(
-                cell if len(cell) <= _WIDEST_CELL else cell[: _WIDEST_CELL - 1] + "…"
-                for cell in cells
+                [column_letters(line.number), line.role, *(_short(row[at]) for row in block.cells)]
+                for at, line in enumerate(block.columns)
             ),
         ]
-        for line, cells in zip(block.rows, block.cells, strict=True)
-    )
-    return [
-        "",
-        terminal.plain(f"{block.sheet}!{block.area}".removeprefix("!"), "bold"),
-        terminal.table(headers, rows, align="r"),
-    ]
+        # Wrapped cells would no longer look like the sheet, so only the columns that fit are shown.
+        edges = accumulate(max(map(cell_len, cells)) + 2 for cells in columns)
+        shown = max(3, sum(edge - 2 <= options.max_width for edge in edges))
+        headers, *rows = zip(*columns[:shown], strict=True)
+        yield from ("", terminal.plain(f"{block.sheet}!{block.area}".removeprefix("!"), "bold"))
+        yield terminal.table(headers, rows, align="r")
+        height, width = block.shape
+        more = [(height - len(block.rows), "more row"), (width - shown + 2, "more column")]
+        if unseen := [counted(count, what) for count, what in more if count]:
+            yield terminal.plain(f"Not shown: {' and '.join(unseen)}.", "dim")
+
+
+def _short(cell: str) -> str:
+    """A cell with a long fraction rounded to four significant digits, or with long text cut."""
+    if match := re.fullmatch(r"-?([0-9]+)\.[0-9]{4,}", cell):
+        cell = f"{float(cell):.{max(4, len(match[1]))}g}"
+    cell = terminal.printable(cell)
+    return cell if len(cell) <= _WIDEST_CELL else cell[: _WIDEST_CELL - 1] + "…"
 
 
 def _range(criterion: Criterion, cells: Floats) -> list[Any] | None:
