@@ -33,5 +33,5 @@ def skewness(x: Floats) -> Floats:
 def unskewing_shift(ordered: Floats) -> float:
     """The shift that leaves the least skew in sorted values, which are not all equal."""
     excess = ordered - ordered[0]
-    shifts = _SHIFTS * np.median(excess[excess > 0])
+    shifts = _SHIFTS * max(np.median(excess[excess > 0]), excess[-1] * 1e-300)
     return float(shifts[np.abs(skewness(to_log(winsorized(excess), 0, shifts[:, None]))).argmin()])

@@ -24,8 +24,9 @@ from ifsclust.values import Floats, Value, seal
 
 @attrs.frozen(eq=False)
 class SharedFeatures(Features):
-    """Features that a job fits many times. They keep their `last` Dataset, after its inputs."""
+    """Features that a job fits many times, with a cache of what was last computed from them."""
 
+    # The weights, item weights and threads of the last Dataset, and that Dataset.
     last: list[Any] = attrs.field(init=False, factory=list, eq=False, repr=False)
     # The last Dataset and function whose distances were worked out, and those distances.
     measured: list[Any] = attrs.field(init=False, factory=list, eq=False, repr=False)
@@ -69,7 +70,7 @@ class Dataset(Value):
             return cls._build(data, settings)
         inputs = settings.weights, settings.item_weights, settings.threads
         if not (data.last and all(map(_is_same, inputs, data.last[0]))):
-            data.last.clear()  # First, so that two are never held at once.
+            data.last.clear()  # Free the old Dataset before the new one is built.
             data.last.extend([inputs, cls._build(data, settings)])
         return cast(Self, data.last[1])
 
@@ -84,7 +85,7 @@ class Dataset(Value):
             features.values, features.layout, unweighted if weights is None else weights.values
         )
         values = features.values
-        # A copy that was made to convert the data becomes the one copy.
+        # If converting the data already made a copy, that copy is overwritten to save memory.
         spare = features is not data and not is_lazy(values) and values.flags.carray
         return cls.within(space, features, settings, weights, in_place=spare)
 

@@ -29,8 +29,9 @@ def checked_memberships(
         or not features.layout.is_all("number")
         or grades.max() > 1 == columns
     ):
-        advice = " Transpose them." * (grades.shape != wanted and columns == n)
-        advice += " For labels, give np.eye(c)[labels]." * (columns == 1)
+        advice = " Transpose them." if grades.shape != wanted and columns == n else ""
+        if columns == 1:
+            advice += " For labels, give np.eye(c)[labels]."
         raise InputError(
             f"The {what} must have a row for each of the {wanted[0]:,} items and a column for each "
             f"{f'of the {c} groups' if c else 'group'}; got {rows:,} x {columns:,}.{advice}"
@@ -65,7 +66,7 @@ def labels_of(grades: Floats) -> Ints:
 def run_of(rows: MemoryRows, grades: Floats, m: float = 2.0) -> Run[Prototypes]:
     """The means under u^m as centers, with J = sum u^m d^2. Hard memberships have m = 1."""
     m = float(m) if ((grades > 0) & (grades < 1)).any() else 1.0
-    block, pulls = rows.whole, np.nan_to_num(grades) ** m
-    centers = block.sums(pulls, 0.0).means
-    objective = float(block.weights @ (pulls * block.squared_distances(centers)).sum(axis=1))
+    block, powers = rows.whole, np.nan_to_num(grades) ** m
+    centers = block.sums(powers, 0.0).means
+    objective = float(block.weights @ (powers * block.squared_distances(centers)).sum(axis=1))
     return Run(Prototypes(centers, m), (objective,), converged=True)

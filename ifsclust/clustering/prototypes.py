@@ -1,11 +1,13 @@
 """Cluster prototypes: the centers that a method learns, and its membership function."""
 
+from functools import reduce
+from operator import add
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
 import attrs
 import numpy as np
 
-from ifsclust.clustering.engine.numpy_pass import Block, Sums, memberships
+from ifsclust.clustering.engine.numpy_pass import Block, Sums, memberships, powers_and_costs
 from ifsclust.clustering.engine.rows import NO_GROUP, Rows
 from ifsclust.values import Floats, Ints, Value, sealed_floats
 
@@ -49,12 +51,14 @@ class Prototypes(Value):
 
     def step(self, rows: Rows) -> Step[Self]:
         """One alternating-optimization step: u from the centers, then v = sum u^m x / sum u^m."""
-        sums = rows.sums(self.centers, self.m)
-        spread = float(np.sqrt(sums.objective / sums.weight))
-        return Step(self.moved(self.means(sums, rows)), sums.objective, spread)
+        sums = self.sums(rows)
+        return Step(self.moved(self.means(sums, rows)), sums.objective, sums.spread)
+
+    def sums(self, rows: Rows) -> Sums:
+        return rows.sums(self.centers, self.m)
 
     def dissimilarities(self, block: Block) -> Floats:
-        """(b, c) what stands in J where c-means has d^2."""
+        """(b, c) the method's dissimilarities, which take the place of d^2 in J."""
         return block.squared_distances(self.centers)
 
     def grade(self, block: Block) -> Floats:
@@ -118,8 +122,19 @@ def _farthest(rows: Rows, centers: Floats) -> tuple[float, Floats]:
 class NonEuclideanPrototypes(Prototypes):
     """Prototypes with their own `dissimilarities`, from which memberships and labels follow."""
 
+    def coefficients_and_costs(self, block: Block) -> tuple[Floats, Floats]:
+        """(b, c) each item's coefficient in each center, such as u^m, and (b,) its term of J."""
+        return powers_and_costs(self.dissimilarities(block), self.m)
+
+    def sums(self, rows: Rows) -> Sums:
+        def add_up(block: Block) -> Sums:
+            coefficients, costs = self.coefficients_and_costs(block)
+            return block.sums(coefficients, float(costs @ block.weights))
+
+        return reduce(add, rows.map(add_up, len(self.centers)))
+
     def remoteness(self, block: Block) -> Floats:
-        """(b, c) what labels minimize; unlike memberships, it does not round to a tie."""
+        """(b, c) what an item's label minimizes. Memberships will not do, as they round to ties."""
         return self.dissimilarities(block)
 
     def memberships(self, rows: Rows) -> Floats:

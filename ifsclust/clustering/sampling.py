@@ -23,7 +23,7 @@ def sample_size(c: int) -> int:
 
 
 def is_sampled(rows: Rows, c: int) -> bool:
-    """A draw costs several passes, so it must save a good part of the rows."""
+    """Whether to search on a sample. Drawing one costs several passes, so it must save many."""
     return len(rows) > 1.5 * sample_size(c)
 
 
@@ -44,7 +44,7 @@ def draw_sample(rows: Rows, c: int, rng: np.random.Generator) -> MemoryRows:
 def canonical_order(rows: MemoryRows) -> Ints:
     """An order of the rows that depends on their content, not on the order of rows or columns."""
     points = rows.whole.points[:, rows.shares > 0]
-    # Relative to the whole, since the space's unit may differ by a power of two between scalings.
+    # Divide by the largest value, so that the order does not depend on the data's unit.
     points = points / (np.abs(points).max() or 1.0)
     squares = points * points
     lengths = squares.sum(axis=1)
@@ -87,8 +87,8 @@ def _coreset(rows: Rows, c: int, rng: np.random.Generator) -> MemoryRows:
         sample = _importance_sample(rows, anchors, sums, sample_size(c), rng)
         if not 0 < sums.objective < before:
             return sample
-        # A very distant group draws all the attention from a less distant one. If better anchors
-        # show that there was such a group, the draw is made again from them.
+        # If the anchors missed a very distant group, that group takes up the draws that were meant
+        # for all distant ones. New anchors with a much lower J show this, and the draw is repeated.
         anchors, before = kmeans_plus_plus(sample, c, rng), sums.objective
         if sample.sums(anchors, 1.0).objective > before / 2:
             return sample
@@ -97,7 +97,7 @@ def _coreset(rows: Rows, c: int, rng: np.random.Generator) -> MemoryRows:
 def _importance_sample(
     rows: Rows, anchors: Floats, sums: Sums, size: int, rng: np.random.Generator
 ) -> MemoryRows:
-    """Importance sampling: a third each by weight, by d^2 from the anchors, and by anchor.
+    """Draw a third of the rows by weight, a third by d^2, and a third evenly from each anchor.
 
     An even draw would miss a small, distant group. The second third keeps it if it has no anchor,
     and the last if it has one. Inverse-probability weights keep J unbiased.

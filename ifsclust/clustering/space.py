@@ -19,8 +19,8 @@ from ifsclust.clustering.mixture.warp import Warp
 from ifsclust.errors import InputError
 from ifsclust.values import Bools, Floats, Value, seal, sealed_floats
 
-# A criterion of weight 0 is scaled to this share of its range: too small to move any distance,
-# yet it gives each center its true mean there.
+# A criterion of weight 0 is scaled to this share of its range. That is too small to change any
+# distance, but each center still gets its true mean on the criterion.
 _ZERO_WEIGHT_SCALE = 2.0**-40
 _FIT_ROWS = 50_000
 # Beyond this a coordinate's square, summed over rows and columns, may overflow.
@@ -86,7 +86,7 @@ class Space(Value):
         `in_place` writes them over `values`, which must be a NumPy array that the caller owns.
         """
         rows, size = rows_of(values, threads=threads), block_rows(2 * values.shape[1])
-        # NumPy is slow to repeat a short row, so a tall table has it repeated in advance.
+        # NumPy is slow to broadcast a short row over many, so the row is repeated in advance.
         repeats = (size if size < len(values) and not is_lazy(values) else 1, 1)
         origin, factors = np.tile(self.origin, repeats), np.tile(self.factors, repeats)
         farthest = min(_FARTHEST, float(np.finfo(values.dtype).max))

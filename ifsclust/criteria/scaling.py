@@ -11,7 +11,7 @@ from ifsclust.values import Bools, Floats
 
 _WIDE_FENCES_FROM = 1000
 _COMPRESSION = 10.0
-# The skewness at which the logs of a few tiny amounts outweigh the large ones.
+# If the logs are skewed to the left by more than this, a few tiny amounts would dominate them.
 _LONG_TAIL = 1.0
 # Keeps a value that lies on a fence inside it, in whatever unit it was typed.
 _SLACK = 1e-9
@@ -46,7 +46,8 @@ class Scale:
     def unit(self, cells: Floats) -> Floats:
         """Numbers on the unit interval, before any shrinking."""
         excess = to_log(cells, self.low, self.shift) if self.shift else cells - self.low
-        return self._bent(excess / self.span, np.log1p)
+        with np.errstate(over="ignore"):
+            return self._bent(np.clip(excess / self.span, -1e300, 1e300), np.log1p)
 
     def apply(self, cells: Floats) -> Floats:
         values = self.unit(cells)
@@ -128,7 +129,11 @@ def logarithmic(cells: Floats) -> Scale:
     if is_constant(known):
         return plain
     shift = plain.low
-    if shift <= 0 or skewness(plain.unit(known)) > 0 > skewness(np.log(known)) + _LONG_TAIL:
+    # A shift that is too small for the range would make their ratio overflow.
+    if (
+        shift <= plain.span * 1e-300
+        or skewness(plain.unit(known)) > 0 > skewness(np.log(known)) + _LONG_TAIL
+    ):
         shift = max(shift, unskewing_shift(np.sort(known)))
     return Scale(plain.low, float(np.log1p(plain.span / shift)), shift=shift)
 

@@ -11,7 +11,7 @@ from ifsclust.values import Floats
 
 # The variance that a column may have, as a multiple of the typical one.
 _NUMBER, _SHAPELESS_NUMBER, _TWO_VALUES = 1.5, 0.5, 1.0
-# The squared error that k-means leaves, over what it leaves in evenly spread values.
+# Tiers are measured by the squared error of k-means, divided by that for evenly spread values.
 _NO_TIERS, _CLEAR_TIERS = 0.7, 0.35
 
 
@@ -23,7 +23,7 @@ def variance_caps(
     varied = variances > 0
     rated = varied & [kind_of(criterion).rated for criterion in criteria]
     graded = np.array(list(map(_is_graded, criteria, columns)))
-    # A number that is one value but for a few has no spread inside its fences, so it sets no norm.
+    # A number that is nearly always the same has no fences, and does not set the typical variance.
     spread = graded & [scale.fences is not None for scale in scales]
     norms = next((kind for kind in (rated, spread, varied) if kind.any()), None)
     if norms is None:
@@ -31,7 +31,8 @@ def variance_caps(
 
     allowances = np.where(graded, _NUMBER, _TWO_VALUES)
     if rated.any() and graded.any():
-        # Beside ratings, a number earns its say by having tiers or by moving with a rating.
+        # Beside ratings, a number may have more variance if it falls into tiers, or correlates with
+        # a rating. Otherwise it is likely to be noise.
         scores = np.array(
             [
                 _standard(kind_of(criteria[j]).score(columns[j]))

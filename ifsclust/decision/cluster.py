@@ -222,7 +222,7 @@ def describe(
         ranking=ranking,
         group_ranking=standing,
         disagreements=table.disagreements(),
-        warnings=(NO_CLEAR_GROUPS,) * (clear is False) + said,
+        warnings=(NO_CLEAR_GROUPS, *said) if clear is False else said,
         sample_of=sample_of,
         first_c=count,
         method_reason=reason,

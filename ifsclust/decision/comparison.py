@@ -140,9 +140,8 @@ def compare(
     """
     table = as_table(table, "compare", table_keywords(options))
     for name in options.keys() & OF_ONE_RESULT:
-        raise InputError(
-            f"Unknown keyword {name!r}." + " Did you mean 'methods'?" * (name == "method")
-        )
+        hint = " Did you mean 'methods'?" if name == "method" else ""
+        raise InputError(f"Unknown keyword {name!r}.{hint}")
     chosen, skipped = _methods(methods)
     if on_distances := is_precomputed(options.get("distance")):
         chosen = [each for each in chosen if methods or "distance" in as_method(each).options]

@@ -108,7 +108,7 @@ def explain(
     groups, names = [], short_names(table.criteria)
     for k, name in enumerate(partition.names):
         others = drawn[~np.isin(partition.labels[drawn], (k, -1))]
-        # A criterion tells two groups apart only as far as their members have it.
+        # A criterion counts in proportion to the members who have a value on it.
         gaps = np.nan_to_num(geometry.gaps(means, means[k : k + 1])) * np.minimum(known, known[k])
         groups.append(
             Group(

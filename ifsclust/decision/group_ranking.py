@@ -8,7 +8,7 @@ from ifsclust.ranking.result import NO_RANK, Ranking
 from ifsclust.values import Floats, Ints, Tabular, Value, seal
 
 _STANDARD_ERRORS = 2
-# Among thousands of items any gap is significant, but none this small is worth a choice.
+# Among thousands of items any gap is significant, so a gap must also be at least this large.
 _LEAST_GAP = 0.01
 
 

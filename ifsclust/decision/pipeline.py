@@ -76,7 +76,7 @@ class FeatureScaler:
         return cls(table.criteria, tuple(scales))
 
     def unguarded(self) -> Self:
-        """The same ends, with no far-out value compressed and no criterion shrunk."""
+        """The same scales, with no far-out value compressed and no criterion shrunk."""
         scales = tuple(attrs.evolve(scale, fences=None, shrink=1.0) for scale in self.scales)
         return attrs.evolve(self, scales=scales)
 

@@ -13,11 +13,13 @@ from ifsclust.labels import distinct
 from ifsclust.table import DecisionTable
 from ifsclust.values import Bools, Floats, Ints
 
+# A group usually gets the first number of traits, and at most the second.
 _USUAL, _MOST = 3, 6
-# A criterion is mentioned if it does at least this much of what the leading one does.
+# A criterion is mentioned if its share is at least this fraction of the leading criterion's.
 _WORTH_MENTION = 0.15
 # Two groups differ on a criterion from this many deviations on: Cohen's medium effect.
 _CLEAR = 0.5
+# From this many deviations on, they do not overlap at all.
 _STARK = 4
 
 
@@ -54,7 +56,8 @@ class Trait:
     @property
     def brief(self) -> str:
         """As in "lower price: $120 ($90 to $135)"."""
-        return f"{self.title}: {self.value}" + f" ({self.range})" * bool(self.range)
+        extent = f" ({self.range})" if self.range else ""
+        return f"{self.title}: {self.value}{extent}"
 
     def __str__(self) -> str:
         return self.brief if self.value == self.others else f"{self.brief}, others {self.others}"
@@ -100,7 +103,7 @@ def find_traits(
     strengths = np.zeros_like(shares)
     for j in leading(shares, 2 * _MOST):
         strengths[j] = shares[j] / (2 if trait(j).comparison == "middle" else 1)
-    # One that sets the group wholly apart is worth a mention, however far another outweighs it.
+    # A criterion on which the group overlaps no other is mentioned, however small its share.
     stark = ((gaps > _STARK**2 * spreads) & (spreads > 0))[rivals].all(axis=0)
     for j in np.flatnonzero(stark & (strengths <= _WORTH_MENTION * strengths.max()))[
         :_MOST
@@ -148,7 +151,8 @@ def _trait(
         beside = [figures[np.nanargmin(scores)], figures[np.nanargmax(scores)]]
     value, *others = kind.say(figures[k], *beside)
     extent = kind.say_range(groups[k].min, groups[k].max)
-    value = "median " * (medians and bool(extent)) + value
+    if medians and extent:
+        value = f"median {value}"
     tag = kind_of(attrs.evolve(criterion, name=short_name)).tag(comparison, figures[k], rest.mean)
     return Trait(
         criterion.name, comparison, value, " to ".join(dict.fromkeys(others)), share, extent, tag

@@ -1,4 +1,6 @@
-"""Small, wide and unusual jobs, each beside a peer in the same run. All data but s1 is synthetic.
+"""Small, wide and unusual jobs, each beside a peer in the same run.
+
+All data but s1 and wine is synthetic.
 
 Run: python tests/benchmarks/everyday.py [JOB ...]
 
@@ -14,6 +16,7 @@ import numpy as np
 import polars as pl
 import xlsxwriter
 from sklearn.cluster import KMeans
+from sklearn.datasets import load_wine
 from speed import COMMAND, duration, points, usage
 from speed_contender import best
 
@@ -22,6 +25,11 @@ import ifsclust as ic
 SCRIPT = (
     "import sys, polars, sklearn.cluster; "
     "sklearn.cluster.KMeans(4, random_state=0).fit(polars.read_csv(sys.argv[1]).to_numpy())"
+)
+SWEEP = (
+    "import sys, polars; from sklearn.mixture import GaussianMixture as G; "
+    "x = polars.read_csv(sys.argv[1]).to_numpy(); x = (x - x.mean(0)) / x.std(0); "
+    "min((G(c, random_state=0).fit(x) for c in range(1, 10)), key=lambda g: g.bic(x)).predict(x)"
 )
 WORDS = np.array(["bad", "fair", "good", "very good"])
 
@@ -44,6 +52,21 @@ def csv(x):
 def small():
     """fcm, 150 x 4, c = 3"""
     return against_kmeans(points(150, 4, 3), 3, 10)
+
+
+def wine():
+    """fcm, wine, 178 x 13, c = 3"""
+    return against_kmeans(load_wine().data, 3, 10)
+
+
+def sweep(rows, columns):
+    def job():
+        path = csv(points(rows, columns, 5))
+        peer = process(sys.executable, "-c", SWEEP, path)
+        return process(COMMAND, "cluster", path), "mixtures of 1 to 9 groups by BIC", peer
+
+    job.__name__, job.__doc__ = "sweep", f"cluster, {rows:,} x {columns}, c chosen"
+    return job
 
 
 def s1():
@@ -137,6 +160,8 @@ def dask():
 
 JOBS = (
     small,
+    wine,
+    *(sweep(*shape) for shape in ((200, 10), (2000, 10), (2000, 40), (20_000, 10))),
     s1,
     many_groups,
     kernel,

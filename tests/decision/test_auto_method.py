@@ -302,3 +302,15 @@ def test_a_number_of_resamples_is_obeyed(table):
 def test_plain_groups_are_stable(table, grouping):
     held = stability(table, grouping.recipe, grouping.partition, resamples=4, ranking=None)
     assert held.groups.min() > 0.95
+
+
+@pytest.mark.parametrize("scale", ["log", "auto"])
+@pytest.mark.filterwarnings("error")
+def test_amounts_500_orders_of_magnitude_apart_do_not_overflow(scale):
+    x = np.array([1e-300, 2e-300, 3e-300, 4e-300, 5e-300, 1e200])
+    assert ic.cluster(as_table(x[:, None]), 2, scale=scale).labels.tolist() == [0] * 5 + [1]
+
+
+def test_near_groups_are_not_blurred_by_a_few_far_items():
+    x = np.repeat([22.0, 37, 3000], [30, 30, 3]) + np.random.default_rng(0).normal(size=63)
+    assert ic.cluster(as_table(x[:, None])).partition.sizes.tolist() == [30, 30, 3]

@@ -1,4 +1,4 @@
-"""The c-means driver: initialize, choose m and search on a sample, then iterate on all rows."""
+"""Fitting c-means: start, choose m and search on a sample, and then iterate on all rows."""
 
 from collections.abc import Callable
 
@@ -47,19 +47,19 @@ def _fit(
     if settings.m == "auto":
         hard = searched(iterate(family(start, 1.0), sample, quick)).prototypes
         origin = hard.centers if settings.search else start
-        lead = fuzziest(lambda m: family(origin, m), searched, hard, sample, quick)
-        m = lead.prototypes.m
+        found = fuzziest(lambda m: family(origin, m), searched, hard, sample, quick)
+        m = found.prototypes.m
     else:
-        lead, m = None, float(settings.m)
+        found, m = None, float(settings.m)
 
     if settings.search or (sampled and settings.accelerate):
-        if lead is None:
-            lead = searched(iterate(family(start, m), sample, quick))
+        if found is None:
+            found = searched(iterate(family(start, m), sample, quick))
             if settings.search and m > 1 and c > 1:
-                lead = _or_from_the_middle(lead, sample, quick, family)
-        run = finish(lead.prototypes, data, sample, settings)
+                found = _retry_if_merged(found, sample, quick, family)
+        run = finish(found.prototypes, data, sample, settings)
         if not sampled:
-            run = attrs.evolve(run, history=lead.history + run.history)
+            run = attrs.evolve(run, history=found.history + run.history)
     else:
         run = iterate(family(start, m), data.source, settings, unit)
     if settings.search and not isinstance(settings.init, str):
@@ -68,10 +68,8 @@ def _fit(
     return attrs.evolve(run, start=start), warnings
 
 
-def _or_from_the_middle(
-    run: Run[P], sample: MemoryRows, quick: Settings, family: Family[P]
-) -> Run[P]:
-    """Where centers merge, the best optimum may be one that only Bezdek's start leads to."""
+def _retry_if_merged(run: Run[P], sample: MemoryRows, quick: Settings, family: Family[P]) -> Run[P]:
+    """If centers merge, try Bezdek's random memberships, which can then lead to a lower J."""
     hard = iterate(family(run.prototypes.centers, 1.0), sample, quick).prototypes
     if stay_apart(run.prototypes, hard, sample):
         return run
@@ -80,14 +78,14 @@ def _or_from_the_middle(
     return trial if beats(trial.objective, run) else run
 
 
-def finish(lead: P, data: Dataset, sample: MemoryRows, settings: Settings) -> Run[P]:
+def finish(found: P, data: Dataset, sample: MemoryRows, settings: Settings) -> Run[P]:
     """Iterate on all rows, from prototypes that were found on the sample."""
     curvature = LBFGS()
-    if is_sampled(data.source, len(lead.centers)) and settings.accelerate and lead.m > 1:
+    if is_sampled(data.source, len(found.centers)) and settings.accelerate and found.m > 1:
         # Warm up L-BFGS on the sample, whose Hessian is close to that of all rows.
         close = attrs.evolve(trial_settings(settings), tol=None)
-        lead = iterate(lead, sample, close, curvature=curvature).prototypes
-    return iterate(lead, data.source, settings, data.space.unit, curvature)
+        found = iterate(found, sample, close, curvature=curvature).prototypes
+    return iterate(found, data.source, settings, data.space.unit, curvature)
 
 
 def _in_order_of(start: Floats, run: Run[P]) -> Run[P]:
@@ -132,7 +130,7 @@ def _merge_warning(
     )
 
 
-# m = 1 + 1/p with a whole p needs no general power in the compiled pass.
+# The values that m = "auto" tries. Each is 1 + 1/p for a whole p, so its powers are fast products.
 FUZZIFIERS = tuple(1 + 1 / p for p in (1, 2, 3, 4, 6, 10, 20))
 
 

@@ -10,7 +10,7 @@ from ifsclust.values import Floats, Ints
 Start = Callable[[MemoryRows, int, np.random.Generator], Floats]
 
 _DENSITY_ROWS = 1024
-# Each item is measured against the whole sample, so a usual block of rows would take megabytes.
+# Distances between items are computed this many at a time, to keep the memory small.
 _PAIRS_AT_ONCE = 2**18
 
 
@@ -47,7 +47,7 @@ def _densest_and_farthest(sample: MemoryRows, c: int, neighbors: int, keep: int)
     gaps = np.full(len(points), np.inf)
     while len(chosen) < c:
         gaps = np.minimum(gaps, ranked.squared_distances(ranked.points[chosen[-1:]])[:, 0])
-        # Where the kept items are copies of the chosen ones, the sparse ones must serve.
+        # If all the dense items are copies of chosen centers, choose among the other items too.
         pool = gaps[:keep] if gaps[:keep].any() else gaps
         chosen.append(int(_without_rounding(pool).argmax()))
     return ranked.points[chosen]

@@ -11,14 +11,14 @@ import numpy as np
 
 from ifsclust.values import Floats
 
-# How many curvature pairs to keep: fewer where they would hold more than `_CELLS` numbers.
+# The number of curvature pairs to keep. It is lowered where they would exceed `_CELLS` numbers.
 _FEWEST, _MOST = 5, 60
 _CELLS = 2**18
 # Powell's damping: s'y is held to at least this share of the predicted s'Bs.
 _LEAST_CURVATURE = 0.2
 # The initial inverse Hessian is s'y / y'y times the identity, held between 1 and this.
 _LARGEST_HESSIAN_SCALE = 10
-# Products of two moves below this are close to underflow, and teach nothing.
+# A product of two moves that is below this is too close to underflow to be used.
 _TINY = 1e-100
 
 

@@ -11,7 +11,7 @@ from ifsclust.clustering.cmeans.initialization import kmeans_plus_plus
 from ifsclust.clustering.cmeans.loop import Run, iterate
 from ifsclust.clustering.cmeans.robust_statistics import squared_gaps
 from ifsclust.clustering.cmeans.splits import best_splits
-from ifsclust.clustering.engine.numpy_pass import Block, pulls_and_costs
+from ifsclust.clustering.engine.numpy_pass import Block, powers_and_costs
 from ifsclust.clustering.engine.rows import MemoryRows
 from ifsclust.clustering.prototypes import P, Prototypes
 from ifsclust.clustering.settings import Progress, Settings
@@ -19,19 +19,21 @@ from ifsclust.values import Floats
 
 _SWAPS_TRIED = 4
 _RESTARTS = 6
-# Rows x groups x coordinates up to which restarts cost no noticeable time.
+# Up to this many rows x groups x coordinates, restarts take no noticeable time.
 _SMALL_JOB = 200_000
-# Rows x groups up to which a pass costs little more than its calls.
-_TINY_JOB = 2_000
-# The cost of dropping a center is taken before the others move in, so it may be this far too high.
+# Up to this many rows x groups, several starts are faster as one batch than one by one.
+_TINY_JOB = 8_000
+# The cost of dropping a center is estimated before the other centers move to take over its items,
+# so it may be this many times too high.
 _OVERSTATED = 4
+# A trial is given up if this many more steps like its last one would not make it the best.
 _PATIENCE = 30
 _TRIAL_TOLERANCE = 1e-3
 _TRIAL_ITERATIONS = 100
-# A smaller drop in J is the same optimum, approached more closely.
+# If J falls by less than this share, the run has only come closer to the same optimum.
 _REAL_DROP = 1e-5
-# A missed group costs several groups' worth of J. The best swap that gains less than this share of
-# one, and of all J, only stirs a continuum, which on a large job is not worth its passes.
+# Finding a missed group lowers J by several times an average group's part of it. On a large job,
+# the search ends when a swap gains less than the first share of that part and the second of all J.
 _SLIGHT_SHARE, _SLIGHT_DROP = 0.25, 1e-3
 
 
@@ -50,8 +52,10 @@ def improve(run: Run[P], sample: MemoryRows, settings: Settings) -> Run[P]:
     for done in range(2 * c):
         settings.tell(Progress("searching", done))
         starts, small = _swaps(run.prototypes, sample), sample.points.size * c <= _SMALL_JOB
-        # Where no swap has a chance the groups are plain. Only hard ones then have other optima.
-        if restart := not done and small and (bool(starts) or settings.m == 1):
+        # With m = "auto", the hard run only prepares for a fuzzy one, which gets the restarts.
+        may_restart = not done and small and (run.prototypes.m > 1 or settings.m != "auto")
+        # If no swap looks promising, the groups are well separated and fuzzy restarts gain nothing.
+        if restart := may_restart and (bool(starts) or settings.m == 1):
             rng = settings.generator()
             starts += [kmeans_plus_plus(sample, c, rng) for _ in range(_RESTARTS)]
         slight = 0.0 if small else min(_SLIGHT_DROP, _SLIGHT_SHARE / c) * run.objective
@@ -71,16 +75,16 @@ def beats(objective: float, best: Run[P]) -> bool:
 def _better(
     best: Run[P], starts: list[Floats], sample: MemoryRows, settings: Settings, slight: float
 ) -> Iterator[Run[P]]:
-    """The runs from these starts that beat the best, each of them all before it.
+    """Run from each start, and yield every run that is the best so far.
 
     A fuzzy run is given up once it cannot hope to gain more than a `slight` amount.
     """
     if starts and type(best.prototypes) is Prototypes and len(sample) * len(starts[0]) <= _TINY_JOB:
-        centers, objective = _race(np.array(starts), best.prototypes.m, sample.whole)
-        starts = [centers] * beats(objective, best)
+        centers, objective = _best_of_batch(np.array(starts), best.prototypes.m, sample.whole)
+        starts = [centers] if beats(objective, best) else []
 
     def hopeless(run: Run[P]) -> bool:
-        # J of hard groups falls by fits and starts.
+        # With hard groups J falls in irregular jumps, so its last step predicts nothing.
         return run.prototypes.m > 1 and not _may_reach(
             run.history[-2], run.objective, best.objective - slight
         )
@@ -93,20 +97,20 @@ def _better(
 
 
 def _may_reach(before: Any, now: Any, goal: float) -> Any:
-    """Whether J would get there in many more steps as good as its last one."""
+    """Whether J would reach the goal in many more steps that are as good as its last one."""
     return now - _PATIENCE * (before - now) < goal
 
 
-def _race(starts: Floats, m: float, block: Block) -> tuple[Floats, float]:
+def _best_of_batch(starts: Floats, m: float, block: Block) -> tuple[Floats, float]:
     """Update (b, c, d) starts side by side, and return the best centers with their J.
 
-    On a tiny job a pass costs its calls and not its arithmetic, so b runs take the time of one.
+    On a tiny job the time goes into NumPy's calls, so b runs take little longer than one.
     """
     (count, c, d), centers = starts.shape, starts.swapaxes(0, 1).reshape(-1, starts.shape[2])
     objectives = np.full(count, np.inf)
     for _ in range(_TRIAL_ITERATIONS):
-        pulls, costs = pulls_and_costs(block.squared_distances(centers).T.reshape(c, -1).T, m)
-        sums = block.sums(pulls.T.reshape(c * count, -1).T, 0.0)
+        powers, costs = powers_and_costs(block.squared_distances(centers).T.reshape(c, -1).T, m)
+        sums = block.sums(powers.T.reshape(c * count, -1).T, 0.0)
         np.divide(sums.totals, sums.masses, out=centers, where=sums.masses > 0)
         before, objectives = objectives, costs.reshape(count, -1) @ block.weights
         moving = before - objectives > _REAL_DROP * objectives
@@ -151,23 +155,23 @@ def _swaps(prototypes: Prototypes, sample: MemoryRows) -> list[Floats]:
     np.fill_diagonal(net_gains, -np.inf)
     if type(prototypes) is Prototypes:
         # Two fuzzy centers lower a group's J by this much even where they coincide.
-        hopes = gains + errors * (1 - 2 ** (1 - prototypes.m))
-        net_gains[costs[:, None] > _OVERSTATED * hopes] = -np.inf
+        possible_gains = gains + errors * (1 - 2 ** (1 - prototypes.m))
+        net_gains[costs[:, None] > _OVERSTATED * possible_gains] = -np.inf
     best = np.argsort(-net_gains, axis=None, kind="stable")[:_SWAPS_TRIED]
     singles = [[divmod(int(flat), c)] for flat in best if np.isfinite(net_gains.flat[flat])]
     together = _independent(centers, costs, gains) if c > _SWAPS_TRIED else []
-    return list(map(swapped, [together] * (len(together) > 1) + singles))
+    return list(map(swapped, [together, *singles] if len(together) > 1 else singles))
 
 
 def _independent(centers: Floats, costs: Floats, gains: Floats) -> list[tuple[int, int]]:
-    """Swaps that gain more than they cost, and leave each dropped center's nearest one in place."""
+    """Profitable swaps that can be made at once, as none moves a dropped center's neighbor."""
     gaps = squared_gaps(centers)
     np.fill_diagonal(gaps, np.inf)
-    heirs, pairs, touched = gaps.argmin(axis=1), [], set[int]()
+    neighbors, pairs, touched = gaps.argmin(axis=1), [], set[int]()
     splits = (int(k) for k in np.argsort(-gains, kind="stable") if k not in touched)
     for dropped in np.argsort(costs, kind="stable").tolist():
-        if not touched & {dropped, heirs[dropped]}:
-            touched |= {dropped, int(heirs[dropped])}
+        if not touched & {dropped, neighbors[dropped]}:
+            touched |= {dropped, int(neighbors[dropped])}
             if (split := next(splits, None)) is None or gains[split] <= costs[dropped]:
                 break
             touched.add(split)

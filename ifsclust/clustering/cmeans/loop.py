@@ -16,14 +16,14 @@ from ifsclust.values import Floats
 DEFAULT_TOLERANCE = 1e-7
 # Coordinates are near 1 in size, so a move below this is rounding error.
 _ROUNDING = 1e-14
-# On fewer rows, J of hard c-means is too jagged for L-BFGS, and soon stops moving anyway.
+# On fewer rows than this, J of hard c-means is not smooth enough for L-BFGS to help.
 _SMOOTH_FROM = 4096
 _ASK_EVERY = 3
 
 
 @attrs.frozen
 class Run(Generic[P_co]):
-    """Where iteration ended, J (in coordinates) after each update, and the job's first centers."""
+    """A run's last prototypes, its J in coordinates after each update, and its first centers."""
 
     prototypes: P_co
     history: tuple[float, ...]
@@ -57,7 +57,7 @@ def iterate(
     settled = False
     for done in range(1, settings.max_iter + 1):
         before = step.objective
-        # A run ends on a plain update: L-BFGS neglects columns that barely count in J.
+        # The last update is a plain one, because L-BFGS neglects columns that barely count in J.
         may_accelerate = not settled and done < settings.max_iter
         prototypes, step, accelerated = _advance(prototypes, step, rows, curvature, may_accelerate)
         history.append(step.objective)
@@ -68,7 +68,7 @@ def iterate(
         if settled and not accelerated:
             return Run(prototypes, tuple(history), converged=True)
         if settled and _move(prototypes, step) <= DEFAULT_TOLERANCE * step.spread:
-            # So short an update changes J by rounding error only, and needs no pass.
+            # An update this short changes J only by rounding error, so J is not computed again.
             return Run(step.updated, tuple(history), converged=True)
         if (
             give_up is not None
@@ -82,7 +82,7 @@ def iterate(
 def _advance(
     current: P, step: Step[P], rows: Rows, curvature: LBFGS | None, may_accelerate: bool
 ) -> tuple[P, Step[P], bool]:
-    """The L-BFGS step if it lowers J, else the plain update; and whether it was the former."""
+    """Take the L-BFGS step if it lowers J, or else the plain update, and say if it was L-BFGS."""
     plain = step.updated.centers - current.centers
 
     def step_from(moved: P, share: float) -> Step[P]:

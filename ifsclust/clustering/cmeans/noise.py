@@ -3,9 +3,7 @@
 J = sum u^m d^2 + delta^2 sum_i (1 - sum_k u_ik)^m
 """
 
-from functools import reduce
-from operator import add
-from typing import Literal, Self
+from typing import Literal
 
 import attrs
 import numpy as np
@@ -15,9 +13,9 @@ from ifsclust.clustering.cmeans.loop import Run, iterate
 from ifsclust.clustering.cmeans.robust_start import robust_start, sample_for
 from ifsclust.clustering.cmeans.robust_statistics import in_coordinates
 from ifsclust.clustering.dataset import Dataset
-from ifsclust.clustering.engine.numpy_pass import Block, Sums, memberships, pulls_and_costs
+from ifsclust.clustering.engine.numpy_pass import Block, memberships, powers_and_costs
 from ifsclust.clustering.engine.rows import NO_GROUP, MemoryRows, Rows
-from ifsclust.clustering.prototypes import NonEuclideanPrototypes, Prototypes, Step
+from ifsclust.clustering.prototypes import NonEuclideanPrototypes, Prototypes
 from ifsclust.clustering.settings import Settings, check_number, number_or_auto
 from ifsclust.errors import InputError
 from ifsclust.options import Option
@@ -30,7 +28,7 @@ NOISE = Option(
     "D|auto",
     parse=number_or_auto,
 )
-# Where more of the items than this change their group, outliers have dragged a center away.
+# If plain c-means regroups more than this share of the items, outliers have dragged a center away.
 _DRAGGED = 0.1
 
 
@@ -56,18 +54,13 @@ class NoisePrototypes(NonEuclideanPrototypes):
 
         return rows.each(label, len(self.centers))
 
-    def step(self, rows: Rows) -> Step[Self]:
-        def add_up(block: Block) -> Sums:
-            pulls, costs = pulls_and_costs(self._with_noise(block), self.m)
-            return block.sums(pulls[:, :-1], float(costs @ block.weights))
-
-        sums = reduce(add, rows.map(add_up, len(self.centers)))
-        spread = float(np.sqrt(sums.objective / sums.weight))
-        return Step(self.moved(self.means(sums, rows)), sums.objective, spread)
+    def coefficients_and_costs(self, block: Block) -> tuple[Floats, Floats]:
+        powers, costs = powers_and_costs(self._with_noise(block), self.m)
+        return powers[:, :-1], costs
 
 
 def is_noise(prototypes: Prototypes, grades: Floats) -> Bools:
-    """(n,) whether the largest membership is the noise's, from (n, c) those of the groups."""
+    """(n,) whether each item belongs more to the noise than to any group, given (n, c) grades."""
     if not isinstance(prototypes, NoisePrototypes):
         return np.zeros(len(grades), dtype=bool)
     return np.asarray(1 - grades.sum(axis=1) > grades.max(axis=1))
@@ -92,11 +85,13 @@ def fit_with_noise(
         start, warnings = robust_start(data, sample, c, settings, Prototypes)
     else:
         start = Prototypes(first_centers(data, sample, c, settings), float(settings.m))
-    first = NoisePrototypes(start.centers, start.m, distance or _usual(start, sample, settings))
+    first = NoisePrototypes(
+        start.centers, start.m, distance or _default_distance(start, sample, settings)
+    )
     return iterate(first, data.rows, settings, unit), warnings
 
 
-def _usual(start: Prototypes, sample: MemoryRows, settings: Settings) -> float:
+def _default_distance(start: Prototypes, sample: MemoryRows, settings: Settings) -> float:
     """Dave's delta: the root mean square distance from every item to every plain center."""
     plain = iterate(start, sample, attrs.evolve(settings, progress=None)).prototypes
     block = sample.whole
@@ -107,7 +102,7 @@ def _usual(start: Prototypes, sample: MemoryRows, settings: Settings) -> float:
     means, nearest, weights = squares.mean(axis=1), squares.min(axis=1), block.weights
     while True:
         square = float(np.average(means, weights=weights))
-        # Such outliers would stretch delta until they dragged the centers here too.
+        # Leave out the outliers, which would make delta so large that they dragged the centers too.
         if not (dragged and weights[nearest > square * (1 + 1e-9)].any()):
             return square**0.5 or 1.0
         weights = weights * (nearest <= square)

@@ -1,7 +1,8 @@
 """Outlier-resistant initialization: the local search on downweighted items.
 
-The least J of all may give a few far-out items a center and join two real groups to pay for it.
-The search would find that optimum, so the robust methods search with such items discounted.
+The lowest J often comes from giving a few far-out items their own center and merging two real
+groups. The local search would find that optimum, so robust methods search with such items weighted
+down.
 """
 
 import attrs
@@ -29,11 +30,12 @@ from ifsclust.values import Floats, seal
 
 # An item is far out beyond this many typical distances from the median point.
 _FAR = 2.0
-# Under this power of the discount, the farther out an item is, the less it adds to any J.
+# A far item's weight falls with this power of its distance, faster than its d^2 rises.
 _DISCOUNT_POWER = 4
 _CLEARLY_LESS = 0.98
-# The parts of one Gaussian cloud are less separated than this, and groups 3 deviations apart more.
+# Two parts of one Gaussian have a `separation` below this. Groups 3 deviations apart are above it.
 _ONE_CLOUD = 1.5
+# This many far-out items can be a real group.
 _REAL_GROUP = 20
 
 
@@ -97,7 +99,8 @@ def _better(own: Floats, candidates: list[Floats], sample: MemoryRows) -> Floats
     best = min(candidates, key=truncated_error)
     if truncated_error(best) < _CLEARLY_LESS * truncated_error(own):
         return best
-    # Cutting through a large cloud can lower that error more than a small, real group does.
+    # Cutting one large group in two can lower that error more than finding a small group does.
+    # So if two centers share one cloud, prefer a candidate whose groups all lie apart.
     near = sample.take(np.flatnonzero(gaps(block, own) <= fence))
     if least_separation(groups_around(own, near)) < _ONE_CLOUD:
         for centers in candidates:

@@ -40,7 +40,7 @@ def cell_weights(block: Block) -> Floats:
 
 
 def typical(lengths: Floats, weights: Floats) -> float:
-    """The median of the (n,) lengths above 0, so that copies cannot shrink it; 0 without any."""
+    """The median of the (n,) lengths, without the zeros that copies give; 0 if all are zero."""
     counts = (lengths > 0) & (weights > 0)
     if not counts.any():
         return 0.0
@@ -65,14 +65,14 @@ def squared_gaps(centers: Floats) -> Floats:
 
 
 def bulk(sample: MemoryRows) -> tuple[Floats, float]:
-    """The (1, d) coordinate-wise median, and the median distance from it, or 1 if none."""
+    """The (1, d) median of each coordinate, and the median distance from it (1 if that is 0)."""
     block = counting(sample).whole
     middle = np.nan_to_num(weighted_medians(block.points, cell_weights(block)))[None]
     return middle, typical(gaps(block, middle), block.weights) or 1.0
 
 
 def in_coordinates(name: str, length: float, unit: float) -> float:
-    """A length that the user gave in the data's own units."""
+    """Check a length that was given in the data's own units, and convert it to coordinates."""
     if check_number(name, length, 0) == 0:
         raise InputError(f"{name} must be above 0; got {length}.")
     return min(max(float(length) / unit, _SHORTEST), _LONGEST)

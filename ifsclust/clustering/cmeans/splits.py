@@ -30,7 +30,8 @@ def best_splits(offsets: Floats, weights: Floats, labels: Ints, c: int) -> tuple
         hits = np.flatnonzero(values == spread(np.maximum.reduceat(values, starts)))
         return hits[hits.searchsorted(starts)]
 
-    # Each group gets unit weight and size, so that a large one costs the next no digits.
+    # All groups share one running sum. Each is scaled to unit weight and size, so that a large
+    # group does not drown the next one in rounding error.
     x, mass = np.ascontiguousarray(offsets[rows].T), summed(weights[rows])
     shares, origins = weights[rows] / spread(_or_one(mass)), x[:, starts]
     x -= spread(origins)

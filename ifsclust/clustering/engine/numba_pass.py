@@ -12,7 +12,8 @@ from ifsclust.values import Floats, Ints, seal
 # One cache line more than a tile, so that the rows of a tile do not compete for cache sets.
 _LINE = 8
 _STRIDE = TILE + _LINE
-# Rows x groups x coordinates in one call: far above its overhead, yet a sample makes several.
+# One call takes about this many rows x groups x coordinates. That makes its overhead negligible,
+# and still leaves several calls for the threads to share on a sample.
 _CALL = 2**23
 # A part's labels and memberships should stay in the cache.
 _MOST_TILES = 128

@@ -40,6 +40,11 @@ class Sums:
         """(c, d) the weighted means; 0 where a group has no mass."""
         return self.totals / np.where(self.masses > 0, self.masses, 1)
 
+    @property
+    def spread(self) -> float:
+        """The root of J per item, which is a typical distance from an item to its center."""
+        return float(np.sqrt(self.objective / self.weight))
+
     def __add__(self, other: "Sums") -> "Sums":
         return Sums(
             self.totals + other.totals,
@@ -115,7 +120,7 @@ class Block:
 
     def cmeans_sums(self, centers: Floats, m: float) -> Sums:
         """One pass of hard (m = 1) or fuzzy c-means."""
-        u_m, costs = pulls_and_costs(self.squared_distances(centers), m)
+        u_m, costs = powers_and_costs(self.squared_distances(centers), m)
         return self.sums(u_m, float(costs @ self.weights))
 
 
@@ -128,7 +133,7 @@ def memberships(squares: Floats, m: float) -> Floats:
     return shared
 
 
-def pulls_and_costs(squares: Floats, m: float) -> tuple[Floats, Floats]:
+def powers_and_costs(squares: Floats, m: float) -> tuple[Floats, Floats]:
     """(b, c) u^m and (b,) each item's term of J, from (b, c) d^2, with one power per cell."""
     nearest = squares.min(axis=1)
     if m == 1:

@@ -18,14 +18,14 @@ from ifsclust.values import Floats, Ints, Value
 
 T = TypeVar("T")
 S = TypeVar("S", bound=np.generic)
-# Two summaries to one. NumPy's functions, which often serve, have no simpler type.
+# A function that joins two summaries into one. It is often a NumPy ufunc, hence the loose type.
 Join = Callable[[Any, Any], Any]
 
-# Rows x groups from which the compiled pass repays the half second that loading numba takes.
+# From this many rows x groups on, the compiled pass repays the half second that loading it takes.
 _COMPILE_FROM = 2**19
 # This many coordinates double the cost of a NumPy pass.
 _DOUBLING_WIDTH = 32
-# Parts for each thread between joins. It bounds the memory that their summaries take.
+# Each thread does this many parts before their summaries are joined, which bounds the memory.
 _BATCH = 64
 
 

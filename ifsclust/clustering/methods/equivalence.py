@@ -16,7 +16,7 @@ from ifsclust.clustering.pairwise.distances import (
     square_distances,
     takes_weights,
 )
-from ifsclust.clustering.pairwise.job import TREE_METHOD, TreeJob
+from ifsclust.clustering.pairwise.job import TREE_METHOD, PairwiseJob
 from ifsclust.clustering.pairwise.tree import Tree
 from ifsclust.clustering.partition import Partition
 from ifsclust.clustering.settings import check_number
@@ -71,7 +71,7 @@ def equivalence(
         choose("similarity", similarity, SIMILARITIES)
     similarity = str(similarity) if distance is None else distance_name(distance)
     level = None if level is None else check_number("level", level, 0, 1)
-    job = TreeJob.of("equivalence", data, settings, distance)
+    job = PairwiseJob.of("equivalence", data, settings, distance)
     job.check_cut(c, "level", level)
     spanning = maximum_spanning_tree(len(job.leaves), _similarities(job, similarity, distance))
     leaves = seal(job.leaves[spanning.order])
@@ -91,7 +91,9 @@ def _one_minus(similarity: Callable[..., float]) -> Distance:
     return distance
 
 
-def _similarities(job: TreeJob, name: str, distance: Distance | None) -> Callable[[int], Floats]:
+def _similarities(
+    job: PairwiseJob, name: str, distance: Distance | None
+) -> Callable[[int], Floats]:
     """A function from one leaf to its (n,) similarities."""
     if distance is None or distance in list(DISTANCES):
         block = SIMILARITIES[name](*_grades(job, name))
@@ -103,7 +105,7 @@ def _similarities(job: TreeJob, name: str, distance: Distance | None) -> Callabl
     return lambda item: (1 - matrix[item]).round(10)
 
 
-def _grades(job: TreeJob, similarity: str) -> tuple[Floats, Floats]:
+def _grades(job: PairwiseJob, similarity: str) -> tuple[Floats, Floats]:
     """The terms and weights for a similarity, with each number as the IF number <x, 1 - x>."""
     terms, weights, numbers = job.terms()
     layout = job.features.layout

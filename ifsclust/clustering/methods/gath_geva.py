@@ -21,7 +21,7 @@ from ifsclust.algebra import Weights
 from ifsclust.clustering.cmeans.loop import iterate
 from ifsclust.clustering.dataset import Dataset
 from ifsclust.clustering.features import Data, Features, as_features
-from ifsclust.clustering.methods.fcm import fcm
+from ifsclust.clustering.methods.fcm import fcm, kmeans
 from ifsclust.clustering.methods.registry import METHODS, register_method
 from ifsclust.clustering.mixture.estimation import SHAPES, Shape
 from ifsclust.clustering.mixture.prototypes import Mixture
@@ -45,7 +45,7 @@ from ifsclust.options import Option
 from ifsclust.parallel import one_blas_thread
 from ifsclust.values import Floats, Ints
 
-MOST_GROUPS = 100
+MOST_GROUPS, _FEW_GROUPS = 100, 12
 _VOTE_TEMPERATURE = 0.05
 # Every modelled coordinate keeps some length, so that its values can be recovered.
 _LEAST_IMPORTANCE = 1e-6
@@ -127,6 +127,9 @@ def best_fits(sample: Sample, c: int, shapes: Sequence[Shape], seed: int) -> lis
     one model often reaches groups that another fits better.
     """
     starts = kmeans_starts(sample, c, np.random.default_rng([seed, c]))
+    if c > _FEW_GROUPS and len(np.unique(sample.points, axis=0)) >= c:
+        # Among many groups a short k-means misses some. The full one searches for them.
+        starts.append(kmeans(sample.points, c, item_weights=sample.weights, tol=1e-3).labels)
     for _ in range(2):
         found = [sample.fit(_distinct(starts), c, shape) for shape in shapes]
         # A group of a few stray items raises the likelihood, but is no answer.

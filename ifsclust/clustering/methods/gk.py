@@ -10,7 +10,7 @@ from ifsclust.clustering.cmeans.local_search import improve, trial_settings
 from ifsclust.clustering.cmeans.loop import iterate
 from ifsclust.clustering.cmeans.robust_start import sample_for
 from ifsclust.clustering.dataset import Dataset
-from ifsclust.clustering.engine.numpy_pass import Block, Sums, block_rows, pulls_and_costs
+from ifsclust.clustering.engine.numpy_pass import Block, Sums, block_rows, powers_and_costs
 from ifsclust.clustering.engine.rows import MemoryRows, Rows
 from ifsclust.clustering.features import Data, as_features
 from ifsclust.clustering.methods.registry import METHODS, register_method
@@ -61,12 +61,12 @@ class Ellipsoids(NonEuclideanPrototypes):
     def step(self, rows: Rows) -> Step[Self]:
         def add_up(part: MemoryRows, _: int) -> tuple[Sums, Floats]:
             block = part.whole
-            pulls, costs = pulls_and_costs(self.dissimilarities(block), self.m)
+            powers, costs = powers_and_costs(self.dissimilarities(block), self.m)
             scatters = np.empty_like(self.factors)
-            for center, pull, out in zip(self.centers, pulls.T, scatters, strict=True):
+            for center, power, out in zip(self.centers, powers.T, scatters, strict=True):
                 offsets = block.points - center
-                np.matmul(offsets.T * (pull * block.weights), offsets, out=out)
-            return block.sums(pulls, float(costs @ block.weights)), scatters
+                np.matmul(offsets.T * (power * block.weights), offsets, out=out)
+            return block.sums(powers, float(costs @ block.weights)), scatters
 
         size = block_rows(*self.centers.shape)
         sums, scatters = rows.fold(add_up, lambda a, b: (a[0] + b[0], a[1] + b[1]), size)
@@ -75,8 +75,7 @@ class Ellipsoids(NonEuclideanPrototypes):
         shifts = (centers - self.centers) * np.sqrt(sums.masses)
         scatters -= shifts[:, :, None] * shifts[:, None, :]
         updated = self.moved(centers).shaped(scatters)
-        spread = float(np.sqrt(sums.objective / sums.weight))
-        return Step(updated, sums.objective + self._penalty(), spread)
+        return Step(updated, sums.objective + self._penalty(), sums.spread)
 
     def shaped(self, scatters: Floats) -> Self:
         """With the best norms for these (c, k, k) scatter matrices."""
@@ -104,7 +103,7 @@ class Ellipsoids(NonEuclideanPrototypes):
     own={"regularization": Option("More makes groups rounder.", parse=float)},
     prototypes=Ellipsoids,
     takes_blanks=False,
-    # Surplus ellipsoids creep on for hundreds of costly updates, after the indices have settled.
+    # With too many groups, a fit runs on for hundreds of updates after its indices have settled.
     brief={"max_iter": 20},
 )
 def gk(

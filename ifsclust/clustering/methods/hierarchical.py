@@ -12,7 +12,7 @@ from ifsclust.clustering.pairwise.distances import (
     pair_distances,
     takes_weights,
 )
-from ifsclust.clustering.pairwise.job import TREE_METHOD, TreeJob
+from ifsclust.clustering.pairwise.job import TREE_METHOD, PairwiseJob
 from ifsclust.clustering.pairwise.tree import Tree
 from ifsclust.clustering.partition import Partition
 from ifsclust.clustering.settings import check_number
@@ -63,7 +63,7 @@ def hierarchical(
             "average, complete or single."
         )
     height = None if height is None else check_number("height", height, 0)
-    job = TreeJob.of("hierarchical", data, settings, distance)
+    job = PairwiseJob.of("hierarchical", data, settings, distance)
     job.check_cut(c, "height", height)
     tree = Tree(seal(_merges(job, linkage, distance)), job.leaves, f"{name} distance")
     c = c or tree.count_at(height or 0.0)
@@ -71,7 +71,7 @@ def hierarchical(
     return job.cut(tree, c, () if c in tree.counts else (tie,))
 
 
-def _merges(job: TreeJob, linkage: str, distance: Distance) -> Floats:
+def _merges(job: PairwiseJob, linkage: str, distance: Distance) -> Floats:
     from scipy.cluster import hierarchy
 
     if len(job.leaves) == 1:

@@ -7,7 +7,7 @@ from ifsclust.clustering.cmeans.robust_statistics import Cluster, neighbors, sep
 from ifsclust.clustering.cmeans.splits import best_splits
 from ifsclust.values import Floats
 
-# Many groups side by side look like one even cloud until it has been halved this often.
+# Many groups side by side look like one even cloud, so a split looks this many halvings ahead.
 _LOOKAHEAD = 3
 
 
@@ -26,7 +26,7 @@ class Rules:
     apart: float
 
     def drop(self, groups: list[Cluster]) -> list[Floats]:
-        """Drop the smaller half of the groups that are too small; their items may save the rest."""
+        """Drop the smaller half of the undersized groups. Their items may fill up the others."""
         small = sorted((g for g in groups if self._is_small(g)), key=lambda group: group.size)
         dropped = small[: min((len(small) + 1) // 2, len(groups) - 1)]
         return [group.center for group in groups if group not in dropped]

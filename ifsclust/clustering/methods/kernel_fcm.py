@@ -1,7 +1,6 @@
 """Fuzzy c-means under a Gaussian kernel, whose cost for a far item is bounded."""
 
-from functools import partial, reduce
-from operator import add
+from functools import partial
 from typing import Self, Unpack
 
 import attrs
@@ -10,7 +9,7 @@ import numpy as np
 from ifsclust.clustering.cmeans.robust_start import fit_robustly, sample_for
 from ifsclust.clustering.cmeans.robust_statistics import bulk, in_coordinates
 from ifsclust.clustering.dataset import Dataset
-from ifsclust.clustering.engine.numpy_pass import Block, Sums, memberships, pulls_and_costs
+from ifsclust.clustering.engine.numpy_pass import Block, memberships, powers_and_costs
 from ifsclust.clustering.engine.rows import Rows
 from ifsclust.clustering.features import Data
 from ifsclust.clustering.methods.registry import METHODS, register_method
@@ -41,15 +40,15 @@ class Kernels(NonEuclideanPrototypes):
         costs = self.remoteness(block) if self.m == 1 else self.dissimilarities(block)
         return memberships(costs, self.m)
 
-    def step(self, rows: Rows) -> Step[Self]:
-        def add_up(block: Block) -> Sums:
-            gaps = self.dissimilarities(block)
-            pulls, costs = pulls_and_costs(gaps, self.m)
-            return block.sums(pulls * (1 - gaps / 2), float(costs @ block.weights))
+    def coefficients_and_costs(self, block: Block) -> tuple[Floats, Floats]:
+        gaps = self.dissimilarities(block)
+        powers, costs = powers_and_costs(gaps, self.m)
+        return powers * (1 - gaps / 2), costs
 
-        sums = reduce(add, rows.map(add_up, len(self.centers)))
-        spread = self.width * float(np.sqrt(sums.objective / sums.weight / 2))
-        return Step(self.moved(self.means(sums, rows)), sums.objective, spread)
+    def step(self, rows: Rows) -> Step[Self]:
+        # J is in units of the kernel's width, and so is the spread that follows from it.
+        step = super().step(rows)
+        return attrs.evolve(step, spread=step.spread * self.width / 2**0.5)
 
     def true_objective(self, objective: float, unit: float) -> float:
         return objective

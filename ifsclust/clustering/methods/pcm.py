@@ -1,7 +1,5 @@
 """Possibilistic c-means of Krishnapuram and Keller, started from fuzzy c-means."""
 
-from functools import reduce
-from operator import add
 from typing import Self, Unpack
 
 import attrs
@@ -17,7 +15,7 @@ from ifsclust.clustering.cmeans.robust_statistics import (
     typical,
 )
 from ifsclust.clustering.dataset import Dataset
-from ifsclust.clustering.engine.numpy_pass import Block, Sums
+from ifsclust.clustering.engine.numpy_pass import Block
 from ifsclust.clustering.engine.rows import MemoryRows, Rows
 from ifsclust.clustering.features import Data
 from ifsclust.clustering.methods.kernel_fcm import WIDTH
@@ -54,14 +52,13 @@ class Possibilities(NonEuclideanPrototypes):
         with np.errstate(over="ignore"):
             return 1 / (1 + self.remoteness(block) ** (1 / (self.m - 1)))
 
-    def step(self, rows: Rows) -> Step[Self]:
-        def add_up(block: Block) -> Sums:
-            grades = self.grade(block)
-            pulls = grades**self.m
-            costs = (pulls * self.remoteness(block) + (1 - grades) ** self.m) @ self.widths**2
-            return block.sums(pulls, float(costs @ block.weights))
+    def coefficients_and_costs(self, block: Block) -> tuple[Floats, Floats]:
+        grades = self.grade(block)
+        powers = grades**self.m
+        return powers, (powers * self.remoteness(block) + (1 - grades) ** self.m) @ self.widths**2
 
-        sums = reduce(add, rows.map(add_up, len(self.centers)))
+    def step(self, rows: Rows) -> Step[Self]:
+        sums = self.sums(rows)
         moves = (sums.masses > 0) & (self.held == 0)[:, None]
         centers = np.divide(sums.totals, sums.masses, out=self.centers.copy(), where=moves)
         return Step(self.moved(centers), sums.objective, float(self.widths.mean()))

@@ -45,8 +45,8 @@ class Method:
         needs_grades: Whether numbers must be scaled to [0, 1].
         count_set_by: Its options that cut a tree, so that c may be None.
         finds_count: Whether c is only where it starts.
-        learns_space: Whether it finds its own scales and weights, and so takes features unguarded.
-        brief: Keywords that cut its fits short while counts are surveyed, if full ones are slow.
+        learns_space: Whether it finds its own scales and weights, and so wants plain min-max.
+        brief: Keywords that make its fits quicker while the number of groups is being chosen.
     """
 
     name: str

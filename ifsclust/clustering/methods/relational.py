@@ -13,7 +13,7 @@ from ifsclust.clustering.pairwise.distances import (
     square_distances,
     takes_weights,
 )
-from ifsclust.clustering.pairwise.job import TreeJob
+from ifsclust.clustering.pairwise.job import PairwiseJob
 from ifsclust.clustering.pairwise.relational import Fitter, fit_medoids, fit_mixes, fit_relation
 from ifsclust.clustering.partition import Partition
 from ifsclust.clustering.prototypes import Prototypes
@@ -59,7 +59,7 @@ def _run(
 ) -> Partition:
     settings = METHODS[name].settings(options)
     distance_name(distance)
-    job = TreeJob.of(name, data, settings, distance, MOST_ITEMS)
+    job = PairwiseJob.of(name, data, settings, distance, MOST_ITEMS)
     rows, unit, euclidean = job.data.rows, job.data.space.unit, distance == "euclidean"
     require_distinct(rows, check_count(c, len(rows)))
     matrix = square_distances(job, distance)

@@ -165,8 +165,8 @@ def _through_stages(data: Dataset, c: int, settings: Settings, smoothing: int) -
     start = eased = Prototypes(first_centers(data, sample, c, settings), m)
     for exponent in range(smoothing, 1, -1):
         eased = iterate(eased, smoothed(sample, exponent), quick).prototypes
-    # Smoothing folds together the groups that lie along one ray. Where that misleads, it misleads
-    # from nearly every start, so the start's own optimum stays in the running.
+    # Smoothing can merge groups that lie in the same direction from the mean, whatever the start.
+    # So the unsmoothed run is tried too, and the lower J wins.
     runs = (iterate(each, sample, quick) for each in (eased, start))
     return min(runs, key=lambda run: run.objective).prototypes.centers
 

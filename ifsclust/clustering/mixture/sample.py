@@ -75,8 +75,13 @@ class Sample:
         return len(self.z)
 
     @property
+    def points(self) -> Floats:
+        """(n, d + l) the z-scores and the levels side by side."""
+        return np.hstack([self.z, self.levels])
+
+    @property
     def allows_full(self) -> bool:
-        """Whether there are rows enough, and time, to learn correlations."""
+        """Whether the rows are enough, and the variables few enough, to learn correlations."""
         return bool(1 < self.z.shape[1] <= min(_MOST_FULL, len(self) / 2))
 
     @property
@@ -186,9 +191,10 @@ class Sample:
 
 
 def covering_rows(points: Floats, size: int, rng: np.random.Generator) -> tuple[Ints, Floats]:
-    """About `size` rows, and their weights: a systematic sample, topped up in remote cells.
+    """A weighted sample of about `size` rows, which misses no small, distant group.
 
-    The cells are those of farthest-first centers (Gonzalez 1985), so a small far group has one.
+    The rows are divided among farthest-first centers (Gonzalez 1985), so that such a group has a
+    cell of its own. Every cell gives at least a few rows.
     """
     if len(points) <= size:
         return np.arange(len(points)), np.ones(len(points))
@@ -210,7 +216,8 @@ def imputed(z: Floats) -> Floats:
     if not known.all():
         has = known.astype(np.float64)
         gaps = (x * x) @ has.T
-        # The mean squared gap over shared cells, leaning toward the 2 of unrelated z-scores.
+        # This is the mean squared difference over the cells that both rows have. One imagined cell
+        # adds 2, as unrelated z-scores do, so that rows with few shared cells do not seem near.
         gaps = ((gaps + gaps.T - 2 * x @ x.T + 2) / (has @ has.T + 1)).round(8)
         for j in np.flatnonzero(known.any(axis=0) & ~known.all(axis=0)):
             donors = np.flatnonzero(known[:, j])

@@ -52,16 +52,15 @@ def _merged(x: Floats, pieces: Ints, c: int) -> Ints:
 def scalings(sample: Sample) -> list[Floats]:
     """The rows under several scalings, in each of which k-means finds groups that others hide."""
     z, (n, d) = sample.z, sample.z.shape
-    z_scores = np.hstack([z, sample.levels])
     if d < 2:
-        return [z_scores]
+        return [sample.points]
     # Min-max scaling favors the variables whose values fall into separate lumps.
     min_max = np.hstack([z / np.ptp(z, axis=0).clip(1e-9), _LEVEL_LENGTH * sample.levels])
     # A variable that depends on no other is likely to be noise, and so is shrunk.
     by_dependence = z * np.sqrt(_dependence(z))
     # The first principal axis is often overall size, which hides groups that differ in shape.
     axes = np.linalg.eigh((z.T * sample.weights) @ z / n + np.diag(sample.floors))[1]
-    return [z_scores, min_max, by_dependence, z @ axes[:, :-1]]
+    return [sample.points, min_max, by_dependence, z @ axes[:, :-1]]
 
 
 def best_kmeans(x: Floats, weights: Floats, c: int, rng: np.random.Generator) -> Ints:

@@ -11,15 +11,16 @@ from ifsclust.clustering.space import Space
 from ifsclust.log_scale import winsorized
 from ifsclust.values import Bools, Floats, Ints, Value, seal, sealed_floats
 
-# Each step of a fit factors a matrix of this size for every group.
+# Each step of a fit factors a square matrix of up to this size for every group.
 MOST_COLUMNS = 200
+# Rounding floors are this many times the variance that rounding alone would give.
 _FLOOR = 1.5
-# Amounts that correlate so well, by value and by rank, are one amount in two units.
+# Two columns that correlate this well, by value and by rank, are one amount in two units.
 _SAME = 0.999
-# So far out only the direction matters, and a square cannot overflow.
+# A z-score is clipped to this size, so that its square cannot overflow.
 _FARTHEST = 1e4
-# What the mixture does not model is carried at a size that moves no distance.
-_CARRIED = 2.0**-40
+# A coordinate that the mixture does not model is scaled by this, so it changes no distance.
+_NEGLIGIBLE = 2.0**-40
 
 
 def _indices(values: Ints) -> Ints:
@@ -89,7 +90,7 @@ def standardize(
     if len(numeric) <= MOST_COLUMNS:
         numeric = numeric[_originals(points[:, numeric] / spreads[numeric])]
 
-    factors, shares = space.factors * _CARRIED, np.zeros(len(spreads))
+    factors, shares = space.factors * _NEGLIGIBLE, np.zeros(len(spreads))
     factors[numeric], shares[numeric] = space.factors[numeric] / spreads[numeric], 1
     factors[levels], shares[levels] = 1, 1
     floors = [_rounding_floor(points[:, j] / spreads[j]) for j in numeric]
@@ -108,7 +109,7 @@ def _spread(cells: Floats) -> float:
 
 
 def _originals(z: Floats) -> Bools:
-    """(d,) False for a z-score that repeats another. Any cut along such a pair would fit well."""
+    """(d,) False for each column that repeats another, as any cut along the pair fits well."""
     kept, blank = np.ones(z.shape[1], bool), np.isnan(z)
     x = np.nan_to_num(z)
     x /= np.linalg.norm(x, axis=0)
@@ -117,9 +118,9 @@ def _originals(z: Floats) -> Bools:
         return kept
     ranks = [np.searchsorted(np.sort(x[:, j]), x[:, j]) for j in suspects]
     values = np.array([len(np.unique(each)) for each in ranks])
-    # Far-apart groups correlate any amounts that part them, but not their ranks.
+    # Two distant groups make any columns on which they differ correlate, but not in their ranks.
     in_step = np.abs(np.corrcoef(ranks)) >= _SAME
-    # The fullest and finest column stays, so that the order of the columns decides nothing.
+    # Keep the column with the fewest blanks and the most values, wherever it stands.
     order = np.lexsort([(x[:, suspects] ** 4).sum(axis=0), -values, blank[:, suspects].sum(axis=0)])
     for place, at in enumerate(order):
         j, earlier = suspects[at], suspects[order[:place]]
@@ -129,7 +130,7 @@ def _originals(z: Floats) -> Bools:
 
 
 def _is_worded(mu: Floats, nu: Floats) -> bool:
-    """Whether mu - nu already tells the few grades apart, so that mu + nu would count twice."""
+    """Whether these are a few rating words, which mu - nu tells apart without mu + nu."""
     known = ~np.isnan(mu)
     grades = len(np.unique((mu + 1j * nu)[known].round(9)))
     return grades <= FEW_VALUES and grades == len(np.unique((mu - nu)[known].round(9)))

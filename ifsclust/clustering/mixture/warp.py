@@ -15,7 +15,7 @@ FEW_VALUES = 12
 _SKEWED = 1.0
 # The rough groups were found without logs, so a log may lose this much log-likelihood per item.
 _SLIGHT_LOSS = 0.025
-# Model files hold no infinity.
+# This stands for infinity, which a model file cannot hold.
 _NO_FENCE = float(np.finfo(np.float64).max)
 
 # It returns (n,) labels, and is called only if a column is skewed. None asks for no log scales.
@@ -29,7 +29,7 @@ def most_strays(n: int) -> int:
 
 @attrs.frozen(eq=False)
 class Warp(Value):
-    """A map of (n, k) features that comes before a space's linear one.
+    """The log scales and outlier fences that are applied to (n, k) features before z-scores.
 
     Attributes:
         lows, shifts: (k,) each column's log scale; a shift of 0 leaves the column as it is.
@@ -95,15 +95,15 @@ def _measure(cells: Floats, groups: RoughGroups, is_number: bool) -> tuple[float
 
 
 def _fences(ordered: Floats) -> Floats:
-    """One range beyond the values that are left without the strays at either end.
+    """The fences: drop the strays at both ends, and widen what is left by its own range.
 
-    Tukey's fences would shut out a small, distant group. These move out to hold it.
+    Tukey's fences would treat a small, distant group as outliers. These lie beyond such a group.
     """
     strays = most_strays(len(ordered))
     inner = ordered[strays:-strays]
     if len(inner) <= 2 * strays or inner[0] == inner[-1]:
         return np.array([-np.inf, np.inf])
-    # A hair wider, so that a rating one step beyond the rest stays inside in any unit.
+    # The extra 0.1% keeps a rating that lies exactly on a fence inside it, despite rounding error.
     reach = 1.001 * (inner[-1] - inner[0])
     return np.array([inner[0] - reach, inner[-1] + reach])
 

@@ -9,7 +9,7 @@ import numpy as np
 from ifsclust.algebra import IFSet
 from ifsclust.algebra.distances import DISTANCES
 from ifsclust.clustering.dataset import SharedFeatures
-from ifsclust.clustering.pairwise.job import TreeJob
+from ifsclust.clustering.pairwise.job import PairwiseJob
 from ifsclust.clustering.pairwise.precomputed import PRECOMPUTED, is_precomputed
 from ifsclust.errors import InputError, choose
 from ifsclust.memory import require_memory
@@ -37,18 +37,18 @@ def takes_weights(keywords: Mapping[str, Any]) -> bool:
     return not (callable(distance) or is_precomputed(distance))
 
 
-def pair_distances(job: TreeJob, distance: Distance) -> Floats:
+def pair_distances(job: PairwiseJob, distance: Distance) -> Floats:
     """The upper triangle, as SciPy's `pdist` lays it out, by `job.leaves` and in coordinates."""
     if not (callable(distance) and isinstance(job.features, SharedFeatures)):
         return _measured(job, distance)
-    # A call for each pair is too slow to repeat for every count that is tried.
+    # The user's function is called for each pair, so keep its results for the next count tried.
     kept = job.features.measured
     if not (kept and kept[0] is job.data and kept[1] is distance):
         kept[:] = job.data, distance, seal(_measured(job, distance))
     return np.array(kept[2])
 
 
-def _measured(job: TreeJob, distance: Distance) -> Floats:
+def _measured(job: PairwiseJob, distance: Distance) -> Floats:
     n, space = len(job.leaves), job.data.space
     require_memory(8 * n * n, "Comparing all pairs")
     if distance == "euclidean":
@@ -65,14 +65,14 @@ def _measured(job: TreeJob, distance: Distance) -> Floats:
     return pairs
 
 
-def square_distances(job: TreeJob, distance: Distance) -> Floats:
+def square_distances(job: PairwiseJob, distance: Distance) -> Floats:
     """The same as an (n, n) matrix."""
     from scipy.spatial.distance import squareform
 
     return np.asarray(squareform(pair_distances(job, distance)))
 
 
-def _to_later_items(job: TreeJob, distance: Distance) -> Callable[[int], Floats]:
+def _to_later_items(job: PairwiseJob, distance: Distance) -> Callable[[int], Floats]:
     leaves, given = job.leaves, job.features.distances
     if isinstance(distance, str) and distance in DISTANCES:
         block = DISTANCES[distance](*job.terms()[:2])
@@ -80,7 +80,7 @@ def _to_later_items(job: TreeJob, distance: Distance) -> Callable[[int], Floats]
     shares = job.features.layout.per_criterion(job.data.space.shares)
     unequal = bool(np.ptp(shares[shares > 0]) > 1e-9 * shares.max())
     if unequal and not (callable(distance) and _takes(distance, 3)):
-        advice = " Let it take them, as f(a, b, weights)." * callable(distance)
+        advice = " Let it take them, as f(a, b, weights)." if callable(distance) else ""
         raise InputError(f"Weights cannot act on the distance {distance_name(distance)!r}.{advice}")
     if callable(distance):
         return _by_function(job, distance, unequal or not _takes(distance, 2))
@@ -99,7 +99,7 @@ def _takes(function: Callable[..., float], arguments: int) -> bool:
 
 
 def _by_function(
-    job: TreeJob, function: Callable[..., float], weighted: bool
+    job: PairwiseJob, function: Callable[..., float], weighted: bool
 ) -> Callable[[int], Floats]:
     """The function gets two IFSets if all criteria are IF numbers, and else two rows of numbers."""
     features, leaves = job.features, job.leaves
@@ -111,7 +111,7 @@ def _by_function(
         names = [(features.criteria or range(len(counts)))[j] for j in layout.owners[counts][::2]]
         items = [IFSet(dict(zip(names, row.reshape(-1, 2).tolist(), strict=True))) for row in rows]
         weights = 2 * weights[::2]
-    more = (seal(weights),) * weighted
+    more = (seal(weights),) if weighted else ()
 
     def between(i: int, j: int) -> float:
         found = function(items[i], items[j], *more)

@@ -24,7 +24,7 @@ TREE_METHOD = {"shared": frozenset({"weights"}), "takes_blanks": False, "has_cen
 
 
 @attrs.frozen(eq=False)
-class TreeJob:
+class PairwiseJob:
     """Checked input for such a method. `leaves` puts the rows in an order set by their content."""
 
     method: str

@@ -16,7 +16,7 @@ from ifsclust.clustering.settings import Progress, Settings
 from ifsclust.errors import InputError, counted
 from ifsclust.values import Floats, Ints
 
-# Items x candidates in one round of swaps. Up to 512 items, every item is a candidate.
+# One round of swaps weighs this many items x candidates. Up to 512 items, all are candidates.
 _SWAP_CELLS = 2**18
 _REAL_DROP = 1 - 1e-9
 
@@ -58,7 +58,7 @@ def fit_relation(
         if filled and _closest_gap(matrix, fit.mixes) >= least:
             return fit, ()
     warning = f"Centers merge at m = {m:g}, so the memberships say little. Use m = auto."
-    return fit, (warning,) * (settings.m != "auto" and m > FUZZIFIERS[-1])
+    return fit, (warning,) if settings.m != "auto" and m > FUZZIFIERS[-1] else ()
 
 
 def fit_medoids(matrix: Floats, medoids: Ints, m: float, settings: Settings) -> Fit:
@@ -85,16 +85,16 @@ def fit_mixes(matrix: Floats, medoids: Ints, m: float, settings: Settings) -> Fi
     history: list[float] = []
     spread, converged = 0.0, False
     while not converged and len(history) < settings.max_iter:
-        pulls = grades**m
-        masses = pulls.sum(axis=0)
-        mixes = np.divide(pulls, masses, out=mixes, where=masses > 0)
+        powers = grades**m
+        masses = powers.sum(axis=0)
+        mixes = np.divide(powers, masses, out=mixes, where=masses > 0)
         means = matrix @ mixes
         costs = means - (mixes * means).sum(axis=0) / 2
         # Adding beta to D raises each cost by beta |v - e_i|^2 / 2.
         rise = ((mixes**2).sum(axis=0) - 2 * mixes + 1) / 2
         if (negative := (costs < -1e-9 * means.max()) & (rise > 1e-9)).any():
             spread = max(spread, float((-costs[negative] / rise[negative]).max()))
-        history.append(float((pulls * costs).sum()))
+        history.append(float((powers * costs).sum()))
         before, grades = grades, memberships((costs + spread * rise).clip(min=0), m)
         converged = bool(np.abs(grades - before).max() <= tolerance)
         settings.tell(Progress("iterating", len(history)))
@@ -132,9 +132,9 @@ def _objective(costs: Floats, m: float) -> float:
     return float(_terms(costs, m).sum())
 
 
-def _best_for(matrix: Floats, pulls: Floats, medoids: Ints) -> Ints:
+def _best_for(matrix: Floats, powers: Floats, medoids: Ints) -> Ints:
     """Each group's item of least sum u^m D, unless two groups would then share one."""
-    best: Ints = (matrix @ pulls).astype(np.float32).argmin(axis=0)
+    best: Ints = (matrix @ powers).astype(np.float32).argmin(axis=0)
     return best if np.count_nonzero(matrix[np.ix_(best, best)] == 0) == len(best) else medoids
 
 
@@ -156,7 +156,7 @@ def _build(matrix: Floats, c: int, rng: np.random.Generator) -> Ints:
 
 
 def _candidates(terms: Floats, rng: np.random.Generator) -> Ints:
-    """Items that lie on no medoid. Of many, a draw by their terms of J, which keeps far groups."""
+    """The items that could become a medoid. If they are many, those far from all are favored."""
     most = _SWAP_CELLS // len(terms)
     if len(terms) <= most:
         return np.flatnonzero(terms)

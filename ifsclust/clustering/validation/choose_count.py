@@ -17,7 +17,7 @@ from ifsclust.clustering.features import Data, Features, items_for
 from ifsclust.clustering.methods.gath_geva import MOST_GROUPS
 from ifsclust.clustering.methods.registry import METHODS, Method
 from ifsclust.clustering.mixture.training import TrainingSet
-from ifsclust.clustering.pairwise.job import TreeJob
+from ifsclust.clustering.pairwise.job import PairwiseJob
 from ifsclust.clustering.partition import Partition
 from ifsclust.clustering.sampling import require_distinct, shuffled_rows
 from ifsclust.clustering.settings import (
@@ -45,14 +45,13 @@ _MIXTURE_VOTERS = {"icl_gain": 1, "silhouette": 1}
 _EVERY_COUNT = range(2, 13)
 _COARSE_COUNTS = (14, 17, 20, 24, 29, 35, 42, 50)
 _SAMPLE, _SAMPLE_PER_GROUP = 2000, 20
-# The indices need about three digits.
+# The indices are compared to about three digits, so the fits need not converge further.
 _QUICK = {"stop": "centers", "tol": 1e-3}
 # Kaufman and Rousseeuw's bar for a reasonable structure.
 _REASONABLE_SILHOUETTE = 0.5
-_PROMISING_SHARE = 0.85
-# Local search costs ten runs, so only the counts near an index's peak get it.
+# The local search costs about ten runs, so only the counts near an index's peak get it.
 _ROUGH = {"search": False, "init": "kmeans++"}
-# So many counts in a row under this share of the best silhouette end the survey.
+# The scan ends after this many counts in a row with less than this share of the best silhouette.
 _HOPELESS_COUNTS, _HOPELESS_SHARE = 3, 0.5
 
 # Called with c and any keywords that replace the caller's.
@@ -144,7 +143,8 @@ def choose_count(
         return scan.choice()
 
     choice = choice_at(m)
-    # Among many groups, too high an m starves a small one, and the indices then peak too early.
+    # Among many groups, too high an m can leave a small group without a center, so that the indices
+    # peak too early. If one more group needs a lower m, scan again at that m.
     beyond = max(choice.votes.values(), default=0) + 1
     if m > 1 and beyond in choice.indices.keys() - _EVERY_COUNT and (lower := probe(beyond).m) < m:
         return choice_at(lower)
@@ -229,7 +229,7 @@ def _tree_cutter(
     """A function that cuts one tree of all the items, since a sample's tree has other levels."""
     keywords = {name: v for name, v in options.items() if name not in ("progress", "seed")}
     tree = algorithm.run(features, 1, **keywords).tree
-    job = TreeJob.of(algorithm.name, features, settings)
+    job = PairwiseJob.of(algorithm.name, features, settings)
 
     def fit(c: int) -> Partition:
         assert tree is not None
@@ -282,7 +282,7 @@ class _Scan:
             raise self.refusals[min(self.refusals)]
 
     def explore(self, rough: dict[str, Any]) -> None:
-        """Survey the usual counts, then close in until each peak and its neighbors are fitted."""
+        """Fit the usual counts roughly, then fit each peak and its neighbors in full."""
         most = max(2, min(self.items // 2, len(self.distinct), _COARSE_COUNTS[-1]))
         self.run(sorted({min(c, most) for c in (*_EVERY_COUNT, *_COARSE_COUNTS)}), **rough)
         while closer := self._contenders() or self._around_peaks():
@@ -334,13 +334,7 @@ class _Scan:
         return -math.inf if value is None else VOTERS[index] * float(np.float32(value))
 
     def _peaks(self) -> set[int]:
-        peaks = {self.best(name) for name in self._voters()}
-        # The indices dip before they peak where there are many groups, so look at a runner-up too.
-        bar = _PROMISING_SHARE * self._score("silhouette", self.best("silhouette"))
-        if coarse := [c for c in self._standing() if c not in _EVERY_COUNT]:
-            runner_up = max(coarse, key=lambda c: self._score("silhouette", c))
-            peaks |= {runner_up} if self._score("silhouette", runner_up) >= bar else set()
-        return peaks
+        return {self.best(name) for name in self._voters()}
 
     def _beside_peaks(self) -> list[tuple[int, int]]:
         """Each peak with the tried count on either side of it."""

@@ -37,7 +37,7 @@ def density_gap_score(points: Floats, rng: np.random.Generator) -> float:
 
 
 def _principal_components(points: Floats) -> Floats:
-    """Keep few coordinates for the items: with many, k-means can open a gap in any cloud."""
+    """The leading components. With many for each item, k-means can open a gap in any cloud."""
     most = min(len(points) // _ITEMS_PER_AXIS, _MOST_AXES)
     if points.shape[1] <= most:
         return points
@@ -49,7 +49,7 @@ def _principal_components(points: Floats) -> Floats:
 
 
 def _jitter(points: Floats) -> Floats:
-    """(d,) noise that just joins a column's levels, since the steps of a rating are no gaps."""
+    """(d,) the deviation of noise that blurs the steps of a rating scale, which are no gaps."""
     steps = np.sort(np.diff(np.sort(points, axis=0), axis=0), axis=0)
     ties = (steps <= 1e-9 * steps[-1]).sum(axis=0)
     typical: Floats = steps[(ties + len(steps) - 1) // 2, np.arange(points.shape[1])]

@@ -104,9 +104,8 @@ def may_have_more(scores: dict[int, CountScore], sample: Sample, seed: int) -> b
         return True
     if len(sample) < _FINE_COUNT * ROWS_PER_GROUP // 2:
         return False
-    points, rng = np.hstack([sample.z, sample.levels]), np.random.default_rng(seed)
-    labels = best_kmeans(points, sample.weights, _FINE_COUNT, rng)
-    return _silhouette(points, labels, sample.weights) > _SOME_STRUCTURE
+    labels = best_kmeans(sample.points, sample.weights, _FINE_COUNT, np.random.default_rng(seed))
+    return _silhouette(sample.points, labels, sample.weights) > _SOME_STRUCTURE
 
 
 def _last_count(sample: Sample) -> int:

@@ -1,4 +1,4 @@
-"""Normal scores: each column made Gaussian by its ranks, so that its own lumps are no evidence."""
+"""Normal scores: each column made Gaussian by its ranks, which hides the lumps within it."""
 
 from statistics import NormalDist
 from typing import NamedTuple, Self
@@ -7,7 +7,8 @@ import numpy as np
 
 from ifsclust.values import Bools, Floats
 
-# The share of a column's items on one value from which it is tied, and from which it is censored.
+# A column is tied if over the first share of its items have one value. With over the second, as in
+# a column of mostly zeros, it is censored.
 _TIED, _CENSORED = 0.15, 0.4
 _RATING_LEVELS = 5
 _SWEEPS, _MOST_COLUMNS = 12, 200
@@ -22,7 +23,7 @@ class Scored(NamedTuple):
 
     @classmethod
     def of(cls, z: Floats, rng: np.random.Generator) -> Self:
-        """A blank gets the value at its score, since means would pile up like a group."""
+        """A blank gets the value that matches its drawn score. Means would pile up as a group."""
         blank = np.isnan(z)
         tallies = [np.unique(x[~np.isnan(x)], return_counts=True)[1] for x in z.T]
         commonest = np.array([each.max() / each.sum() for each in tallies])
@@ -36,7 +37,7 @@ class Scored(NamedTuple):
 
     @property
     def untied(self) -> Floats:
-        """A tied column keeps only its order, since the gaps beside its values part no groups."""
+        """The values, but scores for a tied column, whose gaps would be mistaken for groups'."""
         return np.where(self.tied, self.scores, self.values)
 
 

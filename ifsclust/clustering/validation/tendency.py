@@ -21,13 +21,13 @@ from ifsclust.errors import require
 from ifsclust.parallel import one_blas_thread
 from ifsclust.values import Floats, Ints
 
-# Noise is seldom called clear at any size, but plain groups are often missed in under 20 items.
-# So a yes needs fewer items than a no.
+# Noise is seldom called clear at any size, but real groups are often missed in under 20 items.
+# So the answer True needs fewer items than the answer False.
 _ITEMS_FOR_YES, _ITEMS_FOR_NO = 10, 20
 _LEAST_DISTINCT = 10
 _MOST_ITEMS, _CELLS = 3000, 150_000
-# A criterion whose spread is under this share of the widest had no say in the groups.
-_NO_SAY = 0.1
+# A criterion whose spread is under this share of the widest did not affect the groups.
+_NEGLIGIBLE = 0.1
 # How far a gap's z-score must exceed the deepest that chance makes.
 _GAP = 0.7
 # Kass and Raftery's bar for strong evidence, as a log Bayes factor.
@@ -55,7 +55,7 @@ def clear_groups(partition: Partition, seed: int = 0) -> bool | None:
     layout, used = partition.data.space.layout, ~np.isnan(values).all(axis=0)
     space, variables = standardize(values, layout, used, lambda: np.zeros(len(values), np.intp))
     z, levels = variables.read(space.embed(values))
-    # An order by content gives each column the same random draws wherever it stands.
+    # Sorting the columns by their values gives each the same random draws in any file.
     order = np.lexsort(np.nan_to_num(z[:32]).round(6))
     kept = slice(MOST_COLUMNS)
     sample = Sample(
@@ -70,13 +70,13 @@ def clear_groups(partition: Partition, seed: int = 0) -> bool | None:
         gains = None if spreads is None else spreads[variables.numeric[order]]
         if len(variables.columns) and any(_evidence(sample, gains, rng)):
             return True
-    # A handful of distinct rows, such as one rating's levels, are groups or not as one pleases.
+    # No test can say whether a handful of distinct rows, such as one rating's levels, are groups.
     distinct = len(np.unique(np.nan_to_num(values[:NULL_ITEMS]), axis=0))
     return False if len(values) >= _ITEMS_FOR_NO and distinct >= _LEAST_DISTINCT else None
 
 
 def _sampled_features(data: Dataset, rng: np.random.Generator) -> tuple[Floats, Floats | None]:
-    """Some items' features in random order, with NaN on a criterion that had no say.
+    """Some items' features in random order, with NaN on criteria that did not count.
 
     Also the (k,) relative spreads of their coordinates; None where those were learned, since
     weights that were fitted to the groups would make any groups look clear.
@@ -92,14 +92,15 @@ def _sampled_features(data: Dataset, rng: np.random.Generator) -> tuple[Floats, 
     if space.warp is None and len(points):
         points = points if space.norm is None else np.linalg.solve(space.norm.T, points.T).T
         spreads = points.std(axis=0) / (points.std(axis=0).max() or 1)
-        counts &= layout.per_criterion(spreads**2) >= _NO_SAY**2
+        counts &= layout.per_criterion(spreads**2) >= _NEGLIGIBLE**2
     return np.where(counts[layout.owners], values, np.nan), spreads
 
 
 def _without_copies(values: Floats) -> Ints:
-    """The rows to keep. Copies are no evidence, but rows that merely coincide, as ratings do, are.
+    """The rows to keep once duplicated records are dropped, since those are no evidence of groups.
 
-    Rows are copies as far as nearly all rows repeat, or if they share an amount that no other has.
+    Equal rows of ratings can arise by chance, and are kept. Equal rows are taken for duplicates if
+    nearly all rows repeat, or if they share an amount that no other row has.
     """
     if not len(values):
         return np.arange(0)
