@@ -51,7 +51,7 @@ def amount_parts(cells: pl.Series) -> pl.DataFrame:
 
 
 def first_amounts(cells: pl.Series, decimal: str, unit: str = "") -> pl.Series:
-    """Each cell's first amount, in this unit or else the commonest. Other cells stay as they are."""
+    """Each cell's first amount, in this unit or else the commonest. Other cells are unchanged."""
     parts = amount_parts(cells)
     digits, typed = parts["digits"], parts["unit"]
     typed = typed.set(parts["money"].is_not_null() & parts["gap"].is_not_null(), None)

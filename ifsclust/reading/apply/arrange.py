@@ -97,7 +97,7 @@ def _plain(found: Located, labels: tuple[Labels, Labels]) -> Sheet:
 def _one_row_each_expert(
     cells: pl.DataFrame, numbers: Ints, separator: str
 ) -> tuple[pl.DataFrame, Ints]:
-    """A cell such as "good | fair" gives each expert a part, and any other cell is the same for all."""
+    """A cell such as "good | fair" gives each expert a part. Other cells count for all."""
     parts = cells.select(pl.selectors.string().str.split(separator))
     sizes = parts.select(pl.max_horizontal(pl.all().list.len()).fill_null(1)).to_series().to_numpy()
     rows = np.repeat(np.arange(len(sizes)), sizes)
@@ -226,8 +226,8 @@ def _pivoted(blocks: Sequence[tuple[Located, tuple[Labels, Labels]]], name: str)
         both = int(spots[field, owner][clash[-1]]), int(spot[clash[-1]])
         raise InputError(
             f"{source}: {place(both[0])} and {place(both[1])} both give "
-            f"{long['criterion'][both[0]]!r} of {long['item'][both[0]]!r}. Remove one, or say whose "
-            "each is in a column of experts."
+            f"{long['criterion'][both[0]]!r} of {long['item'][both[0]]!r}. Remove one, or say "
+            "whose each is in a column of experts."
         )
 
     keys = {"items": items.gather(owners["item"])}

@@ -70,7 +70,7 @@ class Located:
 
 
 def with_header_row(grid: Grid) -> Grid:
-    """A frame's header counts as its row 0. That row stays empty, so that columns keep their types."""
+    """A frame's header counts as its row 0. That row stays empty, so columns keep their types."""
     if grid.headers is None or (len(grid.rows) and grid.rows[0] == 0):
         return grid
     cells = pl.concat([grid.cells.clear(1), grid.cells], rechunk=False)
