@@ -71,30 +71,10 @@ class Cells:
         value[np.abs(value) > 1e150] = np.nan
         text = flat.to_numpy().reshape(frame.width, -1).T
         kind, value = kind.reshape(frame.width, -1).T, value.reshape(frame.width, -1).T
-        for j in range(min(frame.width, _LABEL_COLUMNS)):
-            # In "1.1 Staffing" and "1.2 Method" the words differ, so they are no units.
-            numbered = [
-                x for x in text[kind[:, j] == NUMBER, j][:_TOP_ROWS] if re.search(r"[^\W\d]{4}", x)
-            ]
-            if 2 * len({re.sub(r"[\d\W]|s$", "", x) for x in numbered}) > max(len(numbered), 2):
-                rows_named = np.isin(text[:, j], numbered)
-                kind[rows_named, j], value[rows_named, j] = TEXT, np.nan
-        kind[_among_ratings(text, kind)] = RATING
-        # Over ratings, "1a" and "2b" are headers and no amounts.
-        for row, column in np.argwhere((kind[:-1] == NUMBER) & (kind[1:] == RATING))[:_TOP_ROWS]:
-            if re.fullmatch(r"[0-9][^\W\d]", text[row, column]):
-                kind[row, column], value[row, column] = TEXT, np.nan
-        formula = np.full(text.shape, "", dtype=object)
-        rows, columns = (
-            {n: i for i, n in enumerate(x.tolist())} for x in (grid.rows[at], grid.columns)
-        )
-        for (row, column), typed in grid.formulas.items():
-            if row in rows and column in columns:
-                formula[rows[row], columns[column]] = typed
-        numbers, uses = (grid.rows[at], grid.columns), np.zeros(text.shape, dtype=int)
-        for area, count in Counter(factors).items():
-            down = slice(*numbers[ROWS].searchsorted([area.top, area.bottom + 1]))
-            uses[down, slice(*numbers[COLUMNS].searchsorted([area.left, area.right + 1]))] += count
+        _settle_by_neighbors(text, kind)
+        value[kind == TEXT] = np.nan
+        numbers = grid.rows[at], grid.columns
+        formula, uses = _formulas(grid, numbers), _uses(factors, numbers)
         return cls(grid, numbers, text, kind, value, formula, uses, len(at) == grid.cells.height)
 
     @property
@@ -190,6 +170,42 @@ def _rows_to_look_at(grid: Grid) -> Ints:
     return np.unique(rows.clip(0, height - 1))
 
 
+def _formulas(grid: Grid, numbers: tuple[Ints, Ints]) -> NDArray[Any]:
+    formulas = np.full([len(each) for each in numbers], "", dtype=object)
+    rows, columns = ({number: at for at, number in enumerate(each.tolist())} for each in numbers)
+    for (row, column), formula in grid.formulas.items():
+        if row in rows and column in columns:
+            formulas[rows[row], columns[column]] = formula
+    return formulas
+
+
+def _uses(factors: Iterable[Area], numbers: tuple[Ints, Ints]) -> Ints:
+    uses = np.zeros([len(each) for each in numbers], dtype=int)
+    for area, count in Counter(factors).items():
+        rows = slice(*numbers[ROWS].searchsorted([area.top, area.bottom + 1]))
+        columns = slice(*numbers[COLUMNS].searchsorted([area.left, area.right + 1]))
+        uses[rows, columns] += count
+    return uses
+
+
+def _settle_by_neighbors(text: NDArray[Any], kind: Ints) -> None:
+    """Correct the kinds of the cells that can be told only beside others."""
+    for at in range(min(text.shape[COLUMNS], _LABEL_COLUMNS)):
+        # In "1.1 Staffing" and "1.2 Method" the words differ, so they are no units.
+        numbers = text[kind[:, at] == NUMBER, at][:_TOP_ROWS]
+        worded = [cell for cell in numbers if re.search(r"[^\W\d]{4}", cell)]
+        if 2 * len({re.sub(r"[\d\W]|s$", "", cell) for cell in worded}) > max(len(worded), 2):
+            kind[np.isin(text[:, at], worded), at] = TEXT
+    kind[_among_ratings(text, kind)] = RATING
+    # Below a rating, a letter such as G is one too, and no name.
+    below = np.logical_or.accumulate(kind == RATING) & (kind == TEXT)
+    kind[below] = [RATING if cell.lower() in built_in() else TEXT for cell in text[below]]
+    # Over ratings, "1a" and "2b" are headers and no amounts.
+    for row, column in np.argwhere((kind[:-1] == NUMBER) & (kind[1:] == RATING))[:_TOP_ROWS]:
+        if re.fullmatch(r"[0-9][^\W\d]", text[row, column]):
+            kind[row, column] = TEXT
+
+
 def _among_ratings(text: NDArray[Any], kind: Ints) -> Bools:
     """Words on an unknown scale: a patch of cells in which the same words fill several columns."""
     worded = kind == TEXT
@@ -236,13 +252,8 @@ def _kinds_and_values(cells: pl.Series, vocabulary: Vocabulary) -> tuple[Ints, F
     )
     kind = shapes(cells, vocabulary).select(kinds).to_series().to_numpy()
     value = np.full(len(cells), np.nan)
-    if len(
-        at := np.flatnonzero(
-            (kind >= NUMBER)
-            & cells.str.contains("[0-9]").to_numpy()
-            & ~cells.str.contains(f"^{BRACKETED}$").to_numpy()
-        )
-    ):
+    amounts = cells.str.contains("[0-9]") & ~cells.str.contains(f"^{BRACKETED}$")
+    if len(at := np.flatnonzero((kind >= NUMBER) & amounts.to_numpy())):
         value[at] = numbers_of(cells.gather(at).str.replace(" ?/ ?[0-9]+$", ""))
         # A workbook stores 40% as 0.4.
         value[at] /= np.where(cells.gather(at).str.ends_with("%").to_numpy(), 100, 1)

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from itertools import chain
-from math import isnan
 
 import numpy as np
 import polars as pl
@@ -119,23 +118,19 @@ def on_unknown_scale(column: Column, vocabulary: Vocabulary) -> bool:
 
 def refuse_no_answer_codes(state: Assignment) -> None:
     """Surveys write "don't know" as 99, which among scores would be a far-out value."""
-    numbers = {}
+    numbers, vocabulary = {}, state.options.vocabulary()
     for at, field in state.fields.items():
         cells, plain = state.columns[at].cells, state.columns[at].plain
-        if field.why == Reason(Code.KIND, "numbers") and (
-            plain is not None or len(cells) <= _SAMPLE_ROWS
-        ):
-            values = (cells.cast(pl.Float64, strict=False) if plain is None else plain).to_numpy()
-            blank = (
-                state.options.vocabulary().missing_numbers(values)
-                if state.options.missing
-                else False
-            )
-            numbers[field.name] = np.where(blank, np.nan, values) if np.any(blank) else values
+        if plain is None and len(cells) <= _SAMPLE_ROWS:
+            plain = cells.cast(pl.Float64, strict=False)
+        if field.why != Reason(Code.KIND, "numbers") or plain is None:
+            continue
+        first = plain.head(50).drop_nulls().drop_nans().to_numpy()
+        if _ANSWERS.issuperset(first[~vocabulary.missing_numbers(first)].tolist()):
+            values = plain.to_numpy()
+            numbers[field.name] = np.where(vocabulary.missing_numbers(values), np.nan, values)
     found: dict[str, list[float]] = {}
     for name, values in numbers.items():
-        if any(not (x in _ANSWERS or isnan(x)) for x in values[:50].tolist()):
-            continue
         if not (np.fmin.reduce(values) < -8 or np.fmax.reduce(values) > 10):
             found[name] = []
             continue

@@ -9,14 +9,13 @@ import polars as pl
 
 from ifsclust.criteria.kinds.intuitionistic import is_ballot
 from ifsclust.criteria.kinds.number import numbers_of
-from ifsclust.criteria.kinds.text import Vocabulary
+from ifsclust.criteria.kinds.text import Vocabulary, as_text
 from ifsclust.criteria.terms import BALLOT, built_in
 from ifsclust.labels import fold, folded
 from ifsclust.reading.apply.amounts import NUMBERED_WORD, OUT_OF
 from ifsclust.reading.guess.fields.column_types import Column
 from ifsclust.reading.guess.tables.side_tables import Legend
 from ifsclust.reading.guess.words import SIGNS
-from ifsclust.reading.sheet import labels_of
 
 _MOST_SPELLINGS, _SAMPLE_ROWS = 30, 2_000
 _VOTES = {term.word for term in BALLOT}
@@ -41,12 +40,8 @@ class Form:
 
 def spellings(column: Column) -> list[str]:
     """The distinct cells at the top of a column, in their order."""
-    return (
-        labels_of(column.cells.head(_SAMPLE_ROWS))
-        .drop_nulls()
-        .unique(maintain_order=True)
-        .to_list()
-    )
+    distinct = as_text(column.cells.head(_SAMPLE_ROWS)).drop_nulls().unique(maintain_order=True)
+    return list(filter(None, dict.fromkeys(" ".join(cell.split()) for cell in distinct)))
 
 
 def written_forms(

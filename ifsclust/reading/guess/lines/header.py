@@ -231,8 +231,10 @@ def check_widths(draft: Draft) -> None:
     )
     long, short = widths > width, widths < min(named, width)
     if long.any():
-        beyond = grid.cells[:, int(grid.columns.searchsorted(min(named, width) + 1)) :].filter(body)
-        long &= np.any([cells.is_not_null().to_numpy() for cells in beyond] or [~long], axis=0)
+        # Separators at the end of a row do no harm if nothing follows them.
+        beyond = grid.cells.get_columns()[int(grid.columns.searchsorted(min(named, width) + 1)) :]
+        filled = [cells.is_not_null().to_numpy()[body] for cells in beyond]
+        long &= np.any(filled, axis=0)
     if draft.top != NONE and long.all() and np.ptp(widths) == 0:
         names = draft.cells.text[draft.body(ROWS), 0]
         if (

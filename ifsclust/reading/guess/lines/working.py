@@ -91,6 +91,9 @@ class Working:
         start = max([draft.top, *draft.having(ROWS, "labels")]) if axis == ROWS else NONE
         items = [at for at in lines if at > start and at not in means][: 2 * most]
         numbers, labels = draft.numbers(axis, self.lines[1 - axis]), draft.labels(axis)
+        if max(len(lines), len(self.lines[1 - axis])) > MOST_BY_HAND / 2:
+            # The search is slow, so a larger table is spared it unless a line looks like weights.
+            ends = [at for at in ends if states_weights(labels[at]) or is_whole(numbers[at])]
         found = []
         for line in stated or used or ends:
             weighing = self._weighed_by(numbers, axis, line, [at for at in items if at != line])

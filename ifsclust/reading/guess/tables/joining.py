@@ -1,6 +1,7 @@
 """The blocks of a reading: the chosen tables, and the weights and legends beside them."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 
 import attrs
@@ -13,7 +14,7 @@ from ifsclust.reading.formats import Book
 from ifsclust.reading.formats.grid import Grid
 from ifsclust.reading.guess.cells import Cells, factors_by_sheet
 from ifsclust.reading.guess.lines.arrangement import notes_on
-from ifsclust.reading.guess.lines.draft import NONE
+from ifsclust.reading.guess.lines.draft import NONE, Draft
 from ifsclust.reading.guess.lines.header import check_widths
 from ifsclust.reading.guess.tables.candidate import Candidate
 from ifsclust.reading.guess.tables.candidates import blocks_under, candidates_in, drafted
@@ -137,6 +138,7 @@ def _joined(chosen: Sequence[Candidate], options: ReadOptions) -> Proposal:
         proposal.notes.append(
             "Read each table as one expert's ratings. For a single one, pass --sheet."
         )
+    _read_alike(list(experts))
     # The experts' tables come first, since the first block gives the items their order.
     for each in sorted(chosen, key=lambda each: each not in experts):
         draft = each.draft
@@ -163,6 +165,21 @@ def _joined(chosen: Sequence[Candidate], options: ReadOptions) -> Proposal:
             parts, share = distinct(each.criteria), weight[0] if weight else ""
             proposal.fields.append(Field(draft.sum_name, columns=parts, form="sum", weight=share))
     return proposal
+
+
+def _read_alike(tables: Sequence[Candidate]) -> None:
+    """Copies of one form get the roles that most of them have, as one may add up by chance."""
+    forms: dict[tuple[str, ...], list[Draft]] = {}
+    for draft in (each.draft for each in tables if not each.draft.stated):
+        forms.setdefault((*draft.labels(ROWS)[1:], "", *draft.headers[1:]), []).append(draft)
+    for drafts in forms.values():
+        roles = [repr((each.items, each.lines, len(each.doubts))) for each in drafts]
+        usual, count = Counter(roles).most_common(1)[0]
+        model = drafts[roles.index(usual)]
+        for draft, own in zip(drafts, roles, strict=True):
+            if own != usual and 2 * count > len(drafts):
+                draft.lines = dict(model.lines[ROWS]), dict(model.lines[COLUMNS])
+                draft.items, draft.doubts, draft.notes = model.items, model.doubts, model.notes
 
 
 def _holds_passes(table: Candidate) -> bool:
