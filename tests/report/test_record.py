@@ -66,10 +66,12 @@ def test_the_page_and_the_workbook_hold_the_whole_record(run, tender, tmp_path):
     for k, bidder in enumerate(BIDDERS):
         for name in EVALUATORS:
             given = [row[4 + k] for row in list(source[name].values)[3:]]
-            expected += [] if "COI" in given else [(bidder, name, *given)]
+            expected.append((bidder, name, *(None if mark == "COI" else mark for mark in given)))
     assert [row[:8] for row in list(book["marks"].values)[3:]] == expected
     shown = rows_of(page.partition('<table class="marks">')[2].partition("</table>")[0])
-    assert [row[-7:] for row in shown[1:]] == [list(map(str, row[1:])) for row in expected]
+    assert [row[-7:] for row in shown[1:]] == [
+        ["" if x is None else str(x) for x in row[1:]] for row in expected
+    ]
 
 
 @pytest.mark.parametrize("bidder", BIDDERS)

@@ -57,7 +57,8 @@ def _find_sums(draft: Draft, working: Working, numbers: Floats) -> None:
         named = not labels[line] or header_matches(f"{TOTAL}|{SUMMARY}", labels[line])
         # In a long table, a column with a few small values may count some others by chance.
         coarse = numbers.shape[1] > MOST_BY_HAND and len(np.unique(numbers[line])) < 5
-        if not (named or (likely and not coarse)):
+        halfway = how == "mean" and len(parts) < 3 and line != lines[-1]
+        if not named and (coarse or halfway or not likely):
             continue
         if how == "sum" and line in directed and directed.isdisjoint(parts):
             # Whoever names a total as a cost means the total, and not its parts as well.

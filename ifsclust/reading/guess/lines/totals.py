@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ifsclust.labels import fold
+from ifsclust.labels import fold, split_names
 from ifsclust.reading.apply.locate import COLUMNS, ROWS
 from ifsclust.reading.guess.lines.arithmetic import is_whole
 from ifsclust.reading.guess.lines.draft import Answers, Draft
@@ -55,6 +55,11 @@ def _has_weights(draft: Draft) -> bool:
 
 def _read_as_one_amount(draft: Draft, working: Working, total: int, name: str) -> None:
     """Rows that add up to a price are one criterion. With quantities, the products add up."""
+    if len(split_names(draft.options.sheet or ())) > 1 and fold(name) not in draft.directed_among(
+        [name]
+    ):
+        # Beside the criteria of other sheets, a plain "Total" would read as the sum of them all.
+        name = f"{draft.cells.grid.title} {name.lower()}" if " " not in name else name
     if not {fold(name), "all"} & draft.directed_among([name]) and (ROWS, total) not in draft.stated:
         choices: Answers = {
             f"By {quoted(name)}, where less is better": {"cost": name},
