@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from difflib import get_close_matches
 from typing import Any, TypeVar
 
-from ifsclust.spelling import spelled
+from ifsclust.spelling import as_typed, spelled
 
 T = TypeVar("T")
 
@@ -32,8 +32,7 @@ def require(value: object, kind: type, taker: str, advice: str) -> None:
 def listed(words: Sequence[str], most: int = 6, total: int | None = None) -> str:
     """Join words as "a, b, c and 4 more". `total` counts words that the caller left off too."""
     count = len(words) if total is None else total
-    # In quotes, a name that looks like a flag is not taken for one.
-    shown = [repr(w) if spelled(w) != w else w for w in words[:most]]
+    shown = list(map(as_typed, words[:most]))
     if count > len(shown):
         return f"{', '.join(shown)} and {count - len(shown):,} more"
     return ", ".join(shown)

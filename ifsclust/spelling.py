@@ -55,6 +55,11 @@ def spelled(message: str) -> str:
     return message if _in_command else _FLAG.sub(_as_keyword, message)
 
 
+def as_typed(name: str) -> str:
+    """A user's name for a message. It is quoted only if it could be taken for a flag."""
+    return name if spelled(name) == name else repr(name)
+
+
 def all_spelled(messages: Iterable[str]) -> tuple[str, ...]:
     return tuple(map(spelled, messages))
 

@@ -69,6 +69,8 @@ def test_a_users_own_text_is_not_taken_for_a_flag():
         ic.rank(frame, cost="--id", benefit="--id")
     with pytest.raises(ic.InputError, match="Choose from: '--cost none', b, c"):
         ic.DecisionTable.from_frame(frame).find_item("zzz")
+    with pytest.raises(ic.InputError, match="'--cost none' is first with 2 for '--id'"):
+        ic.rank(frame.with_columns(pl.Series("--id", [2, 420, 250])), cost="--id", amount="--id")
     for text in "a--cost.csv", "--id.csv", "Plan --x", "the item's 'a --use b' and \"it's --v\"":
         assert spelled(text) == text
 

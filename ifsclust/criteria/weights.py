@@ -13,6 +13,7 @@ from ifsclust.algebra.sets import NamedSet
 from ifsclust.errors import InputError, counted, listed, suggestion
 from ifsclust.judgments.committee import Judgments
 from ifsclust.labels import find_column, fold, index_labels
+from ifsclust.spelling import as_typed
 from ifsclust.values import Bools, Floats
 
 IMPORTANCE = {
@@ -116,9 +117,9 @@ def parse_weights(
     if fractions and not (percent or graded) and amounts[others].max(initial=0) >= 1:
         counted_as = "keeps the table's weight" if base else "counts 1"
         warning = (
-            f"{names[fractions[0]]} has {values[fractions[0]]:.0%} of the weight, since each "
-            f"criterion that --weights does not name {counted_as}. To give it a share, write a "
-            "percentage."
+            f"{as_typed(names[fractions[0]])} has {values[fractions[0]]:.0%} of the weight, since "
+            f"each criterion that --weights does not name {counted_as}. To give it a share, write "
+            "a percentage."
         )
     pairs = [(v.mu, v.nu) if isinstance(v, IFN) else (v, 1 - v) for v in full]
     sharing = others & (percent and base is None)

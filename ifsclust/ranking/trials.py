@@ -14,6 +14,7 @@ from ifsclust.ranking.methods import are_first
 from ifsclust.ranking.result import Ranking
 from ifsclust.reading.instructions import ANY_RATER, split_item
 from ifsclust.reading.options import as_entries
+from ifsclust.spelling import as_typed
 from ifsclust.table import DecisionTable
 from ifsclust.values import Floats
 
@@ -133,8 +134,8 @@ def _far_out(ranking: Ranking) -> Iterator[Doubt]:
             continue
         cell, typed = kind.format_cell(table.columns[j][row]), (f"{name}:{criterion.name}",)
         yield Doubt(
-            f"{name} is first with {cell} for {criterion.name}, which is over {_SLIP_FACTOR} "
-            "times beyond any other. Is that right?",
+            f"{as_typed(name)} is first with {cell} for {as_typed(criterion.name)}, which is over "
+            f"{_SLIP_FACTOR} times beyond any other. Is that right?",
             [Choice("It is right", {"real": typed}), Choice("It is a slip", {"slip": typed})],
             stops=False,
             criteria=(criterion.name,),
