@@ -18,6 +18,8 @@ settings.load_profile("seeded")
 
 ROOT = Path(__file__).parent.parent
 PUBLIC_DATA = Path(os.environ.get("IFSCLUST_DATA", ROOT.parent / "shared" / "data"))
+# A test that lacks a program or the public data skips, but under .ci/run it fails.
+skip_or_fail = pytest.fail if os.environ.get("IFSCLUST_NO_SKIPS") else pytest.skip
 
 
 @pytest.fixture(scope="session")
@@ -35,18 +37,17 @@ def cases():
 def public_data():
     """The folder of public data sets, which their licences keep out of this repository."""
     if not PUBLIC_DATA.is_dir():
-        pytest.skip("the public data sets are absent; IFSCLUST_DATA names their folder")
+        skip_or_fail("the public data sets are absent; IFSCLUST_DATA names their folder")
     return PUBLIC_DATA
 
 
 @pytest.fixture(scope="session")
 def program():
-    """Find a program by any of its names. Without it a test skips, but under .ci/run it fails."""
+    """Find a program by any of its names."""
 
     def find(*names):
-        stop = pytest.fail if os.environ.get("IFSCLUST_REQUIRE_PROGRAMS") else pytest.skip
         found = next(filter(None, map(shutil.which, names)), None)
-        return found or stop(f"{names[0]} is not on PATH")
+        return found or skip_or_fail(f"{names[0]} is not on PATH")
 
     return find
 

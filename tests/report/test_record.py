@@ -70,7 +70,7 @@ def test_the_page_and_the_workbook_hold_the_whole_record(run, tender, tmp_path):
     assert [row[:8] for row in list(book["marks"].values)[3:]] == expected
     shown = rows_of(page.partition('<table class="marks">')[2].partition("</table>")[0])
     assert [row[-7:] for row in shown[1:]] == [
-        ["" if x is None else str(x) for x in row[1:]] for row in expected
+        ["–" if x is None else str(x) for x in row[1:]] for row in expected
     ]
 
 
