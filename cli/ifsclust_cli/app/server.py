@@ -1,5 +1,6 @@
 """The web server, and the guards that keep bids on this computer."""
 
+import io
 import secrets
 import socket
 import threading
@@ -10,7 +11,7 @@ from typing import Any
 from urllib.parse import urlencode
 
 import click
-from flask import Flask, Response, abort, redirect, request
+from flask import Flask, Request, Response, abort, redirect, request
 from flask.typing import ResponseReturnValue
 from jinja2 import StrictUndefined
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
@@ -29,6 +30,13 @@ _HEADERS = {
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
 }
+
+
+class _InMemory(Request):
+    """Werkzeug would write a large upload to a temporary file."""
+
+    def _get_file_stream(self, *_: Any, **__: Any) -> io.BytesIO:
+        return io.BytesIO()
 
 
 def serve(files: Mapping[str, bytes], port: int, browse: bool) -> None:
@@ -60,6 +68,7 @@ def _app(desk: Desk, port: int, token: str, once: list[str]) -> Flask:
     app.config.update(MAX_CONTENT_LENGTH=most, MAX_FORM_MEMORY_SIZE=most, MAX_FORM_PARTS=100_000)
     app.jinja_options = {"undefined": StrictUndefined, "trim_blocks": True, "lstrip_blocks": True}
     app.jinja_env.globals.update(wording=wording, most_megabytes=MOST_MEGABYTES)
+    app.request_class = _InMemory
     app.extensions["desk"] = desk
     app.register_blueprint(routes)
 
