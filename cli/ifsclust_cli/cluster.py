@@ -125,7 +125,7 @@ def cluster(
             raise ic.InputError(f"{flag} needs all rows in memory, so it cannot go with --dask.")
         grouping = _on_dask(source, outputs, c, method, options | {"dask": dask})
     if "names" in options and click.get_current_context().params["save_config"] is not None:
-        _name_by_members(grouping)
+        click.get_current_context().params["names"] = names_by_members(grouping)
     show_grouping(grouping, outputs, as_json, markup, explain)
 
 
@@ -148,14 +148,14 @@ def show_grouping(
         show(grouping_text(grouping, saved=outputs.out is not None))
 
 
-def _name_by_members(grouping: ic.Grouping) -> None:
+def names_by_members(grouping: ic.Grouping) -> list[str]:
     """Have --save-config store each label with its group's surest members.
 
     In the next run the name G1 may go to another group, but the members still identify this one.
     """
     table = grouping.table
     if grouping.sample_of is not None or not any(role.job == "names" for role in table.roles):
-        return
+        return [f"{group.name}={group.label}" for group in grouping.groups if group.named]
     usable = (table.names.is_unique() & ~table.names.str.contains("=")).to_numpy()
     saved = []
     for k, group in enumerate(grouping.groups):
@@ -165,7 +165,7 @@ def _name_by_members(grouping: ic.Grouping) -> None:
                 np.argsort(-grouping.memberships[rows, k], kind="stable")[:_MEMBERS_SAVED]
             ]
             saved += [f"{key}={group.label}" for key in [*table.names[surest]] or [group.name]]
-    click.get_current_context().params["names"] = saved
+    return saved
 
 
 def _in_memory(

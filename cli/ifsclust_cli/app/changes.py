@@ -1,6 +1,7 @@
 """What each form does to the settings."""
 
 import json
+import re
 from collections.abc import Callable
 from fractions import Fraction
 
@@ -8,17 +9,13 @@ import attrs
 from werkzeug.datastructures import MultiDict
 
 import ifsclust as ic
-from ifsclust_cli.app.state import GOALS, Version, repeatable
+from ifsclust_cli import config
+from ifsclust_cli.app.state import GOALS, Version
 from ifsclust_cli.saved_options import without_overruled
 
 Form = MultiDict[str, str]
 _SCALES = ("marks", "amount", "range", "target")
-_PLAIN = ("layout", "decimal", "encoding", "kind")
-
-
-def _adding(version: Version, **entries: list[str]) -> Version:
-    more = {name: [*dict.fromkeys(version.entries(name) + new)] for name, new in entries.items()}
-    return version.changed(**more)
+_PLAIN = ("layout", "decimal", "encoding", "kind", "terms")
 
 
 def _forgetting(version: Version, field: str, *names: str) -> Version:
@@ -27,32 +24,26 @@ def _forgetting(version: Version, field: str, *names: str) -> Version:
     kept = without_overruled(saved, dict.fromkeys(("cost", "amount", "number", "use"), (field,)))
     # A criterion that is no longer a cost must not take the others' directions with it.
     if saved.get("cost") and not kept["cost"]:
-        others = [c.name for c in version.table(assume=True).criteria if c.direction == "benefit"]
-        version = _adding(version, benefit=[name for name in others if name != field])
+        criteria = table.criteria if (table := version.likeliest_table()) else ()
+        others = [c.name for c in criteria if c.direction == "benefit"]
+        version = version.adding(benefit=[name for name in others if name != field])
         kept.pop("benefit", None)
     return version.changed(**{name: list(entries) for name, entries in kept.items()})
 
 
 def answer(version: Version, form: Form) -> Version:
-    """A choice's keywords join the settings, as its options would join a command."""
-    for name, given in json.loads(form["answer"]).items():
-        if name in repeatable():
-            entries = given if isinstance(given, list) else [given]
-            version = _adding(version, **{name: list(map(str, entries))})
-        else:
-            version = version.changed(**{name: given})
-    return version
+    return version.answered(json.loads(form["answer"]))
 
 
 def directions(version: Version, form: Form) -> Version:
     costs = form.getlist("cost")
     benefits = [name for name in form.getlist("name") if name not in costs]
-    return _adding(version, cost=costs, benefit=benefits)
+    return version.adding(cost=costs, benefit=benefits)
 
 
 def direction(version: Version, form: Form) -> Version:
     field, way = form["field"], "cost" if form["direction"] == "cost" else "benefit"
-    return _adding(_forgetting(version, field, "cost", "benefit"), **{way: [field]})
+    return _forgetting(version, field, "cost", "benefit").adding(**{way: [field]})
 
 
 def scale(version: Version, form: Form) -> Version:
@@ -60,7 +51,7 @@ def scale(version: Version, form: Form) -> Version:
     ends = "" if rule == "amount" else "..".join(filter(None, form.getlist("end")))
     stated = ic.ValueScale.parse(f"{rule} {ends}")
     entry = f"{field}={stated.ends}" if stated.ends else field
-    return _adding(_forgetting(version, field, *_SCALES), **{stated.rule: [entry]})
+    return _forgetting(version, field, *_SCALES).adding(**{stated.rule: [entry]})
 
 
 def role(version: Version, form: Form) -> Version:
@@ -76,9 +67,18 @@ def role(version: Version, form: Form) -> Version:
         role=[each for each in version.entries("role") if each.rpartition("=")[0] not in keys]
     )
     if field and new in ("ignored", "number", "category"):
-        return _adding(version, **{"ignore" if new == "ignored" else new: [field]})
+        return version.adding(**{"ignore" if new == "ignored" else new: [field]})
     key = field if field and new in ("criterion", "describes") else place
-    return _adding(version, role=[f"{key}={new}"])
+    return version.adding(role=[f"{key}={new}"])
+
+
+def words(version: Version, form: Form) -> Version:
+    """The words become one more scale of the terms, and their column a criterion."""
+    scales = version.entries("terms")
+    if any(config.named_file("terms", scale) for scale in scales):
+        raise ic.InputError(f"Your rating words come from {scales[0]}. Add these to that file.")
+    order = " > ".join(form.getlist("name"))
+    return role(version.changed(terms="; ".join(dict.fromkeys([*scales, order]))), form)
 
 
 def _without_weight(version: Version, field: str) -> Version:
@@ -94,15 +94,20 @@ def area(version: Version, form: Form) -> Version:
     if "also" not in form:
         version = version.changed(area=None, sheet=None, header=None)
     areas = form["area"].replace(",", " ").split()
-    return _adding(version, area=areas, sheet=[*filter(None, [form["sheet"]])] if areas else [])
+    return version.adding(area=areas, sheet=[*filter(None, [form["sheet"]])] if areas else [])
 
 
 def reading(version: Version, form: Form) -> Version:
-    plain = {name: form[name].strip() for name in (*_PLAIN, "terms") if name in form}
+    plain = {name: form[name].strip() for name in _PLAIN if name in form}
+    if ">" not in plain.get("terms", ">"):
+        plain["terms"] = " > ".join(_listed(plain["terms"]))
     if set(form.getlist("sheet")) != set(form.getlist("read")):
         version = version.changed(sheet=form.getlist("sheet"), area=None, reading=None)
-    missing = [word.strip() for word in form["missing"].split(",") if word.strip()]
-    return version.changed(**plain, missing=missing)
+    return version.changed(**plain, missing=_listed(form["missing"]))
+
+
+def _listed(text: str) -> list[str]:
+    return [word.strip() for word in re.split("[,，、]", text) if word.strip()]
 
 
 def afresh(version: Version, _: Form) -> Version:
@@ -130,11 +135,11 @@ def weights(version: Version, form: Form) -> Version:
 
 
 def require(version: Version, form: Form) -> Version:
-    return _adding(version, require=[_condition(form)])
+    return version.adding(require=[_condition(form)])
 
 
 def exclude(version: Version, form: Form) -> Version:
-    return _adding(version, exclude=[f"{form['item']}={form['reason']}"])
+    return version.adding(exclude=[f"{form['item']}={form['reason']}"])
 
 
 def add_class(version: Version, form: Form) -> Version:
@@ -176,7 +181,7 @@ def names(version: Version, form: Form) -> Version:
 CHANGES: dict[str, Callable[[Version, Form], Version]] = {
     change.__name__: change
     for change in (
-        *(answer, directions, direction, scale, role, area, reading, afresh),
+        *(answer, directions, direction, scale, role, words, area, reading, afresh),
         *(weights, require, exclude, add_class, remove, goal, count, names),
     )
 }

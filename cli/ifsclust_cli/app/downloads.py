@@ -9,6 +9,7 @@ import attrs
 
 import ifsclust as ic
 from ifsclust_cli.app.state import Version
+from ifsclust_cli.cluster import names_by_members
 
 _BLANK_SCORECARD = [
     ["Criterion", "Weight", "Direction", "Bidder A", "Bidder B", "Bidder C"],
@@ -41,7 +42,12 @@ class Outcome:
             return _written(".xlsx", lambda path: ic.write_table(result, path))
         if kind == "json" and isinstance(result, ic.Grouping):
             return _written(".json", lambda path: ic.save_model(result, path))
-        return self.version.settings_text().encode() if kind == "toml" else self.page
+        if kind != "toml":
+            return self.page
+        version = self.version
+        if version.goal == "cluster" and isinstance(result, ic.Grouping):
+            version = version.changed(names=names_by_members(result))
+        return version.settings_text().encode()
 
 
 def _written(suffix: str, write: Callable[[Path], None]) -> bytes:

@@ -80,6 +80,16 @@ class Version:
         kept = {k: v for k, v in (self.settings | changes).items() if v or v == 0}
         return attrs.evolve(self, settings=kept)
 
+    def adding(self, **entries: list[str]) -> Self:
+        more = {name: [*dict.fromkeys(self.entries(name) + new)] for name, new in entries.items()}
+        return self.changed(**more)
+
+    def answered(self, keywords: Mapping[str, Any]) -> Self:
+        """With the keywords of a doubt's choice, as if its options were added to a command."""
+        repeatable = {each.name for each in _context("rank").command.params if each.multiple}
+        lists = {k: config.as_texts(given) for k, given in keywords.items() if k in repeatable}
+        return self.adding(**lists).changed(**{k: keywords[k] for k in keywords if k not in lists})
+
     def entries(self, name: str) -> list[str]:
         return config.as_texts(self.settings.get(name, []))
 
@@ -91,9 +101,22 @@ class Version:
     def sheets(self) -> list[str]:
         return self.book.shown or self.book.titles
 
-    def table(self, **more: Any) -> ic.DecisionTable:
-        options = _keywords(self.settings, self.goal)[0] | more
-        return _table(self.upload, tuple(options.items()))
+    def table(self) -> ic.DecisionTable:
+        found = _table(self.upload, tuple(_keywords(self.settings, self.goal)[0].items()))
+        if isinstance(found, ic.InputError):
+            raise found.with_traceback(None)
+        return found
+
+    def likeliest_table(self) -> ic.DecisionTable | None:
+        """The table under the first answer to each of the reader's questions, if that gives one.
+
+        Unlike `assume`, this leaves each step in the cache for when the user gives that answer.
+        """
+        try:
+            return self.table()
+        except ic.InputError as error:
+            later = self.answered(error.doubts[0].choices[0].keywords) if error.doubts else self
+        return None if later.settings == self.settings else later.likeliest_table()
 
     def options(self, goal: str) -> Settings:
         """The keywords that the library's function for a goal takes beside the table."""
@@ -145,11 +168,6 @@ def ranking(version: Version) -> ic.Ranking:
     return ic.rank(version.table(), **version.options("rank"))
 
 
-def repeatable() -> set[str | None]:
-    """The options that a command takes several times."""
-    return {option.name for option in _context("rank").command.params if option.multiple}
-
-
 def _context(goal: str) -> click.Context:
     root = click.Context(main)
     command = main.get_command(root, goal)
@@ -169,11 +187,15 @@ def _book(upload: Upload, encoding: str | None) -> ic.Book:
     return ic.open_book(upload.file(upload.name), encoding)
 
 
-@lru_cache(4)
-def _table(upload: Upload, keywords: tuple[tuple[str, Any], ...]) -> ic.DecisionTable:
+@lru_cache(6)
+def _table(upload: Upload, keywords: tuple[Any, ...]) -> ic.DecisionTable | ic.InputError:
+    """An error is returned so that it is cached too, since trying a doubt's choices is slow."""
     options = dict(keywords)
     if "terms" in options and (file := config.named_file("terms", options["terms"])):
         options["terms"] = ic.read_terms(upload.file(file[1]), options.get("kind"))
-    table = ic.read_table(_book(upload, options.get("encoding")), **options)
+    try:
+        table = ic.read_table(_book(upload, options.get("encoding")), **options)
+    except ic.InputError as error:
+        return error
     # The page records the file's name and checksum only if the table has a file.
     return attrs.evolve(table, file=Path(upload.name))

@@ -29,8 +29,8 @@ def standing(version: Version) -> dict[str, Any]:
     ranked, settled = None, table is not None
     if settled:
         ranked, error = attempt(lambda: ranking(version))
-    elif error and error.doubts:
-        table, _ = attempt(lambda: version.table(assume=True))
+    else:
+        table = version.likeliest_table()
     stopping = error.doubts if error else ()
     asked = {doubt.question for doubt in stopping}
     others = [d for d in table.doubts if d.question not in asked] if table and settled else []

@@ -51,7 +51,7 @@ _COLORS = (
     *("ignored", "derived", "names", "criteria", "experts"),
     *("weights", "must", "describes", "plain", "outside"),
 )
-_ADVICE = re.compile(r"(?:^|[ (])--[a-z]")
+_FLAG = r"(?<![^ (])--[a-z][a-z-]*"
 
 
 def color(*roles: str) -> str:
@@ -61,8 +61,9 @@ def color(*roles: str) -> str:
 def plain(message: str, file: str = "") -> str:
     """A message without the file's name before it, or its advice for the command line."""
     text = re.sub(rf"^(?:--[a-z-]+|{re.escape(file)})[:,] ", "", message)
-    kept = [each for each in re.split(r"(?<=[.?])\s+", text) if not _ADVICE.search(each)]
-    text = " ".join(kept) or text
+    first, *rest = re.split(r"(?<=[.?])\s+", text)
+    kept = (sentence for sentence in rest if not re.search(_FLAG, sentence))
+    text = " ".join([re.sub(_FLAG + " ?", "", first), *kept])
     return text if re.match(r"\S+\.\w", text) else text[:1].upper() + text[1:]
 
 
