@@ -45,7 +45,9 @@ def test_a_table_keeps_its_options_and_the_script_repeats_them(tmp_path, monkeyp
     table = ic.read_table("t.csv", encoding="gbk", header=1, ignore={"z": 0}.keys(), id=None)
     kept = given(pickle.loads(pickle.dumps(table)).options)
     assert kept == {"ignore": ("z",), "header": 1, "encoding": "gbk"}
-    assert "ignore=['z'], header=1, encoding='gbk'" in calls(ic.cluster(table, 2))[1]
+    names = {"ic": ic}
+    exec("\n".join(calls(ic.cluster(table, 2))), names)
+    assert [criterion.name for criterion in names["table"].criteria] == ["x", "y"]
     with pytest.raises(ic.InputError, match="sheet has no effect on a frame"):
         ic.DecisionTable.from_frame(table.to_frame(), sheet=1)
 
