@@ -91,8 +91,8 @@ from .reading.judgments import read_judgments
 from .reading.layouts import register_layout
 from .reading.record import Block, Field, Line, Reading
 from .reading.sheet import Sheet
-from .reading.terms_file import read_terms
 from .reading.sheet_view import view_sheet
+from .reading.terms_file import read_terms
 from .reading.views import view_blocks
 from .report.export import write_table
 from .report.page.debrief import write_debrief

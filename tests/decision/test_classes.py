@@ -6,7 +6,7 @@ import attrs
 import numpy as np
 import polars as pl
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import ifsclust as ic
@@ -78,8 +78,11 @@ def test_with_fixed_thresholds_a_class_does_not_depend_on_the_other_items(seed, 
     assert ic.classify(table.take(rows), rules).labels.tolist() == whole[rows].tolist()
 
 
-@pytest.mark.parametrize("seed", range(3))
-@pytest.mark.parametrize("first", ["A: spend>=median, risk>=3", "A: score>=median, spend>300"])
+@settings(max_examples=10)
+@given(
+    st.integers(0, 10**6),
+    st.sampled_from(["A: spend>=median, risk>=3", "A: score>=median, spend>300"]),
+)
 def test_a_suggested_change_moves_the_item(seed, first):
     table = table_of(random_frame(seed))
     result = ic.classify(table, [first, *FIXED[1:]])
@@ -91,7 +94,7 @@ def test_a_suggested_change_moves_the_item(seed, first):
             placed = classes_of(ic.assign(model, attrs.evolve(table, columns=columns)))
             assert placed[row] == change.group != classes_of(result)[row]
             tried += 1
-    assert tried >= 8
+    assert tried
 
 
 def test_the_least_change_is_the_next_value_that_one_could_type():

@@ -19,7 +19,7 @@ def two_groups(size, spread=0.5):
 @pytest.mark.parametrize("method", ["ifs-fcm", "kmeans", "hierarchical"])
 def test_an_item_halfway_is_shaky_and_the_cores_are_steady(method):
     groups = two_groups(15)
-    cells = np.vstack([*groups, groups.mean(axis=(0, 1)) + [0.5, -0.5, 0]])
+    cells = np.vstack([*groups, np.add(groups.mean(axis=(0, 1)), [0.5, -0.5, 0])])
     held = ic.cluster(table(cells), 2, method=method, stability=True).stability
     assert held.items[-1] < 0.75
     assert held.items[:-1].min() > 0.95

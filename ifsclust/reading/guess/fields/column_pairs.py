@@ -19,9 +19,11 @@ _BREAK = r"(?=[^\x00-\x7f])|(?-i:(?<=[a-z0-9])(?=[A-Z][a-z]))"
 _SUFFIXED = rf"(?is)(?P<stem>.*?)(?:^|{_GAP}+|{_BREAK})(?P<part>{_PART})[)\]]?"
 _PREFIXED = rf"(?is)(?P<part>{_PART})(?:{_GAP}+|(?=[0-9]))(?P<stem>.*?)[)\]]?"
 _LONGEST = 200
-_RESULTS = dict(
-    zip(("group", "G", "score", "rank", "stability", "far", "outside"), "gGsrtfo", strict=True)
-) | dict.fromkeys(("group_label", "wins", "excluded"), "x")
+# The headers that an export adds, in their order, each with a comma after it.
+_RESULTS = (
+    "(group,(G,)+(score,rank,)?(stability,)?(far,outside,)?|rank,score,)"
+    "((group_label|wins|excluded),)*"
+)
 _WEIGHTED = (
     r"(?is)(?P<name>.*?[^\s(\[,:-])(?:\s*[(\[]\s*|[\s,:-]+(?=[0-9.,]+ ?%|w))"
     r"(?P<word>(?:weight|wt|w)\b\W{0,3}?)?\s*(?P<weight>[0-9]+(?:[.,][0-9]+)?(?: ?%)?)"
@@ -92,8 +94,11 @@ def fields(
 
 def result_columns(headers: Sequence[str]) -> list[range]:
     """The runs of columns that are headed as those which an export adds."""
-    letters = "".join(_RESULTS.get(re.sub(r"^(G)[0-9]+|_input", r"\1", h), ".") for h in headers)
-    return [range(*run.span()) for run in re.finditer("(gG+(sr)?t?(fo)?|rs)x*", letters)]
+    # A membership's header has its group's number, and a clash with the input's adds "_input".
+    plain = (re.sub(r"^(G)[0-9]+|_input|,", r"\1", header) for header in headers)
+    line = "".join(f",{header}" for header in plain) + ","
+    runs = re.finditer(f"(?<=,){_RESULTS}", line)
+    return [range(*(line.count(",", 0, end) - 1 for end in run.span())) for run in runs]
 
 
 def header_weights(headers: Sequence[str]) -> dict[int, tuple[str, str]]:

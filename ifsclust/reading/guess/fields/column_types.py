@@ -50,6 +50,7 @@ def _typed_kind(cells: pl.Series, plain: pl.Series | None) -> str:
 
 
 def voters(cells: pl.Series, vocabulary: Vocabulary) -> pl.Series:
+    """A seeded sample of a long column, drawn from its filled cells if most are blank."""
     if len(cells) <= _VOTERS:
         return cells
     picks = np.random.default_rng(0).random(_VOTERS)

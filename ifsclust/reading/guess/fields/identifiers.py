@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from enum import IntEnum, auto
 from string import ascii_uppercase
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
@@ -91,45 +92,59 @@ def name_column(
     for index, column in columns.items():
         if labels.get(index) == Code.INDEX and (experts is None or _repeats(column.cells, experts)):
             return index, Code.INDEX
-        header, text = column.cells.name, column.kind == "text"
-        headed = is_name_header(header) and experts is not None and not _has_fractions(column)
-        if not (text or index in labels or headed) or header_matches(_REMARKS, header):
-            continue
-        share = _distinct_share(column.cells, experts)
-        unique = share >= _NEARLY_UNIQUE
-        if experts is not None and not (_repeats(column.cells, experts) and (unique or headed)):
-            continue
-        named = headed or (
-            index in labels and (header_matches(_ENDS_IN_NAME, header) or is_name_header(header))
-        )
-        if index in labels and not text and (not named or header_matches(_INDEX, header)):
-            if not (unique or (index == 0 and labels[index] != Code.INDEX_LEVEL)):
-                continue
-            priority = Priority.COUNTER if index == 0 else Priority.LAST_RESORT
-        elif named and unique:
-            priority = Priority.HEADED_TEXT if text else Priority.HEADED_NUMBER
-        elif named:
-            sure = is_name_header(header) and experts is None
-            priority = Priority.HEADED_REPEATS if sure else Priority.LAST_RESORT
-        elif unique:
-            leads = index == 0 or index - 1 in labels
-            priority = Priority.LEADING_TEXT if leads else Priority.LATER_TEXT
-        else:
-            continue
-        reason = labels.get(index, Code.HEADER if named else Code.DISTINCT)
-        # An expert rates an item once, so a column with no repeat at all is the better guess.
-        repeats = experts is not None and share < 1
-        choices.append(
-            (
-                repeats and not named,
-                priority,
-                -share * (priority == Priority.LAST_RESORT and text),
-                not header_matches(f"(.* )?({_NAME})", header),
-                index,
-                reason,
-            )
-        )
-    return min(choices)[-2:] if choices else None
+        if (fitness := _fitness(index, column, labels, experts)) is not None:
+            choices.append(fitness)
+    return (min(choices).place, min(choices).reason) if choices else None
+
+
+class _Fitness(NamedTuple):
+    """How well a column would name the items. The least, field by field, is the best."""
+
+    repeats_for_one_expert: bool
+    priority: Priority
+    share_of_repeats: float
+    lacks_name_header: bool
+    place: int
+    reason: Code
+
+
+def _fitness(
+    index: int, column: Column, labels: Mapping[int, Code], experts: pl.Series | None
+) -> _Fitness | None:
+    header, text, labelling = column.cells.name, column.kind == "text", index in labels
+    # Beside a column of experts, the items' numbers repeat, so only a header can show them.
+    headed = is_name_header(header) and experts is not None and not _has_fractions(column)
+    if not (text or labelling or headed) or header_matches(_REMARKS, header):
+        return None
+    share = _distinct_share(column.cells, experts)
+    unique = share >= _NEARLY_UNIQUE
+    if experts is not None and not (_repeats(column.cells, experts) and (unique or headed)):
+        return None
+    named = headed or (
+        labelling and (header_matches(_ENDS_IN_NAME, header) or is_name_header(header))
+    )
+    if labelling and not text and (not named or header_matches(_INDEX, header)):
+        if not (unique or (index == 0 and labels[index] != Code.INDEX_LEVEL)):
+            return None
+        priority = Priority.COUNTER if index == 0 else Priority.LAST_RESORT
+    elif named and unique:
+        priority = Priority.HEADED_TEXT if text else Priority.HEADED_NUMBER
+    elif named:
+        sure = is_name_header(header) and experts is None
+        priority = Priority.HEADED_REPEATS if sure else Priority.LAST_RESORT
+    elif unique:
+        leads = index == 0 or index - 1 in labels
+        priority = Priority.LEADING_TEXT if leads else Priority.LATER_TEXT
+    else:
+        return None
+    return _Fitness(
+        repeats_for_one_expert=experts is not None and share < 1 and not named,
+        priority=priority,
+        share_of_repeats=1 - share if priority == Priority.LAST_RESORT and text else 1,
+        lacks_name_header=not header_matches(f"(.* )?({_NAME})", header),
+        place=index,
+        reason=labels.get(index, Code.HEADER if named else Code.DISTINCT),
+    )
 
 
 def counts_rows(values: Floats, fewest: int) -> bool:
@@ -182,46 +197,48 @@ def _numeric_identifier(sheet: Sheet, index: int, columns: Sequence[Column]) -> 
     if (whole := _whole_numbers(column)) is None:
         return None
     if is_name_header(header):
-        counts = 2 * (np.diff(whole) == 1).sum() >= len(whole) - 1
         unique = _unique(column.cells)
-        if (
-            (counts or (index == 0 and unique))
-            if header_matches(_INDEX, header)
-            else (index == 0 or unique)
-        ):
+        if header_matches(_INDEX, header):
+            # Past the first column, "No." may count those who said no, unless it counts up.
+            named = 2 * (np.diff(whole) == 1).sum() >= len(whole) - 1 or (index == 0 and unique)
+        else:
+            named = index == 0 or unique
+        if named:
             return Code.HEADER
     if padded and len(columns) > 1:
         return Code.LEADING_ZEROS
-    if index or len(columns) < 2:
-        return None
+    return _first_column_identifier(sheet, columns, whole) if index == 0 and columns[1:] else None
+
+
+def _first_column_identifier(sheet: Sheet, columns: Sequence[Column], whole: Floats) -> Code | None:
+    """A first column of whole numbers labels the rows if it has no header, counts, or is long."""
+    header, unique = columns[0].cells.name, _unique(columns[0].cells)
     # An export heads it "column 1", and the next "column 2" only if there was no header at all.
-    exported = header == "column 1" and "column 2" not in sheet.cells and _unique(column.cells)
+    exported = header == "column 1" and "column 2" not in sheet.cells and unique
     if sheet.headed and (header in sheet.unnamed or exported):
         return Code.UNNAMED_INDEX
-    rated = any(c.kind == "if" or part_of(c.cells.name) == "mu" for c in columns)
-    fewest = (
-        2
-        if header_matches(_COUNTED, header)
-        else 3
-        if rated or (len(columns) > 3 and sheet.headed)
-        else 10
-        if sheet.headed
-        else 5
-    )
     years = header_matches(words("year"), header) and all(c.kind != "text" for c in columns)
-    ordinal = years or header_matches(words("rank"), header)
-    if counts_rows(whole - whole[0], 1) if ordinal else counts_rows(whole, fewest):
+    if years or header_matches(words("rank"), header):
+        counts = counts_rows(whole - whole[0], 1)
+    else:
+        counts = counts_rows(whole, _fewest_to_count(sheet, columns))
+    if counts:
         return Code.COUNTER
-    if (
-        sheet.headed
-        or len(columns) < 3
-        or (whole < 10_000).mean() > 0.5
-        or not _unique(column.cells)
-    ):
+    if sheet.headed or len(columns) < 3 or not unique or (whole < 10_000).mean() > 0.5:
         return None
     others = (_whole_numbers(other) for other in columns[1:])
     alike = any(values is not None and (values >= 1_000).mean() >= 0.5 for values in others)
     return None if alike else Code.LONG_INTEGERS
+
+
+def _fewest_to_count(sheet: Sheet, columns: Sequence[Column]) -> int:
+    """How many rows 1, 2, 3 must run through to be their numbers, and not scores by chance."""
+    if header_matches(_COUNTED, columns[0].cells.name):
+        return 2
+    rated = any(c.kind == "if" or part_of(c.cells.name) == "mu" for c in columns)
+    if rated or (sheet.headed and len(columns) > 3):
+        return 3
+    return 10 if sheet.headed else 5
 
 
 def _counts_up(column: Column) -> bool:

@@ -42,6 +42,7 @@ def evidence(lines: Floats, found: Sequence[int]) -> int:
         return 0
     cells = lines[list(found)]
     beyond = cells > np.fmax.reduce(others, axis=0)
+    # A half among whole numbers, or a second decimal, is seldom typed as a mark.
     fine = np.abs(cells * 2 - (cells * 2).round()) > 1e-9
     unusual = beyond | (np.abs(cells) > 100) | (fine & (np.nan_to_num(others) % 1 == 0).all(axis=0))
     unusual |= np.abs(cells * 10 - (cells * 10).round()) > 1e-9
@@ -73,7 +74,7 @@ def _sums(lines: Floats, left: list[int]) -> Iterator[Finding]:
     running = np.vstack([np.zeros(values.shape[1]), np.nan_to_num(values).cumsum(axis=0)])
     varying = np.append(0, np.nan_to_num(values).any(axis=1).cumsum())
     size, taken = len(left), set[int]()
-    # In a long table only a line that stands out from both its neighbors can be a subtotal.
+    # In a long table only the largest lines are tried as subtotals.
     sizes = np.nansum(np.abs(values), axis=1)
     candidates = np.arange(size) if size <= _MOST_LINES else np.argsort(-sizes)[:_MOST_LINES]
     column = int(np.count_nonzero(np.nan_to_num(values), axis=0).argmax())
@@ -82,6 +83,7 @@ def _sums(lines: Floats, left: list[int]) -> Iterator[Finding]:
         starts = np.concatenate([np.arange(at - 1)[::-1], np.full(max(size - at - 2, 0), at + 1)])
         ends = np.concatenate([np.full(max(at - 1, 0), at), np.arange(at + 3, size + 1)])
         starts, ends = starts.astype(int), ends.astype(int)
+        # One cell is compared first, which rules out nearly every run at little cost.
         probe = column if np.isfinite(values[at, column]) else int(np.isfinite(values[at]).argmax())
         sums = running[ends, probe] - running[starts, probe]
         near = (np.abs(sums - values[at, probe]) <= 0.51) & (varying[ends] - varying[starts] > 1)

@@ -154,29 +154,25 @@ def _numbers_head(draft: Draft, row: int, valued: Bools) -> bool:
     corner = text[row, 0]
     if is_name_header(corner) or header_matches(CRITERION, corner):
         return True
-    if not corner and kind[row + 1, 0] == TEXT:
-        # A row of weights may lack a label too, but has fractions.
-        return all(
-            cell.isdecimal() or each != NUMBER
-            for cell, each in zip(text[row], kind[row], strict=True)
-        )
     at = np.flatnonzero(kind[row] == NUMBER)
     names = text[row, at].tolist()
+    if not corner and kind[row + 1, 0] == TEXT:
+        # A row of weights may lack a label too, but has fractions.
+        return all(name.isdecimal() for name in names)
     if len(names) < 2 or not all(name.isdecimal() for name in names):
         return False
     if all(re.fullmatch("(19|20)[0-9]{2}", name) for name in names):
         below = all(re.fullmatch("(19|20)[0-9]{2}", cell) for cell in text[row + 1, at])
         return sorted(set(names)) in (names, names[::-1]) and not below
-    counts = any(names == list(map(str, range(n, n + len(names)))) for n in (0, 1))
+    if not any(names == list(map(str, range(first, first + len(names)))) for first in (0, 1)):
+        return False
+    # The row counts the columns. But a short run such as 1, 2, 3 may also be an item's scores.
     fractions = len(text) > row + 3 and not any(x.isdecimal() for x in text[row + 1 :, at].ravel())
     worded = header_matches(f"{words('counted', 'numbered', 'expert')}s?", corner)
     # P1 and P2 below "Pupil" show that it is none of them.
-    odd = not corner[-1:].isdecimal() and all(
-        re.search(r"\D[0-9]+$", x) for x in text[row + 1 :, 0]
-    )
-    return counts and (
-        worded or odd or fractions or len(names) > 5 or (kind[row][valued] == TEXT).any()
-    )
+    numbered = all(re.search(r"\D[0-9]+$", name) for name in text[row + 1 :, 0])
+    unlike = (numbered and not corner[-1:].isdecimal()) or TEXT in kind[row][valued]
+    return worded or unlike or fractions or len(names) > 5
 
 
 def _survey_header(draft: Draft) -> bool:

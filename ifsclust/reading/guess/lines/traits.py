@@ -116,7 +116,7 @@ def _give_if_weights(draft: Draft, at: int, numbers: Floats, items: Sequence[int
     by_hand = named and 2 < len(items) <= MOST_BY_HAND / 2
     suspicious = (
         (first_column and unlike)
-        or (worded and (first_column or axis == ROWS))
+        or worded
         or (shares and by_hand and (len(own) > 2 or unlike or axis == COLUMNS))
         or (fractions and named and len(items) > 3 and len(own) > 2)
         or (above and len(known) == len(own) and (known >= 0).all())

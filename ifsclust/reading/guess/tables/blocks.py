@@ -15,6 +15,7 @@ def blocks_of(cells: Cells) -> list[Cells]:
     """The tables of a sheet, each with the titles above it and the remarks below it."""
     if cells.grid.headers is not None:
         return [cells]
+    # A block is cut again and again until no cut is left: at gaps first, and then at headers.
     found, waiting = list[Cells](), [cells]
     while waiting and len(found) < _MOST_BLOCKS:
         block = waiting.pop()
@@ -51,47 +52,49 @@ def _new_tables_below(cells: Cells, at_gaps: bool) -> Iterator[int]:
         # In a sheet of words alone, only the gaps show where a table ends.
         yield from np.flatnonzero(gap).tolist()
         return
-    top, title = 0, 0
+    # The current table starts at row `top`. The rows after `last` have one text each, as titles do.
+    top, last = 0, 0
     for row in range(1, len(gap)):
-        if gap[row] and title < row - 1 and counts[title + 1 : row].max() > 1:
-            title = row - 1
-        if counts[row] > 1 or values[row]:
-            start, title = title + 1, row
-            above = np.flatnonzero(values[top:start] & ~heads[top:start]) + top
-            if len(above) < 2 and not (
-                gap[start : row + 1].any() and (counts[top:start] > 1).sum() > 2
-            ):
-                continue
-            apart = bool(gap[start : row + 1].any())
-            if (apart or not at_gaps) and _starts_table(cells, top, start, row, heads[row], apart):
-                yield (top := start + int(np.flatnonzero([True, *gap[start + 1 : row + 1]])[0]))
-            elif not values[row]:
-                title = start - 1 if heads[row] else row
+        if gap[row] and last < row - 1 and counts[last + 1 : row].max() > 1:
+            last = row - 1
+        if counts[row] < 2 and not values[row]:
+            continue
+        start, last = last + 1, row
+        apart = bool(gap[start : row + 1].any())
+        rows_of_values = np.count_nonzero(values[top:start] & ~heads[top:start])
+        # What stands above must be a table itself, and not just this one's header.
+        if rows_of_values < 2 and not (apart and (counts[top:start] > 1).sum() > 2):
+            continue
+        if (apart or not at_gaps) and _starts_table(cells, top, start, row, heads[row]):
+            top = start
+            yield start
+        elif heads[row] and not values[row]:
+            last = start - 1  # It may be the upper row of the next table's header.
 
 
-def _starts_table(cells: Cells, top: int, start: int, row: int, heads: bool, apart: bool) -> bool:
+def _starts_table(cells: Cells, top: int, start: int, row: int, heads: bool) -> bool:
     """Whether a row, after any titles from `start`, belongs to another table than those above."""
-    text, kind = cells.text, cells.kind
-    before, after = slice(top, start), slice(row, row + 4)
-    labels = kind[before] == TEXT
-    side = int(labels.sum(axis=0).argmax())
-    known = set(text[before, side][labels[:, side]])
-    again = sum(label in known for label in text[row + heads : row + heads + 2, side]) == 2
-    again = again and len(known) > 0.7 * labels[:, side].sum()
+    text, kind, apart = cells.text, cells.kind, cells.after_gap(ROWS)[start : row + 1].any()
+    before, after = kind[top:start], kind[row : row + 4]
+    side = int((before == TEXT).sum(axis=0).argmax())
+    labels = text[top:start, side][before[:, side] == TEXT]
+    # Its first two labels are those of the table above, where labels do not otherwise repeat.
+    again = np.isin(text[row + heads :][:2, side], labels).sum() == 2
+    again = again and len(set(labels)) > 0.7 * len(labels)
     if heads:
-        same = any(np.array_equal(text[at], text[row]) for at in range(top, min(top + 3, start)))
         # Files that were joined repeat their header, with no gap and no title.
-        return apart or start < row or (again and not same)
+        same = any(np.array_equal(header, text[row]) for header in text[top:start][:3])
+        return bool(apart or start < row or (again and not same))
     if not apart:
         return False
-    inside = (kind[before] > BLANK).any(axis=0)
-    used = (kind[after] > BLANK).any(axis=0)
-    if (kind[row] < NUMBER).all() and (kind[row] == TEXT).sum() > 1:
+    if again or ((kind[row] < NUMBER).all() and (kind[row] == TEXT).sum() > 1):
         return True
-    valued = (kind[before] >= NUMBER).any(axis=0)
-    few = 2 * (kind[after][:, valued] != EMPTY).any(axis=0).sum() < valued.sum()
-    listed = few and row + 1 < len(text) and (kind[row + 1] >= NUMBER).any()
-    return bool(again or listed or (used & ~inside).sum() > (used & inside).sum())
+    valued = (before >= NUMBER).any(axis=0)
+    narrower = 2 * (after[:, valued] != EMPTY).any(axis=0).sum() < valued.sum()
+    if narrower and (after[1:2] >= NUMBER).any():
+        return True
+    old, new = (before > BLANK).any(axis=0), (after > BLANK).any(axis=0)
+    return bool((new & ~old).sum() > (new & old).sum())
 
 
 def _new_tables_beside(cells: Cells) -> Iterator[int]:
