@@ -49,7 +49,10 @@ def direction(version: Version, form: Form) -> Version:
 def scale(version: Version, form: Form) -> Version:
     field, rule = form["field"], form["rule"]
     ends = "" if rule == "amount" else "..".join(filter(None, form.getlist("end")))
-    stated = ic.ValueScale.parse(f"{rule} {ends}")
+    try:
+        stated = ic.ValueScale.parse(f"{rule} {ends}")
+    except ic.InputError:
+        raise ic.InputError("Give the lower end and then the higher, such as 0 to 10.") from None
     entry = f"{field}={stated.ends}" if stated.ends else field
     return _forgetting(version, field, *_SCALES).adding(**{stated.rule: [entry]})
 

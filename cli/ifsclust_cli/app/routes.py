@@ -22,7 +22,7 @@ from flask import (
 from flask.typing import ResponseReturnValue
 
 import ifsclust as ic
-from ifsclust_cli.app import steps
+from ifsclust_cli.app import steps, wording
 from ifsclust_cli.app.changes import CHANGES
 from ifsclust_cli.app.downloads import Outcome, blank_scorecard
 from ifsclust_cli.app.state import Version
@@ -55,8 +55,7 @@ class Desk:
         def progress(now: ic.Progress) -> None:
             if job not in self.jobs:
                 abort(409, "Cancelled.")
-            count = f", {now.done} of {now.total}" if now.total else ""
-            self.jobs[job] = now.stage.capitalize() + count
+            self.jobs[job] = wording.stage(now)
 
         found = next((each for each in list(self.outcomes) if each.version is version), None)
         if found is None:

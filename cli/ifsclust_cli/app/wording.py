@@ -79,5 +79,10 @@ def condition(text: str) -> str:
     return re.sub(r" ([<>!]?=|[<>]) ", lambda sign: f" {SIGNS[sign[1]]} ", text)
 
 
+def stage(progress: ic.Progress) -> str:
+    doing = progress.stage.replace("choosing c", "trying numbers of groups").capitalize()
+    return f"{doing}: {progress.done} of {progress.total}" if progress.total else doing
+
+
 def too_large(megabytes: int) -> str:
     return f"The app takes files of up to {megabytes} MB. The ifsclust command takes larger ones."

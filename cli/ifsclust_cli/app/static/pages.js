@@ -97,7 +97,12 @@ function submit(form, submitter) {
   const partly = "live" in form.dataset;
   enqueue(async (send) => {
     const url = new URL(form.getAttribute("action") ?? "", location.href);
-    await show(await send(url, { method: "POST", body }), { partly });
+    const response = await send(url, { method: "POST", body }).catch((error) => {
+      // A menu must not go on showing a choice that was cancelled or refused.
+      if ("atOnce" in form.dataset) form.reset();
+      throw error;
+    });
+    await show(response, { partly });
   });
 }
 

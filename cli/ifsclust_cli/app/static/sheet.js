@@ -54,6 +54,7 @@ document.addEventListener("click", ({ target }) => {
 });
 
 document.addEventListener("reset", ({ target }) => {
+  if (target.id !== "choosing") return;
   target.hidden = true;
   mark(() => false);
 });
