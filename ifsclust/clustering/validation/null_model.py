@@ -1,7 +1,8 @@
 """A Monte Carlo test: does k-means split the data better than similar tables without groups?
 
-The similar tables come from a Gaussian copula. They keep each column's values and the rank
-correlations between the columns, so one skewed or correlated cloud does not pass for groups.
+The main null model is a Gaussian copula, which keeps each column's values and the rank
+correlations. It also keeps part of any real groups, so its bar is low. Two simpler models, with a
+higher bar, then stop most of the noise that passes it.
 """
 
 import numpy as np
@@ -18,21 +19,30 @@ _TABLES, _OWN_RUNS = 20, 4
 _COUNTS, _ITEMS_PER_GROUP = (2, 3, 5, 8), 4
 # The drawn tables can all come out the same, as they do from one column.
 _LEAST_DEVIATION = 0.002
+_COPULA_BAR, _SIMPLE_BAR = 2.0, 3.0
 
 
-def silhouette_z_score(points: Floats, tied: Bools, rng: np.random.Generator) -> float:
-    """By how many deviations the silhouette of (n, d) points beats the null's, at the best count.
+def beats_null_models(points: Floats, tied: Bools, rng: np.random.Generator) -> bool:
+    """Test (n, d) points, given the (d,) columns in which many items share a value."""
+    mixing = rng.standard_normal((_TABLES, len(points), len(points)))
+    ranks = (mixing @ normal_scores(points, tied, rng)).argsort(axis=1).argsort(axis=1)
+    copula = np.take_along_axis(np.sort(points, axis=0)[None], ranks, axis=1)
+    if _z_scores(points, copula, rng).max() <= _COPULA_BAR:
+        return False
+    gaussian = mixing @ (points - points.mean(axis=0))
+    shuffled = rng.permuted(np.broadcast_to(points, copula.shape), axis=1)
+    scores = [_z_scores(points, drawn, rng) for drawn in (gaussian, shuffled)]
+    return bool(np.minimum(*scores).max() > _SIMPLE_BAR)
 
-    `tied` marks the (d,) columns in which many items share a value.
-    """
-    n, values = len(points), np.sort(points, axis=0)
-    clouds = rng.standard_normal((_TABLES, n, n)) @ normal_scores(points, tied, rng)
-    drawn = np.take_along_axis(values[None], clouds.argsort(axis=1).argsort(axis=1), axis=1)
+
+def _z_scores(points: Floats, drawn: Floats, rng: np.random.Generator) -> Floats:
+    """For each count, by how many deviations the silhouette beats that of the drawn tables."""
+    n = len(points)
     tables = np.concatenate([np.broadcast_to(points, (_OWN_RUNS, *points.shape)), drawn])
     widths = _kmeans_silhouettes(tables, [c for c in _COUNTS if c * _ITEMS_PER_GROUP <= n], rng)
     own, null = np.median(widths[:, :_OWN_RUNS], axis=1), widths[:, _OWN_RUNS:]
     deviations = null.std(axis=1, ddof=1).clip(min=_LEAST_DEVIATION)
-    return float(((own - null.mean(axis=1)) / deviations).max())
+    return np.asarray((own - null.mean(axis=1)) / deviations)
 
 
 def _kmeans_silhouettes(tables: Floats, counts: list[int], rng: np.random.Generator) -> Floats:

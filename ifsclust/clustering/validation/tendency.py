@@ -16,7 +16,7 @@ from ifsclust.clustering.sampling import shuffled_rows
 from ifsclust.clustering.settings import check_whole
 from ifsclust.clustering.validation.density_gap import density_gap_score
 from ifsclust.clustering.validation.normal_scores import Scored
-from ifsclust.clustering.validation.null_model import NULL_ITEMS, silhouette_z_score
+from ifsclust.clustering.validation.null_model import NULL_ITEMS, beats_null_models
 from ifsclust.errors import require
 from ifsclust.parallel import one_blas_thread
 from ifsclust.values import Floats, Ints
@@ -32,8 +32,6 @@ _NEGLIGIBLE = 0.1
 _GAP = 0.7
 # Kass and Raftery's bar for strong evidence, as a log Bayes factor.
 _STRONG = 3.0
-# This z-score is above the usual 2, since it is the best of several counts.
-_BEATS_NULL = 2.75
 _ITEMS_PER_AXIS, _MOST_AXES = 10, 20
 
 
@@ -42,7 +40,7 @@ def clear_groups(partition: Partition, seed: int = 0) -> bool | None:
 
     Groups are clear if a gap of low density lies between two of them, if a mixture fits the normal
     scores much better than one cloud, or if k-means separates them better than it does tables from
-    a null model. Copies of a row count once, and skewed amounts are judged on a log scale.
+    null models. Copies of a row count once, and skewed amounts are judged on a log scale.
     """
     require(partition, Partition, "clear_groups", "Pass what fcm returns, or grouping.partition.")
     rng = np.random.default_rng(check_whole("seed", seed, 0))
@@ -132,7 +130,7 @@ def _evidence(sample: Sample, gains: Floats | None, rng: np.random.Generator) ->
         # The null model has the same ties, so here those can stay.
         kept = np.s_[:NULL_ITEMS, :MOST_COLUMNS]
         cloud = np.where(scored.tied, scored.values, points) * (1 if gains is None else gains)
-        yield silhouette_z_score(cloud[kept], scored.tied[:MOST_COLUMNS], rng) > _BEATS_NULL
+        yield beats_null_models(cloud[kept], scored.tied[:MOST_COLUMNS], rng)
 
 
 def _leading(sample: Sample, z: Floats) -> Sample:
