@@ -30,7 +30,7 @@ _OUTSIDE = {
     "criterion": pl.String,
     **dict.fromkeys(("value", "low", "high"), pl.Float64),
 }
-# A value this many ranges away is as far as can be told, and its square cannot overflow.
+# New values are clipped at this many times the saved range, so that squares cannot overflow.
 _FARTHEST = 1e50
 
 
@@ -113,7 +113,7 @@ class Placement(Value, Tabular):
 
 
 def place(model: Model, new: DecisionTable) -> Placement:
-    """Grade new items by the saved centers or rules. Nothing is measured on them, or clipped."""
+    """Place new items by the saved centers or rules. They change no scale and no weight."""
     table, saved = matched(new, model.criteria), model.ranking
     if table.deferred:
         if (points := Points.of(saved)) is None:
@@ -192,15 +192,13 @@ def _warnings(
     table: DecisionTable, labels: Ints, far: Bools, stretch: Floats, noise: Bools
 ) -> Iterator[str]:
     """`stretch` is the total weight over the known weight, and 0 with no known cell."""
+    unsure = (labels == NO_GROUP) & (stretch > 0) & ~noise
     for rows, finding in (
         (far, "Far from every group, so the memberships say little"),
         (stretch > 2, "Placed on little, since most of what counts is blank"),
         (stretch == 0, "Not placed, since no cell that counts is known"),
         (noise, "Not placed, being noise"),
-        (
-            (labels == NO_GROUP) & (stretch > 0) & ~noise,
-            "Not placed, being under the saved threshold",
-        ),
+        (unsure, "Not placed, being under the saved threshold"),
     ):
         if rows.any():
             yield f"{finding}: {named_items(table.names, rows)}."

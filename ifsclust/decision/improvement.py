@@ -46,13 +46,8 @@ class Improvement:
 
     def to_dict(self) -> dict[str, Any]:
         aim = {} if self.group is None else {"group": self.group}
-        return {
-            "criterion": self.criterion,
-            "from": self.before,
-            "to": self.after,
-            "value": self.value,
-            **aim,
-        }
+        change = {"from": self.before, "to": self.after, "value": self.value}
+        return {"criterion": self.criterion, **change, **aim}
 
 
 def to_first_place(
@@ -67,7 +62,8 @@ def to_first_place(
     table = ranking.table
     rows = np.union1d([row, *ranking.order[:_CONTENDERS]], extreme_rows(table.columns))
     some, at = table.take(rows), int(rows.searchsorted(row))
-    # One cell has no say in the weights of a long table.
+    # Weights from a formula are worked out again, except in a long table, where one cell hardly
+    # moves them.
     measured = len(some) == len(table) and ranking.weighting in WEIGHTINGS
 
     def wins(changes: dict[int, Floats]) -> bool:
@@ -82,15 +78,15 @@ def to_first_place(
         if not wins(others | {j: steps[-1]}):
             return []
         index = bisect_left(steps[:-1], True, key=lambda cell: wins(others | {j: cell}))
-        return [
-            _improvement(table, row, k, cell) for k, cell in (others | {j: steps[index]}).items()
-        ]
+        changes = others | {j: steps[index]}
+        return [_improvement(table, row, k, cell) for k, cell in changes.items()]
 
-    ladders = dict(_ladders(ranking, row))
-    if singles := [way for j, steps in ladders.items() if (way := least(j, steps, {}))]:
+    candidates = dict(_candidate_cells(ranking, row))
+    if singles := [way for j, steps in candidates.items() if (way := least(j, steps, {}))]:
         return sorted(singles, key=lambda way: way[0].size)
+    # No single change is enough, so raise one criterion after another to its column's best.
     made: dict[int, Floats] = {}
-    for j, steps in _ladders(ranking, row, beyond=1):
+    for j, steps in _candidate_cells(ranking, row, beyond=1):
         if way := least(j, steps, made):
             return [way]
         made[j] = steps[-1]
@@ -98,15 +94,17 @@ def to_first_place(
 
 
 def to_better_group(grouping: Grouping, row: int) -> list[Improvement]:
-    """For each criterion that can do it alone, the least improvement that today's groups would
-    place in a group of better rank; the least first."""
+    """For each criterion, the least improvement that alone leads to a better ranked group.
+
+    The groups stay as they are. The smallest change comes first.
+    """
     ranking, standing, own = grouping.ranking, grouping.group_ranking, grouping.labels[row]
     has_centers = grouping.partition.tree is None and grouping.partition.fixed is None
     if ranking is None or standing is None or own < 0 or not has_centers:
         return []
     better = np.flatnonzero((standing.ranks > 0) & (standing.ranks < standing.ranks[own]))
     table, found = grouping.table, []
-    for j, steps in _ladders(ranking, row, beyond=1) if len(better) else ():
+    for j, steps in _candidate_cells(ranking, row, beyond=1) if len(better) else ():
         copies = table.take(np.full(len(steps), row))
         trial = attrs.evolve(copies, columns=[*copies.columns[:j], steps, *copies.columns[j + 1 :]])
         labels = grouping.partition.predict(grouping.encoding.features(trial))
@@ -117,8 +115,10 @@ def to_better_group(grouping: Grouping, row: int) -> list[Improvement]:
     return sorted(found, key=lambda change: change.size)
 
 
-def _ladders(ranking: Ranking, row: int, beyond: float = _BEYOND) -> Iterator[tuple[int, Floats]]:
-    """Ever better cells for the criteria on which the item has the most points to gain."""
+def _candidate_cells(
+    ranking: Ranking, row: int, beyond: float = _BEYOND
+) -> Iterator[tuple[int, Floats]]:
+    """For the criteria with the most points to gain, cells to try, each better than the last."""
     room = ranking.weights.values * (1 - ranking.values[:, row])
     for j in sorted(ranking.value_functions, key=lambda j: -room[j])[:_CRITERIA_TRIED]:
         function, column = ranking.value_functions[j], ranking.table.columns[j]

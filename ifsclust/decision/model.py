@@ -182,7 +182,11 @@ _ROUNDING = 1e-9
 
 @attrs.frozen(eq=False)
 class GroupRadii:
-    """Centers in the space of the straight scales."""
+    """Measures how far items lie from the centers, to tell which are far from every group.
+
+    The grouping's scales compress outliers, which would hide how far out an item lies. So distances
+    are measured here with that compression undone.
+    """
 
     encoding: FeatureScaler
     space: Space
@@ -193,16 +197,16 @@ class GroupRadii:
         """From (s,) weights and (c, k) centers as features."""
         scales = tuple(attrs.evolve(scale, fences=None) for scale in encoding.scales)
         layout, centers = encoding.layout, centers.copy()
-        for bent, straight, first in zip(encoding.scales, scales, layout.starts, strict=True):
-            if bent.fences is not None:
-                centers[:, first] = straight.apply(bent.restore(centers[:, first]))
+        for compressed, linear, first in zip(encoding.scales, scales, layout.starts, strict=True):
+            if compressed.fences is not None:
+                centers[:, first] = linear.apply(compressed.restore(centers[:, first]))
         space = Space.fit(centers, layout, weights)
         if len(centers) == 1:  # One center has no spread from which to take a unit.
             space = Space.fit(np.vstack([centers, centers + np.abs(centers) + 1]), layout, weights)
         return cls(FeatureScaler(encoding.criteria, scales), space, space.embed(centers))
 
     def radii(self, columns: Sequence[Floats], labels: Ints) -> Floats:
-        """(c,) the distance from each center beyond which an item would not be one of its kind."""
+        """(c,) the distance from each center beyond which an item is too far to be a member."""
         groups = (np.flatnonzero(labels == k) for k in range(len(self.centers)))
         members = [rows[sampled_rows(len(rows))] for rows in groups]
         gaps = [
@@ -230,7 +234,7 @@ class GroupRadii:
 
 
 def _fence(gaps: Floats) -> float:
-    """Tukey's far fence, which a mistyped member cannot stretch, and at least twice Q3."""
+    """The limit on distances: Q3 + 3 IQR, which outliers cannot stretch, and at least 2 Q3."""
     if not len(gaps):
         return 0.0
     return max(tukey_fences(gaps, "lower")[1], 2 * float(np.quantile(gaps, 0.75, method="lower")))

@@ -16,7 +16,8 @@ from ifsclust.values import Bools, Floats, Ints
 
 SizeRange = str | tuple[int, int] | range
 
-# Up to this many groups, the data choose how many. Beyond it, the sizes do.
+# The most groups that are tried when c is chosen. If the sizes call for more than half as many, c
+# is simply the count that puts the mean size in the middle of the range.
 _MOST_CHOSEN = 10
 _MOST_UPDATES, _SETTLED = 20, 2e-3
 _SOLVER_ROUNDING = 1e-9
@@ -112,11 +113,12 @@ def limited(free: Partition, sizes: Sizes) -> tuple[Partition, SizeLimit]:
 
 
 def cheapest_assignment(costs: Floats, sizes: Sizes, prices: Floats) -> tuple[Ints, Floats]:
-    """The labels of least total cost within the sizes, and the groups' prices that prove it.
+    """The labels of least total cost within the sizes, and each group's dual price.
 
-    This is a transportation problem, which HiGHS solves. Few of the (n, c) pairs can matter, so
-    they are added as the prices show them to be worth it (column generation). The prices of a
-    similar problem give a good start.
+    This is a transportation problem, which HiGHS solves. Few of the (n, c) pairs of an item and a
+    group matter, so it starts with each item's cheapest group, and adds the pairs that the dual
+    prices show to be cheaper (column generation). Pass the `prices` of a similar problem for a good
+    start.
     """
     n, c = costs.shape
     scale, everyone = costs.max() or 1.0, np.arange(n)

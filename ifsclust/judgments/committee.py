@@ -52,7 +52,9 @@ class Judgments(Value):
         for first, *others in self._levels.values():
             for other in others:
                 order_of(first.names, other.names, f"The names of {first.title} and {other.title}")
-        judged = [n for under in self._levels.keys() - self._of_items for n in self._names(under)]
+        judged = [
+            n for under in self._levels.keys() - self._item_levels for n in self._names(under)
+        ]
         if twice := repeated(judged):
             raise InputError(f"{min(twice)!r} is judged in two places. Give it one category.")
         if strays := sorted(self._levels.keys() - {"", *self._paths}):
@@ -65,7 +67,7 @@ class Judgments(Value):
     @property
     def criteria(self) -> tuple[str, ...]:
         """The names that are not divided further."""
-        return tuple(n for n in self._paths if n not in self._levels or n in self._of_items)
+        return tuple(n for n in self._paths if n not in self._levels or n in self._item_levels)
 
     @property
     def categories(self) -> dict[str, str]:
@@ -75,16 +77,18 @@ class Judgments(Value):
     @property
     def items(self) -> tuple[str, ...]:
         """The items, if they are compared too."""
-        return next((self._names(under) for under in self._levels if under in self._of_items), ())
+        return next(
+            (self._names(under) for under in self._levels if under in self._item_levels), ()
+        )
 
     @property
     def uncompared(self) -> list[str]:
         """If the items are compared, the criteria on which they are not."""
-        return [name for name in self.criteria if self.items and name not in self._of_items]
+        return [name for name in self.criteria if self.items and name not in self._item_levels]
 
     def weights(self) -> Weights:
         """The committee's weights: for each criterion, the product of those on its way down."""
-        return Weights(self._down(self._merged.__getitem__), names=self.criteria)
+        return Weights(self._global_weights(self._merged.__getitem__), names=self.criteria)
 
     def of_member(self, member: str) -> "Judgments":
         """One member's own, with the committee's wherever that member gave none."""
@@ -97,7 +101,8 @@ class Judgments(Value):
     def by_member(self) -> dict[str, Weights]:
         """Each member's own weights, if there are several members."""
         members = self.members if len(self.members) > 1 else ()
-        return {m: as_weights(self.of_member(m).weights(), *self._axis) for m in members}
+        names = self.criteria
+        return {m: as_weights(self.of_member(m).weights(), len(names), names) for m in members}
 
     def agreement(self) -> float | None:
         """Kendall's W of the members' orders: 1 if they are the same, and 0 if they cancel out."""
@@ -125,7 +130,7 @@ class Judgments(Value):
 
     def ranges(self) -> Floats:
         """(2, s) the least and the most that the members' hesitancy lets each criterion weigh."""
-        return self._down(self._range)
+        return self._global_weights(self._range)
 
     def item_priorities(self) -> Floats:
         """(items, s) each item's share on each criterion."""
@@ -147,27 +152,25 @@ class Judgments(Value):
     @property
     def partly_known(self) -> bool:
         """Whether many weights fit, as with an order, a range or hesitancy."""
-        parts = (part for part in self.parts if part.under not in self._of_items)
+        parts = (part for part in self.parts if part.under not in self._item_levels)
         return any(part.partly_known for part in parts)
 
     def draw(self, count: int, rng: np.random.Generator) -> Floats:
         """(count, s) weights that fit: on each level, the mean of a draw for each member."""
+
+        def of_part(part: Judgment) -> Floats:
+            if isinstance(part, Order | WeightRanges):
+                return part.draw(count, rng)
+            return np.tile(part.weights(self.priority), (count, 1))
 
         def level(under: str) -> Floats:
             parts, names = self._levels[under], self._names(under)
             if all(isinstance(part, Pairwise) for part in parts):
                 ends = zip(names, self._range(under).T, strict=True)
                 return WeightRanges(dict(ends)).draw(count, rng)
-            return self._mean(
-                under,
-                lambda part: (
-                    part.draw(count, rng)
-                    if isinstance(part, Order | WeightRanges)
-                    else np.tile(part.weights(self.priority), (count, 1))
-                ),
-            )
+            return self._mean(under, of_part)
 
-        return self._down(level)
+        return self._global_weights(level)
 
     @cached_property
     def _levels(self) -> dict[str, list[Judgment]]:
@@ -180,12 +183,8 @@ class Judgments(Value):
     def _names(self, under: str) -> tuple[str, ...]:
         return self._levels[under][0].names
 
-    @property
-    def _axis(self) -> tuple[int, tuple[str, ...]]:
-        return len(self.criteria), self.criteria
-
     @cached_property
-    def _of_items(self) -> set[str]:
+    def _item_levels(self) -> set[str]:
         """The criteria under which the items are compared."""
         sets = {under: frozenset(self._names(under)) for under in self._levels if under}
         items = repeated(sets.values())[:1]
@@ -193,19 +192,19 @@ class Judgments(Value):
 
     @cached_property
     def _paths(self) -> dict[str, _Path]:
-        """Each name's way down from the top, as levels and its ancestors' places in them."""
+        """For each name, the steps to it from the top. A step is a level and an index in it."""
 
         def walk(under: str, above: _Path) -> Iterable[tuple[str, _Path]]:
             for j, name in enumerate(self._names(under)):
                 yield name, (path := [*above, (under, j)])
-                if name and name in self._levels and name not in self._of_items:
+                if name and name in self._levels and name not in self._item_levels:
                     yield from walk(name, path)
 
         return dict(walk("", []))
 
-    def _down(self, local: Callable[[str], Floats]) -> Floats:
-        """(..., s) products of the (..., n) weights that `local` gives on each level."""
-        levels = {under: local(under) for under in sorted(self._levels.keys() - self._of_items)}
+    def _global_weights(self, local: Callable[[str], Floats]) -> Floats:
+        """(..., s) each criterion's product of the `local` weights on its path from the top."""
+        levels = {under: local(under) for under in sorted(self._levels.keys() - self._item_levels)}
         steps = ([levels[under][..., j] for under, j in self._paths[c]] for c in self.criteria)
         return np.stack([np.prod(each, axis=0) for each in steps], axis=-1)
 
@@ -222,8 +221,11 @@ class Judgments(Value):
 
     @cached_property
     def _merged(self) -> dict[str, Floats]:
-        """Each level's weights: from the geometric mean of its comparisons, if all are pairwise
-        (Aczél and Saaty 1983), and else the mean of the members' weights."""
+        """Each level's weights, with the members merged.
+
+        Pairwise comparisons are merged by their geometric mean (Aczél and Saaty 1983). If a level
+        has any other kind of judgment, the members' weights are averaged.
+        """
 
         def logs(part: Judgment) -> Floats:
             assert isinstance(part, Pairwise)

@@ -26,8 +26,8 @@ from ifsclust.values import Bools, Floats, seal
 MOST_COMPARED = 50
 # The mean consistency index of random matrices of each size, from Saaty's later table.
 _RANDOM_INDEX = {3: 0.52, 4: 0.89, 5: 1.11, 6: 1.25, 7: 1.35, 8: 1.40, 9: 1.45, 10: 1.49}
-# The halves may differ as 1/3 does from 0.3, but not as 1/8 does from 1/9.
-_TYPED_RATIO, _TYPED_GRADE = 0.101, 0.0101
+# How far a cell and its mirror image may disagree: 3 and 0.3 pass, but 8 and 1/9 do not.
+_RATIO_TOLERANCE, _GRADE_TOLERANCE = 0.101, 0.0101
 # A grade of 0 would let hesitancy stretch a ratio without end.
 _LEAST_GRADE = 0.01
 
@@ -60,7 +60,7 @@ class Pairwise(Judgment):
         cells: Sequence[Sequence[str]] | None = None,
     ) -> None:
         rows, named = _as_rows(comparisons, names)
-        typed = _Typed(named, cells)
+        typed = _Checker(named, cells)
         graded = any(isinstance(cell, IFN | tuple | list) for row in rows for cell in row)
         ratios, hesitancy = typed.preferences(rows) if graded else typed.ratios(rows)
         self.__attrs_init__(named, seal(ratios), seal(hesitancy), cells, member=member, under=under)
@@ -92,7 +92,8 @@ class Pairwise(Judgment):
         eigenvalue = np.linalg.eigvals(_least_eigenvalue(matrix, gaps)).real.max()
         random_index = _RANDOM_INDEX.get(n, (1.7699 * n - 4.3513) / (n - 1))
         ratio = abs(round(float(eigenvalue - n) / (n - 1) / random_index, 10))
-        # Filled gaps flatter the ratio, so the limit falls with the comparisons that are spare.
+        # Filled gaps are consistent by construction and lower the ratio. So the limit shrinks with
+        # the number of comparisons beyond the n - 1 that weights need.
         limit = 0.1 * (spare / ((n - 1) * (n - 2) // 2))
         return Consistency(ratio, limit, index, self._contradiction() if ratio else None)
 
@@ -142,10 +143,10 @@ class Pairwise(Judgment):
 
     @cached_property
     def _inverse_laplacian(self) -> Floats:
-        """Of the graph of comparisons, in which each counts as much as the member is sure of it."""
+        """The inverse Laplacian of the graph of comparisons, whose edges weigh 1 - hesitancy."""
         if len(islands := self.islands()) > 1:
             apart = " and ".join(f"({listed(island)})" for island in islands[:2])
-            pair = _Typed(self.names, self.cells).pair(
+            pair = _Checker(self.names, self.cells).pair(
                 *(self.names.index(island[0]) for island in islands[:2])
             )
             raise InputError(
@@ -208,8 +209,11 @@ def fewest_questions(known: Pairwise | Iterable[str], check: bool = False) -> li
 
 
 def _least_eigenvalue(matrix: Floats, gaps: Bools) -> Floats:
-    """At the least eigenvalue, a gap's a_ij^2 is (w_i / v_i) / (w_j / v_j), with w and v the
-    right and left eigenvectors. Stopping short in each round keeps it from swinging."""
+    """Fill the gaps so that the principal eigenvalue is least.
+
+    At the minimum, a gap's a_ij^2 is (w_i / v_i) / (w_j / v_j), where w and v are the right and
+    left eigenvectors. Each round moves 90% of the way there, since full steps can oscillate.
+    """
     for _ in range(1000 if gaps.any() else 0):
         ends = np.log(priorities(matrix, EIGENVECTOR) / priorities(matrix.T, EIGENVECTOR))
         steps = 0.9 * gaps * (np.subtract.outer(ends, ends) / 2 - np.log(matrix))
@@ -246,7 +250,7 @@ def _as_rows(given: Any, names: Iterable[str] | None) -> tuple[list[list[Any]], 
 
 
 @attrs.frozen
-class _Typed:
+class _Checker:
     """Checks a matrix as it was typed, and makes each half the mirror of the other."""
 
     names: tuple[str, ...]
@@ -261,7 +265,7 @@ class _Typed:
         advice = "A ratio must be above 0 and finite. Leave it blank if it is unknown."
         self._refuse((typed <= 0) | np.isinf(typed), typed, advice)
         self._refuse(np.diag(np.abs(typed.diagonal() - 1) > 0), typed, "It must be 1.")
-        contradictory = np.abs(typed * typed.T - 1) > _TYPED_RATIO
+        contradictory = np.abs(typed * typed.T - 1) > _RATIO_TOLERANCE
         self._refuse(contradictory, typed, "One must be 1 over the other.", both=True)
         # Of 6 and 0.167, the larger was typed exactly.
         ratios = np.where(np.isnan(typed) | (typed < typed.T), 1 / typed.T, typed)
@@ -283,7 +287,7 @@ class _Typed:
         self._refuse(invalid_pairs(mu, nu), typed, "Its grades must add up to 1 at most.")
         self._refuse(np.diag(np.abs(mu - nu).diagonal() > 0), typed, "It must be <0.5, 0.5>.")
         self._refuse((mu == 1) | (nu == 1), typed, "That gives one of them a weight of zero.")
-        swapped = np.abs(mu - nu.T) > _TYPED_GRADE
+        swapped = np.abs(mu - nu.T) > _GRADE_TOLERANCE
         self._refuse(swapped | swapped.T, typed, "One must swap the other's grades.", both=True)
         mu = (np.fmin(mu, nu.T) + np.fmax(mu, nu.T)) / 2
         np.fill_diagonal(mu, 0.5)

@@ -62,7 +62,8 @@ class WeightRanges(Judgment):
     def draw(self, count: int, rng: np.random.Generator) -> Floats:
         """(count, n) weights, drawn evenly from all that lie in the ranges and sum to 1."""
         widths, spare = self.high - self.low, 1 - self.low.sum()
-        # Counting down from the tops is the same problem, and the smaller total is the easier.
+        # Either share out what the lows leave of 1, or take off what the highs exceed it by. Both
+        # give the same distribution, and the smaller amount needs fewer rejected draws.
         start, way = (self.low, 1) if spare <= widths.sum() / 2 else (self.high, -1)
         total, drawn = way * (1 - start.sum()), np.tile(start, (count, 1))
         if total > _ROUNDING:
@@ -74,9 +75,10 @@ class WeightRanges(Judgment):
 def _shares(caps: Floats, count: int, rng: np.random.Generator) -> Floats:
     """(count, n) shares of 1, drawn evenly from all that keep under their (n,) rising caps.
 
-    Independent exponential draws of one rate are even among those with a given sum. So all but the
-    last are drawn under their caps, the last takes the rest, and the row is kept in proportion to
-    the density of that rest. Any rate is right; the one with a mean sum of 1 keeps the most rows.
+    This is rejection sampling. Given their sum, independent exponential variables of one rate are
+    uniform. So all but the last share are drawn from exponentials truncated at their caps, the last
+    takes the rest, and the row is accepted in proportion to the density of that rest. Any rate
+    gives the right distribution, and the one whose mean sum is 1 rejects the fewest rows.
     """
     if caps[0] >= 1:
         return rng.dirichlet(np.ones(len(caps)), count)

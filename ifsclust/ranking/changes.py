@@ -20,7 +20,7 @@ from ifsclust.reading.formats.source import read_bytes, to_utf8
 from ifsclust.table import DecisionTable
 from ifsclust.values import Bools, Floats, Ints
 
-# More would double a large result.
+# A larger result does not store its cells, since they would double the size of its JSON.
 _MOST_CELLS_KEPT = 1_000_000
 # What reading a file of another shape can raise.
 _MALFORMED = (
@@ -94,7 +94,7 @@ class Changes:
 
 
 def kept_cells(table: DecisionTable) -> dict[str, Any]:
-    """The key of a result from which a later run tells which cells changed."""
+    """The "cells" entry of a JSON result, from which a later run tells what has changed."""
     if len(table) * len(table.criteria) > _MOST_CELLS_KEPT:
         return {}
     pairs = zip(table.criteria, table.columns, strict=True)
@@ -121,7 +121,7 @@ class Earlier:
     def of(
         cls, result: PathLike | Mapping[str, Any], table: DecisionTable, ranks: bool = False
     ) -> Self:
-        """From a file of `--json`, or `to_dict()`, of the same criteria: its groups or `ranks`."""
+        """Read a `--json` file or a `to_dict()` result: its groups, or with `ranks` its ranks."""
         source = "The earlier result"
         try:
             if not isinstance(result, Mapping):
@@ -181,7 +181,8 @@ class Earlier:
         known = [int(name[1:]) for name in self.names]
         taken = np.zeros(partition.c, int)
         for k, old in zip(*linear_sum_assignment(shared, maximize=True), strict=True):
-            taken[k] = known[old] * (shared[k, old] > 0)
+            if shared[k, old]:
+                taken[k] = known[old]
         taken[taken == 0] = max(known) + 1 + np.arange((taken == 0).sum())
         return partition.renamed([f"G{number}" for number in np.sort(taken)], np.argsort(taken))
 
@@ -205,6 +206,7 @@ class Earlier:
             """Whether the item's own change accounts for at least half of its move."""
             assert score is not None
             then, now = score(cells), score(table.columns)
+            # How many other items would be ahead of each one today, had its own cells not changed.
             ahead = np.searchsorted(np.sort(-now), -then - ROUNDING) - (now > then + ROUNDING)
             before = np.array([self._place(name) or 0 for name in table.names])
             return np.asarray((ranks - ahead - 1) * (ranks - before) >= (ranks - before) ** 2 / 2)
@@ -233,7 +235,9 @@ class Earlier:
                 continue
             if row is not None and known[row]:
                 changed = {
-                    criterion.name: self._said(criterion, rows[row], table.columns[j][row])
+                    criterion.name: self._before_and_after(
+                        criterion, rows[row], table.columns[j][row]
+                    )
                     for j, criterion in enumerate(table.criteria)
                     if differ[j][row]
                 }
@@ -269,7 +273,7 @@ class Earlier:
             then[~known] = now[~known]
         return columns, known
 
-    def _said(self, criterion: Criterion, row: int, now: Floats) -> tuple[str, str]:
+    def _before_and_after(self, criterion: Criterion, row: int, now: Floats) -> tuple[str, str]:
         kind, before = kind_of(criterion), self.cells[fold(criterion.name)][row]
         if not kind.ordered:
             return before or "blank", kind.to_cells(now[None])[0] or "blank"
@@ -288,7 +292,10 @@ class Earlier:
                 value = ValueFunction.of(criterion, np.concatenate([then, now]))
                 gains, ways = value(now) - value(then), ("worse", "better")
             for row in np.flatnonzero((np.abs(sizes) > 1) & (gains != 0)).tolist():
-                said, way = self._said(criterion, rows[row], now[row]), ways[int(gains[row] > 0)]
+                said, way = (
+                    self._before_and_after(criterion, rows[row], now[row]),
+                    ways[int(gains[row] > 0)],
+                )
                 size = float(abs(sizes[row]))
                 yield LargeChange(table.names[row], criterion.name, *said, way, size)
 

@@ -53,10 +53,8 @@ class RankingComparison(Value, Tabular):
 
     def correlations(self, index: str = "spearman") -> Floats:
         """(methods, methods) by "spearman", "weighted_spearman" or "ws". Ties share a mean rank."""
-        formula, ranked = (
-            choose("correlation", index, CORRELATIONS),
-            self.rankings[0].ranks != NO_RANK,
-        )
+        formula = choose("correlation", index, CORRELATIONS)
+        ranked = self.rankings[0].ranks != NO_RANK
         ranks = [pl.Series(each.ranks[ranked]).rank().to_numpy() for each in self.rankings]
         return np.array([[formula(x, y) for y in ranks] for x in ranks])
 

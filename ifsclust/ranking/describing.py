@@ -10,9 +10,11 @@ from ifsclust.table import DecisionTable
 from ifsclust.values import Ints
 
 _MOST_UNASKED = 8
+# A mail or web address, a postal code, a phone number or a street address.
 _CONTACT = r"@|://|www\.|\d{5}|(\d[ ()./-]{0,2}){7}|^\d+\pL?,? \pL{3,} \pL"
+# A long text, a sentence's punctuation, or three lowercase words in a row.
 _PROSE = r"(?s).{61}|[\n!?。，！？]|\b\p{Ll}{2,} \p{Ll}{2,} \p{Ll}{2,}\b"
-# A person's name looks like a maker's, so a header may hide a column. It never reveals one.
+# Cells cannot tell a person's name from a brand's, so a column with such a header is hidden.
 _PRIVATE_HEADER = re.compile(
     "contact|phone|mobile|mail|address|street|manager|owner|person|birth|comment|remark|note"
     "|feedback|(first|last|full|your|user|sur) ?name",

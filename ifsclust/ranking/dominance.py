@@ -10,7 +10,7 @@ LISTED_IN_FULL = 1_024
 NOT_DOMINATED, UNSETTLED = -1, -2
 
 _BLOCK, _CHUNK = 1_024, 2**14
-# Items x criteria x blocks that take a few seconds.
+# The search stops after comparing this many cells with a block, which takes a few seconds.
 _BUDGET = 40_000_000
 
 
@@ -34,7 +34,7 @@ def best_dominators(values: Floats, order: Ints) -> Ints:
         for start in range(0, len(waiting), _CHUNK):
             rows = waiting[start : start + _CHUNK]
             found[rows] = np.append(waiting[:_BLOCK], NOT_DOMINATED)[
-                _first_above(tables, _with_sums(values[:, rows]))
+                _first_dominator(tables, _with_sums(values[:, rows]))
             ]
         work += len(waiting) * len(values)
         waiting = waiting[_BLOCK:][found[waiting[_BLOCK:]] == NOT_DOMINATED]
@@ -43,24 +43,24 @@ def best_dominators(values: Floats, order: Ints) -> Ints:
 
 
 def _rounded(values: Floats) -> Floats:
-    """Merging experts leaves rounding error, which is no lead."""
+    """Drop the rounding error from merging experts, so that it never counts as a lead."""
     return values.round(12)
 
 
 def _with_sums(values: Floats) -> Floats:
-    """An item that is nowhere worse is somewhere better just if its sum is greater."""
+    """Add a row of sums. An item that is nowhere worse dominates if its sum is greater."""
     return np.vstack([_rounded(values), _rounded(values).sum(axis=0)])
 
 
 def _at_least(values: Floats) -> tuple[Floats, NDArray[np.uint64]]:
-    """A block's sorted values on one criterion, each with a bit set of the items from there up."""
+    """Sort a block's values, and give for each a bit set of the items with at least that."""
     order = np.argsort(values)
     sets = np.zeros((len(values) + 1, -(-len(values) // 64)), np.uint64)
     sets[np.arange(len(order)), order // 64] = np.uint64(1) << (order % 64).astype(np.uint64)
     return values[order], np.bitwise_or.accumulate(sets[::-1])[::-1].copy()
 
 
-def _first_above(tables: list[tuple[Floats, NDArray[np.uint64]]], items: Floats) -> Ints:
+def _first_dominator(tables: list[tuple[Floats, NDArray[np.uint64]]], items: Floats) -> Ints:
     """(m,) the first place in the block that dominates each of (s + 1, m) items, or -1."""
     sums, sets = tables[-1]
     above = sets[sums.searchsorted(items[-1], "right")]

@@ -1,8 +1,8 @@
 """Regression imputation: what a blank counts as in a ranking.
 
-The column's worst would sink an item and its best would lift it. Its mean does both, to a strong
-item and to a weak one. So each column gets a least-squares line on the items' standing in
-the other columns. The line never slopes down, or a better cell could cost an item its place.
+Filling in the column's mean would penalize a strong item and reward a weak one. So a blank is
+predicted by a least-squares line from the item's standing, which is the weighted sum of its other
+cells. The slope is never negative, because a better cell could otherwise lower an item's rank.
 """
 
 from collections.abc import Sequence
@@ -46,7 +46,7 @@ def worst_lines(criteria: Sequence[Floats]) -> list[Line]:
 
 
 def impute(criteria: Sequence[Floats], weights: Floats, lines: Sequence[Line] = ()) -> None:
-    """Fill the NaN in place, by these lines or the data's own. An item with no known cell stays."""
+    """Fill the NaN in place, from `lines` or fitted ones. An item that is all NaN stays so."""
     blanks = [np.isnan(parts[0]) for parts in criteria]
     if not any(blank.any() for blank in blanks):
         return

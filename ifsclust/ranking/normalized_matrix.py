@@ -76,7 +76,7 @@ class NormalizedMatrix:
         return all(cells.ndim == 1 for cells in self.columns)
 
     def vector_normalized(self) -> Self:
-        """Of crisp cells: with the gaps in units of each column's Euclidean length."""
+        """For crisp cells, the same matrix with each column divided by its Euclidean length."""
         lengths = [
             np.sqrt(np.nansum((cells / _ideal(kind.criterion, cells)[3]) ** 2)) or 1.0
             for kind, cells in self.filled()
@@ -124,7 +124,7 @@ def _monotone(criterion: Criterion, cells: Floats) -> tuple[Criterion, Floats]:
 
 
 def _ideal(criterion: Criterion, cells: Floats) -> tuple[Floats, Floats, Floats, float]:
-    """(parts, 1) each: the ideal, the range, and the sign of better. Then the unit."""
+    """The ideal, the range, and +1 or -1 for the better way, each (parts, 1); and the unit."""
     kind, parts = kind_of(criterion), cells.reshape(len(cells), -1).T
     ends = np.array([(np.fmin.reduce(part), np.fmax.reduce(part)) for part in parts])
     signs = (-1 if criterion.direction == "cost" else 1) * kind.signs[:, None]

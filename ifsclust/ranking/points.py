@@ -16,7 +16,8 @@ from ifsclust.values import Floats, Value
 
 # Model files hold these names.
 Rule = Literal["rating", "yes/no", "score", "range", "ratio", "min-max", "offset", "target"]
-# A cost is valued as least / x while no amount is over this many times the least.
+# A cost is valued as least / x, unless some amount is over this many times the least. The rule
+# "offset" then takes over, so that one tiny cost does not flatten all the other values.
 _WIDEST_RATIO = 10
 
 
@@ -167,7 +168,7 @@ class Scorecard(Value):
         return weights @ self.values(columns, weights)
 
     def settled(self, columns: Sequence[Floats]) -> Self:
-        """With the lines that these cells give."""
+        """A copy that keeps the imputation lines of these cells, for scoring other items."""
         parts = self._known(columns)[1]
         lines = worst_lines(parts) if self.worst else fit_lines(parts, np.ones(len(parts)))
         return attrs.evolve(self, lines=tuple(lines))

@@ -121,7 +121,10 @@ def rank_or_ask(
     method: str | OwnRanking = "points",
     **shares: float | None,
 ) -> Ranking:
-    """`rank_under` with the doubts tried. Whatever names a winner to the user goes through this."""
+    """Rank, or raise an error that asks if the winner depends on an open doubt.
+
+    Every result that names a winner to the user must come from here, and not from `rank_under`.
+    """
 
     def ranker(each: DecisionTable) -> Ranking:
         own = weighting if each is table else resolve_weights(each, *weighting.asked)
@@ -195,6 +198,7 @@ def _ordered(table: DecisionTable) -> Bools:
 
 
 def _without_categories(table: DecisionTable, weighting: Weighting) -> Weights:
+    """The weights, with those of categories and blank columns passed to the other criteria."""
     weights, ordered = weighting.weights, _ordered(table)
     if names := undirected(table, weights):
         raise unanswered([missing_directions(names, table.criteria)])
@@ -213,7 +217,7 @@ def _no_clear_winner(table: DecisionTable, working: Working) -> Iterator[str]:
 
 
 def _against_own_total(table: DecisionTable, ranks: Ints) -> Iterator[str]:
-    """Another winner than the table's author found means that one of us reads it otherwise."""
+    """Warn if the table's own total has another winner, which suggests a misreading."""
     if table.leaders and any(criterion.direction == "benefit" for criterion in table.criteria):
         leading = table.names.is_in(list(table.leaders)).to_numpy()
         if leading.any() and not (ranks[leading] == 1).any():

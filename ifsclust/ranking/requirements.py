@@ -30,7 +30,7 @@ class Points(NamedTuple):
         return Column.of_points(subject.name, self.scorecard.scores(cells, self._within(subject)))
 
     def shifts(self, subject: Subject, cells: Sequence[Floats]) -> Floats:
-        """(2, n) how far that column falls or rises if all that is open goes one way."""
+        """(2, n) how far those points fall and rise if blanks and hesitancy all go one way."""
         weights = self._within(subject)
         return 100 * self.scorecard.bounds(cells, weights, self.scorecard.values(cells, weights))
 

@@ -28,14 +28,17 @@ def draw_weights(weights: Floats, rng: np.random.Generator) -> Floats:
 
 
 def draw_experts(table: DecisionTable, rng: np.random.Generator) -> tuple[Floats, ...]:
-    """The Bayesian bootstrap (Rubin 1981). Drawing whole experts would blank what one rated."""
+    """The cells, merged under random expert weights (the Bayesian bootstrap, Rubin 1981).
+
+    The ordinary bootstrap drops experts, and would blank the cells that only those had rated.
+    """
     if (panel := table.panel) is None:
         return table.columns
     return merge_panel(panel, panel.weights * rng.exponential(size=len(panel.weights)))
 
 
 def examined(ranking: Ranking, draws: int) -> Ranking:
-    """With each member's winner, and given any `draws`, with the wins and the acceptability."""
+    """Add each committee member's winner and, if `draws` is not 0, the resampling results."""
     if draws:
         wins, shares = first_places(ranking, draws), acceptability(ranking, draws)
         ranking = attrs.evolve(ranking, wins=wins, draws=draws, acceptability=shares)
@@ -48,7 +51,7 @@ def first_places(ranking: Ranking, draws: int) -> Floats:
     rows, rng = _contenders(ranking), np.random.default_rng(0)
     some, wins = ranking.table.take(rows), np.zeros(len(ranking.table))
     kinds = list(map(kind_of, some.criteria))
-    fitting = _fitting(ranking, draws) if _is_partly_known(ranking) else None
+    fitting = _plausible_weights(ranking, draws) if _is_partly_known(ranking) else None
     for k in range(draws):
         cells = zip(kinds, draw_experts(some, rng), strict=True)
         columns = [kind.resolved(each, rng.random(len(each))) for kind, each in cells]
@@ -63,8 +66,8 @@ def acceptability(ranking: Ranking, draws: int = DRAWS) -> smaa.Acceptability:
 
     Of a long table only the first ranks are given, since the others would need every item.
     """
-    rows, count = _contenders(ranking), _count(ranking, draws)
-    weights, scores = _fitting(ranking, count), _scorer(ranking, rows)
+    rows, count = _contenders(ranking), _draw_count(ranking, draws)
+    weights, scores = _plausible_weights(ranking, count), _scorer(ranking, rows)
     found = smaa.tally(weights, lambda some: scores(weights[some]), len(rows))
     ranks = len(rows) if len(rows) == len(ranking.order) else _RANKS_OF_LONG_TABLE
 
@@ -78,9 +81,9 @@ def acceptability(ranking: Ranking, draws: int = DRAWS) -> smaa.Acceptability:
 
 def winners_share(ranking: Ranking) -> float:
     """Roughly how often the winner is first under the weights that fit, from fewer draws."""
-    rows, count = _contenders(ranking), _count(ranking, DRAWS) // 5
+    rows, count = _contenders(ranking), _draw_count(ranking, DRAWS) // 5
     at, scores = int(rows.searchsorted(ranking.order[0])), _scorer(ranking, rows)
-    blocks = map(scores, np.array_split(_fitting(ranking, count), 1 + len(rows) // 50))
+    blocks = map(scores, np.array_split(_plausible_weights(ranking, count), 1 + len(rows) // 50))
     with one_blas_thread(count * len(rows)):
         wins = sum(np.count_nonzero(x[:, at] >= x.max(axis=1) - ROUNDING) for x in blocks)
     return wins / count
@@ -93,7 +96,7 @@ def winners_by_member(ranking: Ranking) -> dict[str, list[str]]:
         return {}
     found = {}
     for member, own in typed.judgments.by_member.items():
-        scores = ranking.rescored(table.columns, _on_used(ranking, own.values @ typed.spread))
+        scores = ranking.rescored(table.columns, _normalized(ranking, own.values @ typed.spread))
         found[member] = table.names.filter(are_first(scores)).to_list()
     return found
 
@@ -103,7 +106,7 @@ def weights_are_open(ranking: Ranking) -> bool:
     return ranking.resolved.name == "auto" or _is_partly_known(ranking)
 
 
-def _count(ranking: Ranking, draws: int) -> int:
+def _draw_count(ranking: Ranking, draws: int) -> int:
     """Points are linear in the weights, so many more draws cost next to nothing."""
     return max(draws, smaa.DRAWS) if ranking.method == "points" else draws
 
@@ -113,25 +116,25 @@ def _is_partly_known(ranking: Ranking) -> bool:
     return typed is not None and typed.judgments is not None and typed.judgments.partly_known
 
 
-def _fitting(ranking: Ranking, count: int) -> Floats:
-    """(count, s) weights from all that fit what was stated, or else from around exact ones."""
+def _plausible_weights(ranking: Ranking, count: int) -> Floats:
+    """(count, s) random weights that fit what was stated, or that lie near exact weights."""
     typed, weights, rng = ranking.resolved.typed, ranking.weights, np.random.default_rng(0)
     if typed and typed.judgments and typed.spread is not None and _is_partly_known(ranking):
-        return _on_used(ranking, typed.judgments.draw(count, rng) @ typed.spread)
+        return _normalized(ranking, typed.judgments.draw(count, rng) @ typed.spread)
     shape, places = (count, len(weights)), np.argsort(by_name(weights.names or ()))
     if ranking.resolved.name == "auto":
-        return _on_used(ranking, rng.exponential(size=shape)[:, places])
-    return _on_used(ranking, weights.values * rng.lognormal(0, _WEIGHT_SPREAD, shape)[:, places])
+        return _normalized(ranking, rng.exponential(size=shape)[:, places])
+    return _normalized(ranking, weights.values * rng.lognormal(0, _WEIGHT_SPREAD, shape)[:, places])
 
 
-def _on_used(ranking: Ranking, weights: Floats) -> Floats:
-    """As shares of the criteria that the ranking counts."""
+def _normalized(ranking: Ranking, weights: Floats) -> Floats:
+    """Set to 0 the weights of criteria that the ranking does not use, and rescale the rest."""
     used = weights * (ranking.weights.values > 0)
     return np.asarray(used / used.sum(axis=-1, keepdims=True))
 
 
 def _contenders(ranking: Ranking) -> Ints:
-    """The ranked rows. Of a long table, the first 2,000 and those that are extreme on something."""
+    """The rows that are resampled: all, or of a long table the best and the extreme ones."""
     if len(ranking.order) <= _CONTENDERS:
         return np.sort(ranking.order)
     return np.union1d(ranking.order[:_CONTENDERS], extreme_rows(ranking.table.columns))

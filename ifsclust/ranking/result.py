@@ -74,9 +74,8 @@ class Ranking(Value, Tabular):
     @cached_property
     def order(self) -> Ints:
         """The rows of the ranked items, best first."""
-        return seal(
-            np.argsort(self.ranks, kind="stable")[np.count_nonzero(self.ranks == NO_RANK) :]
-        )
+        unranked = np.count_nonzero(self.ranks == NO_RANK)
+        return seal(np.argsort(self.ranks, kind="stable")[unranked:])
 
     @property
     def value_functions(self) -> dict[int, ValueFunction]:
@@ -126,11 +125,11 @@ class Ranking(Value, Tabular):
 
     @cached_property
     def winners_without(self) -> dict[str, str] | None:
-        """The losing items without which another would win under these weights, and who that is.
+        """Rank reversals: each loser whose removal would change the winner, and who then wins.
 
-        An amount is measured against the best, so an item can decide between two others. Of the
-        items that set such a scale, 25 are tried, on the heaviest criteria first, and then others
-        up to that number. None beyond 1,024 items, and under the user's own method.
+        An amount is measured against the best in its column, so a third item can decide between two
+        others. Up to 25 items are tried, first those that are extreme on the heaviest criteria. It
+        is None beyond 1,024 items, and under the user's own method.
         """
         table, first = self.table, self.ranks == 1
         if len(table) > LISTED_IN_FULL or self.method not in ("points", *FORMULAS):
@@ -158,12 +157,8 @@ class Ranking(Value, Tabular):
             return [self.dominators(row) if rank else None for row, rank in enumerate(self.ranks)]
         best = best_dominators(self.values[self.weights.values > 0], self._complete)
         rows = np.where(self.ranks == NO_RANK, UNSETTLED, best)
-        return [
-            None if row == UNSETTLED else [name] if row >= 0 else []
-            for row, name in zip(
-                rows.tolist(), self.table.names.gather(rows.clip(min=0)), strict=True
-            )
-        ]
+        pairs = zip(rows.tolist(), self.table.names.gather(rows.clip(min=0)), strict=True)
+        return [None if row == UNSETTLED else [name] if row >= 0 else [] for row, name in pairs]
 
     def dominators(self, row: int) -> list[str]:
         """All items that dominate the one in this row, the best first."""
@@ -176,8 +171,8 @@ class Ranking(Value, Tabular):
     def _complete(self) -> Ints:
         """`order` without the items that have a blank, since an estimate proves no dominance."""
         counted = (self.table.columns[j] for j in np.flatnonzero(self.weights.values))
-        gappy: Bools = np.logical_or.reduce(list(map(blanks, counted)))
-        return self.order[~gappy[self.order]]
+        has_blank: Bools = np.logical_or.reduce(list(map(blanks, counted)))
+        return self.order[~has_blank[self.order]]
 
     @cached_property
     def winners(self) -> dict[str, tuple[str, ...]]:
@@ -281,15 +276,13 @@ class Ranking(Value, Tabular):
         }
 
     def results(self) -> dict[str, Any]:
-        """The part of that which a grouping shares. Lists by item have null for an excluded one."""
+        """The keys that `rank` and `cluster` share in JSON. An excluded item's entry is null."""
         names, ranked = [each.name for each in self.table.criteria], self.ranks != NO_RANK
-        points = self.points
+        points = None if self.points is None else pl.DataFrame(self.points, names, orient="row")
         by_item = {
             "scores": self.scores.tolist(),
             "ranks": self.ranks.tolist(),
-            "points": None
-            if points is None
-            else pl.DataFrame(points, names, orient="row").to_dicts(),
+            "points": None if points is None else points.to_dicts(),
             "points_by_category": pl.DataFrame(self.points_by_category).to_dicts() or None,
             "low": None if self.bounds is None else self.bounds[0].tolist(),
             "high": None if self.bounds is None else self.bounds[1].tolist(),
@@ -297,13 +290,11 @@ class Ranking(Value, Tabular):
             **({} if self.wins is None else {"wins": self.wins.tolist()}),
             **({} if self.acceptability is None else self.acceptability.to_dict(names)),
         }
+        in_order = {key: x and self.table.in_file_order(x, ranked) for key, x in by_item.items()}
         ranges = self.sensitivity
         return {
             "method": self.method,
-            **{
-                key: each and self.table.in_file_order(each, ranked)
-                for key, each in by_item.items()
-            },
+            **in_order,
             "out_of": self.out_of,
             "sensitivity": ranges and [each.to_dict() for each in ranges],
             "about_winners": about(self.table, np.flatnonzero(self.ranks == 1)[:25]),

@@ -22,6 +22,7 @@ from ifsclust.values import Bools, Floats
 
 _SHARE = r"([0-9]*\.?[0-9]+)"
 _RANGE = rf"{_SHARE} ?%?(?: ?\.\. ?{_SHARE} ?%?)?"
+# Other ways to type a range, as >=50%, <=20% and =50-60%, and how each is respelled.
 _OTHER_RANGES = (
     (rf">=? ?{_SHARE}", r"=\1..100%"),
     (rf"<=? ?{_SHARE}", r"=0..\1%"),
@@ -38,7 +39,8 @@ def judgments_file(given: object) -> tuple[str, str] | None:
     priority, _, path = given.partition(":")
     if priority in PRIORITIES and path:
         return path, priority
-    # A name that is only letters is a formula's, and a missing file is told by its ending.
+    # A word of letters alone names a formula. Text that ends like a file name is taken as one even
+    # if it is missing, so that the error says so.
     exists = not given.isalpha() and os.path.isfile(expanded(given))  # noqa: PTH113
     return (given, EIGENVECTOR) if exists or re.fullmatch(r"[^=>]*\.[a-zA-Z]+", given) else None
 
@@ -53,7 +55,7 @@ def stated_weights(
         given = given(table)
     if file := judgments_file(given):
         given = read_judgments(*file)
-    named = _Named(names, categories, varied, own)
+    named = _Criteria(names, categories, varied, own)
     if isinstance(given, str):
         for typed, meant in _OTHER_RANGES:
             given = re.sub(rf"{typed} ?%(?= *(,|$))", meant, given)
@@ -72,12 +74,12 @@ def stated_weights(
     if isinstance(given, Judgments):
         ignored = {fold(column.name) for column in table.ignored} - set(map(fold, names))
         places = [[] if fold(name) in ignored else named.places(name) for name in given.criteria]
-        return named.judged(_with_experts_say(given, table), places)
+        return named.judged(_with_experts_weights(given, table), places)
     return parse_weights(given, names, "criterion", varied, categories, own)
 
 
 @attrs.frozen
-class _Named:
+class _Criteria:
     """A table's criteria, which judgments name one by one or by their category."""
 
     names: Sequence[str]
@@ -138,8 +140,8 @@ class _Named:
         return TypedWeights(judgments.weights().values @ spread, judgments=judgments, spread=spread)
 
 
-def _with_experts_say(judgments: Judgments, table: DecisionTable) -> Judgments:
-    """Members who are the table's experts have the say that they have there."""
+def _with_experts_weights(judgments: Judgments, table: DecisionTable) -> Judgments:
+    """If the members are all experts of the table, give them their weights from there."""
     panel = table.panel
     say = dict(zip(map(fold, panel.experts), panel.weights, strict=True)) if panel else {}
     if judgments.shares or not all(fold(part.member) in say for part in judgments.parts):

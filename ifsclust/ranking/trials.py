@@ -21,7 +21,7 @@ from ifsclust.values import Floats
 Ranker = Callable[[DecisionTable], Ranking]
 
 _SLIP_FACTOR = 5
-# The items behind the winner that count as leaders.
+# How many items behind the winner are compared with it for skipped marks.
 _RIVALS = 2
 
 
@@ -35,7 +35,7 @@ def tried(table: DecisionTable, ranker: Ranker) -> Ranking:
     try:
         ranking = ranker(table)
     except InputError as error:
-        # Without directions there is no winner to hold the choices against.
+        # An error with doubts means that directions are missing, so there is no winner yet.
         if not error.doubts:
             raise
         doubt = _with_winners(error.doubts[0], table, ranker, None)
@@ -44,7 +44,12 @@ def tried(table: DecisionTable, ranker: Ranker) -> Ranking:
         assumed.append(doubt)
         ranking = ranker(table := table.answered(doubt.choices[0]))
     winner = _winner(ranking)
-    raised = (*table.doubts, *_blank(ranking), *_far_out(ranking), *_skipped(ranking))
+    raised = (
+        *table.doubts,
+        *_winner_has_blank(ranking),
+        *_winner_has_outlier(ranking),
+        *_expert_skipped_leader(ranking),
+    )
     doubts = [_with_winners(doubt, table, ranker, winner) for doubt in raised]
     deciding = [each for each in doubts if any(c.winner != winner for c in each.choices)]
     if deciding and not table.options.assume:
@@ -81,7 +86,7 @@ def _with_winners(doubt: Doubt, table: DecisionTable, ranker: Ranker, first: str
     return attrs.evolve(doubt, choices=choices)
 
 
-def _blank(ranking: Ranking) -> Iterator[Doubt]:
+def _winner_has_blank(ranking: Ranking) -> Iterator[Doubt]:
     """The winner has a blank. Where that is a cost, it may have made no bid."""
     table = ranking.table
     if table.options.blanks is not None:
@@ -112,7 +117,7 @@ def _blank(ranking: Ranking) -> Iterator[Doubt]:
     )
 
 
-def _far_out(ranking: Ranking) -> Iterator[Doubt]:
+def _winner_has_outlier(ranking: Ranking) -> Iterator[Doubt]:
     """The winner has a number that is over five times as good as the nearest other."""
     table, rows = ranking.table, np.flatnonzero(ranking.ranks == 1)
     confirmed = set()
@@ -149,11 +154,13 @@ def _stands_out(numbers: Floats, row: int, cost: bool) -> bool:
         return bool(0 < _SLIP_FACTOR * greatest < own)
     if own > 0:
         return bool(_SLIP_FACTOR * own < least < np.inf)
-    # No factor leads from zero. No defects beside 4 and 40 is usual; no price beside 900 is not.
+    # A ratio to zero means nothing. A zero stands out only if the other values lie closer to each
+    # other than to zero: 0 defects beside 4 and 40 is usual, but a price of 0 beside 900 and 950 is
+    # not.
     return bool(own <= 0 and max(_SLIP_FACTOR, greatest - least) < least < np.inf)
 
 
-def _skipped(ranking: Ranking) -> Iterator[Doubt]:
+def _expert_skipped_leader(ranking: Ranking) -> Iterator[Doubt]:
     """An expert marked one of the leaders and not another, and may be harsher than the rest."""
     table, panel = ranking.table, ranking.table.panel
     if panel is None or table.options.raters_of:

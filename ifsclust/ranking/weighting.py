@@ -183,11 +183,12 @@ def constant_warning(table: DecisionTable, weights: Weights) -> list[str]:
 
 
 def _auto(measured: _Measured) -> Floats:
-    """Ratings by 1 - E, and other criteria as the mean rating; less if two-valued or mostly blank.
+    """A rating weighs 1 - E, and any other criterion as much as the mean rating.
 
-    Entropy measures how decisive a rating is. A number would be decisive for having few values.
+    Entropy measures how decisive a rating is, but it would favor a number merely for having few
+    values. A criterion with two values gets half the weight, and a mostly blank one gets less.
     """
-    # A ballot is a yes/no on which one may abstain, and abstaining earns no more say.
+    # A ballot is a yes/no with abstentions, and is weighted like any other yes/no.
     votes = [isinstance(k, YesNo) or k.criterion.terms == BALLOT for k in measured.kinds]
     rated = measured.varied & [kind.rated for kind in measured.kinds] & ~np.array(votes)
     shares = np.ones(len(rated))
@@ -287,7 +288,7 @@ def _own(table: DecisionTable, varied: Bools) -> TypedWeights | None:
 
 
 def _from_row(table: DecisionTable, row: WeightsRow, varied: Bools) -> TypedWeights:
-    """A row may also rate the criteria in the words that the items are rated in."""
+    """Read one row of weights, which may also use the words that the items are rated in."""
     words = {word: term for word, (term, _) in built_in().items()}
     words |= {fold(t.word): t for c in table.criteria for t in c.terms if not t.word.isdecimal()}
     cells: dict[str, object] = {}
@@ -300,13 +301,14 @@ def _from_row(table: DecisionTable, row: WeightsRow, varied: Bools) -> TypedWeig
             if term := words.get(fold(text)):
                 cells[name] = (term.mu, term.nu)
         amounts[name] = crisp(read_importance(cells[name]))
-    # Under a column of totals stands the sum of the weights.
+    # A weight that equals the sum of the others stands under a column of totals, so it gets 0.
     largest = max(amounts, key=amounts.__getitem__)
     rest = sum(amounts.values()) - amounts[largest]
     if len(amounts) > 2 and is_whole(rest) and np.isclose(rest, amounts[largest], rtol=0.011):
         cells[largest] = amounts[largest] = 0
     names = [criterion.name for criterion in table.criteria]
-    # A blank beside shares gets what they leave. Beside other weights it could mean 0 or 1.
+    # Beside percentages, a blank gets what they leave of 100%. Beside numbers that add up to a
+    # whole, it gets 0. Beside any others it is left to parse_weights.
     if any(str(cell).endswith("%") for cell in cells.values()):
         return parse_weights(cells, names, "criterion", varied)
     unweighted = np.full(len(names), is_whole(sum(amounts.values()))) | ~varied

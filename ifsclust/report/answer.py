@@ -25,6 +25,10 @@ _MAIL = re.compile(r"\b[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+")
 _PHONE = re.compile(r"\+?(?:\d[ ()-]{0,2}){6,}\d")
 
 
+def are_numbers(names: pl.Series) -> bool:
+    return bool(names.str.contains("^[0-9]+$").all())
+
+
 @attrs.frozen(eq=False)
 class Answer:
     """A table with its groups, its ranking, or both. `show` names columns to show as well."""
@@ -48,7 +52,7 @@ class Answer:
     @cached_property
     def numbered(self) -> bool:
         """Whether the items have numbers for names, which a reader would take for figures."""
-        return bool(self.table.names.str.contains("^[0-9]+$").all())
+        return are_numbers(self.table.names)
 
     def full_name(self, row: SupportsInt) -> str:
         name = self.table.names[int(row)]
@@ -90,16 +94,17 @@ class Answer:
         return Marks.of(self.table)
 
     def about(self, row: int) -> list[str]:
-        """An item's describing cells and then its criteria, if it has any describing cells."""
+        """An item's describing cells and its criteria, a line each, if it has the former."""
         texts = [f"{c.name}: {shortened(c[row], NAME_WIDTH)}" for c in self.described if c[row]]
-        criteria = self.table.criteria
+        if not texts:
+            return []
         cells = [
             f"{criterion.name}: {ranking_sentences.cell(self.table, row, j)}"
-            for j, criterion in enumerate(criteria[:12])
+            for j, criterion in enumerate(self.table.criteria[:12])
         ]
-        return (
-            ["; ".join(texts), "; ".join(cells) + ("; …" if criteria[12:] else "")] if texts else []
-        )
+        if len(self.table.criteria) > 12:
+            cells.append("…")
+        return ["; ".join(texts), "; ".join(cells)]
 
     def public(self, text: str, hidden: str = "(address)") -> str:
         """Text for a file that is passed on: with no folder, mail address or expert's phone.
@@ -131,7 +136,7 @@ class Answer:
         return [each for each in group.mostly if each[0] in self.described]
 
     def hint(self, row: SupportsInt) -> str:
-        """What the first text columns say of an item that has only a number."""
+        """For an item named by a number, its first two describing cells, as in "HP, Notebook"."""
         texts = self.described[int(row), :2].row(0) if self.is_hinted else ()
         return ", ".join(shortened(str(text), 24) for text in texts if text)
 
@@ -153,7 +158,7 @@ class Answer:
 
     @property
     def rivals(self) -> Ints:
-        """The rows of the items that win first as one weight moves, or when it is all."""
+        """The rows of the items that would win if one weight moved, or took all the weight."""
         ranking = self.named
         ranges = ranking.sensitivity or ()
         names = [name for each in ranges for name in (each.below, each.above) if name]

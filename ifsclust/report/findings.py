@@ -4,7 +4,7 @@ A new statement about a grouping or a ranking is a line here, and then appears i
 """
 
 from collections.abc import Iterator
-from typing import Literal
+from typing import Literal, get_args
 
 import attrs
 import numpy as np
@@ -14,9 +14,11 @@ from ifsclust.decision.grouping import Grouping
 from ifsclust.errors import listed
 from ifsclust.ranking.result import Ranking
 from ifsclust.report import ranking_sentences, record, segments, sentences, weight_sentences
-from ifsclust.report.answer import Answer
+from ifsclust.report.answer import Answer, are_numbers
+from ifsclust.table import DecisionTable
 
-Section = Literal["answer", "check", "warning", "basis", "record", "method"]
+# The sections, in the order in which they are shown.
+Section = Literal["answer", "check", "basis", "record", "warning", "method"]
 
 
 @attrs.frozen
@@ -36,7 +38,7 @@ class Finding:
     total: int = 0
 
     def first(self, most: int) -> list[str]:
-        """At most so many lines, and then how many are left off."""
+        """The first `most` lines, followed by a count of any that are left off."""
         shown = self.lines[:most]
         left = max(self.total, len(self.lines)) - len(shown)
         return [*shown, f"and {left:,} more"] if left else shown
@@ -49,14 +51,14 @@ def findings(answer: Answer, most: int) -> list[Finding]:
         *(() if answer.ranking is None else _of_ranking(answer, answer.named, most)),
         *(() if answer.grouping is None else _of_grouping(answer, answer.grouping, most)),
         *_of_changes(answer, most),
-        Finding("answer", "Excluded", ranking_sentences.failures(table, most), len(table.excluded)),
+        exclusions(table, most),
         Finding("check", "Answers", list(table.answers)),
         Finding("check", "Disputed", sentences.disputes(answer, min(most, 5))),
         Finding("check", "Left out", sentences.left_out(table)),
         *_of_record(answer, most),
         Finding("warning", "Warning", _warnings(answer)),
     ]
-    order = ["answer", "check", "basis", "record", "warning", "method"]
+    order = get_args(Section)
     return sorted((each for each in found if each.lines), key=lambda x: order.index(x.section))
 
 
@@ -64,6 +66,14 @@ def public_findings(answer: Answer, most: int) -> list[Finding]:
     """The findings for a page or a workbook, which is passed on to others."""
     found = findings(answer, most)
     return [attrs.evolve(each, lines=list(map(answer.public, each.lines))) for each in found]
+
+
+def exclusions(table: DecisionTable, most: int) -> Finding:
+    """The first items that were excluded, each with its reason."""
+    names, reasons = table.excluded.names[:most], table.excluded.reasons[:most]
+    prefix = "Item " if are_numbers(names) else ""
+    lines = [f"{prefix}{name}: {why}" for name, why in zip(names, reasons, strict=True)]
+    return Finding("answer", "Excluded", lines, len(table.excluded))
 
 
 def _of_record(answer: Answer, most: int) -> Iterator[Finding]:
@@ -114,13 +124,13 @@ def _of_grouping(answer: Answer, grouping: Grouping, most: int) -> Iterator[Find
         return
     if grouping.partition.m > 1 and grouping.c > 1:
         explanation = grouping.explanation
-        torn = [sentences.borderline(answer, item) for item in explanation.borderline[:most]]
-        yield Finding("check", "Between", torn, len(explanation.between))
+        between = [sentences.borderline(answer, item) for item in explanation.borderline[:most]]
+        yield Finding("check", "Between", between, len(explanation.between))
     yield Finding("check", "Stability", sentences.stability(grouping))
     yield Finding("check", "Sample", sentences.sampling(grouping))
     if not grouping.recipe.precomputed:
         yield from _what_counted(grouping)
-    yield Finding("method", "Method", [sentences.method(grouping)])
+    yield Finding("method", "Method", sentences.method(grouping))
     yield Finding("method", "How many", sentences.choice(grouping))
     yield Finding("method", "How far apart", sentences.silhouette(grouping))
 
@@ -142,8 +152,8 @@ def _what_counted(grouping: Grouping) -> Iterator[Finding]:
     if not (grouping.learned or same):
         yield Finding("basis", "Weights", [ranking_sentences.shares(criteria, weights)])
     if grouping.c > 1:
-        parting = grouping.importances if grouping.learned else grouping.explanation.separation
-        yield Finding("basis", "Grouped by", [ranking_sentences.shares(criteria, parting, 0)])
+        shares = grouping.importances if grouping.learned else grouping.explanation.separation
+        yield Finding("basis", "Grouped by", [ranking_sentences.shares(criteria, shares, 0)])
     if grouping.log_scaled:
         yield Finding("basis", "Log scale", [listed(list(grouping.log_scaled), 12)])
 

@@ -19,9 +19,11 @@ from ifsclust.report.points import uncategorized
 from ifsclust.values import Bools, Floats, Ints
 
 MOST_ITEMS, MOST_CELLS, MOST_CRITERIA = 1500, 20_000, 250
-# From worse to better, and from less to more where neither is better. Dark text reads on each.
+# Cell colors. JUDGED runs from worse to better, and NEUTRAL from less to more, for criteria with no
+# direction. Dark text is readable on all of them.
 JUDGED = ("#f3c08f", "#f8d9b9", "#fceedf", "#f6f7f6", "#deefed", "#b7dfdb", "#8bccc6")
 NEUTRAL = ("#fafbfc", "#eff2f6", "#e3e8ef", "#d7dee8", "#cad3e0", "#bcc7d7", "#aebbcf")
+_PALETTES: dict[str | None, tuple[str, ...]] = {"benefit": JUDGED, "cost": JUDGED[::-1]}
 _CELL_WIDTH = 30
 
 
@@ -40,7 +42,8 @@ class Column:
         table = answer.table
         criterion, cells = table.criteria[j], table.columns[j][rows]
         kind, known = kind_of(criterion), ~blanks(cells)
-        # Whole numbers lose nothing in the short form, and long fractions lose only noise.
+        # An amount with one to three decimals is shown as typed. Any other is shortened, as a whole
+        # number loses nothing by that, and a long fraction loses only noise.
         rounded = kind.is_amount and not kind.parts and not 0 < decimals(cells) <= 3
         words = [
             kind.format(cell) if rounded and filled else ranking_sentences.cell(table, row, j)
@@ -48,11 +51,9 @@ class Column:
         ]
         fills: list[str | None] = [None] * len(rows)
         if kind.ordered and known.any():
-            palette = {"benefit": JUDGED, "cost": JUDGED[::-1]}.get(
-                criterion.direction or "", NEUTRAL
-            )
+            palette = _PALETTES.get(criterion.direction, NEUTRAL)
             whole = kind.score(typical_cells([table.columns[j]])[0])
-            steps = np.rint(_places(kind.score(cells), whole) * (len(palette) - 1))
+            steps = np.rint(_rescaled(kind.score(cells), whole) * (len(palette) - 1))
             fills = [None if np.isnan(step) else palette[int(step)] for step in steps]
         return cls(j, criterion, cells, [shortened(word, _CELL_WIDTH) for word in words], fills)
 
@@ -173,8 +174,11 @@ def decimals(cells: Floats) -> int:
     return next((d for d in range(4) if np.allclose(known.round(d), known, 1e-12, 0)), 4)
 
 
-def _places(scores: Floats, whole: Floats) -> Floats:
-    """Scores from 0 to 1 within the `whole` column, less its ends, which may lie far out."""
+def _rescaled(scores: Floats, whole: Floats) -> Floats:
+    """Scores from 0 to 1 between the 2nd and 98th percentile of the `whole` column.
+
+    If those are equal, its minimum and maximum are used. A constant column gives NaN.
+    """
     for share in (0.02, 0):
         low, high = np.nanquantile(whole, [share, 1 - share])
         if high > low:
@@ -183,7 +187,11 @@ def _places(scores: Floats, whole: Floats) -> Floats:
 
 
 def _leading_rows(answer: Answer, most: int) -> Ints:
-    """By group and then rank. The best of all and their rivals come first, then each group's."""
+    """At most `most` rows, sorted by group and then by rank.
+
+    The best items overall and the winner's rivals are always kept. The groups then take turns to
+    add their next best item.
+    """
     grouping, ranking, count = answer.grouping, answer.ranking, len(answer.table)
     labels = np.zeros(count, int) if grouping is None else grouping.labels % (grouping.c + 1)
     if grouping is not None and grouping.group_ranking is not None:  # The best group comes first.
@@ -197,6 +205,7 @@ def _leading_rows(answer: Answer, most: int) -> Ints:
     rows = order[np.argsort(labels[order], kind="stable")]
     if count <= most:
         return rows
+    # An item's turn is its position within its group, and -1 puts it before all others.
     sizes = np.bincount(labels)
     turns = np.arange(count) - np.repeat(np.cumsum(sizes) - sizes, sizes)
     if ranking is not None:

@@ -22,14 +22,19 @@ def tenths(score: float) -> int:
 
 
 def as_points(tenths: int, sign: str = "") -> str:
+    """Tenths as text, such as "75.2". Pass "+" as `sign` to mark a gain; zero is never signed."""
     return f"{tenths / 10:{sign if tenths else ''}.1f}"
+
+
+def out_of_100(score: float) -> str:
+    return as_points(tenths(score))
 
 
 def score_text(ranking: Ranking, score: float) -> str:
     """Points are out of 100. Any other method keeps the scale on which papers give it."""
     if np.isnan(score):
         return "–"
-    return as_points(tenths(score)) if ranking.method == "points" else f"{score:.4f}"
+    return out_of_100(score) if ranking.method == "points" else f"{score:.4f}"
 
 
 def apportioned(parts: Sequence[float] | Floats, total: int) -> list[int]:
@@ -53,7 +58,8 @@ def point_gaps(ranking: Ranking, first: int, second: int) -> list[int]:
     exact = (points[first] - points[second]).round(9)
     rounded = {row: apportioned(x, tenths(ranking.scores[row])) for row, x in points.items()}
     shown = np.subtract(rounded[first], rounded[second])
-    # The points as shown are the ones to subtract, unless their rounding alone would give a lead.
+    # Subtract the rounded points that the reader sees, unless rounding would then invent a lead or
+    # reverse one.
     if ((shown == 0) | (shown * exact > 0)).all():
         return list(map(int, shown))
     return apportioned(exact, _gap(ranking, first, second))
@@ -69,7 +75,10 @@ def margin(ranking: Ranking, first: int, second: int) -> str:
 
 
 def lumped(parts: dict[str, list[int]], weights: Floats, most: int) -> list[tuple[str, list[int]]]:
-    """Named sets of places in `weights`. Of more than `most`, the lightest become one."""
+    """Keep at most `most` parts, by joining the lightest into one called "all others".
+
+    A part is a name with the indices of its criteria in `weights`.
+    """
     if len(parts) <= most:
         return list(parts.items())
     kept = sorted(parts, key=lambda name: -round(weights[parts[name]].sum(), 9))[: most - 1]

@@ -32,10 +32,7 @@ def safety(ranking: Ranking) -> str:
         upsets = [upset for each in ranking.sensitivity for upset in _upsets(each)]
         said.append(min(upsets)[1] if upsets else "No change of one weight undoes that.")
         low, high = ranking.bounds
-        if rivals := int(
-            np.count_nonzero(high > low[winner] + ROUNDING)
-            - (high[winner] > low[winner] + ROUNDING)
-        ):
+        if rivals := int(np.count_nonzero(np.delete(high, winner) > low[winner] + ROUNDING)):
             said.append(f"Unsure or missing ratings leave {counted(rivals, 'other')} within reach.")
     for loser, other in list((ranking.winners_without or {}).items())[:2]:
         said.append(f"Without {loser}, {other} would win instead.")
@@ -43,20 +40,19 @@ def safety(ranking: Ranking) -> str:
 
 
 def _upsets(weights: WeightRange) -> Iterator[tuple[float, str]]:
+    """For each end of the range at which a rival wins: how far off it is, and a sentence."""
     for end, rival, side in (
         (weights.low, weights.below, "under"),
         (weights.high, weights.above, "over"),
     ):
         if rival is not None:
             places = 1 if abs(end - weights.weight) < 0.02 or end < 0.02 else 0
-            moved = (
-                f"{weights.name} weighs {side} {end:.{places}%}, not {weights.weight:.{places}%}"
-            )
-            yield abs(end - weights.weight), f"{rival} wins if {moved}."
+            moved = f"{side} {end:.{places}%}, not {weights.weight:.{places}%}"
+            yield abs(end - weights.weight), f"{rival} wins if {weights.name} weighs {moved}."
 
 
 def directions(ranking: Ranking) -> list[str]:
-    """Which way the amounts count, since --cost makes a benefit of every one that it leaves out."""
+    """Which way each amount counts. It is said because --cost makes benefits of the rest."""
     weighted = zip(ranking.table.criteria, ranking.weights, strict=True)
     amounts = [c for c, weight in weighted if weight and kind_of(c).is_amount and not c.terms]
     more, less = ([c.name for c in amounts if c.direction == way] for way in ("benefit", "cost"))
@@ -119,13 +115,19 @@ def valuation(functions: Iterable[ValueFunction]) -> list[str]:
 
 
 def formulas(functions: Iterable[ValueFunction]) -> list[str]:
-    """Each rule that gives cells a value from 0 to 1, after the criteria that follow it."""
-    alike: dict[str, list[str]] = {}
+    """Each criterion's rule in words, and for a number also as a formula."""
+    rules = {}
     for function in functions:
-        rule = function.in_words
-        if function.rule not in ("rating", "yes/no"):
-            rule += f", as {function.formula}"
-        alike.setdefault(rule, []).append(function.criterion.name)
+        formula = "" if function.rule in ("rating", "yes/no") else f", as {function.formula}"
+        rules[function.criterion.name] = function.in_words + formula
+    return rule_lines(rules)
+
+
+def rule_lines(rules: dict[str, str]) -> list[str]:
+    """From each criterion's rule, a line for each rule: "quality, service: a mark out of 5"."""
+    alike: dict[str, list[str]] = {}
+    for name, rule in rules.items():
+        alike.setdefault(rule, []).append(name)
     return [f"{listed(names, 25)}: {rule}" for rule, names in alike.items()]
 
 
@@ -145,19 +147,6 @@ def cell(table: DecisionTable, row: int, j: int) -> str:
         if abs(gap := float(kind.score(value) - kind.score(np.array(term.cell)))) > 1e-9:
             return f"{word} ({'+' if gap > 0 else '−'})"
     return word
-
-
-def failures(table: DecisionTable, most: int) -> list[str]:
-    """The first items that fail a requirement, each with its reason."""
-    names, reasons = table.excluded.names[:most], table.excluded.reasons[:most]
-    prefix = "Item " if names.str.contains("^[0-9]+$").all() else ""
-    return [f"{prefix}{name}: {why}" for name, why in zip(names, reasons, strict=True)]
-
-
-def excluded(table: DecisionTable, most: int = 5) -> list[str]:
-    """As `failures`, and then how many more there are."""
-    left = len(table.excluded) - most
-    return [*failures(table, most), f"and {left:,} more"] if left > 0 else failures(table, most)
 
 
 def why_first(ranking: Ranking) -> str:

@@ -49,7 +49,10 @@ class Marks:
 
     @cached_property
     def given(self) -> Bools:
-        """For each rating row, whether it has over half as many marks as the item's fullest."""
+        """For each rating row, whether its expert really marked the item.
+
+        A row counts if it has over half as many marks as the fullest row for that item.
+        """
         panel, fullest = self.panel, np.zeros(len(self.names))
         filled = np.sum([~blanks(panel.columns[j]) for j in self.places], axis=0)
         np.maximum.at(fullest, panel.item_of, filled)
@@ -57,7 +60,7 @@ class Marks:
 
     @cached_property
     def absences(self) -> Ints:
-        """(k, 2) the item and the expert, where one who marked most of the items passed one over.
+        """(k, 2) pairs of an item and an expert who marked most items, but not that one.
 
         Where each expert was given only a few items, nobody has stood aside from the rest.
         """

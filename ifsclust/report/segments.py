@@ -73,7 +73,7 @@ def size_limit(grouping: Grouping) -> list[str]:
 
 def moves(changes: Changes, cause: str | None, most: int) -> tuple[list[str], int]:
     """The first of the moves that have this cause, and how many there are."""
-    found = sorted((move for move in changes.moved if move.cause == cause), key=_importance)
+    found = sorted((move for move in changes.moved if move.cause == cause), key=_sort_key)
     return list(map(_move, found[:most])), len(found)
 
 
@@ -89,8 +89,8 @@ def shifts(answer: Answer, changes: Changes, most: int) -> list[str]:
     return [head, *lines] if lines else []
 
 
-def _importance(move: Move) -> float:
-    """From rank 4 to 1 matters more than from 104 to 101."""
+def _sort_key(move: Move) -> float:
+    """Put large relative moves first: from rank 4 to 1 matters more than from 104 to 101."""
     if isinstance(move.before, int) and isinstance(move.now, int):
         return -abs(math.log(move.before / move.now))
     return 0.0

@@ -12,10 +12,11 @@ from ifsclust.errors import counted, listed
 from ifsclust.ranking.weighting import undirected
 from ifsclust.report.answer import Answer
 from ifsclust.report.plots.diagnostics import INDEX_NAMES
-from ifsclust.report.points import as_points, tenths
+from ifsclust.report.points import out_of_100
 from ifsclust.report.segments import firmness
 from ifsclust.table import DecisionTable
 
+# An item that keeps its group in fewer reruns than this is named as unsteady.
 _STEADY = 0.8
 
 
@@ -42,16 +43,19 @@ def size(grouping: Grouping) -> str:
     return f"{items} in {groups}"
 
 
-def method(grouping: Grouping) -> str:
-    """How the groups were found, as in "ifs-fcm, m = 2, auto weights"."""
+def method(grouping: Grouping) -> list[str]:
+    """How the groups were found, as in "ifs-fcm, m = 2, auto weights", and why auto chose so."""
     partition = grouping.partition
-    parts = [partition.method, f"m = {partition.m:.3g}" if partition.m > 1 else ""]
-    parts.append(f"{grouping.weighting} weights")
-    if grouping.learned:
-        parts = [partition.method, "learned shapes"]
+    parts = [partition.method]
+    if partition.m > 1 and not grouping.learned:
+        parts.append(f"m = {partition.m:.3g}")
+    parts.append("learned shapes" if grouping.learned else f"{grouping.weighting} weights")
     if (panel := grouping.table.panel) is not None:
         parts.append(f"{counted(len(panel.experts), 'expert')} merged by {panel.merge}")
-    return ", ".join(filter(None, parts))
+    lines = [", ".join(parts)]
+    if grouping.method_reason:
+        lines.append(f"The groups' shapes were not learned, because {grouping.method_reason}.")
+    return lines
 
 
 def mostly(labels: list[tuple[str, str, float]]) -> list[str]:
@@ -148,8 +152,8 @@ def best_groups(answer: Answer, most: int = 6) -> list[str]:
         return [advice] if missing else []
     lines = [
         f"{standing.ranks[k]}. {grouping.groups[k].name}, "
-        f"mean score {as_points(tenths(standing.scores[k]))}, "
-        f"best item {answer.best_of(k)}{_level(grouping, k)}"
+        f"mean score {out_of_100(standing.scores[k])}, "
+        f"best item {answer.best_of(k)}{_level_with(grouping, k)}"
         for k in standing.order[: most + 1]
         if standing.best[k] is not None
     ]
@@ -157,7 +161,7 @@ def best_groups(answer: Answer, most: int = 6) -> list[str]:
     return lines if left <= 1 else [*lines[:most], f"and {left} more"]
 
 
-def _level(grouping: Grouping, k: int) -> str:
+def _level_with(grouping: Grouping, k: int) -> str:
     """As in " (level with G2)", where mean scores cannot be told apart."""
     others = grouping.group_ranking.level_with(k) if grouping.group_ranking else []
     return f" (level with {listed([grouping.groups[g].name for g in others])})" if others else ""
@@ -170,7 +174,7 @@ def best_items(answer: Answer, most: int = 3) -> list[str]:
     names = [*(group.name for group in grouping.groups), "no group"]
     top = ranking.order[:most]
     items = [
-        f"{answer.name(row)} ({as_points(tenths(ranking.scores[row]))}, {names[label]})"
+        f"{answer.name(row)} ({out_of_100(ranking.scores[row])}, {names[label]})"
         for row, label in zip(top, grouping.labels[top], strict=True)
     ]
     return [", ".join(items)]
@@ -218,6 +222,7 @@ def _dispute(table: DecisionTable, cell: Disagreement, most: int = 5) -> str:
     apart = np.abs(scores - np.median(scores)) if kind.ordered else -counts
     farthest = np.argsort(-apart, kind="stable").tolist()
     ends = [int(scores.argmin()), int(scores.argmax())] if kind.ordered else []
+    # Name the extremes first and then the farthest, but nobody who says what a majority says.
     majority = 2 * counts.max() > len(words)
     named = [at for at in dict.fromkeys(ends + farthest) if not (majority and words[at] == usual)]
     rest = [at for at in np.argsort(scores, kind="stable").tolist() if at not in named[: most - 1]]

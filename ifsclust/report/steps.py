@@ -58,27 +58,19 @@ def _of_grouping(grouping: Grouping, most: int | None) -> Iterator[tuple[str, pl
         order = pl.Series("center", np.arange(1, len(partition.start) + 1)).cast(pl.String)
         yield "First centers, in the order chosen", _cells(order, criteria, start)
     if partition.tree is None:
-        updates = np.arange(1, partition.iterations + 1)
-        yield (
-            "Objective J after each update",
-            pl.DataFrame({"update": updates, "J": partition.history}),
-        )
+        history = {"update": np.arange(1, partition.iterations + 1), "J": partition.history}
+        yield "Objective J after each update", pl.DataFrame(history)
     centers = encoding.decode(space.restore(partition.prototypes.centers))
     yield "Centers, in the table's units", _cells(groups, criteria, centers)
 
     block = partition.data.rows.take(np.arange(len(names))).whole
     distances = np.sqrt(block.squared_distances(partition.prototypes.centers)) * space.unit
     distances[block.stretch == 0] = np.nan
-    by_group = (pl.Series(g, d, nan_to_null=True) for g, d in zip(groups, distances.T, strict=True))
-    yield "Distances to the centers", pl.DataFrame([names, *by_group])
+    yield "Distances to the centers", _by_group(names, groups, distances)
     if isinstance(mixture := partition.prototypes, Mixture):
         scores = np.where(np.isnan(distances), np.nan, -mixture.dissimilarities(block))
-        yield (
-            f"ln(size x density); memberships go as exp({mixture.softening:.4g} times this)",
-            pl.DataFrame(scores, partition.names, orient="row")
-            .fill_nan(None)
-            .insert_column(0, names),
-        )
+        caption = f"ln(size x density); memberships go as exp({mixture.softening:.4g} times this)"
+        yield caption, _by_group(names, groups, scores)
     yield "Memberships", grouping.to_frame()[:most]
     yield "Validity indices", grouping.validity.to_frame()
 
@@ -94,11 +86,8 @@ def _of_ranking(ranking: Ranking, most: int | None) -> Iterator[tuple[str, pl.Da
         yield "Values, with blanks estimated", _cells(names, numbers, ranking.values[places, :most])
         yield "Points: weight times value", _cells(names, numbers, ranking.points.T[places, :most])
     else:
-        gaps = ranking.gaps
-        yield (
-            "Distances from the ideal solution",
-            _cells(names, criteria, [g.T[:most] for g in gaps]),
-        )
+        gaps = [each.T[:most] for each in ranking.gaps]
+        yield "Distances from the ideal solution", _cells(names, criteria, gaps)
     working = pl.DataFrame({"item": table.names, **ranking.working}).fill_nan(None)
     yield f"Scores by {ranking.method}", working.with_columns(ranking.to_frame()["rank"])[:most]
     if ranking.sensitivity:
@@ -125,6 +114,11 @@ def _cells(
     while heading in series:
         heading += " "
     return pl.DataFrame({heading: names, **series})
+
+
+def _by_group(names: pl.Series, groups: pl.Series, values: Floats) -> pl.DataFrame:
+    frame = pl.DataFrame(values, groups.to_list(), orient="row")
+    return frame.fill_nan(None).insert_column(0, names)
 
 
 def _importances(grouping: Grouping) -> pl.DataFrame:

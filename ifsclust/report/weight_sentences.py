@@ -70,7 +70,7 @@ def member_winners(winners: Mapping[str, Sequence[str]]) -> list[str]:
 
 
 def consistency(judgments: Judgments) -> list[str]:
-    """A line on each judgment of three or more, and a second if a comparison is out of line."""
+    """A line on each judgment of three names or more, and one on any comparison at fault."""
     said = []
     for part in judgments.parts:
         if (check := part.consistency()) is None or len(part.names) < 3:
@@ -87,5 +87,5 @@ def consistency(judgments: Judgments) -> list[str]:
 
 
 def _share(share: float) -> str:
-    """Never 0% or 100%, which draws cannot show."""
+    """A share in words. It is never 0% or 100%, since random draws cannot prove either."""
     return "over 99%" if share > 0.99 else "less than 1%" if share < 0.01 else f"about {share:.0%}"

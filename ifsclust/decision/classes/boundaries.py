@@ -127,7 +127,8 @@ class Classes:
             causes[f"{subject.name} {unsure}"] = ((low != own) | (high != own)) & ~blank
             states += [blank, own, low, high]
             anything.append(rules.every_mask(subject, column))
-        # Items in the same state have the same classes open, and there are few such states.
+        # An item's state on a subject is whether it is blank, and its three masks. Items with equal
+        # states can reach the same classes, so each distinct state is worked out once.
         rows = np.flatnonzero(np.logical_or.reduce(list(causes.values())))
         keys = pl.DataFrame([state[rows] for state in states]).hash_rows().to_numpy()
         _, firsts, alike = np.unique(keys, return_index=True, return_inverse=True)
@@ -146,7 +147,7 @@ class Classes:
         return others, causes
 
     def _ends(self, subject: Subject, column: Column) -> list[Masks]:
-        """The masks once all that is unsure goes down, and once it goes up."""
+        """The masks if all hesitancy and blanks count against the item, and if all count for it."""
         rules = self.rules
         if rules.points and subject.points:
             ends = column.cells + rules.points.shifts(subject, self.table.columns)
@@ -216,7 +217,7 @@ class Classes:
             cell, subject = self.table.columns[j][row], Subject(sample.criterion.name)
             steps = [self._crossings[subject]] if subject in self._crossings else []
             if points and points.weights[j] and len(sample.cells) and not np.isnan(cell).any():
-                steps += _ladders(sample, cell)
+                steps += _steps_away(sample, cell)
             if sum(map(len, steps)) and not np.isnan(cell).any():
                 yield j, np.concatenate(steps)
 
@@ -239,10 +240,12 @@ class Classes:
         for subject, column in self.columns.items():
             if not subject.as_text and (subject.points or subject.name in names):
                 sample = self._sample(column)
-                bars = [np.array(v) for _, c in self.rules.conditions[subject] for v in c.values]
+                thresholds = [
+                    np.array(v) for _, c in self.rules.conditions[subject] for v in c.values
+                ]
                 if len(sample.cells):
                     found[subject] = np.concatenate(
-                        [_around(bar, sample) for bar in np.unique(bars, axis=0)]
+                        [_around(threshold, sample) for threshold in np.unique(thresholds, axis=0)]
                     )
         return found
 
@@ -262,22 +265,24 @@ def _spread(column: Column) -> float:
     return float(np.ptp(np.quantile(scores, [0.25, 0.75])) or scores.std() or 1.0)
 
 
-def _ladders(column: Column, cell: Floats) -> list[Floats]:
+def _steps_away(column: Column, cell: Floats) -> list[Floats]:
     """Cells ever farther above this one, and ever farther below, up to the column's extremes."""
     kind, scores = column.kind, column.kind.score(column.cells)
     ends = (True, scores.max()), (False, scores.min())
     return [kind.steps(cell, column.cells, up, limit) for up, limit in ends]
 
 
-def _around(bar: Floats, column: Column) -> Floats:
+def _around(threshold: Floats, column: Column) -> Floats:
     """The cells that one could type on a threshold and on either side of it."""
     cells = column.cells
     if column.criterion.kind != "number":
         words: list[Any] = [term.cell for term in column.criterion.scale]
-        return np.array(words or [bar, *(x for way in _ladders(column, bar) for x in way[:1])])
+        return np.array(
+            words or [threshold, *(x for way in _steps_away(column, threshold) for x in way[:1])]
+        )
     finest = max(3 - int(np.floor(np.log10(_spread(column)))), 2)
     digits = next((d for d in range(finest) if (cells.round(d) == cells).all()), finest)
-    near = (bar.round(digits) + np.arange(-1, 2) / 10.0**digits).round(digits)
+    near = (threshold.round(digits) + np.arange(-1, 2) / 10.0**digits).round(digits)
     # A threshold may itself be the end of the scale, as 0 defects or 100% are.
     ends = 0 if cells.min() >= 0 else -np.inf, np.inf
     if column.criterion.unit == "%" and cells.max() <= 100:

@@ -97,7 +97,7 @@ def classify(
 def _applied(
     table: DecisionTable, classes: Definitions, recipe: ClusterOptions
 ) -> tuple[Classes, Ranking | None]:
-    """The items are ranked only if a rule asks for points."""
+    """Sort the items into the classes. They are ranked only if a rule asks for points."""
     table = qualified(table, recipe.weights, recipe.entropy)
     typed = typed_rules(classes, table)
     subjects = [each.subject for _, conditions in typed for each in conditions.values()]
@@ -105,7 +105,8 @@ def _applied(
     if any(subject.points for subject in subjects):
         ranking = rank_under(table, resolve_weights(table, recipe.weights, recipe.entropy))
         card = ranking.scorecard
-        # Otherwise a blank's estimate would depend on which items are scored together.
+        # Fix the imputation now, so that a blank's estimate stays the same when other cells are
+        # tried.
         if any(np.isnan(cells).any() for cells in table.columns):
             card = card.settled(table.columns)
         points = Points(card, ranking.weights.values)
@@ -117,12 +118,9 @@ def _applied(
 
 
 def _partition(prepared: Prepared, found: Classes) -> Partition:
-    """The classes in the space of `cluster`, with their means as centers, for the reasons."""
-    data, grades = (
-        Dataset.of(prepared.features, Settings(weights=prepared.weights)),
-        found.memberships,
-    )
-    names, labels = found.rules.names, seal(found.labels)
+    """The classes as a Partition with their means as centers, which `explain` needs."""
+    data = Dataset.of(prepared.features, Settings(weights=prepared.weights))
+    names, labels, grades = found.rules.names, seal(found.labels), found.memberships
     sizes = np.bincount(labels + 1, minlength=len(names) + 1)[1:]
     empty = [name for name, size in zip(names, sizes, strict=True) if not size]
     return Partition(

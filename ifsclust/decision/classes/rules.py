@@ -1,7 +1,8 @@
 """Classes as rules that are tried in order.
 
-A value permits some of the rules, and is held as a mask with one bit for each. An item's masks are
-joined by AND, and its class is that of the lowest bit that remains.
+Each cell gets a bit mask, in which bit k is set if the cell meets rule k's conditions on its
+column. The AND of an item's masks holds the rules that the item meets, and the lowest of those bits
+gives its class.
 """
 
 import re
@@ -106,7 +107,8 @@ class Rules:
         def settle(text: str, each: Typed) -> Condition:
             with quoting("--class", text):
                 condition = each.settled(columns[each.subject], table)
-                # A class may be empty this time, so only a likely slip is refused.
+                # A word that no item has is allowed, since a class may be empty. It is refused only
+                # if it looks like a typing mistake, in which case the advice is a question.
                 for word, advice in absent_words(condition, columns[each.subject]).items():
                     if advice.endswith("?"):
                         raise InputError(f"No item has {word!r} there. {advice}")
@@ -163,7 +165,7 @@ class Rules:
         return self.labels({subject: changed(subject, each) for subject, each in columns.items()})
 
     def every_mask(self, subject: Subject, column: Column) -> Masks:
-        """The masks that known values can have: those on each threshold and on either side."""
+        """Every mask that a known value can have, found by trying values around each threshold."""
         values = [value for _, each in self.conditions[subject] for value in each.values]
         if subject.as_text:
             # One text may contain any two of the words, or all of them.

@@ -48,11 +48,7 @@ class Book:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A table with open doubts keeps its book, and must still pickle."""
-        return _loaded, (
-            self.name,
-            dict(zip(self.titles, map(self.grid, self.titles), strict=True)),
-            self.shown,
-        )
+        return _loaded, (self.name, {title: self.grid(title) for title in self.titles}, self.shown)
 
     def grid(self, title: str) -> Grid:
         """A sheet's cells, which are read when they are first asked for."""

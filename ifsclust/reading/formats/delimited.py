@@ -61,7 +61,8 @@ def text_grid(raw: bytes, source: str, encoding: str | None = None) -> Grid:
 
 def _filled_columns(cells: pl.DataFrame, is_ascii: bool) -> tuple[pl.DataFrame, Ints]:
     """The columns that hold more than spaces, and their numbers."""
-    # Every space sorts outside printable ASCII, and comparing is the cheapest test.
+    # Find the columns that may have cells of only spaces. Such a cell starts with a character
+    # outside printable ASCII, and comparing strings is the fastest test for that.
     suspect = pl.all() < "!" if is_ascii else (pl.all() < "!") | (pl.all() > "~")
     suspects = cells.select(suspect.any()).row(0)
     parts = [without_blanks(c) if s else c for c, s in zip(cells, suspects, strict=True)]
@@ -79,7 +80,7 @@ def _separator(data: bytes) -> str:
         counts = Counter(width for width in widths if width > 1)
         return max(((count, width) for width, count in counts.items()), default=(0, 0))
 
-    # Of equals the first wins: the comma may be a decimal mark, but the others never are.
+    # On a tie the comma loses, because it may be a decimal mark, which the others never are.
     scores = {mark: agreement([line.count(mark) + 1 for line in lines]) for mark in "\t;|,"}
     best = max(scores, key=lambda mark: scores[mark][0])
     count, width = scores[best]

@@ -25,7 +25,8 @@ _PERIODS = {
     "s": "s",
     "S": "s",
 }
-# A number whose point could also part thousands. One more zero leaves no doubt.
+# A number such as 1.200, whose point could be a thousands separator. Writing it as 1.2000 makes
+# plain that it is a decimal point.
 MAYBE_THOUSANDS = r"^-?[1-9][0-9]{0,2}\.[0-9]{3}$"
 
 
@@ -79,9 +80,8 @@ def from_pandas(column: Any, name: str) -> pl.Series:
     blank, kind = np.asarray(column.isna()), column.dtype.kind
     if kind in "biuf":
         single = kind == "f" and getattr(column.dtype, "itemsize", 8) == 4
-        dtype = {"b": bool, "i": np.int64, "u": np.uint64, "f": np.float32 if single else float}[
-            kind
-        ]
+        dtypes = {"b": bool, "i": np.int64, "u": np.uint64, "f": np.float32 if single else float}
+        dtype = dtypes[kind]
         values = pl.Series(name, column.to_numpy(dtype=dtype, na_value=dtype(0), copy=True))
     elif kind == "m":
         values = pl.Series(name, column.to_numpy("timedelta64[us]", na_value=np.timedelta64(0)))

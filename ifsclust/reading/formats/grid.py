@@ -14,7 +14,8 @@ WORKBOOK = "workbook"
 MOST_COLUMNS = 10_000
 # The least that a cell takes: polars' view of its text, and the number that it becomes.
 CELL_BYTES = 24
-# A grid holds its empty cells too, so a large one may not be nearly all empty.
+# Empty cells take memory too. Past the first number of cells, one in the second number must be
+# filled.
 _ANY_SPREAD_CELLS, _MOST_SPREAD = 5_000_000, 20
 
 Merge = tuple[int, int, int, int]

@@ -34,7 +34,7 @@ def style_forms(styles: Sequence[int], codes: Mapping[int, str], from_1904: bool
     """The form of each of Excel's cell styles, given their formats' numbers and the own codes."""
     known = {**_BUILT_IN, **codes}
     forms = {number: _form(known.get(number, ""), from_1904) for number in set(styles)}
-    # A workbook's only currency tells no two cells apart, so its numbers stay plain.
+    # If the workbook has only one currency, the sign adds nothing, so its numbers stay plain.
     if len(set(forms.values()) - _NOT_MONEY) == 1:
         forms = {number: form if form in _NOT_MONEY else PLAIN for number, form in forms.items()}
     return [forms[number] for number in styles]

@@ -28,7 +28,7 @@ _PACKINGS = {
     "zip": rb"PK\x03\x04",
 }
 
-# A short list reads a short file right far more often than chardet's full one does.
+# On a short file, chardet guesses far better among these than among all that it knows.
 _ENCODINGS = (
     *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
     *("cp1252", "gb18030", "cp1251", "cp932", "cp949", "big5"),
@@ -81,7 +81,7 @@ def unpacked(raw: bytes, name: str) -> bytes:
 def local_path(name: str | os.PathLike[str]) -> Path:
     """A path to read, with ~ for the home folder. A URL is refused."""
     text = os.fspath(name)
-    # Path keeps one slash of the two. One letter is a Windows drive.
+    # Match one slash, since Path turns // into /. A scheme of one letter is a Windows drive.
     if (url := re.match(r"([A-Za-z][A-Za-z0-9+.-]+):[/\\]", text)) and not os.path.lexists(text):
         # The rest of a URL may hold a password.
         raise InputError(

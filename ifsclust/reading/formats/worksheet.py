@@ -115,7 +115,8 @@ def _text(stored: pl.Series, forms: pl.Series) -> tuple[pl.Series, str]:
     text = shown_text(stored, forms)
     if not doubtful:
         return text, WORKBOOK
-    # Text such as 1.200 needs the rules of text files, which read 1.2340 in only one way.
+    # Some text cell, such as 1.200, may have a thousands separator. So the decimal mark is guessed
+    # as in a text file, and true numbers get a fourth decimal, which cannot be misread.
     return text.zip_with(typed, text.str.replace(MAYBE_THOUSANDS, "${0}0")), ""
 
 

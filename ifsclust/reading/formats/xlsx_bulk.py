@@ -139,7 +139,7 @@ def _cut(block: pl.Series, opening: str) -> tuple[str, pl.Series]:
 
 
 def _before(text: pl.Series, mark: str) -> pl.Series:
-    """A pattern would take several times as long. Older polars counted bytes in `find`."""
+    """The text before `mark`. A regular expression would take several times as long."""
     return text.str.head(text.str.find(mark, literal=True))
 
 

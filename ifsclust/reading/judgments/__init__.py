@@ -92,7 +92,7 @@ def _small_sheets(book: Book) -> list[Cells]:
 
 
 def _arranged(blocks: Sequence[Block], book: Book) -> Judgments:
-    """Tell from each block's labels what it is under, and whose it is."""
+    """Work out from each block's labels which category it is under, and whose it is."""
     spelling = {fold(name): name for block in reversed(blocks) for name in block.names}
     sets = [frozenset(map(fold, block.names)) for block in blocks]
     unders = [
@@ -110,10 +110,8 @@ def _arranged(blocks: Sequence[Block], book: Book) -> Judgments:
                 "of the criterion or category that it is under."
             )
         peers = [other for other, its in zip(blocks, unders, strict=True) if its == under]
-        member, names = (
-            _member(block, peers, under, parts),
-            [spelling[fold(n)] for n in block.names],
-        )
+        member = _member(block, peers, under, parts)
+        names = [spelling[fold(name)] for name in block.names]
         try:
             parts.append(block.make(names, member=member, under=spelling.get(under, "")))
         except InputError as error:
@@ -123,7 +121,7 @@ def _arranged(blocks: Sequence[Block], book: Book) -> Judgments:
 
 
 def _member(block: Block, peers: Sequence[Block], under: str, before: Sequence[Judgment]) -> str:
-    """A member whom a label states or mentions; else a label that no peer has, or a number."""
+    """Whose block this is: a member that a label names, else a label of its own, or a number."""
     for label in block.labels:
         if stated := re.fullmatch(rf"(?i)(?:{MEMBER}) ?[:：] ?(.+)", label):
             return stated[1]
@@ -142,7 +140,7 @@ def _member(block: Block, peers: Sequence[Block], under: str, before: Sequence[J
 
 
 def _mentioned(labels: Sequence[str], names: Iterable[str]) -> str:
-    """The folded name that a label is, or else the longest in the nearest label that holds one."""
+    """The name that equals a label, or else the longest that a label contains; or ""."""
     keys, longest = list(map(fold, labels)), sorted(names, key=lambda name: (-len(name), name))
     held = (
         name

@@ -20,6 +20,7 @@ MEMBER = r"(?:committee )?(?:member|expert|evaluator|judge|respondent|decision m
 _BEST_WORST = (r"best( to)?( the)? others?|^bo$", r"others?( to)?( the)? worst|^ow$")
 _SUM = r"(?:column |row )?(?:sum|total)s?|合计"
 _MOST_NAMES = MOST_COMPARED + 1
+# What a criterion may be against itself: a ratio, a fuzzy preference or an IF pair.
 _SELF = (1, 0.5, (0.5, 0.5))
 
 
@@ -53,7 +54,7 @@ def matrices(cells: Cells, expected: bool) -> Iterator[Block]:
 
 
 def _matrix(cells: Cells, top: int, left: int, row: int, expected: bool) -> Block | None:
-    """The one whose columns are named in row `top`, after column `left`, and starts at `row`."""
+    """The matrix with column names in row `top`, row names in column `left`, from `row` on."""
     if not cells.named[row, left] and cells.text[row, left + 1] not in ("1", "1.0"):
         return None
     heads = cells.names(top, left + 1, False, _MOST_NAMES)
@@ -97,16 +98,15 @@ def _matrix(cells: Cells, top: int, left: int, row: int, expected: bool) -> Bloc
 def _axes(
     cells: Cells, heads: list[str], sides: list[str], row: int, column: int, expected: bool
 ) -> tuple[list[str], dict[int, int], dict[int, int]]:
-    """The names, and the sheet's row and column of each that has one, by its place."""
+    """The matrix's names, and for each name's index the sheet's row and the sheet's column."""
     across, down = list(map(fold, heads)), list(map(fold, sides))
     most = min(len(heads), len(sides))
     for n in range(most, 1, -1):
         if len(set(across[:n])) == n and set(across[:n]) == set(down[:n]):
             rows = {across.index(name): row + i for i, name in enumerate(down[:n])}
             # A last row and column that are both called Total are no criterion.
-            if cells.value(rows[n - 1], column + n - 1) in _SELF or not re.fullmatch(
-                _SUM, across[n - 1]
-            ):
+            on_diagonal = cells.value(rows[n - 1], column + n - 1) in _SELF
+            if on_diagonal or not re.fullmatch(_SUM, across[n - 1]):
                 return heads[:n], rows, {j: column + j for j in range(n)}
     for n in range(most, 1, -1):
         # A triangle may leave out its empty row and its empty column.
@@ -148,7 +148,7 @@ def _is_pairwise(values: dict[Place, Any], expected: bool) -> bool:
         return diagonal == {(0.5, 0.5)} or (expected and diagonal <= {0.5, 1})
     if diagonal == {0.5}:
         return expected and all(abs(a + b - 1) < 0.011 for a, b in pairs)
-    # No distance or similarity is 1 from a thing to itself, and more than that to another.
+    # A matrix of distances has 0 on its diagonal, and one of similarities has nothing over 1.
     if diagonal == {1} and any(value > 1 for value in others):
         return True
     symmetric = all(a == b for a, b in pairs) and any(a != 1 for a, _ in pairs)
@@ -160,12 +160,9 @@ def _refuse_unmatched(cells: Cells, label: Place, line: list[Place], lacks: str)
     values = [value for at in line if (value := cells.value(*at)) is not None]
     ratios = [value for value in values if isinstance(value, float)]
     on_scale = all(any(_mirrored(x, k) or x == k for k in np.arange(1.0, 10)) for x in ratios)
-    if (
-        values
-        and on_scale
-        and abs(sum(ratios) - 1) > 0.03
-        and not re.fullmatch(_SUM, fold(cells.name(*label)))
-    ):
+    are_weights = not abs(sum(ratios) - 1) > 0.03
+    are_sums = re.fullmatch(_SUM, fold(cells.name(*label)))
+    if values and on_scale and not (are_weights or are_sums):
         raise InputError(
             f"{cells.name(*label)!r} ({cells.address(*label)}) has no {lacks} of the same name in "
             "the pairwise matrix. Add one, or remove it if it is no criterion."
@@ -208,9 +205,8 @@ def best_worst(cells: Cells) -> Iterator[Block]:
         )
     for pair in zip(*lines, strict=True):
         (names, b, b_cells, labels), (others, o, o_cells, _) = (_line(*each) for each in pair)
-        order = [
-            list(map(fold, others)).index(k) for k in map(fold, names) if k in map(fold, others)
-        ]
+        keys = list(map(fold, others))
+        order = [keys.index(key) for key in map(fold, names) if key in keys]
         if not len(order) == len(names) == len(others):
             raise InputError(f"The lines at {b_cells[0]} and {o_cells[0]} name different criteria.")
         rows, places = (b, [o[j] for j in order]), (b_cells, [o_cells[j] for j in order])

@@ -53,12 +53,12 @@ class Cells:
         return cls(grid, *_framed(*(x.to_numpy().reshape(len(columns), -1).T for x in parts)))
 
     def turn(self) -> Self:
-        """With rows for columns."""
+        """The sheet transposed."""
         text, named = _framed(self.text[:-1, 1:-1].T, self.named[:-1, 1:-1].T)
         return type(self)(self.grid, text, named, turned=True)
 
     def name(self, row: int, column: int) -> str:
-        """Without the apostrophe that keeps a spreadsheet from taking it for a formula."""
+        """A cell's text, without the apostrophe that guards against its being run as a formula."""
         return re.sub(r"^'(?=[-=+@])", "", " ".join(self.text[row, column].split()))
 
     def names(self, row: int, column: int, down: bool, most: int) -> list[str]:
@@ -107,7 +107,7 @@ class Cells:
 
 
 def _framed(text: NDArray[np.object_], named: Bools) -> tuple[NDArray[np.object_], Bools]:
-    """With empty cells to the left, to the right and below, at which every search ends."""
+    """Pad with empty cells at the left, right and bottom, so that no search runs off the edge."""
     frame = ((0, 1), (1, 1))
     return np.pad(text, frame, constant_values=""), np.pad(named, frame)
 

@@ -72,7 +72,7 @@ def _diagnostics(grouping: Grouping) -> dict[str, str]:
         found["memberships"] = both(plot_memberships, "Memberships of the items", 2.8, 2.6)
     if grouping.choice is not None and grouping.choice.votes:
         found["indices"] = small(plot_indices, "Indices against the number of groups")
-    # A vote among shapes, or a set of rules, makes one update, which is no curve.
+    # Some methods report only one update, and one point makes no curve.
     if partition.tree is None and partition.iterations > 1:
         found["objective"] = small(plot_objective, "The objective at each iteration")
     if partition.tree is not None:

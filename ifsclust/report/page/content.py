@@ -16,10 +16,9 @@ Row = dict[str, Any]
 
 LISTED_IN_FULL = 40
 _DIRECTIONS = {
-    "benefit": "more is better",
-    "cost": "less is better",
-    "target": "a target is best",
-    None: "",
+    "benefit": ", more is better",
+    "cost": ", less is better",
+    "target": ", a target is best",
 }
 _GROUPS = 60
 _GROUPS_ACROSS = 6
@@ -35,7 +34,7 @@ def cards(answer: Answer, grouping: Grouping) -> list[Row]:
 
 
 def profiles(scene: Scene) -> Row:
-    """The criteria that differ most. Many groups run down the page, which leaves room for few."""
+    """The criteria that differ most. With many groups the table turns, and holds fewer."""
     across = len(scene.groups) <= _GROUPS_ACROSS
     shown: list[Profile] = [profile(scene, j) for j in scene.leading(15 if across else 6)]
     return {"across": across, "criteria": shown}
@@ -72,24 +71,21 @@ def criteria(answer: Answer) -> list[Row]:
     result, table = answer.grouping or answer.ranking, answer.table
     assert result is not None
     shares = [result.weights.values]
-    if answer.grouping is not None and answer.grouping.c > 1:
-        shares.append(answer.grouping.explanation.separation)
-    if answer.grouping is not None and answer.grouping.learned:
-        shares = [answer.grouping.importances, *shares[: answer.ranking is not None]]
+    if (grouping := answer.grouping) is not None and grouping.learned:
+        shares = [grouping.importances, *(shares if answer.ranking else [])]
+    elif grouping is not None and grouping.c > 1:
+        shares.append(grouping.explanation.separation)
     order = np.lexsort([-each.round(9) for each in reversed(shares)])
     # A criterion of little weight still belongs here if it is what splits the groups.
     shown = {*order[: _CRITERIA - 5], *np.argsort(-shares[-1])[:5]}
-    return [
-        {
-            "name": (criterion := table.criteria[j]).name,
-            "kind": ", ".join(
-                filter(None, [kind_of(criterion).title, _DIRECTIONS[criterion.direction]])
-            ),
-            "shares": [(each[j], each[j] / np.max(shares)) for each in shares],
-        }
-        for j in order
-        if j in shown or len(order) <= _CRITERIA
-    ]
+    rows = []
+    for j in order:
+        if j in shown or len(order) <= _CRITERIA:
+            criterion = table.criteria[j]
+            kind = kind_of(criterion).title + _DIRECTIONS.get(criterion.direction or "", "")
+            bars = [(each[j], each[j] / np.max(shares)) for each in shares]
+            rows.append({"name": criterion.name, "kind": kind, "shares": bars})
+    return rows
 
 
 def _group(answer: Answer, grouping: Grouping, k: int) -> Row:

@@ -21,7 +21,7 @@ from ifsclust.report.answer import Answer
 from ifsclust.report.page import PAGE_SUFFIXES
 from ifsclust.report.page.document import templates
 from ifsclust.report.points import estimate_key, score_text
-from ifsclust.report.ranking_sentences import cell
+from ifsclust.report.ranking_sentences import cell, rule_lines
 from ifsclust.table import DecisionTable
 
 # Of a larger panel, one item's marks are too many to list in a cell.
@@ -42,20 +42,21 @@ def write_debrief(
     if (ranking := answer.ranking) is None:
         raise InputError("A debrief needs a ranking. Give the criteria directions, as with --cost.")
     table, winners = ranking.table, np.flatnonzero(ranking.ranks == 1)
-    out = rows_named(table.excluded.names, name)
-    if len(out) == 1 and not len(rows_named(table.names, name)):
-        own, row = _of_excluded(table), int(out[0])
+    excluded = rows_named(table.excluded.names, name)
+    if len(excluded) == 1 and not len(rows_named(table.names, name)):
+        # As a table of their own, the excluded items' cells can be put into words.
+        out = table.excluded
+        own = attrs.evolve(table, names=out.names, columns=out.columns, truth=None)
+        row, place = int(excluded[0]), int(out.rows[excluded[0]])
     else:
         own, row = table, table.find_item(name)
+        place = int(np.flatnonzero(table.excluded.places(len(table)) == row)[0])
     ranked = own is table and bool(ranking.ranks[row])
     rivals = [] if ranked and row in winners else winners[:3].tolist()
-    place = int(table.excluded.rows[row]) if own is not table else _place_in_file(table, row)
     name, shown = own.names[row], {own.names[row], *table.names.gather(winners)}
-
     if own is not table:
-        outcome = (
-            f"{name} was excluded: {_without_names(table.excluded.reasons[row], table, shown)}"
-        )
+        reason = _without_names(table.excluded.reasons[row], table, shown)
+        outcome = f"{name} was excluded: {reason}"
     elif ranked:
         score = _score(ranking, row)
         outcome = f"{name} ranks {ranking.ranks[row]:,} of {len(ranking.order):,}, scoring {score}"
@@ -94,26 +95,17 @@ def write_debrief(
 
 
 def _heading(criterion: Criterion) -> str:
-    """With its category, so that a bidder can check a must-have on the category's points."""
+    """A criterion's name with its category, so that a bidder can check a category's points."""
     name = f"{criterion.category}: {criterion.name}" if criterion.category else criterion.name
     return f"{name} (less is better)" if criterion.direction == "cost" else name
-
-
-def _of_excluded(table: DecisionTable) -> DecisionTable:
-    """The excluded items as a table, so that their cells can be put into words."""
-    out = table.excluded
-    return attrs.evolve(table, names=out.names, columns=out.columns, truth=None)
-
-
-def _place_in_file(table: DecisionTable, row: int) -> int:
-    return int(np.flatnonzero(table.excluded.places(len(table)) == row)[0])
 
 
 def _without_names(text: str, table: DecisionTable, shown: set[str]) -> str:
     """The buyer's own words, less the names of evaluators and of other items."""
     kinds = dict.fromkeys(table.all_names(), "another bidder")
     kinds |= dict.fromkeys(table.panel.experts if table.panel else (), "an evaluator")
-    # A number or a letter is more likely to mean something else, and a header always does.
+    # A name that is a number, one letter or a column's header probably means something else in this
+    # text, so it stays.
     kept = {*shown, *table.original.columns}
     hidden = {
         name.lower(): f"[{kind}]"
@@ -140,7 +132,7 @@ def _points(ranking: Ranking, row: int, places: list[int]) -> Iterator[list[str]
 
 
 def _score(ranking: Ranking, row: int) -> str:
-    """With two decimals, so that each figure is what a reader gets who works it out again."""
+    """A score with two decimals, so that it matches what a bidder works out by hand."""
     score = ranking.scores[row]
     return f"{100 * score:.2f}" if ranking.method == "points" else score_text(ranking, score)
 
@@ -157,11 +149,8 @@ def _marks(answer: Answer, item: int, places: list[int]) -> Iterator[list[str]]:
         return ", ".join(filter(None, (marks.word(row, j) for row in rising)))
 
     if len(rows) <= _MOST_MARKS:
-        yield [
-            f"Marks for {marks.names[item]}",
-            *(given(j) if j in marks.places else "" for j in places),
-            "",
-        ]
+        cells = [given(j) if j in marks.places else "" for j in places]
+        yield [f"Marks for {marks.names[item]}", *cells, ""]
 
 
 def _panel(answer: Answer, item: int) -> Iterator[str]:
@@ -179,12 +168,7 @@ def _rules(ranking: Ranking, places: list[int]) -> list[str]:
     """Each formula in words alone, since its figures may be another bidder's price."""
     if ranking.method != "points":
         return [f"Scores are by the method {ranking.method}, and are no sum of points."]
-    alike: dict[str, list[str]] = {}
-    for function in map(ranking.value_functions.__getitem__, places):
-        rule = _OFFSET if function.rule == "offset" else function.in_words
-        alike.setdefault(rule, []).append(function.criterion.name)
-    rules = [f"{listed(names, 25)}: {rule}" for rule, names in alike.items()]
-    return [
-        "A score is out of 100. Each criterion earns a share of its weight, which is for",
-        *rules,
-    ]
+    functions = map(ranking.value_functions.__getitem__, places)
+    rules = {f.criterion.name: _OFFSET if f.rule == "offset" else f.in_words for f in functions}
+    intro = "A score is out of 100. Each criterion earns a share of its weight, which is for"
+    return [intro, *rule_lines(rules)]

@@ -15,7 +15,7 @@ from ifsclust.spelling import as_flag
 from ifsclust.table import DecisionTable
 
 _MOST_WRITTEN, _LONGEST_READING = 20_000, 500_000
-# These options are about one file's items or bytes. A reading holds what all the others say.
+# A Reading records every option but these, which are about one file's items or encoding.
 _NOT_IN_READING = (
     "require",
     "exclude",
@@ -114,7 +114,8 @@ def _rank_call(ranking: Ranking) -> str:
     typed = ranking.resolved.typed
     graded = None if typed is None else typed.importances
     weights: Any = ranking.weights.values if graded is None else graded
-    # No weights, an order or ranges leave the weights open, which numbers would not repeat.
+    # If no weights were stated, or only an order or ranges, repeat what was asked. Numbers would
+    # make the weights exact, and so change "How safe".
     asked, entropy, default = ranking.resolved.asked
     unstated = asked is None and entropy is None and default == "auto"
     if unstated or (isinstance(asked, str) and (">" in asked or ".." in asked)):

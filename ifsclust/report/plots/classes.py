@@ -18,7 +18,7 @@ _SKEWED = 10
 
 def defining(scene: Scene, chosen: list[int]) -> list[Subject]:
     """What a map of classes shows: the chosen criteria, or the two that most conditions name."""
-    if scene.grouping is None or (classes := scene.grouping.classes) is None:
+    if (classes := scene.classes) is None:
         return []
     conditions = classes.rules.conditions
     ordered = (subject for subject in conditions if not subject.as_text)
@@ -28,11 +28,11 @@ def defining(scene: Scene, chosen: list[int]) -> list[Subject]:
 
 def class_axes(scene: Scene) -> list[Line]:
     """The items and each class's median on what defines the classes; empty for other groups."""
+    if (classes := scene.classes) is None:
+        return []
     lines = []
     for subject in defining(scene, []):
-        assert scene.grouping is not None
-        assert scene.grouping.classes is not None
-        column = scene.grouping.classes.columns[subject]
+        column = classes.columns[subject]
         scores = column.kind.score(column.cells[scene.rows])
         members = (known_cells(scores[scene.labels == k]) for k in range(scene.partition.c))
         medians = np.array([np.median(each) if len(each) else np.nan for each in members])
@@ -41,27 +41,22 @@ def class_axes(scene: Scene) -> list[Line]:
 
 
 def draw_thresholds(ax: "Axes", scene: Scene, chosen: list[int], lines: list[Line]) -> None:
+    if (classes := scene.classes) is None:
+        return
+    style: dict[str, Any] = {"color": MUTED, "fontsize": SMALL - 1, "ha": "right", "va": "top"}
     for axis, subject, line in zip("xy", defining(scene, chosen), lines, strict=False):
-        assert scene.grouping is not None
-        assert scene.grouping.classes is not None
-        classes, known = scene.grouping.classes, known_cells(line.items)
-        bars = {
+        known = known_cells(line.items)
+        thresholds = {
             float(classes.columns[subject].kind.score(np.array(value))): condition.said
             for _, condition in classes.rules.conditions.get(subject, [])
             for value in condition.values
         }
-        positive = len(known) and min([known.min(), *bars]) > 0
+        positive = len(known) and min([known.min(), *thresholds]) > 0
         if positive and known.max() > _SKEWED * np.median(known):
             getattr(ax, f"set_{axis}scale")("log")
             getattr(ax, f"{axis}axis").set_major_formatter("{x:,.10g}")
-        for bar, said in bars.items():
-            (ax.axvline if axis == "x" else ax.axhline)(bar, color=MUTED, lw=1, ls="--", zorder=0.8)
-            x, y, turn = (bar, 1.0, 90) if axis == "x" else (1.0, bar, 0)
+        for at, said in thresholds.items():
+            (ax.axvline if axis == "x" else ax.axhline)(at, color=MUTED, lw=1, ls="--", zorder=0.8)
+            x, y, turn = (at, 1.0, 90) if axis == "x" else (1.0, at, 0)
             along = getattr(ax, f"get_{axis}axis_transform")()
-            style: dict[str, Any] = {
-                "color": MUTED,
-                "fontsize": SMALL - 1,
-                "rotation": turn,
-                "ha": "right",
-            }
-            literal(ax.text(x, y, shortened(said), transform=along, va="top", **style))
+            literal(ax.text(x, y, shortened(said), transform=along, rotation=turn, **style))

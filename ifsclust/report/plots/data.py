@@ -13,6 +13,7 @@ from ifsclust.clustering.partition import Partition
 from ifsclust.clustering.sampling import by_group, shuffled_rows
 from ifsclust.criteria.criterion import Criterion
 from ifsclust.criteria.kinds import kind_of
+from ifsclust.decision.classes.boundaries import Classes
 from ifsclust.decision.group_summary import usual_figures
 from ifsclust.decision.grouping import Grouping
 from ifsclust.errors import InputError
@@ -82,6 +83,10 @@ class Scene:
         return self.partition.names
 
     @property
+    def classes(self) -> Classes | None:
+        return None if self.grouping is None else self.grouping.classes
+
+    @property
     def sampling(self) -> str:
         """What to tell the reader if not every item is drawn."""
         total = len(self.partition.labels)
@@ -140,7 +145,7 @@ class Scene:
         if self.grouping is None:
             return self._part(np.asarray(self.partition.centers).reshape(self.partition.c, -1), j)
         criterion = self.criteria[j]
-        shape = kind_of(criterion).shape or (len(criterion.levels),) * bool(criterion.levels)
+        shape = kind_of(criterion).shape or ((len(criterion.levels),) if criterion.levels else ())
         centers = np.full((self.partition.c, *shape), np.nan)
         for k, group in enumerate(self.grouping.groups):
             if (center := group.center[criterion.name]) is not None:

@@ -112,7 +112,7 @@ def heat_map(
         shown = shortened_apart([names[at] for at in places], _NAME_WIDTH)
         crowded = axis is ax.xaxis and max(map(len, shown), default=0) * len(shown) > 50
         style: dict[str, Any] = {"rotation": 90} if crowded else {}
-        name_ticks(axis, places, shown, fontsize=SMALL - (len(shown) > 20), **style)
+        name_ticks(axis, places, shown, fontsize=SMALL - 1 if len(shown) > 20 else SMALL, **style)
     ax.tick_params(length=0)
     ax.spines[:].set_visible(False)
     if height <= _WRITTEN_ROWS // len(texts or [values]) + 2 and width <= _WRITTEN_COLUMNS:

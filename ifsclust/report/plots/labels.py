@@ -15,7 +15,7 @@ from ifsclust.report.plots.style import INK, MUTED, SMALL, literal, shortened_ap
 from ifsclust.values import Bools, Floats
 
 _SIDES = np.array([(1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (-1, 1), (1, -1), (-1, -1)])
-# How much farther than its gap, in points, a name may stand to find room.
+# The extra distances from its dot, in typographic points, at which a name is tried.
 _OFFSETS = np.array([0, 3.5, 9, 16, 25])
 # A name that stands at least this much farther gets a line to its point.
 _LEADER_FROM = 9
@@ -45,16 +45,16 @@ class Labels(Artist):
         names: Sequence[str],
         points: Floats,
         gap: float = 6,
-        insist: bool = False,
+        may_cover: bool = False,
         **style: Any,
     ) -> None:
-        """Earlier names choose first. With `insist`, a name may cover points, but never a name."""
+        """Earlier names are placed first. With `may_cover`, a name may hide dots, but no name."""
         style = {"color": INK, "fontsize": SMALL - 1, "ha": "center", "va": "center", **style}
         for name, point in zip(shortened_apart(names, 22), points, strict=True):
             if np.isfinite(point).all():
                 text = self._ax.annotate(name, (0, 0), (0, 0), textcoords="offset points", **style)
                 literal(text).set(in_layout=False, zorder=1000)
-                self._labels.append((text, point, gap, insist))
+                self._labels.append((text, point, gap, may_cover))
 
     def draw(self, renderer: Any) -> None:
         scale, frame = renderer.points_to_pixels(1), self._ax.bbox
@@ -62,11 +62,11 @@ class Labels(Artist):
         sides, offsets = np.tile(_SIDES, (len(_OFFSETS), 1)), _OFFSETS.repeat(len(_SIDES))
         outward = scale * sides / np.hypot(*sides.T)[:, None]
         taken, leaders = np.empty((0, 4)), []
-        for text, point, gap, insist in self._labels:
+        for text, point, gap, may_cover in self._labels:
             text.xy = tuple(self._flat(point[None])[0])
             text.set(visible=True, position=(0, 0))
             at = self._ax.transData.transform(text.xy)
-            padding = scale * np.array((2, 2) if insist else (1.5, 0.5))
+            padding = scale * np.array((2, 2) if may_cover else (1.5, 0.5))
             half = np.array(text.get_window_extent(renderer).size) / 2 + padding
             starts, ends = at + outward * (gap - 2), at + outward * (gap + offsets[:, None])
             middles = ends + sides * half
@@ -77,7 +77,7 @@ class Labels(Artist):
             misleading = (clearance - radii < scale * (offsets[:, None] + 1)).any(axis=1)
             free = ((middles - half >= frame.min) & (middles + half <= frame.max)).all(axis=1)
             free &= _clear_of(taken, middles, half) & _clear_of(taken, paths, 0).all(axis=1)
-            if not insist:
+            if not may_cover:
                 free &= (covered == 0) & (~misleading | (offsets >= _LEADER_FROM))
             text.set_visible(bool(free.any()))
             if not free.any():

@@ -35,7 +35,8 @@ if TYPE_CHECKING:
 _NAMED_ITEMS = 60
 _NAMED_GROUPS = 100
 _MOST_TICKS = 12
-_LOOKS_EQUAL = {"s": 0.85, "D": 0.7, "^": 1.3, "v": 1.3, "<": 1.3, "p": 1.2}
+# By these factors, markers of different shapes look the same size.
+_AREA_FACTORS = {"s": 0.85, "D": 0.7, "^": 1.3, "v": 1.3, "<": 1.3, "p": 1.2}
 # Beyond this, an SVG or PDF file holds the dots as one image.
 _VECTOR_DOTS = 500
 
@@ -110,7 +111,7 @@ def draw_groups(ax: "Axes", scene: Scene, items: Floats, centers: Floats) -> "La
     few, flat = len(items) <= _NAMED_ITEMS, items.shape[1] == 2
     style: dict[str, Any] = {
         "alpha": 0.95 if few else 0.65,
-        "linewidths": 0.5 * few,
+        "linewidths": 0.5 if few else 0,
         "edgecolors": "white",
         "rasterized": flat and len(items) > _VECTOR_DOTS,
         **({} if flat else {"depthshade": False}),
@@ -122,7 +123,7 @@ def draw_groups(ax: "Axes", scene: Scene, items: Floats, centers: Floats) -> "La
         members = items[known & (scene.labels == k)]
         name = scene.groups[k] if k >= 0 else "no group"
         marker = group_marker(k)
-        size = area * _LOOKS_EQUAL.get(marker, 1)
+        size = area * _AREA_FACTORS.get(marker, 1)
         style |= {"s": size, "color": group_color(k), "marker": marker, "label": name}
         ax.scatter(*members.T, **style)
         if few and k >= 0:
@@ -144,7 +145,7 @@ def draw_groups(ax: "Axes", scene: Scene, items: Floats, centers: Floats) -> "La
             [scene.groups[k]],
             centers[k : k + 1],
             gap=np.sqrt(ring) / 2 + 1,
-            insist=True,
+            may_cover=True,
             color=ink_on(color),
             fontsize=SMALL if len(centers) <= 12 else SMALL - 2,
             fontweight="bold",
@@ -152,9 +153,8 @@ def draw_groups(ax: "Axes", scene: Scene, items: Floats, centers: Floats) -> "La
         )
     if few:
         labels.add(scene.names(scene.rows), items, gap=np.sqrt(area) / 2 + 2)
-    blank = (
-        f"Not shown: {counted(int((~known).sum()), 'item')} with a blank" if not known.all() else ""
-    )
+    missing = int((~known).sum())
+    blank = f"Not shown: {counted(missing, 'item')} with a blank" if missing else ""
     crosses = "A gray cross is in no group" if (groups < 0).any() else ""
     footnote(ax, "\n".join(filter(None, [scene.sampling, blank, crosses])))
     return labels

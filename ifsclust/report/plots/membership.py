@@ -129,7 +129,7 @@ def _pairs(numbers: Any) -> tuple[Floats, list[str]]:
     if pairs.shape[-1:] != (2,):
         raise InputError(f"Give IF numbers as pairs (mu, nu); got the shape {pairs.shape}.")
     pairs = pairs.reshape(-1, 2)
-    IFMatrix(pairs[:, :1], pairs[:, 1:])  # It names an invalid pair.
+    IFMatrix(pairs[:, :1], pairs[:, 1:])  # This raises an error that names any invalid pair.
     names = []
     if len(pairs) <= _NAMED and isinstance(numbers, IFSet):
         names = list(map(str, numbers))
@@ -146,7 +146,8 @@ def _curves(ax: "Axes", sets: list[Any], over: Any) -> list[tuple[Floats, Floats
         places = {element: at for at, element in enumerate(elements)}
         ticks = range(0, len(elements), 1 + len(elements) // 25)
         words = [shortened(str(elements[at]), 16) for at in ticks]
-        name_ticks(ax.xaxis, ticks, words, rotation=90 * (len(words) * max(map(len, words)) > 60))
+        crowded = len(words) * max(map(len, words)) > 60
+        name_ticks(ax.xaxis, ticks, words, rotation=90 if crowded else 0)
     curves = []
     for each in sets:
         if isinstance(each, FuzzySet):

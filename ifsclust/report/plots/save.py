@@ -46,7 +46,7 @@ PLOTS: dict[str, Callable[..., "Axes"]] = {
 }
 
 _MOST_CRITERIA = {"map": 3, "map3d": 3, "profiles": 60, "functions": 1, "triangle": 1}
-# Without dates, the same plot is the same file.
+# Leaving out the date makes the same plot give the same bytes.
 _METADATA: dict[str, dict[str, Any]] = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
 
 
@@ -62,7 +62,7 @@ def check_plot(
     choose("kind of plot", kind, PLOTS)
     chosen = find_criteria(table, criteria)
     at_most(chosen, _MOST_CRITERIA.get(kind, 0), kind)
-    # The tree methods are those whose cut can stand in for c.
+    # Only a tree method has an option, its cut height, that sets the number of groups.
     has_tree = bool(method_of(method).count_set_by)
     if kind == "map3d":
         check_map(chosen, 3)

@@ -181,7 +181,7 @@ def _installed_fonts() -> tuple[str, ...]:
         styles = ("bold", "italic", "oblique", "serif", "mono", "light", "thin", "black")
         return sum(style in path.lower() for style in styles), len(path), path
 
-    # That font of macOS claims every letter and draws a box for each.
+    # The font LastResort of macOS claims to have every letter, but draws a box for each.
     return tuple(sorted((p for p in findSystemFonts() if "LastResort" not in p), key=fanciness))
 
 

@@ -116,5 +116,4 @@ def _frame(frame: pl.DataFrame, digits: int = 4) -> RenderableType:
         return "" if value is None else str(value)
 
     align = "".join("r" if dtype.is_numeric() else "l" for dtype in frame.dtypes)
-    headers = frame.columns
-    return table(headers, ([cell(value) for value in row] for row in frame.iter_rows()), align)
+    return table(frame.columns, (list(map(cell, row)) for row in frame.iter_rows()), align)

@@ -64,16 +64,11 @@ def _rank(profile: ItemProfile) -> Iterator[tuple[str, str]]:
     if ranking.ranks[row] == 1 and not ways:
         yield "How safe", ranking_sentences.safety(ranking)
     else:
-        yield from under(
-            "To be first", _either(ways) or ["no change within the table's scales is enough"]
-        )
+        ways = _either(ways) or ["no change within the table's scales is enough"]
+        yield from under("To be first", ways)
     standing, own = grouping.group_ranking, grouping.labels[row]
-    if (
-        standing is not None
-        and own >= 0
-        and standing.ranks[own] > 1
-        and not grouping.partition.tree
-    ):
+    has_better_group = standing is not None and own >= 0 and standing.ranks[own] > 1
+    if has_better_group and not grouping.partition.tree:
         moves = [f"{_change(each)}, for {each.group}" for each in profile.to_better_group]
         yield from under("Better group", _either(moves) or ["no single improvement is enough"])
 

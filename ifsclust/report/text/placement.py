@@ -8,9 +8,9 @@ from rich.console import Group, RenderableType
 from ifsclust.criteria.kinds.number import with_unit
 from ifsclust.decision.assignment import Placement
 from ifsclust.errors import counted, listed
-from ifsclust.report.points import as_points, tenths
+from ifsclust.report.points import out_of_100
+from ifsclust.report.text.findings import closing
 from ifsclust.report.text.terminal import plain, table
-from ifsclust.report.text.weights import closing
 
 _IN_FULL = 40
 _OUTSIDE_SHOWN = 5
@@ -26,10 +26,7 @@ def placement_text(placement: Placement, saved: bool = False) -> RenderableType:
     if count <= _IN_FULL:
         rows = (_item(placement, row) + _standing(placement, row) for row in range(count))
         ranked = ["Score", "Rank", "Among the saved"] if model.ranking else []
-        items = [
-            table(["Item", "Group", "Fit", *ranked], rows, "lll" + "r" * len(ranked)),
-            "",
-        ]
+        items = [table(["Item", "Group", "Fit", *ranked], rows, "lllrrr" if ranked else ""), ""]
     elif not saved:
         lines.append("--out placed.csv writes each item's group, memberships and flags.")
     return Group(
@@ -56,11 +53,11 @@ def _standing(placement: Placement, row: int) -> list[str]:
         return [""] * 3
     place = saved.ranks(scores[row : row + 1])[0]
     among = f"{place:,} of {saved.size + 1:,}" if place else f"below {len(saved.scores):,}"
-    return [as_points(tenths(scores[row])), f"{ranks[row]:,}", among]
+    return [out_of_100(scores[row]), f"{ranks[row]:,}", among]
 
 
 def _groups(placement: Placement) -> RenderableType:
-    """Each group with its new items, far ones aside. Of many groups, the fullest."""
+    """Each group with its count of new items, less the far ones. Of many, only the fullest."""
     groups = placement.model.groups
     joined = np.bincount(placement.labels[~placement.far] + 1, minlength=len(groups) + 1)[1:]
     shown = np.sort(np.argsort(-joined, kind="stable")[: max(6, min(_IN_FULL, (joined > 0).sum()))])
@@ -75,7 +72,7 @@ def _groups(placement: Placement) -> RenderableType:
         for k in shown
     ]
     if len(shown) < len(groups):
-        rows.append(["...", f"{joined.sum() - joined[shown].sum():,}", *[""] * (1 + ranked)])
+        rows.append(["...", f"{joined.sum() - joined[shown].sum():,}"])
     headers = ["Group", "New", *(["Rank"] if ranked else []), "Stands out"]
     return table(headers, rows, "lrr" if ranked else "lr")
 

@@ -22,9 +22,8 @@ from ifsclust.report.points import (
     tenths,
     uncategorized,
 )
-from ifsclust.report.text.findings import findings_text
+from ifsclust.report.text.findings import closing, findings_text
 from ifsclust.report.text.terminal import WIDTH, plain, table
-from ifsclust.report.text.weights import closing
 
 _IN_FULL, _BEST_SHOWN = 25, 12
 _PARTS_SHOWN = 20
@@ -34,16 +33,11 @@ def ranking_text(ranking: Ranking, saved: bool = False) -> RenderableType:
     """`saved` says that the items went to a file, so that the text need not point to --out."""
     order, answer, hint = ranking.order, Answer.of(ranking, "summary"), ""
     scale = "scores out of 100" if ranking.method == "points" else f"by {ranking.method}"
-    title = plain(f"{counted(len(order), 'item')}, best first", "bold") + plain(
-        f"  ({scale})", "dim"
-    )
+    title = plain(f"{counted(len(order), 'item')}, best first", "bold")
+    title += plain(f"  ({scale})", "dim")
     shown = (order if len(order) <= _IN_FULL else order[:_BEST_SHOWN]).tolist()
-    names = [
-        f"{ranking.table.names[row]} ({about})"
-        if (about := answer.hint(row))
-        else ranking.table.names[row]
-        for row in shown
-    ]
+    hints = [f" ({about})" if about else "" for about in map(answer.hint, shown)]
+    names = [ranking.table.names[row] + about for row, about in zip(shown, hints, strict=True)]
     columns = [
         ["Rank", *(f"{ranking.ranks[row]:,}" for row in shown)],
         ["Item", *names],
@@ -120,9 +114,8 @@ def _points(ranking: Ranking, rows: list[int]) -> list[list[str]]:
     rest = uncategorized(counting.values())
     named: dict[str, list[int]] = {}
     for j, criterion in counting.items():
-        named.setdefault(
-            (criterion.category or rest) if by_category else criterion.name, []
-        ).append(j)
+        heading = (criterion.category or rest) if by_category else criterion.name
+        named.setdefault(heading, []).append(j)
     if len(named) < 2:
         return []
     weights = ranking.weights.values

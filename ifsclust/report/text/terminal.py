@@ -45,7 +45,7 @@ class _Columns:
     _align: str
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
-        """Rich lays out only a table that must wrap, since it takes fifty times as long."""
+        """Pad the cells here, and use Rich's Table, which is 50 times slower, only to wrap."""
         padded = list(map(_padded, self._columns, self._align))
         header, *lines = map("  ".join, zip(*padded, strict=True))
         if (width := cell_len(header)) > options.max_width:
@@ -68,14 +68,15 @@ class _Columns:
 
 def _padded(cells: list[str], side: str) -> list[str]:
     lengths = [len(cell) if cell.isascii() else cell_len(cell) for cell in cells]
-    gaps = (" " * (widest - length) for widest in [max(lengths)] for length in lengths)
+    widest = max(lengths)
+    gaps = [" " * (widest - length) for length in lengths]
     return [
         gap + cell if side == "r" else cell + gap for gap, cell in zip(gaps, cells, strict=True)
     ]
 
 
 def to_text(content: RenderableType, width: int = WIDTH, encoding: str = "utf-8") -> str:
-    """Lay content out as plain text with no trailing spaces, and rules that `encoding` has."""
+    """Lay content out as plain text. Rules become hyphens if `encoding` lacks their sign."""
     page = io.StringIO()
     Console(file=page, width=width, color_system=None, **AS_TYPED).print(content, crop=False)
     text = "\n".join(line.rstrip() for line in page.getvalue().splitlines())
@@ -84,6 +85,7 @@ def to_text(content: RenderableType, width: int = WIDTH, encoding: str = "utf-8"
 
 
 def under(label: str, lines: Sequence[str]) -> Iterator[tuple[str, str]]:
+    """Rows for `labelled`, with the label beside the first line only."""
     return ((label if not number else "", line) for number, line in enumerate(lines))
 
 

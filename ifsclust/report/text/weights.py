@@ -9,17 +9,17 @@ import numpy as np
 from rich.console import Group, RenderableType
 
 from ifsclust.algebra import Weights
-from ifsclust.criteria.criterion import Code, Reason
 from ifsclust.criteria.kinds import kind_of
-from ifsclust.errors import InputError, counted, listed
+from ifsclust.errors import InputError, listed
 from ifsclust.judgments.base import Judgment
 from ifsclust.judgments.committee import Judgments
 from ifsclust.judgments.pairwise import Pairwise
 from ifsclust.ranking.methods import are_first
 from ifsclust.ranking.rank import rank
 from ifsclust.ranking.weighting import Weighting, constant_warning
-from ifsclust.report import ranking_sentences, weight_sentences
+from ifsclust.report import weight_sentences
 from ifsclust.report.text import terminal
+from ifsclust.report.text.findings import closing
 from ifsclust.report.text.terminal import plain, under
 from ifsclust.table import DecisionTable
 
@@ -71,7 +71,7 @@ class WeightsReport:
         return cls("judgments", weights, warnings, judgments.notes, None, judgments, winners)
 
     def text(self) -> RenderableType:
-        table, judged, lines = self.table, self.judgments, []
+        table, judged = self.table, self.judgments
         if table is None:
             assert judged is not None
             title, columns = "Weights from judgments", _judged_columns(judged)
@@ -82,20 +82,19 @@ class WeightsReport:
             title, columns = f"{name} weights", self._table_columns(table)
         words = sum(header in ("Criterion", "Kind", "Category") for header, _ in columns)
         headers, cells = zip(*columns, strict=True)
-        body = terminal.table(
-            headers, zip(*cells, strict=True), ("l" * words).ljust(len(cells), "r")
-        )
+        align = "l" * words + "r" * (len(columns) - words)
+        body = terminal.table(headers, zip(*cells, strict=True), align)
         said = [] if judged is None else list(self._on_judgments(judged))
         parts: list[RenderableType] = [plain(title, "bold"), body]
         if said:
             parts += ["", terminal.labelled(said)]
-        # The lines on consistency say all that its warnings do.
+        # The judgments' own warnings would only repeat the lines on consistency.
         repeated = [] if judged is None else judged.warnings()
         warnings = [each for each in self.warnings if each not in repeated]
         if table is None:
             return Group(*parts, *(plain(f"Warning: {each}") for each in warnings))
-        if self.weighting == "auto" and not all(kind_of(c).rated for c in table.criteria):
-            lines.append(_AUTO)
+        all_rated = all(kind_of(criterion).rated for criterion in table.criteria)
+        lines = [_AUTO] if self.weighting == "auto" and not all_rated else []
         return Group(*parts, *closing(table, warnings, lines))
 
     def to_dict(self) -> dict[str, Any]:
@@ -106,11 +105,7 @@ class WeightsReport:
             rows = [row | {"kind": c.kind} for row, c in zip(rows, table.criteria, strict=True)]
         elif judged is not None:
             for row, (low, high) in zip(rows, judged.ranges().T.tolist(), strict=True):
-                row |= {
-                    "category": judged.categories[row["name"]] or None,
-                    "low": low,
-                    "high": high,
-                }
+                row.update(category=judged.categories[row["name"]] or None, low=low, high=high)
         return {
             "weighting": self.weighting,
             "criteria": rows,
@@ -135,7 +130,7 @@ class WeightsReport:
 
     def _table_columns(self, table: DecisionTable) -> list[tuple[str, list[str]]]:
         assert self.weights.entropies is not None
-        # Under auto, only a rating's entropy has a say.
+        # Under auto, only the entropy of a rating affects a weight, so no other is shown.
         entropies = [
             f"{entropy:.4f}" if self.weighting != "auto" or kind_of(criterion).rated else ""
             for criterion, entropy in zip(table.criteria, self.weights.entropies, strict=True)
@@ -180,23 +175,3 @@ def _part_record(part: Judgment) -> dict[str, Any]:
         found = part.xu_liao()
         record["xu_liao"] = np.column_stack([found.mu, found.nu]).tolist()
     return record | ({} if check is None else check.to_dict())
-
-
-def closing(
-    table: DecisionTable, warnings: Sequence[str], lines: Sequence[str] = ()
-) -> Iterator[RenderableType]:
-    """What stands under a table: some lines, the columns left out, and the warnings."""
-    unused: dict[Reason, list[str]] = {}
-    for column in table.ignored:
-        unused.setdefault(column.why, []).append(column.name)
-    said = [*lines, *(f"Left out: {listed(names, 12)} ({why})." for why, names in unused.items())]
-    if excluded := ranking_sentences.excluded(table):
-        said += [
-            f"Excluded, {counted(len(table.excluded), 'item')}:",
-            *(f"  {x}" for x in excluded),
-        ]
-    if Reason(Code.TEXT) in unused:
-        said.append("For rating words of your own, give --terms FILE.")
-    said += [f"Warning: {warning}" for warning in warnings]
-    if said:
-        yield from map(plain, ["", *said])

@@ -12,7 +12,7 @@ from ifsclust.report.workbook.marks import write_marks
 from ifsclust.report.workbook.notes import write_notes
 from ifsclust.report.workbook.scorecard import write_scorecard
 
-# Of a table too long to list, so that a large export takes no longer for these sheets.
+# How many items are listed of a table too long to list whole. This keeps large exports fast.
 _EXCERPT = 200
 
 

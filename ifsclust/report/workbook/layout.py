@@ -69,10 +69,11 @@ class Layout:
             sheet.raw.set_column(place, place, width)
 
     def paragraph(self, text: str | Formula, label: str = "", **style: Any) -> None:
-        """Text across the sheet, after any label. No spreadsheet fits a merged cell's height."""
+        """Text across the sheet, after any label."""
         text = shortened(text, SENTENCE_WIDTH) if isinstance(text, str) else text
         first, size = int(bool(label)), style.get("font_size", 11)
         length = text_width(text if isinstance(text, str) else str(text.result)) * size / 11
+        # Spreadsheets do not fit a row's height to a merged cell, so it is estimated here.
         lines = math.ceil(length / sum(self._across[first:]))
         self.sheet.raw.set_row(self.row, min(lines * size * _LINE_HEIGHT + 3, 400))
         style |= {"text_wrap": True, "valign": "top"}
@@ -112,9 +113,9 @@ class Layout:
 def name_fields(answer: Answer, rows: Ints) -> list[Field]:
     """The items' names, and the hints that go with mere numbers."""
     names = Field("Item", list(map(answer.name, rows)), {"bold": True})
-    return (
-        [names, Field("About", list(map(answer.hint, rows)), {})] if answer.is_hinted else [names]
-    )
+    if not answer.is_hinted:
+        return [names]
+    return [names, Field("About", list(map(answer.hint, rows)), {})]
 
 
 def group_field(answer: Answer, rows: Ints) -> list[Field]:

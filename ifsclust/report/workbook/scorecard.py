@@ -40,22 +40,24 @@ def write_scorecard(answer: Answer, most: int, sheet: Worksheet) -> None:
     card = WeightedSum.of(ranking, rows)
     names = name_fields(answer, rows) + group_field(answer, rows)
     score = 1 + len(names)
-    cells = _Cells(card, score, score + 1 + len(card.categories))
+    cells = _Formulas(card, score, score + 1 + len(card.categories))
     scores, ranks = (100 * ranking.scores[rows]).tolist(), ranking.ranks[rows].tolist()
-    ats = range(len(rows))
+    positions = range(len(rows))
 
     fields = [
-        Field("Rank", [Formula(cells.rank(at), ranks[at] or "") for at in ats]),
+        Field("Rank", [Formula(cells.rank(at), ranks[at] or "") for at in positions]),
         *names,
         Field(
             "Score",
-            [Formula(cells.score(at), scores[at] if ranks[at] else "") for at in ats],
+            [Formula(cells.score(at), scores[at] if ranks[at] else "") for at in positions],
             POINTS | {"bold": True},
         ),
     ]
     for category, part in card.categories.items():
         points = (100 * card.weights[part] @ card.values[part]).tolist()
-        sums = [Formula(cells.points(at, part), points[at] if ranks[at] else "") for at in ats]
+        sums = [
+            Formula(cells.points(at, part), points[at] if ranks[at] else "") for at in positions
+        ]
         fields.append(Field(f"{category} points", sums, POINTS))
     for criterion, values, known in zip(card.criteria, card.values, card.known, strict=True):
         looks = [{} if filled else _ESTIMATE for filled in known]
@@ -77,7 +79,7 @@ def write_scorecard(answer: Answer, most: int, sheet: Worksheet) -> None:
         page.paragraph(line, **ASIDE)
 
 
-class _Cells:
+class _Formulas:
     """The formulas, given the columns of the scores and of the first criterion."""
 
     def __init__(self, card: WeightedSum, scores: int, first: int) -> None:
@@ -124,7 +126,7 @@ class _Cells:
         return f"SUM({','.join(xl_rowcol_to_cell(_SHARES, p, True, True) for p in places) or 0})>0"
 
 
-def _weights(sheet: Worksheet, cells: _Cells) -> None:
+def _weights(sheet: Worksheet, cells: _Formulas) -> None:
     weights, first, categories = cells.card.weights.tolist(), cells.first, cells.card.categories
     sheet.raw.set_row(_CATEGORIES, 16 if categories else 4)
     for category, part in categories.items():
