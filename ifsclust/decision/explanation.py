@@ -122,7 +122,7 @@ def explain(
                 float(partition.memberships[members[k], k].mean()) if len(members[k]) else 0.0,
             )
         )
-    labels = labels_from([group.traits for group in groups])
+    labels = labels_from([group.traits for group in groups], partition.sizes)
     borderline = tuple(
         geometry.borderline(int(row), partition.memberships[row])
         for row in between[:_BORDERLINE_EXPLAINED]

@@ -21,6 +21,7 @@ _WORTH_MENTION = 0.15
 _CLEAR = 0.5
 # From this many deviations on, they do not overlap at all.
 _STARK = 4
+_NEARLY_ALL = 0.9
 
 
 @attrs.frozen
@@ -33,7 +34,8 @@ class Trait:
             "less doubt on", or "" for yes/no and categories.
         value: The members' mean, or their median where it says so, in the table's units or words.
             For a yes/no or a category, the share of the members.
-        others: The same for the other groups together. For a middle group, their two ends.
+        others: The same for the other groups together. Their two ends for a middle group, or
+            where only a few of the other items differ from this group.
         share: Its part of the squared distance to the other groups.
         range: The members' least and greatest, as in "90 to 120"; empty if that adds nothing.
         tag: A word or two for the group's label, as in "cheap".
@@ -97,12 +99,17 @@ def find_traits(
     def trait(j: int) -> Trait:
         rest = Summary.of(table.criteria[j], table.columns[j][others])
         groups = [group[j] for group in summaries]
-        return _trait(table.criteria[j], names[j], groups, k, rest, clear[:, j], float(shares[j]))
+        is_diluted = 0 < sizes @ clear[:, j] < sizes[rivals].sum() / 3
+        found = _trait(table.criteria[j], names[j], groups, k, rest, clear[:, j], is_diluted)
+        return attrs.evolve(found, share=float(shares[j]))
 
     # An extreme says more of a group than a place in the middle does.
     strengths = np.zeros_like(shares)
     for j in leading(shares, 2 * _MOST):
         strengths[j] = shares[j] / (2 if trait(j).comparison == "middle" else 1)
+    # A criterion on which the group overlaps every other does not stand out, if some other does.
+    if (distinctive := strengths * clear[rivals].any(axis=0)).any():
+        strengths = distinctive
     # A criterion on which the group overlaps no other is mentioned, however small its share.
     stark = ((gaps > _STARK**2 * spreads) & (spreads > 0))[rivals].all(axis=0)
     for j in np.flatnonzero(stark & (strengths <= _WORTH_MENTION * strengths.max()))[
@@ -136,7 +143,7 @@ def _trait(
     k: int,
     rest: Summary,
     clear: Bools,
-    share: float,
+    is_diluted: bool,
 ) -> Trait:
     """Group k on one criterion. `clear` marks the groups that clearly differ from it there."""
     kind = kind_of(criterion)
@@ -146,26 +153,39 @@ def _trait(
     beside = [rest.median if medians else rest.mean]
     plain, compared = kind.simplest(np.array([figures[k], *beside, *figures[clear]]))
     comparison = kind_of(plain).compare(compared[0] - compared[1:])
-    if comparison == "middle":
-        scores = kind.score(figures)
-        beside = [figures[np.nanargmin(scores)], figures[np.nanargmax(scores)]]
+    # The others' pooled figure hides the difference if few of them differ, so give their two ends.
+    if comparison == "middle" or (comparison and is_diluted):
+        rivals = np.delete(figures, k, axis=0)
+        scores = kind.score(rivals)
+        beside = [rivals[np.nanargmin(scores)], rivals[np.nanargmax(scores)]]
     value, *others = kind.say(figures[k], *beside)
     extent = kind.say_range(groups[k].min, groups[k].max)
     if medians and extent:
         value = f"median {value}"
     tag = kind_of(attrs.evolve(criterion, name=short_name)).tag(comparison, figures[k], rest.mean)
     return Trait(
-        criterion.name, comparison, value, " to ".join(dict.fromkeys(others)), share, extent, tag
+        criterion.name, comparison, value, " to ".join(dict.fromkeys(others)), 0.0, extent, tag
     )
 
 
-def labels_from(traits: Sequence[Sequence[Trait]]) -> list[str]:
+def labels_from(traits: Sequence[Sequence[Trait]], sizes: Ints) -> list[str]:
     """A short label for each group: its first two tags, or as many as tell it from the others."""
     tags = [[trait.tag for trait in each] for each in traits]
+
+    def is_shared(some: list[str]) -> bool:
+        return sum({*some} == {*other[: len(some)]} for other in tags) > 1
+
     labels = []
-    for own in tags:
+    for own, each, size in zip(tags, traits, sizes, strict=True):
         count = 2
-        while count < len(own) and sum({*own[:count]} == {*other[:count]} for other in tags) > 1:
+        while count < len(own) and is_shared(own[:count]):
             count += 1
-        labels.append(", ".join(own[:count]))
+        if own and is_shared(own[:count]):
+            # No tag tells these groups apart, as with two middle groups, so give a figure.
+            labels.append(f"{own[0]}: {each[0].value}")
+        elif _NEARLY_ALL * sizes.sum() < size < sizes.sum():
+            # Beside a few giants, the ordinary items should not be called small.
+            labels.append("most items")
+        else:
+            labels.append(", ".join(own[:count]))
     return distinct(label or "all items" for label in labels)
