@@ -256,6 +256,13 @@ def test_the_mall_has_its_five_textbook_groups(public_data):
     assert sorted(thirds) == [(0, 0), (0, 2), (1, 1), (2, 0), (2, 2)]
 
 
+@pytest.mark.parametrize("seed", range(2))
+def test_laptops_get_a_log_scale_and_no_group_of_nearly_all(public_data, seed):
+    found = ic.cluster(ic.read_table(public_data / "products/laptop_data.csv"), seed=seed)
+    assert "Weight" in found.log_scaled
+    assert found.partition.sizes.max() < 700
+
+
 def test_a_saved_model_places_items_as_the_grouping_did(grouping, table, tmp_path):
     ic.save_model(grouping, path := tmp_path / "model.json")
     placed = ic.assign(path, table)

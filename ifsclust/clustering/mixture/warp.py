@@ -13,8 +13,9 @@ from ifsclust.values import Bools, Floats, Ints, Value, sealed_floats
 # A column with no more distinct values than this is a rating or a code, not an amount.
 FEW_VALUES = 12
 _SKEWED = 1.0
-# The rough groups were found without logs, so a log may lose this much log-likelihood per item.
-_SLIGHT_LOSS = 0.025
+# Rough groups that were found without logs favor the plain scale, the more so the looser they are.
+# So a log may lose this much log-likelihood per item, times the share of variance within groups.
+_ALLOWED_LOSS = 0.4
 # This stands for infinity, which a model file cannot hold.
 _NO_FENCE = float(np.finfo(np.float64).max)
 
@@ -122,13 +123,16 @@ def _log_shift(ordered: Floats, groups: Ints) -> float:
     x = (ordered - ordered[0]) / span
     shift, sizes = unskewing_shift(x), np.bincount(groups)
 
+    def residuals(y: Floats) -> Floats:
+        return np.asarray(y - (np.bincount(groups, y) / sizes.clip(1))[groups])
+
     def misfit(y: Floats) -> float:
         """Minus the log-likelihood of a Gaussian for each group."""
-        squares = np.bincount(groups, (y - (np.bincount(groups, y) / sizes.clip(1))[groups]) ** 2)
+        squares = np.bincount(groups, residuals(y) ** 2)
         pooled = squares.mean() / sizes.mean() + 1e-100
         return float(sizes @ np.log((squares + 3 * pooled) / (sizes + 3)) / 2)
 
     logs = np.log(x + shift)
     # The sum is the Jacobian of the log.
     loss = (misfit(logs) + logs.sum() - misfit(x)) / len(x)
-    return float(span * shift) if loss < _SLIGHT_LOSS else 0.0
+    return float(span * shift) if loss < _ALLOWED_LOSS * residuals(x).var() / x.var() else 0.0
