@@ -29,14 +29,18 @@ def answered(text, *answers, **options):
 
 
 def workbook(sheets, hidden=()):
-    """The bytes of a workbook, from the rows of each sheet by its title."""
+    """The bytes of a workbook, from each sheet's rows. A tuple is a formula and its value."""
     raw = io.BytesIO()
     options = {"default_date_format": "yyyy-mm-dd", "strings_to_formulas": False, "in_memory": True}
     with xlsxwriter.Workbook(raw, options) as book:
         for title, rows in sheets.items():
             sheet = book.add_worksheet(title)
             for index, row in enumerate(rows):
-                sheet.write_row(index, 0, row)
+                for column, cell in enumerate(row):
+                    if isinstance(cell, tuple):
+                        sheet.write_formula(index, column, cell[0], None, cell[1])
+                    else:
+                        sheet.write(index, column, cell)
             sheet.hide() if title in hidden else sheet.activate()
     return raw.getvalue()
 

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 import xlsxwriter
 
-from ifsclust import InputError
+from ifsclust import InputError, read_table
 from ifsclust.reading.formats import open_book
 from ifsclust.reading.judgments import compared_items, judgments_in, read_judgments
 
@@ -198,4 +198,4 @@ def test_compared_items_become_a_table_of_local_priorities(cases):
     by_hand = [[4 / 7, 2 / 7, 1 / 7], [0.3, 2 / 7, 0.4], [0.6, 1 / 7, 0.2], [0.1, 4 / 7, 0.4]]
     assert grid.cells[:, 1:].to_numpy().astype(float) == pytest.approx(np.array(by_hand))
     with pytest.raises(InputError, match=r"is a pairwise matrix of Rent, .*`ifsclust weights"):
-        compared_items(open_book(cases / "weights" / "pairwise_matrix.csv"))
+        read_table(cases / "weights" / "pairwise_matrix.csv")

@@ -24,6 +24,8 @@ EMPTY, BLANK, TEXT, NUMBER, RATING = range(5)
 # Sheets that people lay out by hand are small. Of a larger one, only both ends are looked at.
 _MOST_CELLS, _MOST_ROWS, _TOP_ROWS, _BOTTOM_ROWS = 30_000, 400, 100, 20
 _LABEL_COLUMNS = 4
+# A formula that divides by a column's sum or least value does not weigh by that column.
+_STATISTIC = r"\b(MIN|MAX|SUM|SUMSQ|AVERAGE)\([^()*^]*\)"
 _CORNER = r"\$?([A-Z]{1,3})\$?([0-9]+)"
 _REFERENCE = re.compile(rf"(?:('[^']+'|[\w.]+)!)?(?<![\w.]){_CORNER}(?::{_CORNER})?(?![\w(])")
 
@@ -124,6 +126,15 @@ class Cells:
             (area.left <= columns) & (columns <= area.right),
         )
 
+    def sources_of(self, axis: int, at: int) -> list[int]:
+        """The other lines to which the formulas of a line refer."""
+        numbers, used = self.numbers[axis], np.zeros(self.shape[axis], dtype=bool)
+        for formula in filter(None, self.formula.take(at, axis)):
+            for sheet, area in references(formula, self.grid.title):
+                first, last = (area.top, area.bottom) if axis == ROWS else (area.left, area.right)
+                used |= (first <= numbers) & (numbers <= last) & self.holds(sheet, area)
+        return [line for line in np.flatnonzero(used).tolist() if line != at]
+
     def holds(self, sheet: str, area: Area) -> bool:
         """Whether any of these cells lies in this rectangle."""
         own = self.area
@@ -150,7 +161,7 @@ def factors_by_sheet(grids: Iterable[Grid]) -> dict[str, list[Area]]:
     for grid in grids:
         for formula in grid.formulas.values():
             if re.search(r"[*^]|PRODUCT|POWER|MMULT", formula):
-                for sheet, area in set(references(formula, grid.title)):
+                for sheet, area in set(references(re.sub(_STATISTIC, "", formula), grid.title)):
                     found.setdefault(sheet, []).append(area)
     return found
 

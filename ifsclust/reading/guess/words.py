@@ -57,7 +57,8 @@ WORDS = {
         "value": "value|score|rating|grade|answer|response|mark|points|raw score",
         "category": "((criteri(on|a)|main) )?(category|group|section|area|dimension|theme|pillar)",
         "weighted": "weighted|wtd",
-        "description": "descriptions?|details?|definition|guidance|rationale|justification",
+        "description": "descriptions?|details?|definition|guidance",
+        "reasons": "rationale|justification|reasoning",
         "no item": "scale|target|threshold|benchmark|best|worst|winner|ref|rank",
         # These never decide which way a table runs. They only show that it is in doubt.
         "usual criterion": "price|pricing|cost|fee|quality|delivery|service|support|warranty|weight"
@@ -247,7 +248,7 @@ TOTAL = (
     r"(?: ?\(.*\))?:?"
 )
 SUMMARY = rf"(?:{_SUM}|{words('ideal', 'statistic')})\.? ?:?"
-NO_ITEM = words("no item")
+NO_ITEM = f"{words('no item')}( {words('value')})?"
 # The signs of a Pugh matrix, as folded text.
 SIGNS = {"++": 2, "+": 1, "+1": 1, "s": 0, "=": 0, "0": 0, "-": -1, "–": -1, "-1": -1, "--": -2}
 PASSING = dict.fromkeys(("pass", "passed", "compliant"), 1.0)

@@ -62,13 +62,7 @@ def compared_items(book: Book) -> Grid | None:
         return None
     judged = _arranged([block for cells in sheets for block in matrices(cells, True)], book)
     if not judged.items:
-        # Another sheet may hold the table that these comparisons give the weights for.
-        if sum(any(matrices(cells, True)) for cells in sheets) < len(_filled(book)):
-            return None
-        raise InputError(
-            f"{book.name} is a pairwise matrix of {listed(judged.criteria)}, not a table. "
-            "`ifsclust weights FILE` gives its weights, and --weights FILE ranks a table by them."
-        )
+        return None
     values = np.vstack([judged.weights().values, judged.item_priorities()])
     headers = ("Item", *(f"{name} (benefit)" for name in judged.criteria))
     columns = [pl.Series(["Weights", *judged.items]), *map(pl.Series, values.T)]
@@ -81,6 +75,16 @@ def compared_items(book: Book) -> Grid | None:
         headers=headers,
         notes=(*judged.notes, *judged.warnings()),
     )
+
+
+def refuse_pairwise(grid: Grid) -> None:
+    """Refuse a sheet whose table is a pairwise matrix of the criteria."""
+    small = grid.cells.width * grid.cells.height <= _MOST_CELLS
+    if small and (found := list(matrices(Cells.of(grid), False))):
+        raise InputError(
+            f"{grid.source} is a pairwise matrix of {listed(found[0].names)}, not a table. "
+            "`ifsclust weights FILE` gives its weights, and --weights FILE ranks a table by them."
+        )
 
 
 def _filled(book: Book) -> list[Grid]:

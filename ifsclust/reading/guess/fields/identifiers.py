@@ -26,7 +26,9 @@ _ENDS_IN_NAME = f"(.* )?{words('name', 'id')}"
 # "Brand name" and "Clean code" may be scored, but "Product code" is not.
 _SCORED_NAME = f"(?!{words('item', 'numbered', 'coded', 'class', 'counted')} ).* ({_NAME}|code)"
 _COUNTER = f"{_INDEX}|{words('item', 'numbered', 'counted')} ?{_NUMBER}"
-_REMARKS = rf"(.* )?{words('remarks')}( ?\(.*\)| ?[0-9]+| {words('remarks suffix')})?[:?]?"
+_REMARKS = (
+    rf"(.* )?{words('remarks', 'reasons')}( ?\(.*\)| ?[0-9]+| {words('remarks suffix')})?[:?]?"
+)
 _NEARLY_UNIQUE = 0.7
 _REPEATING_EXPERT = f"{words('repeating expert')}( ?{words('expert suffix')})?"
 

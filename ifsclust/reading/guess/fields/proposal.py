@@ -1,6 +1,7 @@
 """The fields of an arranged sheet, from their roles to the way in which their cells are written."""
 
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 from typing import Any
 
 import attrs
@@ -50,6 +51,7 @@ def guess_fields(
     for at in state.fields:
         state.fields[at] = _as_written(state, at, forms.get(at), proposal.shared)
     add_weights_and_directions(state, {at: form.top for at, form in forms.items() if form.top})
+    _move_weights_from_remarks(state)
     if options.like is None:
         settle_kinds(state, asked)
     if aside := questions.words_for_no_mark(state):
@@ -84,6 +86,16 @@ def _as_written(
     # A direction in the header wins over one that the cells imply.
     parts["direction"] = field.direction or parts.get("direction")
     return attrs.evolve(field, **parts)
+
+
+def _move_weights_from_remarks(state: Assignment) -> None:
+    """One weight may stand over "Cost rationale" and "Cost score", in the first column."""
+    weights = state.sheet.trait("weights")
+    for (_, remarks), (at, field) in pairwise(list(state.fields.items())):
+        stem = remarks.name.rpartition(" ")[0]
+        if remarks.why == Reason(Code.REMARKS) and stem and field.name.startswith(stem):
+            weight = "" if field.name in weights else weights.get(remarks.name, "")
+            state.fields[at] = attrs.evolve(field, weight=field.weight or weight)
 
 
 def _add_decimal_marks(state: Assignment) -> None:

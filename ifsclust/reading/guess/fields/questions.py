@@ -94,7 +94,8 @@ def _no_bid(state: Assignment, said: list[str], cells: list[tuple[int, str, str]
     ]
     row, header, word = cells[0]
     found = f"{sheet.source}: {who} has {quoted(word)} in {sheet.place(row, header)}."
-    return unanswered([Doubt(f"{found} How should that count?", choices)])
+    about = tuple(field.name for field in state.fields.values() if header in field.headers)
+    return unanswered([Doubt(f"{found} How should that count?", choices, criteria=about)])
 
 
 def refuse_other_initials(state: Assignment) -> None:

@@ -24,7 +24,8 @@ def find_derived_criteria(draft: Draft, working: Working) -> None:
         draft.give(axis, weighing.totals, "derived")
     _find_computed(draft, working, lines)
     labels, (weights, weighed) = draft.labels(axis), draft.weights()
-    for at in lines[1:] if axis == ROWS or weighed.any() else ():
+    named_once = [at for at in lines[1:] if weighed.any() and labels.count(labels[at]) == 1]
+    for at in lines[1:] if axis == ROWS else named_once:
         # A criterion such as "Total cost" has a weight of its own, less than their sum.
         has_share = 0 < weights[at] < np.fmax.reduce(weights) if axis == ROWS else weighed[at]
         if header_matches(f"{TOTAL}|{words('place')}", labels[at]) and not has_share:
@@ -95,8 +96,13 @@ def _find_computed(draft: Draft, working: Working, lines: list[int]) -> None:
     formulas = draft.along(axis, draft.cells.formula)
     weighing = draft.having(draft.items, "weights", "maxima")[:1]
     for at in sorted(working.computed[axis]):
+        sources = [line for line in draft.cells.sources_of(axis, at) if line in lines]
         if not weighed[at] or formulas[at, weighing[0]]:
             draft.give(axis, at, "derived")
-        elif at + 1 in lines and np.isclose(np.nancumsum(weights[at + 1 :]), weights[at])[1:].any():
-            # Its weight is that of the next few criteria together.
-            draft.give(axis, at, "category heading" if axis == ROWS else "derived")
+        elif np.isclose(np.nansum(weights[sources]), weights[at]):
+            # Its weight is that of the criteria which it sums up.
+            heads = axis == ROWS and at + 1 in sources
+            draft.give(axis, at, "category heading" if heads else "derived")
+        else:
+            # It counts in place of what it is worked out from, as a cost does for its fees.
+            draft.give(axis, [line for line in sources if not weighed[line]], "ignored")

@@ -51,6 +51,7 @@ def find_header(draft: Draft) -> None:
         _choose(draft, int(cells.numbers[ROWS].searchsorted(asked)))
     elif asked is None and not _survey_header(draft):
         _choose(draft, None)
+        _find_spanning_row(draft)
     if not draft.body(ROWS):
         raise draft.without_items()
     _find_side(draft)
@@ -91,7 +92,10 @@ def _choose(draft: Draft, asked: int | None) -> None:
             break
         complete = distinct(above) and not (cover(draft.top) & ~cover(above)).any()
         corners = (text[[above, draft.top]][:, ~valued] != "").sum(axis=1)
-        if complete and corners[0] >= corners[1] and asked != draft.top:
+        stated = asked == draft.top or any(
+            header_matches(CRITERION, x) for x in text[draft.top, :2]
+        )
+        if complete and corners[0] >= corners[1] and not stated:
             # The lower row only glosses the header, as a row of units does.
             draft.give(ROWS, draft.top, "labels")
             draft.notes.append(
@@ -103,6 +107,23 @@ def _choose(draft: Draft, asked: int | None) -> None:
         if not (complete and corners[1]) and (text[above] != text[draft.top]).any():
             draft.upper = above
         break
+
+
+def _find_spanning_row(draft: Draft) -> None:
+    """Where a header repeats a few words, a row above may tell their columns apart."""
+    text, kind = draft.cells.text, draft.cells.kind
+    if draft.upper != NONE or draft.top == NONE:
+        return
+    named = text[draft.top] != ""
+    if len(set(text[draft.top, named])) > 0.7 * named.sum():
+        return
+    for at in reversed(range(max(draft.top - 3, 0), draft.top)):
+        # Each text spans the columns up to the next one, as a merged cell does.
+        spans = np.cumsum(kind[at] == TEXT)[named]
+        distinct = len(set(zip(spans, text[draft.top, named], strict=True))) == named.sum()
+        if distinct and at not in draft.lines[ROWS] and (kind[at] < NUMBER).all():
+            draft.upper = at
+            return
 
 
 def _labelling_rows(draft: Draft, valued: Bools, usual: Ints) -> list[int]:

@@ -1,15 +1,17 @@
 """Lines along the items that hold no item's values: titles, units, remarks and footnotes."""
 
 import re
+from itertools import pairwise
 
 import numpy as np
 
 from ifsclust.reading.apply.locate import COLUMNS, ROWS
-from ifsclust.reading.guess.cells import BLANK, NUMBER, TEXT
+from ifsclust.reading.guess.cells import BLANK, EMPTY, NUMBER, TEXT
+from ifsclust.reading.guess.lines.arithmetic import is_whole
 from ifsclust.reading.guess.lines.draft import NONE, Draft
 from ifsclust.reading.guess.words import header_matches, words
 
-_REMARKS = rf"(.* )?{words('remarks', 'unit', 'description')}"
+_REMARKS = rf"(.* )?{words('remarks', 'reasons', 'unit', 'description')}"
 # A footnote has a colon, starts with a sign such as *, or has five words.
 _SENTENCE = r"[:：]|^\W|(\S+ ){4}"
 
@@ -42,6 +44,7 @@ def leave_out_lines_without_values(draft: Draft) -> None:
     draft.give(ROWS, titles, "ignored")
     if draft.items == ROWS:
         _leave_out_rows(draft)
+        _ask_about_headings(draft)
 
 
 def _leave_out_columns(draft: Draft) -> None:
@@ -56,13 +59,45 @@ def _leave_out_columns(draft: Draft) -> None:
             # To the left of the criteria stand their numbers, or the names of their categories.
             groups = filled and not values and len(set(text[:, at]) - {""}) < len(rows)
             groups = groups and not draft.having(COLUMNS, "categories")
+            if _weighs_categories(draft, at):
+                draft.give(COLUMNS, at, "category weights")
             draft.give(COLUMNS, at, "categories" if groups else "ignored")
             continue
         # The datum of a Pugh matrix is often left empty, since it is the same as itself.
         datum = has_signs and labels[at] and filled < 2 and draft.side < at < columns[-1]
         rated = filled and 3 * values >= rated_rows
-        if not (datum or rated) or header_matches(_REMARKS, labels[at]):
+        # In German and French, "Note" heads marks.
+        marks = (kind[:, at] == NUMBER).sum() > 0.7 * rated_rows
+        if not (datum or rated) or (header_matches(_REMARKS, labels[at]) and not marks):
             draft.give(COLUMNS, at, "ignored")
+
+
+def _weighs_categories(draft: Draft, column: int) -> bool:
+    """Whether a column has one number beside each category's name, and those make a whole."""
+    categories = draft.having(COLUMNS, "categories")
+    if not categories or draft.having(COLUMNS, "category weights"):
+        return False
+    rows = [at for at in draft.body(ROWS) if draft.cells.kind[at, column] == NUMBER]
+    pairs = {(draft.cells.text[at, categories[0]], draft.cells.value[at, column]) for at in rows}
+    weights = dict(pairs)
+    return (
+        len(weights) == len(pairs) and "" not in weights and is_whole(np.array([*weights.values()]))
+    )
+
+
+def _ask_about_headings(draft: Draft) -> None:
+    """Names without values that stand first and between the items most likely head them."""
+    rows = draft.body(ROWS)
+    alone = (draft.cells.kind != EMPTY).sum(axis=1) == 1
+    headings = [at for at, below in pairwise(rows) if alone[at] and not alone[below]]
+    headings = [
+        at for at in headings if TEXT in draft.cells.kind[at] and (ROWS, at) not in draft.stated
+    ]
+    if len(headings) > 1 and headings[0] == rows[0] and draft.valued.sum() > 1:
+        question = f"{draft.describe(ROWS, rows[0])} and others have no values. What are they?"
+        meanings = {"Headings": "ignored", "Items that were not rated": "item"}
+        draft.ask_role(ROWS, headings, question, meanings, stops=False)
+        draft.give(ROWS, headings, "ignored")
 
 
 def _leave_out_rows(draft: Draft) -> None:

@@ -41,7 +41,7 @@ def find_stated_traits(draft: Draft, working: Working) -> None:
         label, filled = labels[at], np.count_nonzero(cells[at] != "")
         if has_experts:
             label = next((x for x in draft.cells.text[at, :2] if header_matches(WEIGHTS, x)), label)
-        if not filled:
+        if not filled and not np.isfinite(draft.along(axis, draft.cells.value)[at]).any():
             continue
         if direction_of(label, cells[at], strict=axis == COLUMNS or at > draft.top):
             draft.give(axis, at, "directions")
@@ -87,7 +87,7 @@ def find_weights_by_shape(draft: Draft, working: Working) -> None:
             if _give_if_weights(draft, at, numbers, items):
                 break
     for weights in draft.having(axis, "weights")[:1]:
-        _pass_over_rescaled_weights(draft, weights, numbers, [*lines[:3], *lines[-3:]])
+        _pass_over_rescaled_weights(draft, weights, numbers, [*lines[:MOST_BY_HAND], *lines[-3:]])
 
 
 def _give_if_weights(draft: Draft, at: int, numbers: Floats, items: Sequence[int]) -> bool:
@@ -134,7 +134,7 @@ def _give_if_weights(draft: Draft, at: int, numbers: Floats, items: Sequence[int
 def _pass_over_rescaled_weights(
     draft: Draft, weights: int, numbers: Floats, lines: Sequence[int]
 ) -> None:
-    """A sheet often gives its weights twice: as typed, and as shares of 1 or of 100."""
+    """A sheet often gives its weights twice: as typed and as shares, or above each item."""
     axis, labels = draft.items, draft.labels(draft.items)
     for at in lines:
         like_an_item = axis == ROWS and at > draft.top and labels[at] and (numbers[at] > 1).any()

@@ -161,11 +161,13 @@ class Working:
 
 
 def _counters(draft: Draft) -> list[int]:
-    """The columns of numbers to the left of the labels that count the rows, from 0 or from 1."""
+    """The columns to the left of the labels that number the rows, as 1.1 and 1.2 do too."""
     found = []
     for at, values in enumerate(draft.numbers(COLUMNS, draft.body(ROWS))[: max(draft.side, 1)]):
         known = values[np.isfinite(values)]
-        if len(known) > 1 and (np.diff(known) > 0).all() and (1 <= known[0] < 2 or known[1] == 1):
+        steps = np.diff(known)
+        rising = len(steps) > 0 and (steps > 0).all() and (1 <= known[0] < 2 or known[1] == 1)
+        if rising or (len(steps) > 2 and (steps == 1).all()):
             found.append(at)
     return found
 

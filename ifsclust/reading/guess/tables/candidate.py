@@ -83,6 +83,12 @@ class Candidate:
         return self.size > 3 and items > 1 and (criteria > 1 or self.draft.reshaped)
 
     @property
+    def is_square(self) -> bool:
+        """Whether it has the same labels across and down, as a pairwise matrix has."""
+        down, across = (self.draft.labels(axis)[1:] for axis in (ROWS, COLUMNS))
+        return _overlap(list(map(_key, down)), list(map(_key, across)))
+
+    @property
     def has_weights(self) -> bool:
         return bool(self.draft.having(self.draft.items, "weights", "maxima"))
 

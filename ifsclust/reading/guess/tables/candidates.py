@@ -82,6 +82,8 @@ def _continues(lower: Candidate, upper: Candidate) -> bool:
     """Whether a block belongs under the header of the one above: it repeats it, or has none."""
     if lower.cells.area.top <= upper.cells.area.bottom or upper.draft.top == NONE:
         return False
+    if upper.is_square or (upper.sources and not lower.sources):
+        return False  # Typed ratings are no part of a matrix, or of a step of working.
     pairs = _header_pairs(lower.draft, upper.draft)
     covered = [own for own, above in pairs if above]
     if not pairs or not lower.lines[0] or 3 * len(covered) < 2 * len(pairs):

@@ -6,14 +6,13 @@ from collections.abc import Sequence
 from ifsclust.doubts import Choice, Doubt, unanswered
 from ifsclust.errors import InputError, counted, listed
 from ifsclust.labels import fold
-from ifsclust.reading.apply.locate import COLUMNS
 from ifsclust.reading.formats import Book
 from ifsclust.reading.guess.cells import RATING
 from ifsclust.reading.guess.lines.arrangement import guess_block
 from ifsclust.reading.guess.tables.candidate import Candidate
 from ifsclust.reading.guess.tables.candidates import is_working
 from ifsclust.reading.guess.tables.side_tables import traits_beside
-from ifsclust.reading.guess.words import header_matches, words
+from ifsclust.reading.guess.words import TOTAL, header_matches, words
 from ifsclust.reading.options import ReadOptions
 from ifsclust.reading.sheet import quoted
 
@@ -29,11 +28,13 @@ def choose_tables(
     inputs = [each for each in found if not is_working(each, found)] or found
     inputs = [each for each in inputs if not _is_legend(each, inputs)] or inputs
     tables = [each for each in inputs if each.is_table] or [max(inputs, key=lambda each: each.size)]
+    tables = [each for each in tables if not each.is_square] or tables
     tables = [each for each in tables if not _lists_criteria(each, tables)] or tables
     # What the workbook's own formulas work on is most likely the table.
     used = [each for each in tables if each.has_totals or any(x.uses(each) for x in found)]
     main = next((each for each in tables if each.expert), None) or _likeliest(used or tables)
     groups = [_with_other_experts(main, inputs, by_sheets(options) or len(asked) > 1)]
+    tables += [each for each in inputs if each not in tables and _adds_criteria(each, main)]
     for each in tables:
         rival = not used or each in used or each.shares_items(main)
         rival = rival or (each is tables[0] and 2 * each.size > main.size)
@@ -96,7 +97,8 @@ def _which_table(book: Book, groups: list[Group], joined: Group, tables: Group) 
         same = all(each.shares_criteria(joined[0]) for each in joined)
         how = "each as one expert" if same else "joined by item"
         # Sheets that rate the same items on different criteria are most likely one tender.
-        likeliest = not same and len({each.sheet for each in joined}) > 1
+        complete = any(each.has_weights and each.has_totals for each in joined)
+        likeliest = not (same or complete) and len({each.sheet for each in joined}) > 1
         choices.insert(0 if likeliest else 1, Choice(f"{_label(joined)}, {how}", keywords(joined)))
     return Doubt(f"{book.name} holds several tables. Which should be read?", choices)
 
@@ -147,10 +149,18 @@ def _lists_criteria(candidate: Candidate, tables: Sequence[Candidate]) -> bool:
     )
 
 
+def _adds_criteria(candidate: Candidate, main: Candidate) -> bool:
+    """Whether a block gives the same items other values than results, as a list of prices does."""
+    results = f"{TOTAL}|{words('place', 'value')}|"
+    own = [name for name in candidate.criteria if not header_matches(results, name)]
+    if header_matches(words("summary sheet"), candidate.sheet):
+        return False
+    return bool(own) and len(candidate.items) > 1 and candidate.shares_items(main)
+
+
 def _is_minor(candidate: Candidate, main: Candidate) -> bool:
     """A cover, a list or a summary of results is small beside the table that it belongs to."""
-    rates_too = candidate.draft.items == COLUMNS or candidate.shares_criteria(main)
-    if rates_too and candidate.shares_items(main):
+    if _adds_criteria(candidate, main):
         return False
     narrow = min(map(len, candidate.lines)) < 3
     return candidate.size * (2 if narrow else 20) < main.size

@@ -17,11 +17,17 @@ from ifsclust.reading.guess.lines.arrangement import notes_on
 from ifsclust.reading.guess.lines.draft import NONE, Draft
 from ifsclust.reading.guess.lines.header import check_widths
 from ifsclust.reading.guess.tables.candidate import Candidate
-from ifsclust.reading.guess.tables.candidates import blocks_under, candidates_in, drafted
+from ifsclust.reading.guess.tables.candidates import (
+    blocks_under,
+    candidates_in,
+    drafted,
+    is_working,
+)
 from ifsclust.reading.guess.tables.choice import by_sheets, choose_tables
 from ifsclust.reading.guess.tables.keys import block_of
 from ifsclust.reading.guess.tables.side_tables import Legend, traits_beside
 from ifsclust.reading.guess.words import PASSING, header_matches, words
+from ifsclust.reading.judgments import refuse_pairwise
 from ifsclust.reading.options import ReadOptions
 from ifsclust.reading.record import Block, Field
 
@@ -75,6 +81,8 @@ def propose_blocks(book: Book, options: ReadOptions) -> Proposal:
     if not found:
         place = "that area" if options.area else "that sheet"
         raise faults[0] if faults else InputError(f"{book.name} has nothing in {place}.")
+    if not (asked or options.area or options.layout or options.like or options.header is not None):
+        _refuse_matrices(book, found)
     chosen = (
         found if len(found) == 1 or options.area else choose_tables(book, found, options, asked)
     )
@@ -82,7 +90,7 @@ def propose_blocks(book: Book, options: ReadOptions) -> Proposal:
     apart = [
         x for x in blocks if not any(each.cells.holds(x.grid.title, x.area) for each in chosen)
     ]
-    _add_side_tables(proposal, chosen[0], apart[:_MOST_SIDE_TABLES], options)
+    _add_side_tables(proposal, chosen, apart[:_MOST_SIDE_TABLES], options)
     if apart and not options.area:
         read = listed([each.cells.address for each in chosen], 3)
         others = listed([cells.address for cells in apart], 3)
@@ -90,6 +98,14 @@ def propose_blocks(book: Book, options: ReadOptions) -> Proposal:
             0, f"Read {read}, not {others}. Choose otherwise with --sheet or --area."
         )
     return proposal
+
+
+def _refuse_matrices(book: Book, found: Sequence[Candidate]) -> None:
+    """A file whose only tables compare the criteria in pairs has no items."""
+    tables = [each for each in found if each.is_table and not is_working(each, found)]
+    if all(each.is_square or each.draft.side == NONE for each in tables):
+        for sheet in dict.fromkeys(each.sheet for each in tables):
+            refuse_pairwise(book.grid(sheet))
 
 
 def _looked_at(
@@ -114,9 +130,10 @@ def _areas(sheet: Cells, options: ReadOptions) -> list[Cells]:
 
 
 def _add_side_tables(
-    proposal: Proposal, main: Candidate, blocks: Sequence[Cells], options: ReadOptions
+    proposal: Proposal, chosen: Sequence[Candidate], blocks: Sequence[Cells], options: ReadOptions
 ) -> None:
     """Take legends from the other blocks, and the weights and directions that the table lacks."""
+    main = chosen[0]
     proposal.legends = [legend for legend in map(main.legend_in, blocks) if len(legend) > 1]
     draft = main.draft
     if not blocks or draft.reshaped or draft.sum_name or options.like:
@@ -125,7 +142,9 @@ def _add_side_tables(
     if own & {"maxima", "order"}:
         own.add("weights")
     lacking = [role for role in ("weights", "directions") if role not in own]
-    for role, block in traits_beside(main.criteria, blocks, lacking):
+    criteria = {fold(name): name for each in chosen for name in each.criteria}
+    names = main.criteria if len(chosen) == 1 else list(criteria.values())
+    for role, block in traits_beside(names, blocks, lacking):
         place = f"{block.sheet}!{block.area}".removeprefix("!")
         proposal.blocks.append(block)
         proposal.notes.append(f"Took the criteria's {role} from {place}.")

@@ -68,6 +68,8 @@ def _span(draft: Draft, axis: int) -> list[int]:
     # A plain table keeps its unused columns, which an export writes back.
     if axis == ROWS:
         kept = [at for at in lines if draft.lines[axis].get(at, _VALUES).role != "ignored"]
+        # A row that the user leaves out may have more items below it next time.
+        kept += [at for at in lines if (ROWS, at) in draft.stated and at > kept[-1]]
         last = kept[-1] if draft.cells.grid.headers is None else lines[-1]
         return [at for at in lines if kept[0] <= at <= last]
     return lines

@@ -1,0 +1,136 @@
+"""Small synthetic copies of arrangements that real workbooks have, each with a look-alike."""
+
+import pytest
+
+import ifsclust as ic
+from tests.tables import answered, cells, read, workbook
+
+
+def weights(table):
+    return dict(zip([c.name for c in table.criteria], ic.weigh(table).values.round(6), strict=True))
+
+
+def test_an_empty_column_between_items_is_only_a_spacer():
+    text = (
+        "Review,,,,, / Criterion,Weight,Alfa,,Beta,,Gamma / p,0.5,4,,2,,3 / q,0.3,1,,5,,3"
+        " / r,0.2,2,,3,,1"
+    )
+    assert read(text).items == ("Alfa", "Beta", "Gamma")
+
+
+def test_points_beside_each_mark_show_the_weights():
+    table = read("x,A,A p,B,B p / ww,0.4,,0.6, / one,1,.4,5,3 / two,5,2,2,1.2 / six,3,1.2,4,2.4")
+    assert (table.items, weights(table)) == (("one", "two", "six"), {"A": 0.4, "B": 0.6})
+
+
+def test_an_item_with_equal_marks_is_not_the_weights_of_a_plain_total():
+    table = read("idea,a,b,c,Totals / p,3,2,4,9 / q,4,4,4,12 / r,2,1,3,6 / s,4,3,4,11")
+    assert (table.items, table.weights_rows) == (("p", "q", "r", "s"), ())
+
+
+def test_numbers_above_the_header_are_asked_about():
+    text = "kepentingan,4,5,2 / phone,a,b,c / p,3500,70,10 / q,4500,90,11 / r,4000,80,9"
+    assert weights(answered(text, "weights")) == pytest.approx(
+        {"a": 4 / 11, "b": 5 / 11, "c": 2 / 11}, abs=1e-6
+    )
+
+
+def test_rows_without_labels_below_a_gap_may_be_working():
+    text = (
+        "phone,a,b / p,35,70 / q,45,90 / r,41,83 / ,, / step,.31,.47 / ,.52,.61 / ,.44,.59 / ,.1,.3"
+    )
+    assert answered(text, "ends above").items == ("p", "q", "r")
+
+
+def test_a_sheet_of_prices_joins_the_evaluators_and_takes_its_weight():
+    marks = [["Bidder", "Method", "Team"], ["Alfa", 8, 7], ["Beta", 6, 7], ["Gamma", 9, 5]]
+    sheets = {
+        "Evaluator 1": marks,
+        "Evaluator 2": [*marks[:3], ["Gamma", 7, 7]],
+        "Prices": [["Bidder", "Price"], ["Alfa", 120000], ["Beta", 99000], ["Gamma", 165000]],
+        "Weights": [["Criterion", "Weight"], ["Method", 35], ["Team", 25], ["Price", 40]],
+    }
+    table = answered(workbook(sheets), "joined by item")
+    assert weights(table) == {"Method": 0.35, "Team": 0.25, "Price": 0.4}
+    assert cells(table)["Method"] == [8, 6, 8]
+
+
+def test_a_list_of_results_is_no_rival_of_its_table():
+    marks = [["Bidder", "Method", "Team"], ["Alfa", 8, 7], ["Beta", 6, 7], ["Gamma", 9, 5]]
+    results = [["Bidder", "Rank"], ["Alfa", 1], ["Beta", 3], ["Gamma", 2]]
+    assert list(cells(read(workbook({"Marks": marks, "End": results})))) == ["Method", "Team"]
+
+
+def test_a_formula_with_a_weight_counts_in_place_of_its_inputs():
+    rows = [["Provider", "Setup", "Monthly", "Cost", "Features", "Support"]]
+    for row, (name, setup, fee) in enumerate([("P", 0, 145), ("Q", 400, 110), ("R", 250, 130)], 2):
+        rows.append([name, setup, fee, (f"=B{row}+36*C{row}", setup + 36 * fee), row + 4, 9 - row])
+    table = read(workbook({"Quotes": [*rows, ["Weight", None, None, 0.5, 0.3, 0.2]]}))
+    assert weights(table) == {"Cost": 0.5, "Features": 0.3, "Support": 0.2}
+
+
+def test_dividing_by_the_least_price_does_not_make_the_prices_weights():
+    prices = {"C": 400, "D": 500, "E": 800}
+    rows = [
+        ["Criterion", "Max points", "Alfa", "Beta", "Gamma"],
+        ["Method", 40, 24, 27, 20],
+        ["Staff", 20, 15, 18, 14],
+        ["Price", None, *prices.values()],
+        ["Price score", 40, *((f"=$B5*MIN($C4:$E4)/{x}4", 16000 / n) for x, n in prices.items())],
+    ]
+    table = read(workbook({"Summary": rows}))
+    assert table.items == ("Alfa", "Beta", "Gamma")
+    assert weights(table) == {"Method": 0.4, "Staff": 0.2, "Price score": 0.4}
+
+
+def test_shares_beside_the_categories_weigh_them_under_any_header():
+    text = (
+        "Category,Xy,Criterion,Weight,Alfa,Beta / Fit,0.75,p,0.6,5,3 / ,,q,0.4,4,3"
+        " / Firm,0.25,r,0.8,3,5 / ,,s,0.2,2,4"
+    )
+    assert weights(read(text)) == {"p": 0.45, "q": 0.3, "r": 0.2, "s": 0.05}
+
+
+def test_note_heads_marks_if_it_holds_numbers():
+    text = "Kriterium,Gewicht,Alfa,Note,Notes / p,50,3,4,slow / q,30,5,2, / r,20,1,2,"
+    assert read(text).items == ("Alfa", "Note")
+
+
+def test_one_weight_may_stand_over_a_reason_and_its_score():
+    text = (
+        ",Cost,,Design, / Weight,3,,1, / Idea,Rationale,Score,Rationale,Score"
+        " / p,cheap parts,4,plain,2 / q,dear parts,1,bold,5 / r,few parts,3,odd,1"
+    )
+    assert weights(read(text)) == {"Cost Score": 0.75, "Design Score": 0.25}
+
+
+def test_headings_between_the_items_are_no_items_but_an_unrated_item_is():
+    text = "name,x,y / Digital,, / a,1,7 / b,3,4 / Print,, / c,5,9 / d,2,2"
+    assert read(text).items == ("a", "b", "c", "d")
+    assert read(text.replace("Digital,,", "e,6,1")).items == ("e", "a", "b", "Print", "c", "d")
+
+
+def test_a_row_that_is_left_out_does_not_end_the_table_next_time():
+    text = "name,x,y / a,1,7 / b,3,4 / c,6,2 / Last year,5,9"
+    reading = read(text, role="Last year=ignored").reading
+    assert read(f"{text} / d,8,8", reading=reading).items == ("a", "b", "c", "d")
+
+
+def test_a_table_below_a_pairwise_matrix_is_read():
+    matrix = ",C1,C2,C3 / C1,1,2,3 / C2,0.5,1,2 / C3,0.333,0.5,1"
+    table = read(f"{matrix} / ,,, / Code,C1,C2,C3 / A01,70,8,30 / A02,85,6,45 / A03,60,9,20")
+    assert table.items == ("A01", "A02", "A03")
+
+
+def test_one_copy_of_a_form_that_adds_up_by_chance_is_read_like_the_others():
+    def sheet(last):
+        return [["item", "x", "y", "z"], ["a", 1, 2, 1], ["b", 2, 1, 2], ["c", 1, 2, 2], last]
+
+    lasts = ["d", 2, 2, 1], ["d", 4, 5, 5], ["d", 3, 1, 4]
+    table = read(workbook({f"Expert {n}": sheet(last) for n, last in enumerate(lasts, 1)}))
+    assert (table.items, cells(table)["x"]) == (("a", "b", "c", "d"), [1, 2, 1, 3])
+
+
+def test_circles_and_crosses_are_ratings():
+    rated = cells(read("tool,x,y / a,◎,× / b,〇,△ / c,×,○"))["x"]
+    assert rated[0][0] > rated[1][0] > rated[2][0]
