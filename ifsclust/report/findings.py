@@ -111,12 +111,14 @@ def _of_ranking(answer: Answer, ranking: Ranking, most: int) -> Iterator[Finding
 
 
 def _of_grouping(answer: Answer, grouping: Grouping, most: int) -> Iterator[Finding]:
-    unranked = grouping.ranking is None
     yield Finding("answer", "Shares", segments.shares(grouping))
     yield Finding("answer", "How sure", [sentences.certainty(grouping)])
     yield Finding("answer", "Sizes", segments.size_limit(grouping))
-    yield Finding("answer" if unranked else "basis", "Ranking", sentences.best_groups(answer))
+    # Without a ranking, these lines say how to get one, which is no part of the answer.
+    section: Section = "check" if grouping.ranking is None else "basis"
+    yield Finding(section, "Ranking", sentences.best_groups(answer))
     yield Finding("basis", "Best items", sentences.best_items(answer))
+    yield Finding("check", "Accuracy", sentences.accuracy(grouping))
     if (classes := grouping.classes) is not None:
         unsure, near = len(classes.open_rows), len(classes.near_rows)
         yield Finding("check", "Open", segments.open_items(answer, classes, most), unsure)

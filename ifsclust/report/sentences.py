@@ -89,9 +89,20 @@ def certainty(grouping: Grouping) -> str:
     silhouette = grouping.validity.silhouette
     if silhouette is None or grouping.clear_groups is False:
         return verdict
-    # The usual reading of Kaufman and Rousseeuw's scale.
-    gaps = "lie well apart" if silhouette > 0.5 else "touch" if silhouette > 0.25 else "overlap"
-    return f"{verdict} They {gaps}."
+    # The limits are those of Kaufman and Rousseeuw for the silhouette.
+    if silhouette > 0.5:
+        return f"{verdict} They lie well apart."
+    if silhouette > 0.25:
+        return f"{verdict} They lie close together, so some items could go either way."
+    return f"{verdict} They overlap, so many items could go either way."
+
+
+def accuracy(grouping: Grouping) -> list[str]:
+    """How well the groups match the known classes of --truth."""
+    if (truth := grouping.truth) is None:
+        return []
+    matched = f"{truth.accuracy:.1%} of the items are in the group that matches their known class"
+    return [f"{matched} (ARI {truth.ari:.3f})."]
 
 
 def silhouette(grouping: Grouping) -> list[str]:

@@ -42,6 +42,20 @@ def test_the_terminal_the_page_and_the_workbook_say_the_same(suppliers, tmp_path
             assert [line for line in lines if line not in said] == []
 
 
+def test_known_classes_and_the_reason_for_the_method_are_told_everywhere(tmp_path):
+    frame = pl.DataFrame({"size": [1, 2, 4, 21, 23, 26], "kind": list("aaabbb")})
+    result = ic.cluster(ic.DecisionTable.from_frame(frame, truth="kind"), 2)
+    ic.write_table(result, tmp_path / "o.xlsx")
+    workbook = openpyxl.load_workbook(tmp_path / "o.xlsx")
+    notes, front = (str(list(workbook[sheet].values)) for sheet in ("notes", "answer"))
+    for said in (flowed(ic.summary(result, explain=True)), page_text(result, tmp_path), notes):
+        assert "100.0% of the items are in the group that matches their known class" in said
+        assert "not learned, because fewer than 24 items" in said
+        assert "--cost COLS" in said
+    assert "not learned" not in ic.summary(result)
+    assert "--cost" not in front
+
+
 def test_the_literatures_terms_wait_for_explain(suppliers, planted):
     jargon = re.compile(r"ifs-fcm|gath-geva|m = 2|Best c|silhouette|mu - nu|auto weights")
     for result in (suppliers, suppliers.ranking, ic.cluster(planted(60, 3))):

@@ -39,8 +39,9 @@ def grouping_text(grouping: Grouping, saved: bool = False) -> RenderableType:
         else [labelled(list(_in_brief(answer, grouping)), width=3), ""]
     )
     parts: list[RenderableType] = [title, "", *groups, findings_text(answer, hint)]
-    if grouping.truth is not None:
-        parts += ["", *_truth(grouping)]
+    truth = grouping.truth
+    if truth is not None and len(truth.classes) <= 12 and grouping.c <= _GROUPS_SHOWN:
+        parts += ["", plain("Against the known classes", "bold"), _frame(truth.to_frame())]
     return Group(*parts)
 
 
@@ -93,15 +94,6 @@ def _in_brief(answer: Answer, grouping: Grouping) -> Iterator[tuple[str, str]]:
 def _members(grouping: Grouping, k: int) -> str:
     most = _SHORT_TABLE if len(grouping.table) <= _SHORT_TABLE else 5
     return listed(grouping.members(k, most), most, grouping.groups[k].size)
-
-
-def _truth(grouping: Grouping) -> Iterator[RenderableType]:
-    truth = grouping.truth
-    assert truth is not None
-    scores = f"accuracy {truth.accuracy:.1%}, ARI {truth.ari:.3f}"
-    yield plain(f"Against the known classes: {scores}", "bold")
-    if len(truth.classes) <= 12 and grouping.c <= _GROUPS_SHOWN:
-        yield _frame(truth.to_frame())
 
 
 def _frame(frame: pl.DataFrame, digits: int = 4) -> RenderableType:

@@ -11,6 +11,8 @@ from ifsclust.report.workbook.layout import TITLE, Layout
 
 _MOST_LINES = 200
 _WIDTHS = (18, 55, 55)
+_ENTROPY = "On the sheet “weights”, entropy is how undecided a criterion's cells are, from 0 to 1."
+_SEPARATION = "Separation is how much of the difference between the groups comes from a criterion."
 
 
 def write_notes(answer: Answer, found: list[Finding], sheet: Worksheet) -> None:
@@ -24,6 +26,7 @@ def write_notes(answer: Answer, found: list[Finding], sheet: Worksheet) -> None:
     for label, lines in facts(answer).items():
         if label != "Reading":  # The sheet of settings has the reader's notes.
             page.lines(label, lines)
+    page.lines("Terms", [_ENTROPY, _SEPARATION] if grouping else [_ENTROPY])
     sheet.set_print(sum(_WIDTHS))
 
 

@@ -3,10 +3,10 @@
 import {
   all,
   card,
-  data,
   chip,
   computed,
   criteria,
+  data,
   element,
   itemButton,
   items,
