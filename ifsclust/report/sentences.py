@@ -93,8 +93,8 @@ def certainty(grouping: Grouping) -> str:
     if silhouette > 0.5:
         return f"{verdict} They lie well apart."
     if silhouette > 0.25:
-        return f"{verdict} They lie close together, so some items could go either way."
-    return f"{verdict} They overlap, so many items could go either way."
+        return f"{verdict} They lie close together."
+    return f"{verdict} They overlap."
 
 
 def accuracy(grouping: Grouping) -> list[str]:

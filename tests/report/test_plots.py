@@ -178,7 +178,7 @@ def test_the_same_plot_is_the_same_file(cars, tmp_path, name, mark):
         ("map3d", "fuel,price", "3 criteria or none"),
         ("weights", "fuel", "no criteria"),
         ("dendrogram", (), "tree method"),
-        ("indices", (), "--c auto"),
+        ("indices", (), "c='auto'"),
     ],
 )
 def test_a_bad_plot_is_refused_before_and_after_grouping(cars, tmp_path, kind, criteria, message):
