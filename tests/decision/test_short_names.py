@@ -48,7 +48,10 @@ def test_two_middle_groups_are_told_apart_by_a_figure():
 
 def test_nearly_all_the_items_are_not_labelled_by_contrast_with_a_few():
     sizes = np.repeat([10.0, 40], [95, 5]) + np.random.default_rng(0).normal(size=100)
-    assert [group.label for group in grouped(2, "auto", spend=sizes)] == ["most items", "high spend"]
+    assert [group.label for group in grouped(2, "auto", spend=sizes)] == [
+        "most items",
+        "high spend",
+    ]
 
 
 def test_a_trait_that_few_others_differ_on_shows_their_two_ends():
