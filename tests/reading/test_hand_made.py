@@ -134,3 +134,32 @@ def test_one_copy_of_a_form_that_adds_up_by_chance_is_read_like_the_others():
 def test_circles_and_crosses_are_ratings():
     rated = cells(read("tool,x,y / a,◎,× / b,〇,△ / c,×,○"))["x"]
     assert rated[0][0] > rated[1][0] > rated[2][0]
+
+
+def test_two_lists_of_weights_are_a_doubt_unless_they_agree():
+    def book(second):
+        marks = [["Bidder", "Method", "Team"], ["Alfa", 8, 3], ["Beta", 4, 7], ["Gamma", 5, 5]]
+        lists = {"Plan": (3, 1), "Board": second}
+        rows = {
+            k: [["Criterion", "Weight"], ["Method", a], ["Team", b]] for k, (a, b) in lists.items()
+        }
+        return workbook({"Marks": marks, **rows})
+
+    assert ic.rank(read(book((75, 25)), cost="none")).scores.argmax() == 0
+    with pytest.raises(ic.InputError, match="several lines could be the weights") as stop:
+        ic.rank(read(book((1, 3)), cost="none"))
+    assert [choice.winner for choice in stop.value.doubts[0].choices] == ["Alfa", "Beta"]
+
+
+def test_names_that_come_again_in_a_table_further_along_are_no_ratings():
+    rows = [
+        f"{code},{name},{x},{y},,{code},{name},{x / 9:.3f},{y / 7:.3f}"
+        for code, name, x, y in [
+            ("A1", "Oak", 2, 7),
+            ("A2", "Elm", 9, 4),
+            ("A3", "Fir", 5, 1),
+            ("A4", "Ash", 4, 6),
+        ]
+    ]
+    table = read(" / ".join(["Code,Name,x,y,,Code,Name,x,y", *rows]))
+    assert cells(table) == {"x": [2, 9, 5, 4], "y": [7, 4, 1, 6]}

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
+from itertools import pairwise
 from typing import Any, Self
 
 import attrs
@@ -226,6 +227,10 @@ def _among_ratings(text: NDArray[Any], kind: Ints) -> Bools:
     columns = Counter(word for word, _ in {*zip(text[worded], np.nonzero(worded)[1], strict=True)})
     shared = np.zeros_like(worded)
     shared[worded] = [columns[word] > 1 for word in text[worded]]
+    # Names also come again in a table further along, but not in the very next column.
+    said = [set(text[worded[:, at], at]) for at in range(text.shape[COLUMNS])]
+    alike = [bool(left & right) for left, right in pairwise([set(), *said, set()])]
+    shared &= np.logical_or(alike[:-1], alike[1:]) | (kind == RATING).any(axis=0)
 
     def surrounded(by: Bools) -> Bools:
         around = np.pad(by, 1)

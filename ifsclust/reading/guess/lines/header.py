@@ -136,6 +136,8 @@ def _labelling_rows(draft: Draft, valued: Bools, usual: Ints) -> list[int]:
         said, labels = kind[at] > BLANK, kind[at] == TEXT
         if not (found or rows_of_values):
             labels = _unlike_the_cells_below(text[at:], kind[at], usual[valued])
+        elif rows_of_values:
+            labels &= [not cell[:1].isdigit() for cell in text[at]]  # "242 kbps" is a value.
         directions = [fold(cell) for cell in text[at, said]]
         if len(directions) > 1 and LABELLED_DIRECTIONS.keys() >= set(directions):
             # "High" and "Low" may also head prices, once each and beside a header for the names.

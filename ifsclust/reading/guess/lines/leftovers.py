@@ -103,9 +103,12 @@ def _ask_about_headings(draft: Draft) -> None:
 def _leave_out_rows(draft: Draft) -> None:
     """Where each row is an item: a row of units, footnotes, and rows with words for values."""
     rows, labels, cells = draft.body(ROWS), draft.labels(ROWS), draft.cells
-    kind = cells.kind[:, draft.body(COLUMNS)]
-    values, filled = (kind[rows] >= NUMBER).sum(axis=0), (kind[rows] > BLANK).sum(axis=0)
-    kind = kind[:, (values > 0) & (2 * values >= filled)]
+    values, filled = (
+        (cells.kind[rows] >= NUMBER).sum(axis=0),
+        (cells.kind[rows] > BLANK).sum(axis=0),
+    )
+    columns = [at for at in draft.body(COLUMNS) if values[at] and 2 * values[at] >= filled[at]]
+    kind, text = cells.kind[:, columns], cells.text[:, columns]
     if not kind.size or not rows:
         return
     scored, gaps = np.asarray((kind >= NUMBER).any(axis=1)), cells.after_gap(ROWS)
@@ -121,7 +124,7 @@ def _leave_out_rows(draft: Draft) -> None:
             indented = unlabelled and not cells.kind[at, : draft.side + 1].any()
             if in_footnotes := in_footnotes or bool(gaps[at] or sentence or indented):
                 draft.give(ROWS, at, "ignored")
-        worded = np.count_nonzero(kind[at] == TEXT)
+        worded = sum(not cell[0].isdigit() for cell in text[at, kind[at] == TEXT])
         if at not in draft.lines[ROWS] and worded > 1 and 2 * worded > kind.shape[1]:
             row = draft.describe(ROWS, at)
             question = f"{row} has words where the items have values. What is it?"

@@ -144,7 +144,9 @@ def _lists_criteria(candidate: Candidate, tables: Sequence[Candidate]) -> bool:
         candidate.size < other.size
         and not candidate.shares_items(other)
         and not (candidate.shares_criteria(other) and len(candidate.items) > 2)
-        and any(traits_beside(other.criteria, [candidate.cells], ["weights", "directions"]))
+        and any(
+            traits_beside(other.criteria, [candidate.cells], x) for x in ("weights", "directions")
+        )
         for other in tables[:_MOST_COMPARED]
     )
 

@@ -5,8 +5,9 @@ from collections import Counter
 from collections.abc import Sequence
 
 import attrs
+import numpy as np
 
-from ifsclust.doubts import Doubt, unanswered
+from ifsclust.doubts import Choice, Doubt, unanswered
 from ifsclust.errors import InputError, listed
 from ifsclust.labels import distinct, find_column, fold, split_names
 from ifsclust.reading.apply.locate import COLUMNS, ROWS, Area
@@ -14,7 +15,7 @@ from ifsclust.reading.formats import Book
 from ifsclust.reading.formats.grid import Grid
 from ifsclust.reading.guess.cells import Cells, factors_by_sheet
 from ifsclust.reading.guess.lines.arrangement import notes_on
-from ifsclust.reading.guess.lines.draft import NONE, Draft
+from ifsclust.reading.guess.lines.draft import NONE, Draft, stated_roles
 from ifsclust.reading.guess.lines.header import check_widths
 from ifsclust.reading.guess.tables.candidate import Candidate
 from ifsclust.reading.guess.tables.candidates import (
@@ -25,7 +26,7 @@ from ifsclust.reading.guess.tables.candidates import (
 )
 from ifsclust.reading.guess.tables.choice import by_sheets, choose_tables
 from ifsclust.reading.guess.tables.keys import block_of
-from ifsclust.reading.guess.tables.side_tables import Legend, traits_beside
+from ifsclust.reading.guess.tables.side_tables import Legend, SideLine, traits_beside
 from ifsclust.reading.guess.words import PASSING, header_matches, words
 from ifsclust.reading.judgments import refuse_pairwise
 from ifsclust.reading.options import ReadOptions
@@ -33,7 +34,7 @@ from ifsclust.reading.record import Block, Field
 
 # In a workbook that ifsclust wrote, the other sheets are for people.
 _EXPORTED = {"answer", "items", "settings"}
-_MOST_SIDE_TABLES = 100
+_MOST_SIDE_TABLES, _MOST_RIVALS = 100, 5
 
 
 @attrs.define
@@ -144,10 +145,34 @@ def _add_side_tables(
     lacking = [role for role in ("weights", "directions") if role not in own]
     criteria = {fold(name): name for each in chosen for name in each.criteria}
     names = main.criteria if len(chosen) == 1 else list(criteria.values())
-    for role, block in traits_beside(names, blocks, lacking):
-        place = f"{block.sheet}!{block.area}".removeprefix("!")
-        proposal.blocks.append(block)
-        proposal.notes.append(f"Took the criteria's {role} from {place}.")
+    for role in lacking:
+        lines = traits_beside(names, blocks, role)
+        stated = {
+            f"{sheet}!{key}".removeprefix("!")
+            for sheet, key, x in stated_roles(options)
+            if x == role
+        }
+        lines = [line for line in lines if line.place in stated] or lines
+        if lines:
+            proposal.blocks.append(block := lines[0].block())
+            place = f"{block.sheet}!{block.area}".removeprefix("!")
+            proposal.notes.append(f"Took the criteria's {role} from {place}.")
+        if role == "weights" and len(rivals := _rivals(lines)) > 1:
+            choices = [Choice(x.place, {"role": f"{x.place}=weights"}) for x in rivals]
+            question = f"{main.cells.grid.source}: several lines could be the weights. Which is it?"
+            proposal.doubts.append(Doubt(question, choices, stops=False))
+
+
+def _rivals(lines: Sequence[SideLine]) -> list[SideLine]:
+    """The likeliest line of weights, and those nearly as likely that weigh otherwise."""
+    rivals: list[SideLine] = []
+    for line in lines:
+        same = any(
+            np.allclose(line.shares, each.shares, atol=0.01, equal_nan=True) for each in rivals
+        )
+        if line.evidence > lines[0].evidence - 2 and not same:
+            rivals.append(line)
+    return rivals[:_MOST_RIVALS]
 
 
 def _joined(chosen: Sequence[Candidate], options: ReadOptions) -> Proposal:

@@ -19,7 +19,7 @@ Legend = dict[str, tuple[float, ...]]
 _MOST_CELLS = 2_000
 
 
-class _Found(NamedTuple):
+class SideLine(NamedTuple):
     """A line of a side table, with the place of each criterion's cell in it."""
 
     role: str
@@ -28,6 +28,21 @@ class _Found(NamedTuple):
     axis: int
     at: int
     names: dict[int, str]
+
+    @property
+    def place(self) -> str:
+        """As in "Weights!column B", which is how --role names it."""
+        return f"{self.cells.grid.title}!{self.cells.position(self.axis, self.at)}".removeprefix(
+            "!"
+        )
+
+    @property
+    def shares(self) -> Floats:
+        """Its numbers as shares of their sum, in the order of the criteria's names."""
+        values = self.cells.value.take(self.at, self.axis)[
+            sorted(self.names, key=self.names.__getitem__)
+        ]
+        return np.asarray(values / (values.sum() or 1))
 
     def block(self) -> Block:
         cells, axis = self.cells, self.axis
@@ -41,20 +56,16 @@ class _Found(NamedTuple):
         return Block(sheet=cells.grid.title, area=area, rows=rows, columns=columns)
 
 
-def traits_beside(
-    criteria: Sequence[str], blocks: Sequence[Cells], roles: Sequence[str]
-) -> Iterator[tuple[str, Block]]:
-    """For each of the roles "weights" and "directions", the likeliest line of the other blocks."""
-    small = [cells for cells in blocks if roles and cells.text.size <= _MOST_CELLS]
-    lines = [
+def traits_beside(criteria: Sequence[str], blocks: Sequence[Cells], role: str) -> list[SideLine]:
+    """The lines of other blocks that could give the "weights" or "directions", likeliest first."""
+    small = [cells for cells in blocks if cells.text.size <= _MOST_CELLS]
+    lines = (
         x for cells in small for axis in (ROWS, COLUMNS) for x in _lines(criteria, cells, axis)
-    ]
-    for role in roles:
-        if found := [line for line in lines if line.role == role]:
-            yield role, max(found, key=lambda line: line.evidence).block()
+    )
+    return sorted((line for line in lines if line.role == role), key=lambda line: -line.evidence)
 
 
-def _lines(criteria: Sequence[str], cells: Cells, axis: int) -> Iterator[_Found]:
+def _lines(criteria: Sequence[str], cells: Cells, axis: int) -> Iterator[SideLine]:
     """Each line of a block that could weigh the criteria or give their directions."""
     arrays: tuple[Any, ...] = cells.text, cells.kind, cells.value, cells.uses, cells.formula
     text, kind, value, uses, formula = (x if axis == ROWS else x.T for x in arrays)
@@ -67,7 +78,7 @@ def _lines(criteria: Sequence[str], cells: Cells, axis: int) -> Iterator[_Found]
             continue
         labels, numbers = list(filter(None, line[: min(own)])), value[at, own]
         if direction_of("".join(labels[-1:]), text[at, own], strict=True):
-            yield _Found("directions", 1, cells, axis, at, names)
+            yield SideLine("directions", 1, cells, axis, at, names)
         if not (kind[at, own] >= NUMBER).all() or (numbers < 0).any():
             continue
         stated = any(header_matches(rf"(.* )?{WEIGHTS}( .*)?|w", label) for label in labels)
@@ -81,7 +92,7 @@ def _lines(criteria: Sequence[str], cells: Cells, axis: int) -> Iterator[_Found]
         if stated or (likely and numbers.tolist() != list(range(1, len(own) + 1))):
             typed = not formula[at, own].any()
             evidence = 4 * used + 2 * stated + whole + summed + named + typed / 2
-            yield _Found("weights", evidence, cells, axis, at, names)
+            yield SideLine("weights", evidence, cells, axis, at, names)
 
 
 def _in_order(criteria: Sequence[str], kinds: Ints, values: Floats) -> dict[int, str]:
