@@ -13,7 +13,8 @@ from ifsclust.clustering.methods import METHODS
 from ifsclust.clustering.metrics import refuse_blanks
 from ifsclust.clustering.partition import membership_frame
 from ifsclust.criteria.criterion import Code, Criterion, Ignored, Reason
-from ifsclust.criteria.kinds.number import unit_key
+from ifsclust.criteria.kinds.number import percent_factor, unit_key
+from ifsclust.criteria.scaling import known_cells
 from ifsclust.decision.classes.boundaries import Classes
 from ifsclust.decision.classes.rules import Rules, columns_of
 from ifsclust.decision.model import GroupRadii, Model
@@ -114,7 +115,7 @@ class Placement(Value, Tabular):
 
 def place(model: Model, new: DecisionTable) -> Placement:
     """Place new items by the saved centers or rules. They change no scale and no weight."""
-    table, saved = matched(new, model.criteria), model.ranking
+    table, saved = matched(_in_saved_percent(new, model), model.criteria), model.ranking
     if table.deferred:
         if (points := Points.of(saved)) is None:
             raise InputError(f"--require {table.deferred[0]!r}: The model holds no scores.")
@@ -149,7 +150,7 @@ def _by_rules(rules: Rules, table: DecisionTable) -> _Graded:
     warnings = list(found.warnings)
     if len(rows := found.open_rows):
         items = [f"{table.names[each.row]} ({each})" for each in found.open_items(6)]
-        warnings.append(f"The class is open: {listed(items, total=len(rows))}.")
+        warnings.append(f"These could be in another class: {listed(items, total=len(rows))}.")
     return _Graded(found.labels, found.memberships, np.zeros(len(table), bool), warnings)
 
 
@@ -202,6 +203,27 @@ def _warnings(
     ):
         if rows.any():
             yield f"{finding}: {named_items(table.names, rows)}."
+
+
+def _in_saved_percent(table: DecisionTable, model: Model) -> DecisionTable:
+    """The table with 89.7%, 89.7 and 0.897 all written as the model's items had them."""
+    saved = {fold(c.name): (c, ends) for c, ends in zip(model.criteria, model.ranges, strict=True)}
+    criteria, columns, notes = list(table.criteria), list(table.columns), list(table.notes)
+    for j, new in enumerate(table.criteria):
+        known, ends = saved.get(fold(new.name), (new, None))
+        if {new.unit, known.unit} == {"", "%"} and new.kind == known.kind == "number":
+            factor = percent_factor(
+                new.name, columns[j], new.unit, np.array(ends or (), float), known.unit
+            )
+            if len(cells := known_cells(columns[j])):
+                said = f"{cells[0]:g}{new.unit} in {new.name!r} as {factor * cells[0]:g}"
+                notes.append(f"Took {said}{known.unit}, to match the saved items.")
+            criteria[j] = attrs.evolve(new, unit=known.unit)
+            if factor != 1:
+                columns[j] = seal(pl.Series(factor * columns[j]).round_sig_figs(15).to_numpy())
+    if tuple(criteria) == table.criteria:
+        return table
+    return attrs.evolve(table, criteria=criteria, columns=columns, panel=None, notes=notes)
 
 
 _ADVICE = "Read the new items with like=model.criteria, or pass their file to assign."

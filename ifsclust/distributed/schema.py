@@ -56,7 +56,13 @@ class CellReader:
 
     def cells(self, piece: Piece) -> Sequence[Floats]:
         frame = piece.read(self.columns)
-        return self.stored(frame) if self.plain else piece.table(frame, self.options).columns
+        if self.plain:
+            return self.stored(frame)
+        table = piece.table(frame, self.options)
+        for found, known in zip(table.criteria, self.options.like or (), strict=True):
+            if found.unit == "%" != known.unit:
+                raise InputError(f"Only some parts have {found.name!r} in %. Give all one unit.")
+        return table.columns
 
     def stored(self, frame: pl.DataFrame) -> list[Floats]:
         """The criteria's numbers as the file holds them, which takes no parsing."""

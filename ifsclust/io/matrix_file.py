@@ -186,9 +186,9 @@ def _split(grid: Grid) -> tuple[Sheet, list[str] | None, list[str]]:
 
 
 def _numbers(cells: pl.Series) -> Floats:
-    """NaN where a cell is no plain number. Grades have no thousands: a comma starts decimals."""
+    """NaN where a cell is no number or percentage. With no thousands, a comma starts decimals."""
     values, units = parse_numbers(cells.str.replace(",", ".", literal=True))
-    values[units["row"].to_numpy()] = np.nan
+    values[units["row"].to_numpy()] /= np.where(units["unit"] == "%", 100, np.nan)
     return values
 
 

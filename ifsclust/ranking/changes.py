@@ -12,6 +12,7 @@ from ifsclust.atomic import PathLike
 from ifsclust.clustering.partition import Partition
 from ifsclust.criteria.criterion import Criterion
 from ifsclust.criteria.kinds import KINDS, kind_of
+from ifsclust.criteria.kinds.number import percent_factor
 from ifsclust.errors import InputError, listed
 from ifsclust.labels import fold
 from ifsclust.ranking.methods import ROUNDING
@@ -138,13 +139,18 @@ class Earlier:
             items = _by_name(result["items"], source)
             criteria = {fold(each["name"]): each["name"] for each in result["criteria"]}
             kinds = {fold(each["name"]): each["kind"] for each in result["criteria"]}
+            units = {fold(each["name"]): each.get("unit", "") for each in result["criteria"]}
             cells = {fold(name): list(each) for name, each in result.get("cells", {}).items()}
             assert {len(items), *map(len, cells.values())} == {len(places)}
             assert ranks or {type(name) for name in names} == {str}
             assert not cells or cells.keys() == kinds.keys()
-            for criterion in table.criteria:
+            for criterion, today in zip(table.criteria, table.columns, strict=True):
                 if (key := fold(criterion.name)) in kinds:
                     _check_kind(criterion, kinds[key], cells.get(key, []), source)
+                if key in cells and criterion.kind == "number":
+                    then = np.array(cells[key], float)
+                    factor = percent_factor(criterion.name, today, criterion.unit, then, units[key])
+                    cells[key] = [cell and cell / factor for cell in cells[key]]
         except InputError:
             raise
         except _MALFORMED:

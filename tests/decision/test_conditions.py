@@ -66,7 +66,7 @@ def test_single_precision_does_not_miss_its_own_value(rule, passing):
 @pytest.mark.parametrize(
     ("rule", "message"),
     [
-        ("price<=1.5k", "no value"),
+        ("price<=1.5x", "no value"),
         ("price<=90%", "no value"),
         ("disk>=3kg", "no value"),
         ("price>=1|2", "Alternatives"),

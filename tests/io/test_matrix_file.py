@@ -98,7 +98,7 @@ def test_a_guessed_encoding_is_told():
         ("NaN,NaN\n0.1,0.2", "row 1 has 'NaN'"),
         ("x,y\n0.1\n0.1,0.2", "column 'y': row 2 has ''"),
         ("x,y\n0.1,0.2\noops,0.2", "row 3 has 'oops'"),
-        ("x,y\n1%,0.2", "row 2 has '1%'"),
+        ("x,y\n101%,0.2", "row 2 has '101%'"),
         ("1\n0.1,0.2,0.3\n0.1,0.2,0.3", "row 2 has 3 values, but row 1 has 1"),
         ("x,y\n0.1,0.2,0.3", "row 2 has 3 values"),
         ("id,x\na,0.1,0.2", "row 2 has 3 values"),

@@ -70,7 +70,7 @@ def test_every_workbook_format_gives_the_same_sheet(suffix):
     grid = book.grid("Bids")
     assert grid.cells.select("B", "D", "E", "F").rows() == [
         ("name", "share", "day", "took"),
-        ("Gerät  A", "0.4", "2024-05-01", "30:00:00"),
+        ("Gerät  A", "40%", "2024-05-01", "30:00:00"),
         ("B & Co", "0.07", "2024-05-01 13:30:00", "7:30:00"),
         ("007", None, None, None),
     ]
@@ -96,7 +96,7 @@ def test_dollars_and_kronor_are_not_one_currency(suffix):
     ("codes", "shown"),
     [
         (["0 [$kr-41D]", "[$kr-414] 0", "[$kr.-406] 0"], ["5 SEK", "5 NOK", "5 DKK"]),
-        (['0 "kr"', "0\\ \\z\\ł", '"$"0', "0%"], ["5 kr", "5 zł", "$5", "5"]),
+        (['0 "kr"', "0\\ \\z\\ł", '"$"0', "0%"], ["5 kr", "5 zł", "$5", "500%"]),
         (["$0", "[$$-409]0.00", "[Red]0", '0 "days"', "0.0E+00"], ["5"] * 5),
     ],
 )

@@ -133,7 +133,7 @@ def test_units_are_converted_or_refused_by_cell():
     speed, price = table.columns
     assert (speed / speed[2]).tolist() == pytest.approx([10, 5, 1, 25])
     assert price.tolist() == [1200, 950, 1050, 990]
-    for column, cell in ("lead", "1-2 weeks"), ("seats", "9500"), ("time", "1h 30min"):
+    for column, cell in ("lead", "1-2 weeks"), ("time", "1h 30min"):
         with pytest.raises(ic.InputError, match=f"has '{cell}'"):
             ic.read_table(path, number=column, use=column)
 

@@ -12,8 +12,9 @@ import polars as pl
 from ifsclust.criteria.conditions.condition import ROUNDING, Column, Condition, Subject
 from ifsclust.criteria.criterion import Code, Criterion, Reason, Role, find_role
 from ifsclust.criteria.kinds import KINDS
-from ifsclust.criteria.kinds.number import parse_numbers, unit_key
+from ifsclust.criteria.kinds.number import CURRENCY, MULTIPLES, parse_numbers, unit_key
 from ifsclust.criteria.kinds.text import as_text
+from ifsclust.criteria.scaling import known_cells
 from ifsclust.errors import InputError, listed, suggestion
 from ifsclust.labels import fold, folded
 from ifsclust.values import Floats
@@ -229,10 +230,10 @@ def span(column: Column) -> str:
 def _cell(word: str, column: Column, subject: Subject, table: Table) -> Floats:
     """A value, read as a cell of the column."""
     criterion, cell = attrs.evolve(column.criterion, name="value"), np.array(np.nan)
-    with suppress(InputError):
-        if criterion.kind == "number":
-            cell = np.array(_number(word, column, table))
-        else:
+    if criterion.kind == "number":
+        cell = np.array(_number(word, column, subject, table))
+    else:
+        with suppress(InputError):
             cell = table.from_frame(pl.DataFrame({"value": [word]}), like=[criterion]).columns[0][0]
     if subject.points and "%" not in word:
         # A bare number is refused where it is ambiguous: 42 for a category could be points or
@@ -247,7 +248,7 @@ def _cell(word: str, column: Column, subject: Subject, table: Table) -> Floats:
     return cell
 
 
-def _number(word: str, column: Column, table: Table) -> float:
+def _number(word: str, column: Column, subject: Subject, table: Table) -> float:
     """A number in the column's own unit, which may stand in its header; else NaN."""
     for mark in (_decimal_mark(table), ".", ","):
         (number,), units = parse_numbers(pl.Series([word]), mark)
@@ -255,6 +256,8 @@ def _number(word: str, column: Column, table: Table) -> float:
             break
     criterion = column.criterion
     if units.is_empty():
+        if not subject.points:
+            _check_bare(word, number, column)
         return float(number)
     typed, header = units["unit"][0], re.search(r"[(\[]([^()]+)[)\]]$|(%)", criterion.name)
     if typed == "%" and not criterion.unit and np.fmax.reduce(np.abs(column.cells)) <= 1:
@@ -262,10 +265,36 @@ def _number(word: str, column: Column, table: Table) -> float:
     unit = criterion.unit or (header[1] or header[2] if header else "")
     if unit_key(pl.Series([typed, unit])).n_unique() == 1:
         return float(number)
+    (money, times), (own_money, own_times) = _multiple(typed), _multiple(unit)
+    # Without a currency, m may be metres.
+    if money in ("", own_money) and own_times and times and (own_money or times == 1e3):
+        return float(number * times / own_times)
     # Under `number`, the reader converts each cell to the commonest unit, if it can.
     cells = pl.DataFrame({"value": [f"1 {unit}", f"2 {unit}", f"1 {typed}"]})
-    factor = table.from_frame(cells, number="value", use="value").columns[0][-1]
+    factor = 1.0
+    with suppress(InputError):
+        factor = table.from_frame(cells, number="value", use="value").columns[0][-1]
     return float(number * factor) if factor != 1 else np.nan
+
+
+def _multiple(unit: str) -> tuple[str, float]:
+    """The currency and the size of a unit such as "$ k". The size is 0 for other units."""
+    pattern = f"^({CURRENCY})? ?((?i){'|'.join(MULTIPLES)}|) ?({CURRENCY})?$"
+    before, letters, after = pl.Series([unit]).str.extract_groups(pattern)[0].values()
+    return before or after or "", 0 if letters is None else MULTIPLES.get(letters.lower(), 1)
+
+
+def _check_bare(word: str, number: float, column: Column) -> None:
+    """Refuse 50,000 beside cells such as $35.8k, and 0.9 beside cells such as 89.7%."""
+    unit, sizes = column.criterion.unit, np.abs(known_cells(column.cells))
+    money, times = _multiple(unit)
+    if unit == "%" and 0 < number < min(1, sizes[sizes > 0].min(initial=1)):
+        meant = f"{100 * number:g}%"
+    elif (times == 1e3 or (money and times > 1)) and abs(number) > 10 * sizes.max(initial=0):
+        meant = column.say(np.array(number / times))
+    else:
+        return
+    raise InputError(f"{word} could be {meant} or {column.say(np.array(number))}. Write the unit.")
 
 
 def _decimal_mark(table: Table) -> str:

@@ -9,6 +9,7 @@ import polars as pl
 from ifsclust.criteria.kinds.base import Kind, Parsed
 from ifsclust.criteria.kinds.text import BRACKETED, EXPONENT, TypedColumn, Vocabulary, as_text
 from ifsclust.criteria.scaling import known_cells
+from ifsclust.errors import InputError
 from ifsclust.labels import Text, tidy
 from ifsclust.values import Bools, Floats
 
@@ -26,6 +27,7 @@ DIGITS = {
     r"(?:\.[0-9]*)?|\.[0-9]+)",
     ",": r"(?:(?:[1-9][0-9]{0,2}(?:[. '][0-9]{3})+|[0-9]+)(?:,[0-9]+)?|,[0-9]+)",
 }
+MULTIPLES = {"k": 1e3, "m": 1e6, "mn": 1e6, "bn": 1e9}
 _SYMBOLS = ("$", "€", "£", "¥", "₹")
 _MOST_STEPS = 200_000
 # A larger power of ten could overflow.
@@ -75,7 +77,8 @@ class Number(Kind):
         if odd.any():
             usual = f"are in {unit}" if unit else "have no unit"
             raise column.error(odd, f"The column's other numbers {usual}. Give them all one unit.")
-        if not column.known:
+        # Whether bare numbers are percentages or fractions takes the saved values to tell.
+        if not column.known or {unit, criterion.unit} == {"", "%"}:
             return attrs.evolve(criterion, unit=unit), values
         if unit and unit_key(pl.Series([unit, criterion.unit])).n_unique() > 1:
             saved = f"in {criterion.unit}" if criterion.unit else "without a unit"
@@ -164,6 +167,32 @@ def numbers_of(cells: pl.Series) -> Floats:
 def unit_key(units: pl.Series) -> pl.Series:
     """Units without their letter case, full stop or plural, so that "Days" is "day"."""
     return units.str.to_lowercase().str.replace(r"([a-z]{2})s?\.?$", "${1}")
+
+
+def percent_factor(name: str, cells: Floats, unit: str, saved: Floats, saved_unit: str) -> float:
+    """What to multiply new cells by, if only they or only the `saved` values have a % sign.
+
+    The bare numbers are fractions or percentages, whichever puts more cells in the saved range.
+    """
+    cells, saved = known_cells(cells), known_cells(saved)
+    if {unit, saved_unit} != {"", "%"} or not (cells.any() and len(saved)):
+        return 1.0
+    factor, bare = (0.01, saved) if unit else (100.0, cells)
+    as_percent, as_fraction = (
+        np.count_nonzero((saved.min() <= each) & (each <= saved.max()))
+        for each in (cells, factor * cells)
+    )
+    if as_percent != as_fraction:
+        return factor if as_fraction > as_percent else 1.0
+    if np.abs(bare).max() > 1:
+        return 1.0
+    if unit:
+        return factor
+    cell = cells[cells != 0][0]
+    raise InputError(
+        f"{name!r} was saved in %, so {cell:g} could be {cell:g}% or {100 * cell:g}%. "
+        "Write its cells with a % sign."
+    )
 
 
 def main_unit(values: Floats, units: pl.DataFrame) -> tuple[str, Bools]:

@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 
-from ifsclust.criteria.kinds.number import CURRENCY, parse_numbers
+from ifsclust.criteria.kinds.number import CURRENCY, MULTIPLES, parse_numbers
 from ifsclust.criteria.kinds.text import Vocabulary
 from ifsclust.labels import folded, tidy
 
@@ -56,14 +56,24 @@ def first_amounts(cells: pl.Series, decimal: str, unit: str = "") -> pl.Series:
     digits, typed = parts["digits"], parts["unit"]
     typed = typed.set(parts["money"].is_not_null() & parts["gap"].is_not_null(), None)
     found = digits.is_not_null() & parts["more"].is_null()
+    numbers = parse_numbers(digits, decimal)[0]
+
+    def times(factors: pl.Series) -> pl.Series:
+        values = pl.Series(np.round(numbers * factors.to_numpy(), 9)).cast(pl.String)
+        converted = values.str.replace(".", decimal, literal=True)
+        return converted.zip_with((factors != 1).fill_null(False), digits)
+
+    # Beside 12000, 15k is 15000. Beside 12, it is more likely that the k was left off.
+    if (pl.Series(numbers).filter(found & typed.is_null()) >= 1_000).any():
+        metres = (typed == "m") & parts["money"].is_null()
+        factors = typed.set(metres, None).str.to_lowercase().replace_strict(MULTIPLES, default=None)
+        digits, typed = times(factors), typed.set(factors.is_not_null(), None)
     counts = typed.filter(found).drop_nulls().value_counts().sort("count", "unit", descending=True)
     unit = unit or (counts["unit"][0] if counts.height else "")
     if family := next((family for family in _FAMILIES if unit.lower() in family), None):
         sizes = {name: size / family[unit.lower()] for name, size in family.items()}
         factors = typed.str.to_lowercase().replace_strict(sizes, default=None)
-        values = np.round(parse_numbers(digits, decimal)[0] * factors.to_numpy(), 9)
-        converted = pl.Series(values).cast(pl.String).str.replace(".", decimal, literal=True)
-        digits = converted.zip_with((factors != 1).fill_null(False), digits)
+        digits = times(factors)
         typed = typed.set(factors.is_not_null() | typed.is_null(), unit)
     amounts = parts["money"].fill_null("") + digits + typed.fill_null("")
     return amounts.zip_with(found, cells).alias(cells.name)

@@ -143,10 +143,10 @@ def _parse_all(
     for name in known or fields:
         try:
             criterion, cells = parser.parse(fields[name], known.get(name))
-            parsed[name] = (
-                known.get(name) or _described(criterion, cells, fields[name], sheet),
-                cells,
-            )
+            if name in known:
+                parsed[name] = attrs.evolve(known[name], unit=criterion.unit), cells
+            else:
+                parsed[name] = _described(criterion, cells, fields[name], sheet), cells
         except InputError as error:
             faults.append(error)
         if len(faults) == _MOST_LISTED:

@@ -1,4 +1,4 @@
-"""What a cell's number format adds to its stored number: a date, a duration or a currency.
+"""What a cell's number format adds to its stored number: a date, duration, percent or currency.
 
 Each number has a form, which is one of the constants here or else a currency's sign.
 """
@@ -12,15 +12,16 @@ import polars as pl
 from ifsclust.criteria.kinds.number import CURRENCY
 from ifsclust.reading.formats.dtypes import MAYBE_THOUSANDS, clock_text
 
-PLAIN, DATE, DATE_1904, DURATION = "", "date", "date from 1904", "duration"
+PLAIN, DATE, DATE_1904, DURATION, PERCENT = "", "date", "date from 1904", "duration", "%"
 _EPOCHS = {DATE: datetime(1899, 12, 30), DATE_1904: datetime(1904, 1, 1)}
-_NOT_MONEY = {PLAIN, DATE, DATE_1904, DURATION}
+_NOT_MONEY = {PLAIN, DATE, DATE_1904, DURATION, PERCENT}
 # Dates and times are both stored as days from the epoch, so a small value is a time.
 _LONGEST_TIME, _LAST_DAY = 1_000, 2_957_003
 # The formats that Excel knows by number. Those for money show the sign of whoever opens the file.
 _BUILT_IN = {
     **dict.fromkeys((5, 6, 7, 8, 42, 44), "$0"),
     **dict.fromkeys((*range(14, 23), *range(27, 37), 45, 47, *range(50, 59)), "d"),
+    **dict.fromkeys((9, 10), "0%"),
     46: "[h]",
 }
 # Four currencies are written kr. A format tells them apart by the code of its language.
@@ -52,11 +53,13 @@ def _form(code: str, from_1904: bool) -> str:
         return DURATION
     if re.search("(?i)[dmyhs]", re.sub(r"\[[^\]]*\]", "", bare)):
         return DATE_1904 if from_1904 else DATE
+    if "%" in bare:
+        return PERCENT
     if named := re.search(r"\[\$([^\]-]+)-?([^\]]*)\]", code):
         sign, language = named[1].strip(" ."), named[2].upper().lstrip("0")
         return _CROWNS.get(language, "kr") if sign.lower() == "kr" else sign
     text = re.sub(r'\[[^\]]*\]|[_*].|["\\]|General', "", code)
-    return currency_in(re.sub("[0#?]", " ", text)) if text.strip("0#,.%") else PLAIN
+    return currency_in(re.sub("[0#?]", " ", text)) if text.strip("0#,.") else PLAIN
 
 
 def shown_text(text: pl.Series, forms: pl.Series) -> pl.Series:
@@ -75,6 +78,9 @@ def shown_text(text: pl.Series, forms: pl.Series) -> pl.Series:
 
 
 def _in_form(numbers: pl.Series, form: str) -> pl.Series:
+    if form == PERCENT:
+        percents = (100 * numbers.cast(pl.Float64)).round_sig_figs(15).cast(pl.String)
+        return percents.str.strip_suffix(".0").str.replace(MAYBE_THOUSANDS, "${0}0") + "%"
     if form not in _NOT_MONEY:
         amounts = numbers.str.replace(MAYBE_THOUSANDS, "${0}0")
         return amounts + f" {form}" if form.isalpha() else form + amounts

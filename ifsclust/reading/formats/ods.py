@@ -10,7 +10,7 @@ import polars as pl
 
 from ifsclust.errors import InputError
 from ifsclust.labels import SPACES
-from ifsclust.reading.formats.number_formats import DURATION, PLAIN, currency_in, iso_date
+from ifsclust.reading.formats.number_formats import DURATION, PERCENT, PLAIN, currency_in, iso_date
 from ifsclust.reading.formats.worksheet import Worksheet, check_memory
 
 _OFFICE, _STYLE, _TABLE, _TEXT = (
@@ -135,6 +135,8 @@ def _value(cell: Element) -> tuple[str, str | None]:
         number, shown = cell.attrib[f"{_OFFICE}value"], _shown(cell)
         if _is_error(shown):  # OpenOffice stores a failed formula as the number 0.
             return shown, None
+        if kind == "percentage":
+            return number, PERCENT
         sign = re.sub(r"[-0-9.,%\s]+", " ", shown).strip()
         sign, code = _currency_in(sign) if sign else PLAIN, cell.get(f"{_OFFICE}currency", "")
         return number, f"{sign or code}|{code}" if sign or code else PLAIN
