@@ -90,7 +90,9 @@ def find_column(
         key, *keys = (fold(unicodedata.normalize("NFKC", name)) for name in (text, *names))
         matches = [index for index, other in enumerate(keys) if other == key]
         # A header's unit or scale, as in "price (USD)", may be left off. "(2)" numbers a repeat.
-        bare = (re.sub(r" ?[(\[](?![0-9]+\))[^()]*[)\]]$", "", other) for other in keys)
+        # So may the words that a roll-up puts before a header.
+        extras = r"^(?:distinct|days since) | ?[(\[](?![0-9]+\))[^()]*[)\]]$"
+        bare = (re.sub(extras, "", other) for other in keys)
         matches = matches or [index for index, other in enumerate(bare) if key and other == key]
         if len(matches) > 1:
             both = " or ".join(repr(names[index]) for index in matches[:2])

@@ -23,7 +23,6 @@ from ifsclust.criteria.criterion import Code, Criterion, Direction, Ignored, Rea
 from ifsclust.criteria.experts import Disagreement, Panel, disagreements, read_only
 from ifsclust.criteria.kinds import KINDS, kind_name, kind_of
 from ifsclust.criteria.terms import is_order
-from ifsclust.criteria.value_scale import Ranges
 from ifsclust.criteria.weights import WeightsRow
 from ifsclust.doubts import Choice, Doubt, unanswered
 from ifsclust.errors import InputError, counted, listed, suggestion
@@ -341,29 +340,26 @@ class DecisionTable(Value, Tabular):
 TableLike = Any
 
 
-class TableKeywords(AnswerKeywords, total=False):
-    """The keywords of `read_table` that `cluster`, `rank` and their like take too."""
-
-    cost: Cols | None
-    benefit: Cols | None
-    range: Ranges | None
-    assume: bool
+# With a frame, `cluster`, `rank` and their like take the keywords of `read_table`.
+TableKeywords = ReadKeywords
+# With any other table they take these, which need no reading.
+_AFTER_READING = {*AnswerKeywords.__annotations__, "cost", "benefit", "range", "assume"}
 
 
 def as_table(given: TableLike, taker: str, keywords: Mapping[str, Any]) -> DecisionTable:
     """What the function `taker` was given, as a table under its `TableKeywords`."""
     if unknown := sorted(keywords.keys() - TableKeywords.__annotations__):
         advice = suggestion(unknown[0], sorted(TableKeywords.__annotations__))
-        if unknown[0] in ReadKeywords.__annotations__:
-            advice = "Pass it to read_table or DecisionTable.from_frame."
         raise InputError(f"{taker} has no keyword {unknown[0]!r}. {advice}")
+    if hasattr(type(given), "dtypes") and hasattr(type(given), "columns"):
+        return DecisionTable.from_frame(given, **keywords)
+    if late := sorted(keywords.keys() - _AFTER_READING):
+        raise InputError(f"{taker} takes {late[0]!r} only with a frame. Pass it to read_table.")
     options = read_options(keywords)
     if isinstance(given, DecisionTable):
         table = given
     elif isinstance(given, Matrix):
         table = DecisionTable.from_matrix(given)
-    elif hasattr(type(given), "dtypes") and hasattr(type(given), "columns"):
-        return table_of(frame_book(given), options)
     else:
         table = _from_array(given, taker)
     # Only a table that has been through the reader has a scale for each amount.

@@ -5,7 +5,7 @@ import click
 from ifsclust.spelling import as_flag
 
 _USUAL = {
-    "cluster": "c cost weights id ignore sheet require out report plot save json",
+    "cluster": "c sizes cost weights id ignore sheet roll-up out report save json",
     "classify": "class cost weights id ignore sheet roll-up total out report save json",
     "inspect": "sheet area header layout role id ignore cost terms save-config json",
     "weights": "weights ask member save priority cost id ignore sheet format json",

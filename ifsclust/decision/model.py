@@ -58,7 +58,8 @@ def _saved_reading(table: DecisionTable) -> ReadOptions:
     saved |= {"reading": attrs.evolve(table.reading, expert_weights=(), merge="mean")}
     saved |= {"expert": None, "expert_weights": ()}
     if table.as_read is not None and (plan := table.as_read.roll_up) is not None:
-        saved["roll_up"] = (plan.by, *(f"{each.name}={each.rule}" for each in plan.columns))
+        rules = (f"{each.name}={'*'.join(each.columns) or each.rule}" for each in plan.columns)
+        saved["roll_up"] = (plan.by, *rules)
     if (panel := table.panel) is not None:
         saved |= {"expert": headers.get("experts"), "merge": panel.merge}
         if np.ptp(panel.weights) > 0:

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from ifsclust.criteria.conditions.parsing import column_of, find_subject
+from ifsclust.criteria.criterion import Criterion
 from ifsclust.criteria.kinds import kind_of
 from ifsclust.errors import InputError
 from ifsclust.labels import Cols, fold, split_names
@@ -17,6 +18,14 @@ _ADDS_UP = r"\b(spend|spending|spent|revenue|sales|turnover|amount)\b"
 _RATE = r"\b(per|average|avg|mean|median|rate|ratio|share|growth|score|rating|rank|days)\b|[%/]"
 
 
+def _adds_up(criterion: Criterion, table: DecisionTable) -> bool:
+    name = fold(criterion.name)
+    # In a scorecard, "Total" is a sum of marks. Those have no unit and are not transactions.
+    is_total = name.endswith("total") and (criterion.unit not in ("", "%") or table.as_read.roll_up)
+    named = is_total or re.search(_ADDS_UP, name)
+    return bool(kind_of(criterion).is_amount and named and not re.search(_RATE, name))
+
+
 def group_totals(
     table: DecisionTable, labels: Ints, c: int, wanted: Cols | None, also: Iterable[str] = ()
 ) -> dict[str, Floats]:
@@ -25,11 +34,7 @@ def group_totals(
     Unless some are `wanted`, the columns are those that their headers suggest, and `also` these.
     """
     if wanted is None:
-        amounts = (each.name for each in table.criteria if kind_of(each).is_amount)
-        usual = [
-            n for n in amounts if re.search(_ADDS_UP, fold(n)) and not re.search(_RATE, fold(n))
-        ]
-        names = [*also, *usual]
+        names = [*also, *(each.name for each in table.criteria if _adds_up(each, table))]
     else:
         names = [str(n) for n in split_names(wanted, table.original.columns) if n != "none"]
     totals = {}

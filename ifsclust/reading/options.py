@@ -103,7 +103,8 @@ class ReadOptions:
     roll_up: str | Iterable[str] = option(
         (),
         "Add up a list of transactions for each item in this column. COL=RULE changes how one "
-        "column is added up: by sum, mean, min, max, last, distinct or none.",
+        "column is added up: by sum, sum per order, mean, min, max, last, distinct or none. "
+        "Spend=Qty*Price adds up a product.",
         "COL",
         multiple=True,
         saved=True,

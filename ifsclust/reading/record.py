@@ -59,6 +59,7 @@ FORMS = {
 }
 ROLL_UP_RULES = {
     **{rule: f"The {rule} of an item's lines." for rule in ("sum", "mean", "min", "max")},
+    "sum per order": "The sum of an amount that each line of an order repeats, counted once.",
     "last": "The cell of its last line that has one.",
     "distinct": "How many different cells its lines have.",
     **{
@@ -227,17 +228,20 @@ class RollUp:
 
     Attributes:
         by: The column that names the items.
-        columns: The other columns of the list, each with its `rule`.
+        columns: The other columns of the list, each with its `rule`. One that has `columns` of its
+            own is their product.
+        orders: The column that tells which lines make one order, if any orders have several.
     """
 
     by: str
     columns: tuple[Field, ...] = attrs.field(default=(), converter=tuple[Field, ...])
+    orders: str = ""
 
     def __attrs_post_init__(self) -> None:
         for field in self.columns:
             choose("rule", field.rule, ROLL_UP_RULES)
             kinds = ("number", "yes/no", "if") if field.rule == "mean" else ("number", "yes/no")
-            if field.rule in ("sum", "mean", "min", "max") and field.kind not in kinds:
+            if field.rule.startswith(("sum", "mean", "min", "max")) and field.kind not in kinds:
                 raise InputError(f"{field.name!r} cannot take the rule {field.rule}.")
 
 
@@ -284,7 +288,7 @@ class Reading:
         plain["blocks"] = [block.to_dict() for block in self.blocks]
         if self.roll_up is not None:
             columns = {field.name: field.to_dict() for field in self.roll_up.columns}
-            plain["roll_up"] = {"by": self.roll_up.by, "columns": columns}
+            plain["roll_up"] = _stated(self.roll_up, "columns") | {"columns": columns}
         plain["fields"] = {field.name: field.to_dict() for field in self.fields}
         return plain
 

@@ -121,7 +121,7 @@ def _of_grouping(answer: Answer, grouping: Grouping, most: int) -> Iterator[Find
     yield Finding("check", "Accuracy", sentences.accuracy(grouping))
     if (classes := grouping.classes) is not None:
         unsure, near = len(classes.open_rows), len(classes.near_rows)
-        yield Finding("check", "Open", segments.open_items(answer, classes, most), unsure)
+        yield Finding("check", "Uncertain", segments.open_items(answer, classes, most), unsure)
         yield Finding("check", "Near", segments.near_items(answer, classes, most), near)
         return
     if grouping.partition.m > 1 and grouping.c > 1:

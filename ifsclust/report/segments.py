@@ -17,7 +17,7 @@ def firmness(classes: Classes) -> str:
     """How many items could easily be in another class."""
     near, unsure = len(classes.near_rows), len(classes.open_rows)
     first = f"{counted(near, 'item is', 'items are')} near" if near else "No item is near"
-    second = f" The class of {counted(unsure, 'item')} is open." if unsure else ""
+    second = f" {counted(unsure, 'item')} could be in another class." if unsure else ""
     return f"{first} a boundary.{second}"
 
 
@@ -67,7 +67,7 @@ def size_limit(grouping: Grouping) -> list[str]:
         f"{counted(limit.displaced, 'item lies', 'items lie')} nearer to another group's center.",
     ]
     if limit.cost is not None and limit.cost > 0:
-        lines.append(f"The squared distances within the groups grew by {limit.cost:.1%}.")
+        lines.append(f"The spread within the groups grew by {limit.cost:.1%}.")
     return lines
 
 

@@ -61,7 +61,7 @@ def test_a_threshold_may_be_in_thousands_or_millions(text, bar):
 @pytest.mark.parametrize(
     ("text", "rule", "message"),
     [
-        (THOUSANDS, "spend>=50,000", "could be 50 "),
+        (THOUSANDS, "spend>=50,000", r"could be \$50k"),
         (THOUSANDS, "spend>=€50k", "no value"),
         (DOLLARS, "size>=2m", "no value"),
         (PERCENT, "on-time>=0.9", r"could be 90% or 0\.9%"),
@@ -84,3 +84,9 @@ def test_thousands_among_plain_numbers_are_multiplied_out():
 def test_a_matrix_may_hold_percentages(tmp_path):
     (path := tmp_path / "grades.csv").write_text("x,y\n70%,0.2\n5%,100%\n")
     assert ic.read_matrix(path) == ic.FuzzyMatrix([[0.7, 0.2], [0.05, 1]], columns=["x", "y"])
+
+
+def test_a_model_without_a_currency_takes_cells_with_one(tmp_path):
+    before = ic.classify(read(DOLLARS.replace("$", "")), ["Big: spend>=50000", "Small"])
+    (path := tmp_path / "new.csv").write_text(DOLLARS.replace(" / ", "\n"))
+    assert ic.assign(before, path).labels.tolist() == [1, 0, 0]

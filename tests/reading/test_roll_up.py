@@ -126,10 +126,65 @@ def test_a_database_export_gets_the_usual_rules():
     table = read(text, roll_up="CustomerID")
     assert table.items == ("17850", "13047", "12583")
     assert cells(table) == {
-        "Lines": [2, 1, 1],
+        "Distinct InvoiceNo": [1, 1, 1],
         "Quantity": [14, 2, 1],
         "Days since InvoiceDate": [19, 7, 0],
         "UnitPrice": [3, 3.25, 1],
         "Discount": [5, 5, 0],
         "LineTotal": [41, 6.5, 1],
     }
+
+
+ORDERS = pl.DataFrame(
+    {
+        "InvoiceNo": [71, 71, 72, 73, 73, 73, 74, 75, 75, 76, 76, 76],
+        "Date": [date(2026, 1, day) for day in (1, 1, 2, 3, 3, 3, 4, 5, 5, 6, 6, 6)],
+        "CustomerID": [11, 11, 11, 25, 25, 25, 38, 38, 38, 38, 38, 38],
+        "SKU": [f"SKU-{k}" for k in (1, 2, 1, 1, 2, 3, 4, 1, 2, 1, 2, 4)],
+        "Quantity": [1, 2, 5, 1, 1, 3, 2, 1, 4, 2, 2, 1],
+        "UnitPrice": [2.0, 4, 2, 2, 4, 1, 10, 2, 4, 2, 4, 10],
+    }
+)
+SPEND = [20, 9, 60]
+
+
+def test_an_order_total_on_every_line_is_asked_about():
+    total = (pl.col("Quantity") * pl.col("UnitPrice")).sum().over("InvoiceNo")
+    lines = ORDERS.with_columns(total.alias("Order Amount")).rename({"InvoiceNo": "Order ID"})
+    with pytest.raises(ic.InputError, match="same on all lines") as caught:
+        ic.DecisionTable.from_frame(lines, roll_up="CustomerID")
+    once, each = (
+        ic.DecisionTable.from_frame(lines, roll_up=["CustomerID", choice.keywords["roll_up"]])
+        for choice in caught.value.doubts[0].choices
+    )
+    assert (cells(once)["Order Amount"], cells(each)["Order Amount"]) == (SPEND, [30, 27, 122])
+    assert cells(once)["Distinct Order ID"] == [2, 1, 3]
+    stored = ic.Reading.from_dict(once.reading.to_dict())
+    assert cells(ic.DecisionTable.from_frame(lines, reading=stored)) == cells(once)
+
+
+def test_orders_are_counted_and_spend_is_worked_out(tmp_path):
+    result = ic.classify(ORDERS, ["A: Amount>=20", "B"], roll_up="CustomerID")
+    found = cells(result.table)
+    assert (found["Distinct InvoiceNo"], found["Amount"]) == ([2, 1, 3], SPEND)
+    assert "Lines" not in found
+    ORDERS.reverse()[:, ::-1].write_csv(path := tmp_path / "new.csv")
+    assert ic.assign(result, path).labels.tolist() == [0, 1, 0]
+    rules, use = ["CustomerID", "Spend=Quantity*UnitPrice"], "InvoiceNo,Date,Lines,Spend"
+    table = ic.DecisionTable.from_frame(ORDERS, roll_up=rules, use=use)
+    assert list(cells(table).values()) == [[3, 3, 6], [2, 1, 3], [4, 3, 0], SPEND]
+
+
+def test_customers_and_products_are_both_offered_and_a_total_gets_shares():
+    lines = ORDERS.with_columns(Total=pl.col("Quantity") * pl.col("UnitPrice"))
+    with pytest.raises(ic.InputError) as caught:
+        ic.cluster(lines, 2)
+    offered = [choice.keywords for choice in caught.value.doubts[0].choices]
+    assert offered[:2] == [{"roll_up": "CustomerID"}, {"roll_up": "SKU"}]
+    result = ic.cluster(lines, 2, **offered[0])
+    assert {name: sums.sum() for name, sums in result.totals.items()} == {"Total": 89}
+
+
+def test_amounts_in_thousands_roll_up():
+    table = read("Client,Spend / a,$1.5k / b,$7k / a,$2k", roll_up="Client")
+    assert cells(table)["Spend"] == [3.5, 7]

@@ -200,3 +200,14 @@ def test_matplotlib_loads_late_and_pyplot_never():
         "ic.plot_matrix([[1]]).figure._repr_png_(); assert 'matplotlib.pyplot' not in sys.modules"
     )
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_no_name_covers_the_label_of_a_threshold():
+    spend, risk = np.random.default_rng(0).uniform(10_000, 90_000, (2, 60)).round()
+    frame = pl.DataFrame({"name": [f"Vendor {k}" for k in range(60)], "spend": spend, "risk": risk})
+    result = ic.classify(frame, ["A: spend>=median, risk>=median", "B"])
+    texts = [each for each in drawn(ic.plot(result)).texts if each.get_visible()]
+    labels = [each.get_window_extent() for each in texts if "median" in each.get_text()]
+    names = [each.get_window_extent() for each in texts if "Vendor" in each.get_text()]
+    assert len(labels) == 2 < len(names)
+    assert not any(label.overlaps(name) for label in labels for name in names)

@@ -80,7 +80,10 @@ class Number(Kind):
         # Whether bare numbers are percentages or fractions takes the saved values to tell.
         if not column.known or {unit, criterion.unit} == {"", "%"}:
             return attrs.evolve(criterion, unit=unit), values
-        if unit and unit_key(pl.Series([unit, criterion.unit])).n_unique() > 1:
+        if not criterion.unit and pl.Series([unit]).str.contains(f"^{CURRENCY}$")[0]:
+            # A workbook's only currency is a format, so it is not saved with the criterion.
+            column.note(f"Took the saved {cells.name!r}, which has no unit, to be in {unit}.")
+        elif unit and unit_key(pl.Series([unit, criterion.unit])).n_unique() > 1:
             saved = f"in {criterion.unit}" if criterion.unit else "without a unit"
             problem = f"The criterion is known {saved}, not in {unit}."
             raise column.error(~np.isnan(values), f"{problem} Convert the column.")
@@ -241,6 +244,8 @@ def short_number(number: float, digits: int = 3) -> str:
 
 
 def with_unit(number: str, unit: str) -> str:
+    if unit[:1] in _SYMBOLS and unit[2:].lower() in MULTIPLES:
+        return f"{unit[0]}{number}{unit[2:]}".replace(f"{unit[0]}-", f"-{unit[0]}")
     if unit in _SYMBOLS:
         if re.search(r"\.[0-9]$", number):
             number += "0"  # Money has two decimals, as in $4.50.

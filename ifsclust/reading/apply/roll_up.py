@@ -1,10 +1,14 @@
 """A list of transactions to a sheet with one row for each customer or product."""
 
+import operator
 from collections.abc import Iterator
+from functools import reduce
 
 import attrs
+import numpy as np
 import polars as pl
 
+from ifsclust.criteria.kinds.number import CURRENCY
 from ifsclust.criteria.kinds.text import Vocabulary, as_text, canonical_labels
 from ifsclust.errors import InputError, counted
 from ifsclust.labels import distinct, find_column, folded
@@ -39,10 +43,9 @@ def dates_of(cells: pl.Series, order: str) -> pl.Series:
 
 def rolled_up(sheet: Sheet, plan: RollUp, vocabulary: Vocabulary) -> Sheet:
     """The items in the order of their first lines, with their counts and each rule's value."""
-    headers = sheet.cells.columns
-    by = headers[find_column(plan.by, headers, by_position=False)]
+    by = _column(sheet, plan.by).name
     parts = [
-        _Part.of(sheet, field, vocabulary, f"{at}")
+        _Part.of(sheet, plan, field, vocabulary, f"{at}")
         for at, field in enumerate(plan.columns)
         if field.rule != "none"
     ]
@@ -67,16 +70,22 @@ def rolled_up(sheet: Sheet, plan: RollUp, vocabulary: Vocabulary) -> Sheet:
         items = items.filter(~nameless)
     columns = [items["key"], items["len"], *(part.cells(items) for part in parts)]
     names = distinct([by, "Lines", *(part.header for part in parts)])
+    # How often a customer buys is told by the orders, so the lines would count it a second time.
+    counts_orders = any((f.name, f.rule) == (plan.orders, "distinct") for f in plan.columns)
     return Sheet(
         pl.DataFrame(dict(zip(names, columns, strict=True))),
         sheet.source,
         lambda index, _: f"the roll-up of {quoted(items['key'][index])}",
         moved=True,
-        roles={by: "items"},
+        roles={by: "items"} | ({names[1]: "derived"} if counts_orders else {}),
         traits=sheet.traits,
-        passed_over=frozenset(folded(pl.Series(headers))),
+        passed_over=frozenset(folded(pl.Series(sheet.cells.columns))),
         notes=tuple(notes),
     )
+
+
+def _column(sheet: Sheet, name: str) -> pl.Series:
+    return sheet.cells.to_series(find_column(name, sheet.cells.columns, by_position=False))
 
 
 @attrs.frozen(eq=False)
@@ -88,9 +97,20 @@ class _Part:
     unit: str = ""
 
     @classmethod
-    def of(cls, sheet: Sheet, field: Field, vocabulary: Vocabulary, key: str) -> "_Part":
-        headers = sheet.cells.columns
-        cells = sheet.cells[headers[find_column(field.name, headers, by_position=False)]]
+    def of(
+        cls, sheet: Sheet, plan: RollUp, field: Field, vocabulary: Vocabulary, key: str
+    ) -> "_Part":
+        if field.columns:
+            factors = (attrs.evolve(field, name=name, columns=()) for name in field.columns)
+            parts = [cls.of(sheet, plan, factor, vocabulary, key) for factor in factors]
+            if any(part.unit == "%" for part in parts):
+                raise InputError(f"--roll-up: {quoted(field.name)} cannot multiply a percentage.")
+            money = (
+                pl.Series([part.unit for part in parts]).str.extract(f"^({CURRENCY})").drop_nulls()
+            )
+            product = reduce(operator.mul, (part.values[0] for part in parts))
+            return cls(field, [product], money[0] if len(money) else "")
+        cells = _column(sheet, field.name)
         if field.rule in ("last", "distinct"):
             return cls(field, [cells.alias(key)])
         if field.rule.startswith("days since"):
@@ -104,6 +124,13 @@ class _Part:
         unit = criterion.unit
         if field.kind == "yes/no" and field.rule == "mean":
             values, unit = 100 * values, "%"
+        if field.rule == "sum per order":
+            if not plan.orders:
+                raise InputError(f"{sheet.source} has no column of orders, such as 'Order ID'.")
+            item, order = _column(sheet, plan.by), _column(sheet, plan.orders)
+            first = pl.struct(item=item, order=order, amount=pl.Series(values)).is_first_distinct()
+            counts = pl.select(first).to_series().to_numpy() | vocabulary.blank(order)
+            values = np.where(counts, values, np.nan)
         parts = enumerate(values.reshape(len(values), -1).T)
         return cls(field, [pl.Series(f"{key} {j}", x, nan_to_null=True) for j, x in parts], unit)
 
@@ -125,7 +152,7 @@ class _Part:
                 "min": column.min(),
                 "last": known.last(),
                 "distinct": known.n_unique(),
-            }.get(self.field.rule, column.max())
+            }.get(self.field.rule.removesuffix(" per order"), column.max())
 
     def cells(self, items: pl.DataFrame) -> pl.Series:
         """The items' cells, as a person would type them."""
@@ -141,4 +168,6 @@ class _Part:
             return numbers
         # A last zero keeps 1.024 from looking like a thousand.
         text = as_text(numbers).str.replace(r"(\.[0-9]{3})$", "${1}0")
-        return text.str.replace(".", self.field.decimal, literal=True) + f" {self.unit}"
+        text = text.str.replace(".", self.field.decimal, literal=True) + f" {self.unit}"
+        # In a unit of two parts, such as "$ k", the currency goes before the number.
+        return text.str.replace(rf"^(\S+) ({CURRENCY}) ", "${2}${1} ")

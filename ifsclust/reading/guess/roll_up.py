@@ -27,6 +27,11 @@ _AVERAGED = (
 _NO_AMOUNT = (
     r"\b(invoice|order|receipt|transaction|line|year|month|week|zip|postcode|no\.?|id|code)$"
 )
+_ORDER = (
+    r"(sales |purchase )?(order|invoice|receipt|transaction|basket|po) ?(id|no\.?|num|number|#)?"
+)
+_QUANTITY = r"(order )?(qty|quantity|units)( ordered| sold)?"
+_PRICE = r"(unit (price|cost)|price( each| per unit)?)( ?\(.*\))?"
 _PARTY = r"(customer|client|account|supplier|vendor|product|sku)( ?(name|id|no\.?|number|code))?"
 # A catalogue may hold two products of one name. With this many rows to a name, it is no catalogue.
 _ROWS_PER_NAME = 1.5
@@ -43,26 +48,76 @@ def propose_roll_up(sheet: Sheet, options: ReadOptions, saved: RollUp | None) ->
         return None
     by = find_column(keys[0] if keys or saved is None else saved.by, headers)
     known = {fold(field.name): field for field in (saved.columns if saved else ())}
-    rules = (each.rpartition("=") for each in entries if each not in keys)
-    stated = {find_column(name, headers): fold(rule) for name, _, rule in rules}
+    rules = dict(each.rpartition("=")[::2] for each in entries if each not in keys)
+    stated = {find_column(name, headers): fold(r) for name, r in rules.items() if "*" not in r}
     ignored = {fold(str(name)) for name in split_names(options.ignore, headers)}
     stated |= {at: "none" for at, name in enumerate(headers) if fold(name) in ignored}
     sample = attrs.evolve(sheet, cells=sheet.cells.head(_SAMPLE_ROWS))
     columns = classify(sample, options.vocabulary())
     numbers = [column.cells for column in columns if column.kind == "number"]
     marks, fields = DecimalMark(sheet, numbers, options.decimal), []
+    numbering = (name for name in headers if re.fullmatch(_ORDER, _words(name)))
+    needed = "sum per order" in stated.values()
+    found = (name for name in numbering if needed or _has_long_orders(sheet, name, by))
+    orders = (saved.orders if saved else "") or next(found, "")
     for at, (name, column) in enumerate(zip(headers, columns, strict=True)):
         field = known.get(fold(name))
         if field is None and at != by:
             field = Field(name, kind=column.kind if column.kind != "blank" else "number")
-            rule = stated.get(at) or _usual_rule(sheet, sample, columns, at, by)
+            rule = "distinct" if name == orders else ""
+            rule = stated.get(at) or rule or _usual_rule(sheet, sample, columns, at, by)
+            if rule == "sum" and orders and at not in stated:
+                _ask_if_repeated(sheet, headers[by], orders, name)
             if column.kind == "number" and rule != "none" and column.cells.dtype == pl.String:
                 mark = marks.of(sheet.cells[name], column.plain is not None)
                 field = attrs.evolve(field, decimal=mark)
             field = attrs.evolve(field, rule=rule)
         if field is not None and at != by:
             fields.append(attrs.evolve(field, rule=stated.get(at, field.rule)))
-    return RollUp(headers[by], fields)
+    products = {f.name: f for f in known.values() if f.columns}
+    typed = {name.strip(): rule.split("*") for name, rule in rules.items() if "*" in rule}
+    for name, factors in (typed or ({} if saved else _usual_product(fields))).items():
+        parts = [
+            fields[find_column(x, [f.name for f in fields], by_position=False)] for x in factors
+        ]
+        mark = "," if any(part.decimal == "," for part in parts) else "."
+        products[name] = Field(name, columns=[p.name for p in parts], rule="sum", decimal=mark)
+    return RollUp(headers[by], [*fields, *products.values()], orders)
+
+
+def _has_long_orders(sheet: Sheet, name: str, by: int) -> bool:
+    """Whether some of the orders that this column numbers have several lines."""
+    lines = sheet.cells.select(item=pl.nth(by), order=sheet.cells[name]).drop_nulls()
+    return any(part.n_unique() < len(part) for part in (lines.head(_SAMPLE_ROWS), lines))
+
+
+def _ask_if_repeated(sheet: Sheet, by: str, orders: str, name: str) -> None:
+    """Many exports repeat an order's total on each of its lines."""
+    cells = sheet.cells
+    lines = pl.DataFrame({"item": cells[by], "order": cells[orders], "amount": cells[name]})
+    for part in (lines.head(_SAMPLE_ROWS).drop_nulls(), lines.drop_nulls()):
+        if (count := part.n_unique(["item", "order"])) < part.n_unique():
+            return
+    if count < len(part) and part["amount"].n_unique() > 1:
+        choices = [
+            Choice(f"Once for each {each}", {"roll_up": f"{name}={rule}"})
+            for each, rule in (("order", "sum per order"), ("line", "sum"))
+        ]
+        same = f"{quoted(name)} is the same on all lines of each {quoted(orders)}"
+        raise unanswered([Doubt(f"{sheet.source}: {same}. How does it count?", choices)])
+
+
+def _usual_product(fields: Sequence[Field]) -> dict[str, list[str]]:
+    """A list with a quantity and a unit price, and no amount, gets their product."""
+    numbers = [f for f in fields if f.kind == "number" and f.rule != "none"]
+    quantities, prices = (
+        [f.name for f in numbers if re.fullmatch(words, _words(f.name))]
+        for words in (_QUANTITY, _PRICE)
+    )
+    others = (_words(f.name) for f in fields if f.name not in quantities)
+    if len(quantities) == len(prices) == 1 and not any(re.search(_SUMMED, x) for x in others):
+        return {"Amount": [*quantities, *prices]}
+    return {}
 
 
 def _usual_rule(sheet: Sheet, sample: Sheet, columns: Sequence[Column], at: int, by: int) -> str:
@@ -112,7 +167,8 @@ def roll_up_note(plan: RollUp, lines: int) -> str:
     names: dict[str, list[str]] = {}
     for field in plan.columns:
         rule = re.sub("days since .*", "days since the last", field.rule)
-        names.setdefault("left out" if rule == "none" else rule, []).append(field.name)
+        name = f"{field.name} ({' times '.join(field.columns)})" if field.columns else field.name
+        names.setdefault("left out" if rule == "none" else rule, []).append(name)
     rules = "".join(f" {rule.capitalize()}: {listed(own, 12)}." for rule, own in names.items())
     return (
         f"Rolled up {counted(lines, 'line')} by {quoted(plan.by)}.{rules} "
@@ -125,25 +181,32 @@ def ask_about_repeated_names(sheet: Sheet, fields: Sequence[Field], given: bool)
 
     Unless the user has `given` the names, it asks only of dated amounts for customers and the like.
     """
-    naming = [field.headers[0] for field in fields if field.role == "items"]
+    naming = named = [field.headers[0] for field in fields if field.role == "items"]
     if not given:
         dated = any(field.kind == "date" for field in fields)
         long = sheet.cells.height >= _FEWEST_LINES
         summed = any(re.search(_SUMMED, _words(field.name)) for field in fields)
-        headers = (naming or sheet.cells.columns) if dated and summed and long else []
-        naming = [name for name in headers if re.fullmatch(_PARTY, _words(name))][:1]
-    if len(naming) != 1 or sheet.moved or any(field.role == "experts" for field in fields):
+        parties = [name for name in sheet.cells.columns if re.fullmatch(_PARTY, _words(name))]
+        naming = parties if dated and summed and long else []
+    if len(named) > 1 or sheet.moved or any(f.role == "experts" for f in fields):
         return
-    names = sheet.cells[naming[0]].drop_nulls()
+    counts = {name: count for name in naming if (count := _repeated_names(sheet.cells[name]))}
+    if counts and all(name in counts for name in named):
+        choices = [
+            *(Choice(f"Each {quoted(n)}, with its rows added up", {"roll_up": n}) for n in counts),
+            Choice("Each row", {"layout": "rows"}),
+        ]
+        have = listed([f"{counted(count, 'name')} in {quoted(n)}" for n, count in counts.items()])
+        rows = counted(sheet.cells.height, "row")
+        question = f"{sheet.source}: {rows} have only {have}. Which are the items?"
+        raise unanswered([Doubt(question, choices)])
+
+
+def _repeated_names(cells: pl.Series) -> int:
+    """How many names a column has, or 0 if few of them repeat."""
+    names = cells.drop_nulls()
     # Counting a long column's names exactly takes long, and is needed only if many repeat.
     estimate = names.to_frame().select(pl.first().approx_n_unique()).item()
     if len(names) > _SAMPLE_ROWS and estimate > 0.8 * len(names):
-        return
-    if len(names) >= _ROWS_PER_NAME * (count := names.n_unique()) > 0:
-        choices = [
-            Choice(f"Each {quoted(naming[0])}, with its rows added up", {"roll_up": naming[0]}),
-            Choice("Each row", {"layout": "rows"}),
-        ]
-        have = f"{counted(len(names), 'row')} have only {counted(count, 'name')}"
-        question = f"{sheet.source}: {have} in {quoted(naming[0])}. Which are the items?"
-        raise unanswered([Doubt(question, choices)])
+        return 0
+    return count if len(names) >= _ROWS_PER_NAME * (count := names.n_unique()) else 0

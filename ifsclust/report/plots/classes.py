@@ -7,7 +7,7 @@ import numpy as np
 from ifsclust.criteria.conditions.condition import Subject
 from ifsclust.criteria.scaling import known_cells
 from ifsclust.report.plots.data import Line, Scene
-from ifsclust.report.plots.style import MUTED, SMALL, literal, shortened
+from ifsclust.report.plots.style import FIXED, MUTED, SMALL, literal, shortened
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -44,6 +44,7 @@ def draw_thresholds(ax: "Axes", scene: Scene, chosen: list[int], lines: list[Lin
     if (classes := scene.classes) is None:
         return
     style: dict[str, Any] = {"color": MUTED, "fontsize": SMALL - 1, "ha": "right", "va": "top"}
+    style["label"] = FIXED
     for axis, subject, line in zip("xy", defining(scene, chosen), lines, strict=False):
         known = known_cells(line.items)
         thresholds = {

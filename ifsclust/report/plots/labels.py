@@ -11,7 +11,7 @@ from matplotlib.text import Annotation
 from matplotlib.transforms import IdentityTransform
 from mpl_toolkits.mplot3d.proj3d import proj_transform
 
-from ifsclust.report.plots.style import INK, MUTED, SMALL, literal, shortened_apart
+from ifsclust.report.plots.style import FIXED, INK, MUTED, SMALL, literal, shortened_apart
 from ifsclust.values import Bools, Floats
 
 _SIDES = np.array([(1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (-1, 1), (1, -1), (-1, -1)])
@@ -61,7 +61,9 @@ class Labels(Artist):
         dots, radii = self._ax.transData.transform(self._flat(self._dots)), self._radii * scale
         sides, offsets = np.tile(_SIDES, (len(_OFFSETS), 1)), _OFFSETS.repeat(len(_SIDES))
         outward = scale * sides / np.hypot(*sides.T)[:, None]
-        taken, leaders = np.empty((0, 4)), []
+        fixed = (t.get_window_extent(renderer) for t in self._ax.texts if t.get_label() == FIXED)
+        taken = np.reshape([[*(box.min + box.size / 2), *(box.size / 2)] for box in fixed], (-1, 4))
+        leaders = []
         for text, point, gap, may_cover in self._labels:
             text.xy = tuple(self._flat(point[None])[0])
             text.set(visible=True, position=(0, 0))

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
 WIDTH = 7.0
 SMALL = 9
+# The label of a text that no name may cover.
+FIXED = "_fixed"
 _ROW_HEIGHT = 0.24
 # Okabe and Ito's colors without their faint yellow, then three of Paul Tol's and a dark gray.
 _COLORS = (

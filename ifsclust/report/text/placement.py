@@ -73,7 +73,7 @@ def _groups(placement: Placement) -> RenderableType:
     ]
     if len(shown) < len(groups):
         rows.append(["...", f"{joined.sum() - joined[shown].sum():,}"])
-    headers = ["Group", "New", *(["Rank"] if ranked else []), "Stands out"]
+    headers = ["Group", "New", *(["Rank"] if ranked else []), "How the saved items stood out"]
     return table(headers, rows, "lrr" if ranked else "lr")
 
 

@@ -158,7 +158,8 @@ def as_identifier(sheet: Sheet, index: int, columns: Sequence[Column]) -> Code |
     """The reason to think that a column labels the rows and measures nothing, if any."""
     column = columns[index]
     header, text = column.cells.name, column.kind == "text"
-    if column.kind == "blank":
+    # A roll-up's "Distinct Order ID" counts identifiers, and is none itself.
+    if column.kind == "blank" or (header.startswith("Distinct ") and not text):
         return None
     if header in sheet.index and (len(sheet.index) == 1 or not text):
         return Code.INDEX if len(sheet.index) == 1 else Code.INDEX_LEVEL
