@@ -12,8 +12,9 @@ from ifsclust.clustering.engine.rows import NO_GROUP, MemoryRows
 from ifsclust.clustering.methods import METHODS
 from ifsclust.clustering.metrics import refuse_blanks
 from ifsclust.clustering.partition import membership_frame
+from ifsclust.criteria.conditions.condition import Column, Condition
 from ifsclust.criteria.criterion import Code, Criterion, Ignored, Reason
-from ifsclust.criteria.kinds.number import percent_factor, unit_key
+from ifsclust.criteria.kinds.number import is_fraction, percent_factor, unit_key
 from ifsclust.criteria.scaling import known_cells
 from ifsclust.decision.classes.boundaries import Classes
 from ifsclust.decision.classes.rules import Rules, columns_of
@@ -146,12 +147,27 @@ class _Graded(NamedTuple):
 
 
 def _by_rules(rules: Rules, table: DecisionTable) -> _Graded:
-    found = Classes(rules, table, columns_of(rules.conditions, table, rules.points))
+    columns = columns_of(rules.conditions, table, rules.points)
+    criteria = {each.name for each in table.criteria}
+    for subject, conditions in rules.conditions.items():
+        if not (subject.points or subject.name in criteria):
+            for _, condition in conditions:
+                _check_percent(condition, columns[subject])
+    found = Classes(rules, table, columns)
     warnings = list(found.warnings)
     if len(rows := found.open_rows):
         items = [f"{table.names[each.row]} ({each})" for each in found.open_items(6)]
         warnings.append(f"These could be in another class: {listed(items, total=len(rows))}.")
     return _Graded(found.labels, found.memberships, np.zeros(len(table), bool), warnings)
+
+
+def _check_percent(condition: Condition, column: Column) -> None:
+    """A column that is no criterion has no saved range, so only its threshold shows its unit."""
+    if column.criterion.kind == "number":
+        bar, unit, cells = condition.values[0], column.criterion.unit, known_cells(column.cells)
+        lacks_sign = not unit and "%" in condition.said and 0 < cells.max(initial=0) <= 1 < bar
+        if lacks_sign or ("%" not in condition.said and is_fraction(bar, cells, unit)):
+            raise InputError(f"Write the cells as they were for the saved rule '{condition}'.")
 
 
 def _by_centers(model: Model, table: DecisionTable) -> _Graded:

@@ -15,6 +15,7 @@ from ifsclust.criteria.criterion import Criterion, Role
 from ifsclust.criteria.directions import Finder, stated_scales, with_directions, with_scale
 from ifsclust.criteria.experts import Panel, merge_panel, with_blanks
 from ifsclust.criteria.kinds import kind_of
+from ifsclust.criteria.kinds.number import is_fraction
 from ifsclust.criteria.value_scale import RULES, as_keywords, described
 from ifsclust.doubts import Doubt
 from ifsclust.errors import InputError, listed, suggestion
@@ -67,6 +68,9 @@ def instructed(
     """The criteria with the scales and directions that the options state."""
     scales = stated_scales(find, given(options))
     criteria = [with_scale(criterion, scales.get(criterion.name)) for criterion in criteria]
+    for each, cells in zip(criteria, columns, strict=True):
+        if (scale := each.stated_scale) and is_fraction(scale.high, cells, each.unit):
+            raise InputError(f"{each.name!r} is in %, so give its {scale.rule} out of 100.")
     criteria, said, notes = with_directions(criteria, roles, find, options.cost, options.benefit)
     if options.cost is None or not (doubt := lookalikes(criteria, columns, said)):
         return Criteria(criteria, notes, [])

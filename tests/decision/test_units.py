@@ -90,3 +90,17 @@ def test_a_model_without_a_currency_takes_cells_with_one(tmp_path):
     before = ic.classify(read(DOLLARS.replace("$", "")), ["Big: spend>=50000", "Small"])
     (path := tmp_path / "new.csv").write_text(DOLLARS.replace(" / ", "\n"))
     assert ic.assign(before, path).labels.tolist() == [1, 0, 0]
+
+
+def test_a_range_in_fractions_is_refused_for_percentages(workbook):
+    with pytest.raises(ic.InputError, match="out of 100"):
+        ic.read_table(workbook, range="On-time=0..1")
+
+
+@pytest.mark.parametrize(
+    ("saved", "bar", "new"), [(PERCENT, "90%", FRACTIONS), (FRACTIONS, "0.9", PERCENT)], ids="ab"
+)
+def test_a_rule_on_an_unused_column_refuses_another_spelling(saved, bar, new):
+    before = ic.classify(read(saved, ignore="On-time"), [f"Good: On-time>={bar}", "Late"])
+    with pytest.raises(ic.InputError, match="as they were"):
+        ic.assign(before, read(new, ignore="On-time"))

@@ -206,7 +206,7 @@ def test_no_name_covers_the_label_of_a_threshold():
     spend, risk = np.random.default_rng(0).uniform(10_000, 90_000, (2, 60)).round()
     frame = pl.DataFrame({"name": [f"Vendor {k}" for k in range(60)], "spend": spend, "risk": risk})
     result = ic.classify(frame, ["A: spend>=median, risk>=median", "B"])
-    texts = [each for each in drawn(ic.plot(result)).texts if each.get_visible()]
+    texts = [each for each in drawn(ic.plot_map(result)).texts if each.get_visible()]
     labels = [each.get_window_extent() for each in texts if "median" in each.get_text()]
     names = [each.get_window_extent() for each in texts if "Vendor" in each.get_text()]
     assert len(labels) == 2 < len(names)

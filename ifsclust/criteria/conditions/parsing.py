@@ -12,7 +12,7 @@ import polars as pl
 from ifsclust.criteria.conditions.condition import ROUNDING, Column, Condition, Subject
 from ifsclust.criteria.criterion import Code, Criterion, Reason, Role, find_role
 from ifsclust.criteria.kinds import KINDS
-from ifsclust.criteria.kinds.number import CURRENCY, MULTIPLES, parse_numbers, unit_key
+from ifsclust.criteria.kinds.number import CURRENCY, MULTIPLES, is_fraction, parse_numbers, unit_key
 from ifsclust.criteria.kinds.text import as_text
 from ifsclust.criteria.scaling import known_cells
 from ifsclust.errors import InputError, listed, suggestion
@@ -288,7 +288,7 @@ def _check_bare(word: str, number: float, column: Column) -> None:
     """Refuse 50,000 beside cells such as $35.8k, and 0.9 beside cells such as 89.7%."""
     unit, sizes = column.criterion.unit, np.abs(known_cells(column.cells))
     money, times = _multiple(unit)
-    if unit == "%" and 0 < number < min(1, sizes[sizes > 0].min(initial=1)):
+    if is_fraction(number, sizes, unit):
         meant = f"{100 * number:g}%"
     elif (times == 1e3 or (money and times > 1)) and abs(number) > 10 * sizes.max(initial=0):
         meant = column.say(np.array(number / times))

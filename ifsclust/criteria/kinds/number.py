@@ -198,6 +198,11 @@ def percent_factor(name: str, cells: Floats, unit: str, saved: Floats, saved_uni
     )
 
 
+def is_fraction(number: float, cells: Floats, unit: str) -> bool:
+    """Whether a number that is stated for cells in % looks like 0.9 for 90%."""
+    return unit == "%" and 0 < number <= 1 and bool(number < cells[cells > 0].min(initial=np.inf))
+
+
 def main_unit(values: Floats, units: pl.DataFrame) -> tuple[str, Bools]:
     """The unit that most numbers of a column have, and which numbers do not share it."""
     bare = ~np.isnan(values)
