@@ -101,14 +101,16 @@ class _Part:
         cls, sheet: Sheet, plan: RollUp, field: Field, vocabulary: Vocabulary, key: str
     ) -> "_Part":
         if field.columns:
-            factors = (attrs.evolve(field, name=name, columns=()) for name in field.columns)
-            parts = [cls.of(sheet, plan, factor, vocabulary, key) for factor in factors]
-            if any(part.unit == "%" for part in parts):
+            fields = (attrs.evolve(field, name=name, columns=()) for name in field.columns)
+            factors = [cls.of(sheet, plan, each, vocabulary, key) for each in fields]
+            if any(part.unit == "%" for part in factors):
                 raise InputError(f"--roll-up: {quoted(field.name)} cannot multiply a percentage.")
             money = (
-                pl.Series([part.unit for part in parts]).str.extract(f"^({CURRENCY})").drop_nulls()
+                pl.Series([part.unit for part in factors])
+                .str.extract(f"^({CURRENCY})")
+                .drop_nulls()
             )
-            product = reduce(operator.mul, (part.values[0] for part in parts))
+            product = reduce(operator.mul, (part.values[0] for part in factors))
             return cls(field, [product], money[0] if len(money) else "")
         cells = _column(sheet, field.name)
         if field.rule in ("last", "distinct"):

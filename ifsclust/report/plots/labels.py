@@ -62,7 +62,8 @@ class Labels(Artist):
         sides, offsets = np.tile(_SIDES, (len(_OFFSETS), 1)), _OFFSETS.repeat(len(_SIDES))
         outward = scale * sides / np.hypot(*sides.T)[:, None]
         fixed = (t.get_window_extent(renderer) for t in self._ax.texts if t.get_label() == FIXED)
-        taken = np.reshape([[*(box.min + box.size / 2), *(box.size / 2)] for box in fixed], (-1, 4))
+        low, high = np.reshape([box.extents for box in fixed], (-1, 2, 2)).swapaxes(0, 1)
+        taken = np.hstack([high + low, high - low]) / 2
         leaders = []
         for text, point, gap, may_cover in self._labels:
             text.xy = tuple(self._flat(point[None])[0])
