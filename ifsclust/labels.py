@@ -79,9 +79,16 @@ def folded(text: Text) -> Text:
 
 
 def find_column(
-    wanted: Col, names: Sequence[str], what: str = "column", by_position: bool = True
+    wanted: Col,
+    names: Sequence[str],
+    what: str = "column",
+    by_position: bool = True,
+    by_word: bool = False,
 ) -> int:
-    """The index of a name, whatever its letter case and spacing, or of a position from 1."""
+    """The index of a name, whatever its letter case and spacing, or of a position from 1.
+
+    With `by_word`, "price" also finds "Annual price", if no other name holds that word.
+    """
     text = str(wanted).strip()
     if not isinstance(wanted, Integral):
         if text in names:
@@ -94,6 +101,9 @@ def find_column(
         extras = r"^(?:distinct|days since) | ?[(\[](?![0-9]+\))[^()]*[)\]]$"
         bare = (re.sub(extras, "", other) for other in keys)
         matches = matches or [index for index, other in enumerate(bare) if key and other == key]
+        if by_word and not matches and re.search(r"[^\W\d]", key):
+            word = rf"(?<!\w){re.escape(key)}(?!\w)"
+            matches = [index for index, other in enumerate(keys) if re.search(word, other)]
         if len(matches) > 1:
             both = " or ".join(repr(names[index]) for index in matches[:2])
             raise InputError(f"The {what} {text!r} could be {both}. Type it exactly.")

@@ -181,8 +181,8 @@ class DecisionTable(Value, Tabular):
         """The index of a criterion, by its name or header, or its position in the file from 1."""
         names = [criterion.name for criterion in self.criteria]
         if not self.roles:
-            return find_column(wanted, names, "criterion")
-        role = self.roles[find_role(wanted, self.roles, self.original.columns)]
+            return find_column(wanted, names, "criterion", by_word=True)
+        role = self.roles[find_role(wanted, self.roles, self.original.columns, by_word=True)]
         if role.job != "criterion":
             fix = " Type its cells as numbers or ratings." if role.kind == "text" else ""
             raise InputError(f"The column {role.name!r} is not a criterion: {role.reason}.{fix}")
@@ -196,7 +196,7 @@ class DecisionTable(Value, Tabular):
             self.criteria[self.find_criterion(name)]
             for name in split_names(wanted, [*headers, *(c.name for c in self.criteria)])
             if not self.roles
-            or self.roles[find_role(name, self.roles, headers)].why not in left_out
+            or self.roles[find_role(name, self.roles, headers, by_word=True)].why not in left_out
         ]
 
     def find_item(self, name: str) -> int:

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from ifsclust import DecisionTable, Doubt
+from ifsclust import Choice, DecisionTable, Doubt
 
 
 def can_ask(words: Sequence[str]) -> bool:
@@ -16,17 +16,36 @@ def can_ask(words: Sequence[str]) -> bool:
 
 def ask(doubt: Doubt, words: Sequence[str], first: bool) -> list[str]:
     """The words to add to the command. With the `first` answer comes an offer to save them all."""
-    from ifsclust.report.text.terminal import printable
-
-    lines = [doubt.question, *(f"  {n}. {choice}" for n, choice in enumerate(doubt.choices, 1))]
-    click.echo("\n".join(map(printable, lines)), err=True)
-    number = click.prompt("Your answer", type=click.IntRange(1, len(doubt.choices)), err=True)
-    added = doubt.choices[number - 1].arguments
+    offered = list(map(str, doubt.choices))
+    if doubt.topic == "directions" and len(doubt.criteria) > 1:
+        offered.append("Let me pick the columns")
+    _show(doubt.question, offered)
+    number = click.prompt("Your answer", type=click.IntRange(1, len(offered)), err=True)
+    picks = number > len(doubt.choices)
+    added = (_pick_costs(doubt.criteria) if picks else doubt.choices[number - 1]).arguments
     if first and words[0] != "assign" and not any(x.startswith("--save-config") for x in words):
         offer = "To save your answers for --config, name a file such as run.toml, or press Enter"
         if path := click.prompt(offer, default="", show_default=False, err=True).strip():
             added += ["--save-config", path if path.endswith(".toml") else f"{path}.toml"]
     return added
+
+
+def _show(question: str, answers: Sequence[str]) -> None:
+    from ifsclust.report.text.terminal import printable
+
+    lines = [question, *(f"  {n}. {answer}" for n, answer in enumerate(answers, 1))]
+    click.echo("\n".join(map(printable, lines)), err=True)
+
+
+def _pick_costs(names: Sequence[str]) -> Choice:
+    def numbers(text: str) -> set[int]:
+        return set(map(click.IntRange(1, len(names)), text.replace(",", " ").split()))
+
+    _show("On which is less better?", names)
+    picked = click.prompt("Their numbers, such as 1,2", value_proc=numbers, err=True)
+    costs = tuple(name for n, name in enumerate(names, 1) if n in picked)
+    ways = {"cost": costs, "benefit": tuple(name for name in names if name not in costs)}
+    return Choice("The columns that were picked", {way: x for way, x in ways.items() if x})
 
 
 def assumed_answers(

@@ -202,10 +202,12 @@ class Role:
         return str(self.why)
 
 
-def find_role(wanted: Col, roles: Sequence[Role], headers: Sequence[str]) -> int:
+def find_role(
+    wanted: Col, roles: Sequence[Role], headers: Sequence[str], by_word: bool = False
+) -> int:
     """The index of the role with this name, or else of the one that holds this column."""
     try:
         return find_column(wanted, [role.name for role in roles], by_position=False)
     except InputError:
-        position = find_column(wanted, headers) + 1
+        position = find_column(wanted, headers, by_word=by_word) + 1
     return next(index for index, role in enumerate(roles) if position in role.positions)

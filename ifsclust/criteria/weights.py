@@ -95,7 +95,7 @@ def parse_weights(
     usual = _unnamed_weights(
         base if others.any() else None, read, len(names), graded and not percent, percent
     )
-    proportions = counts * (base.values if base else 1.0)
+    proportions = base.values if base else np.ones(len(names))
     full = [usual[j] if others[j] else 0.0 for j in range(len(names))]
     for places, value in sorted(read.items(), key=lambda entry: len(entry[0])):
         # A category's weight includes those of its criteria that have their own.
@@ -155,7 +155,8 @@ def _share(full: list[float | IFN], places: list[int], amount: float, proportion
 def places_of(name: str, names: Sequence[str], what: str, categories: Sequence[str]) -> list[int]:
     """The place of a name, or else the places of all that are in the category of that name."""
     headings = [each for each in dict.fromkeys(categories) if each and each not in names]
-    if (at := find_column(name, [*names, *headings], what, by_position=False)) < len(names):
+    at = find_column(name, [*names, *headings], what, by_position=False, by_word=True)
+    if at < len(names):
         return [at]
     return [j for j, each in enumerate(categories) if each == headings[at - len(names)]]
 

@@ -191,7 +191,7 @@ def describe(
     recipe, prepared, partition, count, choice, reason = fitted
     clear = clear_groups(partition, recipe.seed) if partition.data.distances is None else None
     ranking = standing = None
-    if sample_of is None and not recipe.precomputed and rankable(table, prepared.weights):
+    if sample_of is None and not recipe.precomputed and rankable(table, prepared.weighting.weights):
         ranking = rank_or_ask(table, prepared.weighting)
         table = ranking.table
         standing = rank_groups(ranking, partition.labels, partition.names)

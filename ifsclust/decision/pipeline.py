@@ -122,7 +122,7 @@ class Prepared:
 
     @property
     def weights(self) -> Weights:
-        return self.weighting.weights
+        return self.weighting.for_grouping
 
 
 class CompareKeywords(FitKeywords, TableKeywords, total=False):

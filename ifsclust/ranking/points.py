@@ -80,7 +80,7 @@ class ValueFunction:
     @property
     def formula(self) -> str:
         """The function as a reader would type it, of a cell x."""
-        numbers = self.low, self.high, self.span or self.high - self.low
+        numbers = self.low, self.high, self.span or self.high - self.low or 1.0
         low, high, span = (f"{number:.8g}" for number in numbers)
         above = "x" if self.low == 0 else f"x - {low}"
         placed = above if self.low == 0 else f"({above})"

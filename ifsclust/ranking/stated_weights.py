@@ -55,7 +55,10 @@ def stated_weights(
         given = given(table)
     if file := judgments_file(given):
         given = read_judgments(*file)
-    named = _Criteria(names, categories, varied, own)
+    # A criterion on which all items are equal counts only if somebody has given it a weight.
+    weighted = {name for row in table.weights_rows for name, _ in row.cells}
+    counted = varied | [name in weighted for name in names]
+    named = _Criteria(names, categories, varied, counted, own)
     if isinstance(given, str):
         for typed, meant in _OTHER_RANGES:
             given = re.sub(rf"{typed} ?%(?= *(,|$))", meant, given)
@@ -75,7 +78,7 @@ def stated_weights(
         ignored = {fold(column.name) for column in table.ignored} - set(map(fold, names))
         places = [[] if fold(name) in ignored else named.places(name) for name in given.criteria]
         return named.judged(_with_experts_weights(given, table), places)
-    return parse_weights(given, names, "criterion", varied, categories, own)
+    return parse_weights(given, names, "criterion", counted, categories, own)
 
 
 @attrs.frozen
@@ -85,13 +88,14 @@ class _Criteria:
     names: Sequence[str]
     categories: Sequence[str]
     varied: Bools
+    counted: Bools
     own: Callable[[], TypedWeights | None]
 
     def places(self, name: str) -> list[int]:
         return places_of(name, self.names, "criterion", self.categories)
 
     def others(self, places: Sequence[Sequence[int]]) -> list[int]:
-        return sorted(set(np.flatnonzero(self.varied).tolist()).difference(*places))
+        return sorted(set(np.flatnonzero(self.counted).tolist()).difference(*places))
 
     def in_order(self, order: Order) -> TypedWeights:
         """Those that the order leaves out come after it, by category if it names categories."""
@@ -127,7 +131,7 @@ class _Criteria:
         covered = [j for each in places for j in each]
         if twice := sorted({self.names[j] for j in covered if covered.count(j) > 1}):
             raise InputError(f"{listed(twice)} would get two weights. Name each criterion once.")
-        if others := self.others(places):
+        if others := [j for j in self.others(places) if self.varied[j]]:
             raise InputError(
                 f"The judgments say nothing of {listed([repr(self.names[j]) for j in others])}. "
                 "Add that to them, or leave it out of the table with --ignore."
@@ -135,7 +139,7 @@ class _Criteria:
         own = self.own() if any(len(each) > 1 for each in places) else None
         spread: Floats = np.zeros((len(places), len(self.names)))
         for row, each in zip(spread, map(list, places), strict=True):
-            shares = self.varied[each] * (own.values[each] if own else 1.0)
+            shares = own.values[each] if own else np.ones(len(each))
             row[each] = shares / shares.sum() if shares.any() else 1 / max(len(each), 1)
         return TypedWeights(judgments.weights().values @ spread, judgments=judgments, spread=spread)
 

@@ -47,7 +47,7 @@ def tried(table: DecisionTable, ranker: Ranker) -> Ranking:
     raised = (
         *table.doubts,
         *_winner_has_blank(ranking),
-        *_winner_has_outlier(ranking),
+        *_winner_has_outlier(ranking, ranker),
         *_expert_skipped_leader(ranking),
     )
     doubts = [_with_winners(doubt, table, ranker, winner) for doubt in raised]
@@ -117,7 +117,7 @@ def _winner_has_blank(ranking: Ranking) -> Iterator[Doubt]:
     )
 
 
-def _winner_has_outlier(ranking: Ranking) -> Iterator[Doubt]:
+def _winner_has_outlier(ranking: Ranking, ranker: Ranker) -> Iterator[Doubt]:
     """The winner has a number that is over five times as good as the nearest other."""
     table, rows = ranking.table, np.flatnonzero(ranking.ranks == 1)
     confirmed = set()
@@ -138,13 +138,38 @@ def _winner_has_outlier(ranking: Ranking) -> Iterator[Doubt]:
         if on_scale or (name, j) in confirmed or not _stands_out(numbers, row, function.cost):
             continue
         cell, typed = kind.format_cell(table.columns[j][row]), (f"{name}:{criterion.name}",)
-        yield Doubt(
+        question = (
             f"{as_typed(name)} is first with {cell} for {as_typed(criterion.name)}, which is over "
-            f"{_SLIP_FACTOR} times beyond any other. Is that right?",
-            [Choice("It is right", {"real": typed}), Choice("It is a slip", {"slip": typed})],
-            stops=False,
-            criteria=(criterion.name,),
+            f"{_SLIP_FACTOR} times beyond any other. Is that right?"
         )
+        choices = [Choice("It is right", {"real": typed}), Choice("It is a slip", {"slip": typed})]
+        # A slip is estimated from the item's other cells, which flatters an item that is good
+        # elsewhere. So the number that may have been meant is tried too.
+        meant, winner = _meant(table.columns[j], numbers, row, function.cost), _winner(ranking)
+        other = _winner(ranker(_with_cell(table, j, row, meant)))
+        if other != winner and _winner(ranker(_with_cell(table, j, row, np.nan))) == winner:
+            question += f" With {kind.format_cell(meant)}, {as_typed(other)} would win."
+            reason = f"{name}={cell} for {criterion.name} is a slip"
+            choices.append(Choice(f"It is a slip, so leave {name} out", {"exclude": (reason,)}))
+        yield Doubt(question, choices, stops=False, criteria=(criterion.name,))
+
+
+def _meant(cells: Floats, numbers: Floats, row: int, cost: bool) -> Floats:
+    """A far-out cell with its decimal point moved until it is no longer the best of its column.
+
+    Zero has no point to move, so it becomes the column's worst.
+    """
+    if numbers[row] <= 0:
+        return np.asarray(cells[np.nanargmax(numbers)])
+    others = np.delete(numbers, row)
+    digits = np.log10(np.nanmin(others) if cost else np.nanmax(others)) - np.log10(numbers[row])
+    return np.asarray(cells[row] * 10 ** (np.ceil(min(digits, 300)) if cost else np.floor(digits)))
+
+
+def _with_cell(table: DecisionTable, j: int, row: int, cell: Floats | float) -> DecisionTable:
+    cells = table.columns[j].copy()
+    cells[row] = cell
+    return attrs.evolve(table, columns=(*table.columns[:j], cells, *table.columns[j + 1 :]))
 
 
 def _stands_out(numbers: Floats, row: int, cost: bool) -> bool:

@@ -17,6 +17,7 @@ from ifsclust.criteria.kinds import Kind, kind_of
 from ifsclust.criteria.kinds.yes_no import YesNo
 from ifsclust.criteria.sampling import typical_cells
 from ifsclust.criteria.scaling import (
+    blanks,
     is_constant,
     is_two_valued,
     known_cells,
@@ -52,6 +53,7 @@ class Weighting(Value):
         typed: What the user's list or row said, if the weights came from one.
         warnings: What the user should know about these weights.
         asked: The arguments of `resolve_weights`, by which another table is weighed alike.
+        tied: The places of the criteria that have a stated weight, though all items are equal.
     """
 
     name: str
@@ -59,6 +61,18 @@ class Weighting(Value):
     typed: TypedWeights | None = None
     warnings: tuple[str, ...] = ()
     asked: tuple[Data, Entropy | None, str] = attrs.field(default=(None, None, "auto"), eq=False)
+    tied: tuple[int, ...] = ()
+
+    @property
+    def for_grouping(self) -> Weights:
+        """The weights without the tied criteria, which earn points but tell no items apart."""
+        if not self.tied:
+            return self.weights
+        shares = self.weights.values.copy()
+        shares[list(self.tied)] = 0
+        if not shares.any():
+            raise InputError("Every criterion that has weight is constant; give weight to another.")
+        return Weights(shares, self.weights.entropies, self.weights.names)
 
 
 class _Measured(NamedTuple):
@@ -86,7 +100,9 @@ def weigh(
     entropy: Entropy | None = None,
     **stated: Unpack[TableKeywords],
 ) -> Weights:
-    """The weight and entropy of each criterion. One on which all items are equal gets weight 0.
+    """The weight and entropy of each criterion.
+
+    One on which all items are equal keeps a stated weight, but gets none from a formula.
 
     Args:
         table: From `read_table`, or a data frame, a matrix or an array.
@@ -130,12 +146,14 @@ def resolve_weights(
             if name == OWN
             else _from_table(table, varied)
         )
-        if not (shares := typed.values * varied).any():
-            raise InputError("Every criterion that has weight is constant; give weight to another.")
+        shares = typed.values * [not blanks(cells).all() for cells in table.columns]
+        if not shares.any():
+            raise InputError("Every criterion that has weight is blank; give weight to another.")
     shares = shares if shares.any() else varied.astype(float)
     weights = Weights(shares, measured.entropies, names)
     warnings = all_spelled(_warnings(table, name, weights.values, typed))
-    return Weighting(name, weights, typed, warnings, (given, entropy, default))
+    tied = tuple(np.flatnonzero((shares > 0) & ~varied).tolist())
+    return Weighting(name, weights, typed, warnings, (given, entropy, default), tied)
 
 
 def _warnings(

@@ -48,6 +48,9 @@ def _upsets(weights: WeightRange) -> Iterator[tuple[float, str]]:
         if rival is not None:
             places = 1 if abs(end - weights.weight) < 0.02 or end < 0.02 else 0
             moved = f"{side} {end:.{places}%}, not {weights.weight:.{places}%}"
+            if abs(end - weights.weight) < 0.001:
+                way = "less" if side == "under" else "more"
+                moved = f"even slightly {way} than its {weights.weight:.1%}"
             yield abs(end - weights.weight), f"{rival} wins if {weights.name} weighs {moved}."
 
 

@@ -39,7 +39,7 @@ def test_weights_as_text_and_as_json(run):
     result = json.loads(run("weights", "-", "--weights", "entropy", "--json", stdin=source).stdout)
     assert [c["weight"] for c in result["criteria"]] == pytest.approx([5 / 11, 6 / 11, 0])
     assert [column["name"] for column in result["ignored"]] == ["note"]
-    shown = run("weights", "-", "--weights", "x=3,sold=1,flat=1", stdin=source).stdout
+    shown = run("weights", "-", "--weights", "x=3,sold=1", stdin=source).stdout
     assert ["x", "number", "0.1667", "0.7500"] in map(str.split, shown.splitlines())
     assert "Weight 0, since all items are equal there: flat." in shown
 

@@ -66,7 +66,8 @@ def test_stated_weights(own, stated, expected):
 @given(st.lists(st.integers(1, 20), min_size=4, max_size=4), st.integers(0, 3), st.booleans())
 def test_giving_a_criterion_the_weight_that_it_has_changes_nothing(own, j, as_share):
     weight = f"{100 * own[j] / sum(own)}%" if as_share else own[j]
-    found = ic.rank(table(weights=",".join(map(str, own))), weights=f"{'abcd'[j]}={weight}")
+    rated = table(weights=",".join(map(str, own)))
+    found = ic.rank(rated, weights=f"{'abcd'[j]}={weight}", amount="a,b,c,d")
     assert found.weights.values == pytest.approx(np.array(own) / sum(own))
 
 
@@ -138,7 +139,8 @@ def test_acceptability_of_a_ranking(stated, firsts, sentence, stability):
 def test_acceptability_does_not_depend_on_the_order_of_the_columns(method, stated):
     frame = pl.read_csv(io.StringIO(PLAIN))
     tables = (
-        ic.DecisionTable.from_frame(x, cost="none") for x in (frame, frame[:, [0, 3, 1, 4, 2]])
+        ic.DecisionTable.from_frame(x, cost="none", amount="a,b,c,d")
+        for x in (frame, frame[:, [0, 3, 1, 4, 2]])
     )
     one, other = (ic.rank(x, method, weights=stated, stability=30).acceptability for x in tables)
     assert one.shares == pytest.approx(other.shares)

@@ -155,7 +155,7 @@ def test_percentages_may_be_marks():
 
 @pytest.mark.parametrize("header", ["price,size,age", "price,size,age (cost)"])
 def test_each_choice_of_directions_works(header):
-    text = f"name,{header} / a,300,20,31 / b,400,45,22 / c,350,30,40"
+    text = f"name,{header} / a,300,200,31 / b,400,450,22 / c,350,300,40"
     (doubt,) = doubts_of(read(text))
     assert doubt.choices[0].arguments == ["--cost", "price"]
     assert len(doubt.choices) == (4 if "(cost)" in header else 8)

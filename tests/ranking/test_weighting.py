@@ -147,7 +147,7 @@ def test_percentages_must_be_of_one_whole(weights):
 
 
 def test_a_percentage_holds_in_a_ranking_beside_a_category():
-    rated = read("name,x,y,make / a,10,30,p / b,20,15,q", category="make", cost="none")
+    rated = read("name,x,y,make / a,100,300,p / b,200,150,q", category="make", cost="none")
     assert ic.rank(rated, weights="x=60%").weights.values == pytest.approx([0.6, 0.4, 0])
 
 

@@ -236,7 +236,7 @@ def test_notes_tell_of_readings_that_may_surprise():
 
 def test_a_word_of_a_header_is_offered_before_a_chance_likeness():
     with pytest.raises(ic.InputError, match="Did you mean 'Price per night'"):
-        read("name,Service,Price per night / a,1,2 / b,3,4", cost="price")
+        read("name,Service,Price per night / a,1,2 / b,3,4", ignore="price")
 
 
 def test_milli_is_not_mega():

@@ -15,7 +15,7 @@ from ifsclust.criteria.kinds import KINDS
 from ifsclust.criteria.kinds.number import CURRENCY, MULTIPLES, is_fraction, parse_numbers, unit_key
 from ifsclust.criteria.kinds.text import as_text
 from ifsclust.criteria.scaling import known_cells
-from ifsclust.errors import InputError, listed, suggestion
+from ifsclust.errors import InputError, suggestion
 from ifsclust.labels import fold, folded
 from ifsclust.values import Floats
 
@@ -123,20 +123,16 @@ def find_subject(name: str, sign: str, table: Table) -> Subject:
     that only one column's name contains.
     """
     roles = _roles(table)
+    headers = table.original.columns or [role.name for role in roles]
     try:
-        role = roles[find_role(name, roles, table.original.columns or [r.name for r in roles])]
+        role = roles[find_role(name, roles, headers)]
     except InputError:
         key, criteria = fold(name), table.criteria
         if key == _SCORE:
             return Subject(_SCORE, points=tuple(range(len(criteria))))
         if under := [j for j, criterion in enumerate(criteria) if fold(criterion.category) == key]:
             return Subject(criteria[under[0]].category, points=tuple(under))
-        having = [each for each in roles if f" {key} " in f" {fold(each.name)} "]
-        if len(having) > 1:
-            raise InputError(f"{name!r} is in {listed([repr(r.name) for r in having])}.") from None
-        if not having:
-            raise
-        role = having[0]
+        role = roles[find_role(name, roles, headers, by_word=True)]
     ordered = role.kind in KINDS and KINDS[role.kind].ordered
     is_label = role.job not in ("criterion", "ignored") and sign in ("=", "!=")
     return Subject(role.name, as_text=sign == "contains" or is_label or not ordered)

@@ -17,7 +17,24 @@ from ifsclust.values import Floats
 TOPIC = "directions"
 
 # Amounts of which less is usually better. Such a word only puts a choice first.
-COST_WORDS = r"\b(?:price|cost|fee|time|defect|error|complaint|return|incident|deliverie)s?\b"
+COST_WORDS = (
+    r"\b(?:price|cost|fee|spend|expense|tco|rent|time|delay|downtime|latency|distance|emission"
+    r"|defect|error|failure|complaint|return|incident|deliverie"
+    r"|prix|co[uû]t|tarif|d[ée]lai|precio|cost[eo]|plazo|pre[cç]o|custo|prazo|prezz[oi]|costi"
+    r"|prijs|levertijd|pris|cena|koszt|fiyat|maliyet|harga|biaya|jarak|цена|стоимость|срок)s?\b"
+    r"|(?:preise?|kosten|lieferzeit|dauer)\b"
+    r"|[报单总售]价|价格|成本|费用|交货期|交期|工期|価格|費用|納期|가격|비용"
+)
+# Less is better on these too, but they are marks as often as amounts.
+_RISK_WORDS = r"\b(?:risk|risque|riesgo|risco|rischio|risico|effort)s?\b|risiko\b|риск|风险"
+_CURRENCY = r"[$€£¥₹₽₩]|\b(?:usd|eur|gbp|chf|jpy|cny|inr|aud|cad|sek|nok|dkk|pln|brl|kr|zł)\b"
+# These turn a cost's word or a currency around, as in "on-time", "cost savings" and "revenue ($)".
+_GAIN_WORDS = (
+    r"\b(?:(?:on|up|run|battery|life) time|return on|(?:annual|expected) return|saving|reduction"
+    r"|discount|rebate|free|revenue|sale|turnover|profit|margin|income|salary|salarie|benefit|npv"
+    r"|management|mitigation|control|umsatz|gewinn|ingreso|venta|receita|ricavi)s?\b"
+)
+_SCORE_WORDS = r"\b(?:score|rating|point|mark)s?\b"
 # "Min.Price", "unit price" and "price 2024" are all prices.
 _QUALIFIER = r"min|max|avg|mean|average|total|unit|net|gross|list|base|old|new|per|of|[0-9]+"
 # "C1" and "Criterion 2" say nothing of what they measure.
@@ -32,9 +49,10 @@ def missing_directions(names: Sequence[str], criteria: Sequence[Criterion]) -> D
     """The doubt about these criteria, which would count in a ranking but have no direction."""
     question = (
         "Cannot rank without knowing whether more or less is better on: "
-        f"{listed(names, most=20)}. On which is less better? --cost COLS takes any list."
+        f"{listed(names, most=20)}. On which is less better? If no choice fits, name any "
+        "columns with --cost COLS, separated by commas."
     )
-    likely = tuple(name for name in names if re.search(COST_WORDS, fold(name)))
+    likely = tuple(c.name for c in criteria if c.name in names and _is_likely_cost(c))
     each = [*combinations(names, 1), *combinations(names, 2)] if len(names) <= 3 else []
     choices = []
     for costs in dict.fromkeys([likely, (), *each, tuple(names)]):
@@ -48,6 +66,13 @@ def missing_directions(names: Sequence[str], criteria: Sequence[Criterion]) -> D
             keywords = {"benefit": tuple(names)} if marked else {"cost": ("none",)}
             choices.append(Choice(f"More is better on {listed(names)}", keywords))
     return Doubt(question, choices, criteria=tuple(names), topic=TOPIC)
+
+
+def _is_likely_cost(criterion: Criterion) -> bool:
+    """A score for price is a benefit, but a score for risk is usually still a risk."""
+    header = fold(f"{criterion.name} {criterion.unit}")
+    costly = re.search(f"{COST_WORDS}|{_CURRENCY}", header) and not re.search(_SCORE_WORDS, header)
+    return bool(costly or re.search(_RISK_WORDS, header)) and not re.search(_GAIN_WORDS, header)
 
 
 def lookalikes(

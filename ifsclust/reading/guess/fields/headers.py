@@ -13,9 +13,11 @@ from ifsclust.reading.guess.fields.column_pairs import header_weights
 from ifsclust.reading.guess.words import direction_word
 from ifsclust.reading.sheet import Sheet
 
+OUT_OF = r"(?:/|\b(?:out of|sur|von|de|sobre|su|van|из) )"
 # "Quality /10", "Quality (max 10)" and "Quality, 10 points" each give a top.
 _TOP_IN_HEADER = (
-    r"(?i)(?:(?P<slash>/|out of)|\bmax(?:imum|\.)?:?) ?([0-9]{1,3})(?: ?(?:pts|points|marks))?\W*$"
+    rf"(?i)(?:(?P<slash>{OUT_OF})|\bmax(?:imum|\.)?:?) ?"
+    r"([0-9]{1,3})(?: ?(?:pts|points|marks))?\W*$"
     r"|\b([0-9]{1,3}) ?(?:pts|points|marks)\W*$"
 )
 _WEIGHT_IN_LABEL = r"(?i)([0-9][0-9.,]* ?%)|([0-9]+) ?(?:pts|points|marks)"

@@ -19,11 +19,18 @@ from ifsclust.criteria.value_scale import MANY_ITEMS, ValueScale, as_keywords, d
 from ifsclust.doubts import Choice, Doubt
 from ifsclust.labels import fold
 from ifsclust.reading.guess.fields.directions import COST_WORDS
+from ifsclust.reading.guess.fields.headers import OUT_OF
 from ifsclust.values import Floats
 
 TOPIC = "scales"
 
-_STATED = r"(?:[(\[] ?([01]) ?(?:-|–|to|\.\.) ?|out of |/ ?)([3-9]|10|20|100)\b ?[)\]]?$"
+# "fit (1-5)", "fit (grade 1 to 6)", "fit out of 10" and "fit /20" each state a scale.
+_STATED = (
+    r"(?:[(\[](?:[^\d()\[\]]*[ :])?([01]) ?(?:-|–|\.\.|to|bis|à|a|tot|до) ?"
+    rf"|{OUT_OF} ?)([3-9]|10|20|100)\b ?[)\]]?$"
+)
+# Marks out of these are too rare to be proposed unless they are stated, but they are tried.
+_RARER_TOPS = (20, 25, 30, 40, 50)
 _UNITS = (
     r"\b(?:minutes|hours|hrs|days|weeks|months|years|yrs|kg|km|cm|mm|gb|tb|usd|eur|gbp|count|qty"
     r"|age|number of|no\.? of)\b|[$€£¥₹]|[(\[](?:h|g|m|l|s|w|kw|kwh|ghz|mb)[)\]]"
@@ -147,8 +154,19 @@ def _readings(
         readings = _possible(countable, weighted, alone)
         readings.sort(key=lambda tops: _evidence(tops, benefits, stated), reverse=True)
     readings = _with_costs(readings, costs, stated)
+    if not certain:
+        readings += _on_rarer_scales(benefits, next(filter(None, readings), {}))
+    # A column on which all items are equal is no evidence, but is on the scale of those beside it.
+    tied = {
+        j: column
+        for j, column in unitless.items()
+        if j not in varied and (criteria[j].direction != "cost" or _cost_like_marks(column))
+    }
+    for tops in readings:
+        top = max([*tops.values(), *stated], default=0)
+        tops |= {j: top for j, column in tied.items() if top and column.fits(top)}
     places = sorted({j for tops in readings for j in tops})
-    return [{criteria[j].name: _scale(j, tops, columns) for j in places} for tops in readings]
+    return [{criteria[j].name: _scale(j, tops, unitless) for j in places} for tops in readings]
 
 
 def _in_header(criterion: Criterion, cells: Floats) -> ValueScale | None:
@@ -198,6 +216,21 @@ def _possible(benefits: Columns, weighted: bool, alone: bool) -> list[Tops]:
     return [*filter(None, [*found, own]), {}]
 
 
+def _on_rarer_scales(benefits: Columns, others: Tops) -> list[Tops]:
+    """Readings in which columns that end between 10 and 50 are marks, beside the `others`.
+
+    In one, each has the nearest top above it. In the other, they share the highest of those.
+    """
+    own = {
+        j: top
+        for top in reversed(_RARER_TOPS)
+        for j, column in benefits.items()
+        if column.fits(top) and column.greatest > 10 and column.round and not column.measured
+    }
+    shared = dict.fromkeys(own, max(own.values(), default=0))
+    return [others | tops for tops in ([own] if own == shared else [shared, own]) if tops]
+
+
 def _evidence(tops: Tops, benefits: Columns, stated: list[int]) -> tuple[int, int]:
     """How many columns reach the one scale of this reading, and how many are on it.
 
@@ -234,15 +267,16 @@ def _with_costs(readings: list[Tops], costs: Columns, stated: list[int]) -> list
         and (column.whole or (shared and not column.measured))
     }
     likely = {
-        j: top
-        for j, top in possible.items()
-        if top == shared < 100
-        and costs[j].whole
-        and (re.search(_MARK_WORDS, costs[j].header) or not re.search(COST_WORDS, costs[j].header))
+        j: top for j, top in possible.items() if top == shared < 100 and _cost_like_marks(costs[j])
     }
     first = readings[0] | likely if readings[0] == marked else readings[0]
     found = [first, *readings, marked | possible]
     return [tops for at, tops in enumerate(found) if tops not in found[:at]]
+
+
+def _cost_like_marks(column: _Column) -> bool:
+    priced = re.search(COST_WORDS, column.header) and not re.search(_MARK_WORDS, column.header)
+    return column.whole and not priced
 
 
 def _scale(j: int, tops: Tops, columns: Columns) -> ValueScale:
