@@ -80,7 +80,7 @@ def weigh(version: Version, query: Query) -> dict[str, Any]:
         used = "kept"
     else:
         used = "order" if " > " in str(stated) else "typed"
-    found |= {"shares": shares, "how": query.get("how", used)}
+    found |= {"shares": shares, "how": query.get("how", used), "used": used}
     found["costs"] = [each.name for each in table.criteria if each.direction == "cost"]
     if found["how"] == "pairs" and len(shares) > 1:
         given = {k: x for k, x in version.comparisons.items() if shares.keys() >= set(k)}

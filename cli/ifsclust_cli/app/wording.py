@@ -79,6 +79,11 @@ def condition(text: str) -> str:
     return re.sub(r" ([<>!]?=|[<>]) ", lambda sign: f" {SIGNS[sign[1]]} ", text)
 
 
+def tenths(number: float) -> str:
+    """Halves round up, as in the report and in a spreadsheet."""
+    return f"{number + 1e-9:.1f}"
+
+
 def stage(progress: ic.Progress) -> str:
     doing = progress.stage.replace("choosing c", "trying numbers of groups").capitalize()
     return f"{doing}: {progress.done} of {progress.total}" if progress.total else doing

@@ -3,6 +3,7 @@
 
 const find = (selector, root = document) => root.querySelector(selector);
 const [notice, job] = [find("#alert"), find("#job")];
+const UNSENT = "form[data-unsent]";
 const QUIET_MS = 400;
 const TYPING_MS = 250;
 let queue = Promise.resolve();
@@ -64,6 +65,9 @@ function enqueue(work) {
   });
 }
 
+/** A form is told from the others by its hidden fields, which say what it changes. */
+const purpose = (form) => [...form.querySelectorAll("[type=hidden]")].map((x) => x.value).sort();
+
 /** Shows a page. While the user types, only the parts that follow from the typing are replaced. */
 async function show(response, { focus, partly } = {}) {
   const next = new DOMParser().parseFromString(await response.text(), "text/html");
@@ -76,8 +80,13 @@ async function show(response, { focus, partly } = {}) {
   const scrolled = all("[data-scrolls]").map((each) => [each.id, each.scrollLeft, each.scrollTop]);
   const opened = all("details[id][open]").map((each) => each.id);
   const active = moved ? "" : document.activeElement.id;
+  const unsent = new Map(all(UNSENT).map((form) => [purpose(form).join(), form]));
   for (const part of partly ? all("[data-follows]") : [find("#page")]) {
     part.replaceWith(next.getElementById(part.id) ?? part);
+  }
+  for (const form of all("form")) {
+    const filled = unsent.get(purpose(form).join());
+    if (filled && filled !== form) form.replaceWith(filled);
   }
   if (partly) return;
   for (const id of opened) document.getElementById(id)?.setAttribute("open", "");
@@ -88,32 +97,51 @@ async function show(response, { focus, partly } = {}) {
   target.focus({ preventScroll: target.matches("main") });
 }
 
-function visit(address, { keep = true, focus } = {}) {
-  enqueue(async (send) => show(await send(current(address, keep)), { focus }));
+function visit(address, keep) {
+  enqueue(async (send) => show(await send(current(address, keep))));
+}
+
+async function post(send, form, body) {
+  const url = new URL(form.getAttribute("action") ?? "", location.href);
+  const response = await send(url, { method: "POST", body }).catch((error) => {
+    // A menu must not go on showing a choice that was cancelled or refused.
+    if ("atOnce" in form.dataset) form.reset();
+    throw error;
+  });
+  delete form.dataset.unsent;
+  await show(response, { partly: "live" in form.dataset });
 }
 
 function submit(form, submitter) {
   const body = new FormData(form, submitter);
-  const partly = "live" in form.dataset;
+  enqueue((send) => post(send, form, body));
+}
+
+/** Makes what is on the screen count. A form that is half filled in, or refused, throws. */
+async function sendUnsent(send) {
+  for (const form of document.querySelectorAll(UNSENT)) {
+    const typed = [...form.querySelectorAll("input:not([type=hidden])")].some((x) => x.value);
+    if (form.checkValidity()) await post(send, form, new FormData(form));
+    else if (typed && !form.reportValidity()) throw new Error("Finish this entry, or empty it.");
+  }
+}
+
+function follow(link) {
   enqueue(async (send) => {
-    const url = new URL(form.getAttribute("action") ?? "", location.href);
-    const response = await send(url, { method: "POST", body }).catch((error) => {
-      // A menu must not go on showing a choice that was cancelled or refused.
-      if ("atOnce" in form.dataset) form.reset();
-      throw error;
-    });
-    await show(response, { partly });
+    if (link.pathname !== location.pathname) await sendUnsent(send);
+    // Undo names its version. Any other link goes to the latest, which may be newer than the link.
+    const response = await send(current(link.href, link.id === "undo"));
+    if (link.download) save(await response.blob(), link.download);
+    else await show(response, { focus: link.dataset.opens });
   });
 }
 
-function download({ href, download: name }) {
-  enqueue(async (send) => {
-    const link = document.createElement("a");
-    link.href = URL.createObjectURL(await (await send(current(href))).blob());
-    link.download = name;
-    link.click();
-    setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
-  });
+function save(content, name) {
+  const link = document.createElement("a");
+  link.href = URL.createObjectURL(content);
+  link.download = name;
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }
 
 /** Sends what was typed but is still waiting for a pause. */
@@ -126,6 +154,8 @@ function flush() {
 }
 
 document.addEventListener("input", ({ target }) => {
+  target.closest("form:has([name=change])")?.setAttribute("data-unsent", "");
+  if (target.id === "column") find("#value").placeholder = target.selectedOptions[0].dataset.hint;
   const form = target.closest("form[data-live], form[data-at-once]");
   if (typing?.form !== form) flush();
   if (!form) return;
@@ -133,6 +163,8 @@ document.addEventListener("input", ({ target }) => {
   typing = { form, timer: setTimeout(flush, target.type === "radio" ? 0 : TYPING_MS) };
   count(0);
 });
+
+document.addEventListener("reset", ({ target }) => target.removeAttribute("data-unsent"));
 
 document.addEventListener("submit", (event) => {
   event.preventDefault();
@@ -152,8 +184,7 @@ document.addEventListener("click", async (event) => {
   } else if (link) {
     event.preventDefault();
     flush();
-    if (link.download) download(link);
-    else visit(link.href, { focus: link.dataset.opens });
+    follow(link);
   }
 });
 
@@ -168,6 +199,6 @@ find("button", notice).addEventListener("click", () => say(""));
 find("button", job).addEventListener("click", () => cancel());
 
 // Back goes to an earlier step, and keeps the changes that were made since.
-addEventListener("popstate", () => visit(location.href, { keep: false }));
+addEventListener("popstate", () => visit(location.href, false));
 const returning = performance.getEntriesByType("navigation")[0]?.type === "back_forward";
-if (location.pathname !== "/") visit(location.href, { keep: !returning });
+if (location.pathname !== "/") visit(location.href, !returning);

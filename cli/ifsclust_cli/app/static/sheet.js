@@ -15,7 +15,10 @@ function mark(inside) {
 function offer(area) {
   const form = document.querySelector("#choosing");
   form.hidden = false;
-  if (area) form.elements.area.value = area;
+  if (area) {
+    form.elements.area.value = area;
+    form.dataset.unsent = "";
+  }
   form.querySelector(area ? "button" : "#area").focus();
 }
 
