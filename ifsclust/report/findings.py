@@ -99,7 +99,12 @@ def _of_ranking(answer: Answer, ranking: Ranking, most: int) -> Iterator[Finding
         yield Finding("answer", "Winner", about)
     yield Finding("answer", "Why", [say.why_first(ranking)])
     unstated = weight_sentences.open_weights(ranking) if alone else []
-    yield Finding("answer", "How safe", [say.safety(ranking), *unstated, *say.wins(ranking)])
+    leaders = answer.table.names.gather(ranking.order[:2])
+    missed = answer.marks.missed(leaders) if answer.marks else []
+    yield Finding(
+        "answer", "How safe", [say.safety(ranking), *missed, *unstated, *say.wins(ranking)]
+    )
+    yield Finding("answer", "Benchmark", say.best_excluded(ranking))
     yield Finding("check", "First", weight_sentences.central_weights(ranking, min(most, 5)))
     yield Finding("check", "Committee", weight_sentences.committee(ranking))
     yield Finding("basis", "Weights" if alone else "Ranked by", say.weights(ranking))

@@ -30,6 +30,11 @@ def out_of_100(score: float) -> str:
     return as_points(tenths(score))
 
 
+def percent(share: float, places: int = 1) -> str:
+    """A weight as text. Halves round up, as they do in the page's sliders."""
+    return f"{share + 1e-11:.{places}%}"
+
+
 def score_text(ranking: Ranking, score: float) -> str:
     """Points are out of 100. Any other method keeps the scale on which papers give it."""
     if np.isnan(score):

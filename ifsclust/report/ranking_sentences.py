@@ -13,7 +13,7 @@ from ifsclust.ranking.methods import ROUNDING
 from ifsclust.ranking.points import ValueFunction
 from ifsclust.ranking.result import Difference, Ranking
 from ifsclust.ranking.sensitivity import WeightRange
-from ifsclust.report.points import margin, score_text
+from ifsclust.report.points import margin, percent, score_text
 from ifsclust.table import DecisionTable
 from ifsclust.values import Floats
 
@@ -47,10 +47,10 @@ def _upsets(weights: WeightRange) -> Iterator[tuple[float, str]]:
     ):
         if rival is not None:
             places = 1 if abs(end - weights.weight) < 0.02 or end < 0.02 else 0
-            moved = f"{side} {end:.{places}%}, not {weights.weight:.{places}%}"
+            moved = f"{side} {end:.{places}%}, not {percent(weights.weight, places)}"
             if abs(end - weights.weight) < 0.001:
                 way = "less" if side == "under" else "more"
-                moved = f"even slightly {way} than its {weights.weight:.1%}"
+                moved = f"even slightly {way} than its {percent(weights.weight)}"
             yield abs(end - weights.weight), f"{rival} wins if {weights.name} weighs {moved}."
 
 
@@ -61,6 +61,30 @@ def directions(ranking: Ranking) -> list[str]:
     more, less = ([c.name for c in amounts if c.direction == way] for way in ("benefit", "cost"))
     said = f"Less is better on {listed(less)}, and more on {listed(more)}."
     return [said] if more and less else []
+
+
+def best_excluded(ranking: Ranking) -> list[str]:
+    """Where an excluded item had the best amount, its exclusion has changed the others' points."""
+    excluded, found = ranking.table.excluded, []
+    if ranking.method != "points" or not len(excluded):
+        return []
+    for j, function in ranking.value_functions.items():
+        if ranking.weights.values[j] and function.rule in ("ratio", "offset", "min-max"):
+            amounts = kind_of(function.criterion).score(excluded.columns[j])
+            lead = function.low - amounts if function.cost else amounts - function.high
+            if (lead > 0).any():
+                found.append((j, function, int(np.nanargmax(lead))))
+    if not found:
+        return []
+    (j, function, row), *others = sorted(found, key=lambda x: -ranking.weights.values[x[0]])
+    end, best = (function.low, "least") if function.cost else (function.high, "greatest")
+    said = (
+        f"{function.criterion.name} is scored against the {best} among those who compete "
+        f"({end:,.10g}), and not against that of {excluded.names[row]}, which is excluded "
+        f"({float(kind_of(function.criterion).score(excluded.columns[j])[row]):,.10g})."
+    )
+    alike = listed([each.criterion.name for _, each, _ in others])
+    return [f"{said} An excluded item was also best on {alike}." if others else said]
 
 
 def wins(ranking: Ranking) -> list[str]:
@@ -94,7 +118,9 @@ def lead(ranking: Ranking, difference: Difference) -> str:
 def shares(criteria: Sequence[Criterion], values: Floats, places: int = 1) -> str:
     """As in "price 40.0%, quality 35.0%", the largest first."""
     order = np.argsort(-values.round(9), kind="stable")[:12]
-    return listed([f"{criteria[j].name} {values[j]:.{places}%}" for j in order], 12, len(values))
+    return listed(
+        [f"{criteria[j].name} {percent(values[j], places)}" for j in order], 12, len(values)
+    )
 
 
 def weights(ranking: Ranking) -> list[str]:

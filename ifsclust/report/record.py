@@ -77,6 +77,19 @@ class Marks:
             for item, expert in self.absences[:most].tolist()
         ]
 
+    def missed(self, items: pl.Series) -> list[str]:
+        """A sentence for each of these items that some expert did not mark."""
+        said = []
+        for item in self.names.is_in(items.implode()).arg_true():
+            if absent := [
+                self.panel.experts[k] for k in self.absences[self.absences[:, 0] == item, 1]
+            ]:
+                name = self.names[item]
+                said.append(
+                    f"{listed(absent)} did not mark {name}, so only the others' marks count there."
+                )
+        return said
+
     def word(self, row: int, j: int) -> str:
         """One mark, as it was typed. Empty if it is blank."""
         criterion, cell = self.panel.criteria[j], self.panel.columns[j][row]

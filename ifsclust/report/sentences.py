@@ -82,7 +82,7 @@ def certainty(grouping: Grouping) -> str:
     verdict = {
         True: "The groups stand out from chance.",
         False: "Tables with no structure split about as well, so do not rely on these groups.",
-        None: "Too few items to tell these groups from chance.",
+        None: "With so few items, these groups may be a coincidence.",
     }[grouping.clear_groups]
     if grouping.partition.data.distances is not None:
         verdict = "Groups from distances alone are not tested against chance."
@@ -90,6 +90,8 @@ def certainty(grouping: Grouping) -> str:
     if silhouette is None or grouping.clear_groups is False:
         return verdict
     # The limits are those of Kaufman and Rousseeuw for the silhouette.
+    if silhouette > 0.5 and grouping.clear_groups is None:
+        return f"{verdict} Even so, they differ clearly."
     if silhouette > 0.5:
         return f"{verdict} They lie well apart."
     if silhouette > 0.25:

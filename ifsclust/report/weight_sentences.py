@@ -17,10 +17,12 @@ def open_weights(ranking: Ranking) -> list[str]:
         return []
     row, found = int(ranking.order[0]), ranking.acceptability
     share = winners_share(ranking) if found is None else float(found.shares[row, 0])
-    wins = f"{ranking.table.names[row]} wins under {_share(share)} of"
+    wins = f"{ranking.table.names[row]} wins {_share(share)} of the time"
     if ranking.resolved.name == "auto":
-        return [f"No weights were stated. {wins} all possible weights."]
-    return [f"{wins} the weights that fit what was stated."]
+        return [f"No weights were stated. With weights picked at random, {wins}."]
+    return [
+        f"The exact weights were left open. With random ones that respect your priorities, {wins}."
+    ]
 
 
 def central_weights(ranking: Ranking, most: int = 3) -> list[str]:
@@ -51,7 +53,9 @@ def agreement(judgments: Judgments) -> list[str]:
     members = sorted(judgments.by_member)
     rows = np.array([judgments.by_member[member].values for member in members]).round(6)
     gap, name = max(zip(np.ptp(rows, axis=0), judgments.criteria, strict=True))
-    said = [f"Agreement on the criteria's order is {concordance:.2f} out of 1 (Kendall's W)."]
+    said = [
+        f"Agreement on the criteria's order is {concordance:.2f}, where 0 is none and 1 is full."
+    ]
     if gap >= 0.005:
         own = rows[:, judgments.criteria.index(name)]
         low, high = (f"{own[k]:.0%} ({members[k]})" for k in (own.argmin(), own.argmax()))

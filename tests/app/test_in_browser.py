@@ -97,6 +97,46 @@ def test_the_tender_by_keyboard(user, run, cases, tmp_path):
     assert scores["Evergreen"] is scores["Fenwick & Co"] is None
 
 
+def test_what_is_on_the_screen_counts_when_the_user_moves_on(user, browser, cases):
+    choose_file(user, cases / "awards/tender.xlsx")
+    while user.texts(".question.open"):
+        user.click(".question.open button")
+    user.click("#next")
+    assert user.texts("#column option")[:2] == ["Overall score, in %", "Score on Technical, in %"]
+    user.choose("#column", "1.2 Staffing")
+    assert user.find("#value").get_attribute("placeholder") == "as in the sheet"
+
+    # An entry that is refused, or half filled in, keeps the user on the step.
+    user.type("#value", "99")
+    user.click("#next")
+    assert "No item meets" in user.find("#alert").text
+    assert ["422" in entry["message"] for entry in browser.get_log("browser")] == [True]
+    user.choose("#column", "Technical")
+    assert user.find("#value").get_attribute("placeholder") == "such as 60"
+    user.type("#value", "60")
+    user.type("#item", "Alpha FM")
+    user.click("#how-typed")
+    assert user.find("#item").get_attribute("value") == "Alpha FM"
+    user.click("#next")
+    assert "Finish this entry" in user.find("#alert").text
+    user.find("#item").clear()
+    user.click("#step-decide")
+    # Without Delta Clean, Alpha has 46.3 + 40 * 465 / 488 points, and Bravo 49.6 + 40 * 465 / 545.
+    assert report_text(user, "h1") == ["Alpha FM ranks first"]
+
+
+def test_a_tick_and_an_unchanged_order_count(user):
+    user.type("#cells", "van,load,noise\nAce,300,160\nBay,600,640\nCab,150,320")
+    user.click("#use-cells")
+    user.click("[name=cost][value=noise]")
+    user.click("#next")
+    assert user.texts(".shares th") == ["load", "noise\nless is better"]
+    user.click("#how-order")
+    user.click("#step-check")
+    # An order of two gives 3/4 and 1/4. Bay has all the points for load, and 1/4 for noise.
+    assert user.texts(".leaders td:last-child")[:2] == ["81.3", "62.5"]
+
+
 def test_a_messy_workbook_is_corrected_with_the_mouse(user, run, tmp_path):
     book = openpyxl.Workbook()
     book.active.append(["Van tender, spring"])

@@ -99,6 +99,17 @@ def test_a_must_have_that_spoils_the_table_is_refused(client):
     assert len(client.leaders()) == 2
 
 
+def test_the_tender_shows_each_question_on_its_sheet_and_notes_in_whole_words(client, cases):
+    client.open(cases / "awards/tender.xlsx")
+    answer(client, "6 sheets")
+    answer(client, "less is better")
+    assert "No bid" in client.page
+    assert 'aria-current="page">Pricing' in client.page
+    answer(client, "Leave")
+    assert "Took the criteria&#39;s weights from" in client.page
+    assert "unless" not in client.page
+
+
 def test_classes_gather_conditions_and_keep_the_rest_last(client, repeated):
     client.open(VANS)
     client.go("decide")

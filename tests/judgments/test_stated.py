@@ -115,9 +115,13 @@ def test_one_weight_leaves_the_winner(run, cases):
 @pytest.mark.parametrize(
     ("stated", "firsts", "sentence"),
     [
-        (None, [0.4, 0.2, 0.4], r"No weights were stated\. B wins under about (19|20|21)% of all"),
-        ("a>b", [0.8, 0.2, 0], r"A wins under about (79|80|81)% of the weights that fit"),
-        ("a=50..70%", [0.5, 0.5, 0], r"wins under about (4[89]|5[012])%"),
+        (
+            None,
+            [0.4, 0.2, 0.4],
+            r"were stated\. .* at random, B wins about (19|20|21)% of the time",
+        ),
+        ("a>b", [0.8, 0.2, 0], r"your priorities, A wins about (79|80|81)% of the time"),
+        ("a=50..70%", [0.5, 0.5, 0], r"wins about (4[89]|5[012])%"),
         ("a=95%", [1, 0, 0], None),
     ],
 )
@@ -232,7 +236,7 @@ def test_each_members_winner_among_compared_items(run, cases, tmp_path):
 
 def test_how_safe_says_that_no_weights_were_stated(run, examples):
     said = run("rank", "-", stdin=THREE).stdout
-    assert re.search(r"No weights were stated\. B wins under about (19|20|21)% of all", said)
+    assert re.search(r"were stated\. .* at random, B wins about (19|20|21)% of the time", said)
     assert "No weights were" not in run("rank", "-", "--weights", "equal", stdin=THREE).stdout
     said = run("rank", examples / "suppliers.csv", "--weights", examples / "committee.csv").stdout
     assert "Birch for Finance" in said

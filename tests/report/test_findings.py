@@ -136,3 +136,29 @@ def test_long_names_that_differ_in_the_middle_stay_apart(tmp_path):
 def test_no_two_names_are_cut_to_the_same_text(middles):
     names = [f"{'a' * 30}{middle}{'a' * 30}" for middle in middles]
     assert len(set(shortened_apart(names, 22))) == len(names)
+
+
+def said(ranking, label):
+    found = findings(Answer.of(ranking, ""), 5)
+    return " ".join(line for each in found if each.label == label for line in each.lines)
+
+
+def test_the_findings_say_when_an_exclusion_moves_the_least_price(cases, tmp_path):
+    """Delta Clean bid 252,000, and Castell 465,000. Estates stood aside from Bravo Services."""
+    tender = cases / "awards/tender.xlsx"
+    ranking = ic.rank(ic.read_table(tender, assume=True))
+    assert said(ranking, "Benchmark") == ""
+    assert "Estates did not mark Bravo Services" in said(ranking, "How safe")
+
+    ranking = ic.rank(ic.read_table(tender, assume=True, require=["Technical >= 60%"]))
+    line = said(ranking, "Benchmark")
+    assert re.search(r"least among those who compete \(465,000\).*Delta Clean.*\(252,000\)", line)
+    assert line in page_text(ranking, tmp_path)
+
+
+def test_a_weight_of_a_sixteenth_rounds_up_everywhere(tmp_path):
+    table = read("name,a (benefit),b (benefit)\nX,100,900\nY,200,300")
+    ranking = ic.rank(table, weights=[1, 15])
+    for text in ic.summary(ranking), page_text(ranking, tmp_path):
+        assert "6.3%" in text
+        assert "6.2%" not in text

@@ -138,7 +138,7 @@ def weights(version: Version, form: Form) -> Version:
 
 
 def require(version: Version, form: Form) -> Version:
-    return version.adding(require=[_condition(form)])
+    return version.adding(require=[_condition(version, form)])
 
 
 def exclude(version: Version, form: Form) -> Version:
@@ -148,7 +148,7 @@ def exclude(version: Version, form: Form) -> Version:
 def add_class(version: Version, form: Form) -> Version:
     """A condition joins the class of that name. A class without any stays last."""
     name = form["name"].replace(":", " ").strip()
-    condition = _condition(form) if form["value"].strip() else ""
+    condition = _condition(version, form) if form["value"].strip() else ""
     parts = (entry.partition(":") for entry in version.entries("classes"))
     classes = [(label.strip(), rule.strip()) for label, _, rule in parts]
     at = next((k for k, (label, _) in enumerate(classes) if label == name), len(classes))
@@ -158,8 +158,15 @@ def add_class(version: Version, form: Form) -> Version:
     return version.changed(classes=[": ".join(filter(None, each)) for each in classes])
 
 
-def _condition(form: Form) -> str:
-    return f"{form['column']} {form['sign']} {form['value'].strip()}"
+def _condition(version: Version, form: Form) -> str:
+    """The menu offers a score "in %", so its number needs no percent sign."""
+    column, sign, value = form["column"], form["sign"], form["value"].strip()
+    table = version.table()
+    scores = {"score", *(each.category for each in table.criteria)}
+    scores -= {each.name for each in table.as_read.fields}
+    if column in scores and sign != "in top" and value[-1:].isdecimal():
+        value += "%"
+    return f"{column} {sign} {value}"
 
 
 def remove(version: Version, form: Form) -> Version:

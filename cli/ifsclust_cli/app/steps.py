@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from functools import cache
+from itertools import chain
 from typing import Any, TypeVar
 
 import ifsclust as ic
@@ -50,10 +52,20 @@ def check(version: Version, query: Query) -> dict[str, Any]:
     read = [block.sheet for block in table.as_read.blocks] if table else []
     doubted = [doubt.cells for doubt in found["questions"][:1] if doubt.cells]
     tabs = [title for title in book.titles if title in (*version.sheets, *read)]
-    wanted = [query.get("sheet"), *(cells.rpartition("!")[0] for cells in doubted), *read, *tabs]
-    title = next(title for title in wanted if title in tabs)
     most = _MORE if "more" in query else _SHOWN
-    sheet = ic.view_sheet(book, title, table.as_read if table else None, most)
+
+    @cache
+    def view(title: str) -> Any:
+        return ic.view_sheet(book, title, table.as_read if table else None, most)
+
+    def holds_doubted_criterion(title: str) -> bool:
+        lines = chain(view(title).rows.values(), view(title).columns.values())
+        return any(line.field in about for line in lines)
+
+    about = found["questions"][0].criteria if found["questions"] else ()
+    named = [query.get("sheet"), *(cells.rpartition("!")[0] for cells in doubted)]
+    wanted = chain(named, filter(holds_doubted_criterion, read if about else ()), read, tabs)
+    sheet = view(next(title for title in wanted if title in tabs))
     return found | {
         "tabs": tabs,
         "read": read,

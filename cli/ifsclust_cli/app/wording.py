@@ -51,6 +51,11 @@ _COLORS = (
     *("ignored", "derived", "names", "criteria", "experts"),
     *("weights", "must", "describes", "plain", "outside"),
 )
+_OPTIONS = {
+    "--require": "the must-have",
+    "--terms": "your rating words",
+    "--weights": "your weights",
+}
 _FLAG = r"(?<![^ (])--[a-z][a-z-]*"
 
 
@@ -63,7 +68,10 @@ def plain(message: str, file: str = "") -> str:
     text = re.sub(rf"^(?:--[a-z-]+|{re.escape(file)})[:,] ", "", message)
     first, *rest = re.split(r"(?<=[.?])\s+", text)
     kept = (sentence for sentence in rest if not re.search(_FLAG, sentence))
-    text = " ".join([re.sub(_FLAG + " ?", "", first), *kept])
+    first = re.sub(rf"[,;] (?:unless|by|or|and|so|but) [^,;.]*{_FLAG}[^,;.]*", "", first)
+    # An option that the sentence cannot do without stays, in the app's words if it has any.
+    first = re.sub(_FLAG, lambda flag: _OPTIONS.get(flag[0], flag[0]), first)
+    text = " ".join([first, *kept])
     return text if re.match(r"\S+\.\w", text) else text[:1].upper() + text[1:]
 
 

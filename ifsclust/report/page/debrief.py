@@ -20,7 +20,7 @@ from ifsclust.report import record
 from ifsclust.report.answer import Answer
 from ifsclust.report.page import PAGE_SUFFIXES
 from ifsclust.report.page.document import templates
-from ifsclust.report.points import estimate_key, score_text
+from ifsclust.report.points import estimate_key, percent, score_text
 from ifsclust.report.ranking_sentences import cell, rule_lines
 from ifsclust.table import DecisionTable
 
@@ -65,7 +65,7 @@ def write_debrief(
     places = np.flatnonzero(ranking.weights.values)[:_MOST_CRITERIA].tolist()
     columns = [
         ["Criterion", *(_heading(table.criteria[j]) for j in places), "Score"],
-        ["Weight", *(f"{ranking.weights.values[j]:.1%}" for j in places), ""],
+        ["Weight", *(percent(ranking.weights.values[j]) for j in places), ""],
         *_marks(answer, place, places),
         [name, *(cell(own, row, j) for j in places), ""],
         *(_points(ranking, row, places) if ranked else ()),

@@ -22,7 +22,7 @@ from ifsclust.report.page.charts import Charts
 from ifsclust.report.page.provenance import calls, facts, rank_command
 from ifsclust.report.plots.data import Scene
 from ifsclust.report.plots.style import group_color, ink_on, shortened
-from ifsclust.report.points import estimate_key, score_text
+from ifsclust.report.points import estimate_key, percent, score_text
 
 if TYPE_CHECKING:
     from jinja2 import Environment
@@ -143,6 +143,7 @@ def templates(answer: Answer) -> "Environment":
         options=options,
         score=lambda score: score_text(ranking, score) if (ranking := answer.ranking) else "",
         percent="{:.0%}".format,
+        weight=percent,
         counted=counted,
         listed=listed,
     )

@@ -6,7 +6,7 @@ export const { items, criteria, groups, card } = data;
 export const one = (selector, within = document) => within.querySelector(selector);
 export const all = (selector, within = document) => [...within.querySelectorAll(selector)];
 export const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
-export const percent = (share, digits = 1) => `${(100 * share).toFixed(digits)}%`;
+export const percent = (share, digits = 1) => `${(100 * share + 1e-9).toFixed(digits)}%`;
 export const everyItem = items.map((_, at) => at);
 
 export const computed = items.map(({ rank, score }) => ({ rank, score }));
