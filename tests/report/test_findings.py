@@ -138,8 +138,8 @@ def test_no_two_names_are_cut_to_the_same_text(middles):
     assert len(set(shortened_apart(names, 22))) == len(names)
 
 
-def said(ranking, label):
-    found = findings(Answer.of(ranking, ""), 5)
+def said(result, label):
+    found = findings(Answer.of(result, ""), 5)
     return " ".join(line for each in found if each.label == label for line in each.lines)
 
 
@@ -162,3 +162,9 @@ def test_a_weight_of_a_sixteenth_rounds_up_everywhere(tmp_path):
     for text in ic.summary(ranking), page_text(ranking, tmp_path):
         assert "6.3%" in text
         assert "6.2%" not in text
+
+
+def test_few_items_far_apart_get_a_verdict_that_does_not_contradict_itself():
+    table = read("name,a,b\nW,100,900\nX,110,910\nY,800,200\nZ,810,210")
+    verdict = said(ic.cluster(table, 2), "How sure")
+    assert verdict.endswith("may be a coincidence. Even so, they differ clearly.")
