@@ -64,8 +64,8 @@ def check(version: Version, query: Query) -> dict[str, Any]:
 
     about = found["questions"][0].criteria if found["questions"] else ()
     named = [query.get("sheet"), *(cells.rpartition("!")[0] for cells in doubted)]
-    wanted = chain(named, filter(holds_doubted_criterion, read if about else ()), read, tabs)
-    sheet = view(next(title for title in wanted if title in tabs))
+    holding = (title for title in read if about and holds_doubted_criterion(title))
+    sheet = view(next(title for title in chain(named, holding, read, tabs) if title in tabs))
     return found | {
         "tabs": tabs,
         "read": read,
