@@ -1,6 +1,9 @@
 """Small synthetic copies of arrangements that real workbooks have, each with a look-alike."""
 
+import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import ifsclust as ic
 from tests.tables import answered, cells, read, workbook
@@ -163,3 +166,18 @@ def test_names_that_come_again_in_a_table_further_along_are_no_ratings():
     ]
     table = read(" / ".join(["Code,Name,x,y,,Code,Name,x,y", *rows]))
     assert cells(table) == {"x": [2, 9, 5, 4], "y": [7, 4, 1, 6]}
+
+
+@settings(max_examples=150)
+@given(st.integers(0, 10**6), st.sampled_from([2, 3, 5]), st.sampled_from([1, 10]))
+def test_marks_that_repeat_or_add_up_by_chance_are_never_taken_for_working(seed, top, step):
+    random = np.random.default_rng(seed)
+    n, m = random.integers(3, 10), random.integers(2, 6)
+    marks = step * random.integers(1, top + 1, (n, m))[np.sort(random.integers(0, n, n))]
+    rows = [f"item{i}," + ",".join(map(str, row)) for i, row in enumerate(marks)]
+    try:
+        table = read(" / ".join(["Supplier," + ",".join("pqrst"[:m]), *rows]))
+    except ic.InputError as stop:
+        assert stop.doubts  # noqa: PT017
+    else:
+        assert np.transpose(list(cells(table).values())).tolist() == marks.tolist()

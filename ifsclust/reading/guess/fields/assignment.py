@@ -127,7 +127,9 @@ def _grouped(
         and name not in taken
         for column, name in zip(columns, headers, strict=True)
     ]
-    asked = {*known.values(), asked_kind(options.kind).name, *["triangular"] * sheet.moved}
+    asked = {*known.values(), asked_kind(options.kind).name}
+    if sheet.moved:
+        asked.add("triangular")  # A long table's columns l, m and u are the parts of one value.
     found = {}
     for name, at, direction, joint, form in fields(headers, numeric, graded, asked):
         kinds, own = {columns[index].kind for index in at}, [headers[index] for index in at]

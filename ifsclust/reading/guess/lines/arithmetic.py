@@ -11,8 +11,8 @@ import numpy as np
 
 from ifsclust.values import Bools, Floats, Ints
 
-# A matching cell counts 1, or 3 if it does not look like the other lines' cells. From the first
-# figure on a finding is worth a question, and from the second it is taken as a fact.
+# A matching cell counts 3 if it does not look like the other lines' cells, and a few ordinary ones
+# count 1. From DOUBTFUL on a finding is worth a question, and from SURE on it is taken as a fact.
 DOUBTFUL, SURE = 7, 9
 _MOST_LINES, _MOST_PAIRED = 300, 60
 _FACTORS = np.array([1, 100, 10, 20, 25, 1 / 3, 1 / 4, 1 / 5, 1 / 10, 1 / 100])
@@ -36,17 +36,20 @@ def matches(typed: Floats, exact: Floats) -> Bools:
 
 
 def evidence(lines: Floats, found: Sequence[int]) -> int:
-    """How unlikely it is that these lines match by chance."""
-    others = np.delete(lines, list(found), axis=0)
-    if not (len(others) and len(found)):
+    """How unlikely it is that these lines match by chance. A repeated line counts once."""
+    if not 0 < len(set(found)) < len(lines):
         return 0
-    cells = lines[list(found)]
-    beyond = cells > np.fmax.reduce(others, axis=0)
-    # A half among whole numbers, or a second decimal, is seldom typed as a mark.
-    fine = np.abs(cells * 2 - (cells * 2).round()) > 1e-9
-    unusual = beyond | (np.abs(cells) > 100) | (fine & (np.nan_to_num(others) % 1 == 0).all(axis=0))
-    unusual |= np.abs(cells * 10 - (cells * 10).round()) > 1e-9
-    return int(np.where(unusual, 3, 1)[np.nan_to_num(cells) != 0].sum())
+    lines = np.unique(np.nan_to_num(lines), axis=1)
+    if np.abs(lines).max(initial=0) <= 1_000 and not (lines % 10).any():
+        lines = lines / 10  # Marks of 10, 20 and 30 add up as easily as those of 1, 2 and 3.
+    others, cells = np.delete(lines, list(found), axis=0), np.unique(lines[list(found)], axis=0)
+    beyond = (cells > others.max(axis=0)) & (cells > min(others.max(initial=0), 10))
+    # A fraction among whole numbers, or a second decimal, is seldom typed as a mark.
+    fraction = ~np.isclose(cells * 2, (cells * 2).round()) & (others % 1 == 0).all(axis=0)
+    precise = np.abs(cells * 10 - (cells * 10).round()) > 1e-9
+    unusual = beyond | fraction | precise | (np.abs(cells) > 100)
+    ordinary = np.count_nonzero(cells[~unusual])
+    return 3 * int(unusual.sum()) + min(ordinary, DOUBTFUL - 2)
 
 
 def summaries(lines: Floats, among: Sequence[int]) -> list[Finding]:

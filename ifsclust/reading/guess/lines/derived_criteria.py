@@ -4,7 +4,7 @@ import numpy as np
 
 from ifsclust.labels import fold
 from ifsclust.reading.apply.locate import COLUMNS, ROWS
-from ifsclust.reading.guess.lines.arithmetic import DOUBTFUL, evidence, ranks_of
+from ifsclust.reading.guess.lines.arithmetic import DOUBTFUL, SURE, evidence, ranks_of
 from ifsclust.reading.guess.lines.draft import Draft
 from ifsclust.reading.guess.lines.working import MOST_BY_HAND, Working
 from ifsclust.reading.guess.words import SUMMARY, TOTAL, header_matches, words
@@ -52,15 +52,20 @@ def _find_sums(draft: Draft, working: Working, numbers: Floats) -> None:
     lines, labels, (_, weighed) = draft.body(axis), draft.labels(axis), draft.weights()
     found = [each for each in working.summaries[axis] if each.how != "extreme"]
     sums = {each.line for each in found}
-    likely = evidence(numbers[lines], [lines.index(at) for at in sums if at in lines]) >= DOUBTFUL
-    directed = _directed(draft)
+    strength = evidence(numbers[lines], [lines.index(at) for at in sums if at in lines])
+    directed, weighing = _directed(draft), working.weighing[draft.items]
+    settled = {*draft.lines[axis], *working.computed[axis], *(weighing.totals if weighing else ())}
     for line, how, parts in found:
         named = not labels[line] or header_matches(f"{TOTAL}|{SUMMARY}", labels[line])
         # In a long table, a column with a few small values may count some others by chance.
         coarse = numbers.shape[1] > MOST_BY_HAND and len(np.unique(numbers[line])) < 5
         halfway = how == "mean" and len(parts) < 3 and line != lines[-1]
-        if not named and (coarse or halfway or not likely):
+        if not named and (coarse or halfway or strength < DOUBTFUL):
             continue
+        if not named and strength < SURE and line not in settled:
+            question = f"{draft.describe(axis, line)} holds the {how}s of other lines. What is it?"
+            meanings = {"Worked out from the criteria": "derived", "A criterion": "criterion"}
+            draft.ask_role(axis, line, question, meanings)
         if how == "sum" and line in directed and directed.isdisjoint(parts):
             # Whoever names a total as a cost means the total, and not its parts as well.
             draft.give(axis, line, "values")

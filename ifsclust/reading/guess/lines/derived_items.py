@@ -66,7 +66,7 @@ def _by_arithmetic(draft: Draft, numbers: Floats) -> Suspects:
         # Among many lines some add up by chance, so only the last few count there.
         alone = evidence(numbers[lines], [lines.index(line)]) if few or line > lines[-4] else 0
         strength = max(alone, together)
-        in_place = len(found) > 1 or line in (lines[0], lines[-1])
+        in_place = 1 < len(found) < len(lines) / 2 or line in (lines[0], lines[-1])
         if named or (not label and unnamed <= len(found)) or (strength >= SURE and in_place):
             draft.give(axis, line, "derived")
         elif strength >= DOUBTFUL - (len(parts) > 2):

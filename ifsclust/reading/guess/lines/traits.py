@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ifsclust.reading.apply.locate import COLUMNS, ROWS
-from ifsclust.reading.guess.lines.arithmetic import are_marks, is_whole
+from ifsclust.reading.guess.lines.arithmetic import SURE, are_marks, is_whole
 from ifsclust.reading.guess.lines.draft import NONE, Draft
 from ifsclust.reading.guess.lines.working import MOST_BY_HAND, Working
 from ifsclust.reading.guess.words import (
@@ -19,6 +19,7 @@ from ifsclust.reading.guess.words import (
 )
 from ifsclust.values import Floats
 
+_WEIGHTS_OR_ITEM = {"The criteria's weights": "weights", "An item like the others": "item"}
 _MAYBE_WEIGHTS = rf"{words('maybe weights')}(?: ?\(.*\))? ?:?"
 
 
@@ -28,7 +29,17 @@ def find_stated_traits(draft: Draft, working: Working) -> None:
     header = (draft.top, draft.upper) if axis == ROWS else (draft.side,)
     lines = [at for at in draft.free(axis) if at not in header]
     if (weighing := working.weighing[axis]) is not None:
-        draft.give(axis, weighing.weights, "weights")
+        line = weighing.weights
+        if not (
+            weighing.evidence >= SURE
+            or line in draft.lines[axis]
+            or states_weights(draft.labels(axis)[line])
+        ):
+            question = (
+                f"other lines may be worked out from {draft.describe(axis, line)}. What is it?"
+            )
+            draft.ask_role(axis, line, question, _WEIGHTS_OR_ITEM)
+        draft.give(axis, line, "weights")
         draft.give(axis, [each.line for each in weighing.points], "derived")
         draft.give(1 - axis, weighing.crossing_points, "derived")
     labels = draft.labels(axis)
@@ -122,10 +133,10 @@ def _give_if_weights(draft: Draft, at: int, numbers: Floats, items: Sequence[int
         or (above and len(known) == len(own) and (known >= 0).all())
     )
     if suspicious:
-        meanings = {"The criteria's weights": "weights"}
-        if not above:
-            meanings["An item like the others"] = "item"
-        meanings["Something to leave out"] = "ignored"
+        meanings = _WEIGHTS_OR_ITEM | {"Something to leave out": "ignored"}
+        meanings = {
+            label: role for label, role in meanings.items() if not (above and role == "item")
+        }
         draft.ask_role(axis, at, f"what is {draft.describe(axis, at)}?", meanings)
         draft.give(axis, at, "weights")
     return bool(suspicious)

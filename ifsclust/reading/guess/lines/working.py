@@ -122,8 +122,12 @@ class Working:
         crossing = arithmetic.crossing_products(numbers[marks], weights)
         weights[crossing] = numbers[line, crossing] = np.nan
         totals = list(arithmetic.weighted_total(numbers, line, marks)) if len(marks) > 1 else []
-        strength += max((evidence(numbers[marks].T, [at]) + 1 for at in totals), default=0)
-        strength += evidence(numbers[marks].T, crossing) + 2 * len(crossing)
+        if (
+            totals
+            and (of_totals := max(evidence(numbers[marks].T, [at]) for at in totals)) > strength
+        ):
+            strength = of_totals + 1
+        strength = max(strength, evidence(numbers[marks].T, crossing))
         # A plain total is also the weighted total by any item whose marks are all alike.
         if not points and np.nanmax(weights, initial=0) == np.nanmin(weights, initial=np.inf) >= 1:
             strength = 0

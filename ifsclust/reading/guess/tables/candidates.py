@@ -59,7 +59,7 @@ def candidates_in(
         )
         roles = {}
         if each.draft.top != NONE and not _repeats_header(each.draft, found[above[-1]].draft):
-            # The lower part's own header labels only a few more columns.
+            # The lower block has a header of its own, which must not be read as an item.
             row = whole.numbers[ROWS].searchsorted(each.cells.numbers[ROWS][each.draft.top])
             roles[ROWS, int(row)] = "labels"
         found[above[-1]] = Candidate(guess_block(whole, options, roles=roles))

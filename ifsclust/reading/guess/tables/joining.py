@@ -208,6 +208,10 @@ def _joined(chosen: Sequence[Candidate], options: ReadOptions) -> Proposal:
             weight = re.search(r"[0-9][0-9.,]* ?%|$", "\n".join(each.titles))
             parts, share = distinct(each.criteria), weight[0] if weight else ""
             proposal.fields.append(Field(draft.sum_name, columns=parts, form="sum", weight=share))
+            if share:
+                proposal.notes.append(
+                    f"Took the weight of {draft.sum_name!r}, {share}, from its title."
+                )
     return proposal
 
 
