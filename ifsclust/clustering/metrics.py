@@ -110,7 +110,8 @@ def _diagonal(data: Dataset) -> Space:
 def _mahalanobis(data: Dataset) -> Space:
     """The Mahalanobis norm, by ZCA-cor whitening: z = W^(1/2) R^(-1/2) (x / sigma).
 
-    R holds the correlations and W the weights; equal ones give A = S^-1, up to a factor.
+    R holds the correlations and W the weights; equal ones give the inverse covariance, up to a
+    factor.
     The symmetric root keeps each coordinate closest to its own criterion, in any column order.
     """
     space, deviations = data.space, np.sqrt(variances(data))

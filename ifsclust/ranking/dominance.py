@@ -10,7 +10,8 @@ LISTED_IN_FULL = 1_024
 NOT_DOMINATED, UNSETTLED = -1, -2
 
 _BLOCK, _CHUNK = 1_024, 2**14
-# The search stops after comparing this many cells with a block, which takes a few seconds.
+# The search stops once the items left, times the criteria, add up to this over all its passes.
+# That takes a few seconds. The items that are still unchecked then are UNSETTLED.
 _BUDGET = 40_000_000
 
 

@@ -102,10 +102,10 @@ def _winner_has_blank(ranking: Ranking) -> Iterator[Doubt]:
         Choice("Estimate each blank from the item's other cells", {"blanks": "estimate"}),
         Choice("Count each blank as the worst in its column", {"blanks": "worst"}),
     ]
-    # Leaving the winner out always changes the winner, so it is offered only where a price may be
-    # missing, or where the blank decides anyway.
     worst = attrs.evolve(ranking, scorecard=attrs.evolve(ranking.scorecard, worst=True))
     holds = are_first(worst.rescored(table.columns, ranking.weights.values))[rows[at]]
+    # Leaving the winner out always changes the winner. So that is offered only if the blank is a
+    # cost, which may be a missing bid, or if the winner loses once its blanks count as the worst.
     if not holds or any(criterion.direction == "cost" for criterion in criteria):
         reason = f"{name}=no value for {columns}"
         choices.append(Choice(f"Leave {name} out", {"exclude": (reason,)}))

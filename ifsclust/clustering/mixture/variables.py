@@ -109,7 +109,10 @@ def _spread(cells: Floats) -> float:
 
 
 def _originals(z: Floats) -> Bools:
-    """(d,) False for each column that repeats another, as any cut along the pair fits well."""
+    """(d,) False for each column that nearly repeats an earlier one.
+
+    Two such columns put the items on a line, where a mixture fits even a false split well.
+    """
     kept, blank = np.ones(z.shape[1], bool), np.isnan(z)
     x = np.nan_to_num(z)
     x /= np.linalg.norm(x, axis=0)

@@ -160,7 +160,8 @@ class Intuitionistic(Kind):
         return "mu - nu"
 
     def compare(self, offsets: Floats) -> str:
-        # A group may differ from all others far more in its hesitancy than in its score.
+        # A group that differs far more in its hesitancy than in its score is described by its
+        # doubt. Accuracy is 1 - hesitancy, so a positive offset means less doubt.
         accuracy = offsets.sum(axis=1)
         mostly = (np.abs(accuracy) > 2 * np.abs(self.score(offsets))).all()
         if mostly and not np.ptp(np.sign(accuracy)):

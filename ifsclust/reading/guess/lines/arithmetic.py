@@ -172,8 +172,11 @@ def weighted_total(lines: Floats, weights: int, among: Sequence[int]) -> Iterato
     for column in {0, *range(max(0, lines.shape[1] - 6), lines.shape[1])}:
         parts = np.isfinite(w) & (np.arange(len(w)) != column)
         parts &= (np.arange(len(w)) < column) | (column == 0)
-        # Equal columns are each other's weighted mean, whatever the weights.
-        if parts.sum() > 1 and (w[parts] != 1).any() and np.ptp(values[:, parts], axis=1).any():
+        if w[column] > 0 and not np.isclose(w[column], w[parts].sum()):
+            continue  # It has a weight of its own, so it is a criterion.
+        # A copy of a column is its weighted mean too, if the others are equal to it or are 0.
+        copy = (values[:, parts] == values[:, [column]]).all(axis=0).any()
+        if np.count_nonzero(w[parts]) > 1 and (w[parts] != 1).any() and not copy:
             exact = np.nan_to_num(values[:, parts]) @ w[parts]
             if is_scaled(values[:, column], exact, w[parts].sum()):
                 yield column

@@ -49,7 +49,7 @@ def find_derived_criteria(draft: Draft, working: Working) -> None:
 def _find_sums(draft: Draft, working: Working, numbers: Floats) -> None:
     """Lines whose numbers are the sums or the means of others."""
     axis = 1 - draft.items
-    lines, labels, (_, weighed) = draft.body(axis), draft.labels(axis), draft.weights()
+    lines, labels, (weights, weighed) = draft.body(axis), draft.labels(axis), draft.weights()
     found = [each for each in working.summaries[axis] if each.how != "extreme"]
     sums = {each.line for each in found}
     strength = evidence(numbers[lines], [lines.index(at) for at in sums if at in lines])
@@ -62,7 +62,12 @@ def _find_sums(draft: Draft, working: Working, numbers: Floats) -> None:
         halfway = how == "mean" and len(parts) < 3 and line != lines[-1]
         if not named and (coarse or halfway or strength < DOUBTFUL):
             continue
-        if not named and strength < SURE and line not in settled:
+        # The weights bear it out if it has none of its own, or that of its parts together.
+        borne_out = np.isclose(weights[list(parts)].sum(), weights[line]) or not weighed[line]
+        if not (named or borne_out):
+            continue
+        borne_out = borne_out and weighed.any()
+        if not (named or borne_out or line in settled) and strength < SURE:
             question = f"{draft.describe(axis, line)} holds the {how}s of other lines. What is it?"
             meanings = {"Worked out from the criteria": "derived", "A criterion": "criterion"}
             draft.ask_role(axis, line, question, meanings)

@@ -39,9 +39,8 @@ class SideLine(NamedTuple):
     @property
     def shares(self) -> Floats:
         """Its numbers as shares of their sum, in the order of the criteria's names."""
-        values = self.cells.value.take(self.at, self.axis)[
-            sorted(self.names, key=self.names.__getitem__)
-        ]
+        places = sorted(self.names, key=self.names.__getitem__)
+        values: Floats = np.take(self.cells.value, [self.at], self.axis).ravel()[places]
         return np.asarray(values / (values.sum() or 1))
 
     def block(self) -> Block:
