@@ -6,7 +6,7 @@ from typing import Any
 import attrs
 
 from ifsclust.errors import InputError
-from ifsclust.spelling import as_arguments, spelled, to_paste
+from ifsclust.text.spelling import as_arguments, spelled, to_paste
 
 
 @attrs.frozen

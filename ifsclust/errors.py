@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from difflib import get_close_matches
 from typing import Any, TypeVar
 
-from ifsclust.spelling import as_typed, spelled
+from ifsclust.text.spelling import as_typed, spelled
 
 T = TypeVar("T")
 

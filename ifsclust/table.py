@@ -26,7 +26,6 @@ from ifsclust.criteria.terms import is_order
 from ifsclust.criteria.weights import WeightsRow
 from ifsclust.doubts import Choice, Doubt, unanswered
 from ifsclust.errors import InputError, counted, listed, suggestion
-from ifsclust.labels import Col, Cols, distinct, find_column, rows_named, split_names
 from ifsclust.options import documented, given, options_of
 from ifsclust.reading.formats import Book, frame_book, open_book
 from ifsclust.reading.formats.source import Source, file_of
@@ -44,7 +43,8 @@ from ifsclust.reading.options import AnswerKeywords, ReadKeywords, ReadOptions, 
 from ifsclust.reading.reader import as_settled, read
 from ifsclust.reading.record import Reading
 from ifsclust.reading.terms_file import read_terms
-from ifsclust.spelling import all_spelled
+from ifsclust.text.labels import Col, Cols, distinct, find_column, rows_named, split_names
+from ifsclust.text.spelling import all_spelled
 from ifsclust.values import Bools, Floats, Tabular, Value, seal
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from ifsclust.spelling import naming_flags
+from ifsclust.text.spelling import naming_flags
 
 
 @pytest.fixture(autouse=True)

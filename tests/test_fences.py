@@ -1,6 +1,6 @@
 import numpy as np
 
-from ifsclust.outliers import tukey_fences
+from ifsclust.skew.outliers import tukey_fences
 
 
 def test_outer_fences_by_hand():

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import ifsclust as ic
-from ifsclust.labels import distinct, find_column, fold, folded
+from ifsclust.text.labels import distinct, find_column, fold, folded
 
 
 def test_a_repeat_takes_the_first_free_number():

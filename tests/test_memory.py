@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import ifsclust as ic
-from ifsclust.memory import available_memory, require_memory
+from ifsclust.system.memory import available_memory, require_memory
 
 MACHINE = {"proc/meminfo": "MemTotal: 9000 kB\nMemAvailable: 6000 kB\nSwapFree: 1000 kB\n"}
 VERSION_2 = {

@@ -11,7 +11,7 @@ import pytest
 from scipy.spatial.distance import cdist
 
 import ifsclust as ic
-from ifsclust.spelling import spelled
+from ifsclust.text.spelling import spelled
 
 CELLS = np.array([[1.0, 90], [2, 82], [3, 87], [7, 21], [8, 10], [9.5, 15]]) * 13.7
 COLUMNS = ["column_0", "column_1"]

@@ -11,8 +11,8 @@ import pytest
 from click.testing import CliRunner
 
 import ifsclust as ic
-from ifsclust import atomic, parallel
-from ifsclust.cgroups import cpu_quota
+from ifsclust.system import atomic, parallel
+from ifsclust.system.cgroups import cpu_quota
 from ifsclust_cli.main import main
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs pipes, links and limits")
@@ -158,7 +158,7 @@ def test_threads_keep_to_a_containers_quota(tmp_path, monkeypatch, listing, file
 
 def test_the_kernel_cache_follows_a_neighbor_file_and_outlives_damage(tmp_path):
     (tmp_path / "kernel.py").write_text(
-        "from ifsclust.parallel import jit\nfrom neighbor import N\n@jit()\ndef f(): return N\n"
+        "from ifsclust.system.parallel import jit\nfrom neighbor import N\n@jit()\ndef f(): return N\n"
     )
 
     def value_and_hits():

@@ -3,10 +3,10 @@
 import click
 
 import ifsclust as ic
-from ifsclust.atomic import check_output
 from ifsclust.io.export import TABLE_SUFFIXES, write_beside
 from ifsclust.options import options_of
 from ifsclust.reading.options import ReadOptions
+from ifsclust.system.atomic import check_output
 from ifsclust_cli.help import Command
 from ifsclust_cli.options import TableSource, table_input
 from ifsclust_cli.output import json_option, show, show_json, show_notes

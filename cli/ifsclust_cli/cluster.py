@@ -8,12 +8,12 @@ import click
 import numpy as np
 
 import ifsclust as ic
-from ifsclust.atomic import check_output
 from ifsclust.clustering.methods.registry import method_options
 from ifsclust.decision.pipeline import ClusterOptions
 from ifsclust.options import option, options_of
 from ifsclust.reading.formats.source import local_path
 from ifsclust.report.plots import PLOT_SUFFIXES, PLOTS, check_plot
+from ifsclust.system.atomic import check_output
 from ifsclust_cli.config import configurable
 from ifsclust_cli.documents import Documents
 from ifsclust_cli.help import Command

@@ -11,7 +11,7 @@ from ifsclust.clustering.methods.registry import method_options
 from ifsclust.decision import comparison
 from ifsclust.decision.pipeline import OF_ONE_RESULT, ClusterOptions
 from ifsclust.options import options_of
-from ifsclust.spelling import as_flag
+from ifsclust.text.spelling import as_flag
 from ifsclust_cli.config import configurable
 from ifsclust_cli.help import Command
 from ifsclust_cli.options import TableSource, add_options, count_option, table_input

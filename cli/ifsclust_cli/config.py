@@ -10,7 +10,6 @@ from typing import Any
 import click
 from click.core import ParameterSource
 
-from ifsclust.atomic import check_output, expanded, replacing
 from ifsclust.criteria.terms import is_order
 from ifsclust.errors import InputError, listed, suggestion
 from ifsclust.options import options_of
@@ -18,6 +17,7 @@ from ifsclust.ranking.stated_weights import judgments_file
 from ifsclust.reading.formats.source import read_bytes, to_utf8
 from ifsclust.reading.options import ReadOptions
 from ifsclust.reading.record import Reading
+from ifsclust.system.atomic import check_output, expanded, replacing
 from ifsclust_cli.output import show_notes
 from ifsclust_cli.questions import assumed_answers
 from ifsclust_cli.saved_options import combined, has_effect, methods_by_family, without_overruled

@@ -9,11 +9,11 @@ import attrs
 import click
 
 import ifsclust as ic
-from ifsclust.atomic import check_output, expanded
 from ifsclust.io.export import TABLE_SUFFIXES, check_fits
 from ifsclust.options import option
 from ifsclust.ranking.describing import describing_columns
 from ifsclust.report.page import PAGE_SUFFIXES
+from ifsclust.system.atomic import check_output, expanded
 from ifsclust_cli.output import show_notes
 
 

@@ -2,7 +2,7 @@
 
 import click
 
-from ifsclust.spelling import as_flag
+from ifsclust.text.spelling import as_flag
 
 _USUAL = {
     "cluster": "c sizes cost weights id ignore sheet roll-up out report save json",

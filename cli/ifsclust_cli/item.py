@@ -5,13 +5,13 @@ from typing import Any
 import click
 
 import ifsclust as ic
-from ifsclust.atomic import check_output
 from ifsclust.clustering.methods.registry import method_options
 from ifsclust.decision.pipeline import ClusterOptions
-from ifsclust.labels import rows_named, split_names
 from ifsclust.options import options_of
 from ifsclust.ranking.rank import METHOD_OF_OPTION, RANKINGS
 from ifsclust.report.page import PAGE_SUFFIXES
+from ifsclust.system.atomic import check_output
+from ifsclust.text.labels import rows_named, split_names
 from ifsclust_cli.config import configurable, load
 from ifsclust_cli.help import Command
 from ifsclust_cli.options import TableSource, add_options, count_option, table_input

@@ -10,8 +10,8 @@ import click
 
 from ifsclust import InputError, __version__
 from ifsclust.clustering.methods.registry import load_installed
-from ifsclust.labels import split_names
-from ifsclust.spelling import naming_flags
+from ifsclust.text.labels import split_names
+from ifsclust.text.spelling import naming_flags
 from ifsclust_cli.help import Group
 from ifsclust_cli.output import show_json, show_notes
 

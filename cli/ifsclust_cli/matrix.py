@@ -10,8 +10,8 @@ import click
 
 from ifsclust import FuzzyMatrix, IFMatrix, InputError
 from ifsclust.algebra.graded import NORMS
-from ifsclust.atomic import check_output
 from ifsclust.io.matrix_file import matrix_to_csv, read_matrix, write_matrix
+from ifsclust.system.atomic import check_output
 from ifsclust_cli.help import Group
 from ifsclust_cli.output import show_notes
 

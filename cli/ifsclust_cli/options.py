@@ -17,8 +17,8 @@ from ifsclust.options import Option, options_of
 from ifsclust.ranking.stated_weights import judgments_file
 from ifsclust.reading.formats import Book
 from ifsclust.reading.options import ReadOptions
-from ifsclust.spelling import as_flag
 from ifsclust.table import DecisionTable, read_table
+from ifsclust.text.spelling import as_flag
 from ifsclust_cli.output import show_notes
 
 Command = Callable[..., None]

@@ -12,7 +12,7 @@ import click
 import polars as pl
 
 from ifsclust import InputError, Progress
-from ifsclust.markup import MARKUPS
+from ifsclust.text.markup import MARKUPS
 from ifsclust.values import Tabular
 
 if TYPE_CHECKING:

@@ -5,9 +5,9 @@ from typing import Any
 import click
 
 from ifsclust import DecisionTable, InputError
-from ifsclust.labels import fold, folded
 from ifsclust.options import options_of
 from ifsclust.ranking import rank as ranking
+from ifsclust.text.labels import fold, folded
 from ifsclust_cli.config import configurable
 from ifsclust_cli.documents import Documents
 from ifsclust_cli.help import Command

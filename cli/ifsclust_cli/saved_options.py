@@ -10,8 +10,8 @@ from ifsclust.criteria.value_scale import RULES, parse_scales
 from ifsclust.decision.group_labels import parse_names
 from ifsclust.decision.pipeline import AUTO, FOR_ANY_METHOD
 from ifsclust.errors import InputError, suggestion
-from ifsclust.labels import fold, split_names
 from ifsclust.ranking.rank import METHOD_OF_OPTION, RANKINGS
+from ifsclust.text.labels import fold, split_names
 
 # These options are lists, whose typed entries add to the saved ones. Each maps to the options that
 # can overrule it: a typed `--benefit price` drops price from a saved `cost`. A typed --use means

@@ -10,14 +10,12 @@ import click
 import numpy as np
 
 from ifsclust import DecisionTable, InputError
-from ifsclust.atomic import check_output, expanded, replacing
 from ifsclust.criteria.scaling import is_constant
 from ifsclust.criteria.weights import parse_weights
 from ifsclust.io.judgments_file import judgments_to_csv
 from ifsclust.judgments.base import PRIORITIES
 from ifsclust.judgments.committee import Judgments
 from ifsclust.judgments.pairwise import Pairwise, fewest_questions
-from ifsclust.labels import find_column, flag
 from ifsclust.ranking.weighting import resolve_weights
 from ifsclust.reading.formats import open_book
 from ifsclust.reading.formats.source import read_bytes, read_stored, to_utf8
@@ -25,6 +23,8 @@ from ifsclust.reading.judgments import judgments_in, read_judgments
 from ifsclust.reading.judgments.cells import comparison
 from ifsclust.report.text.terminal import printable
 from ifsclust.report.text.weights import WeightsReport
+from ifsclust.system.atomic import check_output, expanded, replacing
+from ifsclust.text.labels import find_column, flag
 from ifsclust_cli.config import configurable
 from ifsclust_cli.help import Command
 from ifsclust_cli.options import TableSource, table_input, weights_options

@@ -15,7 +15,7 @@ from numpy.typing import DTypeLike
 from ifsclust.algebra.axes import Axis, as_names, order_of, place
 from ifsclust.algebra.validation import Place, as_floats, at_least_zero, parameter
 from ifsclust.errors import InputError
-from ifsclust.labels import index_labels
+from ifsclust.text.labels import index_labels
 from ifsclust.values import Floats, Ints, Value
 
 Parts = tuple[Floats, ...]

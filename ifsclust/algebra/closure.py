@@ -7,7 +7,7 @@ import numpy as np
 
 from ifsclust.algebra.base import Parts
 from ifsclust.algebra.composition import max_of
-from ifsclust.parallel import allowed_threads
+from ifsclust.system.parallel import allowed_threads
 from ifsclust.values import Floats, Ints, Value, seal
 
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from ifsclust.algebra.base import Parts
 from ifsclust.errors import choose
-from ifsclust.parallel import allowed_threads, can_compile, in_threads
+from ifsclust.system.parallel import allowed_threads, can_compile, in_threads
 from ifsclust.values import Floats
 
 # The compiled kernel runs when n * m * p is at least this. Below it, NumPy takes under 50 ms.

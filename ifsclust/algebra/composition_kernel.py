@@ -1,6 +1,6 @@
 """The compiled max-min and max-product of large matrices. Importing this module loads numba."""
 
-from ifsclust.parallel import jit
+from ifsclust.system.parallel import jit
 from ifsclust.values import Floats
 
 # A tile of the right matrix, 128 kB, stays in cache while every row on the left meets it.

@@ -10,7 +10,7 @@ from ifsclust.algebra.axes import Axis, Names
 from ifsclust.algebra.base import Parts
 from ifsclust.algebra.validation import as_floats
 from ifsclust.errors import InputError
-from ifsclust.labels import distinct
+from ifsclust.text.labels import distinct
 
 NAMES_COLUMN = "id"
 _EDGE = 4  # Of a long axis, this many are shown at each end.

@@ -14,7 +14,7 @@ from ifsclust.algebra.entropy import Entropy
 from ifsclust.algebra.matrix import require_matrix
 from ifsclust.algebra.validation import as_floats, checked_grades
 from ifsclust.errors import InputError, counted
-from ifsclust.labels import index_labels
+from ifsclust.text.labels import index_labels
 from ifsclust.values import Floats, Tabular, Value, seal
 
 

@@ -18,7 +18,7 @@ from ifsclust.clustering.features import Data, Features, Layout, as_features, re
 from ifsclust.clustering.settings import Settings
 from ifsclust.clustering.space import Space, column_ranges
 from ifsclust.errors import InputError, choose
-from ifsclust.labels import index_labels
+from ifsclust.text.labels import index_labels
 from ifsclust.values import Floats, Value, seal
 
 

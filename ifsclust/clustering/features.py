@@ -23,7 +23,7 @@ from ifsclust.clustering.pairwise.precomputed import (
     refuse_distance_matrix,
 )
 from ifsclust.errors import InputError, listed
-from ifsclust.memory import require_memory
+from ifsclust.system.memory import require_memory
 from ifsclust.values import Bools, Floats, Ints, Value, seal
 
 Form = Literal["number", "pair", "levels"]

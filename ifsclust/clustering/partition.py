@@ -24,8 +24,8 @@ from ifsclust.clustering.pairwise.tree import Tree
 from ifsclust.clustering.prototypes import Prototypes
 from ifsclust.clustering.settings import MAX_FUZZIFIER, Settings, check_number, check_whole
 from ifsclust.errors import InputError, counted, listed
-from ifsclust.labels import distinct
-from ifsclust.memory import require_memory
+from ifsclust.system.memory import require_memory
+from ifsclust.text.labels import distinct
 from ifsclust.values import Floats, Ints, Tabular, Value, seal, sealed_floats
 
 _LABEL_ROWS = 2**16

@@ -11,8 +11,8 @@ from ifsclust.algebra.number import Single
 from ifsclust.algebra.validation import ROUNDING
 from ifsclust.criteria.value_scale import ValueScale
 from ifsclust.errors import InputError, choose, listed
-from ifsclust.labels import Col, find_column
-from ifsclust.spelling import spelled, to_paste
+from ifsclust.text.labels import Col, find_column
+from ifsclust.text.spelling import spelled, to_paste
 
 Direction = Literal["benefit", "cost", "target"]
 

@@ -10,7 +10,7 @@ from ifsclust.criteria.kinds import kind_of
 from ifsclust.criteria.terms import judges
 from ifsclust.criteria.value_scale import RULES, ValueScale, parse_scales
 from ifsclust.errors import InputError, listed
-from ifsclust.labels import Col, Cols, fold, split_names
+from ifsclust.text.labels import Col, Cols, fold, split_names
 
 # A table's `find_criteria`.
 Finder = Callable[[Cols], list[Criterion]]

@@ -5,8 +5,8 @@ from collections.abc import Callable
 import attrs
 import numpy as np
 
-from ifsclust.log_scale import from_log, skewness, to_log, unskewing_shift
-from ifsclust.outliers import tukey_fences
+from ifsclust.skew.log_scale import from_log, skewness, to_log, unskewing_shift
+from ifsclust.skew.outliers import tukey_fences
 from ifsclust.values import Bools, Floats
 
 _WIDE_FENCES_FROM = 1000

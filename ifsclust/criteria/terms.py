@@ -12,7 +12,7 @@ from ifsclust.algebra.amounts import Amounts
 from ifsclust.algebra.number import Single
 from ifsclust.criteria.criterion import Term
 from ifsclust.errors import InputError
-from ifsclust.labels import fold
+from ifsclust.text.labels import fold
 from ifsclust.values import Floats
 
 # The grades of Boran, Genç, Kurt and Akay (2009), and <0, 1> to mirror their best.

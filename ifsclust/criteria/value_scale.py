@@ -9,7 +9,7 @@ import attrs
 import numpy as np
 
 from ifsclust.errors import InputError, choose, listed
-from ifsclust.labels import Col
+from ifsclust.text.labels import Col
 
 Ranges = str | Iterable[str] | Mapping[Col, Sequence[float] | float | str]
 

@@ -12,8 +12,8 @@ from ifsclust.algebra import IFN, IVIFN, TFN, Interval, QRung, Weights
 from ifsclust.algebra.sets import NamedSet
 from ifsclust.errors import InputError, counted, listed, suggestion
 from ifsclust.judgments.committee import Judgments
-from ifsclust.labels import find_column, fold, index_labels
-from ifsclust.spelling import as_typed
+from ifsclust.text.labels import find_column, fold, index_labels
+from ifsclust.text.spelling import as_typed
 from ifsclust.values import Bools, Floats
 
 IMPORTANCE = {

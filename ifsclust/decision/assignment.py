@@ -20,10 +20,10 @@ from ifsclust.decision.classes.boundaries import Classes
 from ifsclust.decision.classes.rules import Rules, columns_of
 from ifsclust.decision.model import GroupRadii, Model
 from ifsclust.errors import InputError, counted, listed
-from ifsclust.labels import find_column, fold, named_items
 from ifsclust.ranking.requirements import Points
 from ifsclust.ranking.result import NO_RANK, standings
 from ifsclust.table import DecisionTable
+from ifsclust.text.labels import find_column, fold, named_items
 from ifsclust.values import Bools, Floats, Ints, Tabular, Value, seal
 
 _OUTSIDE = {

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Mapping
 
 from ifsclust.clustering.partition import Partition
 from ifsclust.errors import InputError, listed
-from ifsclust.labels import fold
 from ifsclust.table import DecisionTable
+from ifsclust.text.labels import fold
 
 Names = str | Iterable[str] | Mapping[str, str]
 

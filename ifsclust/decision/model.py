@@ -21,10 +21,10 @@ from ifsclust.decision.grouping import Grouping
 from ifsclust.decision.pipeline import FeatureScaler, method_of
 from ifsclust.errors import InputError, counted
 from ifsclust.options import given, options_of
-from ifsclust.outliers import tukey_fences
 from ifsclust.ranking.requirements import Points
 from ifsclust.ranking.saved import SavedRanking
 from ifsclust.reading.options import ReadOptions
+from ifsclust.skew.outliers import tukey_fences
 from ifsclust.table import DecisionTable
 from ifsclust.values import Floats, Ints, Tabular, Value
 

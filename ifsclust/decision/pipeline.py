@@ -10,7 +10,6 @@ import polars as pl
 
 from ifsclust.algebra import Weights
 from ifsclust.algebra.entropy import ENTROPIES, Entropy
-from ifsclust.atomic import PathLike
 from ifsclust.clustering.cmeans.initialization import STARTS
 from ifsclust.clustering.cmeans.noise import Noise
 from ifsclust.clustering.dataset import SharedFeatures
@@ -32,13 +31,14 @@ from ifsclust.criteria.variance_cap import variance_caps
 from ifsclust.decision.group_labels import Names, parse_names
 from ifsclust.decision.sizes import SizeRange
 from ifsclust.errors import InputError, choose, counted, listed, suggestion
-from ifsclust.labels import Cols, split_names
-from ifsclust.memory import require_memory
 from ifsclust.options import option, options_of
-from ifsclust.parallel import allowed_threads
 from ifsclust.ranking.weighting import Weighting, check_entropy, resolve_weights
-from ifsclust.spelling import as_flag
+from ifsclust.system.atomic import PathLike
+from ifsclust.system.memory import require_memory
+from ifsclust.system.parallel import allowed_threads
 from ifsclust.table import DecisionTable, TableKeywords
+from ifsclust.text.labels import Cols, split_names
+from ifsclust.text.spelling import as_flag
 from ifsclust.values import Floats, seal
 
 AUTO, PLAIN_METHOD = "auto", "ifs-fcm"

@@ -11,7 +11,7 @@ from ifsclust.clustering.memberships import run_of
 from ifsclust.clustering.partition import Partition
 from ifsclust.clustering.settings import Settings
 from ifsclust.errors import InputError, counted
-from ifsclust.memory import require_memory
+from ifsclust.system.memory import require_memory
 from ifsclust.values import Bools, Floats, Ints
 
 SizeRange = str | tuple[int, int] | range

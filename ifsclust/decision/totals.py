@@ -9,8 +9,8 @@ from ifsclust.criteria.conditions.parsing import column_of, find_subject
 from ifsclust.criteria.criterion import Criterion
 from ifsclust.criteria.kinds import kind_of
 from ifsclust.errors import InputError
-from ifsclust.labels import Cols, fold, split_names
 from ifsclust.table import DecisionTable
+from ifsclust.text.labels import Cols, fold, split_names
 from ifsclust.values import Floats, Ints
 
 # These headers name money that adds up over the items, unless they also name a rate or a mark.

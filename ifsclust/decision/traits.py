@@ -9,8 +9,8 @@ import numpy as np
 from ifsclust.criteria.criterion import Criterion
 from ifsclust.criteria.kinds import kind_of
 from ifsclust.decision.group_summary import Summary, usual_figures
-from ifsclust.labels import distinct
 from ifsclust.table import DecisionTable
+from ifsclust.text.labels import distinct
 from ifsclust.values import Bools, Floats, Ints
 
 # A group usually gets the first number of traits, and at most the second.

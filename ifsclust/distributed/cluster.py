@@ -11,7 +11,6 @@ import attrs
 import numpy as np
 import polars as pl
 
-from ifsclust.atomic import PathLike, new_folder
 from ifsclust.clustering.features import Features
 from ifsclust.clustering.memberships import labels_of
 from ifsclust.clustering.methods import METHODS
@@ -27,11 +26,12 @@ from ifsclust.errors import InputError, counted, listed
 from ifsclust.io.export import TABLE_SUFFIXES, beside
 from ifsclust.io.writers import os_errors, write_parquet
 from ifsclust.options import options_of
-from ifsclust.parallel import allowed_threads
 from ifsclust.reading.formats.parquet import scan
 from ifsclust.reading.options import ReadOptions
-from ifsclust.spelling import as_flag
+from ifsclust.system.atomic import PathLike, new_folder
+from ifsclust.system.parallel import allowed_threads
 from ifsclust.table import DecisionTable, read_options
+from ifsclust.text.spelling import as_flag
 from ifsclust.values import Floats, Ints, seal
 
 

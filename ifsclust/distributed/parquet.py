@@ -11,7 +11,6 @@ from typing import Self
 import attrs
 import polars as pl
 
-from ifsclust.atomic import PathLike, real_path
 from ifsclust.errors import InputError, counted, listed
 from ifsclust.reading.formats import Book
 from ifsclust.reading.formats.frames import UNNAMED_INDEX, frame_grid
@@ -22,6 +21,7 @@ from ifsclust.reading.guess.words import SUMMARY, header_matches
 from ifsclust.reading.options import ReadOptions
 from ifsclust.reading.record import Block, Reading
 from ifsclust.reading.sheet import traced
+from ifsclust.system.atomic import PathLike, real_path
 from ifsclust.table import DecisionTable, table_of
 from ifsclust.values import Ints
 

@@ -12,11 +12,11 @@ from ifsclust.criteria.sampling import extreme_rows, sampled_rows
 from ifsclust.distributed.client import on_workers
 from ifsclust.distributed.parquet import Parts, Piece
 from ifsclust.errors import InputError
-from ifsclust.labels import flag, split_names
 from ifsclust.reading.guess.fields.decimal_mark import marks
 from ifsclust.reading.options import ReadOptions
 from ifsclust.reading.record import Reading
 from ifsclust.table import DecisionTable
+from ifsclust.text.labels import flag, split_names
 from ifsclust.values import Floats, Ints
 
 _HEAD_ROWS = 1000

@@ -5,20 +5,20 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any, Unpack
 
-from ifsclust.atomic import PathLike
 from ifsclust.decision.assignment import Placement, place
 from ifsclust.decision.grouping import Grouping
 from ifsclust.decision.model import Model
 from ifsclust.errors import InputError, listed
 from ifsclust.io.model_file import load_model
-from ifsclust.labels import fold, split_names
 from ifsclust.options import given, options_of
 from ifsclust.reading.formats import open_book
 from ifsclust.reading.formats.source import Source
 from ifsclust.reading.options import ReadKeywords, ReadOptions
 from ifsclust.reading.record import Reading
-from ifsclust.spelling import as_flag
+from ifsclust.system.atomic import PathLike
 from ifsclust.table import DecisionTable, read_table
+from ifsclust.text.labels import fold, split_names
+from ifsclust.text.spelling import as_flag
 
 # The saved options that suit only some files. Any other applies to all.
 _IF_NEEDED = ("id", "expert", "merge", "expert_weights")

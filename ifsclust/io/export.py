@@ -5,11 +5,11 @@ from pathlib import Path
 
 import polars as pl
 
-from ifsclust.atomic import Inputs, PathLike, replacing
 from ifsclust.errors import InputError
 from ifsclust.io.writers import Sheets, write_csv, write_parquet, write_workbook
 from ifsclust.reading.formats.dtypes import MAYBE_THOUSANDS
 from ifsclust.reading.guess.fields.column_types import CLOCK
+from ifsclust.system.atomic import Inputs, PathLike, replacing
 from ifsclust.table import DecisionTable
 
 TABLE_SUFFIXES = (".csv", ".xlsx", ".parquet")

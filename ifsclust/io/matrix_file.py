@@ -15,7 +15,6 @@ import polars as pl
 from ifsclust.algebra import FuzzyMatrix, IFMatrix
 from ifsclust.algebra.display import NAMES_COLUMN, default_columns
 from ifsclust.algebra.matrix import Labels, Matrix, require_matrix
-from ifsclust.atomic import PathLike, replacing
 from ifsclust.criteria.criterion import Criterion
 from ifsclust.criteria.kinds import kind_of
 from ifsclust.criteria.kinds.asked import asked_kind
@@ -25,7 +24,6 @@ from ifsclust.criteria.kinds.number import parse_numbers
 from ifsclust.criteria.kinds.text import TWO_INTERVALS, Vocabulary
 from ifsclust.errors import InputError
 from ifsclust.io.writers import escape_formulas
-from ifsclust.labels import fold, tidy
 from ifsclust.reading.apply.parsing import Parser
 from ifsclust.reading.formats import open_book
 from ifsclust.reading.formats.frames import column_names
@@ -36,7 +34,9 @@ from ifsclust.reading.guess.fields.number_kinds import ambiguous, kind_held
 from ifsclust.reading.guess.words import is_name_header
 from ifsclust.reading.record import Field
 from ifsclust.reading.sheet import Sheet
-from ifsclust.spelling import spelled
+from ifsclust.system.atomic import PathLike, replacing
+from ifsclust.text.labels import fold, tidy
+from ifsclust.text.spelling import spelled
 from ifsclust.values import Bools, Floats
 
 _NAMES_HINT = f"If rows or columns are named by numbers, start the header with {NAMES_COLUMN}."

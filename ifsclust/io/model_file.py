@@ -13,7 +13,6 @@ from typing import Any
 import attrs
 import numpy as np
 
-from ifsclust.atomic import Inputs, PathLike, expanded, replacing
 from ifsclust.clustering.methods.registry import load_installed, prototypes_by_rule
 from ifsclust.clustering.mixture.warp import Warp
 from ifsclust.clustering.partition import Assignment
@@ -31,6 +30,7 @@ from ifsclust.ranking.requirements import Points
 from ifsclust.ranking.saved import SavedRanking
 from ifsclust.reading.options import ReadOptions
 from ifsclust.reading.record import Reading
+from ifsclust.system.atomic import Inputs, PathLike, expanded, replacing
 from ifsclust.values import sealed_floats
 
 FORMAT = "ifsclust-model"

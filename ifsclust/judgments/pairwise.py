@@ -20,7 +20,7 @@ from ifsclust.judgments.base import (
     by_name,
     checked_names,
 )
-from ifsclust.labels import index_labels
+from ifsclust.text.labels import index_labels
 from ifsclust.values import Bools, Floats, seal
 
 MOST_COMPARED = 50

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from ifsclust.algebra.validation import as_floats
 from ifsclust.errors import InputError
-from ifsclust.parallel import one_blas_thread
+from ifsclust.system.parallel import one_blas_thread
 from ifsclust.values import Floats, Value, seal
 
 # A share of this many draws has a standard error of 0.005 at most.

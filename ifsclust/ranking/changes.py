@@ -8,17 +8,17 @@ from typing import Any, Literal, NamedTuple, Self
 import attrs
 import numpy as np
 
-from ifsclust.atomic import PathLike
 from ifsclust.clustering.partition import Partition
 from ifsclust.criteria.criterion import Criterion
 from ifsclust.criteria.kinds import KINDS, kind_of
 from ifsclust.criteria.kinds.number import percent_factor
 from ifsclust.errors import InputError, listed
-from ifsclust.labels import fold
 from ifsclust.ranking.methods import ROUNDING
 from ifsclust.ranking.points import ValueFunction
 from ifsclust.reading.formats.source import read_bytes, to_utf8
+from ifsclust.system.atomic import PathLike
 from ifsclust.table import DecisionTable
+from ifsclust.text.labels import fold
 from ifsclust.values import Bools, Floats, Ints
 
 # A larger result does not store its cells, since they would double the size of its JSON.

@@ -10,12 +10,12 @@ import polars as pl
 from ifsclust.algebra.entropy import Entropy
 from ifsclust.clustering.features import Data
 from ifsclust.errors import InputError, choose
-from ifsclust.labels import split_names
 from ifsclust.ranking.methods import OwnRanking, name_of
 from ifsclust.ranking.rank import RANKINGS, rank_or_ask
 from ifsclust.ranking.result import NO_RANK, Ranking
 from ifsclust.ranking.weighting import check_entropy, resolve_weights
 from ifsclust.table import TableKeywords, TableLike, as_table
+from ifsclust.text.labels import split_names
 from ifsclust.values import Floats, Tabular, Value
 
 

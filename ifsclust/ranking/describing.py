@@ -5,8 +5,8 @@ from typing import Any
 
 import polars as pl
 
-from ifsclust.labels import Cols, find_column, split_names
 from ifsclust.table import DecisionTable
+from ifsclust.text.labels import Cols, find_column, split_names
 from ifsclust.values import Ints
 
 _MOST_UNASKED = 8

@@ -10,14 +10,12 @@ import numpy as np
 
 from ifsclust.algebra import Weights
 from ifsclust.algebra.entropy import Entropy
-from ifsclust.atomic import PathLike
 from ifsclust.clustering.features import Data
 from ifsclust.criteria.criterion import unread_ratings
 from ifsclust.criteria.kinds import kind_of
 from ifsclust.criteria.scaling import blanks
 from ifsclust.doubts import unanswered
 from ifsclust.errors import InputError, choose, listed
-from ifsclust.labels import named_items
 from ifsclust.ranking.changes import Earlier
 from ifsclust.ranking.methods import (
     FORMULAS,
@@ -44,7 +42,9 @@ from ifsclust.ranking.weighting import (
     undirected,
 )
 from ifsclust.reading.guess.fields.directions import missing_directions
+from ifsclust.system.atomic import PathLike
 from ifsclust.table import DecisionTable, TableKeywords, TableLike, as_table
+from ifsclust.text.labels import named_items
 from ifsclust.values import Bools, Floats, Ints, seal
 
 RANKINGS = ("points", *FORMULAS)

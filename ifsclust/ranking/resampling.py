@@ -10,9 +10,9 @@ from ifsclust.criteria.kinds import kind_of
 from ifsclust.criteria.sampling import extreme_rows
 from ifsclust.judgments import smaa
 from ifsclust.judgments.base import by_name
-from ifsclust.parallel import one_blas_thread
 from ifsclust.ranking.methods import ROUNDING, are_first
 from ifsclust.ranking.result import Ranking
+from ifsclust.system.parallel import one_blas_thread
 from ifsclust.table import DecisionTable
 from ifsclust.values import Floats, Ints, seal
 

@@ -13,7 +13,6 @@ from ifsclust.criteria.sampling import extreme_rows
 from ifsclust.criteria.scaling import blanks
 from ifsclust.errors import InputError, listed
 from ifsclust.judgments.smaa import Acceptability
-from ifsclust.labels import named_items
 from ifsclust.ranking.changes import Changes, kept_cells
 from ifsclust.ranking.describing import about
 from ifsclust.ranking.dominance import LISTED_IN_FULL, UNSETTLED, best_dominators, dominators_of
@@ -23,6 +22,7 @@ from ifsclust.ranking.points import Scorecard, ValueFunction
 from ifsclust.ranking.sensitivity import WeightRange, weight_ranges
 from ifsclust.ranking.weighting import Weighting
 from ifsclust.table import DecisionTable
+from ifsclust.text.labels import named_items
 from ifsclust.values import Bools, Floats, Ints, Tabular, Value, seal
 
 NO_RANK = 0

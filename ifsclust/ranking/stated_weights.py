@@ -8,16 +8,16 @@ from typing import Any
 import attrs
 import numpy as np
 
-from ifsclust.atomic import expanded
 from ifsclust.criteria.weights import TypedWeights, named_entries, parse_weights, places_of
 from ifsclust.errors import InputError, listed
 from ifsclust.judgments.base import EIGENVECTOR, PRIORITIES, Judgment
 from ifsclust.judgments.committee import Judgments
 from ifsclust.judgments.order import Order
 from ifsclust.judgments.ranges import WeightRanges
-from ifsclust.labels import fold
 from ifsclust.reading.judgments import read_judgments
+from ifsclust.system.atomic import expanded
 from ifsclust.table import DecisionTable
+from ifsclust.text.labels import fold
 from ifsclust.values import Bools, Floats
 
 _SHARE = r"([0-9]*\.?[0-9]+)"

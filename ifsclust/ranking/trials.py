@@ -14,8 +14,8 @@ from ifsclust.ranking.methods import are_first
 from ifsclust.ranking.result import Ranking
 from ifsclust.reading.instructions import ANY_RATER, split_item
 from ifsclust.reading.options import as_entries
-from ifsclust.spelling import as_typed
 from ifsclust.table import DecisionTable
+from ifsclust.text.spelling import as_typed
 from ifsclust.values import Floats
 
 Ranker = Callable[[DecisionTable], Ranking]

@@ -34,10 +34,10 @@ from ifsclust.criteria.weights import (
     read_importance,
 )
 from ifsclust.errors import InputError, choose, listed
-from ifsclust.labels import fold
 from ifsclust.ranking.stated_weights import stated_weights
-from ifsclust.spelling import all_spelled
 from ifsclust.table import DecisionTable, TableKeywords, TableLike, as_table
+from ifsclust.text.labels import fold
+from ifsclust.text.spelling import all_spelled
 from ifsclust.values import Bools, Floats, Value
 
 OWN, FROM_TABLE = "your own", "the table's own"

@@ -19,10 +19,10 @@ from ifsclust.criteria.kinds.number import is_fraction
 from ifsclust.criteria.value_scale import RULES, as_keywords, described
 from ifsclust.doubts import Doubt
 from ifsclust.errors import InputError, listed, suggestion
-from ifsclust.labels import Col, rows_named
 from ifsclust.options import given
 from ifsclust.reading.guess.fields.directions import lookalikes
 from ifsclust.reading.options import ReadOptions, as_entries
+from ifsclust.text.labels import Col, rows_named
 from ifsclust.values import Floats, Ints
 
 _LISTS = ("require", "exclude", "real", "slip", "raters_of")

@@ -14,9 +14,9 @@ from ifsclust.criteria.kinds.text import Vocabulary
 from ifsclust.criteria.terms import as_terms, is_built_in
 from ifsclust.criteria.value_scale import Ranges
 from ifsclust.errors import InputError, choose, require, suggestion
-from ifsclust.labels import Col, Cols, split_names
 from ifsclust.options import option, options_of
 from ifsclust.reading.record import Reading
+from ifsclust.text.labels import Col, Cols, split_names
 
 LAYOUT_CHOICES = ("rows", "columns", "long", "grid")
 BLANK_CHOICES = ("estimate", "worst")

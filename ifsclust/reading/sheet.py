@@ -11,8 +11,8 @@ from numpy.typing import ArrayLike
 
 from ifsclust.criteria.kinds.text import as_text
 from ifsclust.errors import InputError, listed
-from ifsclust.labels import SPACES
 from ifsclust.reading.formats.grid import Grid, column_letters
+from ifsclust.text.labels import SPACES
 from ifsclust.values import Bools, Ints
 
 

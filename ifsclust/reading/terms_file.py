@@ -10,7 +10,6 @@ from ifsclust.criteria.kinds import KINDS, terms_of
 from ifsclust.criteria.kinds.asked import Asked, asked_kind
 from ifsclust.criteria.kinds.text import Vocabulary, as_text
 from ifsclust.errors import InputError
-from ifsclust.labels import fold, tidy
 from ifsclust.reading.apply.parsing import Parser
 from ifsclust.reading.formats import open_book
 from ifsclust.reading.formats.source import Source
@@ -22,6 +21,7 @@ from ifsclust.reading.layouts import plain_sheet
 from ifsclust.reading.options import ReadOptions
 from ifsclust.reading.record import Field
 from ifsclust.reading.sheet import Sheet
+from ifsclust.text.labels import fold, tidy
 
 
 def read_terms(source: Source, kind: str | None = None) -> tuple[Term, ...]:

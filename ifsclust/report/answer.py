@@ -11,13 +11,13 @@ import polars as pl
 from ifsclust.decision.explanation import Group
 from ifsclust.decision.grouping import Grouping
 from ifsclust.errors import InputError, listed
-from ifsclust.labels import Cols
 from ifsclust.ranking.describing import describing_columns
 from ifsclust.ranking.result import Ranking
 from ifsclust.report import ranking_sentences
 from ifsclust.report.plots.style import shortened, shortened_apart
 from ifsclust.report.record import Marks
 from ifsclust.table import DecisionTable
+from ifsclust.text.labels import Cols
 from ifsclust.values import Ints
 
 NAME_WIDTH, SENTENCE_WIDTH = 70, 1000

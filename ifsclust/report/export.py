@@ -4,13 +4,13 @@ from pathlib import Path
 
 import polars as pl
 
-from ifsclust.atomic import PathLike
 from ifsclust.decision.grouping import Grouping
 from ifsclust.io.export import write_beside
 from ifsclust.io.sheets import item_results, summary_sheets
-from ifsclust.labels import Cols
 from ifsclust.ranking.result import Ranking
 from ifsclust.report.answer import Answer
+from ifsclust.system.atomic import PathLike
+from ifsclust.text.labels import Cols
 
 
 def write_table(

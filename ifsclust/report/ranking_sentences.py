@@ -7,7 +7,6 @@ import numpy as np
 from ifsclust.criteria.criterion import Criterion
 from ifsclust.criteria.kinds import kind_of
 from ifsclust.errors import counted, listed
-from ifsclust.labels import named_items
 from ifsclust.ranking.dominance import LISTED_IN_FULL
 from ifsclust.ranking.methods import ROUNDING
 from ifsclust.ranking.points import ValueFunction
@@ -15,6 +14,7 @@ from ifsclust.ranking.result import Difference, Ranking
 from ifsclust.ranking.sensitivity import WeightRange
 from ifsclust.report.points import margin, percent, score_text
 from ifsclust.table import DecisionTable
+from ifsclust.text.labels import named_items
 from ifsclust.values import Floats
 
 

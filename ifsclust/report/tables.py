@@ -7,10 +7,10 @@ import polars as pl
 
 from ifsclust.decision.grouping import Grouping
 from ifsclust.errors import InputError
-from ifsclust.markup import MARKUPS
 from ifsclust.ranking.comparison import RankingComparison
 from ifsclust.ranking.result import Ranking
 from ifsclust.report.steps import steps
+from ifsclust.text.markup import MARKUPS
 from ifsclust.values import Tabular
 
 _PART = re.compile(r"(^|_)(mu|nu)(_low|_high)?$")

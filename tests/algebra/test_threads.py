@@ -5,12 +5,12 @@ import time
 import pytest
 
 from ifsclust import InputError
-from ifsclust.parallel import allowed_threads, in_threads
+from ifsclust.system.parallel import allowed_threads, in_threads
 
 
 def test_threads_are_capped_by_the_cores_that_the_process_may_use(monkeypatch):
     monkeypatch.setattr(os, "sched_getaffinity", lambda _: {0, 5, 7}, raising=False)
-    monkeypatch.setattr("ifsclust.parallel.cpu_quota", lambda: None)
+    monkeypatch.setattr("ifsclust.system.parallel.cpu_quota", lambda: None)
     assert [allowed_threads(asked) for asked in (None, 2, 64)] == [3, 2, 3]
 
 

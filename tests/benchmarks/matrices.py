@@ -6,7 +6,7 @@ import numpy as np
 from speed_contender import resident
 
 from ifsclust import FuzzyMatrix
-from ifsclust.parallel import allowed_threads
+from ifsclust.system.parallel import allowed_threads
 
 
 def seconds(job, repeat=5):

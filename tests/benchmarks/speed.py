@@ -21,7 +21,7 @@ import polars as pl
 from scipy.spatial.distance import cdist
 from speed_contender import best, timed
 
-from ifsclust.parallel import allowed_threads
+from ifsclust.system.parallel import allowed_threads
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent.parent

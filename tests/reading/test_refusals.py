@@ -7,7 +7,7 @@ import polars as pl
 import pytest
 
 import ifsclust as ic
-from ifsclust import memory
+from ifsclust.system import memory
 from tests.tables import read, workbook
 
 BOOK = workbook({"Data": [["name", "x"], ["a", 1], ["b", 2]]})

@@ -18,7 +18,7 @@ from ifsclust.clustering.prototypes import P, Prototypes
 from ifsclust.clustering.sampling import draw_sample, is_sampled
 from ifsclust.clustering.settings import Progress, Settings, check_count
 from ifsclust.errors import InputError, choose
-from ifsclust.parallel import one_blas_thread
+from ifsclust.system.parallel import one_blas_thread
 from ifsclust.values import Floats
 
 Family = Callable[[Floats, float], P]

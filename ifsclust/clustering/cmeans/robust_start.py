@@ -25,7 +25,7 @@ from ifsclust.clustering.features import Features
 from ifsclust.clustering.prototypes import P, Prototypes
 from ifsclust.clustering.sampling import draw_sample
 from ifsclust.clustering.settings import Settings, check_count
-from ifsclust.outliers import tukey_fences
+from ifsclust.skew.outliers import tukey_fences
 from ifsclust.values import Floats, seal
 
 # An item is far out beyond this many typical distances from the median point.

@@ -24,7 +24,7 @@ from ifsclust.clustering.engine.simd import (
     total,
     transpose4,
 )
-from ifsclust.parallel import jit
+from ifsclust.system.parallel import jit
 from ifsclust.values import Floats, Ints
 
 TILE = 256

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from ifsclust.clustering.engine.numpy_pass import NO_GROUP as NO_GROUP
 from ifsclust.clustering.engine.numpy_pass import Block, NumpyPass, Pass, Sums, block_rows
-from ifsclust.parallel import allowed_threads, can_compile, in_threads, one_blas_thread
+from ifsclust.system.parallel import allowed_threads, can_compile, in_threads, one_blas_thread
 from ifsclust.values import Floats, Ints, Value
 
 T = TypeVar("T")

@@ -42,7 +42,7 @@ from ifsclust.clustering.space import Space
 from ifsclust.clustering.validation.agreement import adjusted_rand_matrix
 from ifsclust.errors import choose
 from ifsclust.options import Option
-from ifsclust.parallel import one_blas_thread
+from ifsclust.system.parallel import one_blas_thread
 from ifsclust.values import Floats, Ints
 
 MOST_GROUPS, _FEW_GROUPS = 100, 12

@@ -19,7 +19,7 @@ from ifsclust.clustering.partition import Partition
 from ifsclust.clustering.prototypes import Prototypes
 from ifsclust.clustering.sampling import require_distinct
 from ifsclust.clustering.settings import check_count
-from ifsclust.parallel import one_blas_thread
+from ifsclust.system.parallel import one_blas_thread
 from ifsclust.values import seal
 
 # Every iteration reads all pairs.

@@ -8,7 +8,7 @@ import numpy as np
 from ifsclust.clustering.features import Layout
 from ifsclust.clustering.mixture.warp import FEW_VALUES, RoughGroups, Warp
 from ifsclust.clustering.space import Space
-from ifsclust.log_scale import winsorized
+from ifsclust.skew.log_scale import winsorized
 from ifsclust.values import Bools, Floats, Ints, Value, seal, sealed_floats
 
 # Each step of a fit factors a square matrix of up to this size for every group.

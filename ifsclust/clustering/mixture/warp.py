@@ -7,7 +7,7 @@ import attrs
 import numpy as np
 
 from ifsclust.clustering.features import Layout
-from ifsclust.log_scale import from_log, skewness, to_log, unskewing_shift, winsorized
+from ifsclust.skew.log_scale import from_log, skewness, to_log, unskewing_shift, winsorized
 from ifsclust.values import Bools, Floats, Ints, Value, sealed_floats
 
 # A column with no more distinct values than this is a rating or a code, not an amount.

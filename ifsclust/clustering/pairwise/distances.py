@@ -12,8 +12,8 @@ from ifsclust.clustering.dataset import SharedFeatures
 from ifsclust.clustering.pairwise.job import PairwiseJob
 from ifsclust.clustering.pairwise.precomputed import PRECOMPUTED, is_precomputed
 from ifsclust.errors import InputError, choose
-from ifsclust.memory import require_memory
 from ifsclust.options import Option
+from ifsclust.system.memory import require_memory
 from ifsclust.values import Floats, seal
 
 Distance = str | Callable[..., float]

@@ -36,7 +36,7 @@ from ifsclust.clustering.validation.mixture_count import (
     score_counts,
 )
 from ifsclust.errors import InputError, choose
-from ifsclust.parallel import one_blas_thread
+from ifsclust.system.parallel import one_blas_thread
 from ifsclust.values import Ints, Tabular, Value
 
 # The indices that vote, in the order in which they break ties, and the sign of a better value.

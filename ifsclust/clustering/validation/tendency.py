@@ -18,7 +18,7 @@ from ifsclust.clustering.validation.density_gap import density_gap_score
 from ifsclust.clustering.validation.normal_scores import Scored
 from ifsclust.clustering.validation.null_model import NULL_ITEMS, beats_null_models
 from ifsclust.errors import require
-from ifsclust.parallel import one_blas_thread
+from ifsclust.system.parallel import one_blas_thread
 from ifsclust.values import Floats, Ints
 
 # Noise is seldom called clear at any size, but real groups are often missed in under 20 items.

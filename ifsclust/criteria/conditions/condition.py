@@ -11,7 +11,7 @@ import polars as pl
 from ifsclust.criteria.criterion import Criterion
 from ifsclust.criteria.kinds import Kind, kind_of
 from ifsclust.criteria.kinds.number import with_unit
-from ifsclust.labels import fold, folded
+from ifsclust.text.labels import fold, folded
 from ifsclust.values import Bools, Floats
 
 SIGN_WORDS = {

@@ -16,7 +16,7 @@ from ifsclust.criteria.kinds.number import CURRENCY, MULTIPLES, is_fraction, par
 from ifsclust.criteria.kinds.text import as_text
 from ifsclust.criteria.scaling import known_cells
 from ifsclust.errors import InputError, suggestion
-from ifsclust.labels import fold, folded
+from ifsclust.text.labels import fold, folded
 from ifsclust.values import Floats
 
 _SPELLINGS = {"≤": "<=", "=<": "<=", "≥": ">=", "=>": ">=", "<>": "!=", "≠": "!=", "==": "="}

@@ -18,7 +18,7 @@ from ifsclust.criteria.kinds.text import Vocabulary
 from ifsclust.criteria.kinds.yes_no import YesNo
 from ifsclust.criteria.terms import as_terms, built_in
 from ifsclust.errors import InputError, choose
-from ifsclust.labels import folded
+from ifsclust.text.labels import folded
 
 __all__ = [
     "COMPOUND",

@@ -11,7 +11,7 @@ from ifsclust.criteria.kinds.compound import Compound, partly_blank
 from ifsclust.criteria.kinds.number import Number
 from ifsclust.criteria.kinds.text import TypedColumn
 from ifsclust.criteria.scaling import Scale
-from ifsclust.labels import tidy
+from ifsclust.text.labels import tidy
 from ifsclust.values import Bools, Floats
 
 RANGE = r"^(-?[0-9][0-9.,]*?) ?(?:-|–|~|\.\.|to) ?(-?[0-9][0-9.,]*)$"

@@ -15,7 +15,7 @@ from ifsclust.criteria.kinds.text import (
 )
 from ifsclust.criteria.scaling import Scale
 from ifsclust.errors import InputError, counted, listed
-from ifsclust.labels import fold
+from ifsclust.text.labels import fold
 from ifsclust.values import Bools, Floats
 
 MOST_LEVELS = 1_000

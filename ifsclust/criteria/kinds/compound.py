@@ -15,7 +15,7 @@ from ifsclust.criteria.kinds.number import parse_numbers, short_number
 from ifsclust.criteria.kinds.text import TypedColumn, Vocabulary, looked_up
 from ifsclust.criteria.terms import words_of_scale
 from ifsclust.errors import suggestion
-from ifsclust.labels import fold
+from ifsclust.text.labels import fold
 from ifsclust.values import Bools, Floats
 
 

@@ -18,7 +18,7 @@ from ifsclust.criteria.kinds.compound import Compound, partly_blank
 from ifsclust.criteria.kinds.intuitionistic import Intuitionistic, parse_pairs
 from ifsclust.criteria.kinds.text import TWO_INTERVALS
 from ifsclust.criteria.scaling import Scale
-from ifsclust.labels import tidy
+from ifsclust.text.labels import tidy
 from ifsclust.values import Bools, Floats
 
 # a, b, c, d as the features <a, c> and <b, d>, and back.

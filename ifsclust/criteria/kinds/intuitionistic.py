@@ -29,7 +29,7 @@ from ifsclust.criteria.scaling import Scale
 from ifsclust.criteria.terms import BALLOT, MIDDLE, built_in, is_built_in, words_of_scale
 from ifsclust.doubts import Choice
 from ifsclust.errors import suggestion
-from ifsclust.labels import fold, folded, tidy
+from ifsclust.text.labels import fold, folded, tidy
 from ifsclust.values import Bools, Floats
 
 # A column with more cells than this is first tried with the quick parser for plain pairs.

@@ -10,7 +10,7 @@ from ifsclust.criteria.kinds.base import Kind, Parsed
 from ifsclust.criteria.kinds.text import BRACKETED, EXPONENT, TypedColumn, Vocabulary, as_text
 from ifsclust.criteria.scaling import known_cells
 from ifsclust.errors import InputError
-from ifsclust.labels import Text, tidy
+from ifsclust.text.labels import Text, tidy
 from ifsclust.values import Bools, Floats
 
 _SIGN = "[$¢-¥₠-₿￥]"
@@ -200,7 +200,9 @@ def percent_factor(name: str, cells: Floats, unit: str, saved: Floats, saved_uni
 
 def is_fraction(number: float, cells: Floats, unit: str) -> bool:
     """Whether a number that is stated for cells in % looks like 0.9 for 90%."""
-    return unit == "%" and 0 < number <= 1 and bool(number < cells[cells > 0].min(initial=np.inf))
+    cells = cells[cells > 0]
+    far_below = number < cells.min(initial=np.inf) or 20 * number < cells.max(initial=0)
+    return unit == "%" and 0 < number <= 1 and bool(far_below)
 
 
 def main_unit(values: Floats, units: pl.DataFrame) -> tuple[str, Bools]:

@@ -9,7 +9,7 @@ import polars as pl
 from ifsclust.criteria.criterion import Term
 from ifsclust.doubts import Choice, Doubt, unanswered
 from ifsclust.errors import InputError, listed
-from ifsclust.labels import fold, folded
+from ifsclust.text.labels import fold, folded
 from ifsclust.values import Bools, Floats
 
 BLANKS = (

@@ -12,8 +12,8 @@ from ifsclust.criteria.conditions.condition import Column, Subject
 from ifsclust.criteria.sampling import sampled_rows
 from ifsclust.criteria.scaling import blanks, known_cells
 from ifsclust.decision.classes.rules import Columns, Masks, Rules
-from ifsclust.labels import named_items
 from ifsclust.table import DecisionTable
+from ifsclust.text.labels import named_items
 from ifsclust.values import Bools, Floats, Ints
 
 # An item is near a boundary within this share of the column's interquartile range, and

@@ -8,7 +8,6 @@ import attrs
 import numpy as np
 
 from ifsclust.algebra.entropy import Entropy
-from ifsclust.atomic import PathLike
 from ifsclust.clustering.dataset import Dataset
 from ifsclust.clustering.features import Data
 from ifsclust.clustering.partition import Assignment, Partition
@@ -25,13 +24,14 @@ from ifsclust.decision.pipeline import ClusterOptions, Prepared
 from ifsclust.decision.totals import group_totals
 from ifsclust.doubts import Doubt, unanswered
 from ifsclust.errors import InputError, counted, listed
-from ifsclust.labels import Cols
 from ifsclust.ranking.changes import Changes, Earlier
 from ifsclust.ranking.rank import qualified, rank_under
 from ifsclust.ranking.requirements import Points
 from ifsclust.ranking.result import Ranking
 from ifsclust.ranking.weighting import resolve_weights
+from ifsclust.system.atomic import PathLike
 from ifsclust.table import DecisionTable, TableKeywords, TableLike, as_table
+from ifsclust.text.labels import Cols
 from ifsclust.values import Ints, seal
 
 

@@ -26,10 +26,10 @@ from ifsclust.criteria.conditions.parsing import (
     split_conditions,
 )
 from ifsclust.errors import InputError
-from ifsclust.labels import fold
 from ifsclust.ranking.requirements import Points
 from ifsclust.reading.options import as_entries
 from ifsclust.table import DecisionTable
+from ifsclust.text.labels import fold
 from ifsclust.values import Floats, Ints
 
 Definitions = str | Iterable[str] | Mapping[str, str | Iterable[str] | None]

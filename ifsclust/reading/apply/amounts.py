@@ -5,7 +5,7 @@ import polars as pl
 
 from ifsclust.criteria.kinds.number import CURRENCY, MULTIPLES, parse_numbers
 from ifsclust.criteria.kinds.text import Vocabulary
-from ifsclust.labels import folded, tidy
+from ifsclust.text.labels import folded, tidy
 
 # Each unit in the smallest of its family. Sellers count 1,000 GB to the TB.
 _FAMILIES = (

@@ -8,7 +8,6 @@ import polars as pl
 
 from ifsclust.criteria.kinds.text import as_text
 from ifsclust.errors import InputError, listed
-from ifsclust.labels import distinct, find_column, fold
 from ifsclust.reading.apply.labels import Labels, factorize, labels_along, traits_of
 from ifsclust.reading.apply.locate import COLUMNS, LABELLING, ROWS, Located, locate
 from ifsclust.reading.formats import Book
@@ -16,6 +15,7 @@ from ifsclust.reading.formats.frames import column_names
 from ifsclust.reading.formats.grid import Grid, check_width, column_letters
 from ifsclust.reading.record import ANY, FIELD_ROLES, Block
 from ifsclust.reading.sheet import Sheet, Trait, named_rows, place_in, quoted
+from ifsclust.text.labels import distinct, find_column, fold
 from ifsclust.values import Bools, Ints
 
 # A pivot gives every item a cell for every criterion. Past the first limit, the table is refused

@@ -14,7 +14,6 @@ from ifsclust.criteria.kinds.number import numbers_of
 from ifsclust.criteria.kinds.text import Vocabulary, as_text
 from ifsclust.criteria.value_scale import ValueScale
 from ifsclust.errors import InputError, listed
-from ifsclust.labels import flag
 from ifsclust.reading.apply.amounts import starts_with_amounts
 from ifsclust.reading.apply.experts import merge_notes, panel_of
 from ifsclust.reading.apply.names import item_names, without_addresses
@@ -23,6 +22,7 @@ from ifsclust.reading.apply.weights import said_of, weights_rows
 from ifsclust.reading.options import ReadOptions
 from ifsclust.reading.record import Field, Reading
 from ifsclust.reading.sheet import Sheet, labels_of, quoted
+from ifsclust.text.labels import flag
 from ifsclust.values import Floats, seal
 
 _MOST_LISTED = 8

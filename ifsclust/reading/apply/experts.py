@@ -10,9 +10,9 @@ from ifsclust.criteria.experts import Panel
 from ifsclust.criteria.kinds.text import canonical_labels
 from ifsclust.criteria.weights import parse_weights
 from ifsclust.errors import counted, listed
-from ifsclust.labels import named_items
 from ifsclust.reading.apply.labels import factorize
 from ifsclust.reading.sheet import Sheet, labels_of
+from ifsclust.text.labels import named_items
 from ifsclust.values import Floats, Ints, seal
 
 

@@ -6,10 +6,10 @@ import numpy as np
 import polars as pl
 
 from ifsclust.criteria.kinds.text import canonical_labels
-from ifsclust.labels import distinct
 from ifsclust.reading.apply.locate import COLUMNS, LABELLING, ROWS, Located
 from ifsclust.reading.record import ANY
 from ifsclust.reading.sheet import Trait
+from ifsclust.text.labels import distinct
 from ifsclust.values import Ints, seal
 
 KEYS = {"item": "items", "criterion": "criteria", "expert": "experts", "category": "categories"}

@@ -10,9 +10,9 @@ import polars as pl
 
 from ifsclust.criteria.kinds.text import as_text
 from ifsclust.errors import InputError
-from ifsclust.labels import SPACES, fold, folded
 from ifsclust.reading.formats.grid import Grid, column_letters, column_number
 from ifsclust.reading.record import ANY, EMPTY_LINE, NO_LABEL, Block, Line
+from ifsclust.text.labels import SPACES, fold, folded
 from ifsclust.values import Bools, Ints
 
 ROWS, COLUMNS = 0, 1

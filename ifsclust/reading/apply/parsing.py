@@ -14,10 +14,10 @@ from ifsclust.criteria.kinds.intuitionistic import valid_pairs
 from ifsclust.criteria.kinds.number import Number
 from ifsclust.criteria.kinds.text import TypedColumn, Vocabulary, as_text
 from ifsclust.errors import InputError
-from ifsclust.labels import fold, folded
 from ifsclust.reading.apply.amounts import first_amounts, points
 from ifsclust.reading.record import Field
 from ifsclust.reading.sheet import Sheet
+from ifsclust.text.labels import fold, folded
 from ifsclust.values import Floats, seal
 
 

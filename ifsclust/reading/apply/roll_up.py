@@ -11,10 +11,10 @@ import polars as pl
 from ifsclust.criteria.kinds.number import CURRENCY
 from ifsclust.criteria.kinds.text import Vocabulary, as_text, canonical_labels
 from ifsclust.errors import InputError, counted
-from ifsclust.labels import distinct, find_column, folded
 from ifsclust.reading.apply.parsing import Parser
 from ifsclust.reading.record import Field, RollUp
 from ifsclust.reading.sheet import Sheet, labels_of, quoted
+from ifsclust.text.labels import distinct, find_column, folded
 
 _DATE_FORMATS = {
     "ymd": ("%Y-%m-%d",),

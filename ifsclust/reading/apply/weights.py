@@ -11,9 +11,9 @@ from ifsclust.criteria.kinds.compound import Compound
 from ifsclust.criteria.kinds.number import numbers_of
 from ifsclust.criteria.kinds.text import Vocabulary
 from ifsclust.criteria.weights import WeightsRow
-from ifsclust.labels import fold
 from ifsclust.reading.record import Field, Reading
 from ifsclust.reading.sheet import Sheet, Trait
+from ifsclust.text.labels import fold
 
 
 def said_of(field: Field, cells: Mapping[str, str]) -> list[str]:

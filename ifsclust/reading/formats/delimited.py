@@ -9,7 +9,6 @@ import polars as pl
 
 from ifsclust.criteria.kinds.text import CLOSING, OPENING
 from ifsclust.errors import InputError
-from ifsclust.memory import require_memory
 from ifsclust.reading.formats.grid import (
     CELL_BYTES,
     Grid,
@@ -19,6 +18,7 @@ from ifsclust.reading.formats.grid import (
     without_blanks,
 )
 from ifsclust.reading.formats.source import to_utf8
+from ifsclust.system.memory import require_memory
 from ifsclust.values import Ints
 
 _SAMPLE_LINES = 100

@@ -8,9 +8,9 @@ import numpy as np
 import polars as pl
 
 from ifsclust.errors import InputError
-from ifsclust.labels import distinct
 from ifsclust.reading.formats.dtypes import flatten, from_pandas
 from ifsclust.reading.formats.grid import Grid, check_width
+from ifsclust.text.labels import distinct
 
 # What pandas and Dask call an index without a name when they store it.
 UNNAMED_INDEX = r"__index_level_[0-9]+__|__null_dask_index__"

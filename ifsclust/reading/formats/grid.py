@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from ifsclust.errors import InputError
-from ifsclust.labels import SPACES
+from ifsclust.text.labels import SPACES
 from ifsclust.values import Ints
 
 WORKBOOK = "workbook"

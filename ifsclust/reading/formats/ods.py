@@ -9,9 +9,9 @@ from xml.etree.ElementTree import Element, iterparse
 import polars as pl
 
 from ifsclust.errors import InputError
-from ifsclust.labels import SPACES
 from ifsclust.reading.formats.number_formats import DURATION, PERCENT, PLAIN, currency_in, iso_date
 from ifsclust.reading.formats.worksheet import Worksheet, check_memory
+from ifsclust.text.labels import SPACES
 
 _OFFICE, _STYLE, _TABLE, _TEXT = (
     f"{{urn:oasis:names:tc:opendocument:xmlns:{name}:1.0}}"

@@ -16,9 +16,9 @@ import numpy as np
 import polars as pl
 
 from ifsclust.errors import InputError
-from ifsclust.memory import require_memory
 from ifsclust.reading.formats.frames import frame_grid
 from ifsclust.reading.formats.grid import Grid, check_width
+from ifsclust.system.memory import require_memory
 
 _MOST_DIGITS = 38  # Of a decimal that polars can decode.
 

@@ -12,9 +12,9 @@ import zlib
 from pathlib import Path
 from typing import IO, Any
 
-from ifsclust.atomic import expanded
 from ifsclust.errors import InputError, listed, suggestion
-from ifsclust.memory import require_memory
+from ifsclust.system.atomic import expanded
+from ifsclust.system.memory import require_memory
 
 Source = str | os.PathLike[str] | IO[Any]
 

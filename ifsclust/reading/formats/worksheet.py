@@ -7,11 +7,11 @@ import numpy as np
 import polars as pl
 
 from ifsclust.errors import counted
-from ifsclust.labels import SPACES
-from ifsclust.memory import require_memory
 from ifsclust.reading.formats.dtypes import MAYBE_THOUSANDS
 from ifsclust.reading.formats.grid import CELL_BYTES, WORKBOOK, Grid, Merge, check_spread, lettered
 from ifsclust.reading.formats.number_formats import shown_text
+from ifsclust.system.memory import require_memory
+from ifsclust.text.labels import SPACES
 from ifsclust.values import Ints
 
 # A cell's form is null if it holds text. See number_formats.py for the others.

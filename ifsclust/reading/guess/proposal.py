@@ -6,7 +6,6 @@ import attrs
 
 from ifsclust.doubts import Doubt
 from ifsclust.errors import InputError, suggestion
-from ifsclust.labels import fold
 from ifsclust.reading.apply.arrange import arrange
 from ifsclust.reading.apply.roll_up import rolled_up
 from ifsclust.reading.formats import Book
@@ -19,6 +18,7 @@ from ifsclust.reading.guess.tables.joining import propose_blocks
 from ifsclust.reading.options import ReadOptions
 from ifsclust.reading.record import FIELD_ROLES, LINE_ROLES, Reading
 from ifsclust.reading.sheet import Sheet
+from ifsclust.text.labels import fold
 
 
 class Guess(NamedTuple):

@@ -9,7 +9,6 @@ import polars as pl
 from ifsclust.criteria.kinds.text import as_text
 from ifsclust.doubts import Choice, Doubt, unanswered
 from ifsclust.errors import InputError, counted, listed
-from ifsclust.labels import find_column, fold, folded, split_names
 from ifsclust.reading.apply.roll_up import dates_of
 from ifsclust.reading.guess.fields.column_types import Column, classify
 from ifsclust.reading.guess.fields.decimal_mark import DecimalMark
@@ -17,6 +16,7 @@ from ifsclust.reading.guess.fields.identifiers import as_identifier
 from ifsclust.reading.options import ReadOptions, as_entries
 from ifsclust.reading.record import Field, RollUp
 from ifsclust.reading.sheet import Sheet, quoted
+from ifsclust.text.labels import find_column, fold, folded, split_names
 
 _SAMPLE_ROWS = 20_000
 _SUMMED = r"\b(total|amount|sum|qty|quantity|units|count|revenue|sales|spend|value)\b"

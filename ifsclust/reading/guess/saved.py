@@ -9,7 +9,6 @@ import numpy as np
 
 from ifsclust.doubts import Choice, Doubt, unanswered
 from ifsclust.errors import listed
-from ifsclust.labels import fold
 from ifsclust.reading.apply.arrange import sheet_of
 from ifsclust.reading.apply.labels import TRAITS
 from ifsclust.reading.apply.locate import COLUMNS, ROWS, Area, Located, locate, position_of
@@ -24,6 +23,7 @@ from ifsclust.reading.guess.tables.joining import Proposal, named_sheets
 from ifsclust.reading.options import ReadOptions
 from ifsclust.reading.record import EMPTY_LINE, LINE_ROLES, NO_LABEL, Block, Line, Reading
 from ifsclust.reading.sheet import named_rows, quoted
+from ifsclust.text.labels import fold
 
 # Without a line that has one of these roles, the others would be read as something else.
 _NEEDED = ("items", "criteria", "experts", *TRAITS)

@@ -10,7 +10,7 @@ from functools import cache, lru_cache
 from typing import cast
 
 from ifsclust.criteria.criterion import Direction
-from ifsclust.labels import fold
+from ifsclust.text.labels import fold
 
 WORDS = {
     "English": {

@@ -10,12 +10,12 @@ import polars as pl
 from ifsclust.errors import InputError, listed
 from ifsclust.judgments.base import EIGENVECTOR, Judgment
 from ifsclust.judgments.committee import Judgments
-from ifsclust.labels import fold
 from ifsclust.reading.formats import Book, open_book
 from ifsclust.reading.formats.grid import WORKBOOK, Grid
 from ifsclust.reading.formats.source import Source
 from ifsclust.reading.judgments.blocks import MEMBER, Block, best_worst, matrices, orders
 from ifsclust.reading.judgments.cells import Cells
+from ifsclust.text.labels import fold
 
 # Judgments are typed by hand, so a sheet with more cells holds something else.
 _MOST_CELLS = 50_000

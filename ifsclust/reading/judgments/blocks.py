@@ -13,8 +13,8 @@ from ifsclust.judgments.base import Judgment
 from ifsclust.judgments.best_worst import BestWorst
 from ifsclust.judgments.order import Order
 from ifsclust.judgments.pairwise import MOST_COMPARED, Pairwise
-from ifsclust.labels import fold
 from ifsclust.reading.judgments.cells import Cells, Comparison, Place
+from ifsclust.text.labels import fold
 
 MEMBER = r"(?:committee )?(?:member|expert|evaluator|judge|respondent|decision maker)s?|专家|评委"
 _BEST_WORST = (r"best( to)?( the)? others?|^bo$", r"others?( to)?( the)? worst|^ow$")

@@ -10,11 +10,9 @@ from collections.abc import Iterator
 import attrs
 import numpy as np
 
-from ifsclust.atomic import PathLike, replacing
 from ifsclust.criteria.criterion import Criterion
 from ifsclust.decision.grouping import Grouping
 from ifsclust.errors import InputError, counted, listed
-from ifsclust.labels import rows_named
 from ifsclust.ranking.result import Ranking
 from ifsclust.report import record
 from ifsclust.report.answer import Answer
@@ -22,7 +20,9 @@ from ifsclust.report.page import PAGE_SUFFIXES
 from ifsclust.report.page.document import templates
 from ifsclust.report.points import estimate_key, percent, score_text
 from ifsclust.report.ranking_sentences import cell, rule_lines
+from ifsclust.system.atomic import PathLike, replacing
 from ifsclust.table import DecisionTable
+from ifsclust.text.labels import rows_named
 
 # Of a larger panel, one item's marks are too many to list in a cell.
 _MOST_MARKS = 15

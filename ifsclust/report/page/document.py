@@ -8,10 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 import ifsclust.report.page.content as content
 import ifsclust.report.page.live as live
-from ifsclust.atomic import PathLike, replacing
 from ifsclust.decision.grouping import Grouping
 from ifsclust.errors import counted, listed
-from ifsclust.labels import Cols
 from ifsclust.ranking.result import Ranking
 from ifsclust.report import sentences
 from ifsclust.report.answer import SENTENCE_WIDTH, Answer
@@ -23,6 +21,8 @@ from ifsclust.report.page.provenance import calls, facts, rank_command
 from ifsclust.report.plots.data import Scene
 from ifsclust.report.plots.style import group_color, ink_on, shortened
 from ifsclust.report.points import estimate_key, percent, score_text
+from ifsclust.system.atomic import PathLike, replacing
+from ifsclust.text.labels import Cols
 
 if TYPE_CHECKING:
     from jinja2 import Environment

@@ -11,8 +11,8 @@ from ifsclust.errors import counted
 from ifsclust.options import given, options_of
 from ifsclust.ranking.result import Ranking
 from ifsclust.report.answer import Answer
-from ifsclust.spelling import as_flag
 from ifsclust.table import DecisionTable
+from ifsclust.text.spelling import as_flag
 
 _MOST_WRITTEN, _LONGEST_READING = 20_000, 500_000
 # A Reading records every option but these, which are about one file's items or encoding.

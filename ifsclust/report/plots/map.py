@@ -7,7 +7,6 @@ import numpy as np
 
 from ifsclust.criteria.kinds import kind_of
 from ifsclust.errors import InputError, counted
-from ifsclust.labels import Cols
 from ifsclust.report.plots.classes import class_axes, defining, draw_thresholds
 from ifsclust.report.plots.data import Line, Result, Scene, at_most
 from ifsclust.report.plots.style import (
@@ -25,6 +24,7 @@ from ifsclust.report.plots.style import (
     styled,
     width_of,
 )
+from ifsclust.text.labels import Cols
 from ifsclust.values import Floats
 
 if TYPE_CHECKING:

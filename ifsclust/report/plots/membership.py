@@ -14,7 +14,6 @@ from ifsclust.clustering.partition import Partition
 from ifsclust.criteria.criterion import Criterion
 from ifsclust.decision.grouping import Grouping
 from ifsclust.errors import InputError
-from ifsclust.labels import Cols
 from ifsclust.report.plots.data import Result, Scene, at_most
 from ifsclust.report.plots.map import draw_groups
 from ifsclust.report.plots.style import (
@@ -31,6 +30,7 @@ from ifsclust.report.plots.style import (
     shortened,
     styled,
 )
+from ifsclust.text.labels import Cols
 from ifsclust.values import Floats
 
 if TYPE_CHECKING:

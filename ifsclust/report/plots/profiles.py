@@ -6,7 +6,6 @@ import attrs
 import numpy as np
 
 from ifsclust.criteria.kinds import kind_of
-from ifsclust.labels import Cols
 from ifsclust.report.plots.data import Result, Scene
 from ifsclust.report.plots.heatmap import heat_map
 from ifsclust.report.plots.style import (
@@ -25,6 +24,7 @@ from ifsclust.report.plots.style import (
     shortened,
     styled,
 )
+from ifsclust.text.labels import Cols
 from ifsclust.values import Floats
 
 if TYPE_CHECKING:

@@ -6,11 +6,9 @@ from functools import partial
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
-from ifsclust.atomic import Inputs, PathLike, replacing
 from ifsclust.decision.grouping import Grouping
 from ifsclust.decision.pipeline import AUTO, method_of
 from ifsclust.errors import InputError, choose
-from ifsclust.labels import Cols
 from ifsclust.report.plots.bars import plot_memberships, plot_weights
 from ifsclust.report.plots.data import Result, Scene, at_most, find_criteria
 from ifsclust.report.plots.diagnostics import (
@@ -25,7 +23,9 @@ from ifsclust.report.plots.heatmap import plot_matrix
 from ifsclust.report.plots.map import check_map, plot_map
 from ifsclust.report.plots.membership import if_criterion, plot_functions, plot_triangle
 from ifsclust.report.plots.profiles import plot_profiles
+from ifsclust.system.atomic import Inputs, PathLike, replacing
 from ifsclust.table import DecisionTable
+from ifsclust.text.labels import Cols
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -10,7 +10,7 @@ from sklearn.mixture import GaussianMixture
 
 import ifsclust as ic
 from ifsclust.clustering.engine.numpy_pass import Block
-from ifsclust.log_scale import from_log, to_log
+from ifsclust.skew.log_scale import from_log, to_log
 from tests.benchmarks.accuracy import blobs
 
 

@@ -12,7 +12,6 @@ from ifsclust.criteria.kinds.asked import asked_kind
 from ifsclust.criteria.kinds.text import as_text
 from ifsclust.doubts import Choice, Doubt, unanswered
 from ifsclust.errors import InputError, listed, suggestion
-from ifsclust.labels import Col, find_column, flag, fold, split_names
 from ifsclust.reading.guess.fields.column_pairs import fields
 from ifsclust.reading.guess.fields.column_types import Column
 from ifsclust.reading.guess.lines.draft import stated_roles
@@ -20,6 +19,7 @@ from ifsclust.reading.guess.words import PASSING
 from ifsclust.reading.options import ReadOptions
 from ifsclust.reading.record import FIELD_ROLES, Field
 from ifsclust.reading.sheet import Sheet, labels_of, quoted
+from ifsclust.text.labels import Col, find_column, flag, fold, split_names
 
 _OPTIONS = {"id": "items", "expert": "experts", "truth": "truth", "ignore": "ignored"}
 _OPTIONS |= dict.fromkeys(("use", "category", "number"), "criterion")

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple, cast
 
 from ifsclust.criteria.criterion import Direction
 from ifsclust.criteria.weights import is_whole
-from ifsclust.labels import distinct, fold
 from ifsclust.reading.guess.fields.column_sets import column_sets
 from ifsclust.reading.guess.words import DIRECTIONS, PARTS, SHORT_PARTS, VOTES
+from ifsclust.text.labels import distinct, fold
 
 _MARK = rf"(?is)(.*[^\s_])[\s_]*[(\[（]\s*({'|'.join(DIRECTIONS)})\s*[)\]）]"
 _PART = "|".join(part.replace(" ", "[ _-]") for part in PARTS | SHORT_PARTS)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Iterator, Mapping
 
-from ifsclust.labels import fold
+from ifsclust.text.labels import fold
 
 _LOW, _HIGH = "low|lower|lo|l|min|left", "high|upper|up|hi|u|h|r|max|right"
 _PEAK = "peak|mode|middle|mid|likely|m"

@@ -11,9 +11,9 @@ import polars as pl
 from ifsclust.criteria.kinds.number import CURRENCY, DIGITS, number_pattern, undo_accounting_format
 from ifsclust.doubts import Choice, Doubt, unanswered
 from ifsclust.errors import InputError
-from ifsclust.labels import tidy
 from ifsclust.reading.formats.grid import WORKBOOK
 from ifsclust.reading.sheet import Sheet
+from ifsclust.text.labels import tidy
 from ifsclust.values import Bools
 
 _MARK_SAMPLE = 5_000

@@ -11,7 +11,7 @@ from ifsclust.criteria.kinds import kind_of
 from ifsclust.criteria.sampling import sampled_rows
 from ifsclust.doubts import Choice, Doubt
 from ifsclust.errors import listed
-from ifsclust.labels import fold
+from ifsclust.text.labels import fold
 from ifsclust.values import Floats
 
 TOPIC = "directions"

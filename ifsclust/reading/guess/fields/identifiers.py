@@ -11,12 +11,12 @@ import polars as pl
 
 from ifsclust.criteria.criterion import Code
 from ifsclust.criteria.kinds.text import as_text
-from ifsclust.labels import folded
 from ifsclust.reading.apply.names import ADDRESS
 from ifsclust.reading.guess.fields.column_pairs import part_of
 from ifsclust.reading.guess.fields.column_types import Column
 from ifsclust.reading.guess.words import header_matches, is_expert_header, is_name_header, words
 from ifsclust.reading.sheet import Sheet, labels_of
+from ifsclust.text.labels import folded
 from ifsclust.values import Floats
 
 _NAME, _INDEX = words("name"), words("index")

@@ -13,11 +13,11 @@ from ifsclust.criteria.kinds.text import Vocabulary
 from ifsclust.criteria.terms import built_in
 from ifsclust.doubts import Choice, Doubt, unanswered
 from ifsclust.errors import listed
-from ifsclust.labels import fold, folded
 from ifsclust.reading.guess.fields.assignment import Assignment
 from ifsclust.reading.guess.fields.column_types import Column
 from ifsclust.reading.guess.fields.identifiers import beside_scores, holds_scores
 from ifsclust.reading.guess.words import header_matches, words
+from ifsclust.text.labels import fold, folded
 from ifsclust.values import Floats
 
 _SAMPLE_ROWS = 2_000

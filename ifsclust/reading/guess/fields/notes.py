@@ -8,7 +8,6 @@ import polars as pl
 
 from ifsclust.criteria.criterion import Code
 from ifsclust.errors import InputError, listed
-from ifsclust.labels import flag, fold
 from ifsclust.reading.guess.fields.assignment import Assignment
 from ifsclust.reading.guess.fields.column_sets import column_sets
 from ifsclust.reading.guess.fields.column_types import Column
@@ -16,6 +15,7 @@ from ifsclust.reading.guess.fields.identifiers import counts_rows
 from ifsclust.reading.guess.words import EXPERT, PARTS, header_matches, words
 from ifsclust.reading.record import Field
 from ifsclust.reading.sheet import Sheet
+from ifsclust.text.labels import flag, fold
 
 _SAMPLE_ROWS = 200
 _TYPED_BY_HAND = 10_000

@@ -15,10 +15,10 @@ from ifsclust.criteria.kinds.intuitionistic import PI_ROUNDING, parse_pairs
 from ifsclust.criteria.kinds.text import TWO_INTERVALS, Vocabulary, as_text
 from ifsclust.doubts import Choice, Doubt, unanswered
 from ifsclust.errors import InputError, listed
-from ifsclust.labels import folded, tidy
 from ifsclust.reading.guess.fields.assignment import Assignment
 from ifsclust.reading.guess.fields.column_types import Column, voters
 from ifsclust.reading.sheet import quoted
+from ifsclust.text.labels import folded, tidy
 from ifsclust.values import Bools
 
 # Pairs that fall no more often than this may be intervals, some of them mistyped.

@@ -11,13 +11,13 @@ from ifsclust.criteria.criterion import Code, Reason
 from ifsclust.criteria.kinds.yes_no import YES_NO
 from ifsclust.doubts import Choice, Doubt, unanswered
 from ifsclust.errors import InputError, listed
-from ifsclust.labels import fold
 from ifsclust.reading.apply.names import item_names
 from ifsclust.reading.guess.fields.assignment import Assignment, grades
 from ifsclust.reading.guess.fields.column_pairs import numbered_pairs
 from ifsclust.reading.guess.fields.written_forms import spellings
 from ifsclust.reading.guess.words import PASSING, words
 from ifsclust.reading.sheet import labels_of, quoted
+from ifsclust.text.labels import fold
 
 _TYPED_BY_HAND = 2_000
 _PASS_OR_FAIL = YES_NO | PASSING

@@ -17,9 +17,9 @@ from ifsclust.criteria.kinds import kind_of
 from ifsclust.criteria.scaling import known_cells
 from ifsclust.criteria.value_scale import MANY_ITEMS, ValueScale, as_keywords, described
 from ifsclust.doubts import Choice, Doubt
-from ifsclust.labels import fold
 from ifsclust.reading.guess.fields.directions import COST_WORDS
 from ifsclust.reading.guess.fields.headers import OUT_OF
+from ifsclust.text.labels import fold
 from ifsclust.values import Floats
 
 TOPIC = "scales"

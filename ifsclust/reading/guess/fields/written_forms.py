@@ -11,11 +11,11 @@ from ifsclust.criteria.kinds.intuitionistic import is_ballot
 from ifsclust.criteria.kinds.number import numbers_of
 from ifsclust.criteria.kinds.text import Vocabulary, as_text
 from ifsclust.criteria.terms import BALLOT, built_in
-from ifsclust.labels import fold, folded
 from ifsclust.reading.apply.amounts import NUMBERED_WORD, OUT_OF
 from ifsclust.reading.guess.fields.column_types import Column
 from ifsclust.reading.guess.tables.side_tables import Legend
 from ifsclust.reading.guess.words import SIGNS
+from ifsclust.text.labels import fold, folded
 
 _MOST_SPELLINGS, _SAMPLE_ROWS = 30, 2_000
 _VOTES = {term.word for term in BALLOT}

@@ -6,7 +6,6 @@ from collections.abc import Collection, Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
-from ifsclust.labels import fold
 from ifsclust.reading.apply.locate import COLUMNS
 from ifsclust.reading.guess.lines.draft import NONE, Draft
 from ifsclust.reading.guess.words import (
@@ -17,6 +16,7 @@ from ifsclust.reading.guess.words import (
     header_matches,
     is_expert_title,
 )
+from ifsclust.text.labels import fold
 
 _ONE_EXPERT = rf"(?:{EXPERT}|e) ?[0-9]{{1,2}}"
 # Each pattern splits a header into its stem and its label.

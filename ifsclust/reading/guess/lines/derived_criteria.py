@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from ifsclust.labels import fold
 from ifsclust.reading.apply.locate import COLUMNS, ROWS
 from ifsclust.reading.guess.lines.arithmetic import DOUBTFUL, SURE, evidence, ranks_of
 from ifsclust.reading.guess.lines.draft import Draft
 from ifsclust.reading.guess.lines.working import MOST_BY_HAND, Working
 from ifsclust.reading.guess.words import SUMMARY, TOTAL, header_matches, words
+from ifsclust.text.labels import fold
 from ifsclust.values import Floats
 
 

@@ -9,13 +9,13 @@ import numpy as np
 
 from ifsclust.doubts import Choice, Doubt
 from ifsclust.errors import InputError
-from ifsclust.labels import Cols, find_column, fold, split_names
 from ifsclust.reading.apply.locate import COLUMNS, ROWS, Area, position_of
 from ifsclust.reading.guess.cells import BLANK, NUMBER, TEXT, Cells
 from ifsclust.reading.guess.words import header_matches
 from ifsclust.reading.options import ReadOptions
 from ifsclust.reading.record import LINE_ROLES, Line
 from ifsclust.reading.sheet import quoted
+from ifsclust.text.labels import Cols, find_column, fold, split_names
 from ifsclust.values import Bools, Floats
 
 NONE = -1

@@ -9,7 +9,6 @@ from collections.abc import Sequence
 import numpy as np
 
 from ifsclust.errors import InputError, counted
-from ifsclust.labels import fold
 from ifsclust.reading.apply.locate import COLUMNS, ROWS
 from ifsclust.reading.guess.fields.column_pairs import result_columns
 from ifsclust.reading.guess.lines.arithmetic import are_marks
@@ -26,6 +25,7 @@ from ifsclust.reading.guess.words import (
 )
 from ifsclust.reading.record import ANY
 from ifsclust.reading.sheet import quoted
+from ifsclust.text.labels import fold
 
 _RESPONDENT = rf"{words('respondent')}( ?{words('expert suffix')})?"
 _THING = words("item", "rated thing")

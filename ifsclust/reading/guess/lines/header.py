@@ -8,7 +8,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ifsclust.errors import InputError, counted, listed
-from ifsclust.labels import fold
 from ifsclust.reading.apply.locate import COLUMNS, ROWS
 from ifsclust.reading.guess.cells import BLANK, EMPTY, NUMBER, RATING, TEXT
 from ifsclust.reading.guess.lines.draft import NONE, Draft
@@ -21,6 +20,7 @@ from ifsclust.reading.guess.words import (
     words,
 )
 from ifsclust.reading.sheet import named_rows
+from ifsclust.text.labels import fold
 from ifsclust.values import Bools, Ints
 
 _TOP_ROWS = 40

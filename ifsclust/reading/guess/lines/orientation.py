@@ -12,7 +12,6 @@ import polars as pl
 
 from ifsclust.criteria.kinds.intuitionistic import is_ballot
 from ifsclust.criteria.terms import BALLOT
-from ifsclust.labels import fold
 from ifsclust.reading.apply.locate import COLUMNS, ROWS
 from ifsclust.reading.guess.cells import NUMBER
 from ifsclust.reading.guess.lines.arithmetic import SURE, are_marks, is_whole, spread
@@ -29,6 +28,7 @@ from ifsclust.reading.guess.words import (
     words,
 )
 from ifsclust.reading.sheet import quoted
+from ifsclust.text.labels import fold
 
 _MOST_CRITERIA = 300
 _MAYBE_CRITERION = rf"(.* )?{words('maybe criterion')}s?:?"

@@ -5,12 +5,12 @@ import re
 import numpy as np
 
 from ifsclust.errors import listed
-from ifsclust.labels import fold
 from ifsclust.reading.apply.locate import COLUMNS, ROWS
 from ifsclust.reading.guess.cells import BLANK, EMPTY
 from ifsclust.reading.guess.lines.draft import NONE, Answers, Draft
 from ifsclust.reading.guess.words import is_expert_title
 from ifsclust.reading.sheet import quoted
+from ifsclust.text.labels import fold
 
 
 def find_sections(draft: Draft) -> None:

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from ifsclust.labels import fold, split_names
 from ifsclust.reading.apply.locate import COLUMNS, ROWS
 from ifsclust.reading.guess.lines.arithmetic import is_whole
 from ifsclust.reading.guess.lines.draft import Answers, Draft
 from ifsclust.reading.guess.lines.working import MOST_BY_HAND, Working
 from ifsclust.reading.sheet import quoted
+from ifsclust.text.labels import fold, split_names
 
 _HIGHEST_MARK = 100
 

@@ -8,13 +8,13 @@ import attrs
 import numpy as np
 from numpy.typing import NDArray
 
-from ifsclust.labels import fold
 from ifsclust.reading.apply.locate import COLUMNS, ROWS, Area
 from ifsclust.reading.guess.cells import BLANK, NUMBER, Cells, references
 from ifsclust.reading.guess.lines.draft import Draft
 from ifsclust.reading.guess.lines.working import MOST_BY_HAND
 from ifsclust.reading.guess.tables.side_tables import Legend, legend_of
 from ifsclust.reading.guess.words import is_expert_header, is_expert_title
+from ifsclust.text.labels import fold
 
 
 @attrs.frozen(eq=False, slots=False)

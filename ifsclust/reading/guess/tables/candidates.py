@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from ifsclust.errors import InputError
-from ifsclust.labels import fold
 from ifsclust.reading.apply.locate import COLUMNS, ROWS, Area
 from ifsclust.reading.guess.cells import Cells
 from ifsclust.reading.guess.lines.arithmetic import follows, is_scaled
@@ -16,6 +15,7 @@ from ifsclust.reading.guess.tables.blocks import blocks_of
 from ifsclust.reading.guess.tables.candidate import Candidate
 from ifsclust.reading.guess.words import header_matches, words
 from ifsclust.reading.options import ReadOptions
+from ifsclust.text.labels import fold
 
 _MOST_COMPARED = 20
 

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 
 from ifsclust.doubts import Choice, Doubt, unanswered
 from ifsclust.errors import InputError, counted, listed
-from ifsclust.labels import fold
 from ifsclust.reading.formats import Book
 from ifsclust.reading.guess.cells import RATING
 from ifsclust.reading.guess.lines.arrangement import guess_block
@@ -15,6 +14,7 @@ from ifsclust.reading.guess.tables.side_tables import traits_beside
 from ifsclust.reading.guess.words import TOTAL, header_matches, words
 from ifsclust.reading.options import ReadOptions
 from ifsclust.reading.sheet import quoted
+from ifsclust.text.labels import fold
 
 _MOST_CHOICES, _MOST_COMPARED = 8, 30
 # The candidates that are read together: one, or one for each expert.

@@ -9,7 +9,6 @@ import numpy as np
 
 from ifsclust.doubts import Choice, Doubt, unanswered
 from ifsclust.errors import InputError, listed
-from ifsclust.labels import distinct, find_column, fold, split_names
 from ifsclust.reading.apply.locate import COLUMNS, ROWS, Area
 from ifsclust.reading.formats import Book
 from ifsclust.reading.formats.grid import Grid
@@ -31,6 +30,7 @@ from ifsclust.reading.guess.words import PASSING, header_matches, words
 from ifsclust.reading.judgments import refuse_pairwise
 from ifsclust.reading.options import ReadOptions
 from ifsclust.reading.record import Block, Field
+from ifsclust.text.labels import distinct, find_column, fold, split_names
 
 # In a workbook that ifsclust wrote, the other sheets are for people.
 _EXPORTED = {"answer", "items", "settings"}

@@ -6,10 +6,10 @@ from itertools import product
 
 import attrs
 
-from ifsclust.labels import fold
 from ifsclust.reading.apply.locate import COLUMNS, LABELLING, ROWS, Area, locate, position_of
 from ifsclust.reading.guess.lines.draft import NONE, Draft
 from ifsclust.reading.record import ANY, EMPTY_LINE, NO_LABEL, Block, Line
+from ifsclust.text.labels import fold
 from ifsclust.values import Ints
 
 _VALUES = Line("")

@@ -6,12 +6,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ifsclust.labels import fold
 from ifsclust.reading.apply.locate import COLUMNS, ROWS, Area
 from ifsclust.reading.guess.cells import NUMBER, Cells
 from ifsclust.reading.guess.lines.arithmetic import is_whole
 from ifsclust.reading.guess.words import WEIGHTS, direction_of, header_matches, words
 from ifsclust.reading.record import Block, Line
+from ifsclust.text.labels import fold
 from ifsclust.values import Floats, Ints
 
 # Each word with the number, or the parts of the number, that it stands for.

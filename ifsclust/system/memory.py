@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from ifsclust.cgroups import group_folders
 from ifsclust.errors import InputError
+from ifsclust.system.cgroups import group_folders
 
 # A job that needs fewer bytes than this is not checked, to save reading the system's files.
 _SMALL = 2**26

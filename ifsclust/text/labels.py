@@ -11,7 +11,7 @@ import numpy as np
 import polars as pl
 
 from ifsclust.errors import InputError, counted, listed, suggestion
-from ifsclust.spelling import to_paste
+from ifsclust.text.spelling import to_paste
 from ifsclust.values import Bools, Ints
 
 Col = str | int

@@ -8,8 +8,8 @@ from functools import cache
 from numbers import Integral
 from typing import Any, TypeVar, cast
 
-from ifsclust.cgroups import cpu_quota
 from ifsclust.errors import InputError
+from ifsclust.system.cgroups import cpu_quota
 
 F = TypeVar("F", bound=Callable[..., Any])
 J = TypeVar("J")
@@ -23,7 +23,7 @@ def jit(**options: Any) -> Callable[[F], F]:
     """
     import numba
 
-    from ifsclust.kernel_cache import KernelCache
+    from ifsclust.system.kernel_cache import KernelCache
 
     def decorate(function: F) -> F:
         kernel: Any = numba.njit(nogil=True, **options)(function)

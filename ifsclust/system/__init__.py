@@ -1,0 +1,1 @@
+"""The machine: threads, memory limits, compiled kernels, and files that are written whole."""
