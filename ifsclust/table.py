@@ -175,7 +175,10 @@ class DecisionTable(Value, Tabular):
 
     def disagreements(self, most: int = 5) -> tuple[Disagreement, ...]:
         """The cells on which the experts differ most, widest gap first."""
-        return () if self.panel is None else disagreements(self.panel, self.names, most)
+        if self.panel is None:
+            return ()
+        # Only the table's criteria know their scales.
+        return disagreements(attrs.evolve(self.panel, criteria=self.criteria), self.names, most)
 
     def find_criterion(self, wanted: Col) -> int:
         """The index of a criterion, by its name or header, or its position in the file from 1."""

@@ -158,7 +158,8 @@ def test_threads_keep_to_a_containers_quota(tmp_path, monkeypatch, listing, file
 
 def test_the_kernel_cache_follows_a_neighbor_file_and_outlives_damage(tmp_path):
     (tmp_path / "kernel.py").write_text(
-        "from ifsclust.system.parallel import jit\nfrom neighbor import N\n@jit()\ndef f(): return N\n"
+        "from ifsclust.system.parallel import jit\n"
+        "from neighbor import N\n@jit()\ndef f(): return N\n"
     )
 
     def value_and_hits():

@@ -133,7 +133,7 @@ def disagreements(panel: Panel, names: pl.Series, most: int = 5) -> tuple[Disagr
     """The cells on which experts differ most, widest gap first.
 
     The gap between ratings is the mean of their ranges in mu and in nu; between numbers, their
-    range over that of the whole column; between categories, 1.
+    range over that of their scale, or else of the whole column; between categories, 1.
     """
     gaps = np.zeros((len(names), len(panel.criteria)))
     for items, rows in _by_rater_count(panel.item_of):

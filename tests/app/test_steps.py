@@ -191,3 +191,16 @@ def test_a_saved_file_of_weights_is_found_from_the_settings_folder(run, tmp_path
     monkeypatch.chdir(tmp_path.parent)
     result = run("rank", tmp_path / VANS[0], "--config", tmp_path / "runs/a.toml", "--json")
     assert json.loads(result.stdout)["scores"][:2] == pytest.approx([0.8, 0.7])
+
+
+def test_a_price_line_that_is_left_out_leaves_the_sum_of_the_others(client, cases, repeated):
+    client.open(cases / "awards/tender.xlsx")
+    for words in "6 sheets", "less is better", "Leave":
+        answer(client, words)
+    client.post(change="role", line="Pricing!row 4", role="ignored", label="Mobilisation")
+    # Without mobilisation, Delta Clean asks 246,000 and Alpha 470,000. Alpha's marks earn 46.3.
+    alpha = 46.3 + 40 * 246 / 470
+    assert dict(client.leaders())["Alpha FM"] == pytest.approx(alpha, abs=0.1)
+    result = repeated()
+    score = result["scores"][result["items"].index("Alpha FM")]
+    assert 100 * score == pytest.approx(alpha, abs=0.1)

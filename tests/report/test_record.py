@@ -153,3 +153,10 @@ def test_the_winner_is_described_everywhere(run, tmp_path, monkeypatch):
         assert "Ram: 2 GB" in text
     result = json.loads(run(*command, "--json").stdout)
     assert result["about_winners"] == [{"item": "a", "cells": {"Type": "Netbook"}}]
+
+
+def test_marks_on_one_scale_are_disputed_by_their_spread(cases):
+    """Alpha has 8, 9, 8 and 6 out of 10 for methodology, and 8, 7, 8 and 6 for staffing."""
+    table = ic.read_table(cases / "awards/tender.xlsx", assume=True)
+    gaps = {x.criterion: x.gap for x in table.disagreements(50) if x.item == "Alpha FM"}
+    assert gaps["1.1 Methodology"] / gaps["1.2 Staffing"] == pytest.approx(3 / 2)

@@ -104,8 +104,12 @@ class Kind:
 
     def disagreement(self, ranges: Floats, cells: Floats) -> Floats:
         """(items,) from 0 to 1, given the range of each item's ratings and all the ratings."""
-        relative = self.is_amount and ranges.any()
-        return ranges / (np.nanmax(cells) - np.nanmin(cells)) if relative else ranges
+        if not (self.is_amount and ranges.any()):
+            return ranges
+        # Marks on one scale must compare across criteria, whatever part of it each one uses.
+        if (scale := self.criterion.value_scale) and scale.rule in ("marks", "range"):
+            return ranges / (scale.high - scale.low)
+        return ranges / float(np.nanmax(cells) - np.nanmin(cells))
 
     # Grouping
 

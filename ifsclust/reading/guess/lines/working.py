@@ -63,7 +63,13 @@ class Working:
         if rows:
             summaries[COLUMNS].extend(arithmetic.summaries(draft.numbers(COLUMNS, body), columns))
         if rows and cells.whole:
-            summaries[ROWS].extend(arithmetic.summaries(draft.numbers(ROWS, columns), body))
+            numbers = draft.numbers(ROWS, columns)
+            summaries[ROWS].extend(arithmetic.summaries(numbers, body))
+            # The sheet's total still counts a line that the user has left out.
+            left_out = [at for at in draft.having(ROWS, "ignored") if (ROWS, at) in draft.stated]
+            if left_out and not summaries[ROWS]:
+                sums = arithmetic.summaries(numbers, sorted([*body, *left_out]))
+                summaries[ROWS].extend(each for each in sums if each.line in body)
         found = cls((rows, columns), _computed(draft, numeric), summaries)
         weighing = found._weighing(draft, ROWS), found._weighing(draft, COLUMNS)
         return attrs.evolve(found, weighing=weighing)
