@@ -296,7 +296,7 @@ class DecisionTable(Value, Tabular):
         offering = (d for d in self.doubts if choice.keywords in [c.keywords for c in d.choices])
         doubt = next(offering, None)
         options = self.options.adding(choice.keywords)
-        # The reader built this table on the first choice of each of its own doubts, and may have
+        # The reader built this table on one choice of each of its own doubts, and may have
         # dropped cells that another choice needs. So the file is read again.
         if choice.keywords.keys() - TABLE_OPTIONS or (doubt and not doubt.topic and self.reread):
             if self.reread is None:

@@ -50,10 +50,20 @@ def tried(table: DecisionTable, ranker: Ranker) -> Ranking:
         *_winner_has_outlier(ranking, ranker),
         *_expert_skipped_leader(ranking),
     )
-    doubts = [_with_winners(doubt, table, ranker, winner) for doubt in raised]
+    # A column that may be a must-have only describes until it is asked about, since a grouping
+    # should keep every item. So the first choice of a reader's doubt is ranked like the others.
+    doubts = [
+        _with_winners(
+            doubt, table, ranker, None if doubt in table.doubts and not doubt.topic else winner
+        )
+        for doubt in raised
+    ]
     deciding = [each for each in doubts if any(c.winner != winner for c in each.choices)]
     if deciding and not table.options.assume:
         raise unanswered([attrs.evolve(doubt, stops=True) for doubt in deciding])
+    for doubt in [each for each in deciding if each.choices[0].winner != winner][:1]:
+        ranking, deciding = tried(table.answered(doubt.choices[0]), ranker), [doubt]
+        table = ranking.table
     if not (assumed := assumed + deciding):
         return ranking
     answers = [doubt.answer(doubt.choices[0], assumed=True) for doubt in assumed]

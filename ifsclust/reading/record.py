@@ -55,6 +55,7 @@ FORMS = {
     "points": "The number in each cell such as 4 - Good or 35/40.",
     "votes": "Its columns count the votes for, against and abstaining.",
     "sum": "Its columns add up.",
+    "unit prices": "Its columns add up, each times the quantity that the line of weights gives.",
     "as typed": "Names that only look like network addresses.",
 }
 ROLL_UP_RULES = {
@@ -208,6 +209,10 @@ class Field:
         if self.scale:
             ValueScale.parse(self.scale)
         choose("decimal mark", self.decimal, dict.fromkeys(".,"))
+
+    @property
+    def is_sum(self) -> bool:
+        return self.form in ("sum", "unit prices")
 
     @property
     def headers(self) -> tuple[str, ...]:

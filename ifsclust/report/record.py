@@ -141,5 +141,6 @@ def requirements(table: DecisionTable) -> list[str]:
 
 def sums(table: DecisionTable) -> Iterator[str]:
     for field in table.reading.criteria:
-        if field.form == "sum":
-            yield f"{field.name} is the sum of {listed(list(field.headers), 25)}."
+        if field.is_sum:
+            each = ", each times its quantity" if field.form == "unit prices" else ""
+            yield f"{field.name} is the sum of {listed(list(field.headers), 25)}{each}."

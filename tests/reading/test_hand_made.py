@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import ifsclust as ic
+from ifsclust.reading.record import FIELD_ROLES
 from tests.tables import answered, cells, read, workbook
 
 
@@ -149,7 +150,7 @@ def test_two_lists_of_weights_are_a_doubt_unless_they_agree():
         return workbook({"Marks": marks, **rows})
 
     assert ic.rank(read(book((75, 25)), cost="none")).scores.argmax() == 0
-    with pytest.raises(ic.InputError, match="several lines could be the weights") as stop:
+    with pytest.raises(ic.InputError, match="which numbers are the weights") as stop:
         ic.rank(read(book((1, 3)), cost="none"))
     assert [choice.winner for choice in stop.value.doubts[0].choices] == ["Alfa", "Beta"]
 
@@ -181,3 +182,52 @@ def test_marks_that_repeat_or_add_up_by_chance_are_never_taken_for_working(seed,
         assert stop.doubts  # noqa: PT017
     else:
         assert np.transpose(list(cells(table).values())).tolist() == marks.tolist()
+
+
+def winner(table):
+    return (ranking := ic.rank(table)).table.items[ranking.scores.argmax()]
+
+
+def test_a_winner_that_fails_a_check_is_asked_about():
+    text = "name,licence,x,y / a,Fail,5,5 / b,Pass,4,3 / c,Pass,2,3"
+    with pytest.raises(ic.InputError, match="what is 'licence'") as stop:
+        ic.rank(read(text, cost="none"))
+    assert [choice.winner for choice in stop.value.doubts[0].choices[::2]] == ["b", "a"]
+    assert winner(read(text, cost="none", assume=True)) == "b"
+    assert len(read(text)) == 3
+
+
+def test_unit_prices_count_times_their_quantities():
+    text = "Item,Qty,Alfa,Beta / Paper,2000,21,23.5 / Toner,500,82,70 / Total,,83000,82000"
+    table = answered(text, "columns", cost="Total")
+    assert cells(table) == {"Total": [83000, 82000]}
+    later = read(text.replace("500,", "100,"), reading=table.reading)
+    assert cells(later) == {"Total": [50200, 54000]}
+
+
+def test_a_row_below_the_mean_is_asked_about():
+    text = "name,x,y / a,98.5,12 / b,91.5,9 / c,95,15 / Average,95,12 / Ziel,99,8"
+    assert answered(text, "yardstick").items == ("a", "b", "c")
+
+
+def test_a_list_of_the_criteria_with_a_number_each_may_be_their_weights():
+    text = "name,x,y / a,8,3 / b,4,8 / c,5,5 / ,, / Zzz,, / x,3, / y,1,"
+    with pytest.raises(ic.InputError, match="which numbers are the weights") as stop:
+        ic.rank(read(text, cost="none"))
+    choices = stop.value.doubts[0].choices
+    assert [winner(read(text, cost="none", **each.keywords)) for each in choices] == ["a", "b"]
+
+
+def test_numbers_that_make_a_whole_within_each_category_are_weights():
+    text = (
+        "Critère,Poids,Sous-critère,Xy,Alfa,Beta / Fit,75%,p,60%,5,3 / ,,q,40%,4,3"
+        " / Firm,25%,r,100%,3,5"
+    )
+    assert weights(read(text)) == {"p": 0.45, "q": 0.3, "r": 0.25}
+
+
+@pytest.mark.parametrize("role", sorted(FIELD_ROLES.keys() - {"experts", "expert weights"}))
+def test_every_role_of_a_field_can_be_typed(role):
+    cells = ("Pass", "Fail", "Pass") if role == "must-have" else (7, 9, 8)
+    table = read("name,z,x,y / a,{},5,5 / b,{},4,3 / c,{},2,4".format(*cells), role=f"z={role}")
+    assert next(field.role for field in table.reading.fields if field.name == "z") == role

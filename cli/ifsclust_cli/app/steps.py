@@ -71,7 +71,7 @@ def check(version: Version, query: Query) -> dict[str, Any]:
         "read": read,
         "sheet": sheet,
         "doubted": sheet.within(doubted[0]) if doubted else set(),
-        "sums": [x.name for x in table.as_read.fields if x.form == "sum"] if table else [],
+        "sums": [x.name for x in table.as_read.fields if x.is_sum] if table else [],
         "criteria": {each.name: each for each in table.criteria} if table else {},
     }
 

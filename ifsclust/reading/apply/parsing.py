@@ -11,7 +11,7 @@ from ifsclust.criteria.kinds import kind_of, terms_of
 from ifsclust.criteria.kinds.base import Parsed
 from ifsclust.criteria.kinds.compound import Compound
 from ifsclust.criteria.kinds.intuitionistic import valid_pairs
-from ifsclust.criteria.kinds.number import Number
+from ifsclust.criteria.kinds.number import Number, numbers_of
 from ifsclust.criteria.kinds.text import TypedColumn, Vocabulary, as_text
 from ifsclust.errors import InputError
 from ifsclust.reading.apply.amounts import first_amounts, points
@@ -76,7 +76,7 @@ class Parser:
         """A column for each part: mu, nu and perhaps pi, counts of votes, or amounts to add up."""
         kind, cells = kind_of(criterion), [column.cells for column in columns]
         width = kind.width if isinstance(kind, Compound) else 0
-        if not (field.form == "sum" or criterion.kind == "if" or len(columns) == width):
+        if not (field.is_sum or criterion.kind == "if" or len(columns) == width):
             raise InputError(
                 f"{self.sheet.source}: {criterion.name!r} takes {len(columns)} columns, which do "
                 f"not make a {kind.title}. Give it as one column."
@@ -86,7 +86,9 @@ class Parser:
         if not kind.rated and len(units - {""}) > 1:
             raise InputError(f"{self.sheet.source}: give the parts of {criterion.name!r} one unit.")
         numbers = np.array([x / 100 if p.unit == "%" and kind.rated else x for p, x in parts])
-        if field.form == "sum":
+        if field.form == "unit prices":
+            numbers *= self._quantities(field)[:, None]
+        if field.is_sum:
             return attrs.evolve(criterion, unit=max(units)), numbers.sum(axis=0)
         if isinstance(kind, Compound):
             return kind.checked(columns, numbers.T.copy())
@@ -98,6 +100,14 @@ class Parser:
         pairs = valid_pairs(columns[0], cells, mu, nu, pi[0] if pi else mu + np.nan)
         direction = criterion.direction or (None if columns[0].known else "benefit")
         return attrs.evolve(criterion, direction=direction), pairs
+
+    def _quantities(self, field: Field) -> Floats:
+        typed = self.sheet.trait("weights")
+        quantities = numbers_of(pl.Series([typed.get(name, "") for name in field.headers]))
+        if len(lacking := np.flatnonzero(np.isnan(quantities))):
+            name = field.headers[lacking[0]]
+            raise InputError(f"{self.sheet.source}: {name!r} has no quantity. Give it a number.")
+        return quantities
 
     def _shares_of_votes(self, cells: Sequence[pl.Series], counts: Floats) -> Floats:
         counts = np.nan_to_num(counts)

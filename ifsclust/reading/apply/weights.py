@@ -18,7 +18,7 @@ from ifsclust.text.labels import fold
 
 def said_of(field: Field, cells: Mapping[str, str]) -> list[str]:
     """What a line says of a field: under each of its columns, or else under its name."""
-    names = (field.name,) if field.form == "sum" or field.name in cells else field.headers
+    names = (field.name,) if field.is_sum or field.name in cells else field.headers
     return [cells[name] for name in names if name in cells]
 
 

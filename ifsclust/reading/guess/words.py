@@ -106,6 +106,7 @@ WORDS = {
         # So do these, which are also the most points that each criterion can earn.
         "maxima": r"max(imum|\.)? (points|pts|score|marks)|out of"
         "|(points|marks) (available|possible)|(possible|available) points",
+        "quantity": r"(.* )?(qty\.?|quantity|volume|units)",
         "must-have": "pass ?/ ?fail|mandatory|must|required|knock.?out",
         "no bid": "no (bid|quote|offer)|not (bid|quoted|offered)|declined",
         "weights prefix": "criteri(on|a)|attribute|relative|importance|entropy",

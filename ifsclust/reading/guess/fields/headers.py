@@ -14,13 +14,14 @@ from ifsclust.reading.guess.words import direction_word
 from ifsclust.reading.sheet import Sheet
 
 OUT_OF = r"(?:/|\b(?:out of|sur|von|de|sobre|su|van|из) )"
+_POINTS = "(?:pts|points|marks|punti|punkte|pkt|puntos|pontos|punten|баллов|分)"
 # "Quality /10", "Quality (max 10)" and "Quality, 10 points" each give a top.
 _TOP_IN_HEADER = (
     rf"(?i)(?:(?P<slash>{OUT_OF})|\bmax(?:imum|\.)?:?) ?"
-    r"([0-9]{1,3})(?: ?(?:pts|points|marks))?\W*$"
-    r"|\b([0-9]{1,3}) ?(?:pts|points|marks)\W*$"
+    rf"([0-9]{{1,3}})(?: ?{_POINTS})?\W*$"
+    rf"|\b([0-9]{{1,3}}) ?{_POINTS}\W*$"
 )
-_WEIGHT_IN_LABEL = r"(?i)([0-9][0-9.,]* ?%)|([0-9]+) ?(?:pts|points|marks)"
+_WEIGHT_IN_LABEL = rf"(?i)([0-9][0-9.,]* ?%)|([0-9]+) ?{_POINTS}"
 _USUAL_TOPS = {"5", "10", "100"}
 
 

@@ -110,7 +110,7 @@ def _add_decimal_marks(state: Assignment) -> None:
 
     for at, field in state.fields.items():
         numeric = (field.kind == "number" or len(field.headers) > 1) and not field.terms
-        saved = at in state.given and field.why is None and field.form != "sum"
+        saved = at in state.given and field.why is None and not field.is_sum
         if field.role == "criterion" and numeric and (stated or not saved):
             found = {mark_of(header, field) for header in field.headers}
             state.fields[at] = attrs.evolve(field, decimal="," if "," in found else ".")

@@ -48,7 +48,7 @@ def evidence(lines: Floats, found: Sequence[int]) -> int:
     fraction = ~np.isclose(cells * 2, (cells * 2).round()) & (others % 1 == 0).all(axis=0)
     precise = np.abs(cells * 10 - (cells * 10).round()) > 1e-9
     unusual = beyond | fraction | precise | (np.abs(cells) > 100)
-    ordinary = np.count_nonzero(cells[~unusual])
+    ordinary = int(np.count_nonzero(cells[~unusual]))
     return 3 * int(unusual.sum()) + min(ordinary, DOUBTFUL - 2)
 
 

@@ -81,8 +81,16 @@ def _by_label(draft: Draft, working: Working, numbers: Floats) -> Suspects:
     filled = (draft.along(axis, draft.cells.kind)[:, working.criteria(draft)] > BLANK).any(axis=1)
     proven = set(draft.having(ROWS, "derived")) - working.computed[ROWS] if axis == ROWS else set()
     pattern = SUMMARY if axis == ROWS else f"{SUMMARY}|{NO_ITEM}|{_WEIGHTED}"
-    suspects = {}
-    for at in lines:
+    suspects: Suspects = {}
+    foot = max(draft.having(ROWS, "derived"), default=NONE) if axis == ROWS else NONE
+    below = [at for at in lines if at > foot]
+    if len(lines) - len(below) > 1 and len(below) <= 2 and sum(j > lines[0] for j in proven) < 2:
+        suspects = dict.fromkeys(filter(filled.__getitem__, below), "stands below the totals")
+    for at in lines[-1:] + lines[:1] if axis == ROWS else ():
+        if header_matches(NO_ITEM, labels[at]):
+            suspects.setdefault(at, "is named like a line of working")
+    # To the left of the criteria stand no items.
+    for at in [at for at in lines if axis == ROWS or at > draft.side]:
         if labels[at] and header_matches(pattern, labels[at]):
             items = [j for j in lines if j < at and not header_matches(SUMMARY, labels[j])]
             below_a_total = any(lines[0] < total < at for total in proven)
@@ -120,10 +128,10 @@ def _ask(draft: Draft, suspects: Suspects) -> None:
     names = listed([quoted(labels[at]) for at in suspects if labels[at]]) or "It"
     verb, noun = ("is", "an item") if len(suspects) == 1 else ("are", "items")
     meanings = [
-        (f"{names} {verb} worked out from the items", "derived"),
+        (f"{names} {verb} worked out from the items, or a yardstick for them", "derived"),
         (f"{names} {verb} {noun} like the others", "item"),
     ]
-    if header_matches(NO_ITEM, labels[first]):
+    if header_matches(NO_ITEM, labels[first]) and "below" not in why:
         meanings.reverse()  # A bidder may well be called Target.
     question = f"{draft.describe(axis, first)} {why}. What is it?"
     draft.ask_role(axis, list(suspects), question, dict(meanings))

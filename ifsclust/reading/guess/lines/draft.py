@@ -231,5 +231,5 @@ def stated_roles(options: ReadOptions) -> list[tuple[str, str, str]]:
         if not key:
             raise InputError(f'--role takes LINE=ROLE, as in "Total=derived"; got {text!r}.')
         sheet, _, line = key.rpartition("!")
-        stated.append((sheet, line, fold(role)) if position_of(line) else ("", key, fold(role)))
+        stated.append((sheet, line, role.lower()) if position_of(line) else ("", key, role.lower()))
     return stated

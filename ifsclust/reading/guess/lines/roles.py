@@ -18,6 +18,8 @@ def find_lines(draft: Draft, working: Working) -> None:
     """Give a role to every line that holds neither an item nor a criterion."""
     leftovers.ask_about_unnamed_rows(draft)
     traits.find_stated_traits(draft, working)
+    if draft.items == COLUMNS:
+        traits.find_weights_within_categories(draft)
     find_derived_criteria(draft, working)
     if draft.items == COLUMNS:
         find_categories(draft)

@@ -6,8 +6,10 @@ from ifsclust.reading.apply.locate import COLUMNS, ROWS
 from ifsclust.reading.guess.lines.arithmetic import is_whole
 from ifsclust.reading.guess.lines.draft import Answers, Draft
 from ifsclust.reading.guess.lines.working import MOST_BY_HAND, Working
+from ifsclust.reading.guess.words import header_matches, states_weights, words
 from ifsclust.reading.sheet import quoted
 from ifsclust.text.labels import fold, split_names
+from ifsclust.values import Floats
 
 _HIGHEST_MARK = 100
 
@@ -26,7 +28,8 @@ def check_totals(draft: Draft, working: Working) -> None:
     summed = summed and not draft.having(draft.items, "weights")
     marks = np.nanmax(np.abs(cells), initial=0) <= _HIGHEST_MARK
     known = np.isfinite(numbers[total]).any()
-    if (weighed or summed) and axis == ROWS and not marks and not _has_weights(draft):
+    amounts = not marks or (weighed and _has_quantities(draft, cells))
+    if (weighed or summed) and axis == ROWS and amounts and not _has_weights(draft):
         _read_as_one_amount(draft, working, total, name)
         return
     if weighed or summed:
@@ -51,6 +54,16 @@ def _has_weights(draft: Draft) -> bool:
     """Whether the rows are weighed by shares or maxima, and not multiplied by quantities."""
     factors = draft.numbers(COLUMNS, draft.body(ROWS))[draft.having(COLUMNS, "weights")]
     return any(map(is_whole, factors)) or bool(draft.having(COLUMNS, "maxima"))
+
+
+def _has_quantities(draft: Draft, cells: Floats) -> bool:
+    """Whether what multiplies the rows is how many are bought, beside their unit prices."""
+    (column, *_), (factors, _) = draft.having(COLUMNS, "weights") or [draft.side], draft.weights()
+    if states_weights(label := draft.headers[column]):
+        return False
+    many = np.fmax.reduce(factors[draft.body(ROWS)], initial=0) > _HIGHEST_MARK
+    cents = np.nan_to_num(cells * 2 % 1).any()
+    return bool(many or cents or header_matches(words("quantity"), label))
 
 
 def _read_as_one_amount(draft: Draft, working: Working, total: int, name: str) -> None:

@@ -77,6 +77,21 @@ def find_stated_traits(draft: Draft, working: Working) -> None:
             draft.give(axis, at, "category weights" if sparse and again else "weights")
 
 
+def find_weights_within_categories(draft: Draft) -> None:
+    """Beside one weight for each category, the next numbers may make a whole within each."""
+    rows, outer = draft.body(ROWS), draft.having(COLUMNS, "weights")
+    inner = [at for at in draft.body(COLUMNS) if at > draft.side and draft.valued[at]][:1]
+    if not (outer and inner) or draft.having(COLUMNS, "category weights"):
+        return
+    rows = [at for at in rows if np.isfinite(draft.cells.value[at, inner[0]])]
+    shares, parts = draft.numbers(COLUMNS, rows)[[outer[0], inner[0]]]
+    groups = np.split(parts, np.flatnonzero(np.isfinite(shares))[1:])
+    sums = {round(float(group.sum()), 2) for group in groups}
+    if 1 < len(groups) < len(rows) and sums in ({1}, {100}):
+        draft.change(COLUMNS, outer[0], "category weights")
+        draft.give(COLUMNS, inner, "weights")
+
+
 def _names_weights(label: str, others: Sequence[str]) -> bool:
     """A plain W is an item beside V and X, but the weights beside A1 and A2."""
     return states_weights(label) or (label == "W" and all(x[-1:].isdigit() for x in others))

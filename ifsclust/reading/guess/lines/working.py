@@ -10,7 +10,7 @@ from ifsclust.reading.guess.cells import NUMBER, references
 from ifsclust.reading.guess.lines import arithmetic
 from ifsclust.reading.guess.lines.arithmetic import DOUBTFUL, SURE, Finding, evidence, is_whole
 from ifsclust.reading.guess.lines.draft import NONE, Draft
-from ifsclust.reading.guess.words import states_weights
+from ifsclust.reading.guess.words import header_matches, states_weights, words
 from ifsclust.values import Bools, Floats
 
 # Nobody lays out more lines than these by hand, with weights and points for each.
@@ -104,7 +104,7 @@ class Working:
         for line in stated or used or ends:
             weighing = self._weighed_by(numbers, axis, line, [at for at in items if at != line])
             named = states_weights(labels[line]) and (weighing.totals or weighing.points)
-            if used:
+            if used or (weighing.totals and header_matches(words("quantity"), labels[line])):
                 found.append(weighing._replace(evidence=weighing.evidence + SURE))
             elif stated or named or weighing.evidence >= DOUBTFUL:
                 found.append(weighing)

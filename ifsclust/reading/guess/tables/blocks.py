@@ -87,7 +87,9 @@ def _starts_table(cells: Cells, top: int, start: int, row: int, heads: bool) -> 
         return bool(apart or start < row or (again and not same))
     if not apart:
         return False
-    if again or ((kind[row] < NUMBER).all() and (kind[row] == TEXT).sum() > 1):
+    headers = set(text[top:start][:3].flat) - {"", *labels}
+    lists_headers = len(headers.intersection(text[row : row + 2, side])) == 2
+    if again or lists_headers or ((kind[row] < NUMBER).all() and (kind[row] == TEXT).sum() > 1):
         return True
     valued = (before >= NUMBER).any(axis=0)
     narrower = 2 * (after[:, valued] != EMPTY).any(axis=0).sum() < valued.sum()

@@ -13,7 +13,7 @@ from ifsclust.reading.guess.cells import BLANK, NUMBER, Cells, references
 from ifsclust.reading.guess.lines.draft import Draft
 from ifsclust.reading.guess.lines.working import MOST_BY_HAND
 from ifsclust.reading.guess.tables.side_tables import Legend, legend_of
-from ifsclust.reading.guess.words import is_expert_header, is_expert_title
+from ifsclust.reading.guess.words import header_matches, is_expert_header, is_expert_title, words
 from ifsclust.text.labels import fold
 
 
@@ -44,6 +44,12 @@ class Candidate:
         names_first = draft.items == ROWS and draft.side < self.cells.shape[COLUMNS] - 1
         if names_first and len(items) <= MOST_BY_HAND / 2:
             across = [at for at in across if at > draft.side]
+        labels = draft.labels(1 - draft.items)
+        # A remark such as "OK" looks like a rating.
+        worded = (kind == NUMBER).sum(axis=0) == 0
+        across = [
+            at for at in across if not (worded[at] and header_matches(words("remarks"), labels[at]))
+        ]
         return items, [at for at in across if valued[at]]
 
     @cached_property

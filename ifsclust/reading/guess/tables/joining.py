@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import attrs
 import numpy as np
@@ -145,22 +145,25 @@ def _add_side_tables(
     lacking = [role for role in ("weights", "directions") if role not in own]
     criteria = {fold(name): name for each in chosen for name in each.criteria}
     names = main.criteria if len(chosen) == 1 else list(criteria.values())
+    stated = {key: role for _, key, role in stated_roles(options)}
     for role in lacking:
         lines = traits_beside(names, blocks, role)
-        stated = {
-            f"{sheet}!{key}".removeprefix("!")
-            for sheet, key, x in stated_roles(options)
-            if x == role
-        }
-        lines = [line for line in lines if line.place in stated] or lines
-        if lines:
-            proposal.blocks.append(block := lines[0].block())
-            place = f"{block.sheet}!{block.area}".removeprefix("!")
-            proposal.notes.append(f"Took the criteria's {role} from {place}.")
-        if role == "weights" and len(rivals := _rivals(lines)) > 1:
-            choices = [Choice(x.place, {"role": f"{x.place}=weights"}) for x in rivals]
-            question = f"{main.cells.grid.source}: several lines could be the weights. Which is it?"
-            proposal.doubts.append(Doubt(question, choices, stops=False))
+        lines = [line for line in lines if stated.get(line.place) != "ignored"]
+        chosen_lines = [line for line in lines if stated.get(line.place) == role]
+        for line in (chosen_lines or lines)[:1]:
+            proposal.blocks.append(line.block())
+            proposal.notes.append(f"Took the criteria's {role} from {line.place}.")
+        if role == "weights" and lines and not chosen_lines:
+            proposal.doubts += _doubts_about(_rivals(lines), main.cells.grid.source)
+
+
+def _doubts_about(rivals: Sequence[SideLine], source: str) -> Iterator[Doubt]:
+    """Ask which line gives the weights, if there are several, or if nothing shows that it does."""
+    choices = [Choice(f"Those in {x.place}", {"role": f"{x.place}=weights"}) for x in rivals]
+    if not rivals[0].sure:
+        choices.append(Choice("None", {"role": [f"{x.place}=ignored" for x in rivals]}))
+    if len(choices) > 1:
+        yield Doubt(f"{source}: which numbers are the weights?", choices, False, rivals[0].place)
 
 
 def _rivals(lines: Sequence[SideLine]) -> list[SideLine]:
@@ -207,7 +210,8 @@ def _joined(chosen: Sequence[Candidate], options: ReadOptions) -> Proposal:
             # A title such as "Price (40%)" weighs the sum.
             weight = re.search(r"[0-9][0-9.,]* ?%|$", "\n".join(each.titles))
             parts, share = distinct(each.criteria), weight[0] if weight else ""
-            proposal.fields.append(Field(draft.sum_name, columns=parts, form="sum", weight=share))
+            form = "unit prices" if draft.having(COLUMNS, "weights") else "sum"
+            proposal.fields.append(Field(draft.sum_name, columns=parts, form=form, weight=share))
             if share:
                 proposal.notes.append(
                     f"Took the weight of {draft.sum_name!r}, {share}, from its title."

@@ -28,13 +28,12 @@ class SideLine(NamedTuple):
     axis: int
     at: int
     names: dict[int, str]
+    sure: bool = True
 
     @property
     def place(self) -> str:
-        """As in "Weights!column B", which is how --role names it."""
-        return f"{self.cells.grid.title}!{self.cells.position(self.axis, self.at)}".removeprefix(
-            "!"
-        )
+        """As in "Weights!B2:B6"."""
+        return f"{self.cells.grid.title}!{self.block().area}".removeprefix("!")
 
     @property
     def shares(self) -> Floats:
@@ -84,14 +83,16 @@ def _lines(criteria: Sequence[str], cells: Cells, axis: int) -> Iterator[SideLin
         # Formulas multiply by a weight once for each item.
         used, whole = bool((uses[at, own] > 1).all()), is_whole(numbers)
         # Among several lines of numbers, one may add up to 1 by chance.
-        alone = (kind[:, own] >= NUMBER).all(axis=1).sum() <= 2
+        rivals = (kind[:, own] >= NUMBER).all(axis=1).sum()
+        alone = rivals <= 2
         # People add up weights, but not targets or limits.
         summed = np.isclose(value[at, max(own) + 1 :][:1], numbers.sum()).any()
         likely = (used and whole) or (alone and (titled or (named and (whole or summed))))
-        if stated or (likely and numbers.tolist() != list(range(1, len(own) + 1))):
+        counts = numbers.tolist() == list(range(1, len(own) + 1))
+        if stated or (not counts and (likely or (named and rivals == 1))):
             typed = not formula[at, own].any()
             evidence = 4 * used + 2 * stated + whole + summed + named + typed / 2
-            yield SideLine("weights", evidence, cells, axis, at, names)
+            yield SideLine("weights", evidence, cells, axis, at, names, bool(stated or likely))
 
 
 def _in_order(criteria: Sequence[str], kinds: Ints, values: Floats) -> dict[int, str]:
