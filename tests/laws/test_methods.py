@@ -100,7 +100,7 @@ def test_a_table_s_order_units_and_costs_do_not_matter(name, seed):
     frame, rows = mixed_frame(seed), np.random.default_rng(seed).permutation(24)
     changed = frame[rows].with_columns(pl.col("price") * 1000, pl.col("mass") * 1.8 + 32)
     changed = changed.select("name", "brand", "mass", "look_mu", "look_nu", "price")
-    labels = grouped(changed, name, cost="price,look").partition.labels
+    labels = grouped(changed, name, cost="price,look", assume=True).partition.labels
     assert same_groups(labels, grouped(frame, name).partition.labels[rows])
 
 

@@ -28,8 +28,8 @@ def check_totals(draft: Draft, working: Working) -> None:
     summed = summed and not draft.having(draft.items, "weights")
     marks = np.nanmax(np.abs(cells), initial=0) <= _HIGHEST_MARK
     known = np.isfinite(numbers[total]).any()
-    amounts = not marks or (weighed and _has_quantities(draft, cells))
-    if (weighed or summed) and axis == ROWS and amounts and not _has_weights(draft):
+    addable = (weighed or summed) and axis == ROWS and not _has_weights(draft)
+    if addable and (not marks or _has_quantities(draft, cells)):
         _read_as_one_amount(draft, working, total, name)
         return
     if weighed or summed:
@@ -58,10 +58,10 @@ def _has_weights(draft: Draft) -> bool:
 
 def _has_quantities(draft: Draft, cells: Floats) -> bool:
     """Whether what multiplies the rows is how many are bought, beside their unit prices."""
-    (column, *_), (factors, _) = draft.having(COLUMNS, "weights") or [draft.side], draft.weights()
-    if states_weights(label := draft.headers[column]):
+    columns = draft.having(COLUMNS, "weights")
+    if not columns or states_weights(label := draft.headers[columns[0]]):
         return False
-    many = np.fmax.reduce(factors[draft.body(ROWS)], initial=0) > _HIGHEST_MARK
+    many = (draft.cells.value[draft.body(ROWS), columns[0]] > _HIGHEST_MARK).any()
     cents = np.nan_to_num(cells * 2 % 1).any()
     return bool(many or cents or header_matches(words("quantity"), label))
 

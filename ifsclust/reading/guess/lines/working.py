@@ -128,6 +128,12 @@ class Working:
         crossing = arithmetic.crossing_products(numbers[marks], weights)
         weights[crossing] = numbers[line, crossing] = np.nan
         totals = list(arithmetic.weighted_total(numbers, line, marks)) if len(marks) > 1 else []
+        # A line that has a weight is a criterion, unless its numbers are unlike the marks.
+        totals = [
+            at
+            for at in totals
+            if not weights[at] > 0 or evidence(numbers[marks].T, [at]) >= DOUBTFUL - 1
+        ]
         if (
             totals
             and (of_totals := max(evidence(numbers[marks].T, [at]) for at in totals)) > strength
