@@ -9,7 +9,7 @@ import pytest
 import ifsclust as ic
 from tests.reading.arrangements import random_sheet, rightly_read
 
-SEEDS = range(80)
+SEEDS = [*range(80), 1160, 3231, 3341, 3387, 3732]
 
 
 @cache

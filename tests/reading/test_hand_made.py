@@ -231,3 +231,7 @@ def test_every_role_of_a_field_can_be_typed(role):
     cells = ("Pass", "Fail", "Pass") if role == "must-have" else (7, 9, 8)
     table = read("name,z,x,y / a,{},5,5 / b,{},4,3 / c,{},2,4".format(*cells), role=f"z={role}")
     assert next(field.role for field in table.reading.fields if field.name == "z") == role
+
+
+def test_an_empty_row_does_not_end_a_table_of_letters():
+    assert read("name,stock / a,Y / , / b,Y / c,N / d,N").items == ("a", "b", "c", "d")

@@ -104,6 +104,9 @@ class Working:
         for line in stated or used or ends:
             weighing = self._weighed_by(numbers, axis, line, [at for at in items if at != line])
             named = states_weights(labels[line]) and (weighing.totals or weighing.points)
+            if is_whole(numbers[line]) and (weighing.totals or weighing.points):
+                # That the line also makes a whole counts as much as one unusual cell.
+                weighing = weighing._replace(evidence=weighing.evidence + 3)
             if used or (weighing.totals and header_matches(words("quantity"), labels[line])):
                 found.append(weighing._replace(evidence=weighing.evidence + SURE))
             elif stated or named or weighing.evidence >= DOUBTFUL:
@@ -141,7 +144,9 @@ class Working:
             strength = of_totals + 1
         strength = max(strength, evidence(numbers[marks].T, crossing))
         # A plain total is also the weighted total by any item whose marks are all alike.
-        if not points and np.nanmax(weights, initial=0) == np.nanmin(weights, initial=np.inf) >= 1:
+        plain = {each.line for each in self.summaries[1 - axis]} >= {across[at] for at in totals}
+        alike = np.nanmax(weights, initial=0) == np.nanmin(weights, initial=np.inf) >= 1
+        if plain and alike and not points:
             strength = 0
         crossing, totals = ([across[at] for at in sorted(each)] for each in (crossing, totals))
         return Weighing(line, points, crossing, totals, strength)

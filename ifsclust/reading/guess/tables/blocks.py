@@ -49,8 +49,10 @@ def _new_tables_below(cells: Cells, at_gaps: bool) -> Iterator[int]:
     filled, values = cells.kind != EMPTY, np.asarray((cells.kind >= NUMBER).any(axis=1))
     gap, heads, counts = cells.after_gap(ROWS), header_like(cells), filled.sum(axis=1)
     if not values.any():
-        # In a sheet of words alone, only the gaps show where a table ends.
-        yield from np.flatnonzero(gap).tolist()
+        # In a sheet of words alone, a table ends at a gap after which other columns are filled.
+        yield from (
+            row for row in np.flatnonzero(gap).tolist() if (filled[row] != filled[row - 1]).any()
+        )
         return
     # The current table starts at row `top`. The rows after `last` have one text each, as titles do.
     top, last = 0, 0
