@@ -140,7 +140,7 @@ def _give_if_weights(draft: Draft, at: int, numbers: Floats, items: Sequence[int
         return True
     first_column = axis == COLUMNS and at == items[0] and len(items) > 2
     by_hand = named and 2 < len(items) <= MOST_BY_HAND / 2
-    totalled = np.isfinite(draft.numbers(axis, draft.having(1 - axis, "total"))).any(axis=1)
+    totalled = np.isfinite(draft.numbers(axis, draft.having(1 - axis, "total"))).sum(axis=1)
     suspicious = (
         (by_hand and [other for other in items if not totalled[other]] == [at])
         or (first_column and unlike)
