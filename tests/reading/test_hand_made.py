@@ -235,3 +235,51 @@ def test_every_role_of_a_field_can_be_typed(role):
 
 def test_an_empty_row_does_not_end_a_table_of_letters():
     assert read("name,stock / a,Y / , / b,Y / c,N / d,N").items == ("a", "b", "c", "d")
+
+
+def test_a_net_price_that_the_sheet_ranks_is_offered_with_its_direction():
+    rows = [["Bidder", "Offer", "Plan", "Green", "Net", "Place"]]
+    bids = [("P", 800, 40, 10, 2), ("Q", 860, 110, 20, 1), ("R", 940, 120, 60, 3)]
+    for row, (name, offer, plan, green, place) in enumerate(bids, 2):
+        net = f"=B{row}-C{row}-D{row}", offer - plan - green
+        rows.append([name, offer, plan, green, net, (f"=RANK(E{row},E2:E4,1)", place)])
+    table = read(workbook({"Bids": rows}), cost="Offer")
+    assert list(cells(table)) == ["Offer", "Plan", "Green"]
+    with pytest.raises(ic.InputError, match="gives totals") as stop:
+        ic.rank(table)
+    assert [choice.winner for choice in stop.value.doubts[0].choices] == ["R", "Q"]
+
+
+def test_points_that_add_up_count_out_of_the_tops_in_their_headers():
+    text = (
+        "Vendor,Technical (60),Interview (15),Cost points (25),Total (100)"
+        " / P,52,9,20,81 / Q,42,14,23,79 / R,45,12,18,75"
+    )
+    assert ic.rank(read(text, cost="none")).scores == pytest.approx([0.81, 0.79, 0.75])
+
+
+def test_points_that_add_up_to_another_winner_are_a_doubt():
+    text = "Vendor,x,y,z,Total / P,52,9,20,81 / Q,42,14,23,79 / R,45,12,18,75"
+    with pytest.raises(ic.InputError, match="gives totals") as stop:
+        ic.rank(read(text, cost="none", amount="x,y,z"))
+    assert [choice.winner for choice in stop.value.doubts[0].choices] == ["Q", "P"]
+
+
+def test_a_column_before_the_items_of_a_tall_header_may_be_the_weights():
+    text = (
+        ",,Alfa,,Beta, / Criterion,Xy,Judge 1,Judge 2,Judge 1,Judge 2"
+        " / p,5,17,16,12,13 / q,2,12,11,17,16 / r,1,10,11,18,17"
+    )
+    table = answered(text, "columns", "weights")
+    assert (table.items, weights(table)) == (("Alfa", "Beta"), {"p": 0.625, "q": 0.25, "r": 0.125})
+
+
+def test_a_total_of_points_that_were_worked_out_is_offered():
+    rows = [["Bidder", "Offer", "Merit", "Price points", "Total"]]
+    for row, (name, offer, merit) in enumerate(
+        [("P", 2000, 61), ("Q", 1600, 54), ("R", 2400, 62)], 2
+    ):
+        points = f"=30*MIN(B2:B4)/B{row}", 48000 / offer
+        rows.append([name, offer, merit, points, (f"=C{row}+D{row}", merit + points[1])])
+    with pytest.raises(ic.InputError, match=r"own 'Total' alone \(P wins\)"):
+        ic.rank(read(workbook({"Bids": rows}), cost="Offer"))

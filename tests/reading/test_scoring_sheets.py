@@ -56,14 +56,15 @@ def test_each_member_has_one_vote(text):
     assert scores(text) == pytest.approx({"p": 2 / 3, "q": 1 / 3, "r": 1 / 2})
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        "Criterion,Weight,a,b,c / Price,50%,5,1,3 / Fit,50%,3,4,3 / Total,,4,2.5,3",
-        "name,Price,Fit,Total / a,5,3,8 / b,1,4,5 / c,3,3,6",
-    ],
-)
-def test_another_winner_than_the_tables_own_is_warned_of(text):
+def test_another_winner_than_a_plain_sum_gives_is_a_doubt():
+    text = "name,Price,Fit,Total / a,5,3,8 / b,1,4,5 / c,3,3,6"
+    assert ic.rank(read(text, cost="none")).warnings == ()
+    with pytest.raises(ic.InputError, match=r"own 'Total' alone \(a wins\)"):
+        ic.rank(read(text, cost="price"))
+
+
+def test_another_winner_than_the_tables_own_is_warned_of():
+    text = "Criterion,Weight,a,b,c / Price,50%,5,1,3 / Fit,50%,3,4,3 / Total,,4,2.5,3"
     assert ic.rank(read(text, cost="none")).warnings == ()
     assert "own total puts a first" in ic.rank(read(text, cost="price")).warnings[0]
 

@@ -168,8 +168,9 @@ WORDS = {
     },
     "French": {
         "remarks": "commentaires?|remarques?",
+        "expert": "juré|évaluateur",
         "total": "moyenne|somme",
-        "weights": "pondérations?|poids|coefficients?",
+        "weights": "pondérations?|poids|coefficients?|coeff?\\.?",
         "timestamp": "horodateur",
         "criterion": "critères?",
     },

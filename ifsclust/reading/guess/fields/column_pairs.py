@@ -8,7 +8,14 @@ from typing import Any, NamedTuple, cast
 from ifsclust.criteria.criterion import Direction
 from ifsclust.criteria.weights import is_whole
 from ifsclust.reading.guess.fields.column_sets import column_sets
-from ifsclust.reading.guess.words import DIRECTIONS, PARTS, SHORT_PARTS, VOTES
+from ifsclust.reading.guess.words import (
+    DIRECTIONS,
+    PARTS,
+    SHORT_PARTS,
+    VOTES,
+    header_matches,
+    words,
+)
 from ifsclust.text.labels import distinct, fold
 
 _MARK = rf"(?is)(.*[^\s_])[\s_]*[(\[（]\s*({'|'.join(DIRECTIONS)})\s*[)\]）]"
@@ -104,7 +111,10 @@ def result_columns(headers: Sequence[str]) -> list[range]:
 def header_weights(headers: Sequence[str]) -> dict[int, tuple[str, str]]:
     """The name and the weight in each header such as "Price (20%)", if they are weights."""
     matches = (re.fullmatch(_WEIGHTED, name) if len(name) < _LONGEST else None for name in headers)
-    found = {at: match for at, match in enumerate(matches) if match}
+    # "Total (100)" gives the sum of the others.
+    found = {
+        at: m for at, m in enumerate(matches) if m and not header_matches(words("total"), m["name"])
+    }
     names = {at: (match["name"] + match["rest"], match["weight"]) for at, match in found.items()}
     total = sum(float(match["weight"].strip(" %").replace(",", ".")) for match in found.values())
     said = all(match["word"] for match in found.values())

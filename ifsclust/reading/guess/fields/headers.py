@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 
 import attrs
+import numpy as np
 
 from ifsclust.criteria.kinds.number import numbers_of
 from ifsclust.criteria.kinds.text import as_text
@@ -47,6 +48,11 @@ def add_weights_and_directions(state: Assignment, cell_tops: Mapping[int, str]) 
     whole = len(tops) == len(guessed) or sum(map(int, tops.values())) == 100
     if len(tops) > 1 and whole and not (weighed or weights or are_scales):
         weights, maxima = tops, set(tops)
+    if weights and not tops and all(map(str.isdecimal, weights.values())):
+        # Under "Technical (60)" and "Price (40)", numbers past 10 that stay within them are points.
+        highest = {at: np.nanmax(numbers_of(state.columns[at].cells), initial=0) for at in weights}
+        if max(highest.values()) > 10 and all(highest[at] <= int(weights[at]) for at in weights):
+            tops, maxima = weights, set(weights)
     for at, field in guessed.items():
         direction, scale = field.direction, field.scale
         if said := said_of(field, sheet.trait("directions")):

@@ -1,5 +1,7 @@
 """Lines across the items that are worked out from the criteria: totals, subtotals and ranks."""
 
+from itertools import pairwise
+
 import numpy as np
 
 from ifsclust.reading.apply.locate import COLUMNS, ROWS
@@ -35,9 +37,11 @@ def find_derived_criteria(draft: Draft, working: Working) -> None:
         if not weighed[score] and ranks_of(numbers[place], numbers[score]):
             draft.give(axis, [score, place], "derived")
     if not draft.having(axis, "total"):
-        last = max(draft.body(axis), default=0)
+        # The total is the last line that is named so, or that another line ranks.
+        last = max(working.criteria(draft), default=0)
         later = [at for at in draft.having(axis, "derived") if at > last]
-        for at in [at for at in later if header_matches(TOTAL, labels[at])][-1:]:
+        ranked = [at for at, place in pairwise(later) if ranks_of(numbers[place], numbers[at])]
+        for at in ([at for at in later if header_matches(TOTAL, labels[at])] or ranked)[-1:]:
             draft.change(axis, at, "total")
     for total in draft.having(axis, "total"):
         for at in draft.body(axis):
@@ -62,6 +66,10 @@ def _find_sums(draft: Draft, working: Working, numbers: Floats) -> None:
         halfway = how == "mean" and len(parts) < 3 and line != lines[-1]
         if not named and (coarse or halfway or strength < DOUBTFUL):
             continue
+        if any(
+            line in draft.cells.sources_of(axis, at) for at in working.computed[axis] & {*parts}
+        ):
+            continue  # A price is also the sum of a discount and the net price that it gives.
         # The weights bear it out if it has none of its own, or that of its parts together.
         borne_out = np.isclose(weights[list(parts)].sum(), weights[line]) or not weighed[line]
         if not (named or borne_out):

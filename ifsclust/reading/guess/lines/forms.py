@@ -15,6 +15,7 @@ from ifsclust.reading.guess.lines.arithmetic import are_marks
 from ifsclust.reading.guess.lines.crossing import Crossing, find_crossing, without_shared_words
 from ifsclust.reading.guess.lines.draft import NONE, Draft
 from ifsclust.reading.guess.words import (
+    CRITERION,
     EXPERT_WEIGHT,
     bookkeeping,
     criteria_share,
@@ -49,6 +50,8 @@ def as_form(draft: Draft) -> bool:
         return True
     if layout not in (None, "grid"):
         return False
+    if not (own or layout) and header_matches(CRITERION, draft.headers[max(draft.side, 0)]):
+        return False  # The rows are criteria, so they are neither items nor respondents.
     crossing = find_crossing(draft, own)
     if crossing is None and layout:
         source = draft.cells.grid.source

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ifsclust.reading.apply.locate import COLUMNS, ROWS
-from ifsclust.reading.guess.lines.arithmetic import is_whole
+from ifsclust.reading.guess.lines.arithmetic import is_whole, ranks_of
 from ifsclust.reading.guess.lines.draft import Answers, Draft
 from ifsclust.reading.guess.lines.working import MOST_BY_HAND, Working
 from ifsclust.reading.guess.words import header_matches, states_weights, words
@@ -24,7 +24,8 @@ def check_totals(draft: Draft, working: Working) -> None:
     total = totals[-1]
     name, line = draft.labels(axis)[total] or "Total", draft.describe(axis, total)
     weighed = weighing is not None and total in weighing.totals
-    summed = any(each.line == total for each in working.summaries[axis])
+    dropped = working.computed[axis].difference(draft.body(axis))
+    summed = any(x.line == total and dropped.isdisjoint(x.parts) for x in working.summaries[axis])
     summed = summed and not draft.having(draft.items, "weights")
     marks = np.nanmax(np.abs(cells), initial=0) <= _HIGHEST_MARK
     known = np.isfinite(numbers[total]).any()
@@ -39,15 +40,24 @@ def check_totals(draft: Draft, working: Working) -> None:
         if marks and by_hand and known and np.isnan(cells).any():
             draft.fields["blank"] = 0.0
             draft.notes.append("A blank counts as 0, as it does in those totals.")
-    # A ranking rescales amounts, so it follows the sheet's totals only where those add up marks.
-    confirmed = (marks and (weighed or summed)) or (summed and axis == COLUMNS)
-    if known and not confirmed and not draft.options.use:
+    # A ranking follows the sheet's totals only if those weigh marks. Points that are just added
+    # up may each have their own top. In a long table, or among amounts, a sum is no verdict.
+    plain_sum = summed and axis == COLUMNS and not (marks and len(items) <= MOST_BY_HAND)
+    if known and not ((marks and weighed) or plain_sum or draft.options.use):
+        alone = {"use": name}
+        if _least_is_first(numbers[draft.having(axis, "derived")], numbers[total]):
+            alone["cost"] = name
         choices: Answers = {
             "The criteria, as they were read": draft.as_role(axis, total, "derived"),
-            f"The sheet's own {quoted(name)} alone": {"use": name},
+            f"The sheet's own {quoted(name)} alone": alone,
         }
         question = f"{line} gives totals that this reading may not. Which should count?"
         draft.ask(question, choices, (axis, total), stops=False)
+
+
+def _least_is_first(lines: Floats, total: Floats) -> bool:
+    """Whether one of these lines gives the first place to the least total."""
+    return any(ranks_of(places, total) and places[np.nanargmin(total)] == 1 for places in lines)
 
 
 def _has_weights(draft: Draft) -> bool:
@@ -84,6 +94,7 @@ def _read_as_one_amount(draft: Draft, working: Working, total: int, name: str) -
     draft.sum_name = name
     draft.lines[ROWS].pop(total)
     draft.give(ROWS, total, "derived")
+    draft.stated.add((ROWS, total))  # It is worked out afresh, so no note says that it is unused.
     if (weighing := working.weighing[COLUMNS]) and weighing.points:
         for at in weighing.weights, *(each.line for each in weighing.points):
             del draft.lines[COLUMNS][at]

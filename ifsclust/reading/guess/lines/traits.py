@@ -139,11 +139,18 @@ def _give_if_weights(draft: Draft, at: int, numbers: Floats, items: Sequence[int
         draft.give(axis, at, "weights")
         return True
     first_column = axis == COLUMNS and at == items[0] and len(items) > 2
+    # The upper row of a header names the items, and may start only after this column.
+    outside = (
+        axis == COLUMNS
+        and draft.upper != NONE
+        and not draft.cells.text[draft.upper, : at + 1][draft.side + 1 :].any()
+    )
+    outside = outside and len(set(labels)) < len(labels)
     by_hand = named and 2 < len(items) <= MOST_BY_HAND / 2
     totalled = np.isfinite(draft.numbers(axis, draft.having(1 - axis, "total"))).sum(axis=1)
     suspicious = (
         (by_hand and [other for other in items if not totalled[other]] == [at])
-        or (first_column and unlike)
+        or (first_column and (unlike or outside))
         or worded
         or (shares and by_hand and (len(own) > 2 or unlike or axis == COLUMNS))
         or (fractions and named and len(items) > 3 and len(own) > 2)
