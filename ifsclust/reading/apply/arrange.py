@@ -8,7 +8,7 @@ import polars as pl
 
 from ifsclust.criteria.kinds.text import as_text
 from ifsclust.errors import InputError, listed
-from ifsclust.reading.apply.labels import Labels, factorize, labels_along, traits_of
+from ifsclust.reading.apply.labels import Labels, coalesced, factorize, labels_along, traits_of
 from ifsclust.reading.apply.locate import COLUMNS, LABELLING, ROWS, Located, locate
 from ifsclust.reading.formats import Book
 from ifsclust.reading.formats.frames import column_names
@@ -159,6 +159,8 @@ def _key_of_cells(
         given.insert(
             0, given[0].zip_with(pl.Series(np.isin(at[COLUMNS], own)), given[1] + " " + given[0])
         )
+    if given and not given[0].has_nulls():
+        return given[0]
     fixed = getattr(found.block, key)
     given.append(
         pl.repeat(
@@ -174,7 +176,7 @@ def _key_of_cells(
             given.append(letters.gather(at[COLUMNS]))
         elif key not in labels[COLUMNS]:
             given.append("row " + pl.Series(found.grid.rows[at[ROWS]]).cast(pl.String))
-    return pl.select(pl.coalesce(map(pl.lit, given))).to_series()
+    return coalesced(given)
 
 
 def _pivoted(blocks: Sequence[tuple[Located, tuple[Labels, Labels]]], name: str) -> Sheet:

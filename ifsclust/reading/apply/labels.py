@@ -1,6 +1,7 @@
 """The item, criterion, expert and category that each row or column of a block belongs to."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import reduce
 
 import numpy as np
 import polars as pl
@@ -42,7 +43,7 @@ def labels_along(found: Located, axis: int) -> Labels:
             count = pl.Series(found.values(ROWS).cumsum()).cast(pl.String)
             parts.append(block.expert.partition(ANY)[0] + count)
         if parts:
-            labels[key] = pl.select(pl.coalesce(map(pl.lit, parts))).to_series()
+            labels[key] = coalesced(parts)
     # Where the lines have only names, two of one name are two things.
     if len(keys := labels.keys() - {"category"}) == 1 and "expert" not in keys:
         key = keys.pop()
@@ -50,6 +51,11 @@ def labels_along(found: Located, axis: int) -> Labels:
         if (key == "criterion" or axis == COLUMNS) and not found.having(axis, "criteria"):
             labels[key] = labels[key].scatter(named, distinct(labels[key].gather(named)))
     return labels
+
+
+def coalesced(parts: Sequence[pl.Series]) -> pl.Series:
+    """For each line, the first of these labels that is not null."""
+    return reduce(lambda first, other: first.zip_with(first.is_not_null(), other), parts).clone()
 
 
 def _scattered(size: int, texts: dict[int, str]) -> pl.Series:
@@ -68,9 +74,11 @@ def _joined(found: Located, axis: int, lines: list[int], key: str, several: bool
         last = last.fill_null(
             last.shift().zip_with(derived | derived.shift(fill_value=False), last)
         )
+    if not upper:
+        return last
     parts = [text.forward_fill().zip_with(last.is_not_null(), text) for text in upper]
     joined = pl.concat_str([*map(pl.lit, parts), pl.lit(last)], separator=" ", ignore_nulls=True)
-    return pl.select(joined).to_series().replace("", None) if parts else last
+    return pl.select(joined).to_series().replace("", None)
 
 
 def traits_of(found: Located, labels: tuple[Labels, Labels]) -> Iterator[Trait]:

@@ -89,7 +89,8 @@ def line_text(grid: Grid, axis: int, at: int) -> pl.Series:
         text = pl.Series(grid.cells.row(at), dtype=pl.String)
     else:
         text = pl.concat([as_text(cells) for cells in grid.cells[at]])
-    return text.str.strip_chars(SPACES).str.replace_all(r"\s+", " ").replace("", None)
+    text = text.str.strip_chars(SPACES).str.replace_all(r"\s+", " ")
+    return text.replace("", None) if (text == "").any() else text
 
 
 def cropped(grid: Grid, area: Area) -> Grid:

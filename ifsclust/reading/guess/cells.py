@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
+from functools import cached_property, lru_cache
 from itertools import pairwise
 from typing import Any, Self
 
@@ -11,6 +12,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from ifsclust.criteria.criterion import Term
 from ifsclust.criteria.kinds import KINDS, shapes
 from ifsclust.criteria.kinds.number import numbers_of
 from ifsclust.criteria.kinds.text import BRACKETED, Vocabulary, as_text
@@ -69,7 +71,9 @@ class Cells:
         if len(rest := np.flatnonzero(~np.isfinite(value))):
             spellings = flat.gather(rest).unique().sort()
             found = spellings.search_sorted(flat.gather(rest)).to_numpy()
-            kinds, values = _kinds_and_values(spellings, vocabulary)
+            kinds, values = _kinds_and_values(
+                tuple(spellings.to_list()), vocabulary.terms, vocabulary.missing, len(KINDS)
+            )
             kind[rest], value[rest] = kinds[found], values[found]
         value[np.abs(value) > 1e150] = np.nan
         text = flat.to_numpy().reshape(frame.width, -1).T
@@ -84,7 +88,7 @@ class Cells:
     def shape(self) -> tuple[int, int]:
         return self.kind.shape[ROWS], self.kind.shape[COLUMNS]
 
-    @property
+    @cached_property
     def area(self) -> Area:
         rows, columns = self.numbers
         return Area(int(rows[0]), int(columns[0]), int(rows[-1]), int(columns[-1]))
@@ -104,7 +108,8 @@ class Cells:
         numbers = self.numbers[axis]
         gaps = np.diff(numbers, prepend=numbers[0]) > 1
         if axis == ROWS and not self.whole:
-            gaps &= ~np.isin(numbers - 1, self.grid.rows)
+            rows = self.grid.rows
+            gaps &= rows[rows.searchsorted(numbers) - 1] != numbers - 1
         return gaps
 
     def part(self, rows: Any = slice(None), columns: Any = slice(None)) -> Self:
@@ -245,7 +250,13 @@ def _among_ratings(text: NDArray[Any], kind: Ints) -> Bools:
     return np.asarray(patch | (worded & surrounded(patch | (kind == RATING))))
 
 
-def _kinds_and_values(cells: pl.Series, vocabulary: Vocabulary) -> tuple[Ints, Floats]:
+# The sheets of a panel of experts mostly hold the same words.
+@lru_cache(maxsize=16)
+def _kinds_and_values(
+    spellings: tuple[str, ...], terms: tuple[Term, ...], missing: tuple[str, ...], registered: int
+) -> tuple[Ints, Floats]:
+    """The number of `registered` kinds is there so that a new kind gets a new answer."""
+    cells, vocabulary = pl.Series(spellings, dtype=pl.String), Vocabulary(terms, missing)
     key = pl.col("key")
     # Alone, a letter such as G or T is as likely to be a name as a rating.
     letter = key.str.contains("^[a-z]$") & ~key.is_in(vocabulary.own)
