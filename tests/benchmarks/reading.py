@@ -39,8 +39,8 @@ def seconds(read, path):
 
 
 def main():
-    print(f"{'table':<12}{'rows':>10}{'read_csv':>10}{'read_table':>12}{'ratio':>7}{'target':>8}")
-    for name, make, target in (("12 numbers", numbers, 4), ("6 IF cells", if_cells, 12)):
+    print(f"{'table':<12}{'rows':>10}{'read_csv':>10}{'read_table':>12}{'ratio':>7}")
+    for name, make in (("12 numbers", numbers), ("6 IF cells", if_cells)):
         best = []
         for rows in ROWS:
             with tempfile.TemporaryDirectory() as folder:
@@ -52,8 +52,7 @@ def main():
                 ]
             peer, ours = np.min(runs, axis=0)
             best.append(ours)
-            goal = target if rows == ROWS[-1] else ""
-            print(f"{name:<12}{rows:>10,}{peer:>9.3f}s{ours:>11.3f}s{ours / peer:>7.1f}{goal:>8}")
+            print(f"{name:<12}{rows:>10,}{peer:>9.3f}s{ours:>11.3f}s{ours / peer:>7.1f}")
         more, longer = ROWS[1] // ROWS[0], best[1] / best[0]
         print(f"{name}: {more} times the rows took {longer:.1f} times as long")
 
