@@ -274,12 +274,28 @@ def test_a_column_before_the_items_of_a_tall_header_may_be_the_weights():
     assert (table.items, weights(table)) == (("Alfa", "Beta"), {"p": 0.625, "q": 0.25, "r": 0.125})
 
 
-def test_a_total_of_points_that_were_worked_out_is_offered():
-    rows = [["Bidder", "Offer", "Merit", "Price points", "Total"]]
+@pytest.mark.parametrize("total", ["Total", "Xy"])
+def test_a_total_of_points_that_were_worked_out_is_offered(total):
+    rows = [["Bidder", "Offer", "Merit", "Price points", total]]
     for row, (name, offer, merit) in enumerate(
         [("P", 2000, 61), ("Q", 1600, 54), ("R", 2400, 62)], 2
     ):
         points = f"=30*MIN(B2:B4)/B{row}", 48000 / offer
         rows.append([name, offer, merit, points, (f"=C{row}+D{row}", merit + points[1])])
-    with pytest.raises(ic.InputError, match=r"own 'Total' alone \(P wins\)"):
+    with pytest.raises(ic.InputError, match=rf"own '{total}' alone \(P wins\)"):
         ic.rank(read(workbook({"Bids": rows}), cost="Offer"))
+
+
+def test_a_yes_or_no_without_a_weight_may_be_a_must_have():
+    text = "name,valid,x,y / Weight,,60,40 / a,Non,5,5 / b,Oui,4,3 / c,Oui,2,3"
+    with pytest.raises(ic.InputError, match=r"only items with 'Oui' compete \(b wins\)"):
+        ic.rank(read(text, cost="none"))
+    assert (
+        winner(read(text.replace("a,Non", "a,Oui").replace("c,Oui", "c,Non"), cost="none")) == "a"
+    )
+
+
+def test_a_header_may_state_any_round_top():
+    assert ic.rank(read("name,merit /60 / a,54 / b,45", cost="none")).scores == pytest.approx(
+        [0.9, 0.75]
+    )

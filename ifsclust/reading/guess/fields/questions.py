@@ -26,6 +26,7 @@ _PASS_OR_FAIL = YES_NO | PASSING
 def find_must_haves(state: Assignment) -> Iterator[Doubt]:
     """A column of Pass and Fail is a must-have if the sheet says so, and else in doubt."""
     sheet, options = state.sheet, state.options
+    weights = sheet.trait("weights")
     directed = {*state.named(options.cost), *state.named(options.benefit)}
     for at, field in state.fields.items():
         unsettled = at in state.free or (field.role == "must-have" and not field.must_be)
@@ -44,8 +45,10 @@ def find_must_haves(state: Assignment) -> Iterator[Doubt]:
         stated = any(re.search(rf"\b{words('must-have')}", fold(text)) for text in about)
         if (stated or field.role == "must-have") and at not in directed:
             state.give(at, "must-have", Code.MUST_HAVE, must_be=passes)
-        elif field.kind == "text":
-            state.give(at, "describes", Code.TEXT)
+        elif field.kind == "text" or (weights and field.name not in weights and at not in directed):
+            # Where the other criteria have weights, a yes or no without one is often a check.
+            if field.kind == "text":
+                state.give(at, "describes", Code.TEXT)
             roles = {
                 f"A must-have: only items with {quoted(passes)} compete": "must-have",
                 "A criterion, which earns points": "criterion",

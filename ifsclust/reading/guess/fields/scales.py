@@ -27,7 +27,7 @@ TOPIC = "scales"
 # "fit (1-5)", "fit (grade 1 to 6)", "fit out of 10" and "fit /20" each state a scale.
 _STATED = (
     r"(?:[(\[](?:[^\d()\[\]]*[ :])?([01]) ?(?:-|–|\.\.|to|bis|à|a|tot|до) ?"
-    rf"|{OUT_OF} ?)([3-9]|10|20|100)\b ?[)\]]?$"
+    rf"|{OUT_OF} ?)([3-9]|[1-9]0|[1-4]5|100)\b ?[)\]]?$"
 )
 # Marks out of these are too rare to be proposed unless they are stated, but they are tried.
 _RARER_TOPS = (20, 25, 30, 40, 50)

@@ -37,11 +37,13 @@ def find_derived_criteria(draft: Draft, working: Working) -> None:
         if not weighed[score] and ranks_of(numbers[place], numbers[score]):
             draft.give(axis, [score, place], "derived")
     if not draft.having(axis, "total"):
-        # The total is the last line that is named so, or that another line ranks.
+        # The total is the last line that is named so, that another ranks, or that is a sum.
         last = max(working.criteria(draft), default=0)
         later = [at for at in draft.having(axis, "derived") if at > last]
         ranked = [at for at, place in pairwise(later) if ranks_of(numbers[place], numbers[at])]
-        for at in ([at for at in later if header_matches(TOTAL, labels[at])] or ranked)[-1:]:
+        named = [at for at in later if header_matches(TOTAL, labels[at])]
+        sums = [each.line for each in working.summaries[axis] if each.how == "sum"]
+        for at in (named or ranked or [at for at in later[-1:] if at in sums])[-1:]:
             draft.change(axis, at, "total")
     for total in draft.having(axis, "total"):
         for at in draft.body(axis):
