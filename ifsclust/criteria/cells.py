@@ -21,8 +21,8 @@ def check_cells(criterion: Criterion, cells: Floats, names: pl.Series) -> None:
         raise InputError(
             f"{criterion.name!r} of {names[row]!r} is {cells[row]}: it must be {kind.rule}, or NaN."
         )
-    if (huge := (np.abs(cells) > LARGEST).reshape(len(cells), -1).any(axis=1)).any():
-        row = int(huge.argmax())
+    if (huge := np.abs(cells) > LARGEST).any():
+        row = int(np.nonzero(huge)[0][0])
         raise InputError(
             f"{criterion.name!r} of {names[row]!r} is {cells[row]}, and the limit is "
             f"±{LARGEST:g}. Use a larger unit, or --missing if it stands for a blank."
