@@ -299,3 +299,17 @@ def test_a_header_may_state_any_round_top():
     assert ic.rank(read("name,merit /60 / a,54 / b,45", cost="none")).scores == pytest.approx(
         [0.9, 0.75]
     )
+
+
+def test_a_total_whose_weights_stand_only_in_its_formula_is_offered():
+    rows = [["Bidder", "x", "y", "Xy"]]
+    for row, (name, x, y) in enumerate([("P", 90, 60), ("Q", 70, 95), ("R", 50, 50)], 2):
+        rows.append([name, x, y, (f"=0.7*B{row}+0.3*C{row}", 0.7 * x + 0.3 * y)])
+    with pytest.raises(ic.InputError, match=r"own 'Xy' alone \(P wins\)"):
+        ic.rank(read(workbook({"Bids": rows}), cost="none"))
+
+
+def test_a_line_that_no_item_exceeds_may_give_the_most_points():
+    text = "Criterion,Xy,Alfa,Beta,Gamma / p,50,42,38,31 / q,30,22,28,19 / r,20,17,13,20"
+    table = answered(text, "most points", cost="none")
+    assert ic.rank(table).scores == pytest.approx([0.81, 0.79, 0.70])

@@ -166,6 +166,7 @@ WORDS = {
         "cost": "成本型|成本",
         "benefit": "效益型|效益",
     },
+    "Dutch": {"total": "totaal", "weights": "weging(sfactor)?"},
     "French": {
         "remarks": "commentaires?|remarques?",
         "expert": "juré|évaluateur",
@@ -196,7 +197,7 @@ WORDS = {
         "weights": "重み|重要度",
         "unspaced total": "合計",
     },
-    "Polish": {"criterion": "kryteri(um|a)", "weights": "wag[ai]", "total": "suma"},
+    "Polish": {"criterion": "kryteri(um|a)", "weights": "wag[ai]", "total": "suma|razem"},
     "Portuguese": {"criterion": "critérios?", "timestamp": "carimbo de data/hora"},
     "Russian": {"criterion": "критери[йи]", "weights": "веса?", "expert": "эксперт"},
     "Spanish": {

@@ -1,5 +1,6 @@
 """Lines across the items that are worked out from the criteria: totals, subtotals and ranks."""
 
+import re
 from itertools import pairwise
 
 import numpy as np
@@ -43,6 +44,9 @@ def find_derived_criteria(draft: Draft, working: Working) -> None:
         ranked = [at for at, place in pairwise(later) if ranks_of(numbers[place], numbers[at])]
         named = [at for at in later if header_matches(TOTAL, labels[at])]
         sums = [each.line for each in working.summaries[axis] if each.how == "sum"]
+        # A formula such as =0.3*D3+0.7*C3 adds up too, by weights that no cell shows.
+        formulas = draft.along(axis, draft.cells.formula)
+        sums += [at for at in later if re.search(r"\+|SUM", "".join(formulas[at]))]
         for at in (named or ranked or [at for at in later[-1:] if at in sums])[-1:]:
             draft.change(axis, at, "total")
     for total in draft.having(axis, "total"):

@@ -157,7 +157,10 @@ def _give_if_weights(draft: Draft, at: int, numbers: Floats, items: Sequence[int
         or (above and len(known) == len(own) and (known >= 0).all())
     )
     if suspicious:
-        meanings = _WEIGHTS_OR_ITEM | {"Something to leave out": "ignored"}
+        meanings = dict(_WEIGHTS_OR_ITEM)
+        if not (others > own).any():
+            meanings["The most points that each criterion can earn"] = "maxima"
+        meanings["Something to leave out"] = "ignored"
         meanings = {
             label: role for label, role in meanings.items() if not (above and role == "item")
         }
