@@ -39,6 +39,9 @@ def tried(table: DecisionTable, ranker: Ranker) -> Ranking:
         if not error.doubts:
             raise
         doubt = _with_winners(error.doubts[0], table, ranker, None)
+        # Directions that give the winner of the sheet's own totals are likelier than any others.
+        choices = sorted(doubt.choices, key=lambda choice: choice.winner not in table.leaders)
+        doubt = attrs.evolve(doubt, choices=choices)
         if not (table.options.assume and doubt.choices):
             raise unanswered([doubt if doubt.choices else error.doubts[0]]) from None
         assumed.append(doubt)

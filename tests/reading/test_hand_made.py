@@ -313,3 +313,8 @@ def test_a_line_that_no_item_exceeds_may_give_the_most_points():
     text = "Criterion,Xy,Alfa,Beta,Gamma / p,50,42,38,31 / q,30,22,28,19 / r,20,17,13,20"
     table = answered(text, "most points", cost="none")
     assert ic.rank(table).scores == pytest.approx([0.81, 0.79, 0.70])
+
+
+def test_the_likeliest_directions_give_the_winner_of_the_sheets_totals():
+    text = "Criterion,Weight,a,b,c / Price,50%,5,1,3 / Fit,50%,3,4,3 / Total,,4,2.5,3"
+    assert winner(read(text, assume=True)) == "a"
