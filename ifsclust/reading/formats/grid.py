@@ -61,6 +61,10 @@ class Grid:
     hidden_columns: tuple[int, ...] = ()
     notes: tuple[str, ...] = ()
 
+    def address(self, place: object) -> str:
+        """A place with the sheet's title, if it has one, as in "Scores!A3:H9"."""
+        return f"{self.title}!{place}".removeprefix("!")
+
 
 def without_blanks(cells: pl.Series) -> pl.Series:
     """Text with null in place of each cell that holds only spaces."""

@@ -96,7 +96,7 @@ class Cells:
     @property
     def address(self) -> str:
         """As in "Scores!A3:H9"."""
-        return f"{self.grid.title}!{self.area}".removeprefix("!")
+        return self.grid.address(self.area)
 
     def position(self, axis: int, at: int) -> str:
         """As in "row 3" or "column B"."""

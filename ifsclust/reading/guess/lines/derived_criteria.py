@@ -38,22 +38,27 @@ def find_derived_criteria(draft: Draft, working: Working) -> None:
         if not weighed[score] and ranks_of(numbers[place], numbers[score]):
             draft.give(axis, [score, place], "derived")
     if not draft.having(axis, "total"):
-        # The total is the last line that is named so, that another ranks, or that is a sum.
-        last = max(working.criteria(draft), default=0)
-        later = [at for at in draft.having(axis, "derived") if at > last]
-        ranked = [at for at, place in pairwise(later) if ranks_of(numbers[place], numbers[at])]
-        named = [at for at in later if header_matches(TOTAL, labels[at])]
-        sums = [each.line for each in working.summaries[axis] if each.how == "sum"]
-        # A formula such as =0.3*D3+0.7*C3 adds up too, by weights that no cell shows.
-        formulas = draft.along(axis, draft.cells.formula)
-        sums += [at for at in later if re.search(r"\+|SUM", "".join(formulas[at]))]
-        for at in (named or ranked or [at for at in later[-1:] if at in sums])[-1:]:
-            draft.change(axis, at, "total")
+        _choose_total(draft, working, numbers)
     for total in draft.having(axis, "total"):
         for at in draft.body(axis):
             follows = axis == ROWS or ranks_of(numbers[at], numbers[total])
             if at > total and not weighed[at] and follows:
                 draft.give(axis, at, "derived")
+
+
+def _choose_total(draft: Draft, working: Working, numbers: Floats) -> None:
+    """The total is the last derived line that is named so, that another ranks, or that is a sum."""
+    axis = 1 - draft.items
+    labels, formulas = draft.labels(axis), draft.along(axis, draft.cells.formula)
+    last = max(working.criteria(draft), default=0)
+    later = [at for at in draft.having(axis, "derived") if at > last]
+    named = [at for at in later if header_matches(TOTAL, labels[at])]
+    ranked = [at for at, place in pairwise(later) if ranks_of(numbers[place], numbers[at])]
+    sums = {each.line for each in working.summaries[axis] if each.how == "sum"}
+    # A formula such as =0.3*D3+0.7*C3 adds up too, by weights that no cell shows.
+    added = [at for at in later[-1:] if at in sums or re.search(r"\+|SUM", "".join(formulas[at]))]
+    if found := named or ranked or added:
+        draft.change(axis, found[-1], "total")
 
 
 def _find_sums(draft: Draft, working: Working, numbers: Floats) -> None:
@@ -76,12 +81,11 @@ def _find_sums(draft: Draft, working: Working, numbers: Floats) -> None:
             line in draft.cells.sources_of(axis, at) for at in working.computed[axis] & {*parts}
         ):
             continue  # A price is also the sum of a discount and the net price that it gives.
-        # The weights bear it out if it has none of its own, or that of its parts together.
-        borne_out = np.isclose(weights[list(parts)].sum(), weights[line]) or not weighed[line]
-        if not (named or borne_out):
+        # The weights fit a sum that has none of its own, or that of its parts together.
+        fits = not weighed[line] or np.isclose(weights[list(parts)].sum(), weights[line])
+        if not (named or fits):
             continue
-        borne_out = borne_out and weighed.any()
-        if not (named or borne_out or line in settled) and strength < SURE:
+        if not (named or weighed.any() or line in settled) and strength < SURE:
             question = f"{draft.describe(axis, line)} holds the {how}s of other lines. What is it?"
             meanings = {"Worked out from the criteria": "derived", "A criterion": "criterion"}
             draft.ask_role(axis, line, question, meanings)

@@ -161,7 +161,7 @@ class Draft:
             label = labels[at]
             plain = re.fullmatch(r"[^\W\d][^!=]{1,40}", label) and not position_of(label)
             if not (plain and self._found_by(label) == [(axis, at)]):
-                label = f"{self.cells.grid.title}!{self.cells.position(axis, at)}".removeprefix("!")
+                label = self.cells.grid.address(self.cells.position(axis, at))
             keys.append(f"{label}={role}")
         return {"role": keys}
 
@@ -178,7 +178,7 @@ class Draft:
             number = int(self.cells.numbers[line[0]][line[1]])
             ends = ("top", "bottom") if line[0] == ROWS else ("left", "right")
             area = Area(**area._asdict() | dict.fromkeys(ends, number))
-        place = f"{self.cells.grid.title}!{area}".removeprefix("!")
+        place = self.cells.grid.address(area)
         offers = [Choice(label, keywords) for label, keywords in choices.items()]
         self.doubts.append(Doubt(f"{self.cells.grid.source}: {question}", offers, stops, place))
 

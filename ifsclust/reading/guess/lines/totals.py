@@ -78,11 +78,10 @@ def _has_quantities(draft: Draft, cells: Floats) -> bool:
 
 def _read_as_one_amount(draft: Draft, working: Working, total: int, name: str) -> None:
     """Rows that add up to a price are one criterion. With quantities, the products add up."""
-    if len(split_names(draft.options.sheet or ())) > 1 and fold(name) not in draft.directed_among(
-        [name]
-    ):
+    joined = len(split_names(draft.options.sheet or ())) > 1
+    if joined and " " not in name and fold(name) not in draft.directed_among([name]):
         # Beside the criteria of other sheets, a plain "Total" would read as the sum of them all.
-        name = f"{draft.cells.grid.title} {name.lower()}" if " " not in name else name
+        name = f"{draft.cells.grid.title} {name.lower()}"
     if not {fold(name), "all"} & draft.directed_among([name]) and (ROWS, total) not in draft.stated:
         choices: Answers = {
             f"By {quoted(name)}, where less is better": {"cost": name},

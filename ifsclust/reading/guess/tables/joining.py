@@ -103,10 +103,14 @@ def propose_blocks(book: Book, options: ReadOptions) -> Proposal:
 
 def _refuse_matrices(book: Book, found: Sequence[Candidate]) -> None:
     """A file whose only tables compare the criteria in pairs has no items."""
-    tables = [each for each in found if each.is_table and not is_working(each, found)]
-    if all(each.is_square or each.draft.side == NONE for each in tables):
-        for sheet in dict.fromkeys(each.sheet for each in tables):
-            refuse_pairwise(book.grid(sheet))
+    sheets = []
+    for each in found:
+        if each.is_table and not is_working(each, found):
+            if not each.is_square and each.draft.side != NONE:
+                return
+            sheets.append(each.sheet)
+    for sheet in dict.fromkeys(sheets):
+        refuse_pairwise(book.grid(sheet))
 
 
 def _looked_at(

@@ -33,7 +33,7 @@ class SideLine(NamedTuple):
     @property
     def place(self) -> str:
         """As in "Weights!B2:B6"."""
-        return f"{self.cells.grid.title}!{self.block().area}".removeprefix("!")
+        return self.cells.grid.address(self.block().area)
 
     @property
     def shares(self) -> Floats:
