@@ -9,7 +9,7 @@ from ifsclust.criteria.kinds import kind_of
 from ifsclust.decision.grouping import Grouping
 from ifsclust.decision.improvement import Improvement, to_better_group, to_first_place
 from ifsclust.decision.traits import leading
-from ifsclust.errors import InputError, require
+from ifsclust.errors import require
 from ifsclust.values import Floats, Ints
 
 _NEAREST, _REASONS = 3, 3
@@ -21,7 +21,7 @@ class ItemProfile:
 
     Attributes:
         grouping, row: Where it is.
-        runner_up: The group that would suit it next best, if any.
+        runner_up: The group that would suit it next best, if any. Classes have none.
         why: The places of the criteria that keep it from that group, the strongest first.
         nearest: The rows of the items most like it, the nearest first.
         dominated_by: The items that are nowhere worse and somewhere better; None with no ranking.
@@ -49,7 +49,7 @@ class ItemProfile:
         group = grouping.groups[label] if label >= 0 else None
         ranked = ranking if ranking is not None and ranking.ranks[row] else None
         pairs = zip(table.criteria, table.columns, strict=True)
-        return {
+        result = {
             "item": self.name,
             "cells": {c.name: kind_of(c).to_cells(cells[row : row + 1])[0] for c, cells in pairs},
             "group": group and group.name,
@@ -63,6 +63,12 @@ class ItemProfile:
             "to_first": [[change.to_dict() for change in way] for way in self.to_first],
             "to_better_group": [change.to_dict() for change in self.to_better_group],
         }
+        if (classes := grouping.classes) is not None:
+            unsure = classes.open_item(row)
+            result["could_be"] = list(unsure.could_be) if unsure else []
+            result["reasons"] = list(unsure.reasons) if unsure else []
+            result["least_changes"] = [each._asdict() for each in classes.least_changes(row)]
+        return result
 
     def __repr__(self) -> str:
         return f"<ItemProfile of {self.name!r}>"
@@ -70,12 +76,10 @@ class ItemProfile:
 
 def item(grouping: Grouping, name: str) -> ItemProfile:
     """All that a grouping says of the item with this name."""
-    require(grouping, Grouping, "item", "Pass what cluster returns.")
-    if grouping.classes is not None:
-        raise InputError("For an item of classify, call result.classes.least_changes(row).")
+    require(grouping, Grouping, "item", "Pass what cluster or classify returns.")
     row, ranking = grouping.table.find_item(name), grouping.ranking
     own, runner_up, why = int(grouping.labels[row]), None, []
-    if own >= 0 and grouping.c > 1:
+    if own >= 0 and grouping.c > 1 and grouping.classes is None:
         gaps = _gaps(grouping, row, grouping.partition.prototypes.centers)
         # Hard memberships tie at 0, and the distance then decides.
         order = np.lexsort([np.nansum(gaps, axis=1), -grouping.memberships[row]])

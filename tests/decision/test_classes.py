@@ -250,3 +250,14 @@ def test_an_empty_class_and_an_item_in_none_reach_every_output(run, examples, tm
     assert None in result["labels"]
     placed = run("assign", tmp_path / "a.json", examples / "suppliers.csv", "--json")
     assert json.loads(placed.stdout)["labels"] == result["labels"]
+
+
+def test_item_explains_a_class():
+    table = read("name,spend,risk / a,900,4 / b,480,5 / c,,4 / d,40,1 / e,70,2")
+    result = ic.classify(table, ["Watch: spend>=500, risk>=3", "Routine"])
+    near, blank = (ic.item(result, name).to_dict() for name in "bc")
+    assert (near["group"], near["could_be"], near["why"]) == ("Routine", [], [])
+    assert [(c["criterion"], c["value"], c["group"]) for c in near["least_changes"]] == [
+        ("spend", 500, "Watch")
+    ]
+    assert (blank["could_be"], blank["reasons"]) == (["Watch"], ["spend is blank"])

@@ -94,16 +94,15 @@ class Classes:
         return np.flatnonzero(self._possible[0].any(axis=0))
 
     def open_items(self, most: int | None = None) -> list[OpenItem]:
+        return list(filter(None, map(self.open_item, self.open_rows[:most].tolist())))
+
+    def open_item(self, row: int) -> OpenItem | None:
+        """The other classes that this item could be in, or None if its class is certain."""
         others, causes = self._possible
         names = [*self.rules.names, None]
-        return [
-            OpenItem(
-                row,
-                tuple(names[k] for k in np.flatnonzero(others[:, row])),
-                tuple(cause for cause, rows in causes.items() if rows[row]),
-            )
-            for row in self.open_rows[:most].tolist()
-        ]
+        could_be = tuple(names[k] for k in np.flatnonzero(others[:, row]))
+        reasons = tuple(cause for cause, rows in causes.items() if rows[row])
+        return OpenItem(row, could_be, reasons) if could_be else None
 
     def could_be(self) -> pl.Series:
         """For each item, the other classes that it could be in, as text; null if there are none."""
