@@ -28,6 +28,7 @@ from ifsclust.doubts import Choice, Doubt, unanswered
 from ifsclust.errors import InputError, counted, listed, suggestion
 from ifsclust.options import documented, given, options_of
 from ifsclust.reading.formats import Book, frame_book, open_book
+from ifsclust.reading.formats.frames import is_frame
 from ifsclust.reading.formats.source import Source, file_of
 from ifsclust.reading.guess.fields.scales import propose_scales
 from ifsclust.reading.instructions import (
@@ -354,7 +355,7 @@ def as_table(given: TableLike, taker: str, keywords: Mapping[str, Any]) -> Decis
     if unknown := sorted(keywords.keys() - TableKeywords.__annotations__):
         advice = suggestion(unknown[0], sorted(TableKeywords.__annotations__))
         raise InputError(f"{taker} has no keyword {unknown[0]!r}. {advice}")
-    if hasattr(type(given), "dtypes") and hasattr(type(given), "columns"):
+    if is_frame(given):
         return DecisionTable.from_frame(given, **keywords)
     if late := sorted(keywords.keys() - _AFTER_READING):
         raise InputError(f"{taker} takes {late[0]!r} only with a frame. Pass it to read_table.")

@@ -91,4 +91,8 @@ def _label(names: Names, at: int | None) -> str:
 
 
 def text_width(text: str) -> int:
-    return sum(2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in text)
+    """How many terminal cells the text takes: 2 for an East Asian letter, 0 for an accent mark."""
+    if text.isascii():
+        return len(text)
+    visible = (x for x in text if unicodedata.category(x) not in ("Mn", "Me", "Cf"))
+    return sum(2 if unicodedata.east_asian_width(x) in "WF" else 1 for x in visible)

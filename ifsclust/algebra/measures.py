@@ -1,7 +1,7 @@
 """The distance and the similarity of two values, or of each two rows of a matrix."""
 
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Sequence
+from typing import Any, cast
 
 import attrs
 import numpy as np
@@ -22,12 +22,15 @@ from ifsclust.algebra.graded import Graded
 from ifsclust.algebra.matrices import FuzzyMatrix, IFMatrix
 from ifsclust.algebra.matrix import Matrix, require_matrix
 from ifsclust.algebra.number import IFN
+from ifsclust.algebra.sets import IFSet
 from ifsclust.algebra.weights import WeightsLike, weights_along
 from ifsclust.errors import InputError, choose
+from ifsclust.text.labels import index_labels
 from ifsclust.values import Floats
 
 Measure = str | Callable[..., Any]
 AnyMatrix = Matrix[Any, Any]
+Rows = AnyMatrix | Sequence[Any] | Floats
 
 
 def distance(
@@ -74,8 +77,8 @@ def similarity(
 
 
 def distance_matrix(
-    matrix: AnyMatrix,
-    other: AnyMatrix | Measure | None = None,
+    matrix: Rows,
+    other: Rows | Measure | None = None,
     measure: Measure = "euclidean",
     *,
     weights: WeightsLike = None,
@@ -85,15 +88,16 @@ def distance_matrix(
     """The `distance` from each row of `matrix` to each row of `other`, as an n x k array.
 
     Without `other` the rows are compared with each other, and the measure may come second.
+    A list of IFSets, or an n x s x 2 array of mu and nu, serves as an IFMatrix.
     """
-    other, measure = _other_and_measure(other, measure)
+    matrix, other, measure = _operands(matrix, other, measure)
     job = _Measurement(measure, weights, hesitancy, normalized, is_similarity=False)
     return job.of_rows(matrix, other)[0]
 
 
 def similarity_matrix(
-    matrix: AnyMatrix,
-    other: AnyMatrix | Measure | None = None,
+    matrix: Rows,
+    other: Rows | Measure | None = None,
     measure: Measure = "euclidean",
     *,
     weights: WeightsLike = None,
@@ -103,14 +107,30 @@ def similarity_matrix(
 
     It is a FuzzyMatrix, or an IFMatrix where the similarity is an IFN.
     """
-    other, measure = _other_and_measure(other, measure)
+    matrix, other, measure = _operands(matrix, other, measure)
     grades = _Measurement(measure, weights, hesitancy).of_rows(matrix, other)
     names = matrix.rows, (matrix if other is None else other).rows
     return (IFMatrix if len(grades) == 2 else FuzzyMatrix)._build(grades, names)
 
 
-def _other_and_measure(second: Any, measure: Measure) -> tuple[AnyMatrix | None, Measure]:
-    return (None, second) if isinstance(second, str) or callable(second) else (second, measure)
+def _operands(
+    first: Rows, second: Any, measure: Measure
+) -> tuple[AnyMatrix, AnyMatrix | None, Measure]:
+    """The matrix, the other matrix if there is one, and the measure, which may come second."""
+    if isinstance(second, str) or callable(second):
+        second, measure = None, second
+    return _as_matrix(first), None if second is None else _as_matrix(second), measure
+
+
+def _as_matrix(rows: Any) -> AnyMatrix:
+    if isinstance(rows, list | tuple) and rows and all(isinstance(row, IFSet) for row in rows):
+        # Each set is put in the order of the first one's universe.
+        pairs = [np.stack(aligned(rows[0], row)[1], axis=-1) for row in rows]
+        return IFMatrix.from_pairs(pairs, columns=index_labels(rows[0]))
+    if isinstance(rows, np.ndarray) and rows.shape[2:] == (2,):
+        return IFMatrix.from_pairs(rows)
+    require_matrix(rows, "Comparing all pairs of rows")
+    return cast(AnyMatrix, rows)
 
 
 @attrs.frozen
@@ -137,7 +157,6 @@ class _Measurement:
         return block(slice(0, 1), slice(1, 2))
 
     def of_rows(self, matrix: AnyMatrix, other: AnyMatrix | None) -> Parts:
-        require_matrix(matrix, "Comparing all pairs of rows")
         count, width = matrix.shape
         both = matrix if other is None else _stacked(matrix, other)
         first_other = 0 if other is None else count

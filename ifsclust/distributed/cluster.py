@@ -31,7 +31,7 @@ from ifsclust.reading.options import ReadOptions
 from ifsclust.system.atomic import PathLike, new_folder
 from ifsclust.system.parallel import allowed_threads
 from ifsclust.table import DecisionTable, read_options
-from ifsclust.text.spelling import as_flag
+from ifsclust.text.spelling import option_name
 from ifsclust.values import Floats, Ints, seal
 
 
@@ -199,10 +199,10 @@ def _check(out: PathLike | None, options: dict[str, Any]) -> None:
     known = _READING | options_of(ClusterOptions) | dict(method_of(method).own)
     for name in options:
         if name in known and known[name].file_only:
-            raise InputError(f"{as_flag(name)} has no effect on Parquet parts. Leave it out.")
+            raise InputError(f"{option_name(name)} has no effect on Parquet parts. Leave it out.")
         if name in known and not known[name].on_dask:
             raise InputError(
-                f"{as_flag(name)} needs all rows in memory, so it cannot go with --dask."
+                f"{option_name(name)} needs all rows in memory, so it cannot go with --dask."
             )
     if not isinstance(options.get("init", ""), str):
         raise InputError("With --dask, --init is the name of a start, not a list of items.")

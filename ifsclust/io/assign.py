@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import Any, Unpack
+from typing import Any, Unpack, cast
 
 from ifsclust.decision.assignment import Placement, place
 from ifsclust.decision.grouping import Grouping
@@ -11,49 +11,56 @@ from ifsclust.decision.model import Model
 from ifsclust.errors import InputError, listed
 from ifsclust.io.model_file import load_model
 from ifsclust.options import given, options_of
-from ifsclust.reading.formats import open_book
+from ifsclust.reading.formats import Book, frame_book, open_book
+from ifsclust.reading.formats.frames import is_frame
 from ifsclust.reading.formats.source import Source
 from ifsclust.reading.options import ReadKeywords, ReadOptions
 from ifsclust.reading.record import Reading
 from ifsclust.system.atomic import PathLike
-from ifsclust.table import DecisionTable, read_table
+from ifsclust.table import DecisionTable, TableLike, as_table, read_table
 from ifsclust.text.labels import fold, split_names
-from ifsclust.text.spelling import as_flag
+from ifsclust.text.spelling import option_name
 
 # The saved options that suit only some files. Any other applies to all.
 _IF_NEEDED = ("id", "expert", "merge", "expert_weights")
 
 
 def assign(
-    model: Model | Grouping | PathLike, new: DecisionTable | Source, **reading: Unpack[ReadKeywords]
+    model: Model | Grouping | PathLike, new: TableLike | Source, **reading: Unpack[ReadKeywords]
 ) -> Placement:
     """Place new items in saved groups, by the saved words, scales, weights and centers.
 
     Args:
         model: A Model, a Grouping, or the path of a model file.
-        new: A table, or a file. Columns match by name. Blanks and experts are read as saved.
-        **reading: For a file, keywords of `read_table`, such as `sheet` or `missing`.
+        new: A file, a frame, a table, a matrix or an array. Columns match by name, and blanks and
+            experts are read as they were for the saved items.
+        **reading: For a file or a frame, keywords of `read_table`, such as `sheet` or `missing`.
     """
     if isinstance(model, str | os.PathLike):
         model = load_model(model)
     known = model if isinstance(model, Model) else Model.of(model)
     for name in given(ReadOptions.from_keywords(reading)):
         if options_of(ReadOptions)[name].fixed_by_model:
-            raise InputError(f"{as_flag(name)} has no effect on where new items fit. Leave it out.")
-    if not isinstance(new, DecisionTable):
-        return place(known, _read_new(known, new, dict(reading)))
-    if reading:
+            raise InputError(
+                f"{option_name(name)} has no effect on where new items fit. Leave it out."
+            )
+    if isinstance(new, str | os.PathLike) or (not is_frame(new) and hasattr(new, "read")):
+        book = open_book(cast(Source, new), reading.get("encoding"))
+    elif is_frame(new):
+        book = frame_book(new)
+    elif reading:
         raise InputError(f"The table is already read, so {listed(list(reading))} has no effect.")
-    return place(known, new)
+    else:
+        return place(known, as_table(cast(TableLike, new), "assign", {}))
+    return place(known, _read_new(known, book, dict(reading)))
 
 
-def _read_new(model: Model, source: Source, asked: dict[str, Any]) -> DecisionTable:
+def _read_new(model: Model, book: Book, asked: dict[str, Any]) -> DecisionTable:
     """Read new items with the model's saved options.
 
     Some of those, such as the column of experts, suit only some files. So the file is first read
     without them, and read again if it turns out to need them.
     """
-    book = open_book(source, asked.get("encoding"))
 
     def read(keywords: dict[str, Any]) -> DecisionTable:
         keywords = dict(keywords)

@@ -144,7 +144,7 @@ def _ends(entry: list[float] | None) -> tuple[float, float] | None:
 
 
 MODEL_SUFFIXES = (".json",)
-_SAVE_AGAIN = "Make one with: ifsclust cluster FILE --save MODEL.json"
+_SAVE_AGAIN = "Make one with --save."
 
 
 def save_model(grouping: Grouping | Model, path: PathLike, keep: Inputs = ()) -> None:

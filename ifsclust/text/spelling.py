@@ -76,6 +76,11 @@ def as_flag(keyword: str) -> str:
     return f"--{keyword.replace('_', '-')}"
 
 
+def option_name(keyword: str) -> str:
+    """An option as the caller would write it: `--max-iter` in the command, else `max_iter=`."""
+    return as_flag(keyword) if _in_command else f"{keyword}="
+
+
 def as_arguments(keywords: Mapping[str, Any]) -> list[str]:
     """Keywords as the words of a command, where a list is its flag several times."""
     words = []

@@ -198,3 +198,11 @@ def test_the_distance_of_two_matrices_weighs_their_columns():
 def test_misuse_is_explained(misuse, message):
     with pytest.raises(InputError, match=re.escape(message)):
         misuse()
+
+
+def test_distances_between_lists_of_sets_match_their_elements_by_name():
+    first = [ic.IFSet({"x": (1, 0), "y": (0, 1)}), ic.IFSet({"y": (1, 0), "x": (1, 0)})]
+    second = [ic.IFSet({"y": (0, 1), "x": (1, 0)})]
+    assert ic.distance_matrix(first, second, "hamming").tolist() == [[0], [0.5]]
+    pairs = np.array([[(1, 0), (0, 1)], [(1, 0), (1, 0)]])
+    assert ic.distance_matrix(pairs, "hamming").tolist() == [[0, 0.5], [0.5, 0]]

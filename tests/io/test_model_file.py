@@ -275,3 +275,11 @@ def test_a_file_of_version_1_still_means_what_the_manual_says(name, examples):
         assert (placement.labels.tolist(), placement.far.tolist()) == ([2, 1, 0], [0, 0, 1])
         assert placement.table.panel.merge == "ifwg"
         assert placement.table.panel.weights.tolist() == [0.5, 0.25, 0.25]
+
+
+def test_new_items_may_be_a_frame_or_an_array():
+    old, new = np.array([[0, 0], [1, 1], [9, 9], [10, 10.0]]), np.array([[9.5, 9], [0.5, 1]])
+    for form in np.asarray, lambda cells: pl.DataFrame(cells, ["x", "y"], orient="row"):
+        grouping = ic.cluster(form(old), 2)
+        labels = grouping.partition.labels
+        assert ic.assign(grouping, form(new)).labels.tolist() == [labels[2], labels[0]]

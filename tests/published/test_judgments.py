@@ -2,7 +2,9 @@
 
 import numpy as np
 import pytest
+from scipy.special import expit, logit
 
+from ifsclust import IFMatrix, distance
 from ifsclust.judgments.best_worst import BestWorst
 from ifsclust.judgments.committee import Judgments
 from ifsclust.judgments.order import Order
@@ -162,6 +164,34 @@ def test_xu_and_liaos_if_priorities():
     as_given = triangle("a b c d e", [a, a, b, b, a, b, b, a, a, a]).xu_liao()
     assert as_given.mu == places([0.2128, 0.1844, 0.1489, 0.1277, 0.0993])
     assert as_given.nu == places([0.6697, 0.7064, 0.7339, 0.7798, 0.8165])
+
+
+def test_xu_and_liaos_repair_from_their_input_to_their_weights():
+    """The same source. The package has no repair step, so the test makes one by their formulas,
+    and the package gives their distances before and after it, and then their weights."""
+    a, b, upper = (0.6, 0.2), (0.65, 0.25), np.triu_indices(5, 1)
+
+    def relation(cells):
+        mu = np.full((5, 5), 0.5)
+        mu[upper], mu[upper[::-1]] = np.transpose(cells)
+        return IFMatrix(mu, mu.T)
+
+    def gap(first, second):
+        total = distance(relation(first), relation(second), "hamming", normalized=False)
+        return total / ((5 - 1) * (5 - 2))
+
+    stated = np.array([a, a, b, b, a, b, b, a, a, a])
+    r = logit(np.asarray(relation(stated)))
+    consistent = [
+        expit(np.mean([r[i, t] + r[t, k] for t in range(i + 1, k)] or [r[i, k]], axis=0))
+        for i, k in zip(*upper, strict=True)
+    ]
+    repaired = expit(0.2 * logit(stated) + 0.8 * logit(consistent))
+    assert repaired[1:4].ravel() == places([0.6748, 0.0762, 0.7022, 0.0893, 0.7082, 0.0924])
+    assert [gap(stated, consistent), gap(repaired, consistent)] == places([0.1698, 0.0204])
+    weights = Pairwise(relation(repaired)).xu_liao()
+    assert weights.mu == places([0.2174, 0.1834, 0.1400, 0.1003, 0.0654])
+    assert weights.nu == places([0.6095, 0.6589, 0.7151, 0.7765, 0.8247])
 
 
 @pytest.mark.parametrize(

@@ -1,8 +1,9 @@
-"""Bytes to grids of cells. LibreOffice saved the three `features` files from one synthetic book."""
+"""Bytes to grids of cells. LibreOffice saved the .ods and .xls files from synthetic books."""
 
 import datetime
 import io
 import re
+import struct
 import zipfile
 from pathlib import Path
 
@@ -13,7 +14,8 @@ import pytest
 import xlsxwriter
 
 import ifsclust as ic
-from ifsclust.reading.formats import frame_book, open_book, xlsx, xlsx_bulk
+from ifsclust.reading.formats import frame_book, ods, open_book, xls, xlsx, xlsx_bulk
+from ifsclust.reading.formats.calamine import Calamine
 
 CASES = Path(__file__).parents[1] / "cases"
 
@@ -196,6 +198,118 @@ def test_repeated_cells_are_counted_before_they_are_made():
     assert grid_of(repeated(2, 3)).cells.rows() == [("7",) * 3] * 2
     with pytest.raises(ic.InputError, match="over 1,000,000,000 cells"):
         grid_of(repeated(1_000_000, 1_000))
+
+
+def usual_opendocument(*rows):
+    """A file with the namespace prefixes that calamine knows."""
+    body = "".join(f"<ta:table-row>{row}</ta:table-row>" for row in rows)
+    names = {"ta": "table", "of": "office", "te": "text"}
+
+    def renamed(xml):
+        return re.sub(r"(?<=[<\s/:])(ta|of|te)(?=[:=])", lambda found: names[found[1]], xml)
+
+    made = rewritten(opendocument(body), renamed, "content")
+    with zipfile.ZipFile(raw := io.BytesIO(made), "a") as archive:
+        archive.writestr("META-INF/manifest.xml", "<manifest/>")
+    return raw.getvalue()
+
+
+SEVEN = '<ta:table-cell of:value-type="float" of:value="7"/>'
+WORD = '<ta:table-cell of:value-type="string"><te:p>a<te:s te:c="2"/>b</te:p></ta:table-cell>'
+
+
+@pytest.mark.parametrize(
+    ("cell", "shown", "plain"),
+    [
+        (WORD, "a  b", True),
+        ('<ta:table-cell of:value-type="date" of:date-value="2024-05-01"/>', "2024-05-01", True),
+        ('<ta:table-cell of:value-type="boolean" of:boolean-value="true"/>', "true", True),
+        (
+            '<ta:table-cell of:value-type="float" of:value="0.1234567890123"/>',
+            "0.1234567890123",
+            True,
+        ),
+        ('<ta:table-cell of:value-type="percentage" of:value="0.4"/>', "40%", False),
+        ('<ta:table-cell of:value-type="time" of:time-value="PT30H00M00S"/>', "30:00:00", False),
+        (SEVEN.replace("of:value=", 'ta:formula="of:=3+4" of:value='), "7", False),
+        (SEVEN.replace("of:value=", 'ta:number-rows-spanned="2" of:value='), "7", False),
+        (f'<ta:table-cell ta:number-columns-repeated="9000"/>{SEVEN}', "7", False),
+    ],
+)
+def test_only_an_opendocument_file_of_plain_values_goes_to_calamine(cell, shown, plain):
+    raw = usual_opendocument(SEVEN + cell + '<ta:table-cell ta:number-columns-repeated="999"/>')
+    assert ods.is_plain(zipfile.ZipFile(io.BytesIO(raw))) == plain
+    assert grid_of(raw).cells.rows() == [("7", shown)]
+
+
+@pytest.mark.parametrize("name", ["stray_cell", "dollars_kronor", "formula_error", "features"])
+def test_opendocument_files_with_more_than_values_are_kept_from_calamine(name):
+    assert not ods.is_plain(zipfile.ZipFile(CASES / f"formats/{name}.ods"))
+
+
+def test_a_large_xls_file_goes_to_calamine_unless_its_formats_matter(monkeypatch):
+    monkeypatch.setattr(xls, "_LARGE_BYTES", 0)
+    assert xls.is_large_and_plain((CASES / "formats/plain.xls").read_bytes())
+    assert grid_of("formats/plain.xls").cells.rows() == [("name", "x"), ("007", "1.5"), ("b", "2")]
+    for name in "features", "dollars_kronor":
+        assert not xls.is_large_and_plain((CASES / f"formats/{name}.xls").read_bytes())
+
+
+def test_calamine_gives_dates_durations_errors_and_merges():
+    book = Calamine((CASES / "formats/features.xls").read_bytes(), with_merges=True)
+    grid = book.sheet("Bids").grid("it", "Bids")
+    assert book.shown == {"Bids": True, "Old rates": False, "Empty": True}
+    assert grid.cells.select("E", "F", "G").rows()[1:3] == [
+        ("2024-05-01", "30:00:00", "true"),
+        ("2024-05-01 13:30:00", "7:30:00", "false"),
+    ]
+    assert (grid.merges, grid.rows.tolist()) == (((5, 6, 6, 7),), [2, 3, 4, 5])
+    assert "1 formula error" in grid.notes[0]
+
+
+def binary_workbook(rows, last_row):
+    """An .xlsb file with one sheet, from the fewest records of [MS-XLSB] that make one."""
+
+    def record(kind, data=b""):
+        head = [kind] if kind < 128 else [kind % 128 + 128, kind // 128]
+        return bytes([*head, len(data)]) + data
+
+    def text(words):
+        return struct.pack("<I", len(words)) + words.encode("utf-16-le")
+
+    def cell(column, value):
+        kind, data = (6, text(value)) if isinstance(value, str) else (5, struct.pack("<d", value))
+        return record(kind, struct.pack("<II", column, 0) + data)
+
+    cells = b"".join(
+        record(0, struct.pack("<I21x", at)) + b"".join(map(cell, range(9), row))
+        for at, row in enumerate(rows)
+    )
+    used = record(148, struct.pack("<4I", 0, last_row, 0, last_row % 16_384))
+    listed = record(156, struct.pack("<II", 0, 1) + text("rId1") + text("Bids"))
+    members = {
+        "[Content_Types].xml": "<Types/>",
+        "xl/workbook.bin": record(131) + record(143) + listed + record(144) + record(132),
+        "xl/_rels/workbook.bin.rels": (
+            '<Relationships><Relationship Id="rId1" Target="worksheets/sheet1.bin"/>'
+            "</Relationships>"
+        ),
+        "xl/worksheets/sheet1.bin": (
+            record(129) + used + record(145) + cells + record(146) + record(130)
+        ),
+    }
+    with zipfile.ZipFile(raw := io.BytesIO(), "w") as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
+    return io.BytesIO(raw.getvalue())
+
+
+def test_a_binary_workbook_is_read_unless_its_range_is_too_large_for_memory():
+    rows = [["name", "x"], ["a", 1.5], ["b", 4]]
+    table = ic.read_table(binary_workbook(rows, 2))
+    assert (table.items, table.columns[0].tolist()) == (("a", "b"), [1.5, 4])
+    with pytest.raises(ic.InputError, match="memory"):
+        ic.read_table(binary_workbook(rows, 2**20 - 1))
 
 
 def test_a_failed_formula_in_opendocument_is_a_blank():

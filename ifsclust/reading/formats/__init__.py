@@ -43,11 +43,11 @@ class Book:
         return None if self._fingerprint is None else self._fingerprint.result()
 
     def with_sheets(self, loaders: Mapping[str, Callable[[], Grid]], shown: list[str]) -> "Book":
-        """The same file, as other sheets."""
+        """A book with the same name and fingerprint, but with these sheets."""
         return Book(self.name, loaders, shown, self._fingerprint)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """A table with open doubts keeps its book, and must still pickle."""
+        """Pickle the loaded sheets in place of the open file. A table in doubt holds its book."""
         return _loaded, (self.name, {title: self.grid(title) for title in self.titles}, self.shown)
 
     def grid(self, title: str) -> Grid:
@@ -63,7 +63,7 @@ def _loaded(name: str, grids: dict[str, Grid], shown: list[str]) -> Book:
 
 
 def open_book(source: Source, encoding: str | None = None) -> Book:
-    """A path, an open file or "-". Its format is told by its content."""
+    """Open a path, an open file, or "-" for standard input. The content shows the format."""
     stored, name = read_stored(source)
     raw = unpacked(stored, name)
     # hashlib releases the interpreter's lock, so the cells are parsed meanwhile.

@@ -24,6 +24,7 @@ from ifsclust.values import Ints
 _SAMPLE_LINES = 100
 _SMALL = 50_000
 _MARKUP = rb'(?i)\s*(?:<(?:[?!]|html|table)|\[?\s*\{\s*"[^"\n]*"\s*:)'
+# An IF number such as (0.3,0.5), which is one cell even without quotes around it.
 _BRACKETED = rf"[{re.escape(OPENING)}（][-+0-9.,;/eE ，；]+[{re.escape(CLOSING)}）]".replace(
     "\\{", "{"
 )
@@ -77,6 +78,7 @@ def _separator(data: bytes) -> str:
     lines = [line for line in re.sub(rf'"[^"\n]*"|{_BRACKETED}', "x", sample).split("\n") if line]
 
     def agreement(widths: list[int]) -> tuple[int, int]:
+        """How many lines have the commonest number of cells above 1, and that number."""
         counts = Counter(width for width in widths if width > 1)
         return max(((count, width) for width, count in counts.items()), default=(0, 0))
 
@@ -85,6 +87,7 @@ def _separator(data: bytes) -> str:
     best = max(scores, key=lambda mark: scores[mark][0])
     count, width = scores[best]
     spaced, words = agreement([len(re.sub(r"([,;|]) +", r"\1", line).split()) for line in lines])
+    # Columns may be lined up with a mix of tabs and runs of spaces.
     aligned = best == "\t" and all(
         re.search(r"[0-9]  +[-0-9]", line) for line in lines[1:] or lines
     )
@@ -100,7 +103,11 @@ def _separator(data: bytes) -> str:
 def _regular(
     data: bytes, separator: str, lines: int, marks: int, source: str
 ) -> pl.DataFrame | None:
-    """The cells if every line is one row of strict CSV, which polars reads many times faster."""
+    """The cells if every line is one row of strict CSV, which polars reads many times faster.
+
+    `lines` and `marks` count the line ends and the separators in `data`. The result is None if
+    they show that polars has padded a short row or joined lines.
+    """
     first = data[: data.index(b"\n")].decode()
     width = re.sub('"[^"]*"', "", first).count(separator) + 1
     check_width(width, source)

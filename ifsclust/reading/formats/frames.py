@@ -16,6 +16,11 @@ from ifsclust.text.labels import distinct
 UNNAMED_INDEX = r"__index_level_[0-9]+__|__null_dask_index__"
 
 
+def is_frame(value: object) -> bool:
+    """Whether this is a polars, pandas or Dask frame. Neither of the last two is imported."""
+    return hasattr(type(value), "dtypes") and hasattr(type(value), "columns")
+
+
 def any_frame_grid(frame: Any) -> Grid:
     """A polars, pandas or Dask frame as a grid."""
     if isinstance(frame, pl.LazyFrame):
@@ -54,7 +59,7 @@ def frame_grid(columns: list[pl.Series], source: str, index: Collection[int | st
     check_width(len(columns) - len(nameless), source)
     for at, column in enumerate(columns):
         if at in nameless and len(labels) == 1 and column.dtype.is_integer():
-            continue  # Unnamed integers only record where each row once stood.
+            continue  # An unnamed index of integers holds only the rows' former positions.
         flat = flatten(column.alias("") if at in nameless else column, source)
         if at in labels:
             labelling.update(range(len(parts), len(parts) + len(flat)))

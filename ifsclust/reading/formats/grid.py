@@ -12,10 +12,9 @@ from ifsclust.values import Ints
 
 WORKBOOK = "workbook"
 MOST_COLUMNS = 10_000
-# The least that a cell takes: polars' view of its text, and the number that it becomes.
+# The least memory that a cell takes: 16 bytes as text in polars, and 8 as a number.
 CELL_BYTES = 24
-# Empty cells take memory too. Past the first number of cells, one in the second number must be
-# filled.
+# Empty cells take memory too. So in a sheet of over 5,000,000 cells, 1 in 20 must be filled.
 _ANY_SPREAD_CELLS, _MOST_SPREAD = 5_000_000, 20
 
 Merge = tuple[int, int, int, int]
@@ -32,8 +31,9 @@ class Grid:
         columns: Each column's number in the user's sheet, from 1 for A.
         source: What messages call the sheet.
         title: The worksheet's name.
-        separator: What stood between the cells: a character, or "" if none did. WORKBOOK
-            promises that every point in a plain number is a decimal point.
+        separator: The character between the cells of delimited text, which hints at the decimal
+            mark. It is WORKBOOK if every point in a plain number is known to be a decimal point,
+            and "" if nothing is known.
         headers: The header of a frame, Parquet or ARFF, where it is not among the rows.
         index: The columns, by index, that were a frame's index.
         nominal: The columns, by index, that ARFF declares to hold labels.
@@ -42,7 +42,7 @@ class Grid:
         formulas: By row and column number, in A1 spelling without the "=". A large sheet has none.
         merges: The top, left, bottom and right of each merged range, as the user's numbers.
         hidden_rows, hidden_columns: Those of `rows` and `columns` that the user cannot see.
-        notes: What the user should hear of, such as a guessed encoding.
+        notes: Sentences for the user, such as on a guessed encoding.
     """
 
     cells: pl.DataFrame
@@ -78,7 +78,7 @@ def lettered(cells: Sequence[pl.Series], columns: Ints) -> pl.DataFrame:
 
 
 def column_number(letters: str) -> int:
-    """1 for A, and 27 for AA."""
+    """The number of a column, such as 1 for A and 27 for AA."""
     return sum((ord(letter) - 64) * 26**place for place, letter in enumerate(letters[::-1]))
 
 

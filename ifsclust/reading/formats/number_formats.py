@@ -1,11 +1,13 @@
 """What a cell's number format adds to its stored number: a date, duration, percent or currency.
 
-Each number has a form, which is one of the constants here or else a currency's sign.
+A number's *form* says which of these it is. It is one of the constants here, or else the sign of a
+currency.
 """
 
 import re
 from collections.abc import Mapping, Sequence
 from datetime import datetime
+from functools import cache
 
 import polars as pl
 
@@ -13,7 +15,7 @@ from ifsclust.criteria.kinds.number import CURRENCY
 from ifsclust.reading.formats.dtypes import MAYBE_THOUSANDS, clock_text
 
 PLAIN, DATE, DATE_1904, DURATION, PERCENT = "", "date", "date from 1904", "duration", "%"
-_EPOCHS = {DATE: datetime(1899, 12, 30), DATE_1904: datetime(1904, 1, 1)}
+EPOCHS = {DATE: datetime(1899, 12, 30), DATE_1904: datetime(1904, 1, 1)}
 _NOT_MONEY = {PLAIN, DATE, DATE_1904, DURATION, PERCENT}
 # Dates and times are both stored as days from the epoch, so a small value is a time.
 _LONGEST_TIME, _LAST_DAY = 1_000, 2_957_003
@@ -32,7 +34,10 @@ _UNTIDY = r"[eE]|\.0+$|\.[0-9]*(?:0{6}|9{6})"
 
 
 def style_forms(styles: Sequence[int], codes: Mapping[int, str], from_1904: bool) -> list[str]:
-    """The form of each of Excel's cell styles, given their formats' numbers and the own codes."""
+    """The form of each of Excel's cell styles.
+
+    `styles` has the number of each style's format, and `codes` the formats that the file defines.
+    """
     known = {**_BUILT_IN, **codes}
     forms = {number: _form(known.get(number, ""), from_1904) for number in set(styles)}
     # If the workbook has only one currency, the sign adds nothing, so its numbers stay plain.
@@ -41,6 +46,11 @@ def style_forms(styles: Sequence[int], codes: Mapping[int, str], from_1904: bool
     return [forms[number] for number in styles]
 
 
+def is_percent_or_money(form: str) -> bool:
+    return form == PERCENT or form not in _NOT_MONEY
+
+
+@cache
 def currency_in(text: str) -> str:
     """The sign of a currency in some text, or PLAIN."""
     return pl.Series([text]).str.extract(f"({_LETTERED_SIGN}|{CURRENCY})")[0] or PLAIN
@@ -63,7 +73,7 @@ def _form(code: str, from_1904: bool) -> str:
 
 
 def shown_text(text: pl.Series, forms: pl.Series) -> pl.Series:
-    """Stored values as their user reads them, with every digit. Text has a null form."""
+    """Stored values as a spreadsheet shows them, but unrounded. A text cell has a null form."""
     untidy = (text.str.contains(_UNTIDY) & forms.is_not_null()).arg_true()
     if len(untidy):
         shortest = text.gather(untidy).cast(pl.Float64).cast(pl.String)
@@ -89,7 +99,7 @@ def _in_form(numbers: pl.Series, form: str) -> pl.Series:
     spans = (days.set(~in_range, None) * 86_400_000).round().cast(pl.Int64).cast(pl.Duration("ms"))
     text = clock_text(spans)
     if form != DURATION:
-        dates = (spans + _EPOCHS[form]).dt.to_string("%F %T%.f").str.strip_suffix(" 00:00:00")
+        dates = (spans + EPOCHS[form]).dt.to_string("%F %T%.f").str.strip_suffix(" 00:00:00")
         text = text.zip_with(days.abs() <= _LONGEST_TIME, dates)
     return text.zip_with(in_range, numbers)
 

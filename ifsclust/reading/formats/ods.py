@@ -1,9 +1,11 @@
-"""OpenDocument spreadsheets, which store a run of equal rows or cells once, with a count."""
+"""OpenDocument spreadsheets that hold more than plain values, which calamine would miss.
+
+The format stores a run of equal rows or cells once, with a count.
+"""
 
 import re
 import zipfile
 from collections import Counter
-from functools import cache
 from xml.etree.ElementTree import Element, iterparse
 
 import polars as pl
@@ -11,6 +13,7 @@ import polars as pl
 from ifsclust.errors import InputError
 from ifsclust.reading.formats.number_formats import DURATION, PERCENT, PLAIN, currency_in, iso_date
 from ifsclust.reading.formats.worksheet import Worksheet, check_memory
+from ifsclust.system.memory import require_memory
 from ifsclust.text.labels import SPACES
 
 _OFFICE, _STYLE, _TABLE, _TEXT = (
@@ -20,7 +23,41 @@ _OFFICE, _STYLE, _TABLE, _TEXT = (
 _CALC_TYPE = "{urn:org:documentfoundation:names:experimental:calc:xmlns:calcext:1.0}value-type"
 _SPACING = {f"{_TEXT}s": " ", f"{_TEXT}tab": "\t", f"{_TEXT}line-break": "\n"}
 _MOST_REPEATED, _MOST_FORMULAS, _MOST_SPACES = 5_000_000, 50_000, 100
-_currency_in = cache(currency_in)
+_MOST_BYTES_WITH_FORMULAS = 12_000_000
+# What calamine would miss or misread, as patterns in the XML.
+_BEYOND_VALUES = (
+    '"percentage"',
+    "time-value=",
+    r'-spanned="(?:[2-9]|1\d)',
+    r'table:visibility="[cf]',
+    # A formula that failed, or that has no stored value.
+    "<text:p>#[A-Z]",
+    "<text:p>Err:",
+    r'table:formula="[^"]*"(?:\s*table:[^=]*="[^"]*")*\s*/?>',
+    # A value in or after a run of a hundred columns or rows.
+    r'columns-repeated="\d{3}(?:[^>]*>\s*<table:table-cell)*[^>]*value-type',
+    r'rows-repeated="\d{3}(?:[^>]*>\s*</?table:table-)*[^>]*value-type',
+)
+
+
+def is_plain(archive: zipfile.ZipFile) -> bool:
+    """Whether a file holds only values that lie close together, so that calamine can read it.
+
+    The formulas of a large file do not count, since they are not kept in any format.
+    """
+    require_memory(2 * archive.getinfo("content.xml").file_size, "Reading the workbook")
+    xml = archive.read("content.xml")
+    if b"<table:table-row" not in xml:  # Calamine knows only the usual namespace prefixes.
+        return False
+    formulas = [] if len(xml) > _MOST_BYTES_WITH_FORMULAS else ["table:formula="]
+    if pl.Series([xml]).cast(pl.String).str.contains("|".join([*_BEYOND_VALUES, *formulas]))[0]:
+        return False
+    styles = xml[: xml.find(b"<table:table-row")]
+    if "styles.xml" in archive.namelist():
+        styles += archive.read("styles.xml")
+    # Signs matter only if there are several. Their attributes tell Swedish "kr" from Danish.
+    texts = re.findall(r"<number:(?:currency-symbol|text)([^>]*)>([^<]+)<", styles.decode())
+    return len({(sign, country) for country, text in texts if (sign := currency_in(text))}) < 2
 
 
 class Ods:
@@ -125,6 +162,7 @@ def _signs(forms: set[str]) -> dict[str, str]:
 
 
 def _following(last: range, element: Element, lines: str) -> range:
+    """The numbers of the rows or columns that an element stands for, after the `last` ones."""
     return range(last.stop, last.stop + int(element.get(f"{_TABLE}number-{lines}-repeated", 1)))
 
 
@@ -138,7 +176,7 @@ def _value(cell: Element) -> tuple[str, str | None]:
         if kind == "percentage":
             return number, PERCENT
         sign = re.sub(r"[-0-9.,%\s]+", " ", shown).strip()
-        sign, code = _currency_in(sign) if sign else PLAIN, cell.get(f"{_OFFICE}currency", "")
+        sign, code = currency_in(sign) if sign else PLAIN, cell.get(f"{_OFFICE}currency", "")
         return number, f"{sign or code}|{code}" if sign or code else PLAIN
     if kind == "date":
         return iso_date(cell.attrib[f"{_OFFICE}date-value"]), None
@@ -153,7 +191,7 @@ def _value(cell: Element) -> tuple[str, str | None]:
 
 
 def _shown(cell: Element) -> str:
-    """The cell's own paragraphs. Those of a comment lie deeper."""
+    """The text that a cell shows, without its comment, whose paragraphs are nested deeper."""
     return "\n".join(map(_text, cell.findall(f"{_TEXT}p")))
 
 
@@ -164,9 +202,7 @@ def _text(element: Element) -> str:
 
 
 def _is_error(text: str) -> bool:
-    return text.startswith(("#", "Err:")) and bool(
-        re.fullmatch(r"#[A-Z/0]+[!?]|#N/A|Err:\d+", text)
-    )
+    return bool(re.fullmatch(r"#[A-Z/0]+[!?]|#N/A|Err:\d+", text))
 
 
 def _in_a1(formula: str) -> str:

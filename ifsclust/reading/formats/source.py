@@ -19,7 +19,7 @@ from ifsclust.system.memory import require_memory
 Source = str | os.PathLike[str] | IO[Any]
 
 _BLOCK = 2**24
-# Past this size, a file may not unpack to more than so many times its own. Tables seldom reach 20.
+# A file that unpacks to over 250 MB may grow at most 100 times. Real tables seldom grow 20 times.
 _ANY_RATIO_BYTES, _MOST_RATIO = 250_000_000, 100
 _PACKINGS = {
     "gzip": rb"\x1f\x8b",
@@ -124,14 +124,11 @@ def to_utf8(raw: bytes, name: str, encoding: str | None = None) -> tuple[bytes, 
 def _detect(raw: bytes, name: str) -> str:
     import chardet
 
-    # Plain ASCII says nothing, so start at the first line that holds anything else.
-    telling = re.search(rb"[\x00\x80-\xff]", raw)
-    start = raw.rfind(b"\n", 0, telling.start()) + 1 if telling else 0
-    guesses = chardet.detect_all(raw[start:], ignore_threshold=True, include_encodings=_ENCODINGS)
-    # A lone € says nothing of the language, so a tie goes to the commonest encoding.
-    best = max(
-        guesses, key=lambda guess: (guess["confidence"], guess["encoding"] == "Windows-1252")
-    )
+    # chardet looks only at the start of its input, so it is spared the leading lines of ASCII.
+    sample = re.sub(rb"\A[\x01-\x7f]*\n", b"", raw)
+    guesses = chardet.detect_all(sample, ignore_threshold=True, include_encodings=_ENCODINGS)
+    # chardet.detect would take a lone € for the Serbian letter Ђ, which scores the same.
+    best = max(guesses, key=lambda g: (g["confidence"], g["encoding"] == "Windows-1252"))
     codec = best["encoding"]
     if codec is None:
         raise InputError(f"{name} is not text, a workbook or Parquet. Save the table as CSV.")
@@ -168,7 +165,10 @@ def _open_packed(
 def _read_stream(
     stream: IO[bytes] | io.BufferedIOBase, name: str, packed: IO[bytes] | None = None
 ) -> bytes:
-    """A stream does not tell its size, so check it as it grows out of the `packed` bytes."""
+    """Read a stream of unknown size, and refuse it as soon as it grows too large.
+
+    If it is being unpacked, `packed` is the compressed file, whose position shows how much is used.
+    """
     content = io.BytesIO()
     while block := stream.read(_BLOCK):
         content.write(block)
@@ -183,7 +183,7 @@ def _read_stream(
 
 def _read_path(path: Path) -> bytes:
     try:
-        # Its bytes and its cells are held together, and the cells take at least as much.
+        # The file's bytes and its cells are in memory together, and the cells take as much again.
         require_memory(2 * path.stat().st_size, f"Reading {path}")
         return path.read_bytes()
     except InputError:

@@ -8,7 +8,15 @@ import polars as pl
 
 from ifsclust.errors import counted
 from ifsclust.reading.formats.dtypes import MAYBE_THOUSANDS
-from ifsclust.reading.formats.grid import CELL_BYTES, WORKBOOK, Grid, Merge, check_spread, lettered
+from ifsclust.reading.formats.grid import (
+    CELL_BYTES,
+    WORKBOOK,
+    Grid,
+    Merge,
+    check_spread,
+    lettered,
+    without_blanks,
+)
 from ifsclust.reading.formats.number_formats import shown_text
 from ifsclust.system.memory import require_memory
 from ifsclust.text.labels import SPACES
@@ -45,8 +53,15 @@ class Worksheet:
             if len(self.cells) >= _SMALL_CELLS:  # A frame takes a fraction of a list's memory.
                 self.pack()
 
+    def add_many(self, rows: Ints, columns: Ints, text: pl.Series, form: str | None) -> None:
+        """Add cells of one form."""
+        text = without_blanks(text) if form is None else text
+        forms = pl.repeat(form, len(text), dtype=pl.String, eager=True)
+        cells = pl.DataFrame([rows.astype(np.int32), columns.astype(np.int32), text, forms], CELLS)
+        self.blocks.append(cells.drop_nulls("text") if text.has_nulls() else cells)
+
     def add_error(self, code: str) -> None:
-        """Users type #N/A on purpose, to mean that there is no value."""
+        """Count a failed formula. #N/A does not count, since users type it to mean a blank."""
         if code != "#N/A":
             self.errors += 1
 
@@ -79,6 +94,7 @@ class Worksheet:
         )
 
     def pack(self) -> None:
+        """Move the single cells into a block."""
         self.blocks.append(pl.DataFrame(self.cells, CELLS, orient="row"))
         self.cells.clear()
 
@@ -109,7 +125,7 @@ def _numbered(numbers: pl.Series) -> tuple[Ints, Ints]:
 
 
 def _text(stored: pl.Series, forms: pl.Series) -> tuple[pl.Series, str]:
-    """The cells' text, and the grid's separator."""
+    """The text that the cells show, and the value for `Grid.separator`."""
     typed = forms.is_null()
     doubtful = stored.filter(typed).str.contains("[0-9][.,][0-9]{3}").any()
     text = shown_text(stored, forms)
@@ -121,6 +137,7 @@ def _text(stored: pl.Series, forms: pl.Series) -> tuple[pl.Series, str]:
 
 
 def _within(numbers: Ints, spans: list[range]) -> tuple[int, ...]:
+    """Those of the rising numbers that lie in any of the spans."""
     inside = np.zeros(len(numbers), dtype=bool)
     for start, stop in numbers.searchsorted([(span.start, span.stop) for span in spans]):
         inside[start:stop] = True

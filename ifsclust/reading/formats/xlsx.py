@@ -1,7 +1,8 @@
 """Excel's .xlsx files (ECMA-376), read as a list of filled cells.
 
-The libraries for this format either hold every empty cell up to the farthest filled one, or
-take twenty times as long on a large sheet.
+Two libraries were measured for this. calamine gives no number formats or formulas, and holds every
+empty cell up to the farthest filled one. With a pass that makes up for that, a large sheet takes
+three times as long as polars.read_excel. openpyxl takes fifteen times as long.
 """
 
 import posixpath
@@ -20,12 +21,9 @@ from ifsclust.reading.formats.xlsx_bulk import has_bulk, take_cells, take_string
 
 # Sizes of XML. A cell takes about 40 bytes.
 _MOST_BYTES_WITH_FORMULAS, _FEED_BYTES = 3_000_000, 2**16
-# Quoted text and sheet names, or else a cell, a whole column or a whole row.
-_REFERENCE = re.compile(
-    r""""[^"]*"|'[^']*'|\[[^\]]*\]|(?<![\w.$])"""
-    r"(?:\$?[A-Z]{1,3}\$?\d+|\$?[A-Z]{1,3}:\$?[A-Z]{1,3}|\$?\d+:\$?\d+)(?![\w.(!])"
-)
 _column = cache(column_number)
+# By its key, the text of each shared formula and the address of the cell that holds it.
+Shared = dict[str, tuple[str, str]]
 
 
 class Xlsx:
@@ -64,7 +62,7 @@ class Xlsx:
                 rest.append(xml)
                 if cells is not None:
                     sheet.blocks.append(cells)
-        shared: dict[str, tuple[str, int, int]] = {}
+        shared: Shared = {}
         row = 0
         for tag, element in _elements(rest):
             if tag == "row":
@@ -86,17 +84,21 @@ class Xlsx:
         cells: Element,
         row: int,
         sheet: Worksheet,
-        shared: dict[str, tuple[str, int, int]] | None,
+        shared: Shared | None,
     ) -> int:
-        """Add a row's cells, with their formulas unless `shared` is None. Return the last's row."""
+        """Add a row's cells, with their formulas unless `shared` is None.
+
+        Returns the row's number, which its cells' addresses may correct.
+        """
         space, column = cells.tag.removesuffix("row"), 0
         for cell in cells.findall(f"{space}c"):
             row, column = _address(name) if (name := cell.get("r")) else (row, column + 1)
             kind, value = cell.get("t", "n"), cell.findtext(f"{space}v")
             if (formula := cell.find(f"{space}f")) is not None:
                 if shared is not None:
-                    sheet.formulas[row, column] = _formula(formula, row, column, shared)
-                # A formula that gives "" is typed as text.
+                    address = f"{column_letters(column)}{row}"
+                    sheet.formulas[row, column] = _formula(formula, address, shared)
+                # An empty value is a real result only if the formula gives text.
                 absent = not value and kind not in ("str", "inlineStr")
                 if absent or (value == "0" and self._is_uncalculated):
                     sheet.unsolved += 1
@@ -121,9 +123,10 @@ class Xlsx:
 
     @cached_property
     def _is_uncalculated(self) -> bool:
-        """XlsxWriter stores 0 for a formula, and asks whoever opens the file to calculate it.
+        """Whether the zeros that are stored for formulas are only placeholders.
 
-        A writer that knew the values shows that by storing some other value.
+        XlsxWriter stores 0 for each formula, and asks whoever opens the file to calculate it. If
+        any formula has another value, the writer knew the results, and its zeros are real.
         """
         if not self._recalculates:
             return False
@@ -201,28 +204,20 @@ def _unescaped(text: str) -> str:
     return re.sub("_x(00[0-9A-Fa-f]{2})_", lambda code: chr(int(code[1], 16)), text)
 
 
-def _formula(
-    element: Element, row: int, column: int, shared: dict[str, tuple[str, int, int]]
-) -> str:
+def _formula(element: Element, address: str, shared: Shared) -> str:
     """A formula that was filled over a range is stored once, in the range's first cell."""
     key = element.get("si", "")
     if element.text or key not in shared:
         if element.get("t") == "shared":
-            shared[key] = (element.text or "", row, column)
+            shared[key] = f"={(element.text or '').removeprefix('=')}", address
         return (element.text or "").removeprefix("=")
-    text, top, left = shared[key]
+    from openpyxl.formula.tokenizer import TokenizerError
+    from openpyxl.formula.translate import Translator, TranslatorError
 
-    def move(part: re.Match[str]) -> str:
-        if part[0].isdigit():
-            return str(int(part[0]) + row - top)
-        if part[0].isalpha():
-            return column_letters(max(1, _column(part[0]) + column - left))
-        return part[0]  # A dollar sign fixes it.
-
-    def moved(found: re.Match[str]) -> str:
-        return found[0] if found[0][0] in "\"'[" else re.sub(r"\$?(?:[A-Z]+|\d+)", move, found[0])
-
-    return _REFERENCE.sub(moved, text)
+    try:
+        return str(Translator(*shared[key]).translate_formula(address)[1:])
+    except (TokenizerError, TranslatorError):
+        return ""  # A formula is only evidence of what a line is, and the cell's value stands.
 
 
 def _address(name: str) -> tuple[int, int]:

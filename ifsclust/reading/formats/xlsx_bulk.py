@@ -1,8 +1,9 @@
 """A shortcut through a long worksheet, whose XML a parser takes twenty times as long to read.
 
 Nearly every cell is spelled in one of a few ways, such as `<c r="B2" s="1"><v>7</v></c>`. Polars
-cuts the XML at each cell and takes out those that match such a spelling from end to end. What is
-left is still well-formed, and goes to the parser. So an unusual spelling is only slower.
+cuts the XML into one *piece* for each cell, and takes out the pieces that match such a spelling
+from end to end. What is left is still well-formed, and goes to the parser. So an unusual
+spelling is only slower. Throughout, `x` is the file's namespace prefix, if it has one.
 """
 
 import re
@@ -17,7 +18,8 @@ from ifsclust.reading.formats.number_formats import PLAIN
 
 _LEAST_BYTES, _BLOCK_BYTES = 50_000, 2**21
 _LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
-# An escaped character, or a hidden row. The start of a row is in the piece of the cell before it.
+# A piece is left for the parser if it holds an escaped character, or if it ends with the opening
+# tag of a hidden row.
 _FOR_THE_PARSER = """_x0|hidden\\s*=\\s*["'][1t]"""
 
 
