@@ -100,9 +100,9 @@ class Prototypes(Value):
 
     def means(self, sums: Sums, rows: Rows) -> Floats:
         """Weighted means. An empty group restarts at the farthest item."""
-        centers: Floats = np.divide(
-            sums.totals, sums.masses, out=self.centers.copy(), where=sums.masses > 0
-        )
+        if np.count_nonzero(sums.masses) == sums.masses.size:
+            return sums.totals / sums.masses
+        centers = np.where(sums.masses > 0, sums.means, self.centers)
         for group in np.flatnonzero(~sums.masses.any(axis=1)):
             gap, point = _farthest(rows, centers)
             if gap > 0:

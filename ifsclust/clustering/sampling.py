@@ -4,6 +4,7 @@ from operator import add
 
 import attrs
 import numpy as np
+from numpy.typing import NDArray
 
 from ifsclust.clustering.cmeans.initialization import kmeans_plus_plus
 from ifsclust.clustering.engine.numpy_pass import Sums
@@ -65,10 +66,16 @@ def require_distinct(rows: MemoryRows, c: int) -> None:
 def count_distinct(rows: MemoryRows, enough: int) -> int:
     """How many rows differ from each other. Counting may stop at any number from `enough` up."""
     for step in max(1, len(rows) // (4 * enough)), 1:
-        points = np.nan_to_num(rows.points[::step, rows.shares > 0], nan=np.inf) + 0.0
-        if (found := len(np.unique(points, axis=0))) >= enough:
+        if (found := len(set(row_keys(rows.points[::step, rows.shares > 0]).tolist()))) >= enough:
             break
     return found
+
+
+def row_keys(points: Floats) -> NDArray[np.void]:
+    """(n,) each row's bytes, which are equal for equal rows, with blanks equal to each other."""
+    # NaN and zero can each be written in several ways, so they are replaced by one.
+    cells = np.ascontiguousarray(np.where(np.isnan(points), np.inf, points) + 0.0)
+    return cells.view(f"V{cells.shape[1] * cells.itemsize}").ravel()
 
 
 def _usable(rows: MemoryRows) -> MemoryRows:

@@ -7,7 +7,7 @@ import numpy as np
 from ifsclust.values import Floats, Ints
 
 _SHORT_TABLE = 100_000
-# Fewer, so that a sample with its extreme rows is itself a short table.
+# This is below the limit above, so that a sample plus the extreme rows is not sampled again.
 _DRAWS = 2**16
 
 
@@ -15,7 +15,7 @@ def sampled_rows(count: int) -> Ints:
     """Every row of a short table; of a long one, a draw that depends on its length alone."""
     if count <= _SHORT_TABLE:
         return np.arange(count)
-    return np.unique(np.random.default_rng(0).integers(count, size=_DRAWS))
+    return np.flatnonzero(np.bincount(np.random.default_rng(0).integers(count, size=_DRAWS)))
 
 
 def extreme_rows(columns: Sequence[Floats]) -> Ints:
@@ -35,5 +35,7 @@ def typical_cells(columns: Sequence[Floats]) -> Sequence[Floats]:
     count = len(columns[0])
     if count <= _SHORT_TABLE:
         return columns
-    rows = np.union1d(sampled_rows(count), extreme_rows(columns))
+    is_taken = np.zeros(count, dtype=bool)
+    is_taken[sampled_rows(count)] = is_taken[extreme_rows(columns)] = True
+    rows = np.flatnonzero(is_taken)
     return [cells[rows] for cells in columns]

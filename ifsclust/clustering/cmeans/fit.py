@@ -138,7 +138,7 @@ def stay_apart(fuzzy: Prototypes, hard: Prototypes, sample: MemoryRows) -> bool:
     """Whether no group is empty, and the closest centers keep half their distance at m = 1."""
     if closest_gap(fuzzy.centers) < closest_gap(hard.centers) / 2:
         return False
-    return len(np.unique(fuzzy.labels(sample))) == len(fuzzy.centers)
+    return len(set(fuzzy.labels(sample).tolist())) == len(fuzzy.centers)
 
 
 def fuzziest(

@@ -9,7 +9,8 @@ from ifsclust.values import Floats, Ints
 
 Start = Callable[[MemoryRows, int, np.random.Generator], Floats]
 
-_DENSITY_ROWS = 1024
+# Density is judged among this many rows, since it takes the distance between every two.
+_DENSITY_ROWS = 256
 # Distances between items are computed this many at a time, to keep the memory small.
 _PAIRS_AT_ONCE = 2**18
 
@@ -55,16 +56,24 @@ def _densest_and_farthest(sample: MemoryRows, c: int, neighbors: int, keep: int)
 
 def kmeans_plus_plus(sample: MemoryRows, c: int, rng: np.random.Generator) -> Floats:
     """Greedy k-means++ (Arthur and Vassilvitskii 2007): the best of 2 + ln c draws by d^2."""
-    block = sample.whole
-    chosen = list(_weighted_choice(block.weights, 1, rng))
-    gaps = block.squared_distances(block.points[chosen])[:, 0]
+    return np.asarray(kmeans_plus_plus_batch(sample, c, rng, 1)[0])
+
+
+def kmeans_plus_plus_batch(
+    sample: MemoryRows, c: int, rng: np.random.Generator, count: int
+) -> Floats:
+    """(count, c, d) several k-means++ starts, which take hardly longer to draw than one."""
+    block, each, tries = sample.whole, np.arange(count), 2 + int(np.log(c))
+    chosen = _weighted_choice(np.tile(block.weights, (count, 1)), 1, rng).T.tolist()
+    gaps = block.squared_distances(block.points[chosen[0]]).T
     while len(chosen) < c:
-        drawn = _weighted_choice(gaps * block.weights, 2 + int(np.log(c)), rng)
-        after = np.minimum(gaps[:, None], block.squared_distances(block.points[drawn]))
-        best = int(_without_rounding(block.weights @ after).argmin())
-        chosen.append(drawn[best])
-        gaps = after[:, best]
-    return block.points[chosen]
+        drawn = _weighted_choice(gaps * block.weights, tries, rng)
+        after = block.squared_distances(block.points[drawn.ravel()]).T.reshape(count, tries, -1)
+        np.minimum(after, gaps[:, None], out=after)
+        best = _without_rounding(after @ block.weights).argmin(axis=1)
+        chosen.append(drawn[each, best])
+        gaps = after[each, best]
+    return np.asarray(block.points[np.transpose(chosen)])
 
 
 def random_items(sample: MemoryRows, c: int, rng: np.random.Generator) -> Floats:
@@ -102,9 +111,10 @@ def _subsample(sample: MemoryRows, size: int, rng: np.random.Generator) -> Memor
 
 
 def _weighted_choice(odds: Floats, count: int, rng: np.random.Generator) -> Ints:
-    edges = np.cumsum(odds)
-    drawn: Ints = np.searchsorted(edges[:-1], rng.random(count) * edges[-1], "right")
-    return drawn
+    """(b, count) items drawn by each row of (b, n) odds."""
+    edges = odds.cumsum(axis=1)[:, None]
+    draws = rng.random((len(odds), count, 1)) * edges[..., -1:]
+    return np.asarray((edges[..., :-1] <= draws).sum(axis=2))
 
 
 def _without_rounding(values: Floats) -> Floats:

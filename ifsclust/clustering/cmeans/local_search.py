@@ -1,13 +1,15 @@
-"""Local search by swaps, as in J-means: drop the least useful center, split another group."""
+"""The search for a better optimum of J than the first start leads to.
+
+It tries swaps, as in J-means (Hansen and Mladenovic 2001): drop the least useful center, and split
+another group in two. A small job also tries several new starts.
+"""
 
 from collections.abc import Iterator
-from itertools import islice
-from typing import Any
 
 import attrs
 import numpy as np
 
-from ifsclust.clustering.cmeans.initialization import kmeans_plus_plus
+from ifsclust.clustering.cmeans.initialization import kmeans_plus_plus_batch
 from ifsclust.clustering.cmeans.loop import Run, iterate
 from ifsclust.clustering.cmeans.robust_statistics import squared_gaps
 from ifsclust.clustering.cmeans.splits import best_splits
@@ -18,11 +20,11 @@ from ifsclust.clustering.settings import Progress, Settings
 from ifsclust.values import Floats
 
 _SWAPS_TRIED = 4
-_RESTARTS = 6
-# Up to this many rows x groups x coordinates, restarts take no noticeable time.
+# Restarts are tried up to this many rows x groups x coordinates, where they cost little.
 _SMALL_JOB = 200_000
 # Up to this many rows x groups, several starts are faster as one batch than one by one.
 _TINY_JOB = 8_000
+_RESTARTS_IN_BATCH, _RESTARTS_ONE_BY_ONE = 10, 6
 # The cost of dropping a center is estimated before the other centers move to take over its items,
 # so it may be this many times too high.
 _OVERSTATED = 4
@@ -32,8 +34,8 @@ _TRIAL_TOLERANCE = 1e-3
 _TRIAL_ITERATIONS = 100
 # If J falls by less than this share, the run has only come closer to the same optimum.
 _REAL_DROP = 1e-5
-# Finding a missed group lowers J by several times an average group's part of it. On a large job,
-# the search ends when a swap gains less than the first share of that part and the second of all J.
+# Finding a missed group lowers J by several times J / c. So the search of a large job ends when a
+# swap gains less than both _SLIGHT_SHARE * J / c and _SLIGHT_DROP * J.
 _SLIGHT_SHARE, _SLIGHT_DROP = 0.25, 1e-3
 
 
@@ -44,32 +46,31 @@ def trial_settings(settings: Settings) -> Settings:
     )
 
 
-def improve(run: Run[P], sample: MemoryRows, settings: Settings) -> Run[P]:
-    """The best run found from this one, by swaps and, on a small job, by restarts."""
-    c = len(run.prototypes.centers)
-    if c == 1:
-        return run
-    for done in range(2 * c):
-        settings.tell(Progress("searching", done))
-        starts, small = _swaps(run.prototypes, sample), sample.points.size * c <= _SMALL_JOB
-        # With m = "auto", the hard run only prepares for a fuzzy one, which gets the restarts.
-        may_restart = not done and small and (run.prototypes.m > 1 or settings.m != "auto")
-        # If no swap looks promising, the groups are well separated and fuzzy restarts gain nothing.
-        if restart := may_restart and (bool(starts) or settings.m == 1):
-            rng = settings.generator()
-            starts += [kmeans_plus_plus(sample, c, rng) for _ in range(_RESTARTS)]
-        slight = 0.0 if small else min(_SLIGHT_DROP, _SLIGHT_SHARE / c) * run.objective
-        better = _better(run, starts, sample, settings, slight)
-        if not (found := list(islice(better, None if restart else 1))):
-            break
-        before, run = run.objective, found[-1]
-        if before - run.objective < slight:
-            break
-    return run
-
-
 def beats(objective: float, best: Run[P]) -> bool:
     return objective < best.objective * (1 - _REAL_DROP)
+
+
+def improve(run: Run[P], sample: MemoryRows, settings: Settings) -> Run[P]:
+    """The best run that swaps and restarts find, which may be the given one."""
+    c = len(run.prototypes.centers)
+    if c == 1 or not settings.search:
+        return run
+    is_small = sample.points.size * c <= _SMALL_JOB
+    # With m = "auto", the hard run only prepares for a fuzzy one, which gets the restarts.
+    is_final = run.prototypes.m > 1 or settings.m != "auto"
+    for done in range(2 * c if is_final else c - 1):
+        settings.tell(Progress("searching", done))
+        starts = _swaps(run.prototypes, sample)
+        # If no swap looks promising, the groups are well separated and fuzzy restarts gain nothing.
+        if restart := is_small and is_final and not done and (bool(starts) or settings.m == 1):
+            count = _RESTARTS_IN_BATCH if _can_race(run, sample) else _RESTARTS_ONE_BY_ONE
+            starts += list(kmeans_plus_plus_batch(sample, c, settings.generator(), count))
+        slight = 0.0 if is_small else min(_SLIGHT_DROP, _SLIGHT_SHARE / c) * run.objective
+        better = _better(run, starts, sample, settings, slight)
+        before, run = run.objective, [run, *better][-1] if restart else next(better, run)
+        if before - run.objective <= slight:
+            break
+    return run
 
 
 def _better(
@@ -77,52 +78,60 @@ def _better(
 ) -> Iterator[Run[P]]:
     """Run from each start, and yield every run that is the best so far.
 
-    A fuzzy run is given up once it cannot hope to gain more than a `slight` amount.
+    A fuzzy run is given up once it cannot hope to lower the best J by more than `slight`.
     """
-    if starts and type(best.prototypes) is Prototypes and len(sample) * len(starts[0]) <= _TINY_JOB:
-        centers, objective = _best_of_batch(np.array(starts), best.prototypes.m, sample.whole)
+    if starts and _can_race(best, sample):
+        # The J of k-means falls in irregular jumps, so a start needs longer to show its worth.
+        updates = 8 if settings.m == 1 else 3
+        centers, objective = _race(starts, best.prototypes.m, sample.whole, updates)
         starts = [centers] if beats(objective, best) else []
 
-    def hopeless(run: Run[P]) -> bool:
-        # With hard groups J falls in irregular jumps, so its last step predicts nothing.
-        return run.prototypes.m > 1 and not _may_reach(
-            run.history[-2], run.objective, best.objective - slight
-        )
+    def is_hopeless(run: Run[P]) -> bool:
+        # With hard groups, the last step predicts nothing.
+        hoped = run.objective - _PATIENCE * (run.history[-2] - run.objective)
+        return run.prototypes.m > 1 and hoped >= best.objective - slight
 
     for centers in starts:
         start = best.prototypes.moved(centers)
-        trial = iterate(start, sample, trial_settings(settings), give_up=hopeless)
+        trial = iterate(start, sample, trial_settings(settings), give_up=is_hopeless)
         if beats(trial.objective, best):
             yield (best := trial)
 
 
-def _may_reach(before: Any, now: Any, goal: float) -> Any:
-    """Whether J would reach the goal in many more steps that are as good as its last one."""
-    return now - _PATIENCE * (before - now) < goal
+def _can_race(run: Run[P], sample: MemoryRows) -> bool:
+    """Whether starts can be updated as one batch, which only plain c-means allows."""
+    cells = len(sample) * len(run.prototypes.centers)
+    return type(run.prototypes) is Prototypes and cells <= _TINY_JOB
 
 
-def _best_of_batch(starts: Floats, m: float, block: Block) -> tuple[Floats, float]:
-    """Update (b, c, d) starts side by side, and return the best centers with their J.
+def _race(starts: list[Floats], m: float, block: Block, updates: int) -> tuple[Floats, float]:
+    """The best of the starts and its J, by successive halving (Jamieson and Talwalkar 2016).
 
-    On a tiny job the time goes into NumPy's calls, so b runs take little longer than one.
+    All starts get a few updates as one batch, then the worse half is dropped, and so on. On a
+    tiny job the time goes into calling NumPy, so a batch takes little longer than one run.
     """
-    (count, c, d), centers = starts.shape, starts.swapaxes(0, 1).reshape(-1, starts.shape[2])
-    objectives = np.full(count, np.inf)
-    for _ in range(_TRIAL_ITERATIONS):
-        powers, costs = powers_and_costs(block.squared_distances(centers).T.reshape(c, -1).T, m)
-        sums = block.sums(powers.T.reshape(c * count, -1).T, 0.0)
-        np.divide(sums.totals, sums.masses, out=centers, where=sums.masses > 0)
-        before, objectives = objectives, costs.reshape(count, -1) @ block.weights
-        moving = before - objectives > _REAL_DROP * objectives
-        if not (moving & _may_reach(before, objectives, objectives.min())).any():
-            break
-    return centers.reshape(c, count, d)[:, objectives.argmin()], float(objectives.min())
+    centers = np.stack(starts, axis=1)
+    while True:
+        c, count, d = centers.shape
+        all_centers = centers.reshape(c * count, d)
+        for _ in range(updates):
+            # This has one row for each item and start, with the distances to that start's centers.
+            squares = block.squared_distances(all_centers).T.reshape(c, -1).T
+            powers, costs = powers_and_costs(squares, m)
+            sums = block.sums(powers.T.reshape(c * count, -1).T, 0.0)
+            np.divide(sums.totals, sums.masses, out=all_centers, where=sums.masses > 0)
+        objectives = costs.reshape(count, -1) @ block.weights
+        kept = objectives.argsort(kind="stable")[: (count + 1) // 2]
+        centers = all_centers.reshape(c, count, d)[:, kept]
+        if len(kept) == 1:
+            return centers[:, 0], float(objectives.min())
 
 
 def _swaps(prototypes: Prototypes, sample: MemoryRows) -> list[Floats]:
     """The most promising few ways to drop one center and split another group in two.
 
-    If several such swaps each lower J by themselves, making them all at once comes first.
+    Each is returned as the (c, d) centers after the swap. If several swaps can be made at once,
+    that combination is listed first.
     """
     centers, whole = prototypes.centers, sample.whole
     c = len(centers)
@@ -154,7 +163,8 @@ def _swaps(prototypes: Prototypes, sample: MemoryRows) -> list[Floats]:
     net_gains[:, gains == 0] = -np.inf
     np.fill_diagonal(net_gains, -np.inf)
     if type(prototypes) is Prototypes:
-        # Two fuzzy centers lower a group's J by this much even where they coincide.
+        # Leave out the swaps that cost far more than they can gain. A second fuzzy center in a
+        # group multiplies its J by 2^(1 - m) even if both centers coincide, which adds to the gain.
         possible_gains = gains + errors * (1 - 2 ** (1 - prototypes.m))
         net_gains[costs[:, None] > _OVERSTATED * possible_gains] = -np.inf
     best = np.argsort(-net_gains, axis=None, kind="stable")[:_SWAPS_TRIED]

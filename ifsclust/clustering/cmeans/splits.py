@@ -4,7 +4,8 @@ import numpy as np
 
 from ifsclust.values import Floats, Ints
 
-_POWER_ITERATIONS = 8
+# The axis need not be exact, since the centers are iterated after the split.
+_POWER_ITERATIONS = 4
 
 
 def best_splits(offsets: Floats, weights: Floats, labels: Ints, c: int) -> tuple[Floats, Floats]:
@@ -14,46 +15,55 @@ def best_splits(offsets: Floats, weights: Floats, labels: Ints, c: int) -> tuple
     a group that cannot be cut.
     """
     rows = np.argsort(labels, kind="stable")
-    groups, starts, sizes = np.unique(labels[rows], return_index=True, return_counts=True)
+    all_sizes = np.bincount(labels)
+    groups = all_sizes.nonzero()[0]
+    sizes = all_sizes[groups]
+    starts = sizes.cumsum() - sizes
 
+    # The items are sorted by group. These helpers go between one value per item and one per group.
     def summed(values: Floats) -> Floats:
         return np.asarray(np.add.reduceat(values, starts, axis=-1))
 
-    def spread(values: Floats | Ints) -> Floats:
-        return np.asarray(np.repeat(values, sizes, axis=-1))
+    def repeated(values: Floats | Ints) -> Floats:
+        return np.asarray(values.repeat(sizes, axis=-1))
 
     def running(values: Floats) -> Floats:
-        sums = np.cumsum(values)
-        return sums - spread((sums - values)[starts])
+        sums = values.cumsum()
+        return sums - repeated((sums - values)[starts])
 
     def first_largest(values: Floats) -> Ints:
-        hits = np.flatnonzero(values == spread(np.maximum.reduceat(values, starts)))
+        hits = np.flatnonzero(values == repeated(np.maximum.reduceat(values, starts)))
         return hits[hits.searchsorted(starts)]
 
     # All groups share one running sum. Each is scaled to unit weight and size, so that a large
     # group does not drown the next one in rounding error.
     x, mass = np.ascontiguousarray(offsets[rows].T), summed(weights[rows])
-    shares, origins = weights[rows] / spread(_or_one(mass)), x[:, starts]
-    x -= spread(origins)
+    shares, origins = weights[rows] / repeated(_or_one(mass)), x[:, starts]
+    x -= repeated(origins)
     means = summed(shares * x)
-    x -= spread(means)
+    x -= repeated(means)
     lengths = np.einsum("ij,ij->j", x, x)
     farthest = first_largest(lengths)
     scales = np.sqrt(lengths[farthest])
-    x /= spread(_or_one(scales))
+    x /= repeated(_or_one(scales))
 
-    along = np.einsum("ij,ij->j", x, spread(x[:, farthest]))
+    # Power iteration finds each principal axis, and `along` is every item's position on it.
+    along = np.einsum("ij,ij->j", x, repeated(x[:, farthest]))
     for _ in range(_POWER_ITERATIONS):
         axes = summed(x * (shares * along))
-        along = np.einsum("ij,ij->j", x, spread(axes / _or_one(np.linalg.norm(axes, axis=0))))
-    order = np.argsort(along + spread(4.0 * np.arange(len(groups))))
+        along = np.einsum(
+            "ij,ij->j", x, repeated(axes / _or_one(np.sqrt(np.vecdot(axes.T, axes.T))))
+        )
+
+    # Try a cut after every item. Positions lie in [-1, 1], so steps of 4 keep the groups in order.
+    order = np.argsort(along + repeated(4.0 * np.arange(len(groups))))
     x, shares = x[:, order], shares[order]
     below = running(shares)
     gains = running(shares * along[order]) ** 2 / (below * (1 - below)).clip(min=1e-12)
     gains[starts + sizes - 1] = 0
     cuts = first_largest(gains)
 
-    lower = np.arange(len(rows)) <= spread(cuts)
+    lower = np.arange(len(rows)) <= repeated(cuts)
     sides = [summed(x * half) / _or_one(summed(half)) for half in (shares * lower, shares * ~lower)]
     drops, halves = np.zeros(c), np.zeros((c, 2, len(x)))
     drops[groups] = gains[cuts] * mass * scales**2

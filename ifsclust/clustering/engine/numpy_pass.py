@@ -6,6 +6,8 @@
 Blanks follow the partial distance strategy (Hathaway and Bezdek 2001).
 """
 
+import math
+from functools import cached_property
 from typing import Protocol, Self
 
 import attrs
@@ -43,7 +45,7 @@ class Sums:
     @property
     def spread(self) -> float:
         """The root of J per item, which is a typical distance from an item to its center."""
-        return float(np.sqrt(self.objective / self.weight))
+        return math.sqrt(self.objective / self.weight)
 
     def __add__(self, other: "Sums") -> "Sums":
         return Sums(
@@ -84,39 +86,58 @@ class Block:
         stretch = np.divide(shares.sum(), share, out=np.zeros_like(share), where=share > 0)
         return cls(np.where(blank, 0.0, points), weights * (share > 0), known, stretch)
 
+    @cached_property
+    def total_weight(self) -> float:
+        return float(self.weights.sum())
+
+    @cached_property
+    def _terms(self) -> Floats:
+        """A column for each item: its coordinates, which of them are known, and its squared length.
+
+        Since |x - v|^2 = -2 v.x + |v|^2 + |x|^2, all distances are one matrix product with these
+        terms, and so are all sums. Without blanks, a single row of ones says that all are known.
+        """
+        x = self.points
+        known = np.ones(len(x)) if self.known is None else self.known.T
+        terms = np.vstack([x.T, known, np.einsum("ij,ij->i", x, x)])
+        return terms if self.known is None else terms * self.stretch
+
+    @cached_property
+    def _weighted_terms(self) -> Floats:
+        return (self._terms[:-1] * self.weights).T
+
+    @cached_property
+    def _least_exact(self) -> Floats:
+        return np.asarray(_CANCELLATION * self._terms[-1])
+
     def squared_distances(self, centers: Floats) -> Floats:
         """(b, c) squared partial distances: over the known cells, times total over known weight."""
-        lengths = np.einsum("ij,ij->i", self.points, self.points)
-        # Held center by center, so that reductions over a few centers run along whole rows.
-        squares: Floats = (-2.0 * centers) @ self.points.T
-        squares += lengths
+        d, forms = centers.shape[1], np.empty((len(centers), len(self._terms)))
+        forms[:, :d], forms[:, -1] = -2.0 * centers, 1.0
         if self.known is None:
-            squares += np.einsum("ij,ij->i", centers, centers)[:, None]
+            forms[:, d] = np.vecdot(centers, centers)
         else:
-            squares += (centers * centers) @ self.known.T
-        inexact = squares <= _CANCELLATION * lengths
-        if inexact.any():
-            self._recompute(squares, centers, *np.divmod(np.flatnonzero(inexact), len(lengths)))
-        if self.known is not None:
-            squares *= self.stretch
+            forms[:, d:-1] = centers * centers
+        # The result is stored center by center, so that a minimum over the centers is fast.
+        squares: Floats = forms @ self._terms
+        if len(inexact := (squares <= self._least_exact).ravel().nonzero()[0]):
+            self._recompute(squares, centers, *np.divmod(inexact, len(self.points)))
         return squares.T
 
     def _recompute(self, squares: Floats, centers: Floats, groups: Ints, rows: Ints) -> None:
+        """Work these distances out again from differences, which lose no digits."""
         step = max(len(self.points), 2**16 // centers.shape[1])
         for start in range(0, len(rows), step):
             group, row = groups[start : start + step], rows[start : start + step]
             gaps = self.points[row] - centers[group]
             if self.known is not None:
                 gaps *= self.known[row]
-            squares[group, row] = np.einsum("ij,ij->i", gaps, gaps)
+            squares[group, row] = np.vecdot(gaps, gaps) * self.stretch[row]
 
     def sums(self, u_m: Floats, objective: float) -> Sums:
         """Add the rows up by group, with (b, c) coefficients such as u^m."""
-        own = (self.weights * self.stretch)[:, None]
-        masses = u_m.T @ (own if self.known is None else own * self.known)
-        narrow = self.points.shape[1] < u_m.shape[1]
-        totals = u_m.T @ (own * self.points) if narrow else (own * u_m).T @ self.points
-        return Sums(totals, masses, objective, float(self.weights.sum()))
+        sums, d = u_m.T @ self._weighted_terms, self.points.shape[1]
+        return Sums(sums[:, :d], sums[:, d:], objective, self.total_weight)
 
     def cmeans_sums(self, centers: Floats, m: float) -> Sums:
         """One pass of hard (m = 1) or fuzzy c-means."""
@@ -127,7 +148,7 @@ class Block:
 def memberships(squares: Floats, m: float) -> Floats:
     """Memberships u from (b, c) d^2. An item that lies on several centers is split evenly."""
     if m == 1:
-        return _one_hot(squares)
+        return _one_hot(squares, squares.min(axis=1))
     closeness = _ratios(squares, squares.min(axis=1)) ** (1 / (m - 1))
     shared: Floats = closeness / closeness.sum(axis=1, keepdims=True)
     return shared
@@ -137,7 +158,7 @@ def powers_and_costs(squares: Floats, m: float) -> tuple[Floats, Floats]:
     """(b, c) u^m and (b,) each item's term of J, from (b, c) d^2, with one power per cell."""
     nearest = squares.min(axis=1)
     if m == 1:
-        return _one_hot(squares), nearest
+        return _one_hot(squares, nearest), nearest
     ratios = _ratios(squares, nearest)
     closeness = ratios if m == 2 else ratios ** (1 / (m - 1))
     total = closeness.sum(axis=1)
@@ -149,7 +170,7 @@ def powers_and_costs(squares: Floats, m: float) -> tuple[Floats, Floats]:
 
 def _ratios(squares: Floats, nearest: Floats) -> Floats:
     # Ratios to the nearest distance lie in [0, 1], so no power of them overflows near m = 1.
-    if nearest.all():
+    if np.count_nonzero(nearest) == len(nearest):
         return nearest[:, None] / squares
     ratios: Floats = np.divide(
         nearest[:, None], squares, out=np.ones_like(squares), where=squares > 0
@@ -157,10 +178,12 @@ def _ratios(squares: Floats, nearest: Floats) -> Floats:
     return ratios
 
 
-def _one_hot(squares: Floats) -> Floats:
-    grades = np.zeros_like(squares)
-    grades[np.arange(len(squares)), squares.argmin(axis=1)] = 1.0
-    return grades
+def _one_hot(squares: Floats, nearest: Floats) -> Floats:
+    """Hard memberships. An item that is equally near to several centers goes to the first."""
+    is_nearest = squares == nearest[:, None]
+    if np.count_nonzero(is_nearest) > len(squares):
+        is_nearest &= is_nearest.cumsum(axis=1) == 1
+    return is_nearest.astype(np.float64)
 
 
 class Part(Protocol):

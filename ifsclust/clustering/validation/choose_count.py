@@ -19,7 +19,7 @@ from ifsclust.clustering.methods.registry import METHODS, Method
 from ifsclust.clustering.mixture.training import TrainingSet
 from ifsclust.clustering.pairwise.job import PairwiseJob
 from ifsclust.clustering.partition import Partition
-from ifsclust.clustering.sampling import require_distinct, shuffled_rows
+from ifsclust.clustering.sampling import require_distinct, row_keys, shuffled_rows
 from ifsclust.clustering.settings import (
     FUZZY,
     Progress,
@@ -120,8 +120,7 @@ def choose_count(
     else:
         size = max(_SAMPLE, _SAMPLE_PER_GROUP * max(asked or [0]))
         fit, rows = _sample_fitter(algorithm, features, settings, options, size)
-    points = np.nan_to_num(rows.points[:, rows.shares > 0], nan=np.inf) + 0.0
-    distinct = np.unique(points, return_index=True, axis=0)[1]
+    distinct = np.unique(row_keys(rows.points[:, rows.shares > 0]), return_index=True)[1]
 
     settings.tell(Progress("choosing c", 0, len(asked or _EVERY_COUNT)))
     roughly = _ROUGH.keys() <= algorithm.options - options.keys() and not algorithm.finds_count

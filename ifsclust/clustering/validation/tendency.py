@@ -12,7 +12,7 @@ from ifsclust.clustering.mixture.starts import best_kmeans, scalings
 from ifsclust.clustering.mixture.variables import MOST_COLUMNS, standardize
 from ifsclust.clustering.mixture.warp import FEW_VALUES
 from ifsclust.clustering.partition import Partition
-from ifsclust.clustering.sampling import shuffled_rows
+from ifsclust.clustering.sampling import row_keys, shuffled_rows
 from ifsclust.clustering.settings import check_whole
 from ifsclust.clustering.validation.density_gap import density_gap_score
 from ifsclust.clustering.validation.normal_scores import Scored
@@ -69,7 +69,7 @@ def clear_groups(partition: Partition, seed: int = 0) -> bool | None:
         if len(variables.columns) and any(_evidence(sample, gains, rng)):
             return True
     # No test can say whether a handful of distinct rows, such as one rating's levels, are groups.
-    distinct = len(np.unique(np.nan_to_num(values[:NULL_ITEMS]), axis=0))
+    distinct = len(np.unique(row_keys(values[:NULL_ITEMS])))
     return False if len(values) >= _ITEMS_FOR_NO and distinct >= _LEAST_DISTINCT else None
 
 
@@ -102,11 +102,10 @@ def _without_copies(values: Floats) -> Ints:
     """
     if not len(values):
         return np.arange(0)
-    cells = np.nan_to_num(values, nan=np.inf) + 0.0
-    _, rows, copies = np.unique(cells, axis=0, return_index=True, return_counts=True)
-    if len(rows) < len(cells):
+    _, rows, copies = np.unique(row_keys(values), return_index=True, return_counts=True)
+    if len(rows) < len(values):
         copies = np.maximum(1, copies // np.quantile(copies, 0.25, method="lower"))
-        for column in cells[rows].T:
+        for column in values[rows].T:
             _, value, uses = np.unique(column, return_inverse=True, return_counts=True)
             copies[(uses[value] == 1) & (len(uses) > FEW_VALUES)] = 1
     return np.sort(np.repeat(rows, copies))
