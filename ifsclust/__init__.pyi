@@ -112,7 +112,7 @@ from .report.plots import (
     save_plot,
     write_plot,
 )
-from .report.summary import summary
+from .report.summary import findings, summary
 from .report.tables import to_latex, to_markdown
 from .table import DecisionTable, read_table
 
@@ -191,6 +191,7 @@ __all__ = [
     "fcm",
     "fcmedoids",
     "fewest_questions",
+    "findings",
     "fuzzy_rand",
     "gath_geva",
     "gaussian",

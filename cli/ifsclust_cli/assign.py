@@ -6,18 +6,23 @@ import ifsclust as ic
 from ifsclust.io.export import TABLE_SUFFIXES, write_beside
 from ifsclust.options import options_of
 from ifsclust.reading.options import ReadOptions
+from ifsclust.report.findings.placement import of_placement
 from ifsclust.system.atomic import check_output
 from ifsclust_cli.help import Command
 from ifsclust_cli.options import TableSource, table_input
-from ifsclust_cli.output import json_option, show, show_json, show_notes
+from ifsclust_cli.output import (
+    Printer,
+    print_options,
+    show_notes,
+)
 
 
 @click.command(cls=Command)
 @click.argument("model")
 @table_input
-@json_option
+@print_options(markup=False)
 @click.option("--out", metavar="FILE", help="Write groups and flags: .csv, .xlsx or .parquet.")
-def assign(model: str, source: TableSource, as_json: bool, out: str | None) -> None:
+def assign(model: str, source: TableSource, printer: Printer, out: str | None) -> None:
     """Place new items in saved groups.
 
     MODEL comes from `cluster --save`, and holds the words, scales, weights and centers. The columns
@@ -36,15 +41,10 @@ def assign(model: str, source: TableSource, as_json: bool, out: str | None) -> N
     if out is not None:
         write_beside(placement.table, placement.to_frame(), out)
         show_notes([f"Wrote {out}."])
-    if as_json:
-        show_json(placement.to_dict())
-    else:
-        from ifsclust.report.text.placement import placement_text
-
-        show(placement_text(placement, saved=out is not None))
+    printer.show(placement, of_placement(placement, saved=out is not None))
 
 
-# The model has settled what these reading options say, so the help does not offer them.
+# The model fixes these reading options, so the help does not offer them.
 _FIXED = {name for name, each in options_of(ReadOptions).items() if each.fixed_by_model}
 for option in assign.params:
     if isinstance(option, click.Option):

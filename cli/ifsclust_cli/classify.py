@@ -7,36 +7,32 @@ import click
 import ifsclust as ic
 from ifsclust.decision.pipeline import AUTO, ClusterOptions
 from ifsclust.options import options_of
-from ifsclust_cli.cluster import Outputs, show_grouping
+from ifsclust.report.findings.result import of_result
+from ifsclust_cli.cluster import Outputs
 from ifsclust_cli.config import configurable
 from ifsclust_cli.help import Command
-from ifsclust_cli.options import TableSource, add_options, table_input
-from ifsclust_cli.output import format_option, json_option
+from ifsclust_cli.options import TableSource, add_options, class_option, table_input
+from ifsclust_cli.output import (
+    Printer,
+    print_options,
+)
 
 _SHARED = ("weights", "entropy", "total", "since")
 
 
 @click.command(cls=Command)
 @configurable
-@click.option(
-    "--class",
-    "classes",
-    metavar='"NAME: CONDITIONS"',
-    multiple=True,
-    help="A class, with conditions as for --require. A name alone takes all that are left.",
-)
+@class_option
 @add_options({name: options_of(ClusterOptions)[name] for name in _SHARED}, "options")
 @add_options(options_of(Outputs), "outputs", Outputs)
-@json_option
-@format_option
+@print_options()
 @table_input
 def classify(
     source: TableSource,
     classes: tuple[str, ...],
     options: dict[str, Any],
     outputs: Outputs,
-    as_json: bool,
-    markup: str | None,
+    printer: Printer,
 ) -> None:
     """Put the items in classes that you define.
 
@@ -54,4 +50,4 @@ def classify(
     outputs.check_table(table, AUTO, "auto")
     grouping = ic.classify(table, classes, **options)
     outputs.write(grouping)
-    show_grouping(grouping, outputs, as_json, markup)
+    printer.show(grouping, of_result(grouping, saved=outputs.out is not None))

@@ -12,6 +12,7 @@ from ifsclust.clustering.methods.registry import method_options
 from ifsclust.decision.pipeline import ClusterOptions
 from ifsclust.options import option, options_of
 from ifsclust.reading.formats.source import local_path
+from ifsclust.report.findings.result import of_result
 from ifsclust.report.plots import PLOT_SUFFIXES, PLOTS, check_plot
 from ifsclust.system.atomic import check_output
 from ifsclust_cli.config import configurable
@@ -19,12 +20,9 @@ from ifsclust_cli.documents import Documents
 from ifsclust_cli.help import Command
 from ifsclust_cli.options import TableSource, add_options, count_option, table_input
 from ifsclust_cli.output import (
-    format_option,
-    json_option,
-    progress_bar,
-    show,
-    show_json,
-    show_markup,
+    Printer,
+    print_options,
+    progress_line,
     show_notes,
 )
 
@@ -79,9 +77,7 @@ class Outputs(Documents):
 @count_option
 @add_options(options_of(ClusterOptions), "options")
 @add_options(options_of(Outputs), "outputs", Outputs)
-@json_option
-@format_option
-@click.option("--explain", is_flag=True, help="Print every intermediate table.")
+@print_options(explain="Print every intermediate table.")
 @click.option(
     "--dask",
     metavar="local|ADDRESS",
@@ -95,9 +91,7 @@ def cluster(
     c: str,
     options: dict[str, Any],
     tuning: dict[str, Any],
-    as_json: bool,
-    markup: str | None,
-    explain: bool,
+    printer: Printer,
     dask: str | None,
 ) -> None:
     """Group the items, and say why and how surely.
@@ -112,40 +106,19 @@ def cluster(
       ifsclust cluster laptops.xlsx --c 2..8 --cost price,weight --out groups.xlsx
       ifsclust cluster 'parts/*.parquet' --c 8 --dask local --out groups/
     """
-    if explain and as_json:
-        raise ic.InputError("--explain prints text, so it cannot go with --json.")
     options |= tuning
     method = options.get("method", ClusterOptions().method)
     if dask is None:
         grouping = _in_memory(source, outputs, c, method, options)
     else:
-        asked = {"--explain": explain, "--stability": "stability" in options}
+        asked = {"--explain": printer.explain, "--stability": "stability" in options}
         asked |= {"--report": outputs.report is not None, "--plot": outputs.plot is not None}
         if flag := next((flag for flag, given in asked.items() if given), None):
             raise ic.InputError(f"{flag} needs all rows in memory, so it cannot go with --dask.")
         grouping = _on_dask(source, outputs, c, method, options | {"dask": dask})
     if "names" in options and click.get_current_context().params["save_config"] is not None:
         click.get_current_context().params["names"] = names_by_members(grouping)
-    show_grouping(grouping, outputs, as_json, markup, explain)
-
-
-def show_grouping(
-    grouping: ic.Grouping,
-    outputs: Outputs,
-    as_json: bool,
-    markup: str | None,
-    explain: bool = False,
-) -> None:
-    from ifsclust.report.text.grouping import grouping_text, steps_text
-
-    if as_json:
-        show_json(grouping.to_dict())
-    elif markup:
-        show_markup(markup, grouping, explain)
-    else:
-        if explain:
-            show(steps_text(grouping))
-        show(grouping_text(grouping, saved=outputs.out is not None))
+    printer.show(grouping, of_result(grouping, printer.explain, saved=outputs.out is not None))
 
 
 def names_by_members(grouping: ic.Grouping) -> list[str]:
@@ -176,7 +149,7 @@ def _in_memory(
     outputs.check([*source.inputs, *filter(None, [options.get("since")])], method)
     table = source.read()
     outputs.check_table(table, method, c)
-    with progress_bar() as progress:
+    with progress_line() as progress:
         grouping = ic.cluster(table, c, progress=progress, **options)
     outputs.write(grouping)
     return grouping
@@ -187,7 +160,7 @@ def _on_dask(
 ) -> ic.Grouping:
     folder, files = outputs.out, attrs.evolve(outputs, out=None)
     files.check(source.inputs, method)
-    with progress_bar() as progress:
+    with progress_line() as progress:
         options = {**source.options, **options, "progress": progress}
         grouping = ic.cluster_parts(source.path, c, out=folder, **options)
     show_notes(grouping.table.notes)

@@ -10,8 +10,8 @@ _USUAL = {
     "inspect": "sheet area header layout role id ignore cost terms save-config json",
     "weights": "weights ask member save priority cost id ignore sheet format json",
     "rank": "cost weights require method why stability id ignore sheet out report json",
-    "item": "c cost weights require id ignore sheet report config json",
-    "compare": "c methods rankings cost weights truth id ignore sheet format json",
+    "item": "c class cost weights require id ignore sheet report config json",
+    "compare": "c methods rankings cost weights truth id ignore sheet explain json",
     "assign": "out id ignore sheet missing json",
 }
 _OWN, _METHODS = "Options", "Single methods"

@@ -1,23 +1,28 @@
-"""`ifsclust inspect`"""
+"""`ifsclust inspect`: how is the file read?"""
 
 import click
 
 from ifsclust import open_book, view_blocks
-from ifsclust.report.text.inspection import inspection, inspection_text
+from ifsclust.report.findings.inspection import inspection, of_inspection
 from ifsclust_cli.config import configurable
 from ifsclust_cli.help import Command
 from ifsclust_cli.options import TableSource, table_input
-from ifsclust_cli.output import json_option, show, show_json
+from ifsclust_cli.output import (
+    Printer,
+    print_options,
+    show_json,
+    show_text,
+)
 
-# So many rows and columns of values show what a sheet is like.
+# How many rows and columns of each block are printed.
 _SHOWN = 8, 8
 
 
 @click.command(cls=Command)
 @configurable
 @table_input
-@json_option
-def inspect(source: TableSource, as_json: bool) -> None:
+@print_options(markup=False)
+def inspect(source: TableSource, printer: Printer) -> None:
     """Show the sheet with the role of each row and column, and list what is in doubt.
 
     FILE is CSV, a workbook, Parquet, or - for standard input. COL is a column's name or its
@@ -33,7 +38,7 @@ def inspect(source: TableSource, as_json: bool) -> None:
     # Each doubt is listed, and the table is shown as the likeliest answers make it.
     table = source.read(book, assume=True)
     blocks = view_blocks(book, table.reading, _SHOWN)
-    if as_json:
+    if printer.as_json:
         show_json(inspection(table, blocks))
     else:
-        show(inspection_text(table, blocks))
+        show_text(of_inspection(table, blocks))

@@ -11,6 +11,7 @@ import click
 from ifsclust import FuzzyMatrix, IFMatrix, InputError
 from ifsclust.algebra.graded import NORMS
 from ifsclust.io.matrix_file import matrix_to_csv, read_matrix, write_matrix
+from ifsclust.report.names import printable
 from ifsclust.system.atomic import check_output
 from ifsclust_cli.help import Group
 from ifsclust_cli.output import show_notes
@@ -82,8 +83,6 @@ def _read(paths: list[str], encoding: str | None, kind: str | None) -> list[Matr
 
 def _show(text: str) -> None:
     if sys.stdout.isatty():
-        from ifsclust.report.text.terminal import printable
-
         click.echo("\n".join(map(printable, text.split("\n"))), nl=False)
     else:
         click.echo(text.encode(), nl=False)

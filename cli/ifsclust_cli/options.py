@@ -57,9 +57,21 @@ def add_options(
 count_option = click.option(
     "--c", default="auto", metavar="N|A..B|auto", help="How many groups. Default: auto."
 )
+class_option = click.option(
+    "--class",
+    "classes",
+    metavar='"NAME: CONDITIONS"',
+    multiple=True,
+    help="A class, with conditions as for --require. A name alone takes all that are left.",
+)
 weights_options = add_options(
     {name: options_of(ClusterOptions)[name] for name in ("weights", "entropy")}, "weighing"
 )
+
+
+def was_typed(name: str) -> bool:
+    """Whether an option was on the command line, and not only in the settings file."""
+    return click.get_current_context().get_parameter_source(name) is ParameterSource.COMMANDLINE
 
 
 @attrs.frozen

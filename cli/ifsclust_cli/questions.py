@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from ifsclust import Choice, DecisionTable, Doubt
+from ifsclust.report.names import printable
 
 
 def can_ask(words: Sequence[str]) -> bool:
@@ -31,8 +32,6 @@ def ask(doubt: Doubt, words: Sequence[str], first: bool) -> list[str]:
 
 
 def _show(question: str, answers: Sequence[str]) -> None:
-    from ifsclust.report.text.terminal import printable
-
     lines = [question, *(f"  {n}. {answer}" for n, answer in enumerate(answers, 1))]
     click.echo("\n".join(map(printable, lines)), err=True)
 

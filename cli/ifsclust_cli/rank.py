@@ -7,12 +7,17 @@ import click
 from ifsclust import DecisionTable, InputError
 from ifsclust.options import options_of
 from ifsclust.ranking import rank as ranking
+from ifsclust.report.findings.result import of_result
 from ifsclust.text.labels import fold, folded
 from ifsclust_cli.config import configurable
 from ifsclust_cli.documents import Documents
 from ifsclust_cli.help import Command
 from ifsclust_cli.options import TableSource, add_options, table_input, weights_options
-from ifsclust_cli.output import format_option, json_option, show, show_json, show_markup
+from ifsclust_cli.output import (
+    Printer,
+    print_options,
+    show_json,
+)
 
 
 @click.command(cls=Command)
@@ -33,9 +38,7 @@ from ifsclust_cli.output import format_option, json_option, show, show_json, sho
 @click.option("--why", metavar="A,B", help="Say why one item is above or below another.")
 @click.option("--stability", is_flag=True, help="Count how often each item wins in resamples.")
 @click.option("--since", metavar="FILE", help="An earlier --json result: say what changed.")
-@click.option("--explain", is_flag=True, help="Print every intermediate table.")
-@json_option
-@format_option
+@print_options(explain="Print every intermediate table.")
 @add_options(options_of(Documents), "documents", Documents)
 def rank(
     source: TableSource,
@@ -46,9 +49,7 @@ def rank(
     why: str | None,
     stability: bool,
     since: str | None,
-    explain: bool,
-    as_json: bool,
-    markup: str | None,
+    printer: Printer,
     documents: Documents,
 ) -> None:
     """Rank the items from best to worst.
@@ -63,8 +64,6 @@ def rank(
       ifsclust rank examples/suppliers.csv --require "quality>=good" --why Cedar,Alder
       ifsclust rank laptops.csv --cost price,weight --weights price=40%
     """
-    if explain and as_json:
-        raise InputError("--explain prints text, so it cannot go with --json.")
     documents.check_paths([*source.inputs, *filter(None, [since])])
     table = source.read()
     documents.check_size(table)
@@ -73,19 +72,11 @@ def rank(
     click.get_current_context().meta["assumed"] = result.table.assumed
     difference = None if why is None else result.why(*_two_items(why, table))
     documents.write_documents(result)
-    if as_json:
-        show_json(result.to_dict() | ({"why": difference.to_dict()} if difference else {}))
-        return
-    if markup:
-        show_markup(markup, difference or result, explain)
-        return
-    from ifsclust.report.text.grouping import steps_text
-    from ifsclust.report.text.ranking import ranking_text, why_text
-
-    if explain:
-        show(steps_text(result))
-    saved = documents.out is not None
-    show(why_text(result, difference) if difference else ranking_text(result, saved))
+    if printer.as_json and difference:
+        show_json(result.to_dict() | {"why": difference.to_dict()})
+    else:
+        findings = of_result(result, printer.explain, documents.out is not None, difference)
+        printer.show(result, findings, difference)
 
 
 def _two_items(text: str, table: DecisionTable) -> tuple[str, str]:

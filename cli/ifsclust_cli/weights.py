@@ -21,19 +21,16 @@ from ifsclust.reading.formats import open_book
 from ifsclust.reading.formats.source import read_bytes, read_stored, to_utf8
 from ifsclust.reading.judgments import judgments_in, read_judgments
 from ifsclust.reading.judgments.cells import comparison
-from ifsclust.report.text.terminal import printable
-from ifsclust.report.text.weights import WeightsReport
+from ifsclust.report.findings.weights import WeightsReport
+from ifsclust.report.names import printable
 from ifsclust.system.atomic import check_output, expanded, replacing
 from ifsclust.text.labels import find_column, flag
 from ifsclust_cli.config import configurable
 from ifsclust_cli.help import Command
 from ifsclust_cli.options import TableSource, table_input, weights_options
 from ifsclust_cli.output import (
-    format_option,
-    json_option,
-    show,
-    show_json,
-    show_markup,
+    Printer,
+    print_options,
     show_notes,
 )
 
@@ -60,8 +57,7 @@ _HOW = "Answer 1 if they matter equally, 3 for three times as much, and 1/3 for 
     metavar="FILE.csv",
     help="With --ask, the answers' file. Default: FILE-judgments.csv.",
 )
-@json_option
-@format_option
+@print_options()
 def weights(
     source: TableSource,
     weighing: dict[str, Any],
@@ -69,8 +65,7 @@ def weights(
     ask: bool,
     member: str | None,
     save: str | None,
-    as_json: bool,
-    markup: str | None,
+    printer: Printer,
 ) -> None:
     """Weigh the criteria, from a table or a committee's judgments.
 
@@ -101,13 +96,9 @@ def weights(
         table = readable.read()
         weighting = resolve_weights(table, weighing.get("weights"), weighing.get("entropy"))
         report = WeightsReport.of_table(table, weighting)
-    if as_json:
-        show_json(report.to_dict())
-    elif markup:
+    if printer.markup != "text":
         show_notes(report.warnings, "Warning")
-        show_markup(markup, report.weights)
-    else:
-        show(report.text())
+    printer.show(report, report.findings(), report.weights)
 
 
 def _judgments(source: TableSource) -> tuple[Judgments | None, TableSource]:

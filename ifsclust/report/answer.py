@@ -2,23 +2,24 @@
 
 import re
 from functools import cached_property
-from typing import Self, SupportsInt
+from typing import TYPE_CHECKING, Self, SupportsInt
 
 import attrs
 import numpy as np
 import polars as pl
 
-from ifsclust.decision.explanation import Group
-from ifsclust.decision.grouping import Grouping
 from ifsclust.errors import InputError, listed
 from ifsclust.ranking.describing import describing_columns
 from ifsclust.ranking.result import Ranking
-from ifsclust.report import ranking_sentences
-from ifsclust.report.plots.style import shortened, shortened_apart
+from ifsclust.report.names import shortened, shortened_apart
 from ifsclust.report.record import Marks
 from ifsclust.table import DecisionTable
 from ifsclust.text.labels import Cols
 from ifsclust.values import Ints
+
+if TYPE_CHECKING:
+    from ifsclust.decision.explanation import Group
+    from ifsclust.decision.grouping import Grouping
 
 NAME_WIDTH, SENTENCE_WIDTH = 70, 1000
 _MAIL = re.compile(r"\b[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+")
@@ -34,16 +35,19 @@ class Answer:
     """A table with its groups, its ranking, or both. `show` names columns to show as well."""
 
     table: DecisionTable
-    grouping: Grouping | None
+    grouping: "Grouping | None"
     ranking: Ranking | None
     show: Cols = ()
 
     @classmethod
     def of(cls, result: object, taker: str, show: Cols = ()) -> Self:
-        if isinstance(result, Grouping):
-            return cls(result.table, result, result.ranking, show)
+        """`taker` names the caller in the error for a result of any other kind."""
         if isinstance(result, Ranking):
             return cls(result.table, None, result, show)
+        from ifsclust.decision.grouping import Grouping  # A ranking need not load clustering.
+
+        if isinstance(result, Grouping):
+            return cls(result.table, result, result.ranking, show)
         raise InputError(
             f"{taker} takes a Grouping or a Ranking, not {type(result).__name__}. "
             "Pass what cluster returns, or rank."
@@ -93,19 +97,6 @@ class Answer:
     def marks(self) -> Marks | None:
         return Marks.of(self.table)
 
-    def about(self, row: int) -> list[str]:
-        """An item's describing cells and its criteria, a line each, if it has the former."""
-        texts = [f"{c.name}: {shortened(c[row], NAME_WIDTH)}" for c in self.described if c[row]]
-        if not texts:
-            return []
-        cells = [
-            f"{criterion.name}: {ranking_sentences.cell(self.table, row, j)}"
-            for j, criterion in enumerate(self.table.criteria[:12])
-        ]
-        if len(self.table.criteria) > 12:
-            cells.append("…")
-        return ["; ".join(texts), "; ".join(cells)]
-
     def public(self, text: str, hidden: str = "(address)") -> str:
         """Text for a file that is passed on: with no folder, mail address or expert's phone.
 
@@ -131,7 +122,7 @@ class Answer:
         shown = texts.filter(texts.str.contains("@")).str.extract_all(_MAIL.pattern).explode()
         return phones, mails | {mail: mail for mail in shown}
 
-    def mostly(self, group: Group) -> list[tuple[str, str, float]]:
+    def mostly(self, group: "Group") -> list[tuple[str, str, float]]:
         """The column, the value and its share, for each label that most members have."""
         return [each for each in group.mostly if each[0] in self.described]
 
@@ -147,14 +138,6 @@ class Answer:
     def hinted(self, row: SupportsInt) -> str:
         """An item's name, with its hint if it has one."""
         return f"{self.name(row)} ({hint})" if (hint := self.hint(row)) else self.name(row)
-
-    @property
-    def weight_limits(self) -> dict[str, str]:
-        """By criterion, the weights at which another item wins."""
-        ranges = self.named.sensitivity or ()
-        if np.count_nonzero(self.named.ranks == 1) > 1:
-            return {each.name: "First place is shared at this weight." for each in ranges}
-        return {each.name: ranking_sentences.limits(each) for each in ranges}
 
     @property
     def rivals(self) -> Ints:

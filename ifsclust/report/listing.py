@@ -12,10 +12,10 @@ from ifsclust.criteria.sampling import typical_cells
 from ifsclust.criteria.scaling import blanks, is_constant
 from ifsclust.errors import counted
 from ifsclust.ranking.result import NO_RANK, Ranking
-from ifsclust.report import ranking_sentences
+from ifsclust.report import formulas
 from ifsclust.report.answer import Answer
-from ifsclust.report.plots.style import shortened
-from ifsclust.report.points import uncategorized
+from ifsclust.report.names import shortened
+from ifsclust.report.points import sole_amount, uncategorized
 from ifsclust.values import Bools, Floats, Ints
 
 MOST_ITEMS, MOST_CELLS, MOST_CRITERIA = 1500, 20_000, 250
@@ -46,7 +46,7 @@ class Column:
         # number loses nothing by that, and a long fraction loses only noise.
         rounded = kind.is_amount and not kind.parts and not 0 < decimals(cells) <= 3
         words = [
-            kind.format(cell) if rounded and filled else ranking_sentences.cell(table, row, j)
+            kind.format(cell) if rounded and filled else formulas.cell(table, row, j)
             for row, cell, filled in zip(rows.tolist(), cells, known, strict=True)
         ]
         fills: list[str | None] = [None] * len(rows)
@@ -156,6 +156,8 @@ def why_fixed(ranking: Ranking) -> str:
             f"Scores by {ranking.method} are no sum of points, so the weights cannot be changed "
             "here. With --method points they can."
         )
+    if (sole := sole_amount(ranking)) is not None:
+        return f"Only {sole.name} counts, so there are no weights to change."
     if len(ranking.table.criteria) > MOST_CRITERIA:
         return f"With over {MOST_CRITERIA} criteria, the weights cannot be changed here."
     return ""

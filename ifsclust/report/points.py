@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from ifsclust.criteria.criterion import Criterion
+from ifsclust.criteria.kinds.number import with_unit
 from ifsclust.ranking.result import Ranking
 from ifsclust.values import Floats
 
@@ -42,6 +43,26 @@ def score_text(ranking: Ranking, score: float) -> str:
     return out_of_100(score) if ranking.method == "points" else f"{score:.4f}"
 
 
+def sole_amount(ranking: Ranking) -> Criterion | None:
+    """The table's only criterion, if that is a number with no scale, such as a total or a price.
+
+    Such a number is scored against the best item, so the winner always gets 100. A reader would
+    take that for full marks, and is therefore shown the numbers themselves.
+    """
+    criterion, *others = ranking.table.criteria
+    relative = any(
+        x.rule in ("ratio", "offset", "min-max") for x in ranking.value_functions.values()
+    )
+    return criterion if relative and not others and criterion.kind == "number" else None
+
+
+def item_score(ranking: Ranking, row: int) -> str:
+    """An item's score as text, or its amount if that is all that counts."""
+    if (criterion := sole_amount(ranking)) is None or not ranking.ranks[row]:
+        return score_text(ranking, ranking.scores[row])
+    return with_unit(f"{ranking.table.columns[0][row]:,.12g}", criterion.unit)
+
+
 def apportioned(parts: Sequence[float] | Floats, total: int) -> list[int]:
     """The parts in tenths that add up to `total`, by the largest remainder method.
 
@@ -72,6 +93,9 @@ def point_gaps(ranking: Ranking, first: int, second: int) -> list[int]:
 
 def margin(ranking: Ranking, first: int, second: int) -> str:
     """How far apart two unequal scores are shown, as in "1.2 points"."""
+    if (criterion := sole_amount(ranking)) is not None:
+        gap = np.ptp(ranking.table.columns[0][[first, second]])
+        return f"{with_unit(f'{gap:,.10g}', criterion.unit)} on {criterion.name}"
     if ranking.method != "points":
         shown = [float(score_text(ranking, ranking.scores[row])) for row in (first, second)]
         return f"{abs(shown[0] - shown[1]):.4f}" if shown[0] != shown[1] else "less than 0.0001"

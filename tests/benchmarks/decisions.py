@@ -20,9 +20,7 @@ import polars as pl
 import ifsclust as ic
 from ifsclust.decision.stability import stability
 from ifsclust.ranking.resampling import acceptability
-from ifsclust.report.ranking_sentences import safety
-from ifsclust.report.text.ranking import ranking_text
-from ifsclust.report.text.terminal import to_text
+from ifsclust.report.findings.award import safety
 
 COLUMNS, GROUPS = 12, 8
 PUBLIC = {
@@ -96,7 +94,7 @@ def smaa(items=1_000):
         print(f"{label:56}{ours:7.3f} s against {theirs:.3f} s: {ours / theirs:.2f}")
 
     def text(weights):
-        return lambda: to_text(ranking_text(ic.rank(table, weights=weights)))
+        return lambda: ic.summary(ic.rank(table, weights=weights))
 
     if int(items) <= 2_000:
         values = ranking.values.T.copy()

@@ -28,7 +28,7 @@ def test_names_stay_text_and_skipped_methods_say_why(run):
     assert "[red]p" in result.stdout
     assert "\x1b" not in result.stdout
     assert "100.0%" in result.stdout
-    assert "Skipped gk" in result.stdout
+    assert "Skipped       gk: it cannot take blanks" in result.stdout
 
 
 def test_json(run):
@@ -45,3 +45,8 @@ def test_a_bad_count_is_an_error_and_not_a_page_of_skips(run, examples):
     result = run("compare", examples / "cars.csv", "--c", 9)
     assert (result.exit_code, result.stdout) == (1, "")
     assert "from 1 to 5" in result.stderr
+
+
+def test_explain_adds_the_iterations_and_indices(run, examples):
+    shown = run("compare", examples / "cars.csv", "--c", 3, "--methods", "fcm", "--explain").stdout
+    assert shown.splitlines()[1].split()[3:] == ["m", "Iterations", "MPC", "XB", "DB", "Silhouette"]

@@ -40,7 +40,9 @@ def test_weights_as_text_and_as_json(run):
     assert [c["weight"] for c in result["criteria"]] == pytest.approx([5 / 11, 6 / 11, 0])
     assert [column["name"] for column in result["ignored"]] == ["note"]
     shown = run("weights", "-", "--weights", "x=3,sold=1", stdin=source).stdout
-    assert ["x", "number", "0.1667", "0.7500"] in map(str.split, shown.splitlines())
+    assert ["x", "75.0%"] in map(str.split, shown.splitlines())
+    by_entropy = run("weights", "-", "--weights", "entropy", stdin=source).stdout
+    assert ["x", "45.5%", "0.1667"] in map(str.split, by_entropy.splitlines())
     assert "Weight 0, since all items are equal there: flat." in shown
 
 

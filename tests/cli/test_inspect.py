@@ -1,6 +1,5 @@
 import json
-
-from rich.cells import cell_len
+import unicodedata
 
 TABLE = "name,price (cost),q,kind\na,$5,good,Gaming\nb,$9,bad,Gaming\nc,,fair,Office\n"
 CHINESE = """供应商,质量,交货,价格
@@ -36,8 +35,8 @@ def test_options_repeat_and_notes_go_to_standard_error(run):
 def test_experts_and_their_disagreements_are_shown(run, examples):
     options = ("--terms", examples / "terms.csv", "--expert-weights", "3,1")
     shown = run("inspect", examples / "grades.csv", *options).stdout
-    assert "Expert 1 0.75, Expert 2 0.25" in shown
-    assert "Expert 1: C, Expert 2: A" in shown
+    assert "Expert 1 75.0%, Expert 2 25.0%" in shown
+    assert "Expert 1 C, Expert 2 A" in shown
 
 
 def test_chinese_in_gbk_works_and_lines_up(run):
@@ -50,7 +49,8 @@ def test_chinese_in_gbk_works_and_lines_up(run):
         for line in result.stdout.splitlines()
         if line.endswith("  criterion") and line[0].isdigit()
     ]
-    assert (len(rows), len(set(map(cell_len, rows)))) == (3, 1)
+    widths = {len(row) + sum(unicodedata.east_asian_width(x) == "W" for x in row) for row in rows}
+    assert (len(rows), len(widths)) == (3, 1)
     groups = json.loads(run("cluster", "-", "--c", 2, "--json", stdin=raw).stdout)["groups"]
     assert {"华东机械", "南海电子"} in [set(group["members"]) for group in groups]
 

@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 
 import ifsclust as ic
 from ifsclust.judgments.pairwise import Pairwise
-from ifsclust.report import weight_sentences
+from ifsclust.report.findings.award import open_weights
 
 THREE = "item,a (benefit),b (benefit)\nA,100,0\nB,60,60\nC,0,100"
 PLAIN = "item,a,b,c,d\nx,11,25,13,40\ny,23,12,38,15\nz,17,19,21,29\n"
@@ -129,7 +129,7 @@ def test_one_weight_leaves_the_winner(run, cases):
 def test_acceptability_of_a_ranking(stated, firsts, sentence, stability):
     """B wins where a weighs from 40% to 60%."""
     ranking = ic.rank(ic.read_table(io.StringIO(THREE)), weights=stated, stability=stability)
-    said = weight_sentences.open_weights(ranking)
+    said = open_weights(ranking)
     assert re.search(sentence, said[0]) if sentence else said == []
     found = ranking.to_dict()
     assert ("acceptability" in found) == bool(stability)

@@ -14,11 +14,11 @@ from hypothesis import strategies as st
 
 import ifsclust as ic
 from ifsclust.report.answer import Answer
-from ifsclust.report.findings import findings
-from ifsclust.report.plots.style import shortened_apart
+from ifsclust.report.findings.result import findings
+from ifsclust.report.findings.scores import of_difference
+from ifsclust.report.names import shortened_apart
 from ifsclust.report.points import apportioned, tenths
-from ifsclust.report.text.ranking import why_text
-from ifsclust.report.text.terminal import to_text
+from ifsclust.report.terminal import Terminal
 from tests.tables import read
 
 
@@ -72,9 +72,8 @@ def test_what_the_terminal_shows_adds_up(suppliers):
         assert sum(map(Decimal, parts)) == scores[name]
     assert f"Cedar leads Pine by {scores['Cedar'] - scores['Pine']} points" in text
     for first, second in combinations(scores, 2):
-        title, _, _, *rows, total = to_text(why_text(ranking, ranking.why(first, second))).split(
-            "\n"
-        )
+        shown = Terminal().text(of_difference(ranking, ranking.why(first, second)))
+        title, _, _, *rows, total = shown.splitlines()
         gap = scores[first] - scores[second]
         assert sum(Decimal(row.split()[-1]) for row in rows) == Decimal(total.split()[-1]) == gap
         assert title.endswith(f"by {gap} points")
@@ -168,3 +167,26 @@ def test_few_items_far_apart_get_a_verdict_that_does_not_contradict_itself():
     table = read("name,a,b\nW,100,900\nX,110,910\nY,800,200\nZ,810,210")
     verdict = said(ic.cluster(table, 2), "How sure")
     assert verdict.endswith("may be a coincidence. Even so, they differ clearly.")
+
+
+def test_a_total_that_alone_decides_is_shown_as_it_is(tmp_path):
+    """Scored against the best, 82 would become 100 and 71 would become 86.6."""
+    text = "name,a,b,Total / Alpha,41,41,82 / Bravo,40,31,71 / Cora,20,43,63"
+    ranking = ic.rank(read(text, use="Total", cost="none"))
+    terminal = flowed(ic.summary(ranking))
+    assert "1 Alpha 82 2 Bravo 71" in terminal
+    ic.write_report(ranking, tmp_path / "o.html")
+    body = re.search("<main>.*</main>", (tmp_path / "o.html").read_text("utf-8"), re.DOTALL)[0]
+    ic.write_table(ranking, tmp_path / "o.xlsx")
+    rows = list(openpyxl.load_workbook(tmp_path / "o.xlsx")["answer"].values)
+    assert rows[-2][:3] == (2, "Bravo", 71)
+    for shown in (terminal, re.sub("<[^>]*>", "", body), str(rows)):
+        assert "Alpha leads Bravo by 11 on Total" in shown
+        assert not re.search(r"86\.6|100\.0(?!%)", shown)
+
+
+@pytest.mark.parametrize("command", [["weights"], ["compare"], ["inspect"], ["item", "Birch"]])
+def test_every_command_speaks_plainly_by_default(run, examples, command):
+    shown = run(command[0], examples / "suppliers.csv", *command[1:])
+    assert shown.exit_code == 0
+    assert not re.search(r"(?i)entropy|silhouette|\b(ARI|MPC|XB|benefit|0\.\d{4})\b", shown.stdout)

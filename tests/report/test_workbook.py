@@ -153,7 +153,7 @@ def test_a_part_holds_the_item_that_other_weights_would_put_first(book):
 
 
 def test_a_long_table_shows_a_stated_part_with_every_group(book, planted):
-    workbook = book(ic.cluster(planted(1600, 4, criteria=1, cost="none"), 4))
+    workbook = book(ic.cluster(planted(1600, 4, criteria=2, cost="none"), 4))
     answer = columns(workbook["answer"])
     assert "Showing 200 of 1,600 items" in text(workbook["answer"])
     assert len(answer["Item"]) == 200

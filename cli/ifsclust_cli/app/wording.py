@@ -92,6 +92,12 @@ def tenths(number: float) -> str:
     return f"{number + 1e-9:.1f}"
 
 
+def leaders(ranking: ic.Ranking) -> list[tuple[str, ...]]:
+    """The rank, name and score of the five best items, as the command prints them."""
+    table = next(each.table for each in ic.findings(ranking) if each.table)
+    return list(zip(*table.columns[:3], strict=True))[1:6]
+
+
 def stage(progress: ic.Progress) -> str:
     doing = progress.stage.replace("choosing c", "trying numbers of groups").capitalize()
     return f"{doing}: {progress.done} of {progress.total}" if progress.total else doing

@@ -9,7 +9,7 @@ import attrs
 import numpy as np
 
 from ifsclust.decision.grouping import Grouping
-from ifsclust.report.page.content import LISTED_IN_FULL
+from ifsclust.report.findings.groups import LISTED_IN_FULL
 from ifsclust.report.plots import (
     plot_dendrogram,
     plot_indices,

@@ -8,13 +8,13 @@ import numpy as np
 from ifsclust.criteria.kinds import kind_of
 from ifsclust.decision.grouping import Grouping
 from ifsclust.report.answer import Answer
+from ifsclust.report.findings.groups import LISTED_IN_FULL
 from ifsclust.report.listing import Listing, heaviest
 from ifsclust.report.plots.data import Scene
 from ifsclust.report.plots.profiles import Profile, profile
 
 Row = dict[str, Any]
 
-LISTED_IN_FULL = 40
 _DIRECTIONS = {
     "benefit": ", more is better",
     "cost": ", less is better",

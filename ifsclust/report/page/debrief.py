@@ -16,10 +16,10 @@ from ifsclust.errors import InputError, counted, listed
 from ifsclust.ranking.result import Ranking
 from ifsclust.report import record
 from ifsclust.report.answer import Answer
+from ifsclust.report.formulas import cell, rule_lines
 from ifsclust.report.page import PAGE_SUFFIXES
 from ifsclust.report.page.document import templates
 from ifsclust.report.points import estimate_key, percent, score_text
-from ifsclust.report.ranking_sentences import cell, rule_lines
 from ifsclust.system.atomic import PathLike, replacing
 from ifsclust.table import DecisionTable
 from ifsclust.text.labels import rows_named

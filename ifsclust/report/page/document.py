@@ -11,15 +11,17 @@ import ifsclust.report.page.live as live
 from ifsclust.decision.grouping import Grouping
 from ifsclust.errors import counted, listed
 from ifsclust.ranking.result import Ranking
-from ifsclust.report import sentences
 from ifsclust.report.answer import SENTENCE_WIDTH, Answer
-from ifsclust.report.findings import public_findings
+from ifsclust.report.findings import groups
+from ifsclust.report.findings.award import weight_limits
+from ifsclust.report.findings.result import public_findings
 from ifsclust.report.listing import JUDGED, MOST_ITEMS, NEUTRAL, Listing
+from ifsclust.report.names import printable, shortened
 from ifsclust.report.page import PAGE_SUFFIXES
 from ifsclust.report.page.charts import Charts
 from ifsclust.report.page.provenance import calls, facts, rank_command
 from ifsclust.report.plots.data import Scene
-from ifsclust.report.plots.style import group_color, ink_on, shortened
+from ifsclust.report.plots.style import group_color, ink_on
 from ifsclust.report.points import estimate_key, percent, score_text
 from ifsclust.system.atomic import PathLike, replacing
 from ifsclust.text.labels import Cols
@@ -55,17 +57,16 @@ def write_report(
 def _page(answer: Answer, command: str | None, code: list[str], title: str | None) -> bytes:
     from markupsafe import Markup
 
-    from ifsclust.report.text.terminal import printable
-
     grouping, source = answer.grouping, answer.table.file
     script = _script()
     charts = Charts() if grouping is None else Charts.of(grouping)
     fixed = {
         "answer": answer,
-        "headline": sentences.headline(answer),
+        "headline": groups.headline(answer),
         "table": answer.table,
         "grouping": grouping,
         "ranking": answer.ranking,
+        "limits": weight_limits(answer.named) if answer.ranking else {},
         "title": title,
         "file": source.name if source else "",
         "charts": charts.markup,
@@ -100,7 +101,8 @@ def _of_groups(answer: Answer, grouping: Grouping) -> dict[str, Any]:
     colors = map(group_color, range(grouping.c))
     return {
         "colors": [(color, ink_on(color)) for color in colors],
-        "listed_in_full": len(grouping.table) <= content.LISTED_IN_FULL,
+        "size": groups.size(grouping),
+        "listed_in_full": len(grouping.table) <= groups.LISTED_IN_FULL,
         "cards": content.cards(answer, grouping),
         "profiles": content.profiles(Scene.of(grouping)),
     }
@@ -137,7 +139,7 @@ def templates(answer: Answer) -> "Environment":
         "allow_nan": False,
         "separators": (",", ":"),
     }
-    pages.globals.update(sentences=sentences, fills=JUDGED + NEUTRAL, estimate_key=estimate_key)
+    pages.globals.update(fills=JUDGED + NEUTRAL, estimate_key=estimate_key)
     pages.filters.update(
         name=answer.short,
         options=options,

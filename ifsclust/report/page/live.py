@@ -12,10 +12,10 @@ from ifsclust.ranking.dominance import LISTED_IN_FULL
 from ifsclust.ranking.methods import ROUNDING
 from ifsclust.report.answer import NAME_WIDTH, SENTENCE_WIDTH, Answer
 from ifsclust.report.listing import Listing, WeightedSum, why_fixed
+from ifsclust.report.names import shortened
 from ifsclust.report.page.charts import Charts
 from ifsclust.report.page.content import Row
-from ifsclust.report.plots.style import shortened
-from ifsclust.report.points import apportioned, as_points, lumped, tenths
+from ifsclust.report.points import apportioned, as_points, item_score, lumped, sole_amount, tenths
 from ifsclust.values import Floats
 
 _IN_FULL, _LEADERS = 25, 15
@@ -83,6 +83,7 @@ def data(
 ) -> Row:
     """Items are in the listing's order, and refer to each other by their place in it."""
     grouping, columns = answer.grouping, listing.columns
+    sole = answer.ranking and sole_amount(answer.ranking)
     places = {row: at for at, row in enumerate(listing.rows.tolist())}
     return {
         "criteria": [
@@ -98,6 +99,7 @@ def data(
         ],
         "items": [_item(answer, listing, places, row) for row in places],
         "inPoints": answer.ranking is not None and answer.ranking.method == "points",
+        "soleAmount": sole and answer.short(sole.name),
         "command": command,
         "total": len(answer.table),
         "texts": [shortened(name, NAME_WIDTH) for name in answer.described.columns],
@@ -136,6 +138,7 @@ def _item(answer: Answer, listing: Listing, places: dict[int, int], row: int) ->
             item["kept"] = round(kept, 2)
     if ranking is not None and ranking.ranks[row]:
         item["rank"], item["score"] = int(ranking.ranks[row]), float(ranking.scores[row])
+        item["shown"] = item_score(ranking, row)
         if len(table) <= LISTED_IN_FULL and (better := ranking.dominated_by[row]):
             names = [f"Item {n}" if answer.numbered else answer.short(n) for n in better[:3]]
             item["beaten"] = listed(names, 3, len(better))

@@ -6,6 +6,7 @@ import numpy as np
 
 from ifsclust.algebra import Weights
 from ifsclust.errors import InputError
+from ifsclust.report.names import shortened
 from ifsclust.report.plots.data import Result, Scene, partition_of
 from ifsclust.report.plots.style import (
     FAINT,
@@ -19,7 +20,6 @@ from ifsclust.report.plots.style import (
     legend,
     name_rows,
     name_ticks,
-    shortened,
     styled,
     width_of,
 )

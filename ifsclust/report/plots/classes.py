@@ -6,8 +6,9 @@ import numpy as np
 
 from ifsclust.criteria.conditions.condition import Subject
 from ifsclust.criteria.scaling import known_cells
+from ifsclust.report.names import shortened
 from ifsclust.report.plots.data import Line, Scene
-from ifsclust.report.plots.style import FIXED, MUTED, SMALL, literal, shortened
+from ifsclust.report.plots.style import FIXED, MUTED, SMALL, literal
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

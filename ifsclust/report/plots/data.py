@@ -17,7 +17,7 @@ from ifsclust.decision.classes.boundaries import Classes
 from ifsclust.decision.group_summary import usual_figures
 from ifsclust.decision.grouping import Grouping
 from ifsclust.errors import InputError
-from ifsclust.report.plots.style import shortened
+from ifsclust.report.names import shortened
 from ifsclust.table import DecisionTable
 from ifsclust.text.labels import Cols, find_column, split_names
 from ifsclust.values import Floats, Ints

@@ -8,6 +8,7 @@ from ifsclust.clustering.pairwise.tree import Tree
 from ifsclust.clustering.validation.choose_count import CountChoice
 from ifsclust.decision.grouping import Grouping
 from ifsclust.errors import InputError
+from ifsclust.report.findings.grouping import INDEX_NAMES
 from ifsclust.report.plots.data import Result, Scene, partition_of
 from ifsclust.report.plots.style import (
     FAINT,
@@ -32,12 +33,6 @@ NO_TREE = "Only a tree method has a dendrogram. Use --method hierarchical or equ
 NO_OBJECTIVE = "A tree method does not iterate, so it has no objective curve. Plot its dendrogram."
 NO_CHOICE = "The indices are plotted only when c is chosen. Give --c auto, or a range such as 2..8."
 
-INDEX_NAMES = {
-    "modified_partition_coefficient": "modified coefficient",
-    "silhouette": "silhouette",
-    "xie_beni": "Xie-Beni",
-    "icl_gain": "likelihood",
-}
 MOST_LEAVES = 40
 _ROUND_COUNTS = (1, 2, 3, 5, 7, 10, 15, 20, 30, 50, 100, 200, 500, 1000)
 _INDEX_STYLES = ((INK, "-", "o"), (MUTED, "--", "s"), (UNGROUPED, ":", "^"))

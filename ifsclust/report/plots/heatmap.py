@@ -12,6 +12,7 @@ from ifsclust.clustering.partition import Partition
 from ifsclust.criteria.kinds.number import short_number
 from ifsclust.decision.grouping import Grouping
 from ifsclust.errors import InputError
+from ifsclust.report.names import shortened_apart
 from ifsclust.report.plots.data import Result, Scene
 from ifsclust.report.plots.style import (
     INK,
@@ -23,7 +24,6 @@ from ifsclust.report.plots.style import (
     height_for,
     ink_on,
     name_ticks,
-    shortened_apart,
     styled,
 )
 from ifsclust.values import Floats

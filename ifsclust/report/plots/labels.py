@@ -11,7 +11,8 @@ from matplotlib.text import Annotation
 from matplotlib.transforms import IdentityTransform
 from mpl_toolkits.mplot3d.proj3d import proj_transform
 
-from ifsclust.report.plots.style import FIXED, INK, MUTED, SMALL, literal, shortened_apart
+from ifsclust.report.names import shortened_apart
+from ifsclust.report.plots.style import FIXED, INK, MUTED, SMALL, literal
 from ifsclust.values import Bools, Floats
 
 _SIDES = np.array([(1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (-1, 1), (1, -1), (-1, -1)])

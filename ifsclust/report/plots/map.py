@@ -7,6 +7,7 @@ import numpy as np
 
 from ifsclust.criteria.kinds import kind_of
 from ifsclust.errors import InputError, counted
+from ifsclust.report.names import shortened
 from ifsclust.report.plots.classes import class_axes, defining, draw_thresholds
 from ifsclust.report.plots.data import Line, Result, Scene, at_most
 from ifsclust.report.plots.style import (
@@ -20,7 +21,6 @@ from ifsclust.report.plots.style import (
     ink_on,
     name_ticks,
     set_height,
-    shortened,
     styled,
     width_of,
 )

@@ -14,6 +14,7 @@ from ifsclust.clustering.partition import Partition
 from ifsclust.criteria.criterion import Criterion
 from ifsclust.decision.grouping import Grouping
 from ifsclust.errors import InputError
+from ifsclust.report.names import shortened
 from ifsclust.report.plots.data import Result, Scene, at_most
 from ifsclust.report.plots.map import draw_groups
 from ifsclust.report.plots.style import (
@@ -27,7 +28,6 @@ from ifsclust.report.plots.style import (
     group_marker,
     legend,
     name_ticks,
-    shortened,
     styled,
 )
 from ifsclust.text.labels import Cols

@@ -6,6 +6,7 @@ import attrs
 import numpy as np
 
 from ifsclust.criteria.kinds import kind_of
+from ifsclust.report.names import shortened
 from ifsclust.report.plots.data import Result, Scene
 from ifsclust.report.plots.heatmap import heat_map
 from ifsclust.report.plots.style import (
@@ -21,7 +22,6 @@ from ifsclust.report.plots.style import (
     literal,
     name_rows,
     name_ticks,
-    shortened,
     styled,
 )
 from ifsclust.text.labels import Cols

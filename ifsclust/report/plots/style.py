@@ -1,14 +1,11 @@
 """The plots' style: colors, markers, axes, and text that is shown as it was typed."""
 
-from collections import Counter
 from collections.abc import Sequence
 from functools import cache
-from itertools import pairwise
-from os.path import commonprefix
 from typing import TYPE_CHECKING, Any
 
-from ifsclust.algebra.display import text_width
 from ifsclust.errors import InputError
+from ifsclust.report.names import shortened, shortened_apart
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -80,39 +77,6 @@ def width_of(ax: "Axes") -> float:
 def height_for(rows: int) -> float:
     """Inches for a plot with a line for each row."""
     return max(1.1 + _ROW_HEIGHT * rows, 2.2)
-
-
-def shortened(name: str, most: int = 26) -> str:
-    """A printable name of at most this width. It loses its middle, since ends tell names apart."""
-    from ifsclust.report.text.terminal import printable
-
-    text = printable(name if len(name) <= 2 * most else name[:most] + name[-most:])
-    if len(name) <= 2 * most and text_width(text) <= most:
-        return text
-    keep = (most - 1) * len(text) // text_width(text)
-    return f"{text[: keep - keep // 3]}…{text[len(text) - keep // 3 :]}"
-
-
-def shortened_apart(names: Sequence[str], most: int = 26) -> list[str]:
-    """As `shortened`, but names that would then look alike keep the part in which they differ."""
-    alike: dict[str, list[str]] = {}
-    for name in sorted(set(names)):
-        alike.setdefault(shortened(name, most), []).append(name)
-    short: dict[str, str] = {}
-    for text, group in alike.items():
-        shared = [0, *(len(commonprefix(pair)) for pair in pairwise(group)), 0]  # noqa: RUF071
-        for at, name in enumerate(group):
-            # Start at the word in which the name parts from those next to it in sorted order.
-            parting = max(shared[at : at + 2])
-            start = max(name.rfind(" ", 0, parting) + 1, parting - most // 8)
-            head = text[: most // 4] + "…" if start else ""
-            short[name] = head + shortened(name[start:], most - len(head))
-    taken: Counter[str] = Counter()
-    for name, text in short.items():
-        taken[text] += 1
-        if taken[text] > 1:
-            short[name] = f"{text} ({taken[text]})"
-    return [short[name] for name in names]
 
 
 def literal(text: "Text") -> "Text":

@@ -5,7 +5,7 @@ from functools import partial
 
 from ifsclust.io.worksheet import Worksheet
 from ifsclust.report.answer import Answer
-from ifsclust.report.findings import public_findings
+from ifsclust.report.findings.result import public_findings
 from ifsclust.report.listing import MOST_ITEMS, why_fixed
 from ifsclust.report.workbook.answer import write_answer
 from ifsclust.report.workbook.marks import write_marks

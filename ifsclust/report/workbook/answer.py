@@ -8,11 +8,12 @@ from ifsclust.criteria.kinds import kind_of
 from ifsclust.criteria.scaling import blanks
 from ifsclust.errors import counted
 from ifsclust.io.worksheet import Worksheet
-from ifsclust.report import sentences
 from ifsclust.report.answer import NAME_WIDTH, Answer
-from ifsclust.report.findings import Finding
+from ifsclust.report.finding import Finding
+from ifsclust.report.findings.groups import headline
 from ifsclust.report.listing import Column, Listing, decimals, why_fixed
-from ifsclust.report.plots.style import shortened
+from ifsclust.report.names import shortened
+from ifsclust.report.points import sole_amount
 from ifsclust.report.workbook.layout import (
     ASIDE,
     CENTER,
@@ -40,20 +41,21 @@ def write_answer(
     names = len(fields) + 1
     fields += name_fields(answer, rows)
     score = len(fields)
-    if ranking is not None:
+    # An amount that alone decides is shown once, as the criterion.
+    scored = ranking is not None and sole_amount(ranking) is None
+    if ranking is not None and scored:
         scale, style = (100, POINTS) if ranking.method == "points" else (1, VALUE)
         fields.append(Field("Score", (scale * ranking.scores[rows]).tolist(), style))
     fields += [*_belonging(answer, rows), *map(_criterion, listing.columns)]
     fields += [Field(each.name, each.gather(rows).to_list(), {}) for each in answer.described]
 
     page = Layout(sheet, [max(fields[0].width, 10), *(field.width for field in fields[1:])])
-    headline = sentences.headline(answer)
-    page.paragraph(f"{title}: {headline}" if title else headline, **TITLE)
+    page.paragraph(f"{title}: {headline(answer)}" if title else headline(answer), **TITLE)
     for finding in (each for each in found if each.section == "answer"):
         page.lines(finding.label, finding.first(3))
     page.paragraph(" ".join(_asides(answer, found, listing)), **ASIDE)
     page.table(fields, names)
-    if ranking is not None:
+    if scored:
         page.color_scale(score, len(rows))
 
 

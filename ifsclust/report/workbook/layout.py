@@ -10,15 +10,8 @@ from ifsclust.algebra.display import text_width
 from ifsclust.io.worksheet import Formula, Worksheet
 from ifsclust.report.answer import NAME_WIDTH, SENTENCE_WIDTH, Answer
 from ifsclust.report.listing import JUDGED
-from ifsclust.report.plots.style import (
-    FAINT,
-    INK,
-    MUTED,
-    group_color,
-    ink_on,
-    shortened,
-    shortened_apart,
-)
+from ifsclust.report.names import shortened, shortened_apart
+from ifsclust.report.plots.style import FAINT, INK, MUTED, group_color, ink_on
 from ifsclust.values import Ints
 
 Style = dict[str, Any]

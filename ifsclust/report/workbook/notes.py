@@ -3,9 +3,9 @@
 from ifsclust.decision.grouping import Grouping
 from ifsclust.errors import counted
 from ifsclust.io.worksheet import Worksheet
-from ifsclust.report import sentences
 from ifsclust.report.answer import Answer
-from ifsclust.report.findings import Finding
+from ifsclust.report.finding import Finding
+from ifsclust.report.findings.groups import traits
 from ifsclust.report.page.provenance import facts
 from ifsclust.report.workbook.layout import TITLE, Layout
 
@@ -35,4 +35,4 @@ def _group(answer: Answer, grouping: Grouping, k: int) -> list[str]:
     head = f"{group.label}: {counted(group.size, 'item')}"
     if group.size > 1 and group.typical is not None:
         head += f", most typical {answer.name(group.typical)}"
-    return [head, *map(str, group.traits), *sentences.mostly(answer.mostly(group))]
+    return [head, *traits(answer, group)]

@@ -9,10 +9,10 @@ from ifsclust.errors import counted
 from ifsclust.io.worksheet import Formula, Worksheet
 from ifsclust.ranking.result import Ranking
 from ifsclust.report.answer import NAME_WIDTH, Answer
+from ifsclust.report.formulas import rules
 from ifsclust.report.listing import MOST_CELLS, WeightedSum
-from ifsclust.report.plots.style import shortened
+from ifsclust.report.names import shortened
 from ifsclust.report.points import estimate_key
-from ifsclust.report.ranking_sentences import formulas
 from ifsclust.report.workbook.layout import (
     ASIDE,
     CENTER,
@@ -161,4 +161,4 @@ def _valuation(ranking: Ranking, card: WeightedSum) -> Iterator[str]:
     yield "Each cell x has a value from 0 to 1. A score out of 100 adds up share times value."
     if not card.known.all():
         yield estimate_key(ranking)
-    yield from formulas(ranking.scorecard.functions[j] for j in card.places)
+    yield from rules(ranking.scorecard.functions[j] for j in card.places)

@@ -40,7 +40,8 @@ function fact(label, ...content) {
 function place(at) {
   const { rank, score } = state.standings[at];
   const among = (state.moved ? items.length : data.total).toLocaleString("en");
-  return rank ? `${rank} of ${among}, score ${scoreText(score)}` : "none";
+  if (!rank) return "none";
+  return data.soleAmount ? `${rank} of ${among}` : `${rank} of ${among}, score ${scoreText(score)}`;
 }
 
 function memberships(at) {
@@ -92,7 +93,8 @@ function compare(pair) {
   let title = `${first.name} and ${second.name}`;
   if (ranked) {
     const tied = state.standings[a].rank === state.standings[b].rank;
-    title = tied ? `${title} tie` : `${first.name} leads ${second.name} by ${margin(a, b)}`;
+    const how = data.soleAmount ? `on ${data.soleAmount}` : `by ${margin(a, b)}`;
+    title = tied ? `${title} tie` : `${first.name} leads ${second.name} ${how}`;
   }
   const headings = ["Criterion", first.name, second.name];
   const cells = (j) => [criteria[j].name, first.cells[j], second.cells[j]];

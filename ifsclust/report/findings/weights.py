@@ -1,4 +1,4 @@
-"""What `weights` says of a table or of a committee's judgments, as text and as JSON values."""
+"""What `weights` says of a table or of a committee's judgments, as findings and as JSON values."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -6,7 +6,6 @@ from typing import Any, Self
 
 import attrs
 import numpy as np
-from rich.console import Group, RenderableType
 
 from ifsclust.algebra import Weights
 from ifsclust.criteria.kinds import kind_of
@@ -17,16 +16,13 @@ from ifsclust.judgments.pairwise import Pairwise
 from ifsclust.ranking.methods import are_first
 from ifsclust.ranking.rank import rank
 from ifsclust.ranking.weighting import Weighting, constant_warning
-from ifsclust.report import weight_sentences
-from ifsclust.report.text import terminal
-from ifsclust.report.text.findings import closing
-from ifsclust.report.text.terminal import plain, under
+from ifsclust.report.finding import Finding, Table, heading, tabled
+from ifsclust.report.findings.committee import agreement, consistency
+from ifsclust.report.findings.table import of_table, warnings
+from ifsclust.report.points import out_of_100, percent
 from ifsclust.table import DecisionTable
 
-_AUTO = (
-    "Ratings weigh 1 - entropy, and any other criterion as much as the mean rating: half of that "
-    "if it has two values, and less if it is mostly blank."
-)
+_TITLES = {"auto": "Automatic weights", "critic": "CRITIC weights"}
 _MEMBERS_SHOWN = 6
 
 
@@ -54,48 +50,41 @@ class WeightsReport:
             # Weights can be shown for a table that cannot be ranked yet.
             with suppress(InputError):
                 winners = rank(table, weights=judgments).member_winners
-        warnings = [*weighting.warnings, *constant_warning(table, weighting.weights)]
+        warned = [*weighting.warnings, *constant_warning(table, weighting.weights)]
         return cls(
-            weighting.name, weighting.weights, warnings, table.notes, table, judgments, winners
+            weighting.name, weighting.weights, warned, table.notes, table, judgments, winners
         )
 
     @classmethod
     def of_judgments(cls, judgments: Judgments) -> Self:
-        weights, warnings, winners = judgments.weights(), judgments.warnings(), {}
+        weights, warned, winners = judgments.weights(), judgments.warnings(), {}
         if judgments.uncompared:
-            warnings.append(f"The items are not compared on {listed(judgments.uncompared)}.")
+            warned.append(f"The items are not compared on {listed(judgments.uncompared)}.")
         elif judgments.items:
             for member in judgments.by_member:
                 scores = judgments.of_member(member).scores()
                 winners[member] = np.array(scores.names)[are_first(scores.values)].tolist()
-        return cls("judgments", weights, warnings, judgments.notes, None, judgments, winners)
+        return cls("judgments", weights, warned, judgments.notes, None, judgments, winners)
 
-    def text(self) -> RenderableType:
-        table, judged = self.table, self.judgments
+    def findings(self) -> Iterator[Finding]:
+        table, judged, warned = self.table, self.judgments, self.warnings
         if table is None:
             assert judged is not None
-            title, columns = "Weights from judgments", _judged_columns(judged)
-            if any(isinstance(part, Pairwise) for part in judged.parts):
-                title += f" ({judged.priority})"
+            yield heading("Weights from judgments")
+            yield _judged_weights(judged)
         else:
-            name = "CRITIC" if self.weighting == "critic" else self.weighting.capitalize()
-            title, columns = f"{name} weights", self._table_columns(table)
-        words = sum(header in ("Criterion", "Kind", "Category") for header, _ in columns)
-        headers, cells = zip(*columns, strict=True)
-        align = "l" * words + "r" * (len(columns) - words)
-        body = terminal.table(headers, zip(*cells, strict=True), align)
-        said = [] if judged is None else list(self._on_judgments(judged))
-        parts: list[RenderableType] = [plain(title, "bold"), body]
-        if said:
-            parts += ["", terminal.labelled(said)]
-        # The judgments' own warnings would only repeat the lines on consistency.
-        repeated = [] if judged is None else judged.warnings()
-        warnings = [each for each in self.warnings if each not in repeated]
-        if table is None:
-            return Group(*parts, *(plain(f"Warning: {each}") for each in warnings))
-        all_rated = all(kind_of(criterion).rated for criterion in table.criteria)
-        lines = [_AUTO] if self.weighting == "auto" and not all_rated else []
-        return Group(*parts, *closing(table, warnings, lines))
+            yield heading(_TITLES.get(self.weighting, f"{self.weighting.capitalize()} weights"))
+            yield self._table_weights(table)
+        if judged is not None:
+            if best := sorted(_scores(judged).items(), key=lambda pair: -pair[1]):
+                scores = listed([f"{name} {out_of_100(score)}" for name, score in best], 25)
+                yield Finding("answer", "Scores", [f"{scores} (the items share 100 points)"])
+            yield Finding("check", "Consistency", consistency(judged))
+            yield Finding("check", "Members", agreement(judged, self.winners))
+            # The judgments' own warnings would only repeat the lines on consistency.
+            repeated = judged.warnings()
+            warned = [each for each in warned if each not in repeated]
+        yield from [warnings(warned)] if table is None else of_table(table, warned)
 
     def to_dict(self) -> dict[str, Any]:
         """What `weights --json` prints."""
@@ -128,39 +117,41 @@ class WeightsReport:
             "scores": _scores(judged) or None,
         }
 
-    def _table_columns(self, table: DecisionTable) -> list[tuple[str, list[str]]]:
-        assert self.weights.entropies is not None
-        # Under auto, only the entropy of a rating affects a weight, so no other is shown.
-        entropies = [
-            f"{entropy:.4f}" if self.weighting != "auto" or kind_of(criterion).rated else ""
-            for criterion, entropy in zip(table.criteria, self.weights.entropies, strict=True)
+    def _table_weights(self, table: DecisionTable) -> Finding:
+        entropies = self.weights.entropies
+        assert entropies is not None
+        columns = [
+            ["Criterion", *(criterion.name for criterion in table.criteria)],
+            ["Weight", *map(percent, self.weights)],
         ]
-        return [
-            ("Criterion", [criterion.name for criterion in table.criteria]),
-            ("Kind", [criterion.kind for criterion in table.criteria]),
-            ("Entropy", entropies),
-            ("Weight", [f"{weight:.4f}" for weight in self.weights]),
-        ]
+        rated = [kind_of(criterion).rated for criterion in table.criteria]
+        notes = []
+        if self.weighting in ("entropy", "shannon"):
+            columns.append(["Entropy", *(f"{entropy:.4f}" for entropy in entropies)])
+        elif self.weighting == "auto" and any(rated):
+            shown = zip(entropies, rated, strict=True)
+            columns.append(["Undecided", *(percent(x) if counts else "" for x, counts in shown)])
+            notes.append("The more undecided a criterion's ratings are, the less it weighs.")
+        if self.weighting == "auto" and not all(rated):
+            others = "other " if any(rated) else ""
+            notes.append(
+                f"All {others}criteria get an average weight. One with only two values gets half "
+                "of that, and one that is mostly blank gets less."
+            )
+        return tabled(Table(columns, "lr"), *notes)
 
-    def _on_judgments(self, judged: Judgments) -> Iterator[tuple[str, str]]:
-        say = weight_sentences
-        best = sorted(_scores(judged).items(), key=lambda pair: -pair[1])
-        if best:
-            yield "Scores", listed([f"{name} {score:.3f}" for name, score in best], 25)
-        yield from under("Consistency", say.consistency(judged))
-        yield from under("Members", say.agreement(judged) + say.member_winners(self.winners))
 
-
-def _judged_columns(judged: Judgments) -> list[tuple[str, list[str]]]:
-    columns = [("Criterion", list(judged.criteria))]
+def _judged_weights(judged: Judgments) -> Finding:
+    columns = [["Criterion", *judged.criteria]]
     if any(judged.categories.values()):
-        columns.append(("Category", list(judged.categories.values())))
-    columns.append(("Weight", [f"{weight:.4f}" for weight in judged.weights()]))
+        columns.append(["Category", *judged.categories.values()])
+    keys = len(columns)
+    columns.append(["Weight", *map(percent, judged.weights())])
     if np.ptp(ranges := judged.ranges(), axis=0).any():
-        columns.append(("With hesitancy", [f"{low:.3f} to {high:.3f}" for low, high in ranges.T]))
+        columns.append(["Could be", *(f"{percent(a)} to {percent(b)}" for a, b in ranges.T)])
     if len(judged.by_member) <= _MEMBERS_SHOWN:
-        columns += [(name, [f"{w:.3f}" for w in own]) for name, own in judged.by_member.items()]
-    return columns
+        columns += [[name, *map(percent, own)] for name, own in judged.by_member.items()]
+    return tabled(Table(columns, "l" * keys + "r", keys))
 
 
 def _scores(judged: Judgments) -> dict[str, float]:
