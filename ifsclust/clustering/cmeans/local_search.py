@@ -25,6 +25,9 @@ _SMALL_JOB = 200_000
 # Up to this many rows x groups, several starts are faster as one batch than one by one.
 _TINY_JOB = 8_000
 _RESTARTS_IN_BATCH, _RESTARTS_ONE_BY_ONE = 10, 6
+# A batch gets this many updates before each halving. If the user asks for an m near 1, J falls in
+# irregular jumps, so a start needs the longer round to show its worth.
+_SHORT_ROUND, _LONG_ROUND, _NEARLY_HARD = 3, 12, 1.3
 # The cost of dropping a center is estimated before the other centers move to take over its items,
 # so it may be this many times too high.
 _OVERSTATED = 4
@@ -81,8 +84,8 @@ def _better(
     A fuzzy run is given up once it cannot hope to lower the best J by more than `slight`.
     """
     if starts and _can_race(best, sample):
-        # The J of k-means falls in irregular jumps, so a start needs longer to show its worth.
-        updates = 8 if settings.m == 1 else 3
+        is_nearly_hard = settings.m != "auto" and settings.m < _NEARLY_HARD
+        updates = _LONG_ROUND if is_nearly_hard else _SHORT_ROUND
         centers, objective = _race(starts, best.prototypes.m, sample.whole, updates)
         starts = [centers] if beats(objective, best) else []
 
