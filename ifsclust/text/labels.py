@@ -31,8 +31,8 @@ _PLAIN_FORMS = {
 # Subscripts, and the Greek letters of equation editors and keyboards, fold as plain ones.
 _FOLDED_FORMS = _PLAIN_FORMS | {c: unicodedata.normalize("NFKC", c) for c in "₀₁₂₃₄₅₆₇₈₉µ𝜇𝜈𝜋𝜐𝛾"}
 _FOLDING = str.maketrans(_FOLDED_FORMS)
-# Python folds this many cells in the time that polars takes to prepare its patterns.
-_FEW_CELLS = 200
+# Python handles this many cells in the time that polars takes to start on a text operation.
+FEW_CELLS = 200
 # `re` and polars each have their own way to write the edge of an ASCII word.
 _JOINERS = r"{edge}-{edge}|[\s_]+"
 
@@ -75,7 +75,7 @@ def fold(text: str) -> str:
 
 def folded(text: Text) -> Text:
     """`fold` for a column of cells."""
-    if isinstance(text, pl.Series) and len(text) <= _FEW_CELLS:
+    if isinstance(text, pl.Series) and len(text) <= FEW_CELLS:
         return pl.Series(text.name, [cell and fold(cell) for cell in text.to_list()], pl.String)
     plain = text.str.replace_many(list(_FOLDED_FORMS), list(_FOLDED_FORMS.values()))
     lower = plain.str.normalize("NFC").str.to_lowercase().str.strip_chars()

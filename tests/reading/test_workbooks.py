@@ -223,3 +223,21 @@ def test_a_far_cell_is_found_whatever_size_the_sheet_declares(far):
 def test_a_number_keeps_every_digit(value):
     stored = float(f"{value:.16G}")
     assert read(workbook({"S": [["x"], [value], [2]]})).columns[0].tolist() == [stored, 2]
+
+
+def test_experts_sheets_with_the_items_in_another_order_or_place_are_read_by_their_own_labels():
+    sheets = {
+        "E1": [["item", "x", "y"], ["a", 1, 2], ["b", 3, 4]],
+        "E2": [["item", "x", "y"], ["a", 3, 4], ["b", 5, 6]],
+        "E3": [["item", "x", "y"], ["b", 7, 8], ["a", 5, 6]],
+        "E4": [["item", "y", "x"], ["b", 10, 9], ["a", 8, 7]],
+    }
+    assert cells(read(workbook(sheets), expert="sheets")) == {"x": [4, 6], "y": [5, 7]}
+
+
+def test_a_numbered_heading_names_its_category_by_its_words():
+    raw = b"Ref,Criterion,Weight,A,B\n"
+    raw += b"1,Technical,60%,,\n1.1,Features,50%,5,4\n1.2,Security,50%,3,4\n"
+    raw += b"2,Commercial,40%,,\n2.1,Value,75%,2,4\n2.2,Terms,25%,4,2\n"
+    categories = [criterion.category for criterion in read(raw).criteria]
+    assert categories == ["Technical", "Technical", "Commercial", "Commercial"]

@@ -7,7 +7,7 @@ from ifsclust.criteria.kinds.number import CURRENCY, MULTIPLES, parse_numbers
 from ifsclust.criteria.kinds.text import Vocabulary
 from ifsclust.text.labels import folded, tidy
 
-# Each unit in the smallest of its family. Sellers count 1,000 GB to the TB.
+# The size of each unit, in the smallest unit of its family. Sellers count 1,000 GB to the TB.
 _FAMILIES = (
     {"kb": 1, "mb": 1e3, "gb": 1e6, "tb": 1e9},
     {"kbps": 1, "mbps": 1e3, "gbps": 1e6},
@@ -23,8 +23,8 @@ _FAMILIES = (
     {"month": 1, "months": 1, "year": 12, "years": 12, "yr": 12, "yrs": 12},
 )
 _DIGITS = r"-?(?:[0-9]{1,3}(?: [0-9]{3})+\b|[0-9]+)(?:[.,'][0-9]+)*"
-# After a currency, a word that stands apart, as in "$80 each", is no unit. `more` shows that the
-# amount goes on, as in "1-2 weeks" or "1h 30min".
+# The group `gap` is a space before the unit. After money, as in "$80 each", such a word is no unit.
+# The group `more` matches if a second number follows, as in "1-2 weeks" or "1h 30min".
 _AMOUNT = (
     rf"(?:^|\s|[~≈<>])(?P<money>{CURRENCY})? ?(?P<digits>{_DIGITS})(?P<gap> )?"
     r"(?P<unit>\pL+|[%€$£])?(?P<more> ?(?:[-–~:]|to )? ?[0-9])?"
@@ -34,6 +34,7 @@ NUMBERED_WORD = r"^([0-9]{1,2}) ?[-–=:.(] ?(\pL[^()]*)\)?$|^(\pL[^()]*) \(([0-
 
 
 def starts_with_amounts(cells: pl.Series) -> bool:
+    """Whether most cells begin with a number and go on with text, as "128GB SSD" does."""
     sample = cells.head(100).cast(pl.String).drop_nulls()
     return 2 * sample.str.contains(rf"^{CURRENCY}? ?[0-9][0-9.,]* ?[\pL(]").sum() > len(sample)
 
@@ -59,11 +60,13 @@ def first_amounts(cells: pl.Series, decimal: str, unit: str = "") -> pl.Series:
     numbers = parse_numbers(digits, decimal)[0]
 
     def times(factors: pl.Series) -> pl.Series:
+        """The digits, multiplied wherever a factor is given."""
         values = pl.Series(np.round(numbers * factors.to_numpy(), 9)).cast(pl.String)
         converted = values.str.replace(".", decimal, literal=True)
         return converted.zip_with((factors != 1).fill_null(False), digits)
 
-    # Beside 12000, 15k is 15000. Beside 12, it is more likely that the k was left off.
+    # In a column that also holds 12000, 15k means 15000. If the column holds 12 instead, the k was
+    # probably left off there, so k is kept as the unit.
     if (pl.Series(numbers).filter(found & typed.is_null()) >= 1_000).any():
         metres = (typed == "m") & parts["money"].is_null()
         factors = typed.set(metres, None).str.to_lowercase().replace_strict(MULTIPLES, default=None)

@@ -55,7 +55,7 @@ def build(sheet: Sheet, reading: Reading, options: ReadOptions) -> dict[str, Any
         return text.scatter(np.flatnonzero(vocabulary.blank(text)), None)
 
     named = item_names(sheet, having("items"))
-    names = named
+    names = named  # An item without a name is called by its row's number.
     if names is None or names.has_nulls():
         numbered = pl.int_range(1, sheet.cells.height + 1, eager=True).cast(pl.String)
         names = numbered if names is None else names.fill_null(numbered)
@@ -101,7 +101,7 @@ def build(sheet: Sheet, reading: Reading, options: ReadOptions) -> dict[str, Any
         typed_weights = next(map(cells_of, having("expert weights")), None)
         weights = dict(reading.expert_weights) or typed_weights
     raters = labels_of(cells_of(experts[0]))
-    # Whoever weighs the experts by their addresses needs to see those.
+    # Mail addresses are hidden, unless the user's weights name the experts by them.
     if "@" not in str(options.expert_weights or reading.expert_weights):
         raters = without_addresses(raters, "Expert")
         table["original"] = sheet.cells.with_columns(raters) if sheet.moved else sheet.cells
@@ -177,6 +177,7 @@ def _reason(field: Field) -> Reason:
 def _roles(
     sheet: Sheet, reading: Reading, parsed: dict[str, Parsed], vocabulary: Vocabulary
 ) -> tuple[Role, ...]:
+    """What became of each field, as `inspect` lists it."""
     places = {name: at for at, name in enumerate(sheet.cells.columns, 1)}
 
     def role_of(field: Field) -> Role:
@@ -196,7 +197,7 @@ def _roles(
 
 
 def _remedy(role: Role, cells: pl.Series) -> str:
-    """The option that would make a criterion of a column that was left out unasked."""
+    """The option that would make a column a criterion; "" if the user chose to leave it out."""
     if role.kind == "blank" or role.why.code in (Code.OPTION, Code.NOT_USED, Code.UNKNOWN):
         return ""
     if role.kind == "number" or starts_with_amounts(cells):
@@ -215,6 +216,6 @@ def _item_weights(sheet: Sheet, cells: pl.Series) -> Floats:
 
 
 def _highest(names: pl.Series, totals: pl.Series) -> tuple[str, ...]:
-    """The items that a table's own totals, such as 82 or 82/100, put first."""
+    """The items with the highest of the table's own totals, which are such as 82 or 82/100."""
     values = numbers_of(as_text(totals).str.replace(" ?/.*", ""))
     return tuple(names.filter(values == np.fmax.reduce(values)))

@@ -28,7 +28,7 @@ def panel_of(
 
     `weights` are the experts', as the user gave them or as a column of the sheet.
     """
-    # A merged cell labels the rows below it.
+    # A name in a merged cell stands only in its first row, so it is copied down.
     items, raters = (cells.forward_fill() for cells in labels)
     for cells in items, raters:
         if cells.has_nulls():
@@ -61,7 +61,7 @@ def _from_column(sheet: Sheet, cells: pl.Series, expert_of: Ints) -> list[str]:
 
 
 def merge_notes(panel: Panel, names: pl.Series, merged: Sequence[Floats]) -> Iterator[str]:
-    """What was merged, and the two slips that merging would hide."""
+    """Notes on what was merged, on missing rows, and on facts that differ between the experts."""
     yield (
         f"Merged the ratings of {counted(len(panel.experts), 'expert')} ({listed(panel.experts)}) "
         f"on {counted(len(names), 'item')}, by {panel.merge}."

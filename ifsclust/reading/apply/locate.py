@@ -12,13 +12,14 @@ from ifsclust.criteria.kinds.text import as_text
 from ifsclust.errors import InputError
 from ifsclust.reading.formats.grid import Grid, column_letters, column_number
 from ifsclust.reading.record import ANY, EMPTY_LINE, NO_LABEL, Block, Line
-from ifsclust.text.labels import SPACES, fold, folded
+from ifsclust.text.labels import FEW_CELLS, SPACES, fold, folded
 from ifsclust.values import Bools, Ints
 
 ROWS, COLUMNS = 0, 1
-# A line is found by what it has in the lines that cross it and have one of these roles.
+# Lines with these roles hold the labels of the lines that cross them. For example, the column of
+# items labels the rows.
 LABELLING = ("items", "criteria", "experts", "categories", "labels")
-_OPEN = 2**31
+_OPEN = 2**31  # The number of a side that runs to the edge of the sheet.
 
 
 class Area(NamedTuple):
@@ -89,6 +90,9 @@ def line_text(grid: Grid, axis: int, at: int) -> pl.Series:
         text = pl.Series(grid.cells.row(at), dtype=pl.String)
     else:
         text = pl.concat([as_text(cells) for cells in grid.cells[at]])
+    if len(text) <= FEW_CELLS:
+        cells = (cell and " ".join(cell.strip(SPACES).split()) for cell in text.to_list())
+        return pl.Series(text.name, [cell or None for cell in cells], pl.String)
     text = text.str.strip_chars(SPACES).str.replace_all(r"\s+", " ")
     return text.replace("", None) if (text == "").any() else text
 
@@ -136,13 +140,16 @@ def locate(sheet: Grid, block: Block) -> Located:
 
 
 def _shift(grid: Grid, top: int, first_cell: str) -> int:
-    """How far a block has moved down: to the nearest row that starts with its first cell."""
+    """How many rows a block has moved down since the reading was saved.
+
+    It now begins in the row nearest to `top` whose first text is `first_cell`.
+    """
     if not first_cell or grid.cells.is_empty() or grid.headers is not None:
         return 0
+    for at in np.flatnonzero(grid.rows == top).tolist():
+        if fold(next(filter(None, grid.cells.row(at)), "")) == fold(first_cell):
+            return 0
     firsts = grid.cells.select(pl.coalesce(pl.all())).to_series()
-    at = int(grid.rows.searchsorted(top))
-    if at < len(firsts) and grid.rows[at] == top and fold(firsts[at]) == fold(first_cell):
-        return 0
     rows = grid.rows[(folded(firsts) == fold(first_cell)).fill_null(False).to_numpy()]
     return int(rows[np.abs(rows - top).argmin()]) - top if len(rows) else 0
 
@@ -167,7 +174,8 @@ def _with_roles(grid: Grid, block: Block, shift: int) -> Located:
     rows = _by_position(block.rows, grid.rows, shift)
     columns = _by_position(block.columns, grid.columns, 0)
     found = Located(block, grid, (rows, columns))
-    # The header's rows have positions. They label the columns, and some of those label the rows.
+    # The header rows are given by position, and their labels find the columns. Only then are the
+    # columns of labels known, by which the other rows are found.
     for axis, lines in (COLUMNS, block.columns), (ROWS, block.rows):
         if keyed := [line for line in lines if position_of(line.key) is None]:
             for at, line in _by_label(keyed, label_lines(found, axis)):
@@ -190,6 +198,7 @@ def position_of(key: str) -> tuple[int, int] | None:
 
 
 def _by_position(lines: Sequence[Line], numbers: Ints, shift: int) -> dict[int, Line]:
+    """By its index, each line whose key is a position. A negative one counts from the end."""
     found = {}
     for line in lines:
         if position := position_of(line.key):
@@ -204,11 +213,13 @@ def _by_label(lines: Sequence[Line], labels: Sequence[pl.Series]) -> Iterator[tu
     """Each line that a key finds: first by whole labels, and then by patterns."""
     exact = {fold(line.key): line for line in lines if ANY not in line.key}
     for text in map(folded, labels):
-        for at in text.is_in(list(exact)).arg_true():
-            yield at, exact[text[at]]
-    for line in lines:
-        before, wildcard, after = map(pl.escape_regex, line.key.partition(ANY))
-        for text in labels if wildcard else ():
+        if len(text) <= FEW_CELLS:
+            yield from ((at, exact[key]) for at, key in enumerate(text.to_list()) if key in exact)
+        else:
+            yield from ((at, exact[text[at]]) for at in text.is_in(list(exact)).arg_true())
+    for line in (line for line in lines if ANY in line.key):
+        before, _, after = map(pl.escape_regex, line.key.partition(ANY))
+        for text in labels:
             matched = text.str.extract(f"(?i)^{before}(.+){after}$").str.strip_chars()
             for at in matched.is_not_null().arg_true():
                 item, criterion, expert = (

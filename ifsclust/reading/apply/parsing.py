@@ -42,11 +42,9 @@ class Parser:
         return criterion, seal(values)
 
     def _typed(self, field: Field, name: str, criterion: Criterion, known: bool) -> TypedColumn:
-        cells, plain, vocabulary = (
-            self.sheet.cells[name],
-            self.sheet.plain.get(name),
-            self.vocabulary,
-        )
+        """One of a field's columns, with the field's own terms or its form applied."""
+        cells, plain = self.sheet.cells[name], self.sheet.plain.get(name)
+        vocabulary = self.vocabulary
         if field.terms and field.kind == "number":
             numbers = {fold(word): f"{cell[0]:g}" for word, cell in field.terms}
             found = folded(as_text(cells)).replace_strict(numbers, default=None)
@@ -73,7 +71,7 @@ class Parser:
     def _from_parts(
         self, field: Field, columns: Sequence[TypedColumn], criterion: Criterion
     ) -> Parsed:
-        """A column for each part: mu, nu and perhaps pi, counts of votes, or amounts to add up."""
+        """Parse a field of several columns: mu, nu and perhaps pi, votes, or amounts to add up."""
         kind, cells = kind_of(criterion), [column.cells for column in columns]
         width = kind.width if isinstance(kind, Compound) else 0
         if not (field.is_sum or criterion.kind == "if" or len(columns) == width):
@@ -97,7 +95,7 @@ class Parser:
         mu, nu, *pi = numbers
         if (halves := np.isnan(mu) != np.isnan(nu)).any():
             raise self.sheet.fault(cells[:2], halves, "Give both mu and nu, or leave both blank.")
-        pairs = valid_pairs(columns[0], cells, mu, nu, pi[0] if pi else mu + np.nan)
+        pairs = valid_pairs(columns[0], cells, mu, nu, pi[0] if pi else np.full_like(mu, np.nan))
         direction = criterion.direction or (None if columns[0].known else "benefit")
         return attrs.evolve(criterion, direction=direction), pairs
 

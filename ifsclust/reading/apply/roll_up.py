@@ -1,4 +1,7 @@
-"""A list of transactions to a sheet with one row for each customer or product."""
+"""A list of transactions to a sheet with one row for each customer or product.
+
+Here a *line* is one row of the list, as a line of an invoice is.
+"""
 
 import operator
 from collections.abc import Iterator
@@ -24,7 +27,7 @@ _DATE_FORMATS = {
 
 
 def dates_of(cells: pl.Series, order: str) -> pl.Series:
-    """The day of each cell, with its parts in this order; null where it has none."""
+    """The date in each cell, or null. `order` is "ymd", "dmy" or "mdy"."""
     if cells.dtype.is_temporal():
         return cells.cast(pl.Date, strict=False)
     text = as_text(cells)
@@ -70,7 +73,8 @@ def rolled_up(sheet: Sheet, plan: RollUp, vocabulary: Vocabulary) -> Sheet:
         items = items.filter(~nameless)
     columns = [items["key"], items["len"], *(part.cells(items) for part in parts)]
     names = distinct([by, "Lines", *(part.header for part in parts)])
-    # How often a customer buys is told by the orders, so the lines would count it a second time.
+    # If the orders are counted, the number of lines is no criterion, since both measure how often a
+    # customer buys.
     counts_orders = any((f.name, f.rule) == (plan.orders, "distinct") for f in plan.columns)
     return Sheet(
         pl.DataFrame(dict(zip(names, columns, strict=True))),
@@ -90,7 +94,7 @@ def _column(sheet: Sheet, name: str) -> pl.Series:
 
 @attrs.frozen(eq=False)
 class _Part:
-    """One column of the lines: its `values`, of which an IF number has two, and their unit."""
+    """One field of the list, parsed. `values` holds one column, or two for IF numbers."""
 
     field: Field
     values: list[pl.Series]
@@ -100,6 +104,7 @@ class _Part:
     def of(
         cls, sheet: Sheet, plan: RollUp, field: Field, vocabulary: Vocabulary, key: str
     ) -> "_Part":
+        """Parse a field into columns named after `key`. One with `columns` is their product."""
         if field.columns:
             fields = (attrs.evolve(field, name=name, columns=()) for name in field.columns)
             factors = [cls.of(sheet, plan, each, vocabulary, key) for each in fields]
@@ -168,7 +173,7 @@ class _Part:
         numbers = first.round_sig_figs(14)
         if not self.unit:
             return numbers
-        # A last zero keeps 1.024 from looking like a thousand.
+        # 1.024 is written 1.0240, so that its point is not read as a thousands separator.
         text = as_text(numbers).str.replace(r"(\.[0-9]{3})$", "${1}0")
         text = text.str.replace(".", self.field.decimal, literal=True) + f" {self.unit}"
         # In a unit of two parts, such as "$ k", the currency goes before the number.

@@ -1,6 +1,7 @@
 """The table's own weights: by criterion, by category, by order, or as the most points."""
 
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 
 import numpy as np
 import polars as pl
@@ -17,7 +18,10 @@ from ifsclust.text.labels import fold
 
 
 def said_of(field: Field, cells: Mapping[str, str]) -> list[str]:
-    """What a line says of a field: under each of its columns, or else under its name."""
+    """A field's entries in a line such as the weights, whose `cells` are given by header.
+
+    That is the entry under the field's name, or else one under each of its columns.
+    """
     names = (field.name,) if field.is_sum or field.name in cells else field.headers
     return [cells[name] for name in names if name in cells]
 
@@ -25,7 +29,10 @@ def said_of(field: Field, cells: Mapping[str, str]) -> list[str]:
 def weights_rows(
     sheet: Sheet, reading: Reading, criteria: Mapping[str, Criterion], vocabulary: Vocabulary
 ) -> Iterator[WeightsRow]:
-    """A row for each line of weights. A weight that the reading states takes the sheet's place."""
+    """The table's weights, as one row for each expert who gives any, or else as a single row.
+
+    A weight that the reading states overrules the one in the sheet.
+    """
     lines = [trait for trait in sheet.traits if trait.role in ("weights", "order")]
     lines = lines or [trait for trait in sheet.traits if trait.role == "maxima"]
     experts = [field for field in reading.fields if field.role == "experts"]
@@ -37,9 +44,9 @@ def weights_rows(
         earlier = by_expert.get(expert, line)
         by_expert[expert] = Trait(line.role, expert, line.cells | earlier.cells)
     shared = by_expert.pop("", Trait("weights", "", {}))
-    for line in [each._replace(cells=shared.cells | each.cells) for each in by_expert.values()] or [
-        shared
-    ]:
+    # Weights that are no expert's fill the gaps in each expert's own.
+    completed = [each._replace(cells=shared.cells | each.cells) for each in by_expert.values()]
+    for line in completed or [shared]:
         own = {}
         for field in reading.criteria:
             parts = [x for x in said_of(field, line.cells) if fold(x) not in vocabulary.blanks]
@@ -52,7 +59,7 @@ def weights_rows(
 
 
 def _one_weight(criterion: Criterion, parts: list[str]) -> str:
-    """A pair of columns gives an IF weight."""
+    """One weight from the entries under a criterion's columns. Two entries make an IF number."""
     kind = kind_of(criterion)
     if isinstance(kind, Compound):
         return kind.as_weight(parts) or " ".join(parts)
@@ -70,13 +77,16 @@ def _centroids(places: dict[str, str]) -> dict[str, str]:
 def _within_categories(
     own: dict[str, str], sheet: Sheet, reading: Reading, criteria: Mapping[str, Criterion]
 ) -> dict[str, str]:
-    """Share out each category's weight by its criteria's, or evenly if they have none."""
+    """Divide each category's weight among its criteria, in proportion to their `own` weights.
+
+    If none of them has a weight, they get equal parts.
+    """
     typed, stated = sheet.trait("category weights"), dict(reading.category_weights)
     members: dict[str, list[str]] = {}
     outer, category = dict[str, str](), ""
     for field in reading.criteria:
         weight = "".join(said_of(field, typed)[:1])
-        # Where categories have no names, each starts at its weight.
+        # Where categories have no names, a new one begins at each category weight.
         category = criteria[field.name].category or (field.name if weight else category)
         if weight := str(stated.get(category, "")) or weight:
             outer.setdefault(category, weight)
@@ -92,6 +102,7 @@ def _within_categories(
     return {name: shares[name] for name in criteria if name in shares}
 
 
+@lru_cache(maxsize=2**10)
 def _fraction(text: str) -> float:
     number = float(numbers_of(pl.Series([text]))[0])
     return number / 100 if text.endswith("%") else number

@@ -74,6 +74,8 @@ def _form(code: str, from_1904: bool) -> str:
 
 def shown_text(text: pl.Series, forms: pl.Series) -> pl.Series:
     """Stored values as a spreadsheet shows them, but unrounded. A text cell has a null form."""
+    if forms.null_count() == len(forms):
+        return text
     untidy = (text.str.contains(_UNTIDY) & forms.is_not_null()).arg_true()
     if len(untidy):
         shortest = text.gather(untidy).cast(pl.Float64).cast(pl.String)

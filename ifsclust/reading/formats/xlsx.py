@@ -9,7 +9,7 @@ import posixpath
 import re
 import zipfile
 from collections.abc import Iterable, Iterator
-from functools import cache, cached_property
+from functools import cached_property, lru_cache
 from xml.etree.ElementTree import Element, XMLPullParser, fromstring
 
 import polars as pl
@@ -21,7 +21,6 @@ from ifsclust.reading.formats.xlsx_bulk import has_bulk, take_cells, take_string
 
 # Sizes of XML. A cell takes about 40 bytes.
 _MOST_BYTES_WITH_FORMULAS, _FEED_BYTES = 3_000_000, 2**16
-_column = cache(column_number)
 # By its key, the text of each shared formula and the address of the cell that holds it.
 Shared = dict[str, tuple[str, str]]
 
@@ -220,10 +219,11 @@ def _formula(element: Element, address: str, shared: Shared) -> str:
         return ""  # A formula is only evidence of what a line is, and the cell's value stands.
 
 
+@lru_cache(maxsize=2**12)  # The sheets of a workbook mostly use the same addresses.
 def _address(name: str) -> tuple[int, int]:
     """The row and column of a cell such as B3."""
     letters = name.rstrip("0123456789")
-    return int(name[len(letters) :]), _column(letters.replace("$", "").upper())
+    return int(name[len(letters) :]), column_number(letters.replace("$", "").upper())
 
 
 def _is_set(element: Element | None, attribute: str) -> bool:
