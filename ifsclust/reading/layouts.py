@@ -56,7 +56,7 @@ def plain_sheet(book: Book, title: str, options: ReadOptions) -> Sheet:
     """The rows of a sheet below its header, with no other guess."""
     if not len((grid := book.grid(title)).rows):
         raise InputError(f"{grid.source} is empty.")
-    draft = Draft(Cells.of(grid, options.vocabulary()), options)
+    draft = Draft(Cells.of(grid, options), options)
     find_header(draft)
     top = int(draft.cells.numbers[ROWS][max(draft.top, 0)])
     rows = {} if draft.top == NONE else {f"row {top}": "criteria"}

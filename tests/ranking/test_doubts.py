@@ -158,7 +158,7 @@ def test_each_choice_of_directions_works(header):
     text = f"name,{header} / a,300,200,31 / b,400,450,22 / c,350,300,40"
     (doubt,) = doubts_of(read(text))
     assert doubt.choices[0].arguments == ["--cost", "price"]
-    assert len(doubt.choices) == (4 if "(cost)" in header else 8)
+    assert len(doubt.choices) == 3
     for choice in doubt.choices:
         ranking = ic.rank(read(text, **choice.keywords))
         assert first(ranking) == choice.winner

@@ -2,10 +2,10 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Hashable, Iterable
 from functools import cached_property, lru_cache
 from itertools import pairwise
-from typing import Any, Self
+from typing import Any, Self, TypeVar, cast
 
 import attrs
 import numpy as np
@@ -18,10 +18,15 @@ from ifsclust.criteria.kinds.number import numbers_of
 from ifsclust.criteria.kinds.text import BRACKETED, Vocabulary, as_text
 from ifsclust.criteria.terms import BALLOT, built_in
 from ifsclust.reading.apply.amounts import NUMBERED_WORD, OUT_OF
-from ifsclust.reading.apply.locate import COLUMNS, ROWS, Area, with_header_row
+from ifsclust.reading.apply.locate import COLUMNS, ROWS, Area, position_of, with_header_row
 from ifsclust.reading.formats.grid import Grid, column_letters, column_number
+from ifsclust.reading.guess.stated import stated_roles
 from ifsclust.reading.guess.words import PASSING, SIGNS, words
+from ifsclust.reading.options import ReadOptions
+from ifsclust.text.labels import fold, folded
 from ifsclust.values import Bools, Floats, Ints
+
+T = TypeVar("T")
 
 EMPTY, BLANK, TEXT, NUMBER, RATING = range(5)
 # Sheets that people lay out by hand are small. Of a larger one, only both ends are looked at.
@@ -46,6 +51,7 @@ class Cells:
         formula: Its formula, or "".
         uses: How many of the workbook's formulas multiply by it.
         whole: Whether these are all the rows, and not just both ends of a long table.
+        cache: The results that `cached` keeps. All parts of one sheet share it.
     """
 
     grid: Grid
@@ -56,11 +62,13 @@ class Cells:
     formula: NDArray[Any]
     uses: Ints
     whole: bool = True
+    cache: dict[Hashable, Any] = attrs.Factory(dict)
 
     @classmethod
-    def of(cls, grid: Grid, vocabulary: Vocabulary, factors: Iterable[Area] = ()) -> Self:
-        grid = with_header_row(grid)
-        at = _rows_to_look_at(grid)
+    def of(cls, grid: Grid, options: ReadOptions, factors: Iterable[Area] = ()) -> Self:
+        """A whole sheet. `factors` are the cells that the workbook's formulas multiply by."""
+        grid, vocabulary = with_header_row(grid), options.vocabulary()
+        at = _rows_to_look_at(grid, options)
         frame = grid.cells[at] if len(at) < grid.cells.height else grid.cells
         flat = pl.concat(list(map(as_text, frame)), rechunk=True)
         if grid.headers is not None:
@@ -83,6 +91,13 @@ class Cells:
         numbers = grid.rows[at], grid.columns
         formula, uses = _formulas(grid, numbers), _uses(factors, numbers)
         return cls(grid, numbers, text, kind, value, formula, uses, len(at) == grid.cells.height)
+
+    def cached(self, key: Hashable, compute: Callable[[], T]) -> T:
+        """Compute something about these cells once, however many answers to a doubt are tried."""
+        key = key, *(numbers.tobytes() for numbers in self.numbers)
+        if key not in self.cache:
+            self.cache[key] = compute()
+        return cast(T, self.cache[key])
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -172,19 +187,41 @@ def factors_by_sheet(grids: Iterable[Grid]) -> dict[str, list[Area]]:
     return found
 
 
-def _rows_to_look_at(grid: Grid) -> Ints:
+def is_long(grid: Grid) -> bool:
+    """Whether a sheet is too large to have been laid out by hand."""
     height, width = grid.cells.shape
-    if height * width <= _MOST_CELLS and height <= _MOST_ROWS:
+    return height * width > _MOST_CELLS or height > _MOST_ROWS
+
+
+def _rows_to_look_at(grid: Grid, options: ReadOptions) -> Ints:
+    """All rows of a small sheet. Of a long one, both ends and the rows that may be no items."""
+    height, width = grid.cells.shape
+    if not is_long(grid):
         return np.arange(height)
     top = min(_TOP_ROWS, max(_MOST_CELLS // width, _BOTTOM_ROWS))
-    # A gap may start another table, and a row that calls itself a total may be one.
+    # A gap may start another table, and a row that is labelled as a total may be one.
     marks = np.flatnonzero(np.diff(grid.rows) > 1)[:_BOTTOM_ROWS]
     if (first := grid.cells.to_series(0)).dtype == pl.String:
-        totals = first.str.contains(f"(?i-u:^{words('total prefix')}? ?total)").arg_true()
+        # Finding a fixed text is several times quicker than matching a pattern in every row.
+        near = first.str.contains("otal|OTAL").arg_true()
+        pattern = f"(?i-u:^{words('total prefix')}? ?total)"
+        totals = near.filter(first.gather(near).str.contains(pattern))
         marks = np.append(marks, totals.head(_BOTTOM_ROWS).to_numpy().astype(int))
-    near = (marks[:, None] + np.arange(-1, 5)).ravel()
-    rows = np.concatenate([np.arange(top), near, np.arange(height - _BOTTOM_ROWS, height)])
+    around = (marks[:, None] + np.arange(-1, 5)).ravel()
+    ends = np.arange(top), np.arange(height - _BOTTOM_ROWS, height)
+    rows = np.concatenate([*ends, around, _stated_rows(grid, options)])
     return np.unique(rows.clip(0, height - 1))
+
+
+def _stated_rows(grid: Grid, options: ReadOptions) -> Ints:
+    """The first rows that --role names, by their numbers or by a label in the first columns."""
+    keys = [each.key for each in stated_roles(options)]
+    numbers = [number for axis, number in filter(None, map(position_of, keys)) if axis == ROWS]
+    named = np.isin(grid.rows, numbers)
+    if labels := [fold(key) for key in keys if not position_of(key)]:
+        for cells in grid.cells.select(pl.selectors.string()).get_columns()[:_LABEL_COLUMNS]:
+            named |= folded(cells).is_in(labels).fill_null(False).to_numpy()
+    return np.flatnonzero(named)[:_MOST_ROWS]
 
 
 def _formulas(grid: Grid, numbers: tuple[Ints, Ints]) -> NDArray[Any]:

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import attrs
 
+from ifsclust.criteria.criterion import Direction
 from ifsclust.doubts import Doubt
 from ifsclust.errors import InputError, suggestion
 from ifsclust.reading.apply.arrange import arrange
@@ -11,30 +12,31 @@ from ifsclust.reading.apply.roll_up import rolled_up
 from ifsclust.reading.formats import Book
 from ifsclust.reading.guess.fields.headers import category_weights
 from ifsclust.reading.guess.fields.proposal import guess_fields
-from ifsclust.reading.guess.lines.draft import stated_roles
 from ifsclust.reading.guess.roll_up import ask_about_repeated_names, propose_roll_up, roll_up_note
 from ifsclust.reading.guess.saved import saved_blocks
-from ifsclust.reading.guess.tables.joining import propose_blocks
+from ifsclust.reading.guess.stated import refuse_unmatched, stated_roles
+from ifsclust.reading.guess.tables.joining import Proposal, propose_blocks
 from ifsclust.reading.options import ReadOptions
-from ifsclust.reading.record import FIELD_ROLES, LINE_ROLES, Reading
+from ifsclust.reading.record import Reading
 from ifsclust.reading.sheet import Sheet
-from ifsclust.text.labels import fold
+from ifsclust.text.labels import fold, split_names
 
 
 class Guess(NamedTuple):
-    """A reading, the sheet that its blocks make, and the doubts that need not stop a run."""
+    """A reading, the sheet that its blocks make, and the doubts that need not stop a run.
+
+    `direction` is that of every criterion, if the sheet's own totals show it.
+    """
 
     reading: Reading
     sheet: Sheet
     doubts: list[Doubt]
     notes: list[str]
+    direction: Direction | None
 
 
 def guess(book: Book, options: ReadOptions) -> Guess:
     """The likeliest reading of a file. A doubt that always stops a run is raised."""
-    for _, _, role in stated_roles(options):
-        if role not in (known := [*LINE_ROLES, *FIELD_ROLES, "item"]):
-            raise InputError(f"--role: there is no role {role!r}. {suggestion(role, known)}")
     given = options.reading or Reading()
     saved = bool(given.blocks) and not _moves_table(options, given)
     if options.roll_up and not (saved or options.layout):
@@ -49,6 +51,7 @@ def guess(book: Book, options: ReadOptions) -> Guess:
     # The saved fields describe other columns if the lines are now added up for other items.
     kept = given.fields if (plan and plan.by) == (given.roll_up and given.roll_up.by) else ()
     fields, missing = guess_fields(sheet, options, proposal, kept, saved and bool(kept))
+    _check_names(sheet, options, proposal)
     if not (saved or options.layout or options.like):
         ask_about_repeated_names(sheet, fields, options.id is not None)
     read = {fold(block.sheet) for block in proposal.blocks}
@@ -62,7 +65,24 @@ def guess(book: Book, options: ReadOptions) -> Guess:
         expert_weights=given.expert_weights,
         other_sheets=[title for title in book.shown if fold(title) not in read and len(read) > 1],
     )
-    return Guess(reading, sheet, proposal.doubts, [*sheet.notes, *proposal.notes])
+    return Guess(
+        reading, sheet, proposal.doubts, [*sheet.notes, *proposal.notes], proposal.direction
+    )
+
+
+def _check_names(sheet: Sheet, options: ReadOptions, proposal: Proposal) -> None:
+    """Refuse a --role, an --id or an --expert that names nothing in the file."""
+    if options.like is not None and not options.role:
+        return
+    labels = [*proposal.labels, *sheet.cells.columns]
+    refuse_unmatched(stated_roles(options), proposal.matched, labels)
+    for option in ("id", "expert") if sheet.moved else ():
+        for name in map(str, split_names(getattr(options, option) or (), labels)):
+            # A name may be part of a header, as "Quality" is of "Quality [Acme]".
+            known = (*labels, "sheets", "sections")
+            if not (name.isdecimal() or any(fold(name) in fold(label) for label in known)):
+                advice = suggestion(name, filter(None, labels))
+                raise InputError(f"--{option}: There is no column {name!r}. {advice}")
 
 
 def _moves_table(options: ReadOptions, saved: Reading) -> bool:

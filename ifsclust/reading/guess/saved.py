@@ -15,10 +15,11 @@ from ifsclust.reading.apply.locate import COLUMNS, ROWS, Area, Located, locate, 
 from ifsclust.reading.formats import Book
 from ifsclust.reading.formats.grid import Grid
 from ifsclust.reading.guess.cells import BLANK, Cells
-from ifsclust.reading.guess.lines.draft import NONE, Draft, stated_roles
+from ifsclust.reading.guess.lines.draft import NONE, Draft
 from ifsclust.reading.guess.lines.header import check_widths
 from ifsclust.reading.guess.lines.roles import find_lines
 from ifsclust.reading.guess.lines.working import Working
+from ifsclust.reading.guess.stated import stated_as_ignored, stated_roles
 from ifsclust.reading.guess.tables.joining import Proposal, named_sheets
 from ifsclust.reading.options import ReadOptions
 from ifsclust.reading.record import EMPTY_LINE, LINE_ROLES, NO_LABEL, Block, Line, Reading
@@ -33,6 +34,10 @@ def saved_blocks(book: Book, reading: Reading, options: ReadOptions) -> Proposal
     """The reading's blocks, with the roles and the sheets that the options add."""
     options = attrs.evolve(options, missing=(*reading.missing, *options.vocabulary().missing))
     proposal, blocks = Proposal(), _with_new_sheets(book, reading, options)
+    # --role may do without any part of the reading, even one that today's file lacks.
+    saved_keys = (line.key for block in blocks for line in (*block.rows, *block.columns))
+    for name in *book.titles, *saved_keys, *(field.name for field in reading.fields):
+        proposal.matched.update(stated_as_ignored(options, name))
     for block in blocks:
         if options.layout and not options.role:
             proposal.blocks.append(block)
@@ -44,6 +49,7 @@ def saved_blocks(book: Book, reading: Reading, options: ReadOptions) -> Proposal
         draft = _as_draft(found, options)
         saved = [dict(lines) for lines in draft.lines]
         draft.follow_roles(by_label=True)
+        proposal.add_labels(draft)
         lines = [{line.key: line for line in each} for each in (block.rows, block.columns)]
         for axis, at in sorted(draft.stated):
             line = draft.lines[axis][at]
@@ -91,6 +97,7 @@ def _with_adjoining_lines(
             continue
         draft.follow_roles(by_label=True)
         if (axis, past[0]) in draft.stated:
+            proposal.add_labels(draft)
             block, area = wider, opened
             continue
         choices = {
@@ -112,10 +119,9 @@ def _unplaced(lines: Iterable[Line], placed: dict[int, Line], roles: Sequence[st
 def _absent(draft: Draft, axis: int, lines: Iterable[Line], placed: dict[int, Line]) -> list[str]:
     """The keys of needed lines that the sheet lacks. Each is a doubt until it is answered."""
     restated = {draft.lines[axis][at].role for side, at in draft.stated if side == axis}
-    dropped = {fold(key) for _, key, role in stated_roles(draft.options) if role == "ignored"}
     absent = []
     for line in _unplaced(lines, placed, _NEEDED):
-        if line.role in restated or fold(line.key) in dropped:
+        if line.role in restated or stated_as_ignored(draft.options, line.key):
             absent.append(line.key)
             continue
         free, labels = draft.free(axis), draft.labels(axis)
@@ -153,7 +159,7 @@ def _key(draft: Draft, axis: int, at: int) -> str:
 
 
 def _as_draft(found: Located, options: ReadOptions) -> Draft:
-    cells = Cells.of(found.grid, options.vocabulary())
+    cells = Cells.of(found.grid, options)
     draft = Draft(cells, options)
     for axis in ROWS, COLUMNS:
         places = {number: at for at, number in enumerate(cells.numbers[axis].tolist())}

@@ -14,7 +14,7 @@ from ifsclust.doubts import Choice, Doubt, unanswered
 from ifsclust.errors import InputError, listed, suggestion
 from ifsclust.reading.guess.fields.column_pairs import fields
 from ifsclust.reading.guess.fields.column_types import Column
-from ifsclust.reading.guess.lines.draft import stated_roles
+from ifsclust.reading.guess.stated import StatedRole, stated_as_ignored, stated_roles
 from ifsclust.reading.guess.words import PASSING
 from ifsclust.reading.options import ReadOptions
 from ifsclust.reading.record import FIELD_ROLES, Field
@@ -33,6 +33,7 @@ class Assignment:
         free: The columns that no rule has given a role yet.
         given: The fields that a saved reading or the arrangement has settled.
         identifiers: The columns that label the rows, each with the reason to think so.
+        matched: The entries of --role that named a field.
     """
 
     sheet: Sheet
@@ -42,6 +43,7 @@ class Assignment:
     free: dict[int, Column]
     given: set[int]
     identifiers: dict[int, Code] = attrs.Factory(dict)
+    matched: set[StatedRole] = attrs.Factory(set)
 
     def give(self, at: int, role: str, code: Code, detail: str = "", **changes: Any) -> None:
         self.fields[at] = attrs.evolve(
@@ -153,8 +155,7 @@ def _holds_counts(votes: Sequence[Column], graded: bool) -> bool:
 
 
 def _ask_about_absent(sheet: Sheet, field: Field, options: ReadOptions) -> None:
-    dropped = {fold(key) for _, key, role in stated_roles(options) if role == "ignored"}
-    if fold(field.name) not in dropped:
+    if not stated_as_ignored(options, field.name):
         name = next(
             name for name in field.headers if fold(name) not in map(fold, sheet.cells.columns)
         )
@@ -269,9 +270,11 @@ def _said(state: Assignment) -> dict[int, tuple[str, str]]:
                     f"The column {state.fields[at].name!r} is named by both "
                     f"--{earlier} and --{option}. Keep one."
                 )
-    for _, key, role in stated_roles(state.options):
-        if role in FIELD_ROLES and not key.isdecimal():
-            said |= dict.fromkeys(state.named([key]), ("role", role))
+    for stated in stated_roles(state.options):
+        if stated.role in FIELD_ROLES and not stated.key.isdecimal():
+            for at in state.named([stated.key]):
+                said[at] = "role", stated.role
+                state.matched.add(stated)
     return said
 
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Collection, Sequence
-from itertools import combinations
 
 import numpy as np
 
@@ -26,7 +25,7 @@ COST_WORDS = (
     r"|[报单总售]价|价格|成本|费用|交货期|交期|工期|価格|費用|納期|가격|비용"
 )
 # Less is better on these too, but they are marks as often as amounts.
-_RISK_WORDS = r"\b(?:risk|risque|riesgo|risco|rischio|risico|effort)s?\b|risiko\b|риск|风险"
+RISK_WORDS = r"\b(?:risk|risque|riesgo|risco|rischio|risico|effort)s?\b|risiko\b|риск|风险"
 _CURRENCY = r"[$€£¥₹₽₩]|\b(?:usd|eur|gbp|chf|jpy|cny|inr|aud|cad|sek|nok|dkk|pln|brl|kr|zł)\b"
 # These turn a cost's word or a currency around, as in "on-time", "cost savings" and "revenue ($)".
 _GAIN_WORDS = (
@@ -34,7 +33,10 @@ _GAIN_WORDS = (
     r"|discount|rebate|free|revenue|sale|turnover|profit|margin|income|salary|salarie|benefit|npv"
     r"|management|mitigation|control|umsatz|gewinn|ingreso|venta|receita|ricavi)s?\b"
 )
-_SCORE_WORDS = r"\b(?:score|rating|point|mark)s?\b"
+_SCORE_WORDS = (
+    r"\b(?:score|rating|point|mark|note|nota|punkte?|punti|punteggio|punto|punten|ponto|max [0-9]+)"
+    r"s?\b"
+)
 # "Min.Price", "unit price" and "price 2024" are all prices.
 _QUALIFIER = r"min|max|avg|mean|average|total|unit|net|gross|list|base|old|new|per|of|[0-9]+"
 # "C1" and "Criterion 2" say nothing of what they measure.
@@ -53,9 +55,8 @@ def missing_directions(names: Sequence[str], criteria: Sequence[Criterion]) -> D
         "columns with --cost COLS, separated by commas."
     )
     likely = tuple(c.name for c in criteria if c.name in names and _is_likely_cost(c))
-    each = [*combinations(names, 1), *combinations(names, 2)] if len(names) <= 3 else []
     choices = []
-    for costs in dict.fromkeys([likely, (), *each, tuple(names)]):
+    for costs in dict.fromkeys([likely, (), tuple(names)]):
         if len(costs) == len(criteria) > 1:
             choices.append(Choice("Less is better on all", {"cost": ("all",)}))
         elif costs:
@@ -72,7 +73,7 @@ def _is_likely_cost(criterion: Criterion) -> bool:
     """A score for price is a benefit, but a score for risk is usually still a risk."""
     header = fold(f"{criterion.name} {criterion.unit}")
     costly = re.search(f"{COST_WORDS}|{_CURRENCY}", header) and not re.search(_SCORE_WORDS, header)
-    return bool(costly or re.search(_RISK_WORDS, header)) and not re.search(_GAIN_WORDS, header)
+    return bool(costly or re.search(RISK_WORDS, header)) and not re.search(_GAIN_WORDS, header)
 
 
 def lookalikes(

@@ -1,6 +1,6 @@
 """The fields of an arranged sheet, from their roles to the way in which their cells are written."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any
 
@@ -45,11 +45,12 @@ def guess_fields(
     if asked.name == "interval":
         columns = with_ranges(columns, vocabulary)
     state = stated_fields(sheet, columns, options, [*given, *proposal.fields], saved)
+    proposal.matched |= state.matched
     proposal.doubts += questions.find_must_haves(state)
     for rule in ROLE_RULES:
         rule(state)
     for at in state.fields:
-        state.fields[at] = _as_written(state, at, forms.get(at), proposal.shared)
+        state.fields[at] = _as_written(state, at, forms.get(at), proposal.blank)
     add_weights_and_directions(state, {at: form.top for at, form in forms.items() if form.top})
     _move_weights_from_remarks(state)
     if options.like is None:
@@ -67,9 +68,7 @@ def guess_fields(
     return list(state.fields.values()), tuple(dict.fromkeys([*vocabulary.missing, *blanks, *aside]))
 
 
-def _as_written(
-    state: Assignment, at: int, form: Form | None, shared: Mapping[str, float]
-) -> Field:
+def _as_written(state: Assignment, at: int, form: Form | None, blank: float | None) -> Field:
     """A field with what its cells show of how to read them. A saved field already says that."""
     field = state.fields[at]
     if field.role == "items" and names_versions(field.name):
@@ -80,7 +79,7 @@ def _as_written(
         return attrs.evolve(field, form="amounts" if state.columns[at].plain is None else "")
     if at in state.given:
         return attrs.evolve(field, terms=()) if state.options.terms else field
-    parts: dict[str, Any] = dict(shared) if field.kind == "number" else {}
+    parts: dict[str, Any] = {"blank": blank} if field.kind == "number" else {}
     if form is not None and form.kind == field.kind:
         parts |= form.parts
     # A direction in the header wins over one that the cells imply.

@@ -152,10 +152,13 @@ def _readings(
     else:
         countable = {j: column for j, column in benefits.items() if not column.measured}
         readings = _possible(countable, weighted, alone)
-        readings.sort(key=lambda tops: _evidence(tops, benefits, stated), reverse=True)
+        readings.sort(key=lambda tops: _evidence(tops, benefits, stated, weighted), reverse=True)
+        if weighted and (tops := _on_one_rarer_scale(benefits)):
+            readings.insert(0, tops)
     readings = _with_costs(readings, costs, stated)
     if not certain:
-        readings += _on_rarer_scales(benefits, next(filter(None, readings), {}))
+        rarer = _on_rarer_scales(benefits, next(filter(None, readings), {}))
+        readings += [tops for tops in rarer if tops not in readings]
     # A column on which all items are equal is no evidence, but is on the scale of those beside it.
     tied = {
         j: column
@@ -216,6 +219,14 @@ def _possible(benefits: Columns, weighted: bool, alone: bool) -> list[Tops]:
     return [*filter(None, [*found, own]), {}]
 
 
+def _on_one_rarer_scale(benefits: Columns) -> Tops:
+    """Several columns that all reach the upper half of a scale such as 20, as French marks do."""
+    columns = benefits.values()
+    tops = (top for top in _RARER_TOPS if all(c.round and c.reaches(top) for c in columns))
+    top = next(tops, None)
+    return dict.fromkeys(benefits, top) if top and len(columns) > 1 else {}
+
+
 def _on_rarer_scales(benefits: Columns, others: Tops) -> list[Tops]:
     """Readings in which columns that end between 10 and 50 are marks, beside the `others`.
 
@@ -231,7 +242,7 @@ def _on_rarer_scales(benefits: Columns, others: Tops) -> list[Tops]:
     return [others | tops for tops in ([own] if own == shared else [shared, own]) if tops]
 
 
-def _evidence(tops: Tops, benefits: Columns, stated: list[int]) -> tuple[int, int]:
+def _evidence(tops: Tops, benefits: Columns, stated: list[int], weighted: bool) -> tuple[int, int]:
     """How many columns reach the one scale of this reading, and how many are on it.
 
     Amounts count (0, 0), and a reading counts less unless the table then looks like a scorecard:
@@ -244,6 +255,7 @@ def _evidence(tops: Tops, benefits: Columns, stated: list[int]) -> tuple[int, in
     # Most amounts are under 100, so that scale takes more to believe.
     several = len(columns) + stated.count(top) > (2 if top == 100 else 1)
     named = all(re.search(_MARK_WORDS, column.header) for column in columns)
+    several = several or (weighted and reaching == len(columns))
     scorecard = named or (several and 2 * reaching >= len(benefits))
     like_marks = all(column.round and not column.fits(1) for column in columns)
     if scorecard and like_marks and len(set(tops.values())) == 1:

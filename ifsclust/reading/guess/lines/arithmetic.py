@@ -4,7 +4,7 @@ Each function takes numbers with a row for each line, and NaN for a cell that ha
 numbers often add up by chance, so each finding comes with the weight of its evidence.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -230,6 +230,12 @@ def are_marks(values: Floats, share: float = 1.0) -> bool:
     """Whether this share of the numbers could be marks on a scale of at most ten points."""
     known = values[np.isfinite(values)]
     return bool(((np.abs(known) <= 10) & (known * 2 % 1 == 0)).sum() >= share * len(known))
+
+
+def on_one_scale(tables: Iterable[Floats]) -> bool:
+    """Whether the greatest numbers of these tables are alike, as those of several experts are."""
+    greatest = [np.fmax.reduce(values, axis=None, initial=0) for values in tables]
+    return bool(max(greatest) <= 2 * min(greatest))
 
 
 def spread(values: Floats, kinds: Ints) -> float:

@@ -61,6 +61,7 @@ def guess_block(
         raise InputError(f"{source} has no row of items and column of criteria. Pass --layout rows")
     draft.give(COLUMNS, draft.unused, "ignored")
     naming.prefer_names_to_codes(draft)
+    draft.follow_roles(by_label=True)  # The rows may now have names in place of their codes.
     find_lines(draft, working)
     naming.name_items_across(draft)
     return draft

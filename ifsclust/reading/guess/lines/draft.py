@@ -7,10 +7,12 @@ from typing import Any
 import attrs
 import numpy as np
 
+from ifsclust.criteria.criterion import Direction
 from ifsclust.doubts import Choice, Doubt
 from ifsclust.errors import InputError
 from ifsclust.reading.apply.locate import COLUMNS, ROWS, Area, position_of
 from ifsclust.reading.guess.cells import BLANK, NUMBER, TEXT, Cells
+from ifsclust.reading.guess.stated import StatedRole, stated_roles
 from ifsclust.reading.guess.words import header_matches
 from ifsclust.reading.options import ReadOptions
 from ifsclust.reading.record import LINE_ROLES, Line
@@ -32,11 +34,13 @@ class Draft:
     Attributes:
         lines: The role of each row, and of each column, by index. Keys are chosen at the end.
         stated: The lines whose roles the user gave, as (axis, index).
+        matched: The entries of --role that named one of its lines.
         top, side: The row of the header and the column of the rows' labels; NONE for none.
         upper: The header's upper row, if it has two.
         items: The axis whose lines are the items.
         block: Fields of the `Block`, such as an expert whose sheet it is.
-        fields: What the arrangement shows of every criterion, such as what a blank counts as.
+        blank: The number that a blank counts as, if the block's own totals show that.
+        direction: The direction of every criterion, if the block's own totals show that.
         sum_name: If its criteria are parts of one amount, the name of their sum.
         reshaped: Whether it is a long table or a form, whose lines are neither items nor criteria.
         repeats_header: Whether the header comes again among rows that were not looked at.
@@ -46,17 +50,26 @@ class Draft:
     options: ReadOptions
     lines: tuple[dict[int, Line], dict[int, Line]] = attrs.Factory(lambda: ({}, {}))
     stated: set[tuple[int, int]] = attrs.Factory(set)
+    matched: set[StatedRole] = attrs.Factory(set)
     top: int = NONE
     upper: int = NONE
     side: int = NONE
     items: int = ROWS
     block: dict[str, str] = attrs.Factory(dict)
-    fields: dict[str, Any] = attrs.Factory(dict)
+    blank: float | None = None
+    direction: Direction | None = None
     sum_name: str = ""
     reshaped: bool = False
     repeats_header: bool = False
     doubts: list[Doubt] = attrs.Factory(list)
     notes: list[str] = attrs.Factory(list)
+
+    def copied_to(self, cells: Cells) -> "Draft":
+        """The same roles for another copy of the same form."""
+        lines = dict(self.lines[ROWS]), dict(self.lines[COLUMNS])
+        return attrs.evolve(
+            self, cells=cells, lines=lines, block=dict(self.block), notes=[*self.notes]
+        )
 
     def give(
         self, axis: int, lines: int | Iterable[int], role: str = "values", **labels: str
@@ -201,7 +214,8 @@ class Draft:
 
     def follow_roles(self, by_label: bool) -> None:
         """Take what --role says. Labels can be looked up only once the header is known."""
-        for sheet, key, role in stated_roles(self.options):
+        for stated in stated_roles(self.options):
+            sheet, key, role = stated
             role = "values" if role in _VALUES else role
             if role not in LINE_ROLES or fold(sheet) not in ("", fold(self.cells.grid.title)):
                 continue
@@ -215,21 +229,10 @@ class Draft:
             for axis, at in found:
                 self.lines[axis][at] = Line("", role)
                 self.stated.add((axis, at))
+                self.matched.add(stated)
 
     def _found_by(self, label: str) -> list[tuple[int, int]]:
         wanted = fold(label)
         columns = [(COLUMNS, at) for at, text in enumerate(self.headers) if fold(text) == wanted]
         rows = [(ROWS, at) for at, text in enumerate(self.labels(ROWS)) if fold(text) == wanted]
         return columns + [row for row in rows if row[1] not in (self.top, self.upper)]
-
-
-def stated_roles(options: ReadOptions) -> list[tuple[str, str, str]]:
-    """The sheet, the line and the role in each --role, as in "Scores!row 9=derived"."""
-    stated = []
-    for text in [options.role] if isinstance(options.role, str) else options.role:
-        key, _, role = (part.strip() for part in str(text).rpartition("="))
-        if not key:
-            raise InputError(f'--role takes LINE=ROLE, as in "Total=derived"; got {text!r}.')
-        sheet, _, line = key.rpartition("!")
-        stated.append((sheet, line, role.lower()) if position_of(line) else ("", key, role.lower()))
-    return stated

@@ -12,8 +12,6 @@ from ifsclust.reading.guess.lines.draft import NONE, Draft
 from ifsclust.reading.guess.words import header_matches, words
 
 _REMARKS = rf"(.* )?{words('remarks', 'reasons', 'unit', 'description')}"
-# A footnote has a colon, starts with a sign such as *, or has five words.
-_SENTENCE = r"[:：]|^\W|(\S+ ){4}"
 
 
 def ask_about_unnamed_rows(draft: Draft) -> None:
@@ -100,6 +98,14 @@ def _ask_about_headings(draft: Draft) -> None:
         draft.give(ROWS, headings, "ignored")
 
 
+def _is_sentence(text: str, names: list[str]) -> bool:
+    """Whether a text reads like a footnote, and not like one more of the items' `names`."""
+    if re.search(r"[:：]|^\W|(\S+ ){4}", text):
+        return True  # It has a colon, starts with a sign such as *, or has five words.
+    longer = text.count(" ") > max((name.count(" ") for name in names), default=0)
+    return longer and (". " in text or any(word.islower() for word in text.split()))
+
+
 def _leave_out_rows(draft: Draft) -> None:
     """Where each row is an item: a row of units, footnotes, and rows with words for values."""
     rows, labels, cells = draft.body(ROWS), draft.labels(ROWS), draft.cells
@@ -113,14 +119,14 @@ def _leave_out_rows(draft: Draft) -> None:
         return
     scored, gaps = np.asarray((kind >= NUMBER).any(axis=1)), cells.after_gap(ROWS)
     last = max((at for at in rows if scored[at]), default=NONE)
-    in_footnotes = False
+    names, in_footnotes = [labels[at] for at in rows if scored[at]], False
     for at in [at for at in rows if not scored[at]]:
         unlabelled = draft.side != NONE and not cells.text[at, draft.side]
         units = unlabelled or header_matches(words("unit"), labels[at])
         if at == rows[0] and units and draft.top != NONE:
             draft.give(ROWS, at, "labels")
         elif at > last:
-            sentence = re.search(_SENTENCE, labels[at]) and (cells.kind[at] > BLANK).sum() <= 2
+            sentence = _is_sentence(labels[at], names) and (cells.kind[at] > BLANK).sum() <= 2
             indented = unlabelled and not cells.kind[at, : draft.side + 1].any()
             if in_footnotes := in_footnotes or bool(gaps[at] or sentence or indented):
                 draft.give(ROWS, at, "ignored")

@@ -7,11 +7,13 @@ import numpy as np
 from ifsclust.errors import InputError, counted
 from ifsclust.reading.apply.locate import COLUMNS, ROWS
 from ifsclust.reading.guess.cells import BLANK, NUMBER, TEXT
+from ifsclust.reading.guess.lines.arithmetic import on_one_scale
 from ifsclust.reading.guess.lines.draft import NONE, Answers, Draft
 from ifsclust.reading.guess.words import PARTS, SHORT_PARTS, header_matches, is_expert_title, words
 from ifsclust.reading.sheet import quoted
 
 _CODE, _LONGEST_NAME = r"\w{0,3} ?[0-9][0-9.]*", 60
+_MARKS_OR_WORKING = rf"(.* )?{words('value', 'weighted')}s?( \D.*)?"
 _LAST_WORD = r"[\s:(_-]+(?=\w+\)?$)"
 
 
@@ -108,15 +110,21 @@ def _name_by_both_rows(draft: Draft, lower: list[str], upper: list[str]) -> None
 
 
 def _ask_about_both_rows(draft: Draft, lower: list[str], upper: list[str]) -> None:
-    headers, choices = list(filter(None, dict.fromkeys(lower))), {}
+    """Under each name of the upper row stand several experts, or else marks and their working."""
+    headers, one_column, experts = list(filter(None, dict.fromkeys(lower))), {}, {}
     for kept in headers[:3]:
         others = [f"{header}=ignored" for header in headers if header != kept]
-        choices[f"Only the columns headed {quoted(kept)} hold marks"] = {"role": others}
+        one_column[f"Only the columns headed {quoted(kept)} hold marks"] = {"role": others}
     examples = {draft.upper: quoted(upper[0]), draft.top: quoted(lower[0])}
-    for items, experts in (draft.upper, draft.top), (draft.top, draft.upper):
-        roles = draft.as_role(ROWS, items, "items"), draft.as_role(ROWS, experts, "experts")
-        label = f"{examples[items]} and the like, as rated by {examples[experts]} and the like"
-        choices[label] = {"role": [entry for role in roles for entry in role["role"]]}
+    for items, raters in (draft.upper, draft.top), (draft.top, draft.upper):
+        roles = draft.as_role(ROWS, items, "items"), draft.as_role(ROWS, raters, "experts")
+        label = f"{examples[items]} and the like, as rated by {examples[raters]} and the like"
+        experts[label] = {"role": [entry for role in roles for entry in role["role"]]}
+    # The first choice is the one that --assume takes, so it must not drop an evaluator's marks.
+    marks = draft.numbers(ROWS, draft.body(COLUMNS))[draft.body(ROWS)]
+    alike = on_one_scale(marks[:, np.array(lower) == header] for header in headers)
+    worded = any(header_matches(_MARKS_OR_WORKING, header) for header in headers)
+    choices = experts | one_column if alike and not worded else one_column | experts
     draft.ask("its header has two rows. Which are the items?", choices)
 
 

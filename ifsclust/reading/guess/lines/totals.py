@@ -1,8 +1,12 @@
 """The sheet's own totals as a checksum: they confirm a reading, or else put it in doubt."""
 
+import re
+
 import numpy as np
 
+from ifsclust.criteria.criterion import Direction
 from ifsclust.reading.apply.locate import COLUMNS, ROWS
+from ifsclust.reading.guess.fields.directions import RISK_WORDS
 from ifsclust.reading.guess.lines.arithmetic import is_whole, ranks_of
 from ifsclust.reading.guess.lines.draft import Answers, Draft
 from ifsclust.reading.guess.lines.working import MOST_BY_HAND, Working
@@ -38,14 +42,16 @@ def check_totals(draft: Draft, working: Working) -> None:
         draft.notes.append(f"The {how} the sheet's own totals in {line}.")
         by_hand = axis == ROWS or len(items) <= MOST_BY_HAND
         if marks and by_hand and known and np.isnan(cells).any():
-            draft.fields["blank"] = 0.0
+            draft.blank = 0.0
             draft.notes.append("A blank counts as 0, as it does in those totals.")
+        if marks and by_hand and (summed or draft.weights()[1][working.criteria(draft)].all()):
+            draft.direction = _direction_of_total(draft, total, numbers)
     # A ranking follows the sheet's totals only if those weigh marks. Points that are just added
     # up may each have their own top. In a long table, or among amounts, a sum is no verdict.
     plain_sum = summed and axis == COLUMNS and not (marks and len(items) <= MOST_BY_HAND)
     if known and not ((marks and weighed) or plain_sum or draft.options.use):
         alone = {"use": name}
-        if _least_is_first(numbers[draft.having(axis, "derived")], numbers[total]):
+        if _direction_of_total(draft, total, numbers) == "cost":
             alone["cost"] = name
         choices: Answers = {
             "The criteria, as they were read": draft.as_role(axis, total, "derived"),
@@ -55,9 +61,21 @@ def check_totals(draft: Draft, working: Working) -> None:
         draft.ask(question, choices, (axis, total), stops=False)
 
 
-def _least_is_first(lines: Floats, total: Floats) -> bool:
-    """Whether one of these lines gives the first place to the least total."""
-    return any(ranks_of(places, total) and places[np.nanargmin(total)] == 1 for places in lines)
+def _direction_of_total(draft: Draft, total: int, numbers: Floats) -> Direction | None:
+    """Whether the highest total wins ("benefit") or the lowest ("cost"), if the sheet shows it.
+
+    A total alone does not show it, since school grades and risks are added up too. A line of ranks
+    does, and so does a line of maxima or a label such as "Total score".
+    """
+    axis = 1 - draft.items
+    labels, totals = draft.labels(axis), numbers[total]
+    for at in draft.having(axis, "derived"):
+        if ranks_of(numbers[at], totals):
+            return "cost" if numbers[at, np.nanargmin(totals)] == 1 else "benefit"
+    if any(re.search(RISK_WORDS, fold(label)) for label in labels):
+        return None
+    scored = header_matches(rf"({words('total score')}|score|points)( ?\(.*\))?:?", labels[total])
+    return "benefit" if scored or draft.having(draft.items, "maxima") else None
 
 
 def _has_weights(draft: Draft) -> bool:

@@ -159,7 +159,10 @@ def _give_if_weights(draft: Draft, at: int, numbers: Floats, items: Sequence[int
     if suspicious:
         meanings = dict(_WEIGHTS_OR_ITEM)
         if not (others > own).any():
-            meanings["The most points that each criterion can earn"] = "maxima"
+            maxima = {"The most points that each criterion can earn": "maxima"}
+            # Points come near their maxima. Marks out of 5 stay far below weights such as 40.
+            reached = (2 * np.fmax.reduce(others, initial=0) > own).all() and not are_marks(own)
+            meanings = maxima | meanings if reached else meanings | maxima
         meanings["Something to leave out"] = "ignored"
         meanings = {
             label: role for label, role in meanings.items() if not (above and role == "item")

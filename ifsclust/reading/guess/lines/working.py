@@ -51,6 +51,12 @@ class Working:
 
     @classmethod
     def of(cls, draft: Draft) -> Self:
+        roles = tuple(frozenset(lines.items()) for lines in draft.lines)
+        key = cls, draft.top, draft.upper, draft.side, roles, frozenset(draft.stated)
+        return draft.cells.cached(key, lambda: cls._found_in(draft))
+
+    @classmethod
+    def _found_in(cls, draft: Draft) -> Self:
         cells = draft.cells
         numeric = np.isfinite(cells.value) | (cells.formula != "")
         numeric[[at for at in (draft.top, draft.upper) if at != NONE]] = False

@@ -55,7 +55,7 @@ def _new_tables_below(cells: Cells, at_gaps: bool) -> Iterator[int]:
         )
         return
     # The current table starts at row `top`. The rows after `last` have one text each, as titles do.
-    top, last = 0, 0
+    top, last, holds_values = 0, 0, values & ~heads
     for row in range(1, len(gap)):
         if gap[row] and last < row - 1 and counts[last + 1 : row].max() > 1:
             last = row - 1
@@ -63,11 +63,12 @@ def _new_tables_below(cells: Cells, at_gaps: bool) -> Iterator[int]:
             continue
         start, last = last + 1, row
         apart = bool(gap[start : row + 1].any())
-        rows_of_values = np.count_nonzero(values[top:start] & ~heads[top:start])
+        rows_of_values = np.count_nonzero(holds_values[top:start])
         # What stands above must be a table itself, and not just this one's header.
         if rows_of_values < 2 and not (apart and (counts[top:start] > 1).sum() > 2):
             continue
-        if (apart or not at_gaps) and _starts_table(cells, top, start, row, heads[row]):
+        may_start = apart or (heads[row] and not at_gaps)
+        if may_start and _starts_table(cells, top, start, row, heads[row]):
             top = start
             yield start
         elif heads[row] and not values[row]:
@@ -87,8 +88,6 @@ def _starts_table(cells: Cells, top: int, start: int, row: int, heads: bool) -> 
         # Files that were joined repeat their header, with no gap and no title.
         same = any(np.array_equal(header, text[row]) for header in text[top:start][:3])
         return bool(apart or start < row or (again and not same))
-    if not apart:
-        return False
     headers = set(text[top:start][:3].flat) - {"", *labels}
     lists_headers = len(headers.intersection(text[row : row + 2, side])) == 2
     if again or lists_headers or ((kind[row] < NUMBER).all() and (kind[row] == TEXT).sum() > 1):

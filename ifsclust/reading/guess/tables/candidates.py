@@ -1,13 +1,15 @@
 """The candidates in one sheet: stacked parts are joined, and steps of working are recognized."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
+from itertools import takewhile
 
+import attrs
 import numpy as np
 
 from ifsclust.errors import InputError
 from ifsclust.reading.apply.locate import COLUMNS, ROWS, Area
-from ifsclust.reading.guess.cells import Cells
+from ifsclust.reading.guess.cells import TEXT, Cells
 from ifsclust.reading.guess.lines.arithmetic import follows, is_scaled
 from ifsclust.reading.guess.lines.arrangement import guess_block
 from ifsclust.reading.guess.lines.draft import NONE, Draft
@@ -17,18 +19,42 @@ from ifsclust.reading.guess.words import header_matches, words
 from ifsclust.reading.options import ReadOptions
 from ifsclust.text.labels import fold
 
-_MOST_COMPARED = 20
+_MOST_COMPARED, _COPIES_DRAFTED = 20, 8
 
 
-def drafted(
-    blocks: Sequence[Cells], options: ReadOptions, faults: list[InputError]
-) -> Iterator[Candidate]:
-    """A candidate for each block that is a table at all. `faults` takes the others' errors."""
-    for cells in blocks:
-        try:
-            yield Candidate(guess_block(cells, options))
-        except InputError as error:
-            faults.append(error)
+@attrs.frozen
+class Drafter:
+    """Makes the drafts of a file's blocks.
+
+    Attributes:
+        errors: Why some blocks are no tables at all.
+        copies: The drafts so far, by the layout and the labels that they share.
+    """
+
+    options: ReadOptions
+    errors: list[InputError] = attrs.Factory(list)
+    copies: dict[Hashable, list[Draft]] = attrs.Factory(dict)
+
+    def candidates(self, blocks: Sequence[Cells]) -> Iterator[Candidate]:
+        for cells in blocks:
+            try:
+                yield Candidate(self._draft(cells))
+            except InputError as error:
+                self.errors.append(error)
+
+    def _draft(self, cells: Cells) -> Draft:
+        """A panel may fill in hundreds of copies of one form. The first few decide for the rest."""
+        # The first text is left out, since it may be the name of the expert.
+        labels = tuple(cells.text[cells.kind == TEXT][1:])
+        earlier = self.copies.setdefault((cells.area, cells.kind.tobytes(), labels), [])
+        if len(earlier) == _COPIES_DRAFTED and not self.options.role:
+            model = earlier[0]
+            if not any(x.lines != model.lines or x.doubts or x.reshaped for x in earlier):
+                return model.copied_to(cells)
+        draft = guess_block(cells, self.options)
+        if len(earlier) < _COPIES_DRAFTED:
+            earlier.append(draft)
+        return draft
 
 
 def blocks_under(sheet: Cells, header: int | None) -> list[Cells]:
@@ -40,12 +66,10 @@ def blocks_under(sheet: Cells, header: int | None) -> list[Cells]:
     return [each for each in below if header in each.numbers[ROWS]] or [sheet]
 
 
-def candidates_in(
-    sheet: Cells, blocks: Sequence[Cells], options: ReadOptions, faults: list[InputError]
-) -> list[Candidate]:
+def candidates_in(sheet: Cells, blocks: Sequence[Cells], drafter: Drafter) -> list[Candidate]:
     """The candidates that a sheet's blocks make. One that continues another is joined to it."""
-    found: list[Candidate] = []
-    for each in drafted(blocks, options, faults):
+    found, options = list[Candidate](), drafter.options
+    for each in drafter.candidates(blocks):
         if found and (weights := _weights_shown_by(each.draft, found[-1].draft)):
             found[-1] = Candidate(guess_block(found[-1].cells, options, roles={weights: "weights"}))
             continue
@@ -120,11 +144,11 @@ def _weights_shown_by(step: Draft, table: Draft) -> tuple[int, int] | None:
 
 def is_working(later: Candidate, others: Sequence[Candidate]) -> bool:
     """Whether a block is computed from another table: by its formulas, or by its numbers."""
-    for other in others:
+    for other in others if later.sources else ():
         if later.uses(other) and (other.is_table or other.sources) and not other.uses(later):
             return True
-    before = others[: others.index(later)] if later in others else others
-    return not later.expert and any(_follows(later, each) for each in before[:_MOST_COMPARED])
+    before = takewhile(lambda each: each is not later, others[:_MOST_COMPARED])
+    return not later.expert and any(_follows(later, each) for each in before)
 
 
 def _follows(later: Candidate, earlier: Candidate) -> bool:

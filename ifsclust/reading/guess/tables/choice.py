@@ -7,10 +7,11 @@ from ifsclust.doubts import Choice, Doubt, unanswered
 from ifsclust.errors import InputError, counted, listed
 from ifsclust.reading.formats import Book
 from ifsclust.reading.guess.cells import RATING
+from ifsclust.reading.guess.lines.arithmetic import on_one_scale
 from ifsclust.reading.guess.lines.arrangement import guess_block
 from ifsclust.reading.guess.tables.candidate import Candidate
 from ifsclust.reading.guess.tables.candidates import is_working
-from ifsclust.reading.guess.tables.side_tables import traits_beside
+from ifsclust.reading.guess.tables.side_tables import legend_of, traits_beside
 from ifsclust.reading.guess.words import TOTAL, header_matches, words
 from ifsclust.reading.options import ReadOptions
 from ifsclust.reading.sheet import quoted
@@ -26,12 +27,13 @@ def choose_tables(
 ) -> Group:
     """The one table, or the tables that are one for each expert, or those of the `asked` sheets."""
     inputs = [each for each in found if not is_working(each, found)] or found
+    computed = [each for each in found if each.sources]
     inputs = [each for each in inputs if not _is_legend(each, inputs)] or inputs
     tables = [each for each in inputs if each.is_table] or [max(inputs, key=lambda each: each.size)]
     tables = [each for each in tables if not each.is_square] or tables
     tables = [each for each in tables if not _lists_criteria(each, tables)] or tables
     # What the workbook's own formulas work on is most likely the table.
-    used = [each for each in tables if each.has_totals or any(x.uses(each) for x in found)]
+    used = [each for each in tables if each.has_totals or any(x.uses(each) for x in computed)]
     main = next((each for each in tables if each.expert), None) or _likeliest(used or tables)
     groups = [_with_other_experts(main, inputs, by_sheets(options) or len(asked) > 1)]
     tables += [each for each in inputs if each not in tables and _adds_criteria(each, main)]
@@ -77,10 +79,13 @@ def _with_other_experts(main: Candidate, inputs: Sequence[Candidate], stated: bo
     ]
     # Sheets of ratings are opinions, unless their titles make them versions or years.
     opinions = len({each.sheet for each in alike}) == len(alike) and all(
-        RATING in each.array("kind") and not re.search(rf"\b{words('version')}\b", fold(each.sheet))
-        for each in alike
+        RATING in each.array("kind") and not _is_version(each) for each in alike
     )
     return alike if stated or opinions or all(each.expert for each in alike) else [main]
+
+
+def _is_version(candidate: Candidate) -> bool:
+    return bool(re.search(rf"\b{words('version')}\b", fold(candidate.sheet)))
 
 
 def _which_table(book: Book, groups: list[Group], joined: Group, tables: Group) -> Doubt:
@@ -96,9 +101,15 @@ def _which_table(book: Book, groups: list[Group], joined: Group, tables: Group) 
     if len(joined) > max(map(len, groups)):
         same = all(each.shares_criteria(joined[0]) for each in joined)
         how = "each as one expert" if same else "joined by item"
-        # Sheets that rate the same items on different criteria are most likely one tender.
-        complete = any(each.has_weights and each.has_totals for each in joined)
-        likeliest = not (same or complete) and len({each.sheet for each in joined}) > 1
+        if same:
+            # Taking only the first sheet would drop the marks of the other evaluators.
+            alike = on_one_scale(each.array("value") for each in joined)
+            unnamed = any(header_matches(words("default sheet"), each.sheet) for each in joined)
+            likeliest = alike and not (unnamed or any(map(_is_version, joined)))
+        else:
+            # Sheets that rate the same items on different criteria are most likely one tender.
+            likeliest = not any(each.has_weights and each.has_totals for each in joined)
+        likeliest = likeliest and len({each.sheet for each in joined}) > 1
         choices.insert(0 if likeliest else 1, Choice(f"{_label(joined)}, {how}", keywords(joined)))
     return Doubt(f"{book.name} holds several tables. Which should be read?", choices)
 
@@ -125,6 +136,8 @@ def _turned_like(candidate: Candidate, sure: Candidate, options: ReadOptions) ->
 
 def _is_legend(candidate: Candidate, others: Sequence[Candidate]) -> bool:
     """Whether a block explains the words in a column of another, which is not far smaller."""
+    if len(legend_of(candidate.cells)) < 2:
+        return False
     for other in others[:_MOST_COMPARED]:
         if other is candidate or 3 * other.cells.text.size < candidate.cells.text.size:
             continue

@@ -7,20 +7,22 @@ from collections.abc import Iterator, Sequence
 import attrs
 import numpy as np
 
+from ifsclust.criteria.criterion import Direction
 from ifsclust.doubts import Choice, Doubt, unanswered
 from ifsclust.errors import InputError, listed
 from ifsclust.reading.apply.locate import COLUMNS, ROWS, Area
 from ifsclust.reading.formats import Book
 from ifsclust.reading.formats.grid import Grid
-from ifsclust.reading.guess.cells import Cells, factors_by_sheet
+from ifsclust.reading.guess.cells import Cells, factors_by_sheet, is_long
 from ifsclust.reading.guess.lines.arrangement import notes_on
-from ifsclust.reading.guess.lines.draft import NONE, Draft, stated_roles
+from ifsclust.reading.guess.lines.draft import NONE, Draft
 from ifsclust.reading.guess.lines.header import check_widths
+from ifsclust.reading.guess.stated import StatedRole, refuse_unmatched, stated_roles
 from ifsclust.reading.guess.tables.candidate import Candidate
 from ifsclust.reading.guess.tables.candidates import (
+    Drafter,
     blocks_under,
     candidates_in,
-    drafted,
     is_working,
 )
 from ifsclust.reading.guess.tables.choice import by_sheets, choose_tables
@@ -29,7 +31,7 @@ from ifsclust.reading.guess.tables.side_tables import Legend, SideLine, traits_b
 from ifsclust.reading.guess.words import PASSING, header_matches, words
 from ifsclust.reading.judgments import refuse_pairwise
 from ifsclust.reading.options import ReadOptions
-from ifsclust.reading.record import Block, Field
+from ifsclust.reading.record import FIELD_ROLES, Block, Field
 from ifsclust.text.labels import distinct, find_column, fold, split_names
 
 # In a workbook that ifsclust wrote, the other sheets are for people.
@@ -43,16 +45,27 @@ class Proposal:
 
     Attributes:
         fields: Those that the arrangement settles, such as the sum of a price's lines.
-        shared: What holds for every criterion, such as what a blank counts as.
+        blank, direction: As for a `Draft`, if there is only one.
+        labels: The labels of the rows and columns, from which an error suggests one.
+        matched: The entries of --role that have named something so far.
         legends: The tables of words and numbers that stand beside the values.
     """
 
     blocks: list[Block] = attrs.Factory(list)
     fields: list[Field] = attrs.Factory(list)
-    shared: dict[str, float] = attrs.Factory(dict)
+    blank: float | None = None
+    direction: Direction | None = None
+    labels: list[str] = attrs.Factory(list)
+    matched: set[StatedRole] = attrs.Factory(set)
     legends: list[Legend] = attrs.Factory(list)
     doubts: list[Doubt] = attrs.Factory(list)
     notes: list[str] = attrs.Factory(list)
+
+    def add_labels(self, draft: Draft) -> None:
+        self.labels += [*draft.headers, *draft.labels(ROWS)]
+        self.labels += [line.criterion for line in draft.lines[COLUMNS].values()]
+        self.labels += [line.item for line in draft.lines[COLUMNS].values()]
+        self.matched |= draft.matched
 
 
 def named_sheets(book: Book, options: ReadOptions) -> list[str]:
@@ -70,26 +83,38 @@ def propose_blocks(book: Book, options: ReadOptions) -> Proposal:
     grids = [grid for grid in map(book.grid, titles) if len(grid.rows)]
     if not grids:
         raise InputError(f"{book.name} is empty. Give a table with one row for each item.")
-    found, blocks, faults = list[Candidate](), list[Cells](), list[InputError]()
+    found, blocks, drafter = list[Candidate](), list[Cells](), Drafter(options)
     for grid in grids:
         wanted = grid.title in asked or not asked
         sheet, own = _looked_at(book, grid, grids, options if wanted else ReadOptions())
         blocks += own
         if wanted and not options.area:
-            found += candidates_in(sheet, own, options, faults)
+            found += candidates_in(sheet, own, drafter)
         elif wanted and (asked or not found):
-            found += drafted(_areas(sheet, options), options, faults)
+            found += drafter.candidates(_areas(sheet, options))
     if not found:
         place = "that area" if options.area else "that sheet"
-        raise faults[0] if faults else InputError(f"{book.name} has nothing in {place}.")
+        raise next(iter(drafter.errors), InputError(f"{book.name} has nothing in {place}."))
+    proposal = Proposal()
+    for each in found:
+        proposal.add_labels(each.draft)
+    # A mistyped label is reported before the doubt that it was meant to answer. The roles of fields
+    # and of side tables, as in "B2:B6=weights", can be checked only later.
+    of_lines = [x for x in stated_roles(options) if x.role not in FIELD_ROLES and ":" not in x.key]
+    refuse_unmatched(of_lines, proposal.matched, proposal.labels)
     if not (asked or options.area or options.layout or options.like or options.header is not None):
         _refuse_matrices(book, found)
     chosen = (
         found if len(found) == 1 or options.area else choose_tables(book, found, options, asked)
     )
-    proposal = _joined(chosen, options)
+    _join(proposal, chosen, options)
+    on_sheet: dict[str, list[Cells]] = {}
+    for each in chosen:
+        on_sheet.setdefault(each.sheet, []).append(each.cells)
     apart = [
-        x for x in blocks if not any(each.cells.holds(x.grid.title, x.area) for each in chosen)
+        block
+        for block in blocks
+        if not any(x.holds(x.grid.title, block.area) for x in on_sheet.get(block.grid.title, ()))
     ]
     _add_side_tables(proposal, chosen, apart[:_MOST_SIDE_TABLES], options)
     if apart and not options.area:
@@ -120,8 +145,12 @@ def _looked_at(
     vocabulary, kept = options.vocabulary(), book.looked_at
     if "factors" not in kept:
         kept["factors"] = factors_by_sheet(grids)
-    if (key := (grid.title, vocabulary.terms, vocabulary.missing, options.header)) not in kept:
-        sheet = Cells.of(grid, vocabulary, kept["factors"].get(grid.title, ()))
+    # Which rows of a long sheet are looked at depends on --role.
+    roles = tuple(stated_roles(options)) if is_long(grid) else ()
+    if (
+        key := (grid.title, vocabulary.terms, vocabulary.missing, options.header, roles)
+    ) not in kept:
+        sheet = Cells.of(grid, options, kept["factors"].get(grid.title, ()))
         kept[key] = sheet, blocks_under(sheet, options.header)
     sheet, blocks = kept[key]
     return sheet, blocks
@@ -152,6 +181,8 @@ def _add_side_tables(
     stated = {key: role for _, key, role in stated_roles(options)}
     for role in lacking:
         lines = traits_beside(names, blocks, role)
+        places = {line.place for line in lines}
+        proposal.matched.update(each for each in stated_roles(options) if each.key in places)
         lines = [line for line in lines if stated.get(line.place) != "ignored"]
         chosen_lines = [line for line in lines if stated.get(line.place) == role]
         for line in (chosen_lines or lines)[:1]:
@@ -182,9 +213,10 @@ def _rivals(lines: Sequence[SideLine]) -> list[SideLine]:
     return rivals[:_MOST_RIVALS]
 
 
-def _joined(chosen: Sequence[Candidate], options: ReadOptions) -> Proposal:
+def _join(proposal: Proposal, chosen: Sequence[Candidate], options: ReadOptions) -> None:
     """A block for each chosen table. Several are joined by their items' names."""
-    proposal, experts = Proposal(), _experts(chosen, options)
+    experts = _experts(chosen, options)
+    rated = {item for each in experts for item in each.items}
     if experts:
         proposal.notes.append(
             "Read each table as one expert's ratings. For a single one, pass --sheet."
@@ -200,9 +232,9 @@ def _joined(chosen: Sequence[Candidate], options: ReadOptions) -> Proposal:
             raise unanswered(stops[:1])
         if each in experts:
             draft.block["expert"] = experts[each]
-            each.keep_items({item for other in experts for item in other.items})
+            each.keep_items(rated)
         if len(chosen) == 1:
-            proposal.shared = draft.fields
+            proposal.blank, proposal.direction = draft.blank, draft.direction
         elif draft.items == ROWS and draft.side != NONE and not draft.reshaped:
             draft.give(COLUMNS, draft.named(options.id) or draft.side, "items")
         proposal.blocks.append(block_of(draft))
@@ -220,7 +252,6 @@ def _joined(chosen: Sequence[Candidate], options: ReadOptions) -> Proposal:
                 proposal.notes.append(
                     f"Took the weight of {draft.sum_name!r}, {share}, from its title."
                 )
-    return proposal
 
 
 def _read_alike(tables: Sequence[Candidate]) -> None:

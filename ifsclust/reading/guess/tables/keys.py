@@ -7,6 +7,7 @@ from itertools import product
 import attrs
 
 from ifsclust.reading.apply.locate import COLUMNS, LABELLING, ROWS, Area, locate, position_of
+from ifsclust.reading.guess.cells import Cells
 from ifsclust.reading.guess.lines.draft import NONE, Draft
 from ifsclust.reading.record import ANY, EMPTY_LINE, NO_LABEL, Block, Line
 from ifsclust.text.labels import fold
@@ -43,12 +44,15 @@ def block_of(draft: Draft) -> Block:
             rows=(*closed.rows, *(row_end or ())),
             columns=(*closed.columns, *(column_end or ())),
         )
-        if not (row_end or column_end):
-            return block
-        found = locate(cells.grid, block).grid
-        if (found.rows[-1], found.columns[-1]) == (area.bottom, area.right):
+        if not (row_end or column_end) or _far_corner(cells, block) == (area.bottom, area.right):
             return block
     return closed
+
+
+def _far_corner(cells: Cells, block: Block) -> tuple[int, int]:
+    """The numbers of the last row and the last column that `locate` finds for a block."""
+    found = cells.cached(block, lambda: locate(cells.grid, block).grid)
+    return found.rows[-1], found.columns[-1]
 
 
 def _first_cell(draft: Draft, spans: Sequence[list[int]]) -> str:

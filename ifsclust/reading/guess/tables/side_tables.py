@@ -1,7 +1,9 @@
 """Small tables beside the main one: its criteria's weights and directions, and legends of words."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from functools import lru_cache, partial
+from itertools import product
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -56,27 +58,30 @@ class SideLine(NamedTuple):
 
 def traits_beside(criteria: Sequence[str], blocks: Sequence[Cells], role: str) -> list[SideLine]:
     """The lines of other blocks that could give the "weights" or "directions", likeliest first."""
-    small = [cells for cells in blocks if cells.text.size <= _MOST_CELLS]
-    lines = (
-        x for cells in small for axis in (ROWS, COLUMNS) for x in _lines(criteria, cells, axis)
-    )
+    lines = []
+    for cells, axis in product(blocks, (ROWS, COLUMNS)):
+        if cells.text.size <= _MOST_CELLS:
+            lines += cells.cached(
+                (SideLine, axis, *criteria), partial(_lines, criteria, cells, axis)
+            )
     return sorted((line for line in lines if line.role == role), key=lambda line: -line.evidence)
 
 
-def _lines(criteria: Sequence[str], cells: Cells, axis: int) -> Iterator[SideLine]:
+def _lines(criteria: Sequence[str], cells: Cells, axis: int) -> list[SideLine]:
     """Each line of a block that could weigh the criteria or give their directions."""
     arrays: tuple[Any, ...] = cells.text, cells.kind, cells.value, cells.uses, cells.formula
     text, kind, value, uses, formula = (x if axis == ROWS else x.T for x in arrays)
     places = max((_places(criteria, line) for line in text.tolist()), key=len)
     named = len(places) == len(criteria)
     titled = any(re.search(rf"\b{words('weights')}\b", fold(title)) for title in cells.text[0])
+    found = []
     for at, line in enumerate(text.tolist()):
         names = places if named else _in_order(criteria, kind[at], value[at])
         if len(own := list(names)) < 2:
             continue
         labels, numbers = list(filter(None, line[: min(own)])), value[at, own]
         if direction_of("".join(labels[-1:]), text[at, own], strict=True):
-            yield SideLine("directions", 1, cells, axis, at, names)
+            found.append(SideLine("directions", 1, cells, axis, at, names))
         if not (kind[at, own] >= NUMBER).all() or (numbers < 0).any():
             continue
         stated = any(header_matches(rf"(.* )?{WEIGHTS}( .*)?|w", label) for label in labels)
@@ -92,7 +97,9 @@ def _lines(criteria: Sequence[str], cells: Cells, axis: int) -> Iterator[SideLin
         if stated or (not counts and (likely or (named and rivals == 1))):
             typed = not formula[at, own].any()
             evidence = 4 * used + 2 * stated + whole + summed + named + typed / 2
-            yield SideLine("weights", evidence, cells, axis, at, names, bool(stated or likely))
+            sure = bool(stated or likely)
+            found.append(SideLine("weights", evidence, cells, axis, at, names, sure))
+    return found
 
 
 def _in_order(criteria: Sequence[str], kinds: Ints, values: Floats) -> dict[int, str]:
@@ -107,16 +114,19 @@ def _in_order(criteria: Sequence[str], kinds: Ints, values: Floats) -> dict[int,
 
 def _places(criteria: Sequence[str], labels: Sequence[str]) -> dict[int, str]:
     """Where each criterion stands among some labels. "Price (C1)" is both "Price" and "C1"."""
-    keys = [set(_parts(label)) for label in labels]
-    found = {}
+    places_of: dict[str, list[int]] = {}
+    for at, label in enumerate(labels):
+        for part in _parts(label):
+            places_of.setdefault(part, []).append(at)
+    found: dict[int, str] = {}
     for name in criteria:
-        for part in _parts(name):
-            if hits := [at for at, own in enumerate(keys) if part in own and at not in found]:
-                found[hits[0]] = name
-                break
+        places = (at for part in _parts(name) for at in places_of.get(part, ()) if at not in found)
+        if (place := next(places, None)) is not None:
+            found[place] = name
     return found
 
 
+@lru_cache(maxsize=2**14)
 def _parts(label: str) -> list[str]:
     return [x for part in (label, *re.split(r"[()\[\]:=]| - ", label)) if (x := fold(part))]
 
