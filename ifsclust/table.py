@@ -267,8 +267,6 @@ class DecisionTable(Value, Tabular):
             ),
         )
         texts = as_entries(options.require)
-        if texts and not self.roles:
-            raise InputError("Requirements need a table from read_table or from_frame.")
         failed, deferred = failures(texts, table)
         if deferred:
             table = attrs.evolve(table, deferred=(*self.deferred, *deferred))
@@ -347,7 +345,7 @@ TableLike = Any
 # With a frame, `cluster`, `rank` and their like take the keywords of `read_table`.
 TableKeywords = ReadKeywords
 # With any other table they take these, which need no reading.
-_AFTER_READING = {*AnswerKeywords.__annotations__, "cost", "benefit", "range", "assume"}
+_AFTER_READING = {*AnswerKeywords.__annotations__, "cost", "benefit", "range", "require", "assume"}
 
 
 def as_table(given: TableLike, taker: str, keywords: Mapping[str, Any]) -> DecisionTable:

@@ -82,6 +82,8 @@ def _same(left: Any, right: Any) -> bool:
         return np.array_equal(left, right, equal_nan=left.dtype.kind == "f")
     if isinstance(left, pl.Series | pl.DataFrame):
         return bool(left.equals(right))
+    if isinstance(left, dict):
+        return left.keys() == right.keys() and all(_same(left[key], right[key]) for key in left)
     if isinstance(left, tuple):
         return len(left) == len(right) and all(map(_same, left, right))
     return bool(left == right)

@@ -39,6 +39,13 @@ def test_every_function_takes_every_input_and_costs(kind):
     assert ic.weigh(data, "equal", **cost).values.tolist() == [0.5, 0.5]
 
 
+@pytest.mark.parametrize("kind", INPUTS)
+def test_every_input_takes_a_requirement(kind):
+    excluded = ic.rank(INPUTS[kind], cost="column_0", require="column_0<=100").table.excluded
+    assert excluded.rows.tolist() == [4, 5]
+    assert re.fullmatch(r"column_0 is \[?109\.6.*, and must be at most 100", excluded.reasons[0])
+
+
 def test_an_array_is_never_searched_for_names_and_may_hold_if_pairs():
     counting = np.column_stack([np.arange(1, 7), CELLS])
     assert len(ic.weigh(counting).values) == 3
@@ -55,6 +62,8 @@ def test_python_names_keywords_and_the_command_names_flags(run, tmp_path):
     with pytest.raises(ic.InputError, match=r"^v= has no effect on points. Use method='vikor'"):
         ic.rank(table, cost="price", v=0.3)
     assert "Use --method vikor" in run("rank", path, "--cost", "price", "--v", 0.3).stderr
+    with pytest.raises(ic.InputError, match=r"^linkage= has no effect on the method auto"):
+        ic.cluster(table, 2, linkage="ward")
     with pytest.raises(ic.InputError, match="cost=") as asked:
         ic.rank(table)
     assert "--" not in str(asked.value) + asked.value.doubts[0].question

@@ -9,7 +9,7 @@ import polars as pl
 
 from ifsclust.algebra import IVIFMatrix, Weights, entropy_weights
 from ifsclust.algebra.axes import order_of
-from ifsclust.algebra.entropy import ENTROPIES, Entropy, entropy_formula
+from ifsclust.algebra.entropy import ENTROPIES
 from ifsclust.algebra.weights import as_weights
 from ifsclust.clustering.engine.dask_rows import is_lazy, rows_of
 from ifsclust.clustering.engine.numpy_pass import block_rows
@@ -150,13 +150,6 @@ def criterion_weights(
             return Weights.from_entropies(_entropies(features, threads), names)
         return Weights(np.ones(count), names=names)
     return as_weights(given, count, names)
-
-
-def mean_entropy(mu: Floats, nu: Floats, formula: Entropy = "default") -> float:
-    """The mean entropy of a criterion's known cells; 1 if it has none."""
-    entropies = entropy_formula(formula)(mu, nu)
-    known = entropies[~np.isnan(entropies)]
-    return float(known.mean()) if len(known) else 1.0
 
 
 def _entropies(features: Features, threads: int | None) -> Floats:

@@ -1,6 +1,6 @@
 """Several experts' ratings of the same items: merging them, and where they differ."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Self
 
 import attrs
@@ -14,6 +14,7 @@ from ifsclust.criteria.criterion import Criterion
 from ifsclust.criteria.kinds import kind_of
 from ifsclust.criteria.scaling import blanks
 from ifsclust.errors import InputError
+from ifsclust.text.labels import fold
 from ifsclust.values import Bools, Floats, Ints, Value, seal
 
 
@@ -79,21 +80,32 @@ class Panel(Value):
             counts.append(np.bincount(self.expert_of[rows], filled, len(self.experts)))
         return np.asarray((2 * np.array(counts) > np.max(counts, axis=0)) & (self.weights > 0))
 
+    def weights_by_name(self) -> dict[str, float]:
+        """Each expert's weight, by the expert's folded name."""
+        return dict(zip(map(fold, self.experts), self.weights.tolist(), strict=True))
+
     def only(self, chosen: Bools) -> Self:
         """The panel in which only the experts where `chosen` is true have weight."""
         if not (weights := self.weights * chosen).any():
-            raise InputError("--raters-of: no expert marked all of those items.")
+            raise InputError("No expert marked all the items that --raters-of names.")
         return attrs.evolve(self, weights=seal(weights / weights.sum()))
 
     def blanked(self, item: int, j: int) -> Self:
         """The panel without its ratings of one item on one criterion."""
-        return attrs.evolve(self, columns=with_blanks(self.columns, j, self.item_of == item))
+        return attrs.evolve(
+            self, columns=with_cells(self.columns, self.item_of == item, {j: np.nan})
+        )
 
 
-def with_blanks(columns: Sequence[Floats], j: int, rows: int | Bools) -> list[Floats]:
-    cells = columns[j].copy()
-    cells[rows] = np.nan
-    return [*columns[:j], seal(cells), *columns[j + 1 :]]
+def with_cells(
+    columns: Sequence[Floats], rows: int | Bools, changes: Mapping[int, Floats | float]
+) -> list[Floats]:
+    """The columns, in which these rows have the new cell that `changes` gives by column index."""
+    result = list(columns)
+    for j, cell in changes.items():
+        result[j] = columns[j].copy()
+        result[j][rows] = cell
+    return list(map(seal, result))
 
 
 @attrs.frozen

@@ -55,7 +55,7 @@ class TypedWeights(NamedTuple):
     total: float = 1.0
     warning: str = ""
     judgments: Judgments | None = None
-    spread: Floats | None = None
+    spread: Floats = np.empty((0, 0))
 
 
 def parse_weights(
@@ -187,8 +187,8 @@ def crisp(importance: float | IFN) -> float:
     return importance
 
 
-def is_whole(total: float) -> bool:
-    """Whether weights with this sum are shares, of 1 or of 100."""
+def is_one_or_hundred(total: float) -> bool:
+    """Whether a sum of weights is 1 or 100, but for rounding, so that they are shares."""
     return any(abs(total / whole - 1) < _ROUNDING for whole in (1, 100))
 
 

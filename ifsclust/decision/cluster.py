@@ -1,7 +1,7 @@
 """The main job: from a table to a Grouping."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import NamedTuple, Unpack
 
 import attrs
@@ -29,11 +29,10 @@ from ifsclust.decision.stability import stability as resample
 from ifsclust.decision.totals import group_totals
 from ifsclust.errors import InputError, listed
 from ifsclust.options import documented, options_of
-from ifsclust.ranking.changes import Changes, Earlier
+from ifsclust.ranking.changes import Earlier
 from ifsclust.ranking.rank import qualified, rank_or_ask, rankable
 from ifsclust.ranking.weighting import constant_warning
 from ifsclust.table import DecisionTable, TableLike, as_table, table_keywords
-from ifsclust.values import Floats, Ints
 
 Count = int | str | range
 
@@ -218,7 +217,9 @@ def describe(
         validity=validity(partition, recipe.seed),
         clear_groups=clear,
         truth=truth and attrs.evolve(truth, groups=partition.names),
-        changes=None if earlier is None else _changes(earlier, table, fitted),
+        changes=None
+        if earlier is None
+        else earlier.group_changes(table, partition, prepared.encoding.features),
         ranking=ranking,
         group_ranking=standing,
         disagreements=table.disagreements(),
@@ -227,16 +228,6 @@ def describe(
         first_c=count,
         method_reason=reason,
     )
-
-
-def _changes(earlier: Earlier, table: DecisionTable, fitted: Fitted) -> Changes:
-    partition, encoding = fitted.partition, fitted.prepared.encoding
-
-    def place(cells: Sequence[Floats]) -> Ints:
-        return partition.predict(encoding.features(attrs.evolve(table, columns=cells)))
-
-    has_centers = partition.tree is None and partition.fixed is None
-    return earlier.changes(table, partition.labels, partition.names, place if has_centers else None)
 
 
 def _parsed(c: Count | None) -> int | range | None:

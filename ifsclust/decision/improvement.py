@@ -1,7 +1,7 @@
 """What an item must improve to come first, or to join a better group. Each answer is tried out."""
 
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any
 
 import attrs
@@ -9,6 +9,7 @@ import numpy as np
 
 from ifsclust.algebra.entropy import Entropy
 from ifsclust.criteria.cells import LARGEST
+from ifsclust.criteria.experts import with_cells
 from ifsclust.criteria.kinds import kind_of
 from ifsclust.criteria.sampling import extreme_rows
 from ifsclust.criteria.scaling import blanks
@@ -57,7 +58,7 @@ def to_first_place(
 
     The whole ranking is worked out again, since one cell can move a scale or a weight.
     """
-    if not ranking.ranks[row] or (ranking.ranks[row] == 1 and (ranking.ranks == 1).sum() == 1):
+    if not ranking.ranks[row] or _wins_alone(ranking, row):
         return []
     table = ranking.table
     rows = np.union1d([row, *ranking.order[:_CONTENDERS]], extreme_rows(table.columns))
@@ -67,12 +68,11 @@ def to_first_place(
     measured = len(some) == len(table) and ranking.weighting in WEIGHTINGS
 
     def wins(changes: dict[int, Floats]) -> bool:
-        trial = _with_cells(some, at, changes)
+        trial = attrs.evolve(some, columns=with_cells(some.columns, at, changes))
         weighting = (
             resolve_weights(trial, ranking.weighting, entropy) if measured else ranking.resolved
         )
-        ranks = rank_under(trial, weighting).ranks
-        return bool(ranks[at] == 1 and (ranks == 1).sum() == 1)
+        return _wins_alone(rank_under(trial, weighting), at)
 
     def least(j: int, steps: Floats, others: dict[int, Floats]) -> list[Improvement]:
         if not wins(others | {j: steps[-1]}):
@@ -139,13 +139,8 @@ def _candidate_cells(
             yield j, steps
 
 
-def _with_cells(table: DecisionTable, row: int, changes: dict[int, Floats]) -> DecisionTable:
-    columns: Sequence[Floats] = [
-        cells.copy() if j in changes else cells for j, cells in enumerate(table.columns)
-    ]
-    for j, cell in changes.items():
-        columns[j][row] = cell
-    return attrs.evolve(table, columns=columns)
+def _wins_alone(ranking: Ranking, row: int) -> bool:
+    return bool(ranking.first[row] and ranking.first.sum() == 1)
 
 
 def _improvement(table: DecisionTable, row: int, j: int, cell: Floats) -> Improvement:

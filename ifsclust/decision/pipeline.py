@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 
 from ifsclust.algebra import Weights
-from ifsclust.algebra.entropy import ENTROPIES, Entropy
+from ifsclust.algebra.entropy import Entropy
 from ifsclust.clustering.cmeans.initialization import STARTS
 from ifsclust.clustering.cmeans.noise import Noise
 from ifsclust.clustering.dataset import SharedFeatures
@@ -32,13 +32,13 @@ from ifsclust.decision.group_labels import Names, parse_names
 from ifsclust.decision.sizes import SizeRange
 from ifsclust.errors import InputError, choose, counted, listed, suggestion
 from ifsclust.options import option, options_of
-from ifsclust.ranking.weighting import Weighting, check_entropy, resolve_weights
+from ifsclust.ranking.weighting import Weighting, WeightOptions, check_entropy, resolve_weights
 from ifsclust.system.atomic import PathLike
 from ifsclust.system.memory import require_memory
 from ifsclust.system.parallel import allowed_threads
 from ifsclust.table import DecisionTable, TableKeywords
 from ifsclust.text.labels import Cols, split_names
-from ifsclust.text.spelling import as_flag
+from ifsclust.text.spelling import option_name
 from ifsclust.values import Floats, seal
 
 AUTO, PLAIN_METHOD = "auto", "ifs-fcm"
@@ -162,7 +162,7 @@ OF_ONE_RESULT = ClusterKeywords.__annotations__.keys() - CompareKeywords.__annot
 
 
 @attrs.frozen(eq=False, kw_only=True)
-class ClusterOptions:
+class ClusterOptions(WeightOptions):
     """The keywords of `cluster`. `options` holds those that were given for the method.
 
     A method that was given as a function, and is not registered, is `function`; `method` names it.
@@ -175,16 +175,6 @@ class ClusterOptions:
         "NAME",
         choices=ChainMap[str, Any](METHODS, {AUTO: None}),
         on_dask=True,
-    )
-    weights: Data = option(
-        None,
-        "auto, entropy, shannon, equal, critic; your own, as in 'price=60%', 'price=50..60%' or "
-        "'price>quality'; or a file of judgments. Default: the table's row of weights, else auto.",
-        "HOW",
-        on_dask=True,
-    )
-    entropy: Entropy | None = option(
-        None, "The formula behind entropy weights.", choices=ENTROPIES, on_dask=True
     )
     scale: str = option(
         "auto",
@@ -235,7 +225,7 @@ class ClusterOptions:
                 known = self.algorithm.options | options_of(ClusterOptions).keys()
                 raise InputError(f"Unknown keyword {name!r}. {suggestion(name, sorted(known))}")
             raise InputError(
-                f"{as_flag(name)} has no effect on the method {self.method}. "
+                f"{option_name(name)} has no effect on the method {self.method}. "
                 f"Leave it out, or use --method {listed(takers)}."
             )
         parse_names(self.names)

@@ -1,14 +1,13 @@
-"""A result beside an earlier one: the same names for the same groups, and what has changed."""
+"""Comparing a result with an earlier one: which groups are the same, and which items moved."""
 
 import json
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import Any, Literal, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Self
 
 import attrs
 import numpy as np
 
-from ifsclust.clustering.partition import Partition
 from ifsclust.criteria.criterion import Criterion
 from ifsclust.criteria.kinds import KINDS, kind_of
 from ifsclust.criteria.kinds.number import percent_factor
@@ -21,9 +20,13 @@ from ifsclust.table import DecisionTable
 from ifsclust.text.labels import fold
 from ifsclust.values import Bools, Floats, Ints
 
+if TYPE_CHECKING:
+    # A ranking should not wait for the clustering modules to load.
+    from ifsclust.clustering.partition import Partition
+
 # A larger result does not store its cells, since they would double the size of its JSON.
 _MOST_CELLS_KEPT = 1_000_000
-# What reading a file of another shape can raise.
+# The errors that JSON of an unexpected shape can raise while it is read.
 _MALFORMED = (
     *(ValueError, LookupError, TypeError, AttributeError),
     *(AssertionError, OverflowError, RecursionError),
@@ -40,8 +43,8 @@ class Move(NamedTuple):
 
     Attributes:
         cells: Each criterion that changed, with the cell before and now; None if that is unknown.
-        cause: "item" if its own cells moved it. "others" if they changed little, and the earlier
-            ones would put it in the same place today. None if that cannot be told.
+        cause: "item" if a change in its own cells moved it. "others" if it would have moved even
+            with its earlier cells, since the other items changed. None if that is unknown.
     """
 
     item: str
@@ -170,7 +173,7 @@ class Earlier:
             raise InputError(f"{source} has none of this table's items. Check --id.")
         return cls(items, places, names, cells)
 
-    def follow(self, partition: Partition, table: DecisionTable) -> Partition:
+    def follow(self, partition: "Partition", table: DecisionTable) -> "Partition":
         """Give each group the name of the earlier one that shares most members with it.
 
         A group that matches none takes a number that was not in use.
@@ -197,11 +200,44 @@ class Earlier:
         table: DecisionTable,
         labels: Ints,
         groups: Sequence[str],
-        place: Callable[[Cells], Ints] | None,
+        lands_elsewhere: Callable[[Cells], Bools] | None,
     ) -> Changes:
-        """The changes in groups. `place` gives today's labels for other cells, if it can."""
+        """The changes in groups or classes.
+
+        `lands_elsewhere` takes the items' earlier cells, and says for each item whether those would
+        put it outside the group that it is in today. Without it, no move gets a cause.
+        """
         now = [groups[k] if k >= 0 else None for k in labels.tolist()]
-        return self._compared(table, now, place and (lambda cells: place(cells) != labels))
+        return self._compared(table, now, lands_elsewhere)
+
+    def group_changes(
+        self, table: DecisionTable, partition: "Partition", encode: Callable[[DecisionTable], Any]
+    ) -> Changes:
+        """The changes in the groups of a partition. `encode` gives a table's features."""
+        labels = partition.labels
+
+        def features(cells: Cells) -> Any:
+            return encode(attrs.evolve(table, columns=cells))
+
+        def margins(cells: Cells) -> Floats:
+            """(n, c) how much nearer each item is to each center than to that of its own group."""
+            rows = partition.data.place(features(cells), "items")
+            squares = rows.whole.squared_distances(partition.prototypes.centers)
+            return np.asarray(np.take_along_axis(squares, labels[:, None], axis=1) - squares)
+
+        def lands_elsewhere(cells: Cells) -> Bools:
+            if partition.tree is None and partition.fixed is None:
+                return np.asarray(partition.predict(features(cells)) != labels)
+            # A tree or a limit on sizes does not assign by the nearest center. The boundary
+            # between two groups is then put halfway between their members that lie nearest to it,
+            # but never short of a group's own farthest member.
+            reach, placed = np.full((partition.c, partition.c), -np.inf), labels >= 0
+            np.fmax.at(reach, labels[placed], margins(table.columns)[placed])
+            boundaries = np.maximum(reach, (reach - reach.T) / 2)
+            beyond = margins(cells) > boundaries[labels] + ROUNDING
+            return np.asarray(beyond.any(axis=1) | ~placed)
+
+        return self.changes(table, labels, partition.names, lands_elsewhere)
 
     def rank_changes(
         self, table: DecisionTable, ranks: Ints, score: Callable[[Cells], Floats] | None
@@ -225,33 +261,41 @@ class Earlier:
         places: Sequence[Place],
         by_own_cells: Callable[[Cells], Bools] | None,
     ) -> Changes:
-        names, moved = table.all_names(), []
-        rows = np.array([self.items.get(fold(name), ("", -1))[1] for name in table.names])
-        cells, known = self._earlier_cells(table, rows)
-        own = by_own_cells(cells) if by_own_cells and known.any() else None
-        large = sorted(self._large(table, rows, cells), key=lambda change: -change.size)
+        """The items that moved, came or went, given today's `places` by row of the table.
+
+        `by_own_cells` takes the earlier cells, and tells for each item whether those would put it
+        in another place today. Without it, no move gets a cause.
+        """
+        earlier_rows = np.array([self.items.get(fold(name), ("", -1))[1] for name in table.names])
+        cells, has_cells = self._earlier_cells(table, earlier_rows)
+        moved_itself = by_own_cells(cells) if by_own_cells and has_cells.any() else None
+        large = sorted(self._large(table, earlier_rows, cells), key=lambda change: -change.size)
         changed_much = {change.item for change in large}
-        differ: list[Any] = [
+        differs: list[Any] = [
             ~np.isclose(then, now, rtol=1e-9, atol=0, equal_nan=True).reshape(len(now), -1).all(1)
             for then, now in zip(cells, table.columns, strict=True)
         ]
+
+        def explained(move: Move, row: int) -> Move:
+            """The move with the item's changed cells, and with its cause if that can be told."""
+            changed = {
+                criterion.name: self._before_and_after(criterion, earlier_rows[row], column[row])
+                for criterion, column, differ in zip(
+                    table.criteria, table.columns, differs, strict=True
+                )
+                if differ[row]
+            }
+            if moved_itself is None:
+                return move._replace(cells=changed)
+            by_itself = move.item in changed_much or (moved_itself[row] and changed)
+            return move._replace(cells=changed, cause="item" if by_itself else "others")
+
+        names, moved = table.all_names(), []
+        # An excluded item has no row in the table, and so no place today.
         for name, row in zip(names, table.in_file_order(list(range(len(table)))), strict=True):
             move = Move(name, self._place(name), None if row is None else places[row], None)
-            if fold(name) not in self.items or move.before == move.now:
-                continue
-            if row is not None and known[row]:
-                changed = {
-                    criterion.name: self._before_and_after(
-                        criterion, rows[row], table.columns[j][row]
-                    )
-                    for j, criterion in enumerate(table.criteria)
-                    if differ[j][row]
-                }
-                move = move._replace(cells=changed)
-                if own is not None:
-                    by_itself = name in changed_much or (own[row] and changed)
-                    move = move._replace(cause="item" if by_itself else "others")
-            moved.append(move)
+            if fold(name) in self.items and move.before != move.now:
+                moved.append(explained(move, row) if row is not None and has_cells[row] else move)
         present = set(map(fold, names))
         return Changes(
             tuple(moved),
@@ -264,7 +308,7 @@ class Earlier:
         return self.places[self.items[fold(name)][1]] if fold(name) in self.items else None
 
     def _earlier_cells(self, table: DecisionTable, rows: Ints) -> tuple[Cells, Bools]:
-        """The earlier cells in today's order, and which items had any. The rest keep today's."""
+        """The earlier cells in today's order, and which items had any. A new item keeps today's."""
         columns, known = [], np.zeros(len(table), bool)
         for criterion in table.criteria:
             kind, kept = kind_of(criterion), self.cells.get(fold(criterion.name))

@@ -8,12 +8,11 @@ import numpy as np
 import polars as pl
 
 from ifsclust.algebra.entropy import Entropy
-from ifsclust.clustering.features import Data
 from ifsclust.errors import InputError, choose
 from ifsclust.ranking.methods import OwnRanking, name_of
 from ifsclust.ranking.rank import RANKINGS, rank_or_ask
 from ifsclust.ranking.result import NO_RANK, Ranking
-from ifsclust.ranking.weighting import check_entropy, resolve_weights
+from ifsclust.ranking.weighting import GivenWeights, check_entropy, resolve_weights
 from ifsclust.table import TableKeywords, TableLike, as_table
 from ifsclust.text.labels import split_names
 from ifsclust.values import Floats, Tabular, Value
@@ -34,7 +33,10 @@ def weighted_spearman(x: Floats, y: Floats) -> float:
 
 
 def ws(x: Floats, y: Floats) -> float:
-    """WS (Salabun and Urbaniak 2020) = 1 - sum 2^-x |x - y| / max(x - 1, n - x), from x's view."""
+    """The WS coefficient (Salabun and Urbaniak 2020), in which x is the reference ranking.
+
+    WS = 1 - sum 2^-x |x - y| / max(x - 1, n - x)
+    """
     return float(1 - np.exp2(-x) @ (np.abs(x - y) / np.maximum(x - 1, len(x) - x).clip(min=0.5)))
 
 
@@ -75,7 +77,7 @@ class RankingComparison(Value, Tabular):
                 "method": each.method,
                 "scores": table.in_file_order(each.scores.tolist(), each.ranks != NO_RANK),
                 "ranks": table.in_file_order(each.ranks.tolist(), each.ranks != NO_RANK),
-                "winners": table.names.filter(each.ranks == 1).to_list(),
+                "winners": table.names.filter(each.first).to_list(),
                 **{index: rows.row(at, named=True) for index, rows in tables.items()},
             }
             for at, each in enumerate(self.rankings)
@@ -94,7 +96,7 @@ def compare_rankings(
     table: TableLike,
     methods: str | Iterable[str | OwnRanking] | None = None,
     *,
-    weights: Data = None,
+    weights: GivenWeights = None,
     entropy: Entropy | None = None,
     **stated: Unpack[TableKeywords],
 ) -> RankingComparison:

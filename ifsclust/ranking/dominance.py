@@ -10,23 +10,27 @@ LISTED_IN_FULL = 1_024
 NOT_DOMINATED, UNSETTLED = -1, -2
 
 _BLOCK, _CHUNK = 1_024, 2**14
-# The search stops once the items left, times the criteria, add up to this over all its passes.
-# That takes a few seconds. The items that are still unchecked then are UNSETTLED.
+# Each pass of the search costs the number of unchecked items times the number of criteria. The
+# search gives up when the passes have cost this much, which takes a few seconds.
 _BUDGET = 40_000_000
 
 
-def dominators_of(values: Floats, order: Ints, item: int) -> Ints:
-    """The rows that dominate one item, in the given order, from (s, n) values."""
-    leads = _rounded(values[:, order]) - _rounded(values[:, [item]])
-    return order[(leads >= 0).all(axis=0) & (leads > 0).any(axis=0)]
+def dominators_of(values: Floats, order: Ints, items: Ints) -> list[Ints]:
+    """For each of these items, the rows of `order` that dominate it. `values` is (s, n)."""
+    nowhere_worse = np.ones((len(items), len(order)), bool)
+    somewhere_better = ~nowhere_worse
+    for theirs, own in zip(_rounded(values[:, order]), _rounded(values[:, items]), strict=True):
+        nowhere_worse &= theirs >= own[:, None]
+        somewhere_better |= theirs > own[:, None]
+    return [order[each] for each in nowhere_worse & somewhere_better]
 
 
 def best_dominators(values: Floats, order: Ints) -> Ints:
     """(n,) for each item the first row in `order` that dominates it, or NOT_DOMINATED.
 
-    This is the sort-filter skyline (Chomicki et al. 2003): with the best scores first, a block of
-    undominated items strikes out all that it dominates. Where most of a huge table is undominated,
-    the items that are left when the budget ends are UNSETTLED.
+    This is the sort-filter skyline (Chomicki et al. 2003). Each pass takes the best items that are
+    still unchecked as a block, and strikes out all items that the block dominates. If most of a
+    huge table is undominated, the budget runs out, and the unchecked items are UNSETTLED.
     """
     found, waiting, work = np.full(values.shape[1], NOT_DOMINATED), order, 0
     while len(waiting) and work < _BUDGET:
@@ -54,7 +58,10 @@ def _with_sums(values: Floats) -> Floats:
 
 
 def _at_least(values: Floats) -> tuple[Floats, NDArray[np.uint64]]:
-    """Sort a block's values, and give for each a bit set of the items with at least that."""
+    """A block's values on one criterion, sorted, each with the bit set of items that reach it.
+
+    Bit k stands for the block's item k. The last set is empty, for a value that no item reaches.
+    """
     order = np.argsort(values)
     sets = np.zeros((len(values) + 1, -(-len(values) // 64)), np.uint64)
     sets[np.arange(len(order)), order // 64] = np.uint64(1) << (order % 64).astype(np.uint64)
@@ -62,7 +69,10 @@ def _at_least(values: Floats) -> tuple[Floats, NDArray[np.uint64]]:
 
 
 def _first_dominator(tables: list[tuple[Floats, NDArray[np.uint64]]], items: Floats) -> Ints:
-    """(m,) the first place in the block that dominates each of (s + 1, m) items, or -1."""
+    """(m,) the index of the block's first item that dominates each of (s + 1, m) items, or -1.
+
+    The dominators are those with a greater sum, ANDed with those no worse on each criterion.
+    """
     sums, sets = tables[-1]
     above = sets[sums.searchsorted(items[-1], "right")]
     for (ordered, sets), values in zip(tables, items[:-1], strict=False):

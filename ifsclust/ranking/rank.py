@@ -10,7 +10,6 @@ import numpy as np
 
 from ifsclust.algebra import Weights
 from ifsclust.algebra.entropy import Entropy
-from ifsclust.clustering.features import Data
 from ifsclust.criteria.criterion import unread_ratings
 from ifsclust.criteria.kinds import kind_of
 from ifsclust.criteria.scaling import blanks
@@ -23,6 +22,7 @@ from ifsclust.ranking.methods import (
     Formula,
     OwnRanking,
     Working,
+    are_first,
     compromise_set,
     name_of,
     own_method,
@@ -30,11 +30,12 @@ from ifsclust.ranking.methods import (
 from ifsclust.ranking.normalized_matrix import NormalizedMatrix
 from ifsclust.ranking.points import Scorecard
 from ifsclust.ranking.requirements import Points
-from ifsclust.ranking.resampling import DRAWS, examined
-from ifsclust.ranking.result import NO_RANK, Ranking, standings
+from ifsclust.ranking.resampling import DRAWS, resampled
+from ifsclust.ranking.result import Ranking
 from ifsclust.ranking.trials import tried
 from ifsclust.ranking.weighting import (
     OWN,
+    GivenWeights,
     Weighting,
     check_entropy,
     constant_warning,
@@ -45,7 +46,7 @@ from ifsclust.reading.guess.fields.directions import missing_directions
 from ifsclust.system.atomic import PathLike
 from ifsclust.table import DecisionTable, TableKeywords, TableLike, as_table
 from ifsclust.text.labels import named_items
-from ifsclust.values import Bools, Floats, Ints, seal
+from ifsclust.values import Bools, Floats, seal
 
 RANKINGS = ("points", *FORMULAS)
 # The options that only one method takes.
@@ -56,7 +57,7 @@ def rank(
     table: TableLike,
     method: str | OwnRanking = "points",
     *,
-    weights: Data = None,
+    weights: GivenWeights = None,
     entropy: Entropy | None = None,
     stability: bool | int = False,
     v: float | None = None,
@@ -72,13 +73,13 @@ def rank(
             each row. It gets an IFMatrix with no blanks, in which more is always better.
         weights: As for `weigh`. "topsis-boran" uses IF numbers and importance words as they are.
         entropy: The name of the entropy formula.
-        stability: Also count how often each item wins when all that is open is drawn again:
-            the number of draws, or True for 500.
+        stability: Also count how often each item wins when weights, experts and hesitancy are
+            varied at random. It is the number of draws, or True for 500.
         v: For "vikor", the share of the summed regret S in Q. By default 0.5.
         lam: For "waspas", lambda: the share of the weighted sum in the score. By default 0.5.
         since: An earlier result, as a file of `--json` or from `to_dict`, to list the changes.
-        stated: `cost`, `benefit`, `range`, `assume`, `marks`, `amount`, `target`, `exclude`,
-            `blanks`, `real`, `slip` and `raters_of`, as for `read_table`.
+        stated: `cost`, `benefit`, `range`, `assume`, `marks`, `amount`, `target`, `require`,
+            `exclude`, `blanks`, `real`, `slip` and `raters_of`, as for `read_table`.
     """
     if isinstance(stability, bool | np.bool_ | None):
         stability = DRAWS if stability else 0
@@ -98,10 +99,11 @@ def rank(
             ranking.table, ranking.ranks, score if method == "points" else None
         )
         ranking = attrs.evolve(ranking, changes=changes)
-    return examined(ranking, int(stability))
+    return resampled(ranking, int(stability)) if stability else ranking
 
 
 def _formula(method: str | OwnRanking, shares: dict[str, float | None]) -> Formula | None:
+    """The method's function with its options `v` or `lam` bound, or None for "points"."""
     given = {name: share for name, share in shares.items() if share is not None}
     for name, share in given.items():
         if method != (taker := METHOD_OF_OPTION[name]):
@@ -126,19 +128,26 @@ def rank_or_ask(
     Every result that names a winner to the user must come from here, and not from `rank_under`.
     """
 
-    def ranker(each: DecisionTable) -> Ranking:
-        own = weighting if each is table else resolve_weights(each, *weighting.asked)
-        if each.deferred:
-            first = rank_under(each, own)
-            each = Points(first.scorecard, first.weights.values).qualifying(each)
-            own = resolve_weights(each, *weighting.asked)
-        return rank_under(each, own, method, **shares)
+    def weighed(other: DecisionTable) -> Weighting:
+        if other is table:
+            return weighting
+        # Most answers change no cell, and measuring the entropies again would double their cost.
+        same_cells = list(map(id, other.columns)) == list(map(id, table.columns))
+        return resolve_weights(other, *weighting.asked, weighting if same_cells else None)
+
+    def ranker(other: DecisionTable) -> Ranking:
+        if other.deferred:
+            ungated = rank_under(other, weighed(other))
+            other = Points(ungated.scorecard, ungated.weights.values).qualifying(other)
+        return rank_under(other, weighed(other), method, **shares)
 
     return tried(table, ranker)
 
 
-def qualified(table: DecisionTable, weights: Data, entropy: Entropy | None) -> DecisionTable:
-    """The items that meet the table's requirements on points, if it has any."""
+def qualified(
+    table: DecisionTable, weights: GivenWeights, entropy: Entropy | None
+) -> DecisionTable:
+    """The table without the items that fail a requirement on points, such as score>=60%."""
     if not table.deferred:
         return table
     return rank_or_ask(table, resolve_weights(table, weights, entropy)).table
@@ -160,26 +169,25 @@ def rank_under(
     if formula is None:
         working: Working = {"score": weights.values @ values}
     else:
-        importances = None if weighting.typed is None else weighting.typed.importances
         cells = table.criteria, table.columns
-        working = formula(NormalizedMatrix.of(*cells, weights.values, importances, scorecard.worst))
-    scores, ranks = standings(working["score"])
+        working = formula(
+            NormalizedMatrix.of(*cells, weights.values, weighting.importances, scorecard.worst)
+        )
+    first = are_first(working["score"])
     return Ranking(
         table=table,
         method=name_of(method),
         formula=formula,
-        weighting=weighting.name,
         weights=weights,
-        scores=scores,
-        ranks=ranks,
         scorecard=scorecard,
         values=values,
         working=working,
         resolved=weighting,
         warnings=(
             *weighting.warnings,
-            *(() if weighting.name == OWN else _against_own_total(table, ranks)),
-            *_warnings(table, weighting.weights, weights.values, ranks),
+            *(() if weighting.name == OWN else _against_own_total(table, first)),
+            *_column_warnings(table, weighting.weights, weights.values),
+            *_blank_warnings(table, weights.values, working["score"]),
             *(_no_clear_winner(table, working) if method == "vikor" else ()),
         ),
     )
@@ -192,7 +200,7 @@ def rankable(table: DecisionTable, weights: Weights) -> bool:
 
 
 def _ordered(table: DecisionTable) -> Bools:
-    """(s,) the criteria that can rank: no category, and not wholly blank."""
+    """(s,) which criteria can rank the items. A category or a blank column cannot."""
     pairs = zip(table.criteria, table.columns, strict=True)
     return np.array([kind_of(c).ordered and not blanks(cells).all() for c, cells in pairs])
 
@@ -204,7 +212,7 @@ def _without_categories(table: DecisionTable, weighting: Weighting) -> Weights:
         raise unanswered([missing_directions(names, table.criteria)])
     if not (values := weights.values * ordered).any():
         raise InputError("Nothing to rank on: only categories have weight, and they have no order.")
-    # A percentage that the user named stays as it is.
+    # Percentages that the user gave stay as they are, and the unnamed criteria share the rest.
     if weighting.typed is not None and (sharing := weighting.typed.sharing & ordered).any():
         values[sharing] = weights.values[weighting.typed.sharing].sum() / sharing.sum()
     return Weights(values, weights.entropies, weights.names)
@@ -216,43 +224,49 @@ def _no_clear_winner(table: DecisionTable, working: Working) -> Iterator[str]:
         yield f"VIKOR finds no clear winner. Its compromise set is {items}."
 
 
-def _against_own_total(table: DecisionTable, ranks: Ints) -> Iterator[str]:
+def _against_own_total(table: DecisionTable, first: Bools) -> Iterator[str]:
     """Warn if the table's own total has another winner, which suggests a misreading."""
     if table.leaders and any(criterion.direction == "benefit" for criterion in table.criteria):
         leading = table.names.is_in(list(table.leaders)).to_numpy()
-        if leading.any() and not (ranks[leading] == 1).any():
+        if leading.any() and not first[leading].any():
             yield (
                 f"The table's own total puts {named_items(table.names, leading)} first. Check the "
                 "weights and directions: a score for price is no cost, since more is better."
             )
 
 
-def _warnings(table: DecisionTable, given: Weights, used: Floats, ranks: Ints) -> Iterator[str]:
+def _column_warnings(table: DecisionTable, given: Weights, used: Floats) -> Iterator[str]:
+    """Warn of criteria that do not count, and of numbers that lie outside their scale."""
     yield from constant_warning(table, given)
     if len(places := np.flatnonzero((used == 0) & (given.values > 0))):
         names = listed([table.criteria[j].name for j in places])
         yield f"Not ranked on, since a category has no order: {names}."
-    blank = np.zeros(len(table))
     for criterion, cells, weight in zip(table.criteria, table.columns, used, strict=True):
-        if weight and (unknown := blanks(cells)).any():
-            blank += weight * unknown
         scale = criterion.value_scale
         if weight and scale and scale.rule in ("range", "marks"):
             numbers = kind_of(criterion).score(cells)
             if (beyond := (numbers < scale.low) | (numbers > scale.high)).any():
                 items = named_items(table.names, beyond)
                 yield f"Outside the range of {criterion.name}, and counted as its end: {items}."
-    estimated, thin = (blank > 0) & (ranks != NO_RANK), blank > 0.5 + ROUNDING
+
+
+def _blank_warnings(table: DecisionTable, weights: Floats, scores: Floats) -> Iterator[str]:
+    """Name the items that have blanks, by how much of their score rests on them."""
+    pairs = zip(weights, map(blanks, table.columns), strict=True)
+    if not (weighted := [weight * blank for weight, blank in pairs if blank.any()]):
+        return
+    blank_weight, unranked = np.sum(weighted, axis=0), np.isnan(scores)
+    estimated, mostly = (blank_weight > 0) & ~unranked, blank_weight > 0.5 + ROUNDING
     worst = table.options.blanks == "worst"
     filled = "counted as the worst" if worst else "estimated from the known cells"
     for rows, treatment in (
-        (estimated & ~thin, f"Ranked with blanks {filled}"),
-        (estimated & thin, "Ranked on little, since most of what counts is blank"),
+        (estimated & ~mostly, f"Ranked with blanks {filled}"),
+        (estimated & mostly, "Ranked on little, since most of what counts is blank"),
         (
-            estimated & (ranks == 1) & (not worst),
+            estimated & are_first(scores) & (not worst),
             "The first place rests on an estimate, so fill in the blanks of",
         ),
-        (ranks == NO_RANK, "Not ranked, since no cell that counts is known"),
+        (unranked, "Not ranked, since no cell that counts is known"),
     ):
         if rows.any():
             yield f"{treatment}: {named_items(table.names, rows)}."

@@ -1,4 +1,4 @@
-"""Drawing a decision again: other weights, other experts, and hesitancy settled at random."""
+"""How often each item wins when weights, experts and hesitancy are varied at random."""
 
 from collections.abc import Callable
 
@@ -37,21 +37,18 @@ def draw_experts(table: DecisionTable, rng: np.random.Generator) -> tuple[Floats
     return merge_panel(panel, panel.weights * rng.exponential(size=len(panel.weights)))
 
 
-def examined(ranking: Ranking, draws: int) -> Ranking:
-    """Add each committee member's winner and, if `draws` is not 0, the resampling results."""
-    if draws:
-        wins, shares = first_places(ranking, draws), acceptability(ranking, draws)
-        ranking = attrs.evolve(ranking, wins=wins, draws=draws, acceptability=shares)
-    winners = winners_by_member(ranking)
-    return attrs.evolve(ranking, member_winners=winners) if winners else ranking
+def resampled(ranking: Ranking, draws: int) -> Ranking:
+    """The ranking with its `wins` and its `acceptability`."""
+    wins, shares = first_places(ranking, draws), acceptability(ranking, draws)
+    return attrs.evolve(ranking, wins=wins, draws=draws, acceptability=shares)
 
 
 def first_places(ranking: Ranking, draws: int) -> Floats:
-    """(n,) each item's share of first places when all is drawn again. Ties split one."""
+    """(n,) each item's share of first places over the draws. Items that tie share a win."""
     rows, rng = _contenders(ranking), np.random.default_rng(0)
     some, wins = ranking.table.take(rows), np.zeros(len(ranking.table))
     kinds = list(map(kind_of, some.criteria))
-    fitting = _plausible_weights(ranking, draws) if _is_partly_known(ranking) else None
+    fitting = _plausible_weights(ranking, draws) if ranking.resolved.partly_known else None
     for k in range(draws):
         cells = zip(kinds, draw_experts(some, rng), strict=True)
         columns = [kind.resolved(each, rng.random(len(each))) for kind, each in cells]
@@ -62,9 +59,10 @@ def first_places(ranking: Ranking, draws: int) -> Floats:
 
 
 def acceptability(ranking: Ranking, draws: int = DRAWS) -> smaa.Acceptability:
-    """SMAA over the weights that fit, in file order. An item that takes no part has NaN.
+    """Each item's share of each rank, over random weights that fit what was stated (SMAA).
 
-    Of a long table only the first ranks are given, since the others would need every item.
+    In a long table only the contenders take part, and the other items have NaN. Only the first
+    ranks are then given, since the later ones would need every item.
     """
     rows, count = _contenders(ranking), _draw_count(ranking, draws)
     weights, scores = _plausible_weights(ranking, count), _scorer(ranking, rows)
@@ -80,7 +78,7 @@ def acceptability(ranking: Ranking, draws: int = DRAWS) -> smaa.Acceptability:
 
 
 def winners_share(ranking: Ranking) -> float:
-    """Roughly how often the winner is first under the weights that fit, from fewer draws."""
+    """The winner's share of first places in `acceptability`, estimated from fewer draws."""
     rows, count = _contenders(ranking), _draw_count(ranking, DRAWS) // 5
     at, scores = int(rows.searchsorted(ranking.order[0])), _scorer(ranking, rows)
     blocks = map(scores, np.array_split(_plausible_weights(ranking, count), 1 + len(rows) // 50))
@@ -89,52 +87,30 @@ def winners_share(ranking: Ranking) -> float:
     return wins / count
 
 
-def winners_by_member(ranking: Ranking) -> dict[str, list[str]]:
-    """Who would win by each member's weights alone, if a committee's judgments gave the weights."""
-    typed, table = ranking.resolved.typed, ranking.table
-    if typed is None or typed.judgments is None or typed.spread is None:
-        return {}
-    found = {}
-    for member, own in typed.judgments.by_member.items():
-        scores = ranking.rescored(table.columns, _normalized(ranking, own.values @ typed.spread))
-        found[member] = table.names.filter(are_first(scores)).to_list()
-    return found
-
-
 def weights_are_open(ranking: Ranking) -> bool:
     """Whether nobody stated the weights, or many weights fit what was stated."""
-    return ranking.resolved.name == "auto" or _is_partly_known(ranking)
+    return ranking.resolved.name == "auto" or ranking.resolved.partly_known
 
 
 def _draw_count(ranking: Ranking, draws: int) -> int:
-    """Points are linear in the weights, so many more draws cost next to nothing."""
+    """How many weights to draw. Points get more, since each draw is only a matrix product."""
     return max(draws, smaa.DRAWS) if ranking.method == "points" else draws
-
-
-def _is_partly_known(ranking: Ranking) -> bool:
-    typed = ranking.resolved.typed
-    return typed is not None and typed.judgments is not None and typed.judgments.partly_known
 
 
 def _plausible_weights(ranking: Ranking, count: int) -> Floats:
     """(count, s) random weights that fit what was stated, or that lie near exact weights."""
-    typed, weights, rng = ranking.resolved.typed, ranking.weights, np.random.default_rng(0)
-    if typed and typed.judgments and typed.spread is not None and _is_partly_known(ranking):
-        return _normalized(ranking, typed.judgments.draw(count, rng) @ typed.spread)
-    shape, places = (count, len(weights)), np.argsort(by_name(weights.names or ()))
+    weights, rng = ranking.weights, np.random.default_rng(0)
+    if ranking.resolved.partly_known:
+        return ranking.usable(ranking.resolved.draw(count, rng))
+    # The draws go to the criteria in order of name, so that the columns' order changes nothing.
+    shape, by_criterion = (count, len(weights)), np.argsort(by_name(weights.names or ()))
     if ranking.resolved.name == "auto":
-        return _normalized(ranking, rng.exponential(size=shape)[:, places])
-    return _normalized(ranking, weights.values * rng.lognormal(0, _WEIGHT_SPREAD, shape)[:, places])
-
-
-def _normalized(ranking: Ranking, weights: Floats) -> Floats:
-    """Set to 0 the weights of criteria that the ranking does not use, and rescale the rest."""
-    used = weights * (ranking.weights.values > 0)
-    return np.asarray(used / used.sum(axis=-1, keepdims=True))
+        return ranking.usable(rng.exponential(size=shape)[:, by_criterion])
+    return ranking.usable(weights.values * rng.lognormal(0, _WEIGHT_SPREAD, shape)[:, by_criterion])
 
 
 def _contenders(ranking: Ranking) -> Ints:
-    """The rows that are resampled: all, or of a long table the best and the extreme ones."""
+    """The rows to resample. A long table gives only its best items and each column's extremes."""
     if len(ranking.order) <= _CONTENDERS:
         return np.sort(ranking.order)
     return np.union1d(ranking.order[:_CONTENDERS], extreme_rows(ranking.table.columns))

@@ -1,4 +1,4 @@
-"""Which item is best."""
+"""The result of a ranking, and the answers to the questions that follow from it."""
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
@@ -36,50 +36,67 @@ class Ranking(Value, Tabular):
     Attributes:
         table: What was ranked, with its directions.
         method: A name in `RANKINGS`, or that of the user's function.
-        weighting: The name of the weights' formula, "your own" or "the table's own".
         weights: The criteria's weights; a category's is 0.
-        scores: (n,) higher is better; NaN for an item with no known cell.
-        ranks: (n,) 1 is best, and ties share the better rank; 0 where there is no score.
         scorecard: How each criterion's cells become values.
         values: (s, n) each cell's value from 0 to 1, with blanks estimated.
-        working: The method's intermediate (n,) columns, such as d+ and d-.
+        working: The method's intermediate (n,) columns, such as d+ and d-, and its "score".
         wins: (n,) each item's share of first places in resamples, if that was asked for.
         draws: How many resamples there were.
         acceptability: With `wins`, each item's share of each rank over the weights that fit.
-        member_winners: Who wins by each member's weights alone, if a committee judged them.
         changes: What is different from the result given as `since`, if one was.
-        formula: What gave the scores, unless they are points.
-        resolved: The weights as they were given.
+        formula: The method's function; None for "points".
+        resolved: The weights before those of categories were set to 0, and where they came from.
         warnings: What the user should know about this result.
     """
 
     table: DecisionTable
     method: str
-    weighting: str
     weights: Weights
-    scores: Floats
-    ranks: Ints
     scorecard: Scorecard
     values: Floats
-    working: Working = attrs.field(eq=False)
+    working: Working
     warnings: tuple[str, ...]
     wins: Floats | None = None
     draws: int = 0
     acceptability: Acceptability | None = None
-    member_winners: dict[str, list[str]] = attrs.Factory(dict)
     changes: Changes | None = None
     formula: Formula | None = attrs.field(eq=False)
     resolved: Weighting = attrs.field(eq=False)
 
+    @property
+    def weighting(self) -> str:
+        """The name of the weights' formula, "your own" or "the table's own"."""
+        return self.resolved.name
+
+    @cached_property
+    def first(self) -> Bools:
+        """(n,) which items are in first place. Unlike `ranks`, this needs no sorting."""
+        return seal(are_first(self.working["score"]))
+
+    @cached_property
+    def _standings(self) -> tuple[Floats, Ints]:
+        return standings(self.working["score"])
+
+    @property
+    def scores(self) -> Floats:
+        """(n,) higher is better; NaN for an item with no known cell."""
+        return self._standings[0]
+
+    @property
+    def ranks(self) -> Ints:
+        """(n,) 1 is best, and ties share the better rank; 0 where there is no score."""
+        return self._standings[1]
+
     @cached_property
     def order(self) -> Ints:
-        """The rows of the ranked items, best first."""
-        unranked = np.count_nonzero(self.ranks == NO_RANK)
-        return seal(np.argsort(self.ranks, kind="stable")[unranked:])
+        """The rows of the ranked items, best first. Items that tie stay in file order."""
+        count, unranked = len(self.ranks), np.count_nonzero(self.ranks == NO_RANK)
+        # Sorting rank and row as one number is several times as fast as a stable argsort.
+        return seal(np.sort(self.ranks * count + np.arange(count))[unranked:] % count)
 
     @property
     def value_functions(self) -> dict[int, ValueFunction]:
-        """Under "points", how each criterion that counts was valued, by its place."""
+        """Under "points", the value function of each criterion that has weight, by its index."""
         functions = self.scorecard.functions.items() if self.method == "points" else ()
         return {j: function for j, function in functions if self.weights.values[j] > 0}
 
@@ -107,7 +124,7 @@ class Ranking(Value, Tabular):
 
     @cached_property
     def bounds(self) -> Floats | None:
-        """(2, n) each score's ends, given hesitancy and blanks; only under "points"."""
+        """Under "points", the (2, n) lowest and highest scores that hesitancy and blanks allow."""
         if self.method != "points":
             return None
         shifts = self.scorecard.bounds(self.table.columns, self.weights.values, self.values)
@@ -131,7 +148,7 @@ class Ranking(Value, Tabular):
         others. Up to 25 items are tried, first those that are extreme on the heaviest criteria. It
         is None beyond 1,024 items, and under the user's own method.
         """
-        table, first = self.table, self.ranks == 1
+        table, first = self.table, self.first
         if len(table) > LISTED_IN_FULL or self.method not in ("points", *FORMULAS):
             return None
         heaviest = np.argsort(-self.weights.values, kind="stable")[:_MOST_REMOVED]
@@ -142,20 +159,27 @@ class Ranking(Value, Tabular):
             rest = table.take(kept := np.arange(len(table)) != row)
             weights = self.weights.values * [not blanks(cells).all() for cells in rest.columns]
             others = attrs.evolve(self, scorecard=Scorecard.of(rest))
-            leading = are_first(others.rescored(rest.columns, weights))
+            leading = are_first(others.rescored(rest.columns, weights, as_stated=True))
             if not (leading & first[kept]).any():
                 found[table.names[row]] = named_items(rest.names, leading)
         return found
 
     @cached_property
     def dominated_by(self) -> list[list[str] | None]:
-        """For each item, those with values no worse and one better, the best first.
+        """For each item, those that are no worse on any criterion and better on one, best first.
 
-        Beyond 1,024 items only the best is named. None where there is no score, or no answer.
+        Beyond 1,024 items only the best is named. It is None for an item that has no score, or that
+        the search did not reach.
         """
+        values, complete = self.values[self.weights.values > 0], self._complete
         if len(self.order) <= LISTED_IN_FULL:
-            return [self.dominators(row) if rank else None for row, rank in enumerate(self.ranks)]
-        best = best_dominators(self.values[self.weights.values > 0], self._complete)
+            names = self.table.names.to_numpy()
+            found = dict(zip(complete, dominators_of(values, complete, complete), strict=True))
+            return [
+                names[found.get(row, [])].tolist() if rank else None
+                for row, rank in enumerate(self.ranks)
+            ]
+        best = best_dominators(values, complete)
         rows = np.where(self.ranks == NO_RANK, UNSETTLED, best)
         pairs = zip(rows.tolist(), self.table.names.gather(rows.clip(min=0)), strict=True)
         return [None if row == UNSETTLED else [name] if row >= 0 else [] for row, name in pairs]
@@ -164,7 +188,9 @@ class Ranking(Value, Tabular):
         """All items that dominate the one in this row, the best first."""
         if row not in self._complete:
             return []
-        rows = dominators_of(self.values[self.weights.values > 0], self._complete, row)
+        (rows,) = dominators_of(
+            self.values[self.weights.values > 0], self._complete, np.array([row])
+        )
         return self.table.names.gather(rows).to_list()
 
     @cached_property
@@ -183,6 +209,20 @@ class Ranking(Value, Tabular):
         return {n: tuple(self.table.names.filter(are_first(each))) for n, each in scores.items()}
 
     @cached_property
+    def member_winners(self) -> dict[str, list[str]]:
+        """Who would win by each member's weights alone, if a committee judged the weights."""
+        scores = {
+            member: self.rescored(self.table.columns, self.usable(weights))
+            for member, weights in self.resolved.by_member().items()
+        }
+        return {m: self.table.names.filter(are_first(each)).to_list() for m, each in scores.items()}
+
+    def usable(self, weights: Floats) -> Floats:
+        """Other (..., s) weights, with 0 for the criteria that this ranking omits, and rescaled."""
+        used = weights * (self.weights.values > 0)
+        return np.asarray(used / used.sum(axis=-1, keepdims=True))
+
+    @cached_property
     def compromise(self) -> tuple[str, ...] | None:
         """Under "vikor", its compromise set, the best first. A clear winner stands alone."""
         if "Q" not in self.working:
@@ -196,16 +236,23 @@ class Ranking(Value, Tabular):
         by_length = self.method == "topsis" and matrix.crisp
         return (matrix.vector_normalized() if by_length else matrix).gaps
 
-    def rescored(self, columns: Sequence[Floats], weights: Floats) -> Floats:
-        """(n,) the scores by this method of other cells, or under other weights."""
+    def rescored(
+        self, columns: Sequence[Floats], weights: Floats, as_stated: bool = False
+    ) -> Floats:
+        """(n,) the scores by this method of other cells, or under other weights.
+
+        `as_stated` says that the weights are this ranking's, so that IF weights keep their form.
+        """
         if self.formula is None:
             return self.scorecard.scores(columns, weights)
-        return self.formula(self._matrix(columns, weights))["score"]
+        importances = self.resolved.importances if as_stated else None
+        return self.formula(self._matrix(columns, weights, importances))["score"]
 
-    def _matrix(self, columns: Sequence[Floats], weights: Floats) -> NormalizedMatrix:
-        return NormalizedMatrix.of(
-            self.table.criteria, columns, weights, worst=self.scorecard.worst
-        )
+    def _matrix(
+        self, columns: Sequence[Floats], weights: Floats, importances: Floats | None = None
+    ) -> NormalizedMatrix:
+        criteria, worst = self.table.criteria, self.scorecard.worst
+        return NormalizedMatrix.of(criteria, columns, weights, importances, worst)
 
     def sweep(self, weights: Iterable[float] = (0.1, 0.3, 0.5, 0.7, 0.9)) -> pl.DataFrame:
         """Who wins as each criterion in turn takes these weights, and the rest keep proportion."""
@@ -297,7 +344,7 @@ class Ranking(Value, Tabular):
             **in_order,
             "out_of": self.out_of,
             "sensitivity": ranges and [each.to_dict() for each in ranges],
-            "about_winners": about(self.table, np.flatnonzero(self.ranks == 1)[:25]),
+            "about_winners": about(self.table, np.flatnonzero(self.first)[:25]),
             "winners_without": self.winners_without,
             "answers": list(self.table.answers),
             "winners": {method: list(names) for method, names in self.winners.items()},

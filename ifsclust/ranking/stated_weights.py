@@ -146,8 +146,7 @@ class _Criteria:
 
 def _with_experts_weights(judgments: Judgments, table: DecisionTable) -> Judgments:
     """If the members are all experts of the table, give them their weights from there."""
-    panel = table.panel
-    say = dict(zip(map(fold, panel.experts), panel.weights, strict=True)) if panel else {}
-    if judgments.shares or not all(fold(part.member) in say for part in judgments.parts):
+    experts = table.panel.weights_by_name() if table.panel else {}
+    if judgments.shares or not all(fold(part.member) in experts for part in judgments.parts):
         return judgments
-    return attrs.evolve(judgments, shares={each: say[fold(each)] for each in judgments.members})
+    return attrs.evolve(judgments, shares={name: experts[fold(name)] for name in judgments.members})

@@ -3,15 +3,13 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, partial
-from typing import NamedTuple, Unpack
+from typing import Any, NamedTuple, Unpack
 
 import attrs
 import numpy as np
 
 from ifsclust.algebra import Weights
-from ifsclust.algebra.entropy import Entropy, entropy_formula
-from ifsclust.clustering.dataset import mean_entropy
-from ifsclust.clustering.features import Data
+from ifsclust.algebra.entropy import ENTROPIES, Entropy, entropy_formula
 from ifsclust.criteria.criterion import Criterion
 from ifsclust.criteria.kinds import Kind, kind_of
 from ifsclust.criteria.kinds.yes_no import YesNo
@@ -29,11 +27,12 @@ from ifsclust.criteria.weights import (
     TypedWeights,
     WeightsRow,
     crisp,
-    is_whole,
+    is_one_or_hundred,
     parse_weights,
     read_importance,
 )
 from ifsclust.errors import InputError, choose, listed
+from ifsclust.options import option
 from ifsclust.ranking.stated_weights import stated_weights
 from ifsclust.table import DecisionTable, TableKeywords, TableLike, as_table
 from ifsclust.text.labels import fold
@@ -41,6 +40,24 @@ from ifsclust.text.spelling import all_spelled
 from ifsclust.values import Bools, Floats, Value
 
 OWN, FROM_TABLE = "your own", "the table's own"
+# Any of the forms that `weigh` lists. They share no static type.
+GivenWeights = Any
+
+
+@attrs.frozen(eq=False, kw_only=True)
+class WeightOptions:
+    """The options by which every command weighs the criteria."""
+
+    weights: GivenWeights = option(
+        None,
+        "auto, entropy, shannon, equal, critic; your own, as in 'price=60%', 'price=50..60%' or "
+        "'price>quality'; or a file of judgments. Default: the table's row of weights, else auto.",
+        "HOW",
+        on_dask=True,
+    )
+    entropy: Entropy | None = option(
+        None, "The formula behind entropy weights.", choices=ENTROPIES, on_dask=True
+    )
 
 
 @attrs.frozen(eq=False)
@@ -52,16 +69,40 @@ class Weighting(Value):
         weights: The weights, with each criterion's entropy.
         typed: What the user's list or row said, if the weights came from one.
         warnings: What the user should know about these weights.
-        asked: The arguments of `resolve_weights`, by which another table is weighed alike.
-        tied: The places of the criteria that have a stated weight, though all items are equal.
+        asked: The arguments of `resolve_weights`, for weighing another table in the same way.
+        tied: The indices of the criteria that have a stated weight although they are constant.
     """
 
     name: str
     weights: Weights
     typed: TypedWeights | None = None
     warnings: tuple[str, ...] = ()
-    asked: tuple[Data, Entropy | None, str] = attrs.field(default=(None, None, "auto"), eq=False)
+    asked: tuple[GivenWeights, Entropy | None, str] = attrs.field(
+        default=(None, None, "auto"), eq=False
+    )
     tied: tuple[int, ...] = ()
+
+    @property
+    def importances(self) -> Floats | None:
+        """(s, 2) the weights as IF numbers, if any was given as one or as an importance word."""
+        return None if self.typed is None else self.typed.importances
+
+    @property
+    def partly_known(self) -> bool:
+        """Whether many weights fit what was stated, as they fit an order or ranges."""
+        return bool(self.typed and self.typed.judgments and self.typed.judgments.partly_known)
+
+    def draw(self, count: int, rng: np.random.Generator) -> Floats:
+        """(count, s) random weights that fit the stated judgments."""
+        assert self.typed is not None
+        assert self.typed.judgments is not None
+        return np.asarray(self.typed.judgments.draw(count, rng) @ self.typed.spread)
+
+    def by_member(self) -> dict[str, Floats]:
+        """Each committee member's own (s,) weights; empty if no committee judged them."""
+        if (typed := self.typed) is None or typed.judgments is None:
+            return {}
+        return {name: own.values @ typed.spread for name, own in typed.judgments.by_member.items()}
 
     @property
     def for_grouping(self) -> Weights:
@@ -76,7 +117,7 @@ class Weighting(Value):
 
 
 class _Measured(NamedTuple):
-    """What the formulas read. The arrays are (s,), and `varied` is false where all are equal."""
+    """The input of a weighting formula. The arrays are (s,); `varied` is false for a constant."""
 
     table: DecisionTable
     columns: Sequence[Floats]
@@ -96,13 +137,13 @@ class _Measured(NamedTuple):
 
 def weigh(
     table: TableLike,
-    weights: Data = None,
+    weights: GivenWeights = None,
     entropy: Entropy | None = None,
     **stated: Unpack[TableKeywords],
 ) -> Weights:
     """The weight and entropy of each criterion.
 
-    One on which all items are equal keeps a stated weight, but gets none from a formula.
+    A criterion on which all items are equal keeps a stated weight, but gets none from a formula.
 
     Args:
         table: From `read_table`, or a data frame, a matrix or an array.
@@ -119,33 +160,40 @@ def weigh(
 
 
 def resolve_weights(
-    table: DecisionTable, given: Data = None, entropy: Entropy | None = None, default: str = "auto"
+    table: DecisionTable,
+    given: GivenWeights = None,
+    entropy: Entropy | None = None,
+    default: str = "auto",
+    earlier: Weighting | None = None,
 ) -> Weighting:
-    """The weights that were given, or else the table's own, or else the `default` formula's."""
+    """The weights that were given, or else the table's own, or else the `default` formula's.
+
+    `earlier` is a result for the same cells and arguments, whose entropies are then reused.
+    """
     given = list(given) if isinstance(given, Iterator) else given
-    name, formula = weighting_name(table, given, default), entropy or "default"
-    entropy_formula(formula)
+    name, formula = _weighting_name(table, given, default), entropy_formula(entropy or "default")
     names = [criterion.name for criterion in table.criteria]
     columns = typical_cells(table.columns)
     varied = ~np.array(list(map(is_constant, columns)))
     if not varied.any():
         varied[:] = True
-    if name == "shannon":
+    if earlier is not None and earlier.weights.entropies is not None:
+        entropies = list(earlier.weights.entropies)
+    elif name == "shannon":
         entropies = list(map(_shannon_entropy, table.criteria, columns))
     else:
         pairs = (kind_of(c).for_entropy(x) for c, x in zip(table.criteria, columns, strict=True))
-        entropies = [mean_entropy(*pair, formula) for pair in pairs]
+        known = (known_cells(formula(*pair)) for pair in pairs)
+        entropies = [float(each.mean()) if len(each) else 1.0 for each in known]
     measured = _Measured(table, columns, varied, np.clip(entropies, 0, 1))
     measured = measured._replace(entropies=measured.with_categories(measured.entropies))
     typed = None
     if name in WEIGHTINGS:
         shares = WEIGHTINGS[name](measured) * varied
     else:
-        typed = (
-            stated_weights(table, given, varied, cache(partial(_own, table, varied)))
-            if name == OWN
-            else _from_table(table, varied)
-        )
+        own = cache(partial(_from_table, table, varied))
+        typed = stated_weights(table, given, varied, own) if name == OWN else own()
+        assert typed is not None
         shares = typed.values * [not blanks(cells).all() for cells in table.columns]
         if not shares.any():
             raise InputError("Every criterion that has weight is blank; give weight to another.")
@@ -179,7 +227,7 @@ def undirected(table: DecisionTable, weights: Iterable[float]) -> tuple[str, ...
     )
 
 
-def weighting_name(table: DecisionTable, given: Data, default: str = "auto") -> str:
+def _weighting_name(table: DecisionTable, given: GivenWeights, default: str) -> str:
     if given is None:
         return FROM_TABLE if table.weights_rows else default
     if isinstance(given, str) and given.replace("-", "").isalpha():
@@ -188,7 +236,7 @@ def weighting_name(table: DecisionTable, given: Data, default: str = "auto") -> 
 
 
 def check_entropy(name: str, entropy: Entropy | None) -> None:
-    """Refuse an entropy formula that would not move the weights of this name."""
+    """Refuse an entropy formula if the weighting of this name does not use one."""
     if entropy is not None and name not in ("auto", "entropy"):
         raise InputError("--entropy has no effect unless --weights is auto or entropy.")
 
@@ -201,7 +249,7 @@ def constant_warning(table: DecisionTable, weights: Weights) -> list[str]:
 
 
 def _auto(measured: _Measured) -> Floats:
-    """A rating weighs 1 - E, and any other criterion as much as the mean rating.
+    """A rating weighs 1 - E, where E is its entropy. Any other criterion gets the ratings' mean.
 
     Entropy measures how decisive a rating is, but it would favor a number merely for having few
     values. A criterion with two values gets half the weight, and a mostly blank one gets less.
@@ -250,7 +298,7 @@ def _critic(measured: _Measured) -> Floats:
     centered = np.nan_to_num(columns - np.nanmean(columns, axis=1, keepdims=True))
     centered /= np.linalg.norm(centered, axis=1, keepdims=True)
     conflicts = (1 - (centered @ centered.T).clip(max=1)).sum(axis=1)
-    # Where all criteria say the same there is no conflict, and the spread alone decides.
+    # If all criteria correlate perfectly, every conflict is 0, and sigma alone decides.
     shares[places] = np.nanstd(columns, axis=1) * (conflicts if conflicts.max() > 1e-9 else 1.0)
     return measured.with_categories(shares)
 
@@ -280,8 +328,8 @@ def _shannon_entropy(criterion: Criterion, cells: Floats) -> float:
     return float(-(shares @ np.log(shares)) / np.log(len(amounts)))
 
 
-def _from_table(table: DecisionTable, varied: Bools) -> TypedWeights:
-    """The table's row of weights, or the mean of its rows, each by its expert's weight."""
+def _from_table(table: DecisionTable, varied: Bools) -> TypedWeights | None:
+    """The table's own weights, if it has any. Several rows are averaged by the experts' weights."""
     rows, panel = [], table.panel
     for row in table.weights_rows:
         try:
@@ -291,18 +339,14 @@ def _from_table(table: DecisionTable, varied: Bools) -> TypedWeights:
                 f"{table.source}, the row of weights. {error} Correct the row, or pass "
                 "--weights auto to do without it."
             ) from None
-    if len(rows) == 1:
-        return rows[0]
-    experts = dict(zip(map(fold, panel.experts), panel.weights, strict=True)) if panel else {}
-    say = [experts.get(fold(row.expert), np.nan) for row in table.weights_rows]
-    shares = say if np.sum(say) > 0 else None
+    if len(rows) < 2:
+        return rows[0] if rows else None
+    experts = panel.weights_by_name() if panel else {}
+    of_rows = [experts.get(fold(row.expert), np.nan) for row in table.weights_rows]
+    shares = of_rows if np.sum(of_rows) > 0 else None
     totals = [row.total for row in rows]
     values = np.average([row.values for row in rows], 0, shares)
     return TypedWeights(values, total=float(np.average(totals, 0, shares)))
-
-
-def _own(table: DecisionTable, varied: Bools) -> TypedWeights | None:
-    return _from_table(table, varied) if table.weights_rows else None
 
 
 def _from_row(table: DecisionTable, row: WeightsRow, varied: Bools) -> TypedWeights:
@@ -310,7 +354,6 @@ def _from_row(table: DecisionTable, row: WeightsRow, varied: Bools) -> TypedWeig
     words = {word: term for word, (term, _) in built_in().items()}
     words |= {fold(t.word): t for c in table.criteria for t in c.terms if not t.word.isdecimal()}
     cells: dict[str, object] = {}
-    amounts = {}
     for name, text in row.cells:
         cells[name] = re.sub(r"^([0-9]*),([0-9]+ ?%?)$", r"\1.\2", text)
         try:
@@ -318,17 +361,18 @@ def _from_row(table: DecisionTable, row: WeightsRow, varied: Bools) -> TypedWeig
         except InputError:
             if term := words.get(fold(text)):
                 cells[name] = (term.mu, term.nu)
-        amounts[name] = crisp(read_importance(cells[name]))
-    # A weight that equals the sum of the others stands under a column of totals, so it gets 0.
+    amounts = {name: crisp(read_importance(cell)) for name, cell in cells.items()}
+    # In a row such as 40%, 60%, 100%, the last is the weights' total. Its column holds the items'
+    # totals, and must not count as one more criterion.
     largest = max(amounts, key=amounts.__getitem__)
     rest = sum(amounts.values()) - amounts[largest]
-    if len(amounts) > 2 and is_whole(rest) and np.isclose(rest, amounts[largest], rtol=0.011):
+    if len(amounts) > 2 and is_one_or_hundred(rest) and np.isclose(rest, amounts[largest], 0.011):
         cells[largest] = amounts[largest] = 0
     names = [criterion.name for criterion in table.criteria]
-    # Beside percentages, a blank gets what they leave of 100%. Beside numbers that add up to a
-    # whole, it gets 0. Beside any others it is left to parse_weights.
+    # A blank weight depends on the others. If they are percentages, it gets what they leave of
+    # 100%. If they already add up to 1 or 100, it gets 0. Otherwise parse_weights refuses it.
     if any(str(cell).endswith("%") for cell in cells.values()):
         return parse_weights(cells, names, "criterion", varied)
-    unweighted = np.full(len(names), is_whole(sum(amounts.values()))) | ~varied
-    blanks = {name: 0 for name, zero in zip(names, unweighted, strict=True) if zero}
-    return parse_weights(blanks | cells, names, "criterion")
+    unweighted = ~varied | is_one_or_hundred(sum(amounts.values()))
+    zeros = {name: 0 for name, zero in zip(names, unweighted, strict=True) if zero}
+    return parse_weights(zeros | cells, names, "criterion")

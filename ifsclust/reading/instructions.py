@@ -13,7 +13,7 @@ import polars as pl
 
 from ifsclust.criteria.criterion import Criterion, Role
 from ifsclust.criteria.directions import Finder, stated_scales, with_directions, with_scale
-from ifsclust.criteria.experts import Panel, merge_panel, with_blanks
+from ifsclust.criteria.experts import Panel, merge_panel, with_cells
 from ifsclust.criteria.kinds import kind_of
 from ifsclust.criteria.kinds.number import is_fraction
 from ifsclust.criteria.value_scale import RULES, as_keywords, described
@@ -123,7 +123,8 @@ def corrected(
             cell = kind.say(columns[j][row])[0]
             answers.append(f"The {criteria[j].name} of {names[row]}, {cell}, {verdict}.")
             if option == "slip":
-                columns, panel = with_blanks(columns, j, row), panel and panel.blanked(row, j)
+                columns = with_cells(columns, row, {j: np.nan})
+                panel = panel and panel.blanked(row, j)
     return Cells(columns, panel, answers)
 
 

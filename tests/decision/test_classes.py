@@ -261,3 +261,35 @@ def test_item_explains_a_class():
         ("spend", 500, "Watch")
     ]
     assert (blank["could_be"], blank["reasons"]) == (["Watch"], ["spend is blank"])
+
+
+@pytest.mark.parametrize("options", [{"sizes": "4..4"}, {"method": "hierarchical"}])
+def test_since_gives_causes_without_centers(options):
+    # The item a leaps to the far end, so the boundary shifts past e, which has hardly changed.
+    before = read("name,x / a,0 / b,10 / c,20 / d,30 / e,42 / f,74 / g,80 / h,90")
+    now = read("name,x / a,85 / b,10 / c,20 / d,30 / e,41 / f,74 / g,80 / h,90")
+    earlier = ic.cluster(before, 2, sizes="4..4").to_dict()
+    changes = ic.cluster(now, 2, since=earlier, **options).changes
+    assert [(move.item, move.cause) for move in changes.moved] == [("a", "item"), ("e", "others")]
+
+
+def test_since_sees_a_small_change_that_crosses_a_limit_on_sizes():
+    before = read("name,x / a,0 / b,10 / c,20 / d,44 / e,46 / f,70 / g,80 / h,90")
+    now = read("name,x / a,0 / b,10 / c,20 / d,48 / e,46 / f,70 / g,80 / h,90")
+    earlier = ic.cluster(before, 2, sizes=4).to_dict()
+    changes = ic.cluster(now, 2, sizes=4, since=earlier).changes
+    assert [(move.item, move.cause) for move in changes.moved] == [("d", "item"), ("e", "others")]
+    assert changes.large == ()
+
+
+def test_a_merged_rating_is_said_by_its_nearest_word():
+    text = "expert,name,fit / 1,a,good / 2,a,good / 3,a,medium good / 1,b,bad / 2,b,bad / 3,b,bad"
+    change = ic.classify(read(text), ["A: fit>=good", "B"]).classes.least_changes(0)[0]
+    assert (change.before, change.after, change.group) == ("just under good", "good", "A")
+
+
+def test_assume_gives_classes_by_score_their_directions():
+    table = read("name,price,speed / a,100,900 / b,400,300 / c,120,800", assume=True)
+    result = ic.classify(table, ["Good: score>=70%", "Rest"])
+    assert result.labels.tolist() == [0, 1, 0]
+    assert result.warnings[-1].endswith("Assumed: Less is better on price.")

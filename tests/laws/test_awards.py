@@ -5,6 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import ifsclust as ic
+from ifsclust.ranking.rank import rank_under
+from ifsclust.ranking.weighting import resolve_weights
 from tests.tables import read
 
 ASKS = "asks"
@@ -144,7 +146,8 @@ def test_the_arrangement_does_not_matter(decision, data, turned):
 def test_points_add_up_and_a_dominated_item_never_ranks_higher(decision):
     options = decision.options()
     table = read(decision.text(), cost=options["cost"], assume=True)
-    ranking = ic.rank(table, weights=options["weights"])
+    # The doubts are not tried, since an assumed slip would change the cells that are compared.
+    ranking = rank_under(table, resolve_weights(table, options["weights"]))
     np.testing.assert_allclose(ranking.points.sum(axis=1), ranking.scores)
     better = np.where(decision.costs, -decision.cells, decision.cells)
     dominates = (better[:, None] >= better).all(axis=2)

@@ -1,7 +1,5 @@
 """What every general ranking must obey, on tables of IF numbers, numbers, yes/no and blanks."""
 
-from functools import partial
-
 import attrs
 import numpy as np
 import pytest
@@ -9,7 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import ifsclust as ic
-from ifsclust.ranking.rank import RANKINGS
+from ifsclust.ranking.rank import RANKINGS, rank_under
+from ifsclust.ranking.weighting import resolve_weights
+from ifsclust.table import as_table
 
 # Coarse grids make ties and constant columns common; the last numbers are far out.
 TENTHS = [(mu / 10, nu / 10) for mu in range(11) for nu in range(11 - mu)]
@@ -19,11 +19,15 @@ CELLS = {
     "yes/no": st.integers(0, 1),
 }
 SLACK = 1e-9
-# These laws are about the scores, which are there whether or not the winner is in doubt.
-rank = partial(ic.rank, assume=True)
 methods = pytest.mark.parametrize("method", ["points", "topsis", "mean", "vikor"])
 all_methods = pytest.mark.parametrize("method", RANKINGS)
 weightings = st.sampled_from(["auto", "entropy", "equal", "critic"])
+
+
+def rank(table, method="points", weights=None, **stated):
+    """These laws are about the scores, which are there whether or not the winner is in doubt."""
+    table = as_table(table, "rank", stated)
+    return rank_under(table, resolve_weights(table, weights), method)
 
 
 @st.composite

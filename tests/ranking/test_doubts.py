@@ -68,8 +68,8 @@ def test_cases_that_need_no_answer(award, command, scores):
     [
         ("added_before.csv", {"cost": "risk"}, ["Brin", "Acme"]),
         ("mass_kg.csv", {"cost": "weight,price"}, ["A", "A", "B"]),
-        ("price_typo.csv", {"cost": "price"}, ["Brin", "Acme"]),
-        ("no_bid.csv", {"cost": "2..4", "missing": "No bid"}, ["Fenwick", "Fenwick", "Bravo"]),
+        ("price_typo.csv", {"cost": "price"}, ["Acme", "Brin"]),
+        ("no_bid.csv", {"cost": "2..4", "missing": "No bid"}, ["Bravo", "Fenwick", "Fenwick"]),
         ("recusal.csv", {"cost": "none"}, ["Bravo", "Alpha"]),
     ],
 )
@@ -101,8 +101,8 @@ def test_how_safe_names_a_loser_that_decides_between_the_others(award, run, case
 def test_whatever_names_a_winner_asks(job):
     (doubt,) = doubts_of(read(TYPO, cost="price"), job)
     assert [choice.arguments for choice in doubt.choices] == [
-        ["--real", "Brin:price"],
         ["--slip", "Brin:price"],
+        ["--real", "Brin:price"],
     ]
     job(read(TYPO, cost="price", real="Brin:price"))
 
@@ -133,7 +133,30 @@ def test_a_doubt_that_decides_nothing_does_not_stop_a_run(text):
 def test_a_cost_of_nothing_is_far_out_only_if_the_rest_are_far_from_it(cells, asks):
     text = "name,fit,price ($) / a,fair,{} / b,good,{} / c,good,{}".format(*cells)
     ranking = ic.rank(read(text, cost="price", assume=True))
-    assert (first(ranking), bool(ranking.table.answers)) == ("a", asks)
+    assert (first(ranking), bool(ranking.table.answers)) == ("b" if asks else "a", asks)
+
+
+def test_assume_never_awards_a_bidder_without_a_price():
+    # Each of the first three wins on an estimated price, once those before it are out.
+    text = "name,fit,price / a,perfect, / b,excellent, / c,very good, / d,bad,900 / e,fair,950"
+    ranking = ic.rank(read(text, cost="price"), weights="fit=90%", assume=True)
+    assert (first(ranking), ranking.table.excluded.names.to_list()) == ("e", ["a", "b", "c"])
+    assert all("Assumed" in answer for answer in ranking.table.answers)
+
+
+def test_a_bidder_that_fails_a_likely_must_have_is_not_shown_as_a_winner():
+    text = "name,Licence,price,staff / a,Fail,100,90 / b,Pass,300,70 / c,Pass,200,40"
+    (doubt,) = doubts_of(read(text))
+    assert doubt.topic == "directions"
+    assert {choice.winner for choice in doubt.choices} <= {"b", "c"}
+
+
+def test_removing_a_loser_is_tried_under_the_same_if_weights():
+    # Under <0.1, 0> and <0.5, 0.5> the winner is b. Their plain values, 1 and 0.5, would give a.
+    text = "name,x,y / a,(0.9;0.1),(0.2;0.8) / b,(0.1;0.1),(0.8;0.2) / c,(0.1;0.1),(0.2;0.8)"
+    assert first(ic.rank(read(text), "topsis-boran", weights=[1, 0.5])) == "a"
+    ranking = ic.rank(read(text), "topsis-boran", weights=[(0.1, 0.0), (0.5, 0.5)])
+    assert (first(ranking), ranking.winners_without) == ("b", {})
 
 
 def test_a_mark_beyond_the_scale_in_its_header_is_asked_about():

@@ -188,3 +188,8 @@ def test_an_unclear_row_of_weights_stops_only_those_who_need_it(row):
     with pytest.raises(ic.InputError, match=r"row of weights.*--weights auto"):
         ic.weigh(rated)
     assert ic.weigh(rated, "auto").values == pytest.approx([1 / 3] * 3)
+
+
+def test_the_total_in_a_row_of_weights_is_no_weight():
+    sheet = read("name,a,b,Zed / Weight,40,60,100 / x,4,3,7 / y,2,5,3 / z,3,3,9")
+    assert ic.weigh(sheet).values.tolist() == [0.4, 0.6, 0]

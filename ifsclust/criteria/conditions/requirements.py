@@ -119,6 +119,11 @@ def reasons(text: str, column: Column, table: Table) -> pl.Series:
         tenths = column.cells.round(1)
         shown = np.where(condition.holds(column.holding(tenths)), column.cells.round(4), tenths)
         cells = pl.lit(as_text(pl.Series(shown)) + "%")
+    elif not table.roles:
+        # A matrix or an array has no cells as typed.
+        failing = np.flatnonzero(~met & ~blanks(column.cells))
+        said = pl.Series([column.say(cell) for cell in column.cells[failing]], dtype=pl.String)
+        cells = pl.lit(pl.repeat("", len(met), eager=True).scatter(failing, said))
     else:
         parts = [pl.lit(as_text(part)) for part in typed_cells(table, subject.name)]
         cells = pl.concat_str(parts, separator=", ").str.strip_chars()

@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Container, Sequence
+from difflib import get_close_matches
 from itertools import islice
 from typing import ClassVar
 
@@ -74,6 +75,7 @@ class Intuitionistic(Kind):
         values = _pairs_unless_words(cells, cells.head(100))
         rest = np.flatnonzero(np.isnan(values[:, 0]))
         direction: Direction | None = "benefit"
+        meanings: dict[str, Term] = {}
         if rest.size:
             text = cells.gather(rest).fill_null("")
             spellings = text.unique().sort()
@@ -96,7 +98,11 @@ class Intuitionistic(Kind):
         def hint(cell: str) -> str:
             if not criterion.terms:
                 return "The column holds IF numbers such as (0.6, 0.3)."
-            near = suggestion(cell[:40], [term.word for term in criterion.terms])
+            words = [term.word for term in criterion.terms]
+            # A misspelling may be of a synonym, as "Excelent" is, which the scale does not list.
+            near = suggestion(
+                cell[:40], get_close_matches(fold(cell[:40]), meanings, 1, 0.8) or words
+            )
             own = "" if column.known else " Words of your own go in a --terms file."
             return f"The column holds rating words. {near}{own}"
 

@@ -73,6 +73,7 @@ class Number(Kind):
                 return f"The column holds numbers with the decimal mark {mark!r}."
             return "The column holds numbers."
 
+        _refuse_typo(column, unread | odd, unit)
         column.refuse_unread(unread, hint)
         if odd.any():
             usual = f"are in {unit}" if unit else "have no unit"
@@ -122,6 +123,21 @@ class Number(Kind):
             if len(set(said := [self.format(each, digits) for each in figures])) == len(said):
                 return said
         return super().say(*figures)
+
+
+def _refuse_typo(column: TypedColumn, bad: Bools, unit: str) -> None:
+    """Stop at a number with a letter for a digit, such as 98O. Only correcting it will do."""
+    if not bad.any():
+        return
+    # Beside other units, a final l stands for litres.
+    letters = "[OoI]" if unit else "[OoIl]"
+    slip = rf"(?<=[0-9]){letters}+(?![A-Za-z])|(?<![A-Za-z])[OoIl]+(?=[0-9])"
+    for cell in column.text.filter(bad).drop_nulls().head(100):
+        meant = re.sub(slip, lambda found: found[0].translate(str.maketrans("OoIl", "0011")), cell)
+        if meant != cell and np.isfinite(numbers_of(pl.Series([meant]))[0]):
+            rows = (column.text == cell).fill_null(False).to_numpy()
+            problem = f"This may be a typo for {meant.strip()}. Correct the cell."
+            raise column.fault([column.cells], rows, problem)
 
 
 def parse_numbers(cells: pl.Series, decimal: str = ".") -> tuple[Floats, pl.DataFrame]:

@@ -204,7 +204,7 @@ class Classes:
             sizes = np.sort(gaps) / _spread(sample)
             for k, at in zip(*np.unique(labels, return_index=True), strict=True):
                 if k != self.labels[row]:
-                    said = kind.criterion.name, sample.say(cell), sample.say(steps[at])
+                    said = kind.criterion.name, _in_words(sample, cell), sample.say(steps[at])
                     value, size = kind.to_plain(steps[at]), float(sizes[at])
                     found.append(LeastChange(row, *said, value, size, self._name(k)))
         return sorted(found, key=lambda change: change.size)
@@ -257,6 +257,16 @@ class Classes:
             "near": names.gather(self.near_rows).to_list(),
             "least_changes": [{"item": names[e.row], **e._asdict()} for e in self.near_items()],
         }
+
+
+def _in_words(column: Column, cell: Floats) -> str:
+    """A cell in words. A rating merged from several experts is placed by its nearest word."""
+    kind, terms = column.kind, {term.word: term.cell for term in column.criterion.scale}
+    if not terms or np.allclose(terms[word := kind.format(cell)], cell):
+        return kind.format(cell) if terms else column.say(cell)
+    return (
+        f"just {'over' if kind.score(cell) > kind.score(np.array(terms[word])) else 'under'} {word}"
+    )
 
 
 def _spread(column: Column) -> float:

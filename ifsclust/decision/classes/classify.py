@@ -1,6 +1,6 @@
 """From a table and the rules of some classes to a Grouping."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any, Unpack
 
@@ -9,7 +9,6 @@ import numpy as np
 
 from ifsclust.algebra.entropy import Entropy
 from ifsclust.clustering.dataset import Dataset
-from ifsclust.clustering.features import Data
 from ifsclust.clustering.partition import Assignment, Partition
 from ifsclust.clustering.prototypes import Prototypes
 from ifsclust.clustering.settings import Settings
@@ -22,24 +21,25 @@ from ifsclust.decision.group_ranking import rank_groups
 from ifsclust.decision.grouping import Grouping
 from ifsclust.decision.pipeline import ClusterOptions, Prepared
 from ifsclust.decision.totals import group_totals
-from ifsclust.doubts import Doubt, unanswered
+from ifsclust.doubts import Doubt
 from ifsclust.errors import InputError, counted, listed
 from ifsclust.ranking.changes import Changes, Earlier
 from ifsclust.ranking.rank import qualified, rank_under
 from ifsclust.ranking.requirements import Points
 from ifsclust.ranking.result import Ranking
-from ifsclust.ranking.weighting import resolve_weights
+from ifsclust.ranking.trials import settle_doubts
+from ifsclust.ranking.weighting import GivenWeights, resolve_weights
 from ifsclust.system.atomic import PathLike
 from ifsclust.table import DecisionTable, TableKeywords, TableLike, as_table
 from ifsclust.text.labels import Cols
-from ifsclust.values import Ints, seal
+from ifsclust.values import Bools, Floats, Ints, seal
 
 
 def classify(
     table: TableLike,
     classes: Definitions,
     *,
-    weights: Data = None,
+    weights: GivenWeights = None,
     entropy: Entropy | None = None,
     total: Cols | None = None,
     since: PathLike | Mapping[str, Any] | None = None,
@@ -55,15 +55,18 @@ def classify(
         total, since: As for `cluster`.
         stated: `cost` and the like, as for `rank`.
     """
-    whole = as_table(table, "classify", stated)
     recipe = ClusterOptions(weights=weights, entropy=entropy, total=total, since=since)
-    found, ranking = _applied(whole, classes, recipe)
+    (found, ranking), assumed = settle_doubts(
+        as_table(table, "classify", stated),
+        lambda each: _applied(each, classes, recipe),
+        lambda result, each: _deciding_doubts(each, result[0], recipe),
+    )
     table, labels, names = found.table, found.labels, found.rules.names
     if (labels < 0).all():
         raise InputError(
             "No item meets any class. Ease one, or end with a name alone for the rest."
         )
-    warnings = _deciding_doubts(whole, found, recipe)
+    warnings = [doubt.answer(doubt.choices[0], assumed=True) for doubt in assumed]
     prepared = recipe.prepare(table)
     partition = _partition(prepared, found)
     truth = None if table.truth is None else agreement(labels, table.truth)
@@ -143,8 +146,8 @@ def _in_file_order(found: Classes) -> Ints:
     return np.insert(found.labels, gone - np.arange(len(gone)), -1)
 
 
-def _deciding_doubts(table: DecisionTable, found: Classes, recipe: ClusterOptions) -> list[str]:
-    """Ask where an answer would change an item's class. Under `assume`, say what was assumed."""
+def _deciding_doubts(table: DecisionTable, found: Classes, recipe: ClusterOptions) -> list[Doubt]:
+    """The doubts that have a choice under which some item is in another class."""
     deciding: list[Doubt] = []
     for doubt in table.doubts:
         # A doubt with a topic is about a scale or a direction, which only points depend on.
@@ -160,10 +163,8 @@ def _deciding_doubts(table: DecisionTable, found: Classes, recipe: ClusterOption
                     label = f"{choice.label}, which moves {counted(int(moved), 'item')}"
                     choices[at] = attrs.evolve(choice, label=label)
         if tuple(choices) != doubt.choices:
-            deciding.append(attrs.evolve(doubt, choices=choices, stops=True))
-    if deciding and not table.options.assume:
-        raise unanswered(deciding)
-    return [doubt.answer(doubt.choices[0], assumed=True) for doubt in deciding]
+            deciding.append(attrs.evolve(doubt, choices=choices))
+    return deciding
 
 
 def _changes(earlier: Earlier, found: Classes) -> Changes:
@@ -172,12 +173,10 @@ def _changes(earlier: Earlier, found: Classes) -> Changes:
         raise InputError("The earlier result has none of these classes, which --since needs.")
     # A result keeps only the criteria's cells, so a move by another column cannot be explained.
     kept = {criterion.name for criterion in table.criteria}
-    if not all(each.points or (each.name in kept and not each.as_text) for each in found.columns):
-        return earlier.changes(table, found.labels, rules.names, None)
-    rows = np.arange(len(table))
-    return earlier.changes(
-        table,
-        found.labels,
-        rules.names,
-        lambda cells: rules.labels_with(table, found.columns, rows, cells),
-    )
+    known = all(each.points or (each.name in kept and not each.as_text) for each in found.columns)
+
+    def lands_elsewhere(cells: Sequence[Floats]) -> Bools:
+        labels = rules.labels_with(table, found.columns, np.arange(len(table)), cells)
+        return np.asarray(labels != found.labels)
+
+    return earlier.changes(table, found.labels, rules.names, lands_elsewhere if known else None)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Sequence
 from typing import Any, NamedTuple, cast
 
 from ifsclust.criteria.criterion import Direction
-from ifsclust.criteria.weights import is_whole
+from ifsclust.criteria.weights import is_one_or_hundred
 from ifsclust.reading.guess.fields.column_sets import column_sets
 from ifsclust.reading.guess.words import (
     DIRECTIONS,
@@ -121,7 +121,7 @@ def header_weights(headers: Sequence[str]) -> dict[int, tuple[str, str]]:
     # "Quantile (25%)" beside "Quantile (75%)" is one thing measured twice.
     apart = len({fold(name) for name, _ in names.values()}) == len(names) > 1
     everywhere = sum(headers[at].endswith("%)") for at in found) >= max(3, len(headers) - 1)
-    return names if apart and (said or is_whole(total) or everywhere) else {}
+    return names if apart and (said or is_one_or_hundred(total) or everywhere) else {}
 
 
 def vote_of(header: str) -> tuple[str, str] | None:
