@@ -97,21 +97,14 @@ from .reading.views import view_blocks
 from .report.export import write_table
 from .report.page.debrief import write_debrief
 from .report.page.document import write_report
-from .report.plots import (
-    group_color,
-    plot_dendrogram,
-    plot_functions,
-    plot_indices,
-    plot_map,
-    plot_matrix,
-    plot_memberships,
-    plot_objective,
-    plot_profiles,
-    plot_triangle,
-    plot_weights,
-    save_plot,
-    write_plot,
-)
+from .report.plots.bars import plot_memberships, plot_weights
+from .report.plots.diagnostics import plot_dendrogram, plot_indices, plot_objective
+from .report.plots.heatmap import plot_matrix
+from .report.plots.map import plot_map
+from .report.plots.membership import plot_functions, plot_triangle
+from .report.plots.profiles import plot_profiles
+from .report.plots.save import save_plot, write_plot
+from .report.plots.style import group_color
 from .report.summary import findings, summary
 from .report.tables import to_latex, to_markdown
 from .table import DecisionTable, read_table

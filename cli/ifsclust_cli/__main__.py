@@ -1,7 +1,7 @@
 """The start of the process."""
 
 import gc
-import logging
+import os
 import signal
 import sys
 
@@ -17,9 +17,13 @@ def _interrupt(number: int, _: object) -> None:
 
 def run() -> None:
     # Garbage collection during the imports would find nothing, and take a fifth of a small job's
-    # time.
+    # time. `main` turns it on again once the command is loaded.
     gc.disable()
+    # By default an idle OpenBLAS thread keeps a core busy for 2**26 cycles before it sleeps.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "20")
     try:
+        import logging
+
         from ifsclust_cli.main import main
     except KeyboardInterrupt:
         sys.exit(130)
@@ -28,12 +32,14 @@ def run() -> None:
         # Under nohup SIGHUP is ignored, and must stay so.
         if number.name in _ENDINGS and signal.getsignal(number) is signal.SIG_DFL:
             signal.signal(number, _interrupt)
-    gc.freeze()
-    gc.enable()
-    # The command words its own errors, where Dask would log tracebacks.
+    # Dask would log tracebacks of errors that the command reports in its own words.
     logging.disable()
-    # On Windows, Click would expand even a quoted 'parts/*.parquet' into many arguments.
-    main(prog_name="ifsclust", windows_expand_args=False)
+    try:
+        # On Windows, Click would expand even a quoted 'parts/*.parquet' into many arguments.
+        main(prog_name="ifsclust", windows_expand_args=False)
+    finally:
+        # This spares Python a search through every object for garbage as it exits.
+        gc.freeze()
 
 
 if __name__ == "__main__":

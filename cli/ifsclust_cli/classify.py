@@ -9,9 +9,8 @@ from ifsclust.decision.pipeline import AUTO, ClusterOptions
 from ifsclust.options import options_of
 from ifsclust.report.findings.result import of_result
 from ifsclust_cli.cluster import Outputs
-from ifsclust_cli.config import configurable
 from ifsclust_cli.help import Command
-from ifsclust_cli.options import TableSource, add_options, class_option, table_input
+from ifsclust_cli.options import TableSource, add_options, class_option, configurable, table_input
 from ifsclust_cli.output import (
     Printer,
     print_options,

@@ -13,12 +13,11 @@ from ifsclust.decision.pipeline import ClusterOptions
 from ifsclust.options import option, options_of
 from ifsclust.reading.formats.source import local_path
 from ifsclust.report.findings.result import of_result
-from ifsclust.report.plots import PLOT_SUFFIXES, PLOTS, check_plot
+from ifsclust.report.plots import PLOT_KINDS, PLOT_SUFFIXES
 from ifsclust.system.atomic import check_output
-from ifsclust_cli.config import configurable
 from ifsclust_cli.documents import Documents
 from ifsclust_cli.help import Command
-from ifsclust_cli.options import TableSource, add_options, count_option, table_input
+from ifsclust_cli.options import TableSource, add_options, configurable, count_option, table_input
 from ifsclust_cli.output import (
     Printer,
     print_options,
@@ -39,7 +38,7 @@ class Outputs(Documents):
         "FILE",
     )
     plot: str | None = option(None, "Draw the result: .png, .svg or .pdf.", "FILE")
-    plot_kind: str | None = option(None, "What --plot draws. Default: map.", choices=PLOTS)
+    plot_kind: str | None = option(None, "What --plot draws. Default: map.", choices=PLOT_KINDS)
     plot_criteria: tuple[str, ...] = option((), "The criteria to draw.", "COLS", multiple=True)
     save: str | None = option(None, "Save the groups for `ifsclust assign`.", "MODEL.json")
 
@@ -59,10 +58,12 @@ class Outputs(Documents):
     def check_table(self, table: ic.DecisionTable, method: str, c: str) -> None:
         self.check_size(table)
         if self.plot is not None:
+            from ifsclust.report.plots.save import check_plot
+
             check_plot(table, self.plot_kind or "map", self.plot_criteria, method=method, c=c)
 
     def write(self, grouping: ic.Grouping) -> None:
-        # First, since only a plot may still turn out not to suit the result.
+        # The plot comes first, since it is the only output that can still be refused.
         if self.plot is not None:
             notes = ic.write_plot(grouping, self.plot, self.plot_kind or "map", self.plot_criteria)
             show_notes([f"Wrote {self.plot}.", *notes])

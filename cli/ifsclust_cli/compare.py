@@ -12,9 +12,15 @@ from ifsclust.decision.pipeline import OF_ONE_RESULT, ClusterOptions
 from ifsclust.options import options_of
 from ifsclust.report.findings.comparison import of_groupings, of_rankings
 from ifsclust.text.spelling import as_flag
-from ifsclust_cli.config import configurable
 from ifsclust_cli.help import Command
-from ifsclust_cli.options import TableSource, add_options, count_option, table_input, was_typed
+from ifsclust_cli.options import (
+    TableSource,
+    add_options,
+    configurable,
+    count_option,
+    table_input,
+    was_typed,
+)
 from ifsclust_cli.output import (
     Printer,
     print_options,

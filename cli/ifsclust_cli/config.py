@@ -3,7 +3,6 @@
 import os
 import re
 from collections.abc import Callable, Mapping
-from functools import wraps
 from pathlib import Path
 from typing import Any
 
@@ -22,71 +21,42 @@ from ifsclust_cli.output import show_notes
 from ifsclust_cli.questions import assumed_answers
 from ifsclust_cli.saved_options import combined, has_effect, methods_by_family, without_overruled
 
-Command = Callable[..., None]
 # Values by the names of their options, as in "max_iter".
 Settings = dict[str, Any]
 
-# These say what one run prints or writes, or where it runs. A file from someone else must not.
+# Options that a settings file cannot hold. They say what a run prints or writes, or where it runs,
+# which a file from someone else must not decide.
 _OF_ONE_RUN = {
     *("config", "save_config", "as_json", "markup", "explain", "why", "since", "dask", "rankings"),
-    *(
-        "out",
-        "report",
-        "title",
-        "show",
-        "plot",
-        "plot_kind",
-        "plot_criteria",
-        "save",
-        "ask",
-        "member",
-    ),
+    *("out", "report", "title", "show", "plot", "plot_kind", "plot_criteria"),
+    *("save", "ask", "member"),
 }
-# A reading holds what these say. Saved beside it, they would overrule a person's edits to it.
+# Options that are not saved beside a reading. The reading already holds what they say, and they
+# would overrule any edit that a person made to it.
 _IN_READING = {
     *("id", "layout", "kind", "ignore", "use", "category", "number", "truth", "expert", "role"),
-    *(
-        "sheet",
-        "area",
-        "header",
-        "decimal",
-        "cost",
-        "benefit",
-        "marks",
-        "amount",
-        "range",
-        "target",
-    ),
+    *("sheet", "area", "header", "decimal"),
+    *("cost", "benefit", "marks", "amount", "range", "target"),
 }
-# These name rows and columns by today's places. A reading finds them again next time.
+# Options that give rows and columns by position. They are saved as a reading, which goes by labels
+# and so still fits the file once rows are added.
 BY_PLACE = {"role", "area"}
 _SUFFIXES = (".toml",)
 # Strings are matched too, so that a "#" inside one does not start a comment.
 _COMMENT = r""""(?:\\.|[^"\\])*"|'[^']*'|(#[^\r\n]*)"""
 
 
-def configurable(command: Command) -> Command:
-    """Add --config and --save-config to a command. It must be the outermost of its options."""
-
-    @wraps(command)
-    def run(config: str | None, save_config: str | None, **arguments: Any) -> None:
-        ctx = click.get_current_context()
-        # A file that cannot be read is refused before the work starts, and is never written over.
-        if save_config is not None and _has_text(check_output(save_config, _SUFFIXES)):
-            _saved_options(ctx, save_config, load(save_config))
-        if config is not None:
-            _apply(ctx, config)
-        command(**{name: ctx.params[name] for name in arguments})
-        if save_config is not None:
-            _save_run(ctx, save_config)
-
-    read = click.option("--config", metavar="FILE", help="Read options from this settings file.")
-    write = click.option(
-        "--save-config",
-        metavar="FILE.toml",
-        help="Save this run's options. The file's other keys and its comments stay.",
-    )
-    return read(write(run))
+def run_configured(run: Callable[[], None], config: str | None, save_config: str | None) -> None:
+    """Call `run` with the options of --config in the context, and then obey --save-config."""
+    ctx = click.get_current_context()
+    # A file that cannot be read is refused before the work starts, and is never written over.
+    if save_config is not None and _has_text(check_output(save_config, _SUFFIXES)):
+        _saved_options(ctx, save_config, load(save_config))
+    if config is not None:
+        _apply(ctx, config)
+    run()
+    if save_config is not None:
+        _save_run(ctx, save_config)
 
 
 def load(path: str) -> Settings:

@@ -4,9 +4,8 @@ import click
 
 from ifsclust import open_book, view_blocks
 from ifsclust.report.findings.inspection import inspection, of_inspection
-from ifsclust_cli.config import configurable
 from ifsclust_cli.help import Command
-from ifsclust_cli.options import TableSource, table_input
+from ifsclust_cli.options import TableSource, configurable, table_input
 from ifsclust_cli.output import (
     Printer,
     print_options,

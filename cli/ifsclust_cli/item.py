@@ -14,12 +14,13 @@ from ifsclust.report.page import PAGE_SUFFIXES
 from ifsclust.system.atomic import check_output
 from ifsclust.text.labels import rows_named, split_names
 from ifsclust.text.spelling import as_flag
-from ifsclust_cli.config import configurable, load
+from ifsclust_cli.config import load
 from ifsclust_cli.help import Command
 from ifsclust_cli.options import (
     TableSource,
     add_options,
     class_option,
+    configurable,
     count_option,
     table_input,
     was_typed,

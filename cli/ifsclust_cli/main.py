@@ -1,5 +1,6 @@
 """The entry point: finds the command, and turns bad input into one clear message."""
 
+import gc
 import shlex
 import sys
 from importlib import import_module
@@ -9,11 +10,8 @@ from typing import Any
 import click
 
 from ifsclust import InputError, __version__
-from ifsclust.clustering.methods.registry import load_installed
-from ifsclust.text.labels import split_names
 from ifsclust.text.spelling import naming_flags
 from ifsclust_cli.help import Group
-from ifsclust_cli.output import show_json, show_notes
 
 # Each is a module here that holds a command of the same name, loaded only when it is called.
 COMMANDS = (
@@ -55,6 +53,13 @@ class Commands(Group):
         except BrokenPipeError:
             raise  # Click ends quietly on it.
         except (InputError, OSError, MemoryError, ImportError) as error:
+            if _is_out_of_memory(error):
+                click.echo(f"Error: {_OUT_OF_MEMORY}", err=True)
+                ctx.exit(1)
+            if isinstance(error, ImportError):
+                raise
+            from ifsclust_cli.output import show_json, show_notes
+
             if isinstance(error, InputError) and error.doubts:
                 from ifsclust_cli.questions import ask, can_ask
 
@@ -67,10 +72,7 @@ class Commands(Group):
                 advice = "Add one answer's options to the command, or --assume for the first."
                 show_notes([f"{error}\n{advice}"], label="Question")
                 ctx.exit(1)
-            short_of_memory = _is_out_of_memory(error)
-            if isinstance(error, ImportError) and not short_of_memory:
-                raise
-            show_notes([_OUT_OF_MEMORY if short_of_memory else str(error)], label="Error")
+            show_notes([str(error)], label="Error")
             ctx.exit(1)
         except KeyboardInterrupt:
             click.echo("Interrupted.", err=True)
@@ -82,6 +84,9 @@ def _load_named_methods(words: list[str]) -> None:
     parts = [part for word in words for part in word.split("=", 1)]
     for flag, value in pairwise(parts):
         if flag in ("--method", "--methods"):
+            from ifsclust.clustering.methods.registry import load_installed
+            from ifsclust.text.labels import split_names
+
             for name in split_names(value):
                 load_installed(str(name))
 
@@ -105,6 +110,10 @@ def main() -> None:
       ifsclust cluster examples/cars.csv --c 3
       ifsclust rank examples/suppliers.csv
     """
+    if not gc.isenabled():
+        # The command is loaded by now. Its modules are no garbage, so later searches skip them.
+        gc.freeze()
+        gc.enable()
     # A name that the terminal's encoding lacks must not end the run.
     if hasattr(sys.stdout, "reconfigure"):
         sys.stdout.reconfigure(errors="backslashreplace")

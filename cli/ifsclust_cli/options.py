@@ -69,6 +69,28 @@ weights_options = add_options(
 )
 
 
+def configurable(command: Command) -> Command:
+    """Add --config and --save-config to a command. It must be the outermost of its options."""
+
+    @wraps(command)
+    def run(config: str | None, save_config: str | None, **arguments: Any) -> None:
+        if config is None and save_config is None:
+            command(**arguments)
+            return
+        from ifsclust_cli.config import run_configured
+
+        values = click.get_current_context().params
+        run_configured(lambda: command(**{x: values[x] for x in arguments}), config, save_config)
+
+    read = click.option("--config", metavar="FILE", help="Read options from this settings file.")
+    write = click.option(
+        "--save-config",
+        metavar="FILE.toml",
+        help="Save this run's options. The file's other keys and its comments stay.",
+    )
+    return read(write(run))
+
+
 def was_typed(name: str) -> bool:
     """Whether an option was on the command line, and not only in the settings file."""
     return click.get_current_context().get_parameter_source(name) is ParameterSource.COMMANDLINE

@@ -9,10 +9,15 @@ from ifsclust.options import options_of
 from ifsclust.ranking import rank as ranking
 from ifsclust.report.findings.result import of_result
 from ifsclust.text.labels import fold, folded
-from ifsclust_cli.config import configurable
 from ifsclust_cli.documents import Documents
 from ifsclust_cli.help import Command
-from ifsclust_cli.options import TableSource, add_options, table_input, weights_options
+from ifsclust_cli.options import (
+    TableSource,
+    add_options,
+    configurable,
+    table_input,
+    weights_options,
+)
 from ifsclust_cli.output import (
     Printer,
     print_options,

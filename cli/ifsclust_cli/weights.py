@@ -25,9 +25,8 @@ from ifsclust.report.findings.weights import WeightsReport
 from ifsclust.report.names import printable
 from ifsclust.system.atomic import check_output, expanded, replacing
 from ifsclust.text.labels import find_column, flag
-from ifsclust_cli.config import configurable
 from ifsclust_cli.help import Command
-from ifsclust_cli.options import TableSource, table_input, weights_options
+from ifsclust_cli.options import TableSource, configurable, table_input, weights_options
 from ifsclust_cli.output import (
     Printer,
     print_options,

@@ -14,7 +14,8 @@ from numpy.testing import assert_allclose
 from scipy.spatial.distance import pdist
 
 import ifsclust as ic
-from ifsclust.report.plots import PLOTS, check_plot
+from ifsclust.report.plots import PLOT_KINDS
+from ifsclust.report.plots.save import PLOTS, check_plot
 
 P = np.array([[0.0], [1], [10], [11]])
 
@@ -211,3 +212,7 @@ def test_no_name_covers_the_label_of_a_threshold():
     names = [each.get_window_extent() for each in texts if "Vendor" in each.get_text()]
     assert len(labels) == 2 < len(names)
     assert not any(label.overlaps(name) for label in labels for name in names)
+
+
+def test_the_command_offers_every_kind_of_plot():
+    assert tuple(PLOTS) == PLOT_KINDS

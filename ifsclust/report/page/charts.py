@@ -10,16 +10,15 @@ import numpy as np
 
 from ifsclust.decision.grouping import Grouping
 from ifsclust.report.findings.groups import LISTED_IN_FULL
-from ifsclust.report.plots import (
+from ifsclust.report.plots.bars import plot_memberships
+from ifsclust.report.plots.data import Scene
+from ifsclust.report.plots.diagnostics import (
+    MOST_LEAVES,
     plot_dendrogram,
     plot_indices,
-    plot_map,
-    plot_memberships,
     plot_objective,
 )
-from ifsclust.report.plots.data import Scene
-from ifsclust.report.plots.diagnostics import MOST_LEAVES
-from ifsclust.report.plots.map import map_axes
+from ifsclust.report.plots.map import map_axes, plot_map
 from ifsclust.report.plots.save import render
 from ifsclust.report.plots.style import height_for, new_axes
 

@@ -9,6 +9,7 @@ from typing import IO, TYPE_CHECKING, Any
 from ifsclust.decision.grouping import Grouping
 from ifsclust.decision.pipeline import AUTO, method_of
 from ifsclust.errors import InputError, choose
+from ifsclust.report.plots import PLOT_SUFFIXES
 from ifsclust.report.plots.bars import plot_memberships, plot_weights
 from ifsclust.report.plots.data import Result, Scene, at_most, find_criteria
 from ifsclust.report.plots.diagnostics import (
@@ -30,7 +31,6 @@ from ifsclust.text.labels import Cols
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-PLOT_SUFFIXES = (".png", ".svg", ".pdf")
 PLOTS: dict[str, Callable[..., "Axes"]] = {
     "map": plot_map,
     "map3d": partial(plot_map, dimensions=3),
