@@ -10,7 +10,7 @@ import pytest
 from selenium.webdriver import ActionChains, Keys
 
 from tests.app.driving import User
-from tests.report.test_browser import chromium
+from tests.report.browser.driving import chromium
 
 
 @pytest.fixture(scope="module")
@@ -227,3 +227,58 @@ def test_a_bad_file_back_reload_and_a_second_tab_lose_nothing(user, browser, tmp
         move()
         user.until(lambda: user.texts(".sheet"))
         assert user.texts(".leaders tr") == equal
+
+
+def value(user, selector):
+    return user.find(selector).get_attribute("value")
+
+
+def reloaded(user):
+    user.browser.refresh()
+    user.rest()
+
+
+def test_a_reload_keeps_entries_that_were_not_sent(user, browser):
+    cells = "van,load,noise\nAce,300,160\nBay,600,640\nCab,150,320"
+    user.type("#cells", cells)
+    reloaded(user)
+    assert value(user, "#cells") == cells
+    user.click("#use-cells")
+    user.click("[name=cost][value=noise]")
+    reloaded(user)
+    assert user.find("[name=cost][value=noise]").is_selected()
+    user.click("#next")
+    user.choose("#column", "load")
+    user.type("#value", "200")
+    user.type("#reason", "Secret debts")
+    for _ in range(2):
+        reloaded(user)
+        entered = [value(user, field) for field in ("#column", "#value", "#reason")]
+        assert entered == ["load", "200", "Secret debts"]
+    # A browser may write its storage to disk, so no entry may be there.
+    stored = "return JSON.stringify([sessionStorage, localStorage, history.state])"
+    assert "Secret" not in browser.execute_script(stored)
+    user.click("#add")
+    reloaded(user)
+    assert (value(user, "#value"), user.texts(".leaders th")) == ("", ["Ace", "Bay"])
+    user.find("#reason").clear()
+    user.click("#step-open")
+    assert value(user, "#cells") == ""
+
+
+def test_back_sends_a_finished_entry_and_stays_for_an_unfinished_one(user, browser):
+    user.click("[value='cleaning-bids.csv']")
+    winner = user.texts(".leaders th")[0]
+    user.click("#next")
+    user.type("#item", winner)
+    browser.back()
+    user.until(lambda: "Finish this entry" in user.find("#alert").text)
+    assert (value(user, "#item"), "/weigh?" in browser.current_url) == (winner, True)
+    user.type("#reason", "Late")
+    browser.back()
+    user.until(lambda: user.texts(".sheet"))
+    user.rest()
+    assert winner not in user.texts(".leaders th")
+    browser.forward()
+    user.until(lambda: f"{winner}: Late" in user.texts("form.entry span"))
+    assert value(user, "#item") == ""

@@ -4,11 +4,15 @@ import io
 import json
 import threading
 import tomllib
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import openpyxl
 import pytest
 
+import ifsclust as ic
+from ifsclust_cli.app.routes import Desk
+from ifsclust_cli.app.server import _app
 from tests.app.driving import Client
 
 VANS = (
@@ -169,16 +173,42 @@ def test_a_long_sheet_shows_in_part_and_its_grouping_can_be_cancelled(client):
     assert ("n4999" in client.page, "n2500" in client.page) == (True, False)
 
     client.go("decide")
-    answers = []
-    form = {"change": "goal", "goal": "cluster"}
-    (work := threading.Thread(target=lambda: answers.append(client.post(**form)))).start()
+    work = ThreadPoolExecutor(1).submit(client.post, change="goal", goal="cluster")
     watcher, job = Client(client.home), client.home.replace("/?", "/job?")
-    while work.is_alive() and not watcher.send(job).text:
+    while not work.done() and not watcher.send(job).text:
         pass
     watcher.send(job, "DELETE")
-    work.join()
-    assert answers[0].status == 409
+    assert isinstance(work.exception(), ConnectionError)
     assert client.go("check").status == 200
+
+
+@pytest.mark.parametrize("stage", ["open_book", "read_table", "rank"])
+def test_cancel_stops_any_stage_and_the_app_goes_on(stage, monkeypatch):
+    app = _app(Desk(), 1, "t", [])
+    begun, give_up = threading.Event(), threading.Event()
+
+    def endless(*_, **__):
+        begun.set()
+        while not give_up.is_set():
+            pass
+
+    def send(method, path, **more):
+        address = f"http://localhost:1{path}?token=t"
+        return app.test_client().open(
+            address, method=method, headers={"Job": "a"}, follow_redirects=True, **more
+        )
+
+    example = {"example": "cleaning-bids.csv"}
+    with monkeypatch.context() as patch:
+        patch.setattr(ic, stage, endless)
+        work = ThreadPoolExecutor(1).submit(send, "POST", "/", data=example)
+        try:
+            assert begun.wait(30)
+            send("DELETE", "/job")
+            assert isinstance(work.exception(30), SystemExit)
+        finally:
+            give_up.set()
+    assert "Ranking so far" in send("POST", "/", data=example).text
 
 
 def test_a_saved_file_of_weights_is_found_from_the_settings_folder(run, tmp_path, monkeypatch):

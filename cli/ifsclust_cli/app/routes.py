@@ -13,6 +13,7 @@ from flask import (
     Response,
     abort,
     current_app,
+    g,
     redirect,
     render_template,
     request,
@@ -25,7 +26,8 @@ import ifsclust as ic
 from ifsclust_cli.app import steps, wording
 from ifsclust_cli.app.changes import CHANGES
 from ifsclust_cli.app.downloads import Outcome, blank_scorecard
-from ifsclust_cli.app.state import Version
+from ifsclust_cli.app.jobs import Job
+from ifsclust_cli.app.state import Version, clear_caches
 
 MOST_MEGABYTES = 100
 _STEP = "/<key>/<any(check, weigh, decide):step>"
@@ -39,32 +41,19 @@ class Desk:
     Attributes:
         versions: Every version of each upload's settings, by the upload's key.
         outcomes: The latest results, which are kept for their downloads.
-        jobs: The progress of each request that is being worked on. A cancelled one is removed.
+        jobs: The requests that are being worked on, by the names that the script gave them.
+        drafts: What each tab has entered but not yet sent, as JSON that only the script reads.
     """
 
     versions: dict[str, list[Version]] = attrs.Factory(dict)
     outcomes: deque[Outcome] = attrs.Factory(lambda: deque(maxlen=4))
-    jobs: dict[str, str] = attrs.Factory(dict)
+    jobs: dict[str, Job] = attrs.Factory(dict)
+    drafts: dict[str, bytes] = attrs.Factory(dict)
     quit: Callable[[], None] = lambda: None
 
     def open(self, uploaded: Mapping[str, bytes]) -> str:
         self.versions[key := secrets.token_hex(6)] = [Version.first(uploaded)]
         return key
-
-    def outcome(self, version: Version, job: str) -> Outcome:
-        def progress(now: ic.Progress) -> None:
-            if job not in self.jobs:
-                abort(409, "Cancelled.")
-            self.jobs[job] = wording.stage(now)
-
-        found = next((each for each in list(self.outcomes) if each.version is version), None)
-        if found is None:
-            self.jobs[job] = ""
-            try:
-                self.outcomes.append(found := Outcome.of(version, progress))
-            finally:
-                self.jobs.pop(job, None)
-        return found
 
 
 def _desk() -> Desk:
@@ -84,7 +73,31 @@ def _version(key: str) -> Version:
 
 
 def _outcome(version: Version) -> Outcome:
-    return _desk().outcome(version, request.headers.get("Job") or secrets.token_hex())
+    def progress(now: ic.Progress) -> None:
+        job.stage = wording.stage(now)
+
+    outcomes, job = _desk().outcomes, g.job
+    found = next((each for each in list(outcomes) if each.version is version), None)
+    if found is None:
+        outcomes.append(found := Outcome.of(version, progress))
+    return found
+
+
+@routes.before_request
+def start_job() -> None:
+    g.job = Job()
+    if request.endpoint != "app.job" and "Job" in request.headers:
+        _desk().jobs[request.headers["Job"]] = g.job
+
+
+@routes.teardown_request
+def end_job(_: BaseException | None) -> None:
+    if (job := g.get("job")) is None:
+        return
+    if _desk().jobs.get(name := request.headers.get("Job", "")) is job:
+        _desk().jobs.pop(name, None)
+    if job.cancelled:
+        clear_caches()
 
 
 @routes.get("/")
@@ -110,7 +123,7 @@ def upload() -> ResponseReturnValue:
 def page(key: str, step: str) -> str:
     version = _version(key)
     shown: dict[str, Any] = {"key": key, "step": step, "version": version, "number": _number()}
-    # The script asks for the content, so that even after a reload the work can be cancelled.
+    # A reload gets an empty frame. The script then asks for the content, as a job it can cancel.
     if "Job" not in request.headers:
         return render_template("base.html", **shown)
     if step == "decide":
@@ -174,8 +187,18 @@ def _attachment(content: bytes, name: str) -> Response:
 @routes.route("/job", methods=["GET", "DELETE"])
 def job() -> Response:
     jobs, name = _desk().jobs, request.headers.get("Job", "")
-    stage = jobs.pop(name, "") if request.method == "DELETE" else jobs.get(name, "")
-    return Response(stage, mimetype="text/plain")
+    if request.method == "DELETE" and (cancelled := jobs.pop(name, None)):
+        cancelled.cancel()
+    return Response(found.stage if (found := jobs.get(name)) else "", mimetype="text/plain")
+
+
+@routes.route("/drafts", methods=["GET", "PUT"])
+def drafts() -> Response:
+    kept, tab = _desk().drafts, request.headers["Tab"]
+    if request.method == "PUT":
+        kept[tab] = request.get_data()
+        return Response(status=204)
+    return Response(kept.get(tab, b"{}"), mimetype="application/json")
 
 
 @routes.post("/quit")

@@ -168,6 +168,12 @@ def ranking(version: Version) -> ic.Ranking:
     return ic.rank(version.table(), **version.options("rank"))
 
 
+def clear_caches() -> None:
+    """Forget all that was read or ranked. A cancelled job may have left some of it unfinished."""
+    for cached in (_book, _table, ranking):
+        cached.cache_clear()
+
+
 def _context(goal: str) -> click.Context:
     root = click.Context(main)
     command = main.get_command(root, goal)

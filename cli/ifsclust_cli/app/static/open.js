@@ -35,6 +35,7 @@ document.addEventListener("paste", (event) => {
   const form = opening();
   if (form && event.target !== form.elements.cells) {
     form.elements.cells.value = event.clipboardData.getData("text/plain");
+    form.elements.cells.dispatchEvent(new Event("input", { bubbles: true }));
     form.querySelector("#use-cells").focus();
   }
 });

@@ -1,19 +1,23 @@
 // Follows links and sends forms without leaving the page, so that long work can be cancelled.
 // The server never changes a version of the settings. Each tab remembers which one it has reached.
 
+// An import would lack the app's token, so drafts.js is loaded first and leaves this behind.
+const { drafts } = globalThis;
+const { UNSENT, purpose } = drafts;
 const find = (selector, root = document) => root.querySelector(selector);
 const [notice, job] = [find("#alert"), find("#job")];
-const UNSENT = "form[data-unsent]";
 const QUIET_MS = 400;
 const TYPING_MS = 250;
 let queue = Promise.resolve();
 let waiting = 0;
 let typing = null;
 let cancel = () => {};
+// The address of the page on the screen. After Back, `location` has already moved on from it.
+let shown = new URL(location.href);
 
 const uploadOf = (url) => url.pathname.split("/")[1];
 
-/** The address at this tab's version, unless it names one that is to be kept. */
+/** The address with this tab's latest version. With `keep`, a version that it names stays. */
 function current(address, keep) {
   const url = new URL(address);
   const reached = sessionStorage.getItem(uploadOf(url));
@@ -58,6 +62,8 @@ function enqueue(work) {
       if (stop.signal.aborted) say("Cancelled. Nothing was changed.");
       else say(error instanceof TypeError ? "The app has stopped. Start it again." : error.message);
     } finally {
+      const record = shown.pathname === location.pathname ? "replaceState" : "pushState";
+      if (shown.pathname !== "/quit") history[record](null, "", shown);
       clearInterval(watch);
       job.hidden = true;
       count(-1);
@@ -65,29 +71,35 @@ function enqueue(work) {
   });
 }
 
-/** A form is told from the others by its hidden fields, which say what it changes. */
-const purpose = (form) => [...form.querySelectorAll("[type=hidden]")].map((x) => x.value).sort();
+function keepDrafts() {
+  count(1);
+  drafts.remember(shown.pathname).then(() => count(-1));
+}
 
 /** Shows a page. While the user types, only the parts that follow from the typing are replaced. */
 async function show(response, { focus, partly } = {}) {
   const next = new DOMParser().parseFromString(await response.text(), "text/html");
   const url = new URL(response.url);
-  const moved = url.pathname !== location.pathname;
-  if (url.pathname !== "/quit") history[moved ? "pushState" : "replaceState"](null, "", url);
+  const moved = url.pathname !== shown.pathname;
+  const loading = !find("main").childElementCount;
+  if (moved && !loading) keepDrafts();
+  shown = url;
   if (url.searchParams.has("v")) sessionStorage.setItem(uploadOf(url), url.searchParams.get("v"));
   document.title = next.title;
   const all = (selector) => (moved ? [] : [...document.querySelectorAll(selector)]);
   const scrolled = all("[data-scrolls]").map((each) => [each.id, each.scrollLeft, each.scrollTop]);
   const opened = all("details[id][open]").map((each) => each.id);
   const active = moved ? "" : document.activeElement.id;
-  const unsent = new Map(all(UNSENT).map((form) => [purpose(form).join(), form]));
+  const unsent = new Map(all(UNSENT).map((form) => [purpose(form), form]));
   for (const part of partly ? all("[data-follows]") : [find("#page")]) {
     part.replaceWith(next.getElementById(part.id) ?? part);
   }
   for (const form of all("form")) {
-    const filled = unsent.get(purpose(form).join());
+    const filled = unsent.get(purpose(form));
     if (filled && filled !== form) form.replaceWith(filled);
   }
+  if (moved || loading) drafts.restore(url.pathname);
+  keepDrafts();
   if (partly) return;
   for (const id of opened) document.getElementById(id)?.setAttribute("open", "");
   for (const [id, left, top] of scrolled) document.getElementById(id)?.scrollTo(left, top);
@@ -97,12 +109,8 @@ async function show(response, { focus, partly } = {}) {
   target.focus({ preventScroll: target.matches("main") });
 }
 
-function visit(address, keep) {
-  enqueue(async (send) => show(await send(current(address, keep))));
-}
-
 async function post(send, form, body) {
-  const url = new URL(form.getAttribute("action") ?? "", location.href);
+  const url = new URL(form.getAttribute("action") ?? "", shown);
   const response = await send(url, { method: "POST", body }).catch((error) => {
     // A menu must not go on showing a choice that was cancelled or refused.
     if ("atOnce" in form.dataset) form.reset();
@@ -117,9 +125,9 @@ function submit(form, submitter) {
   enqueue((send) => post(send, form, body));
 }
 
-/** Makes what is on the screen count. A form that is half filled in, or refused, throws. */
+/** Sends the entries on the screen before the user leaves it. Throws if one is unfinished or refused. */
 async function sendUnsent(send) {
-  for (const form of document.querySelectorAll(UNSENT)) {
+  for (const form of document.querySelectorAll(`${UNSENT}:has([name=change])`)) {
     const typed = [...form.querySelectorAll("input:not([type=hidden])")].some((x) => x.value);
     if (form.checkValidity()) await post(send, form, new FormData(form));
     else if (typed && !form.reportValidity()) throw new Error("Finish this entry, or empty it.");
@@ -128,7 +136,7 @@ async function sendUnsent(send) {
 
 function follow(link) {
   enqueue(async (send) => {
-    if (link.pathname !== location.pathname) await sendUnsent(send);
+    if (link.pathname !== shown.pathname) await sendUnsent(send);
     // Undo names its version. Any other link goes to the latest, which may be newer than the link.
     const response = await send(current(link.href, link.id === "undo"));
     if (link.download) save(await response.blob(), link.download);
@@ -154,7 +162,9 @@ function flush() {
 }
 
 document.addEventListener("input", ({ target }) => {
-  target.closest("form:has([name=change])")?.setAttribute("data-unsent", "");
+  if (target.type === "file") return;
+  target.closest("form")?.setAttribute("data-unsent", "");
+  keepDrafts();
   if (target.id === "column") find("#value").placeholder = target.selectedOptions[0].dataset.hint;
   const form = target.closest("form[data-live], form[data-at-once]");
   if (typing?.form !== form) flush();
@@ -164,7 +174,10 @@ document.addEventListener("input", ({ target }) => {
   count(0);
 });
 
-document.addEventListener("reset", ({ target }) => target.removeAttribute("data-unsent"));
+document.addEventListener("reset", ({ target }) => {
+  target.removeAttribute("data-unsent");
+  keepDrafts();
+});
 
 document.addEventListener("submit", (event) => {
   event.preventDefault();
@@ -198,7 +211,21 @@ document.addEventListener("refused", (event) => say(event.detail));
 find("button", notice).addEventListener("click", () => say(""));
 find("button", job).addEventListener("click", () => cancel());
 
-// Back goes to an earlier step, and keeps the changes that were made since.
-addEventListener("popstate", () => visit(location.href, false));
+// Back and Forward act as links to a step do, so they keep the changes that were made since.
+addEventListener("popstate", () => {
+  const address = location.href;
+  clearTimeout(typing?.timer);
+  typing = null;
+  enqueue(async (send) => {
+    await sendUnsent(send);
+    await show(await send(current(address, false)));
+  });
+});
+
 const returning = performance.getEntriesByType("navigation")[0]?.type === "back_forward";
-if (location.pathname !== "/") visit(location.href, !returning);
+enqueue(async (send) => {
+  await drafts.recall();
+  if (shown.pathname !== "/") await show(await send(current(shown, !returning)));
+  else drafts.restore("/");
+  keepDrafts();
+});

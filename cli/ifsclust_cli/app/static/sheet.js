@@ -17,7 +17,7 @@ function offer(area) {
   form.hidden = false;
   if (area) {
     form.elements.area.value = area;
-    form.dataset.unsent = "";
+    form.elements.area.dispatchEvent(new Event("input", { bubbles: true }));
   }
   form.querySelector(area ? "button" : "#area").focus();
 }
@@ -42,7 +42,7 @@ document.addEventListener("mouseup", () => {
     const cells = [...document.querySelectorAll(".marked")];
     offer([cells[0], cells.at(-1)].map((x) => nameOf(columnOf(x)) + nameOf(rowOf(x))).join(":"));
   } else if (anchor) {
-    // A cell stands for its criterion if it has one, and an item's name for the item.
+    // A click on a value opens its criterion, and a click on an item's name opens the item.
     const lines = [columnOf(anchor), rowOf(anchor)];
     const ranked = [".plain[data-field]", ".plain", ".outside", "*"];
     const line = ranked.flatMap((kind) => lines.filter((each) => each.matches(kind)))[0];
