@@ -12,6 +12,7 @@ from ifsclust.criteria.kinds.compound import Compound
 from ifsclust.criteria.kinds.number import numbers_of
 from ifsclust.criteria.kinds.text import Vocabulary
 from ifsclust.criteria.weights import WeightsRow
+from ifsclust.judgments.order import Order
 from ifsclust.reading.record import Field, Reading
 from ifsclust.reading.sheet import Sheet, Trait
 from ifsclust.text.labels import fold
@@ -52,7 +53,7 @@ def weights_rows(
             parts = [x for x in said_of(field, line.cells) if fold(x) not in vocabulary.blanks]
             if field.weight or parts:
                 own[field.name] = field.weight or _one_weight(criteria[field.name], parts)
-        if line.role == "order":
+        if line.role == "order" and len(own) > 1:
             own = _centroids(own)
         if own := _within_categories(own, sheet, reading, criteria):
             yield WeightsRow(line.expert, tuple(own.items()))
@@ -69,9 +70,8 @@ def _one_weight(criterion: Criterion, parts: list[str]) -> str:
 def _centroids(places: dict[str, str]) -> dict[str, str]:
     """Rank-order centroid weights. Criteria with one place share the weights of those places."""
     numbers = numbers_of(pl.Series(list(places.values())))
-    centroids = np.cumsum(1 / np.arange(len(places), 0, -1))[::-1] / len(places)
-    shares = (centroids[np.sort(numbers) == place].mean() for place in numbers)
-    return dict(zip(places, map(str, shares), strict=True))
+    weights = Order(dict(zip(places, numbers, strict=True))).weights()
+    return dict(zip(places, map(str, weights), strict=True))
 
 
 def _within_categories(

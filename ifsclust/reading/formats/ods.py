@@ -22,7 +22,7 @@ _OFFICE, _STYLE, _TABLE, _TEXT = (
 )
 _CALC_TYPE = "{urn:org:documentfoundation:names:experimental:calc:xmlns:calcext:1.0}value-type"
 _SPACING = {f"{_TEXT}s": " ", f"{_TEXT}tab": "\t", f"{_TEXT}line-break": "\n"}
-_MOST_REPEATED, _MOST_FORMULAS, _MOST_SPACES = 5_000_000, 50_000, 100
+_MOST_REPEATED, _MOST_SPACES = 5_000_000, 100
 _MOST_BYTES_WITH_FORMULAS = 12_000_000
 # What calamine would miss or misread, as patterns in the XML.
 _BEYOND_VALUES = (
@@ -67,11 +67,12 @@ class Ods:
         self.shown: dict[str, bool] = {}
         self._tables: dict[str, _Table] = {}
         hidden_styles, table = set(), _Table()
+        with_formulas = archive.getinfo("content.xml").file_size <= _MOST_BYTES_WITH_FORMULAS
         # All sheets are in one file, so they are parsed together.
         with archive.open("content.xml") as content:
             for _, element in iterparse(content):
                 if element.tag == f"{_TABLE}table-row":
-                    table.add_rows(element)
+                    table.add_rows(element, with_formulas)
                     element.clear()
                 elif element.tag == f"{_TABLE}table-column":
                     table.add_columns(element)
@@ -123,7 +124,7 @@ class _Table:
         if element.get(f"{_TABLE}visibility", "visible") != "visible":
             self.sheet.hidden_columns.append(self._columns)
 
-    def add_rows(self, element: Element) -> None:
+    def add_rows(self, element: Element, with_formulas: bool) -> None:
         sheet, columns = self.sheet, range(1, 1)
         self._rows = rows = _following(self._rows, element, "rows")
         if element.get(f"{_TABLE}visibility", "visible") != "visible":
@@ -136,7 +137,7 @@ class _Table:
             if down * across > 1:
                 sheet.merges.append((row, column, row + down - 1, column + across - 1))
             formula = cell.get(f"{_TABLE}formula")
-            if formula and len(sheet.formulas) < _MOST_FORMULAS:
+            if formula and with_formulas:
                 sheet.formulas[row, column] = _in_a1(formula)
             text, form = _value(cell)
             if cell.get(_CALC_TYPE) == "error" or (formula and _is_error(text)):

@@ -1,6 +1,7 @@
 """A committee's judgments from a file."""
 
 import re
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
 import attrs
@@ -58,7 +59,8 @@ def compared_items(book: Book) -> Grid | None:
     """
     sheets = _small_sheets(book)
     count = sum(len(list(matrices(cells, False))) for cells in sheets)
-    if not count or count == 1 < len(_filled(book)):
+    # A lone matrix beside other sheets gives the weights for an ordinary table in one of them.
+    if not count or (count == 1 and len(_filled(book)) > 1):
         return None
     judged = _arranged([block for cells in sheets for block in matrices(cells, True)], book)
     if not judged.items:
@@ -95,26 +97,44 @@ def _small_sheets(book: Book) -> list[Cells]:
     return [Cells.of(g) for g in _filled(book) if g.cells.width * g.cells.height <= _MOST_CELLS]
 
 
+@attrs.define
+class _Level:
+    """The blocks under one category: their number, how many have each label, and whose they are."""
+
+    size: int = 0
+    labels: Counter[str] = attrs.Factory(Counter)
+    members: set[str] = attrs.Factory(set)
+
+
 def _arranged(blocks: Sequence[Block], book: Book) -> Judgments:
     """Work out from each block's labels which category it is under, and whose it is."""
     spelling = {fold(name): name for block in reversed(blocks) for name in block.names}
-    sets = [frozenset(map(fold, block.names)) for block in blocks]
-    unders = [
-        _mentioned(b.labels, spelling.keys() - own) for b, own in zip(blocks, sets, strict=True)
+    name_sets = [frozenset(map(fold, block.names)) for block in blocks]
+    # A block is under the category or criterion that its labels mention, if another block has it.
+    parents = [
+        _mentioned(block.labels, spelling.keys() - own)
+        for block, own in zip(blocks, name_sets, strict=True)
     ]
-    top = sets[unders.index("") if "" in unders else 0]
-    unders = ["" if own == top else under for own, under in zip(sets, unders, strict=True)]
+    # The top level is that of the first block without a parent, and of all with the same names.
+    top = name_sets[parents.index("") if "" in parents else 0]
+    parents = ["" if own == top else under for own, under in zip(name_sets, parents, strict=True)]
+    levels: dict[str, _Level] = defaultdict(_Level)
+    for block, under in zip(blocks, parents, strict=True):
+        levels[under].size += 1
+        levels[under].labels.update(set(block.labels))
+    members: list[str] = []
     parts: list[Judgment] = []
-    for block, own, under in zip(blocks, sets, unders, strict=True):
+    for block, own, under in zip(blocks, name_sets, parents, strict=True):
         if not under and own != top:
-            first = blocks[sets.index(top)]
+            first = blocks[name_sets.index(top)]
             raise InputError(
                 f"{book.name}: {first.address} judges {listed(first.names)}, but {block.address} "
                 f"judges {listed(block.names)}. Give both the same names, or give one the title "
                 "of the criterion or category that it is under."
             )
-        peers = [other for other, its in zip(blocks, unders, strict=True) if its == under]
-        member = _member(block, peers, under, parts)
+        member = _member(block, under, levels[under], members)
+        levels[under].members.add(member)
+        members.append(member)
         names = [spelling[fold(name)] for name in block.names]
         try:
             parts.append(block.make(names, member=member, under=spelling.get(under, "")))
@@ -124,23 +144,26 @@ def _arranged(blocks: Sequence[Block], book: Book) -> Judgments:
     return Judgments(parts, notes=notes)
 
 
-def _member(block: Block, peers: Sequence[Block], under: str, before: Sequence[Judgment]) -> str:
-    """Whose block this is: a member that a label names, else a label of its own, or a number."""
+def _member(block: Block, under: str, level: _Level, earlier: Sequence[str]) -> str:
+    """Whose block this is, given the members of the `earlier` blocks on all levels.
+
+    It is the member that a label names. Failing that it is a label that no other block on its
+    level has, or else a number.
+    """
     for label in block.labels:
         if stated := re.fullmatch(rf"(?i)(?:{MEMBER}) ?[:：] ?(.+)", label):
             return stated[1]
-    taken = {part.member for part in before if fold(part.under) == under}
-    known = {fold(part.member): part.member for part in before if part.member not in taken}
+    known = {fold(member): member for member in earlier if member not in level.members}
     if member := _mentioned(block.labels, known.keys() - {"", under}):
         return known[member]
-    if len(peers) == 1:
+    if level.size == 1:
         return ""
     for label in block.labels:
-        if fold(label) != under and sum(label in peer.labels for peer in peers) == 1:
+        if fold(label) != under and level.labels[label] == 1:
             return label
     # A member's name may stand only above the first of that member's matrices.
-    last = before[-1].member if before else ""
-    return last if last and last not in taken else f"Member {len(taken) + 1}"
+    last = earlier[-1] if earlier else ""
+    return last if last and last not in level.members else f"Member {len(level.members) + 1}"
 
 
 def _mentioned(labels: Sequence[str], names: Iterable[str]) -> str:

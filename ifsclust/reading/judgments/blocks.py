@@ -19,8 +19,9 @@ from ifsclust.text.labels import fold
 MEMBER = r"(?:committee )?(?:member|expert|evaluator|judge|respondent|decision maker)s?|专家|评委"
 _BEST_WORST = (r"best( to)?( the)? others?|^bo$", r"others?( to)?( the)? worst|^ow$")
 _SUM = r"(?:column |row )?(?:sum|total)s?|合计"
+# One name too many is read, so that a matrix past the limit is refused and not cut short.
 _MOST_NAMES = MOST_COMPARED + 1
-# What a criterion may be against itself: a ratio, a fuzzy preference or an IF pair.
+# The value of a criterion against itself, as a ratio, a fuzzy preference or an IF pair.
 _SELF = (1, 0.5, (0.5, 0.5))
 
 
@@ -29,7 +30,7 @@ class Block(NamedTuple):
 
     Attributes:
         make: Builds it, given the names as the file first spells them, `member` and `under`.
-        labels: The text around it that may name those, the nearest first.
+        labels: The text around it that may name the member or the category, the nearest first.
     """
 
     make: Callable[..., Judgment]
@@ -39,11 +40,23 @@ class Block(NamedTuple):
     notes: Sequence[str] = ()
 
 
+class _Axes(NamedTuple):
+    """A matrix's names, and by each name's index, the row and the column that it has on the sheet.
+
+    In a triangle, the first or the last name lacks its row, and the other lacks its column.
+    """
+
+    names: list[str]
+    rows: dict[int, int]
+    columns: dict[int, int]
+
+
 def matrices(cells: Cells, expected: bool) -> Iterator[Block]:
     """The pairwise matrices. Unless they are `expected`, each must be unmistakable."""
     named = cells.named
-    headers = named[:-1, 1:-1] & named[:-1, 2:]
-    for top, left in np.argwhere(headers & ~(named[1:, 1:-1] & named[1:, 2:])).tolist():
+    # A matrix's corner has two names to its right, and below those something other than two names.
+    two_names = named[:, 1:-1] & named[:, 2:]
+    for top, left in np.argwhere(two_names[:-1] & ~two_names[1:]).tolist():
         row = top + 1
         while block := _matrix(cells, top, left, row, expected):
             yield block
@@ -57,79 +70,126 @@ def _matrix(cells: Cells, top: int, left: int, row: int, expected: bool) -> Bloc
     """The matrix with column names in row `top`, row names in column `left`, from `row` on."""
     if not cells.named[row, left] and cells.text[row, left + 1] not in ("1", "1.0"):
         return None
-    heads = cells.names(top, left + 1, False, _MOST_NAMES)
-    sides = cells.names(row, left, True, _MOST_NAMES)
-    names, rows, columns = _axes(cells, heads, sides, row, left + 1, expected)
+    across = cells.names(top, left + 1, False, _MOST_NAMES)
+    down = cells.names(row, left, True, _MOST_NAMES)
+    first = row, left + 1
+    axes = (
+        _square_axes(cells, across, down, first)
+        or _triangle_axes(across, down, first)
+        or _axes_by_position(cells, across, down, first, expected)
+    )
+    if axes is None:
+        return None
+    names, rows, columns = axes
     places = {(i, j): (r, c) for i, r in rows.items() for j, c in columns.items()}
     if not _is_pairwise({pair: cells.value(*at) for pair, at in places.items()}, expected):
         return None
     below, beside = row + len(rows), left + 1 + len(columns)
-    if len(heads) > len(columns):
+    if len(across) > len(columns):
         _refuse_unmatched(cells, (top, beside), [(r, beside) for r in rows.values()], "row")
-    if len(sides) > len(rows):
+    if len(down) > len(rows):
         _refuse_unmatched(cells, (below, left), [(below, c) for c in columns.values()], "column")
-    values, notes = cells.comparisons(list(places.values()))
-    found, count = dict(zip(places, values, strict=True)), range(len(names))
-    halves = any(found.get((i, i)) == 0.5 for i in count)
-    graded = halves or any(isinstance(value, tuple) for value in values)
-    for (i, j), value in found.items():
-        if graded and isinstance(value, float):
-            if not (halves or i == j):
-                raise InputError(
-                    f"{cells.address(*places[i, j])} is no IF pair, as the others are."
-                )
-            found[i, j] = None if i == j else (value, 1 - value)
+    values, notes = _comparisons(cells, places)
+    # An empty cell whose mirror image is filled gets no address, so messages name the filled one.
     addresses = {
         pair: cells.address(*at)
         for pair, at in places.items()
-        if found[pair] is not None or found.get(pair[::-1]) is None
+        if values[pair] is not None or values.get(pair[::-1]) is None
     }
+    indices = range(len(names))
     make = partial(
         Pairwise,
-        [[found.get((i, j)) for j in count] for i in count],
-        cells=[[addresses.get((i, j), "") for j in count] for i in count],
+        [[values.get((i, j)) for j in indices] for i in indices],
+        cells=[[addresses.get((i, j), "") for j in indices] for i in indices],
     )
-    member = [cells.name(row, left - 1)] if left > 1 and _beside(cells, left) else []
-    return Block(
-        make, names, member + _titles(cells, top, left), cells.address(top, left + 1), notes
+    member = [cells.name(row, left - 1)] if _has_column_before(cells, left) else []
+    labels = member + _titles(cells, top, left)
+    return Block(make, names, labels, cells.address(top, left + 1), notes)
+
+
+def _square_axes(cells: Cells, across: list[str], down: list[str], first: Place) -> _Axes | None:
+    """The largest square whose rows have the names of its columns, in any order.
+
+    `across` and `down` are the names over and beside the values, whose top left cell is `first`.
+    """
+    (top, left), headers, sides = first, list(map(fold, across)), list(map(fold, down))
+    for n in range(min(len(across), len(down)), 1, -1):
+        if len(set(headers[:n])) == n and set(headers[:n]) == set(sides[:n]):
+            rows = {headers.index(name): top + i for i, name in enumerate(sides[:n])}
+            # A last row and column that are both called Total hold sums, unless the cell in which
+            # they cross compares a criterion with itself.
+            crossing = cells.value(rows[n - 1], left + n - 1)
+            if crossing in _SELF or not re.fullmatch(_SUM, headers[n - 1]):
+                return _Axes(across[:n], rows, {j: left + j for j in range(n)})
+    return None
+
+
+def _triangle_axes(across: list[str], down: list[str], first: Place) -> _Axes | None:
+    """The largest triangle that leaves out its empty row and its empty column.
+
+    An upper triangle of a, b and c has the rows a and b, and the columns b and c. A lower triangle
+    has them the other way round.
+    """
+    (top, left), headers, sides = first, list(map(fold, across)), list(map(fold, down))
+    for n in range(min(len(across), len(down)), 1, -1):
+        rows, columns = range(top, top + n), range(left, left + n)
+        if sides[1:n] == headers[: n - 1]:
+            return _Axes(
+                [*down[:n], across[n - 1]], dict(enumerate(rows)), dict(enumerate(columns, 1))
+            )
+        if headers[1:n] == sides[: n - 1]:
+            return _Axes(
+                [*across[:n], down[n - 1]], dict(enumerate(rows, 1)), dict(enumerate(columns))
+            )
+    return None
+
+
+def _axes_by_position(
+    cells: Cells, across: list[str], down: list[str], first: Place, expected: bool
+) -> _Axes | None:
+    """A square whose rows have other names than its columns, or none, if it is surely a matrix.
+
+    Its diagonal must be 1, and its halves must mirror each other. The diagonal alone will do if
+    most names match, or if judgments are `expected` and only one half is filled.
+    """
+    (top, left), n = first, len(across)
+    last_is_sum = len(down) >= n and re.fullmatch(_SUM, fold(down[n - 1]))
+    if n <= 2 or top + n >= len(cells.text) or last_is_sum:
+        return None
+    most_match = sum(fold(a) == fold(b) for a, b in zip(across, down, strict=False)) > n / 2
+    for i, j in combinations_with_replacement(range(n), 2):
+        upper, lower = cells.value(top + i, left + j), cells.value(top + j, left + i)
+        one_half = expected and (upper is None) != (lower is None)
+        if not (_mirrored(upper, lower) or (i != j and (most_match or one_half))):
+            return None
+    return _Axes(
+        across, dict(enumerate(range(top, top + n))), dict(enumerate(range(left, left + n)))
     )
 
 
-def _axes(
-    cells: Cells, heads: list[str], sides: list[str], row: int, column: int, expected: bool
-) -> tuple[list[str], dict[int, int], dict[int, int]]:
-    """The matrix's names, and for each name's index the sheet's row and the sheet's column."""
-    across, down = list(map(fold, heads)), list(map(fold, sides))
-    most = min(len(heads), len(sides))
-    for n in range(most, 1, -1):
-        if len(set(across[:n])) == n and set(across[:n]) == set(down[:n]):
-            rows = {across.index(name): row + i for i, name in enumerate(down[:n])}
-            # A last row and column that are both called Total are no criterion.
-            on_diagonal = cells.value(rows[n - 1], column + n - 1) in _SELF
-            if on_diagonal or not re.fullmatch(_SUM, across[n - 1]):
-                return heads[:n], rows, {j: column + j for j in range(n)}
-    for n in range(most, 1, -1):
-        # A triangle may leave out its empty row and its empty column.
-        for shift, first, other in ((1, sides, heads), (0, heads, sides)):
-            names = [*first[:n], other[n - 1]]
-            if list(map(fold, names[1:])) == list(map(fold, other[:n])):
-                rows = {i + 1 - shift: row + i for i in range(n)}
-                return names, rows, {j + shift: column + j for j in range(n)}
-    # Rows with other names, or none, go by position if the numbers leave no doubt.
-    n, alike = len(heads), sum(a == b for a, b in zip(across, down, strict=False))
-    if n > 2 and row + n < len(cells.text) and not re.fullmatch(_SUM, "".join(down[n - 1 : n])):
-        value = cells.value
-        for i, j in combinations_with_replacement(range(n), 2):
-            a, b = value(row + i, column + j), value(row + j, column + i)
-            lenient = i < j and (alike > n / 2 or (expected and (a is None) != (b is None)))
-            if not (lenient or _mirrored(a, b)):
-                break
-        else:
-            return heads, {i: row + i for i in range(n)}, {j: column + j for j in range(n)}
-    return [], {}, {}
+def _comparisons(
+    cells: Cells, places: dict[Place, Place]
+) -> tuple[dict[Place, Comparison], list[str]]:
+    """The value of each pair of criteria, given its place on the sheet, and any notes.
+
+    Around a diagonal of 0.5, a plain number x is the fuzzy preference <x, 1 - x>.
+    """
+    typed, notes = cells.comparisons(list(places.values()))
+    values = dict(zip(places, typed, strict=True))
+    fuzzy = any(value == 0.5 for (i, j), value in values.items() if i == j)
+    if fuzzy or any(isinstance(value, tuple) for value in typed):
+        for (i, j), value in values.items():
+            if not isinstance(value, float):
+                continue
+            if i != j and not fuzzy:
+                address = cells.address(*places[i, j])
+                raise InputError(f"{address} is no IF pair, as the others are.")
+            values[i, j] = None if i == j else (value, 1 - value)
+    return values, notes
 
 
 def _mirrored(a: Comparison, b: Comparison) -> bool:
+    """Whether one number is 1 over the other, as roughly as people type it: 3 and 0.3 are."""
     return isinstance(a, float) and isinstance(b, float) and abs(a * b - 1) < 0.11
 
 
@@ -142,7 +202,7 @@ def _is_pairwise(values: dict[Place, Any], expected: bool) -> bool:
     reciprocal = [(a, b) for a, b in pairs if _mirrored(a, b) and max(a, b) > 1.1]
     if len(reciprocal) > len(pairs) / 2:
         return True
-    if not values or (diagonal and diagonal.isdisjoint(_SELF)):
+    if diagonal and diagonal.isdisjoint(_SELF):
         return False
     if any(isinstance(value, tuple) for value in others):
         return diagonal == {(0.5, 0.5)} or (expected and diagonal <= {0.5, 1})
@@ -156,7 +216,10 @@ def _is_pairwise(values: dict[Place, Any], expected: bool) -> bool:
 
 
 def _refuse_unmatched(cells: Cells, label: Place, line: list[Place], lacks: str) -> None:
-    """A line of sums or weights may follow a matrix, but one of comparisons belongs in it."""
+    """Refuse a further row or column of comparisons, which `lacks` its column or its row.
+
+    A line of sums or of weights may follow a matrix. Comparisons are 1 to 9, or 1 over those.
+    """
     values = [value for at in line if (value := cells.value(*at)) is not None]
     ratios = [value for value in values if isinstance(value, float)]
     on_scale = all(any(_mirrored(x, k) or x == k for k in np.arange(1.0, 10)) for x in ratios)
@@ -169,19 +232,21 @@ def _refuse_unmatched(cells: Cells, label: Place, line: list[Place], lacks: str)
         )
 
 
-def _beside(cells: Cells, left: int) -> bool:
-    """Whether the column before this one is next to it on the user's sheet."""
-    return bool(cells.turned or cells.grid.columns[left - 1] - cells.grid.columns[left - 2] == 1)
+def _has_column_before(cells: Cells, column: int) -> bool:
+    """Whether a filled column stands directly to the left of this one on the user's sheet."""
+    numbers = cells.grid.columns
+    return column > 1 and bool(numbers[column - 1] - numbers[column - 2] == 1)
 
 
 def _titles(cells: Cells, top: int, left: int) -> list[str]:
-    """The corner cell, the lines of text above it, and the sheet's name."""
+    """The corner cell, the titles in up to three rows above it, and the sheet's name.
+
+    A title is one cell of text, or two that are read together, such as "Member" and "Ann".
+    """
     found = [cells.name(top, left)]
     for row in range(top - 1, max(top - 4, -1), -1):
         line = [c for c in (left - 1, left, left + 1, left + 2) if cells.text[row, c]]
-        if len(line) > 2 or (line and not cells.named[row, line[0]]):
-            break
-        if len(line) == 2 and not cells.named[row, line[1]]:
+        if len(line) > 2 or not cells.named[row, line].all():
             break
         found.append(": ".join(cells.name(row, c).rstrip(":") for c in line))
     return [label for label in [*found, cells.grid.title] if label]
@@ -189,9 +254,11 @@ def _titles(cells: Cells, top: int, left: int) -> list[str]:
 
 def best_worst(cells: Cells) -> Iterator[Block]:
     """Each line labelled "Best to others" with its "Others to worst", as rows or as columns."""
+    # For each of the two labels, the sheet and the place of every line that has it.
     lines: tuple[list[tuple[Cells, int, int]], ...] = ([], [])
     for way in (cells, cells.turn()):
-        # Beside items, a row called Best would hold the best values.
+        # A bare "Best" counts only on a sheet of three rows. Below a list of items, such a row
+        # would hold their best values.
         alone = len(way.text) <= 4
         for row, left in np.argwhere(way.named).tolist():
             label = fold(way.name(row, left))
@@ -214,7 +281,10 @@ def best_worst(cells: Cells) -> Iterator[Block]:
 
 
 def _labelled(cells: Cells, row: int, left: int) -> list[tuple[Cells, int, int]]:
-    """The row of numbers that a label stands before, or else in the corner above."""
+    """The row of numbers that a label belongs to, if any.
+
+    The numbers follow the label. If names follow it instead, the numbers are in the row below.
+    """
     if not cells.named[row, left + 1]:
         typed = cells.named[:row, left + 1].any() and any(cells.text[row, left + 1 :])
         return [(cells, row, left)] if typed else []
@@ -236,12 +306,14 @@ def _line(cells: Cells, row: int, left: int) -> tuple[list[str], list[Any], list
 def orders(cells: Cells, expected: bool) -> list[Block]:
     """A line for each member: places under the criteria's names, or names from first to last.
 
-    Places look like marks, so unless orders are `expected`, the header must name the members.
+    Places look like marks. So unless orders are `expected`, the first header must be a word such
+    as "Member".
     """
     lines = [
         [cells.name(r, c) for c in range(1, cells.text.shape[1] - 1)]
         for r in range(len(cells.text) - 1)
     ]
+    # Each member's order may be typed in one cell, as "a > b > c".
     chains = [
         (r, c)
         for r, line in enumerate(lines)
@@ -256,6 +328,7 @@ def orders(cells: Cells, expected: bool) -> list[Block]:
     if re.fullmatch("criteri(on|a)", fold(lines[top][0])) and not cells.turned:
         return orders(cells.turn(), expected)
     heads, rows = lines[top][1:], dict(enumerate(lines[top + 1 :], top + 1))
+    # Rows of names are orders if every member lists the same names.
     if rows and cells.named[top + 1 : -1, 2:-1].all():
         sets = {frozenset(map(fold, line[1:])) for line in rows.values()}
         same = len(sets) == 1 and len(sets.pop()) == len(heads)

@@ -30,13 +30,19 @@ _DATES = (
     r"(\d\d?)月(\d\d?)日",
 )
 _NO_NAME = rf"(?i)^\s*(?:\P{{L}}*|{_NUMBER}|{_GAP}|{'|'.join(_DATES)})\s*$"
-# A date that has lost its format is a number near 45,000.
+# A larger number is no comparison. It may be a fraction that became a date, which is near 45,000.
 _LARGEST_RATIO = 1000
 
 
 @attrs.frozen
 class Cells:
-    """A sheet's text, "" where it is empty, and which of its cells could be names."""
+    """A sheet's cells, padded with an empty column at each side and an empty row at the bottom.
+
+    Attributes:
+        text: Each cell's text, or "" where it is empty.
+        named: Which cells could be names, as they are neither numbers, gaps nor dates.
+        turned: Whether these arrays are the transpose of `grid`.
+    """
 
     grid: Grid
     text: NDArray[np.object_]
@@ -62,7 +68,7 @@ class Cells:
         return re.sub(r"^'(?=[-=+@])", "", " ".join(self.text[row, column].split()))
 
     def names(self, row: int, column: int, down: bool, most: int) -> list[str]:
-        """The run of different names that starts here."""
+        """The names from this cell to the right, or `down`, as far as the first gap or repeat."""
         found: list[str] = []
         while self.named[row, column] and len(found) < most:
             if (name := self.name(row, column)) in found:
@@ -99,7 +105,7 @@ class Cells:
         return values, [note] if dates else []
 
     def value(self, row: int, column: int) -> Comparison:
-        """A cell's value for telling what a block is: NaN if it is no comparison."""
+        """A cell's comparison, or NaN in place of an error if the cell holds something else."""
         try:
             return self.comparisons([(row, column)])[0][0]
         except InputError:
