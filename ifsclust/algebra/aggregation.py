@@ -87,6 +87,7 @@ def _dual_geometric(x: Floats, shares: Floats, axis: int) -> Floats:
 def _aggregate(
     of_mu: Mean, of_nu: Mean, mu: Floats, nu: Floats, weights: ArrayLike, axis: int
 ) -> Pair:
+    """Average IF numbers along an axis, with one mean for mu and one for nu. Blanks are skipped."""
     shares = np.where(np.isnan(mu + nu), 0.0, weights)
     total = shares.sum(axis, keepdims=True)
     shares /= np.where(total > 0, total, 1)

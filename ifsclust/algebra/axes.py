@@ -30,6 +30,7 @@ def as_names(names: Iterable[object] | None, count: int, what: str) -> Names:
 
 
 def repeated(names: Iterable[Any]) -> list[Any]:
+    """The names that occur more than once."""
     return [name for name, count in Counter(names).items() if count > 1]
 
 

@@ -35,7 +35,7 @@ class Elements(Value):
     _TEXT: ClassVar[str]  # How one number is written.
     _TYPED: ClassVar[str]  # What one number is called in a message.
     _AXES: ClassVar[tuple[str, ...]]  # The fields that hold the names.
-    _LOWER: ClassVar["type[Elements] | None"] = None  # A matrix's rows; a set's elements.
+    _LOWER: ClassVar["type[Elements] | None"] = None  # The class of one row or one element.
 
     def isclose(self, other: Self, tolerance: float = 1e-9) -> bool:
         """Whether all parts agree within `tolerance`. `==` is exact."""

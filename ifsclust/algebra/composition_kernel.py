@@ -3,7 +3,7 @@
 from ifsclust.system.parallel import jit
 from ifsclust.values import Floats
 
-# A tile of the right matrix, 128 kB, stays in cache while every row on the left meets it.
+# The right matrix is taken in tiles of 128 kB, each of which stays in cache for all the left rows.
 _DEPTH, _WIDTH = 32, 512
 
 

@@ -46,6 +46,7 @@ def _bits(x: Floats) -> Floats:
 
 
 def _unit(x: Floats) -> Floats:
+    """x within [0, 1]. Adding 0.0 turns -0.0 into 0.0."""
     return np.clip(x, 0, 1) + 0.0
 
 

@@ -63,7 +63,10 @@ def on_sample(whole: Partition, sample: Features) -> Partition:
 
 
 def describe_sample(sample: DecisionTable, fitted: Fitted, counts: GroupCounts) -> Grouping:
-    """As `describe`, with the groups' true sizes. A sample may miss the best, so it is unranked."""
+    """Describe the groups by the sample, but with their sizes among all rows.
+
+    The items are not ranked, since the sample may lack the best.
+    """
     grouping = describe(sample, fitted, sample_of=counts.rows)
     means = counts.memberships / np.maximum(counts.sizes, 1)
     groups = tuple(
@@ -83,6 +86,10 @@ Scaled = Callable[[Piece], Floats]
 def label_parts(
     parts: Parts, scaled: Scaled, partition: Partition, folder: Path | None
 ) -> GroupCounts:
+    """Assign every row to its group, count them, and write the parts with the results to `folder`.
+
+    Each piece of a large file is written as a draft, and the drafts are then joined.
+    """
     # The workers need the centers and the space, and none of the sample's rows.
     data = attrs.evolve(partition.data, rows=partition.data.rows.take(np.arange(0)), items=None)
     rule = attrs.evolve(partition, data=data, labels=partition.labels[:0])
@@ -164,7 +171,8 @@ def cluster_parts(
     recipe = ClusterOptions.from_keywords(options)
     tell = Settings(progress=options.get("progress")).tell
     with ExitStack() as stack:
-        # The folder outlasts the workers, so that none writes into it after it is removed.
+        # The folder is entered first and so closed last. After a failure, no worker can then write
+        # into it once it has been removed.
         folder = None if out is None else stack.enter_context(new_folder(out))
         files = Parts.find(parts)
         ready = stack.enter_context(workers(dask, allowed_threads(options.get("threads"))))

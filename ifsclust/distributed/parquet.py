@@ -29,6 +29,7 @@ from ifsclust.values import Ints
 CHUNK_CELLS = 2**21
 _EVERY_ROW = Block(area="A0", rows={"row 0": "criteria"})
 _FOOT_ROWS = 200
+SUFFIXES = (".parquet", ".parq", ".pq")
 
 
 @attrs.frozen
@@ -180,9 +181,6 @@ def _check_alike(file: ParquetFile, model: ParquetFile) -> None:
         )
 
 
-SUFFIXES = (".parquet", ".parq", ".pq")
-
-
 def find_files(parts: PathLike | Iterable[PathLike]) -> tuple[list[Path], tuple[str, ...]]:
     """The files of a pattern, a folder or a list, and notes on what is not read."""
     found: Iterable[PathLike]
@@ -269,7 +267,7 @@ def _folders(top: Path, seen: set[Path]) -> Iterator[Path]:
 
 
 def _is_data(path: Path) -> bool:
-    """Spark, Hive and Arrow start a name with _ or . where it is no part of the data."""
+    """Whether a name is one of data. Spark, Hive and Arrow start their other names with _ or ."""
     return not path.name.startswith(("_", "."))
 
 

@@ -76,6 +76,7 @@ class CellReader:
         ]
 
     def is_stored(self, frame: pl.DataFrame, parsed: Sequence[Floats]) -> bool:
+        """Whether parsing gave just the numbers that the file holds, so that it can be skipped."""
         if not (self.sources and all(frame[name].dtype.is_numeric() for name in self.columns)):
             return False
         return all(
@@ -181,7 +182,7 @@ def _pick(job: tuple[Piece, Ints], columns: tuple[str, ...]) -> pl.DataFrame:
 def _check(
     piece: Piece, columns: tuple[str, ...], reader: CellReader
 ) -> tuple[pl.DataFrame, Ints, bool]:
-    """Parse a piece. Return its extreme rows, their numbers, and whether parsing was needless."""
+    """Parse a piece, and return its extreme rows, their numbers, and `is_stored` of it."""
     frame = piece.read(columns)
     cells = piece.table(frame[list(reader.columns)], reader.options).columns
     rows = extreme_rows(cells)

@@ -21,7 +21,7 @@ from ifsclust.table import DecisionTable, TableLike, as_table, read_table
 from ifsclust.text.labels import fold, split_names
 from ifsclust.text.spelling import option_name
 
-# The saved options that suit only some files. Any other applies to all.
+# These saved options are applied only if the new file needs them. All others always are.
 _IF_NEEDED = ("id", "expert", "merge", "expert_weights")
 
 

@@ -6,6 +6,7 @@ total, and no cell may be blank, since either would change the shape or the resu
 
 import warnings
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 import attrs
@@ -39,6 +40,7 @@ from ifsclust.text.labels import fold, tidy
 from ifsclust.text.spelling import spelled
 from ifsclust.values import Bools, Floats
 
+_SAMPLE_CELLS = 50_000
 _NAMES_HINT = f"If rows or columns are named by numbers, start the header with {NAMES_COLUMN}."
 
 
@@ -68,7 +70,8 @@ def read_matrix(
     shape = sheet.cells.shape[::-1]
     asked = asked_kind(kind)
     if _are_pairs(flat.filter(np.isnan(numbers))).any():
-        if (name := kind_held(tidy(flat), asked, Vocabulary())) is None:
+        sample = flat.gather_every(1 + len(flat) // _SAMPLE_CELLS)
+        if (name := kind_held(tidy(sample), asked, Vocabulary())) is None:
             raise ambiguous(sheet.source, flat)
         expected = "an IF number such as (0.6, 0.3)" if name == "if" else "of the others' form"
         _refuse(sheet, ~_are_pairs(flat).reshape(shape), expected)
@@ -141,14 +144,14 @@ def _trimmed(grid: Grid) -> Grid:
     """The grid with "" in each empty cell, and `widths` up to each row's last filled cell."""
     if not len(grid.rows):
         raise InputError(f"{grid.source} is empty. Give a matrix of grades.")
-    # A matrix may stand anywhere in a worksheet. Within it, an empty column is a fault to name.
+    # A matrix may stand anywhere in a worksheet. But a grid omits empty columns, and one inside the
+    # matrix is a fault, so it is put back for the error to name.
     own = dict(zip(grid.columns.tolist(), grid.cells, strict=True))
     first = int(grid.columns[0]) if grid.title else 1
     numbers = sorted({*own, *(number - 1 for number in own if number > first)})
     empty = pl.repeat("", len(grid.rows), eager=True)
-    cells = pl.DataFrame(
-        {str(n): own.get(n, empty).str.strip_chars().fill_null("") for n in numbers}
-    )
+    cells = pl.DataFrame({str(number): own.get(number, empty) for number in numbers})
+    cells = cells.select(pl.all().str.strip_chars().fill_null(""))
     filled = cells.select(pl.all() != "").to_numpy()
     widths = filled.shape[1] - filled[:, ::-1].argmax(axis=1)
     return attrs.evolve(grid, cells=cells, widths=widths)
@@ -167,6 +170,7 @@ def _split(grid: Grid) -> tuple[Sheet, list[str] | None, list[str]]:
     if cells.is_empty():
         raise InputError(f"{grid.source} has a header and no grades. Add the matrix's rows.")
     side = cells.to_series(0)
+    # The first column may hold row names if it has only text and whole numbers.
     labelled = start and _are_labels(side)
     titled = named or is_name_header(corner)
     one_short = not titled and (grid.widths[1:] == len(top) + 1).all()
@@ -186,7 +190,7 @@ def _split(grid: Grid) -> tuple[Sheet, list[str] | None, list[str]]:
 
 
 def _numbers(cells: pl.Series) -> Floats:
-    """NaN where a cell is no number or percentage. With no thousands, a comma starts decimals."""
+    """The cells as numbers, or NaN. A comma is a decimal mark, since grades have no thousands."""
     values, units = parse_numbers(cells.str.replace(",", ".", literal=True))
     values[units["row"].to_numpy()] /= np.where(units["unit"] == "%", 100, np.nan)
     return values
@@ -222,9 +226,25 @@ def _matrix(
     sheet: Sheet, ratings: list[list[str]], like: Criterion, rows: Labels, columns: Labels
 ) -> Any:
     """A matrix of valid numbers, from the column or columns of each criterion."""
-    parser, kind = Parser(sheet, Vocabulary()), kind_of(like)
-    parsed = (parser.parse(Field(x[0], columns=x, kind=like.kind, q=like.q)) for x in ratings)
-    cells = np.stack([values for _, values in parsed], axis=1)
+    kind = kind_of(like)
+
+    def parse(sheet: Sheet, headers: list[str]) -> Floats:
+        field = Field(headers[0], columns=headers, kind=like.kind, q=like.q)
+        return Parser(sheet, Vocabulary()).parse(field)[1]
+
+    cells = None
+    # Amounts are always parsed by column, since each column may have its own unit.
+    if kind.rated and len(set(map(len, ratings))) == 1:
+        # One long column is parsed far faster than many. If that fails, the columns are parsed
+        # one by one below, so that the error names the cell.
+        parts = [
+            pl.concat(sheet.cells[list(part)].get_columns()) for part in zip(*ratings, strict=True)
+        ]
+        stacked = Sheet(pl.DataFrame(parts), sheet.source, lambda *_: "")
+        with suppress(InputError):
+            cells = np.stack(np.split(parse(stacked, ratings[0]), len(ratings)), axis=1)
+    if cells is None:
+        cells = np.stack([parse(sheet, headers) for headers in ratings], axis=1)
     if isinstance(kind, Compound):
         return kind.matrix._from_cells(cells, rows, columns, **kind.parameters)
     return IFMatrix.from_pairs(cells, rows, columns)

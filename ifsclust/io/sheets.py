@@ -58,6 +58,7 @@ def _groups(grouping: Grouping) -> pl.DataFrame:
 
 
 def _standing(grouping: Grouping, k: int) -> dict[str, object]:
+    """Group k's rank, mean score, best item and stability, as far as these were worked out."""
     cells: dict[str, object] = {}
     if (ranked := grouping.group_ranking) is not None and (best := ranked.best[k]) is not None:
         cells["rank"], cells["mean score"] = int(ranked.ranks[k]), float(ranked.scores[k])

@@ -26,11 +26,12 @@ _WIDTH_ROWS = 200
 
 
 def write_csv(frame: pl.DataFrame, path: Path) -> None:
-    """Text that would run as a formula gets a leading apostrophe, the spreadsheets' own mark."""
+    """Write UTF-8, with any text that looks like a formula escaped."""
     header = pl.DataFrame([[name] for name in frame.columns])
     texts = pl.col(pl.String)
     wide = (texts.str.len_bytes() > texts.str.len_chars()).any()
-    # Excel reads UTF-8 only after a byte order mark, which other programs are better without.
+    # Excel reads UTF-8 only after a byte order mark. The mark upsets some other programs, so it is
+    # written only if there is text outside ASCII.
     marked = any(found.item() for part in (header, frame) for found in part.select(wide))
     with os_errors(), path.open("wb") as file:
         escape_formulas(header).write_csv(file, include_header=False, include_bom=marked)
@@ -65,7 +66,10 @@ class _Unclosed(io.BytesIO):
 
 
 def write_workbook(sheets: Sheets, path: Path) -> None:
-    """A frame's sheet has its header frozen and filters on. Only the first prints every column."""
+    """Write the sheets in order. A frame gets a frozen header and filters.
+
+    The first frame prints in full, and later ones print only the columns that fit on a page.
+    """
     import xlsxwriter
 
     frames = [name for name, sheet in sheets.items() if isinstance(sheet, pl.DataFrame)]
@@ -77,7 +81,7 @@ def write_workbook(sheets: Sheets, path: Path) -> None:
     }
     zipped = _Unclosed()
     with TemporaryDirectory(prefix="ifsclust-") as scratch:
-        # Not as a context manager, which would go on to zip the draft after an error or Ctrl-C.
+        # `with` is avoided, since it would still zip the workbook after an error or Ctrl-C.
         book = xlsxwriter.Workbook(zipped, {"constant_memory": True, "tmpdir": scratch})
         book.use_zip64()
         try:
@@ -95,6 +99,7 @@ def write_workbook(sheets: Sheets, path: Path) -> None:
 
 
 def escape_formulas(frame: pl.DataFrame) -> pl.DataFrame:
+    """Put an apostrophe before each text that a spreadsheet would run as a formula."""
     changed = []
     for suspects in frame.select(pl.col(pl.String).str.contains(_FORMULA_START)):
         texts, rows = frame[suspects.name], suspects.arg_true()
@@ -144,7 +149,7 @@ def _fill(frame: pl.DataFrame, printed_whole: bool, sheet: Worksheet) -> None:
             place, place, widths[-1], sheet.style(num_format=_number_format(column))
         )
         sheet.put(0, place, column.name, bold=True, bottom=1)
-        # XlsxWriter's `write` asks each cell its type, which a column of numbers need not pay for.
+        # `write_number` is faster than `write`, which tests the type of each cell.
         other = sheet.raw.write_number if column.dtype.is_numeric() else sheet.raw.write
         writers.append(sheet.text if column.dtype == pl.String else other)
     for row, values in enumerate(frame.iter_rows(), start=1):

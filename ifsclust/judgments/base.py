@@ -56,7 +56,7 @@ class Consistency:
     Attributes:
         ratio: The consistency ratio, CR. It is 0 if they fit exactly.
         limit: The largest ratio that passes; None if no comparison can be checked against others.
-        index: Whose ratio and limit these are.
+        index: The published source of the ratio and the limit.
         contradiction: The comparison to look at first, unless they fit exactly.
     """
 
@@ -129,5 +129,5 @@ def checked_names(names: Iterable[object] | None, count: int) -> tuple[str, ...]
 
 
 def by_name(names: tuple[str, ...]) -> list[int]:
-    """The places in the order of their names, so that no tie or draw depends on a file's order."""
+    """The indices sorted by name, so that no tie or random draw depends on the criteria's order."""
     return sorted(range(len(names)), key=names.__getitem__)

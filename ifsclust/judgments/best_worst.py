@@ -38,7 +38,7 @@ class BestWorst(Judgment):
 
     Attributes:
         rows: (2, n) best to others, and others to worst. A criterion may be NaN in one of them.
-        best, worst: The places of those two criteria.
+        best, worst: The indices of those two criteria.
         cells: Each cell's address in a file, for messages.
     """
 
@@ -65,7 +65,8 @@ class BestWorst(Judgment):
             where = "" if cells is None else f" ({cells[row][j]})"
             value = "blank" if np.isnan(rows[row, j]) else f"{rows[row, j]:g}"
             raise InputError(f"{pair}{where} is {value}. Give a number from 1 up.")
-        # A row may hold several 1s, so the two are found together, by the comparison they share.
+        # A row may hold several 1s. So the best and the worst are found as a pair, for which both
+        # rows give the same number for the best against the worst.
         order = by_name(named)
         ends = [(i, j) for i in order for j in order if i != j and b[i] == 1 == o[j]]
         ends = [(i, j) for i, j in ends if np.fmin(o[i], b[j]) == np.fmax(o[i], b[j])]

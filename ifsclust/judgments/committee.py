@@ -29,7 +29,7 @@ class Judgments(Value):
     Attributes:
         parts: Each member's judgments.
         priority: How pairwise comparisons are weighed: "eigenvector" or "geometric-mean".
-        shares: Each member's say, by name. By default it is equal.
+        shares: Each member's weight in the merge, by name. By default they are equal.
         notes: What the reading of a file assumed.
     """
 
@@ -87,11 +87,11 @@ class Judgments(Value):
         return [name for name in self.criteria if self.items and name not in self._item_levels]
 
     def weights(self) -> Weights:
-        """The committee's weights: for each criterion, the product of those on its way down."""
+        """The committee's weights: for each criterion, the product of the weights above it."""
         return Weights(self._global_weights(self._merged.__getitem__), names=self.criteria)
 
     def of_member(self, member: str) -> "Judgments":
-        """One member's own, with the committee's wherever that member gave none."""
+        """One member's judgments, with all the committee's on any level that the member skipped."""
         choose("member", member, dict.fromkeys(self.members))
         own = {part.under for part in self.parts if part.member == member}
         parts = [part for part in self.parts if part.member == member or part.under not in own]
@@ -109,13 +109,14 @@ class Judgments(Value):
         if not self.by_member:
             return None
         rows = np.array([each.values for each in self.by_member.values()])
-        # These are mean ranks less their middle, doubled, which also corrects W for ties.
+        # A criterion's wins minus its losses is twice the gap between its rank and the mean rank.
+        # Ties count as neither, which gives the usual correction of W for ties.
         ranks = np.sign((rows[:, :, None] - rows[:, None, :]).round(7)).sum(axis=2)
         spread = len(rows) * (ranks**2).sum()
         return float((ranks.sum(axis=0) ** 2).sum() / spread) if spread else 1.0
 
     def consistency_ratio(self) -> float | None:
-        """The highest of any one judgment, which merging would hide. None for orders alone."""
+        """The highest CR of any one judgment, since merging hides it. None if none has a CR."""
         checks = filter(None, (part.consistency() for part in self.parts))
         return max((check.ratio for check in checks), default=None)
 
@@ -216,8 +217,8 @@ class Judgments(Value):
             arrays.append(array[..., order] if axes == 1 else array[order][:, order])
         if not self.shares or len(parts) == 1:
             return np.asarray(np.mean(arrays, axis=0))
-        say = Weights([choose("member", part.member, self.shares) for part in parts])
-        return np.asarray(np.average(arrays, axis=0, weights=say.values))
+        shares = Weights([choose("member", part.member, self.shares) for part in parts])
+        return np.asarray(np.average(arrays, axis=0, weights=shares.values))
 
     @cached_property
     def _merged(self) -> dict[str, Floats]:

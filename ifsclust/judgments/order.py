@@ -62,7 +62,10 @@ class Order(Judgment):
         return drawn
 
     def _placed(self, falling: Floats) -> Floats:
-        """Hand out rows of weights that fall from the first place to the last."""
+        """Give each criterion the weight of its place, from rows sorted from first place to last.
+
+        Criteria that tie get the mean of their places.
+        """
         _, tiers, sizes = np.unique(self.places, return_inverse=True, return_counts=True)
         shared: Floats = np.add.reduceat(falling, np.cumsum(sizes) - sizes, axis=1) / sizes
         return shared[:, tiers]

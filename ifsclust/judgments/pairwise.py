@@ -28,7 +28,7 @@ MOST_COMPARED = 50
 _RANDOM_INDEX = {3: 0.52, 4: 0.89, 5: 1.11, 6: 1.25, 7: 1.35, 8: 1.40, 9: 1.45, 10: 1.49}
 # How far a cell and its mirror image may disagree: 3 and 0.3 pass, but 8 and 1/9 do not.
 _RATIO_TOLERANCE, _GRADE_TOLERANCE = 0.101, 0.0101
-# A grade of 0 would let hesitancy stretch a ratio without end.
+# A share of 0 or 1 would make a ratio infinite, so hesitancy stops this far from either.
 _LEAST_GRADE = 0.01
 
 
@@ -103,7 +103,7 @@ class Pairwise(Judgment):
         return bool(self.hesitancy[~np.isnan(self.ratios)].any())
 
     def leeway(self) -> Floats:
-        """Each weight's change if all the hesitancy about it goes against it, and then for it."""
+        """(2, n) each weight's factor if all its unsure comparisons go against it, or for it."""
         if not self.partly_known:
             return super().leeway()
         middle, half = 1 / (1 + np.exp(-self._logs)), self.hesitancy / 2
@@ -176,7 +176,8 @@ class Pairwise(Judgment):
             if gains[i, j] >= gains.max() * (1 - 1e-7)
         ]
         i, j = worst[0]
-        # It is put the way round that it was typed, or else with the heavier one first.
+        # The pair is named in the order in which it was typed. If both halves were, the heavier
+        # criterion comes first.
         typed = [(a, b) for a, b in ((i, j), (j, i)) if self.cells is None or self.cells[a][b]]
         i, j = max(typed, key=self._logs.__getitem__)
         cell = "" if self.cells is None else self.cells[i][j]
@@ -261,18 +262,21 @@ class _Checker:
         return f"{self.names[i]} against {self.names[j]}{where}"
 
     def ratios(self, rows: list[list[Any]]) -> tuple[Floats, Floats]:
+        """The ratios and the hesitancy of a matrix of numbers."""
         typed = as_floats(rows, "Comparisons", 2)
         advice = "A ratio must be above 0 and finite. Leave it blank if it is unknown."
         self._refuse((typed <= 0) | np.isinf(typed), typed, advice)
         self._refuse(np.diag(np.abs(typed.diagonal() - 1) > 0), typed, "It must be 1.")
         contradictory = np.abs(typed * typed.T - 1) > _RATIO_TOLERANCE
         self._refuse(contradictory, typed, "One must be 1 over the other.", both=True)
-        # Of 6 and 0.167, the larger was typed exactly.
+        # Of a cell and its mirror image, such as 6 and 0.167, the larger is exact and so is kept.
         ratios = np.where(np.isnan(typed) | (typed < typed.T), 1 / typed.T, typed)
         ratios[(typed == typed.T) | np.eye(len(rows), dtype=bool)] = 1
         return ratios, np.isnan(ratios).astype(float)
 
     def preferences(self, rows: list[list[Any]]) -> tuple[Floats, Floats]:
+        """The ratios and the hesitancy of a matrix of IF pairs."""
+
         def grades(cell: Any) -> Any:
             if isinstance(cell, IFN):
                 return cell.mu, cell.nu

@@ -12,7 +12,7 @@ from ifsclust.errors import InputError
 from ifsclust.system.parallel import one_blas_thread
 from ifsclust.values import Floats, Value, seal
 
-# A share of this many draws has a standard error of 0.005 at most.
+# A share that is estimated from this many draws has a standard error of 0.005 at most.
 DRAWS = 10_000
 MOST_ITEMS = 4096
 _TIE = 1e-12

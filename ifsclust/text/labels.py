@@ -97,11 +97,11 @@ def find_column(
     if not isinstance(wanted, Integral):
         if text in names:
             return names.index(text)
-        # NFKC lets m2 stand for m², which few keyboards have.
+        # After NFKC, a typed m2 matches the header m².
         key, *keys = (fold(unicodedata.normalize("NFKC", name)) for name in (text, *names))
         matches = [index for index, other in enumerate(keys) if other == key]
-        # A header's unit or scale, as in "price (USD)", may be left off. "(2)" numbers a repeat.
-        # So may the words that a roll-up puts before a header.
+        # The user may leave off a unit, as in "price (USD)", and the words that a roll-up puts
+        # before a header. The "(2)" that numbers a repeated header may not be left off.
         extras = r"^(?:distinct|days since) | ?[(\[](?![0-9]+\))[^()]*[)\]]$"
         bare = (re.sub(extras, "", other) for other in keys)
         matches = matches or [index for index, other in enumerate(bare) if key and other == key]

@@ -55,7 +55,7 @@ MARKUPS = {"markdown": markdown, "latex": latex}
 def _cells(
     frame: pl.DataFrame, digits: int, escaped: Callable[[str], str], pair: str
 ) -> list[list[str]]:
-    """The header and the rows. A struct of two numbers, or of two intervals, is set as `pair`."""
+    """The header and the rows as text. `pair` is the template for an IF cell's mu and nu."""
 
     def cell(value: Any) -> str:
         numbers = list(value.values()) if isinstance(value, dict) else []

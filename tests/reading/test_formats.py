@@ -242,6 +242,15 @@ def test_only_an_opendocument_file_of_plain_values_goes_to_calamine(cell, shown,
     assert grid_of(raw).cells.rows() == [("7", shown)]
 
 
+@pytest.mark.parametrize("size", range(400, 560, 20))
+def test_a_far_cell_in_opendocument_is_noticed_wherever_a_block_ends(size, monkeypatch):
+    monkeypatch.setattr(ods, "_BLOCK_BYTES", size)
+    far = f'<ta:table-cell ta:number-columns-repeated="9000"/>{WORD}'
+    for last, plain in (WORD, True), (far, False):
+        raw = usual_opendocument(*[WORD] * 9, last, WORD)
+        assert ods.is_plain(zipfile.ZipFile(io.BytesIO(raw))) == plain
+
+
 @pytest.mark.parametrize("name", ["stray_cell", "dollars_kronor", "formula_error", "features"])
 def test_opendocument_files_with_more_than_values_are_kept_from_calamine(name):
     assert not ods.is_plain(zipfile.ZipFile(CASES / f"formats/{name}.ods"))

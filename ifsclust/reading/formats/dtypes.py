@@ -40,26 +40,25 @@ def flatten(column: pl.Series, source: str) -> list[pl.Series]:
         return [flat for part in parts for flat in flatten(part, source)]
     if isinstance(dtype, pl.Array):
         return flatten(column.arr.to_list(), source)
-    if dtype.is_nested() and not _polars_prints(dtype):
-        cells = (
-            None if cell is None else json.dumps(cell, default=str) for cell in column.to_list()
-        )
-        return [pl.Series(name, cells, pl.String)]
     if isinstance(dtype, pl.List):
         sizes = set(column.list.len().drop_nulls().unique())
         if dtype.inner.is_numeric() and sizes in ({2}, {3}):
             suffixes = enumerate(("mu", "nu", "pi")[: sizes.pop()])
             return [column.list.get(i).alias(f"{name}_{suffix}") for i, suffix in suffixes]
-        if not dtype.inner.is_nested():
+        if _casts_to_text(dtype.inner):
             return [column.cast(pl.List(pl.String)).list.join(" | ")]
+    if dtype.is_nested():
+        cells = (
+            None if x is None else json.dumps(x, default=str, ensure_ascii=False)
+            for x in column.to_list()
+        )
+        return [pl.Series(name, cells, pl.String)]
     if isinstance(dtype, pl.Datetime) and _has_offset(dtype):
         return [column.to_physical().cast(pl.Datetime(dtype.time_unit, "UTC"))]
     if dtype == pl.Duration:
         return [clock_text(column)]
     if dtype == pl.Binary:
         return [column.bin.encode("hex")]
-    if dtype.is_nested():
-        return [column.to_frame("value").to_struct(name).struct.json_encode()]
     if dtype == pl.Object:
         raise InputError(f"{source}: cannot read {name!r}, of type {dtype}. Drop that column.")
     return [column.cast(pl.String) if dtype in (pl.Categorical, pl.Enum, pl.Null) else column]
@@ -133,11 +132,6 @@ def _has_offset(dtype: Any) -> bool:
     return (getattr(dtype, "time_zone", None) or "").startswith(("+", "-"))
 
 
-def _polars_prints(dtype: Any) -> bool:
-    """Whether polars can turn every part of a nested type into text."""
-    if isinstance(dtype, pl.List | pl.Array):
-        return _polars_prints(dtype.inner)
-    if isinstance(dtype, pl.Struct):
-        return all(_polars_prints(field.dtype) for field in dtype.fields)
+def _casts_to_text(dtype: Any) -> bool:
     unusual = isinstance(dtype, pl.Duration | pl.Binary | pl.BaseExtension) or dtype.is_nested()
     return not (unusual or _has_offset(dtype))

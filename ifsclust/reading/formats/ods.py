@@ -13,7 +13,6 @@ import polars as pl
 from ifsclust.errors import InputError
 from ifsclust.reading.formats.number_formats import DURATION, PERCENT, PLAIN, currency_in, iso_date
 from ifsclust.reading.formats.worksheet import Worksheet, check_memory
-from ifsclust.system.memory import require_memory
 from ifsclust.text.labels import SPACES
 
 _OFFICE, _STYLE, _TABLE, _TEXT = (
@@ -23,7 +22,7 @@ _OFFICE, _STYLE, _TABLE, _TEXT = (
 _CALC_TYPE = "{urn:org:documentfoundation:names:experimental:calc:xmlns:calcext:1.0}value-type"
 _SPACING = {f"{_TEXT}s": " ", f"{_TEXT}tab": "\t", f"{_TEXT}line-break": "\n"}
 _MOST_REPEATED, _MOST_SPACES = 5_000_000, 100
-_MOST_BYTES_WITH_FORMULAS = 12_000_000
+_MOST_BYTES_WITH_FORMULAS, _BLOCK_BYTES = 12_000_000, 2**21
 # What calamine would miss or misread, as patterns in the XML.
 _BEYOND_VALUES = (
     '"percentage"',
@@ -45,19 +44,29 @@ def is_plain(archive: zipfile.ZipFile) -> bool:
 
     The formulas of a large file do not count, since they are not kept in any format.
     """
-    require_memory(2 * archive.getinfo("content.xml").file_size, "Reading the workbook")
-    xml = archive.read("content.xml")
-    if b"<table:table-row" not in xml:  # Calamine knows only the usual namespace prefixes.
-        return False
-    formulas = [] if len(xml) > _MOST_BYTES_WITH_FORMULAS else ["table:formula="]
-    if pl.Series([xml]).cast(pl.String).str.contains("|".join([*_BEYOND_VALUES, *formulas]))[0]:
-        return False
-    styles = xml[: xml.find(b"<table:table-row")]
+    formulas = ["table:formula="] if _keeps_formulas(archive) else []
+    beyond_values = "|".join([*_BEYOND_VALUES, *formulas])
+    with archive.open("content.xml") as content:
+        xml = content.read(_BLOCK_BYTES)
+        styles, first_row, _ = xml.partition(b"<table:table-row")
+        if not first_row:  # Calamine knows only the usual namespace prefixes.
+            return False
+        while xml:
+            more = content.read(_BLOCK_BYTES)
+            # No pattern reaches past the end of a paragraph, so a block may be cut there.
+            block, end, rest = xml.rpartition(b"</text:p>") if more else (xml, b"", b"")
+            if (more and not end) or pl.Series([block.decode()]).str.contains(beyond_values)[0]:
+                return False
+            xml = rest + more
     if "styles.xml" in archive.namelist():
         styles += archive.read("styles.xml")
     # Signs matter only if there are several. Their attributes tell Swedish "kr" from Danish.
     texts = re.findall(r"<number:(?:currency-symbol|text)([^>]*)>([^<]+)<", styles.decode())
     return len({(sign, country) for country, text in texts if (sign := currency_in(text))}) < 2
+
+
+def _keeps_formulas(archive: zipfile.ZipFile) -> bool:
+    return archive.getinfo("content.xml").file_size <= _MOST_BYTES_WITH_FORMULAS
 
 
 class Ods:
@@ -67,7 +76,7 @@ class Ods:
         self.shown: dict[str, bool] = {}
         self._tables: dict[str, _Table] = {}
         hidden_styles, table = set(), _Table()
-        with_formulas = archive.getinfo("content.xml").file_size <= _MOST_BYTES_WITH_FORMULAS
+        with_formulas = _keeps_formulas(archive)
         # All sheets are in one file, so they are parsed together.
         with archive.open("content.xml") as content:
             for _, element in iterparse(content):
