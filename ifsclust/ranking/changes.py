@@ -7,17 +7,20 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Self
 
 import attrs
 import numpy as np
+import polars as pl
 
+from ifsclust.criteria.conditions.condition import Column
 from ifsclust.criteria.criterion import Criterion
 from ifsclust.criteria.kinds import KINDS, kind_of
 from ifsclust.criteria.kinds.number import percent_factor
+from ifsclust.criteria.scaling import blanks
 from ifsclust.errors import InputError, listed
 from ifsclust.ranking.methods import ROUNDING
 from ifsclust.ranking.points import ValueFunction
 from ifsclust.reading.formats.source import read_bytes, to_utf8
 from ifsclust.system.atomic import PathLike
 from ifsclust.table import DecisionTable
-from ifsclust.text.labels import fold
+from ifsclust.text.labels import fold, folded
 from ifsclust.values import Bools, Floats, Ints
 
 if TYPE_CHECKING:
@@ -105,21 +108,21 @@ def kept_cells(table: DecisionTable) -> dict[str, Any]:
     return {"cells": {c.name: table.in_file_order(kind_of(c).to_cells(x)) for c, x in pairs}}
 
 
-@attrs.frozen
+@attrs.frozen(eq=False)
 class Earlier:
     """What is needed of an earlier result.
 
     Attributes:
-        items: Each item's name and row, by its folded name.
-        places: Each row's group or rank.
+        items: The items' names.
+        places: Each item's group or rank.
         names: The groups' names, each with the label that the user gave it, or "".
-        cells: By folded criterion, each row's cell as plain values; empty if none were kept.
+        columns: For each of today's criteria, the earlier cells; empty if none were kept.
     """
 
-    items: dict[str, tuple[str, int]]
+    items: pl.Series
     places: list[Place]
     names: dict[str, str]
-    cells: dict[str, list[Any]]
+    columns: list[Column]
 
     @classmethod
     def of(
@@ -139,21 +142,14 @@ class Earlier:
                 places = [k and int(k) for k in result.get("ranking", result)["ranks"]]
             else:
                 places = [None if k is None else groups[k]["name"] for k in result["labels"]]
-            items = _by_name(result["items"], source)
-            criteria = {fold(each["name"]): each["name"] for each in result["criteria"]}
-            kinds = {fold(each["name"]): each["kind"] for each in result["criteria"]}
-            units = {fold(each["name"]): each.get("unit", "") for each in result["criteria"]}
-            cells = {fold(name): list(each) for name, each in result.get("cells", {}).items()}
-            assert {len(items), *map(len, cells.values())} == {len(places)}
-            assert ranks or {type(name) for name in names} == {str}
-            assert not cells or cells.keys() == kinds.keys()
-            for criterion, today in zip(table.criteria, table.columns, strict=True):
-                if (key := fold(criterion.name)) in kinds:
-                    _check_kind(criterion, kinds[key], cells.get(key, []), source)
-                if key in cells and criterion.kind == "number":
-                    then = np.array(cells[key], float)
-                    factor = percent_factor(criterion.name, today, criterion.unit, then, units[key])
-                    cells[key] = [cell and cell / factor for cell in cells[key]]
+            items, columns = (
+                pl.Series(result["items"], dtype=pl.String),
+                _columns(result, table, source),
+            )
+            assert {len(items) - items.null_count(), *(len(c.cells) for c in columns)} == {
+                len(places)
+            }
+            assert all(isinstance(name, str) for name in names)
         except InputError:
             raise
         except _MALFORMED:
@@ -161,17 +157,23 @@ class Earlier:
             raise InputError(
                 f"{source} is not what {command} prints with --json, which --since needs."
             ) from None
-        now = {fold(criterion.name): criterion.name for criterion in table.criteria}
-        if odd := [repr((criteria | now)[key]) for key in sorted(criteria.keys() ^ now.keys())]:
-            raise InputError(
-                f"{source} has other criteria than this table: only one of them has {listed(odd)}. "
-                "Choose the same ones with --use or --ignore."
-            )
         if table.roles and not any(role.job == "names" for role in table.roles):
             raise InputError("--since follows items by name, and these have none. Give --id.")
-        if not items.keys() & _by_name(table.all_names(), table.source).keys():
+        today = pl.Series(table.all_names())
+        for each, where in (items, source), (today, table.source):
+            if len(twice := each.filter(~folded(each).is_first_distinct())):
+                raise InputError(
+                    f"{where} has two items named {twice[0]!r}, and --since follows items by name. "
+                    "Choose a column of unique names with --id."
+                )
+        if (_rows_of(today, items) < 0).all():
             raise InputError(f"{source} has none of this table's items. Check --id.")
-        return cls(items, places, names, cells)
+        return cls(items, places, names, columns)
+
+    def _places_of(self, names: pl.Series) -> list[Place]:
+        """The earlier group or rank of each of these items; None for a new one."""
+        places = [*self.places, None]
+        return [places[row] for row in _rows_of(names, self.items).tolist()]
 
     def follow(self, partition: "Partition", table: DecisionTable) -> "Partition":
         """Give each group the name of the earlier one that shares most members with it.
@@ -184,8 +186,8 @@ class Earlier:
             raise InputError("The earlier result is not what cluster gives. Pass it to classify.")
         numbers: dict[Place, int] = {name: k for k, name in enumerate(self.names)}
         shared = np.zeros((partition.c, len(numbers)))
-        for name, label in zip(table.names, partition.labels.tolist(), strict=True):
-            if label >= 0 and (group := self._place(name)):
+        for group, label in zip(self._places_of(table.names), partition.labels, strict=True):
+            if label >= 0 and group:
                 shared[label, numbers[group]] += 1
         known = [int(name[1:]) for name in self.names]
         taken = np.zeros(partition.c, int)
@@ -250,7 +252,7 @@ class Earlier:
             then, now = score(cells), score(table.columns)
             # How many other items would be ahead of each one today, had its own cells not changed.
             ahead = np.searchsorted(np.sort(-now), -then - ROUNDING) - (now > then + ROUNDING)
-            before = np.array([self._place(name) or 0 for name in table.names])
+            before = np.array([rank or 0 for rank in self._places_of(table.names)])
             return np.asarray((ranks - ahead - 1) * (ranks - before) >= (ranks - before) ** 2 / 2)
 
         return self._compared(table, [k or None for k in ranks.tolist()], score and by_own_cells)
@@ -266,109 +268,124 @@ class Earlier:
         `by_own_cells` takes the earlier cells, and tells for each item whether those would put it
         in another place today. Without it, no move gets a cause.
         """
-        earlier_rows = np.array([self.items.get(fold(name), ("", -1))[1] for name in table.names])
-        cells, has_cells = self._earlier_cells(table, earlier_rows)
-        moved_itself = by_own_cells(cells) if by_own_cells and has_cells.any() else None
-        large = sorted(self._large(table, earlier_rows, cells), key=lambda change: -change.size)
-        changed_much = {change.item for change in large}
-        differs: list[Any] = [
-            ~np.isclose(then, now, rtol=1e-9, atol=0, equal_nan=True).reshape(len(now), -1).all(1)
-            for then, now in zip(cells, table.columns, strict=True)
-        ]
-
-        def explained(move: Move, row: int) -> Move:
-            """The move with the item's changed cells, and with its cause if that can be told."""
-            changed = {
-                criterion.name: self._before_and_after(criterion, earlier_rows[row], column[row])
-                for criterion, column, differ in zip(
-                    table.criteria, table.columns, differs, strict=True
-                )
-                if differ[row]
-            }
-            if moved_itself is None:
-                return move._replace(cells=changed)
-            by_itself = move.item in changed_much or (moved_itself[row] and changed)
-            return move._replace(cells=changed, cause="item" if by_itself else "others")
-
-        names, moved = table.all_names(), []
-        # An excluded item has no row in the table, and so no place today.
-        for name, row in zip(names, table.in_file_order(list(range(len(table)))), strict=True):
-            move = Move(name, self._place(name), None if row is None else places[row], None)
-            if fold(name) in self.items and move.before != move.now:
-                moved.append(explained(move, row) if row is not None and has_cells[row] else move)
-        present = set(map(fold, names))
-        return Changes(
-            tuple(moved),
-            tuple(name for name in names if fold(name) not in self.items),
-            tuple(name for key, (name, _) in self.items.items() if key not in present),
-            tuple(large),
+        names = pl.Series(table.all_names())
+        is_new, is_gone = _rows_of(names, self.items) < 0, _rows_of(self.items, names) < 0
+        then, has_cells = self._aligned(table)
+        large = sorted(_large_changes(table, then), key=lambda change: -change.size)
+        causes = np.full(len(table), None)
+        differ = np.array(
+            [_differ(old.cells, new) for old, new in zip(then, table.columns, strict=True)]
         )
-
-    def _place(self, name: str) -> Place:
-        return self.places[self.items[fold(name)][1]] if fold(name) in self.items else None
-
-    def _earlier_cells(self, table: DecisionTable, rows: Ints) -> tuple[Cells, Bools]:
-        """The earlier cells in today's order, and which items had any. A new item keeps today's."""
-        columns, known = [], np.zeros(len(table), bool)
-        for criterion in table.criteria:
-            kind, kept = kind_of(criterion), self.cells.get(fold(criterion.name))
-            plain = [kept[row] if kept and row >= 0 else None for row in rows.tolist()]
-            known |= [cell is not None for cell in plain]
-            if not kind.ordered:
-                levels = {fold(level): k for k, level in enumerate(criterion.levels)}
-                plain = [None if cell is None else levels.get(fold(str(cell))) for cell in plain]
-            blank = np.full(kind.shape, np.nan)
-            columns.append(np.array([blank if cell is None else cell for cell in plain], float))
-        for then, now in zip(columns, table.columns, strict=True):
-            then[~known] = now[~known]
-        return columns, known
-
-    def _before_and_after(self, criterion: Criterion, row: int, now: Floats) -> tuple[str, str]:
-        kind, before = kind_of(criterion), self.cells[fold(criterion.name)][row]
-        if not kind.ordered:
-            return before or "blank", kind.to_cells(now[None])[0] or "blank"
-        first, second = kind.say(np.full(kind.shape, np.nan if before is None else before), now)
-        return first, second
-
-    def _large(self, table: DecisionTable, rows: Ints, cells: Cells) -> Iterator[LargeChange]:
-        for criterion, then, now in zip(table.criteria, cells, table.columns, strict=True):
-            kind = kind_of(criterion)
-            scores = np.array([kind.score(then), kind.score(now)])
-            if not kind.ordered or np.isnan(scores).all() or not (spread := np.nanstd(scores)):
-                continue
-            sizes = (scores[1] - scores[0]) / spread
-            gains, ways = sizes, ("lower", "higher")
-            if criterion.direction:
-                value = ValueFunction.of(criterion, np.concatenate([then, now]))
-                gains, ways = value(now) - value(then), ("worse", "better")
-            for row in np.flatnonzero((np.abs(sizes) > 1) & (gains != 0)).tolist():
-                said, way = (
-                    self._before_and_after(criterion, rows[row], now[row]),
-                    ways[int(gains[row] > 0)],
-                )
-                size = float(abs(sizes[row]))
-                yield LargeChange(table.names[row], criterion.name, *said, way, size)
-
-
-def _check_kind(criterion: Criterion, before: str, cells: list[Any], source: str) -> None:
-    """Cells can be compared only if they are of one kind. Malformed ones raise ValueError."""
-    kind = kind_of(criterion)
-    if before != criterion.kind:
-        held = KINDS[before].holds if before in KINDS else f"cells of the kind {before!r}"
-        raise InputError(
-            f"The column {criterion.name!r} now holds {kind.holds}, but {source} has {held} there. "
-            "Type it as before, or leave it out of both runs with --ignore."
-        )
-    if kind.ordered and (known := [cell for cell in cells if cell is not None]):
-        np.array(known, float).reshape(len(known), *kind.shape)
-
-
-def _by_name(names: list[str], source: str) -> dict[str, tuple[str, int]]:
-    items: dict[str, tuple[str, int]] = {}
-    for row, name in enumerate(names):
-        if items.setdefault(fold(name), (name, row))[1] != row:
-            raise InputError(
-                f"{source} has two items named {name!r}, and --since follows items by name. "
-                "Choose a column of unique names with --id."
+        if by_own_cells and has_cells.any():
+            own = by_own_cells(list(map(_with_known_levels, then, table.criteria))) & differ.any(
+                axis=0
             )
-    return items
+            own |= table.names.is_in([change.item for change in large]).to_numpy()
+            causes[has_cells] = np.where(own, "item", "others")[has_cells]
+        moved, rows = [], table.in_file_order(list(range(len(table))))
+        for name, before, row, new in zip(names, self._places_of(names), rows, is_new, strict=True):
+            # An excluded item has no row in the table, and so no place today.
+            if new or before == (now := None if row is None else places[row]):
+                continue
+            cells = None
+            if row is not None and has_cells[row]:
+                cells = {
+                    then[j].criterion.name: _before_and_after(then[j], table.columns[j], row)
+                    for j in np.flatnonzero(differ[:, row]).tolist()
+                }
+            moved.append(Move(name, before, now, cells, None if row is None else causes[row]))
+        new, gone = tuple(names.filter(is_new)), tuple(self.items.filter(is_gone))
+        return Changes(tuple(moved), new, gone, tuple(large))
+
+    def _aligned(self, table: DecisionTable) -> tuple[list[Column], Bools]:
+        """The earlier cells in today's order, and which items had any. The rest keep today's."""
+        aligned, rows = (
+            list(map(Column, table.criteria, table.columns)),
+            _rows_of(table.names, self.items),
+        )
+        filled = [~blanks(column.cells[rows]) & (rows >= 0) for column in self.columns]
+        has_cells = np.logical_or.reduce([np.zeros(len(table), bool), *filled])
+        for j, column in enumerate(self.columns):
+            cells = table.columns[j].copy()
+            cells[has_cells] = column.cells[rows[has_cells]]
+            aligned[j] = column.holding(cells)
+        return aligned, has_cells
+
+
+def _rows_of(names: pl.Series, among: pl.Series) -> Ints:
+    """The row that each name has among the others, whatever its case and spacing; else -1."""
+    rows = pl.int_range(len(among), eager=True)
+    return folded(names).replace_strict(folded(among), rows, default=-1).to_numpy()
+
+
+def _columns(result: Mapping[str, Any], table: DecisionTable, source: str) -> list[Column]:
+    """A result's cells on each of the table's criteria, which must be the same ones."""
+    saved = {fold(each["name"]): each for each in result["criteria"]}
+    names = {key: each["name"] for key, each in saved.items()}
+    today = {fold(criterion.name): criterion.name for criterion in table.criteria}
+    if odd := [repr((names | today)[key]) for key in sorted(names.keys() ^ today.keys())]:
+        raise InputError(
+            f"{source} has other criteria than this table: only one of them has {listed(odd)}. "
+            "Choose the same ones with --use or --ignore."
+        )
+    columns = []
+    for criterion, now in zip(table.criteria, table.columns, strict=True):
+        kind, earlier = kind_of(criterion), saved[fold(criterion.name)]
+        if (was := earlier["kind"]) != criterion.kind:
+            held = KINDS[was].holds if was in KINDS else f"cells of the kind {was!r}"
+            raise InputError(
+                f"The column {criterion.name!r} now holds {kind.holds}, but {source} has {held} "
+                "there. Type it as before, or leave it out of both runs with --ignore."
+            )
+        if not result.get("cells"):
+            continue
+        plain = result["cells"][earlier["name"]]
+        if not kind.ordered:
+            # Levels that no item has any more are added, so that they can still be shown.
+            levels = {fold(level): level for level in criterion.levels}
+            levels |= {fold(cell): cell for cell in plain if cell and fold(cell) not in levels}
+            criterion = attrs.evolve(criterion, levels=tuple(levels.values()))
+            index = {key: k for k, key in enumerate(levels)}
+            plain = [cell and index[fold(cell)] for cell in plain]
+        blank = np.full(kind.shape, np.nan)
+        cells = np.array([blank if cell is None else cell for cell in plain], float)
+        assert cells.shape[1:] == kind.shape
+        if criterion.kind == "number":
+            cells /= percent_factor(
+                criterion.name, now, criterion.unit, cells, earlier.get("unit", "")
+            )
+        columns.append(Column(criterion, cells))
+    return columns
+
+
+def _with_known_levels(column: Column, today: Criterion) -> Floats:
+    """Earlier cells that today's criterion can hold: a level that it lacks becomes a blank."""
+    cells: Floats = column.cells
+    return cells if column.kind.ordered else np.where(cells < len(today.levels), cells, np.nan)
+
+
+def _differ(then: Floats, now: Floats) -> Bools:
+    same = np.isclose(then, now, rtol=1e-9, atol=0, equal_nan=True)
+    return np.asarray(~same.reshape(len(now), -1).all(axis=1))
+
+
+def _before_and_after(then: Column, now: Floats, row: int) -> tuple[str, str]:
+    kind, cells = then.kind, (then.cells[row], now[row])
+    said = kind.say(*cells) if kind.ordered else kind.to_cells(np.array(cells))
+    return said[0] or "blank", said[1] or "blank"
+
+
+def _large_changes(table: DecisionTable, earlier: Sequence[Column]) -> Iterator[LargeChange]:
+    for then, now in zip(earlier, table.columns, strict=True):
+        kind, criterion = then.kind, then.criterion
+        scores = np.array([kind.score(then.cells), kind.score(now)])
+        if not kind.ordered or np.isnan(scores).all() or not (spread := np.nanstd(scores)):
+            continue
+        sizes = (scores[1] - scores[0]) / spread
+        gains, ways = sizes, ("lower", "higher")
+        if criterion.direction:
+            value = ValueFunction.of(criterion, np.concatenate([then.cells, now]))
+            gains, ways = value(now) - value(then.cells), ("worse", "better")
+        for row in np.flatnonzero((np.abs(sizes) > 1) & (gains != 0)).tolist():
+            said, way = _before_and_after(then, now, row), ways[int(gains[row] > 0)]
+            yield LargeChange(table.names[row], criterion.name, *said, way, float(abs(sizes[row])))

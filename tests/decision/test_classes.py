@@ -293,3 +293,11 @@ def test_assume_gives_classes_by_score_their_directions():
     result = ic.classify(table, ["Good: score>=70%", "Rest"])
     assert result.labels.tolist() == [0, 1, 0]
     assert result.warnings[-1].endswith("Assumed: Less is better on price.")
+
+
+def test_since_names_a_level_that_no_item_has_any_more():
+    before = read("name,x,site / a,1,Leeds / b,2,York / c,80,Hull / d,90,Hull", category="site")
+    now = read("name,x,site / A,85,Hull / b,2,York / c,80,Hull / e,3,York", category="site")
+    changes = ic.cluster(now, 2, since=ic.cluster(before, 2).to_dict()).changes
+    assert [move.cells for move in changes.moved] == [{"x": ("1", "85"), "site": ("Leeds", "Hull")}]
+    assert (changes.new, changes.gone) == (("e",), ("d",))
