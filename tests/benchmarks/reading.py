@@ -1,8 +1,11 @@
 """Time read_table against polars.read_csv and read_excel on the same synthetic files.
 
 Run: python tests/benchmarks/reading.py
+The .ods and .xls files are timed only if LibreOffice is there to write them.
 """
 
+import shutil
+import subprocess
 import tempfile
 import time
 from pathlib import Path
@@ -62,18 +65,27 @@ def cells_of(path):
     return book.grid(book.titles[0])
 
 
+def converted(path, suffix):
+    profile = f"-env:UserInstallation={(path.parent / 'profile').as_uri()}"
+    command = ["soffice", profile, "--headless", "--convert-to", suffix, path.name]
+    subprocess.run(command, cwd=path.parent, check=True, capture_output=True)
+    return path.with_suffix(f".{suffix}")
+
+
 def workbooks():
-    print(f"{'rows':>10}{'read_excel':>12}{'cells':>9}{'ratio':>7}{'read_table':>12}{'ratio':>7}")
-    for rows in (20_000, 200_000):
+    print(f"{'rows':>15}{'read_excel':>12}{'cells':>9}{'ratio':>7}{'read_table':>12}{'ratio':>7}")
+    others = [("ods", 20_000), ("xls", 20_000)] if shutil.which("soffice") else []
+    for suffix, rows in [("xlsx", 20_000), ("xlsx", 200_000), *others]:
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, "table.xlsx")
             names = pl.format("item {}", pl.int_range(rows)).alias("name")
             numbers(rows, np.random.default_rng(0)).select(names, pl.all()).write_excel(path)
+            path = path if suffix == "xlsx" else converted(path, suffix)
             readers = (pl.read_excel, cells_of, read_table)
             runs = [[seconds(read, path) for read in readers] for _ in range(REPEATS)]
         peer, cells, table = np.min(runs, axis=0)
         print(
-            f"{rows:>10,}{peer:>11.3f}s{cells:>8.3f}s{cells / peer:>7.1f}"
+            f"{suffix:<5}{rows:>10,}{peer:>11.3f}s{cells:>8.3f}s{cells / peer:>7.1f}"
             f"{table:>11.3f}s{table / peer:>7.1f}"
         )
 

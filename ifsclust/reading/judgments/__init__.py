@@ -45,7 +45,7 @@ def judgments_in(book: Book, expected: bool = False) -> Judgments | None:
     """The book's judgments, if any. Unless they are `expected`, it may be an ordinary table."""
     blocks = [
         block
-        for cells in _small_sheets(book)
+        for cells in _small_sheets(_filled(book))
         for block in [*matrices(cells, True), *best_worst(cells)] or orders(cells, expected)
     ]
     return _arranged(blocks, book) if blocks else None
@@ -57,7 +57,7 @@ def compared_items(book: Book) -> Grid | None:
     Each criterion's column holds the items' local priorities, and the first row its weight. On a
     scale from 0 to 1, their weighted sum is the synthesis of the analytic hierarchy process.
     """
-    sheets = _small_sheets(book)
+    sheets = _small_sheets(_filled(book))
     count = sum(len(list(matrices(cells, False))) for cells in sheets)
     # A lone matrix beside other sheets gives the weights for an ordinary table in one of them.
     if not count or (count == 1 and len(_filled(book)) > 1):
@@ -81,8 +81,7 @@ def compared_items(book: Book) -> Grid | None:
 
 def refuse_pairwise(grid: Grid) -> None:
     """Refuse a sheet whose table is a pairwise matrix of the criteria."""
-    small = grid.cells.width * grid.cells.height <= _MOST_CELLS
-    if small and (found := list(matrices(Cells.of(grid), False))):
+    if found := [block for cells in _small_sheets([grid]) for block in matrices(cells, False)]:
         raise InputError(
             f"{grid.source} is a pairwise matrix of {listed(found[0].names)}, not a table. "
             "`ifsclust weights FILE` gives its weights, and --weights FILE ranks a table by them."
@@ -93,8 +92,8 @@ def _filled(book: Book) -> list[Grid]:
     return [grid for grid in map(book.grid, book.shown) if not grid.cells.is_empty()]
 
 
-def _small_sheets(book: Book) -> list[Cells]:
-    return [Cells.of(g) for g in _filled(book) if g.cells.width * g.cells.height <= _MOST_CELLS]
+def _small_sheets(grids: Sequence[Grid]) -> list[Cells]:
+    return list(Cells.of([g for g in grids if g.cells.width * g.cells.height <= _MOST_CELLS]))
 
 
 @attrs.define

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Self
 
 import attrs
@@ -50,13 +50,15 @@ class Cells:
     turned: bool = False
 
     @classmethod
-    def of(cls, grid: Grid) -> Self:
-        columns = [each.cast(pl.String, strict=False) for each in grid.cells]
-        if grid.headers is not None:
-            columns = [pl.Series([a]).append(b) for a, b in zip(grid.headers, columns, strict=True)]
-        flat = pl.concat(columns, rechunk=True).fill_null("").str.strip_chars()
-        parts = (flat, ~flat.str.contains(_NO_NAME))
-        return cls(grid, *_framed(*(x.to_numpy().reshape(len(columns), -1).T for x in parts)))
+    def of(cls, grids: Sequence[Grid]) -> Iterator[Self]:
+        """The cells of each grid. All are searched at once, since a book may have hundreds."""
+        columns = [column for grid in grids for column in _text_columns(grid)]
+        flat = pl.concat([pl.Series(dtype=pl.String), *columns]).fill_null("").str.strip_chars()
+        text, named, start = flat.to_numpy(), ~flat.str.contains(_NO_NAME).to_numpy(), 0
+        for grid in grids:
+            width, height = grid.cells.width, grid.cells.height + (grid.headers is not None)
+            own = slice(start, start := start + width * height)
+            yield cls(grid, *_framed(*(x[own].reshape(width, height).T for x in (text, named))))
 
     def turn(self) -> Self:
         """The sheet transposed."""
@@ -110,6 +112,14 @@ class Cells:
             return self.comparisons([(row, column)])[0][0]
         except InputError:
             return np.nan
+
+
+def _text_columns(grid: Grid) -> list[pl.Series]:
+    """The columns as text. A frame's header becomes their first cell."""
+    if grid.headers is None:
+        return [x if x.dtype == pl.String else x.cast(pl.String) for x in grid.cells]
+    columns = zip(grid.headers, grid.cells, strict=True)
+    return [pl.Series([top]).append(rest.cast(pl.String, strict=False)) for top, rest in columns]
 
 
 def _framed(text: NDArray[np.object_], named: Bools) -> tuple[NDArray[np.object_], Bools]:
