@@ -123,7 +123,7 @@ def cluster(
 
 
 def names_by_members(grouping: ic.Grouping) -> list[str]:
-    """Have --save-config store each label with its group's surest members.
+    """The user's labels as --save-config stores them, each tied to its group's surest members.
 
     In the next run the name G1 may go to another group, but the members still identify this one.
     """

@@ -119,7 +119,7 @@ def _given(ctx: click.Context) -> Settings:
 
 
 def _ranks(ctx: click.Context) -> bool:
-    """Whether this run's --method or --methods names rankings, and not ways to group."""
+    """Whether this run ranks, so that a saved `method` must be a ranking method to apply."""
     return ctx.command.name == "rank" or bool(ctx.params.get("rankings"))
 
 
@@ -155,7 +155,7 @@ def keywords(ctx: click.Context, stored: Settings) -> tuple[Settings, Settings]:
 
 
 def named_file(name: str, value: Any) -> tuple[str, str] | None:
-    """If an option's value ends in a path: what stands before that, and the path."""
+    """Split a value that names a file into a prefix and the path, as in "geometric:w.csv"."""
     if name == "weights" and (file := judgments_file(value)):
         return value.removesuffix(file[0]), file[0]
     return ("", value) if name == "terms" and not is_order(value) else None
@@ -187,7 +187,7 @@ def _checked(ctx: click.Context, path: str, stored: Settings) -> Settings:
 
 
 def _check_known(ctx: click.Context, keys: list[str], source: str) -> None:
-    """One file may serve several commands, so a key of any of them is known."""
+    """Refuse a key that no command knows. One file may serve several commands."""
     group = ctx.find_root().command
     assert isinstance(group, click.Group)
     commands = filter(None, (group.get_command(ctx, name) for name in group.list_commands(ctx)))
@@ -239,13 +239,13 @@ def _save_run(ctx: click.Context, path: str) -> None:
 
 
 def as_reading(values: Settings, reading: Reading) -> Settings:
-    """The changes that put a reading in the place of the options that led to it."""
+    """The changes to a settings file that replace the reading options by the reading itself."""
     absorbed = dict.fromkeys(_IN_READING & values.keys())
     return absorbed | {"reading": _as_toml(reading, "terms" in values)}
 
 
 def _as_toml(reading: Reading, has_terms: bool) -> Any:
-    """A reading with a line for each field. Words that the terms give are not written twice."""
+    """A reading as TOML, with one line per field. Rating words from `terms` are left out."""
     import tomlkit
 
     def inline(entries: Mapping[str, Any]) -> Any:

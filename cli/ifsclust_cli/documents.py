@@ -47,7 +47,7 @@ class Documents:
         if self.show:
             describing_columns(table, self.show)  # It refuses a column that the table lacks.
 
-    def write_documents(self, result: ic.Grouping | ic.Ranking) -> None:
+    def write_documents(self, result: "ic.Grouping | ic.Ranking") -> None:
         if self.out is not None:
             ic.write_table(result, self.out, self.title, show=self.show)
             show_notes([f"Wrote {self.out}."])

@@ -12,9 +12,9 @@ import attrs
 import click
 from click.core import ParameterSource
 
-from ifsclust.decision.pipeline import ClusterOptions
 from ifsclust.options import Option, options_of
 from ifsclust.ranking.stated_weights import judgments_file
+from ifsclust.ranking.weighting import WeightOptions
 from ifsclust.reading.formats import Book
 from ifsclust.reading.options import ReadOptions
 from ifsclust.table import DecisionTable, read_table
@@ -64,9 +64,7 @@ class_option = click.option(
     multiple=True,
     help="A class, with conditions as for --require. A name alone takes all that are left.",
 )
-weights_options = add_options(
-    {name: options_of(ClusterOptions)[name] for name in ("weights", "entropy")}, "weighing"
-)
+weights_options = add_options(options_of(WeightOptions), "weighing")
 
 
 def configurable(command: Command) -> Command:
@@ -115,7 +113,7 @@ class TableSource:
     def read(self, book: Book | None = None, **more: Any) -> DecisionTable:
         """Read the table, and print its notes to standard error."""
         table = read_table(book or self.path, **self.options | more)
-        # --save-config writes down how it was read.
+        # --save-config stores how the table was read.
         click.get_current_context().meta["table"] = table
         show_notes(table.notes)
         return table

@@ -16,7 +16,10 @@ def can_ask(words: Sequence[str]) -> bool:
 
 
 def ask(doubt: Doubt, words: Sequence[str], first: bool) -> list[str]:
-    """The words to add to the command. With the `first` answer comes an offer to save them all."""
+    """Ask one question, and return the arguments that give its answer.
+
+    After the `first` question, also offer to save the answers in a settings file.
+    """
     offered = list(map(str, doubt.choices))
     if doubt.topic == "directions" and len(doubt.criteria) > 1:
         offered.append("Let me pick the columns")
@@ -50,7 +53,10 @@ def _pick_costs(names: Sequence[str]) -> Choice:
 def assumed_answers(
     table: DecisionTable, later: Sequence[Doubt]
 ) -> tuple[DecisionTable, dict[str, Any]]:
-    """The table under all that was assumed, in reading it or `later`, and those options."""
+    """The table with every assumed answer applied, and the options that give those answers.
+
+    `later` holds the doubts that the ranking assumed, after the table had been read.
+    """
     doubts = [*table.assumed, *(doubt for doubt in later if doubt not in table.assumed)]
     for doubt in doubts[len(table.assumed) :]:
         table = table.answered(doubt.choices[0])

@@ -51,7 +51,7 @@ def combined(
 
 
 def without_overruled(saved: Mapping[str, Any], typed: Mapping[str, Any]) -> dict[str, Any]:
-    """The saved options, less the entries of lists on which something else is now typed."""
+    """The saved options, without the list entries that a typed option overrules."""
     values = dict(saved)
     for name in saved.keys() & _OVERRULED_BY:
         entries = (
@@ -84,11 +84,11 @@ def _entries(name: str, texts: Iterable[str]) -> list[str]:
 
 
 def _subjects(name: str, entry: str) -> set[str]:
-    """What an entry is about: a column, or a group and its label."""
+    """The names that an entry is about, such as a column. Entries that share one conflict."""
     if name == "names":
         return set(map(fold, entry.split("=", 1)))
     if name in ("role", "roll_up"):
-        # The one entry of --roll-up without a rule names the items' column. Its subject is empty.
+        # An entry with no "=" is the column to roll up by. All such entries have the subject "".
         return {fold(entry.rpartition("=")[0])}
     if name == "require":
         return {fold(re.split(SIGN, entry)[0])}
@@ -100,7 +100,7 @@ def _is_none(costs: Iterable[str]) -> bool:
 
 
 def methods_by_family(texts: list[str], ranking: bool, source: str) -> tuple[list[str], list[str]]:
-    """The saved methods that suit this run, which ranks or else groups, and then the others."""
+    """Split saved methods into those of this run's kind, ranking or grouping, and the others."""
     names = list(map(str, split_names(texts)))
     for name in names:
         if name not in (*RANKINGS, AUTO):

@@ -137,8 +137,8 @@ def _asked(
 
 def _as_asked(judged: Judgments, priority: str | None, source: TableSource) -> Judgments:
     """The judgments under --priority, with each member weighted as --expert-weights says."""
-    if (say := source.options.get("expert_weights")) is not None and judged.members:
-        shares = parse_weights(say, judged.members, "member").values.tolist()
+    if (stated := source.options.get("expert_weights")) is not None and judged.members:
+        shares = parse_weights(stated, judged.members, "member").values.tolist()
         judged = attrs.evolve(judged, shares=dict(zip(judged.members, shares, strict=True)))
     return attrs.evolve(judged, priority=priority or judged.priority)
 

@@ -1,4 +1,4 @@
-"""A grouping or a ranking with the names and the words by which a reader knows its items."""
+"""A grouping or a ranking, with its items named as a reader should see them."""
 
 import re
 from functools import cached_property
@@ -66,7 +66,7 @@ class Answer:
         return self.short(self.full_name(row))
 
     def short(self, name: str) -> str:
-        """An item's or a criterion's name, cut to fit a table yet unlike the others."""
+        """An item's or a criterion's name, cut to fit a table but still distinct from the rest."""
         return self._long_names.get(name) or shortened(name, NAME_WIDTH)
 
     @cached_property
@@ -90,7 +90,7 @@ class Answer:
 
     @cached_property
     def described(self) -> pl.DataFrame:
-        """The unused columns that a reader may see. Renderers take such text only from here."""
+        """The describing columns, such as a maker. No other unused column may be shown."""
         return describing_columns(self.table, self.show)
 
     @cached_property
@@ -98,21 +98,21 @@ class Answer:
         return Marks.of(self.table)
 
     def public(self, text: str, hidden: str = "(address)") -> str:
-        """Text for a file that is passed on: with no folder, mail address or expert's phone.
+        """Text made fit to pass on, by removing folders, mail addresses and experts' phones.
 
-        An address stays if it is an item's name, or stands in a column that `show` names.
+        A mail address is replaced by `hidden`, unless it names an item or is in a shown column.
         """
         if (path := self.table.file) is not None:
             folder = self.table.source[: max(self.table.source.find(path.name), 0)]
             text = text.replace(folder + path.name, path.name)
-        phones, mails = self._stand_ins
-        for phone, stand_in in phones.items():
-            text = text.replace(phone, stand_in)
+        phones, mails = self._replacements
+        for phone, replacement in phones.items():
+            text = text.replace(phone, replacement)
         return _MAIL.sub(lambda found: mails.get(found[0], hidden), text)
 
     @cached_property
-    def _stand_ins(self) -> tuple[dict[str, str], dict[str, str]]:
-        """What is shown for the experts' phone numbers, and for each mail address that is known."""
+    def _replacements(self) -> tuple[dict[str, str], dict[str, str]]:
+        """What to show in place of each expert's phone number, and of each known mail address."""
         experts = list(enumerate(self.table.panel.experts if self.table.panel else (), 1))
         phones, mails = (
             {found: f"Evaluator {k}" for k, name in experts for found in pattern.findall(name)}

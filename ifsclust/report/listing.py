@@ -1,4 +1,4 @@
-"""The part of a table that the page and the workbook show, and the numbers that weigh it again."""
+"""The part of a table that the page and the workbook show, and what a reader can reweigh."""
 
 from itertools import groupby
 from typing import Self
@@ -42,8 +42,8 @@ class Column:
         table = answer.table
         criterion, cells = table.criteria[j], table.columns[j][rows]
         kind, known = kind_of(criterion), ~blanks(cells)
-        # An amount with one to three decimals is shown as typed. Any other is shortened, as a whole
-        # number loses nothing by that, and a long fraction loses only noise.
+        # Amounts with one to three decimals are shown as typed. Whole numbers and long fractions
+        # get the kind's short format, which adds thousands separators and rounds.
         rounded = kind.is_amount and not kind.parts and not 0 < decimals(cells) <= 3
         words = [
             kind.format(cell) if rounded and filled else formulas.cell(table, row, j)
@@ -111,11 +111,12 @@ class WeightedSum:
     """Some items' scores as `weights @ values`, which holds under any other weights too.
 
     Attributes:
-        places: The k criteria that can have weight, with each category's together.
+        places: The indices of the k criteria that can have weight, sorted by category.
         criteria: Those criteria.
         weights: (k,) summing to 1.
         values: (k, m) from 0 to 1, with blanks estimated.
-        known: (k, m) the cells that are not blank. An item needs one with weight for a score.
+        known: (k, m) which cells are not blank. An item has a score only if a known cell of its
+            has weight.
     """
 
     places: list[int]
@@ -142,14 +143,14 @@ class WeightedSum:
 
     @property
     def categories(self) -> dict[str, slice]:
-        """Each category's run of the criteria; empty if the table has no categories."""
+        """Each category's slice of the criteria. It is empty if the table has no categories."""
         headings = [criterion.category for criterion in self.criteria]
         runs = groupby(range(len(headings)), headings.__getitem__) if any(headings) else ()
         ends = {heading or uncategorized(self.criteria): list(run) for heading, run in runs}
         return {heading: slice(run[0], run[-1] + 1) for heading, run in ends.items()}
 
 
-def why_fixed(ranking: Ranking) -> str:
+def why_not_adjustable(ranking: Ranking) -> str:
     """Why a reader cannot change this ranking's weights; empty if they can."""
     if ranking.formula is not None:
         return (
@@ -164,7 +165,7 @@ def why_fixed(ranking: Ranking) -> str:
 
 
 def heaviest(answer: Answer) -> Ints:
-    """The criteria's places, by falling weight."""
+    """The criteria's indices, the heaviest first."""
     result = answer.ranking or answer.grouping
     assert result is not None
     return np.argsort(-result.weights.values.round(9), kind="stable")

@@ -79,7 +79,7 @@ def _gap(ranking: Ranking, first: int, second: int) -> int:
 
 
 def point_gaps(ranking: Ranking, first: int, second: int) -> list[int]:
-    """By criterion, one row's points less another's, in tenths that add up to the gap shown."""
+    """By criterion, one item's lead over another, in tenths that add up to the gap shown."""
     points = {row: ranking.weights.values * ranking.values[:, row] for row in (first, second)}
     exact = (points[first] - points[second]).round(9)
     rounded = {row: apportioned(x, tenths(ranking.scores[row])) for row, x in points.items()}

@@ -26,7 +26,8 @@ class Marks:
     Attributes:
         panel: The marks as they were given, with the weights by which they were merged.
         names: The items' names, in the file's order.
-        places: The criteria that were marked. A price on which all agree is a fact, and no mark.
+        places: The indices of the criteria that the experts judged. An amount on which they all
+            agree, such as a price, is left out.
     """
 
     panel: Panel
@@ -49,9 +50,10 @@ class Marks:
 
     @cached_property
     def given(self) -> Bools:
-        """For each rating row, whether its expert really marked the item.
+        """For each row of ratings, whether its expert counts as having marked the item.
 
-        A row counts if it has over half as many marks as the fullest row for that item.
+        An expert who stood aside may still have a row that holds only a price. So a row counts only
+        if it has over half as many marks as the fullest row for that item.
         """
         panel, fullest = self.panel, np.zeros(len(self.names))
         filled = np.sum([~blanks(panel.columns[j]) for j in self.places], axis=0)
@@ -113,7 +115,7 @@ class Marks:
 
     @property
     def merging(self) -> str:
-        """How the marks became one for each item, with no expert's name."""
+        """A sentence on how the experts' marks were merged. It names no expert."""
         weights = self.panel.weights[self.panel.weights > 0]
         mean = ("weighted " if np.ptp(weights) > 1e-9 else "") + _MERGED[self.panel.merge]
         whose = " by those who count" if len(weights) < len(self.panel.weights) else ""
@@ -140,6 +142,7 @@ def requirements(table: DecisionTable) -> list[str]:
 
 
 def sums(table: DecisionTable) -> Iterator[str]:
+    """A sentence for each criterion that adds up several rows or columns of the sheet."""
     for field in table.reading.criteria:
         if field.is_sum:
             each = ", each times its quantity" if field.form == "unit prices" else ""

@@ -98,7 +98,7 @@ def _of_ranking(ranking: Ranking, most: int | None) -> Iterator[tuple[str, pl.Da
 def _cells(
     names: pl.Series, criteria: Sequence[Criterion], columns: Iterable[Floats]
 ) -> pl.DataFrame:
-    """A column per number or level, and a column of arrays per cell of several parts."""
+    """The cells as a frame. A category gets a column per level, and a pair stays in one column."""
     series = {}
     for criterion, cells in zip(criteria, columns, strict=True):
         if criterion.levels:

@@ -11,7 +11,7 @@ import openpyxl
 import pytest
 
 import ifsclust as ic
-from ifsclust_cli.app.routes import Desk
+from ifsclust_cli.app.routes import Store
 from ifsclust_cli.app.server import _app
 from tests.app.driving import Client
 
@@ -184,7 +184,7 @@ def test_a_long_sheet_shows_in_part_and_its_grouping_can_be_cancelled(client):
 
 @pytest.mark.parametrize("stage", ["open_book", "read_table", "rank"])
 def test_cancel_stops_any_stage_and_the_app_goes_on(stage, monkeypatch):
-    app = _app(Desk(), 1, "t", [])
+    app = _app(Store(), 1, "t", [])
     begun, give_up = threading.Event(), threading.Event()
 
     def endless(*_, **__):

@@ -190,3 +190,8 @@ def test_every_command_speaks_plainly_by_default(run, examples, command):
     shown = run(command[0], examples / "suppliers.csv", *command[1:])
     assert shown.exit_code == 0
     assert not re.search(r"(?i)entropy|silhouette|\b(ARI|MPC|XB|benefit|0\.\d{4})\b", shown.stdout)
+
+
+def test_an_assumed_answer_is_said_once():
+    ranking = ic.rank(read("name,price,seats / Ace,20000,5 / Bay,31000,7", assume=True))
+    assert flowed(ic.summary(ranking)).count("Assumed:") == 1

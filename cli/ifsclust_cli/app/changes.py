@@ -19,10 +19,11 @@ _PLAIN = ("layout", "decimal", "encoding", "kind", "terms")
 
 
 def _forgetting(version: Version, field: str, *names: str) -> Version:
-    """Without what these lists say about one field."""
+    """The version without one field's entries in the settings that `names` lists."""
     saved = {name: version.entries(name) for name in names}
     kept = without_overruled(saved, dict.fromkeys(("cost", "amount", "number", "use"), (field,)))
-    # A criterion that is no longer a cost must not take the others' directions with it.
+    # Naming any cost makes benefits of all other criteria. When the last cost is removed, those
+    # benefits are named, or they would be left with no direction.
     if saved.get("cost") and not kept["cost"]:
         criteria = table.criteria if (table := version.likeliest_table()) else ()
         others = [c.name for c in criteria if c.direction == "benefit"]
@@ -58,7 +59,11 @@ def scale(version: Version, form: Form) -> Version:
 
 
 def role(version: Version, form: Form) -> Version:
-    """A field is named, so that the change holds on every sheet. Any other line is placed."""
+    """Give a row or a column another role.
+
+    A criterion or a description is identified by its name, so that the change holds on every
+    sheet. Any other row or column is identified by its position.
+    """
     place, field, new = form["line"], form.get("field", ""), form["role"]
     keys = {place, field, *form.getlist("label")}
     if field:
@@ -76,7 +81,7 @@ def role(version: Version, form: Form) -> Version:
 
 
 def words(version: Version, form: Form) -> Version:
-    """The words become one more scale of the terms, and their column a criterion."""
+    """Add the ordered words to the user's rating words, and make their column a criterion."""
     scales = version.entries("terms")
     if any(config.named_file("terms", scale) for scale in scales):
         raise ic.InputError(f"Your rating words come from {scales[0]}. Add these to that file.")
@@ -159,7 +164,7 @@ def add_class(version: Version, form: Form) -> Version:
 
 
 def _condition(version: Version, form: Form) -> str:
-    """The menu offers a score "in %", so its number needs no percent sign."""
+    """The form as a condition. The menu offers scores "in %", so a bare number gets the sign."""
     column, sign, value = form["column"], form["sign"], form["value"].strip()
     table = version.table()
     scores = {"score", *(each.category for each in table.criteria)}
@@ -179,7 +184,7 @@ def goal(version: Version, form: Form) -> Version:
 
 
 def count(version: Version, form: Form) -> Version:
-    """Other groups take the places of those that were named, so the names go."""
+    """Set the number of groups. Their labels are dropped, since the groups will be different."""
     return version.changed(c=int(form["c"]) if form["c"].isdecimal() else form["c"], names=None)
 
 

@@ -35,7 +35,7 @@ routes = Blueprint("app", __name__)
 
 
 @attrs.define
-class Desk:
+class Store:
     """All that the running app holds.
 
     Attributes:
@@ -56,9 +56,9 @@ class Desk:
         return key
 
 
-def _desk() -> Desk:
-    desk: Desk = current_app.extensions["desk"]
-    return desk
+def _store() -> Store:
+    store: Store = current_app.extensions["store"]
+    return store
 
 
 def _number() -> int:
@@ -66,7 +66,7 @@ def _number() -> int:
 
 
 def _version(key: str) -> Version:
-    versions = _desk().versions.get(key, [])
+    versions = _store().versions.get(key, [])
     if not 0 <= _number() < len(versions):
         abort(404, "That file is not open. Open it again from the first screen.")
     return versions[_number()]
@@ -74,9 +74,9 @@ def _version(key: str) -> Version:
 
 def _outcome(version: Version) -> Outcome:
     def progress(now: ic.Progress) -> None:
-        job.stage = wording.stage(now)
+        g.job.stage = wording.stage(now)
 
-    outcomes, job = _desk().outcomes, g.job
+    outcomes = _store().outcomes
     found = next((each for each in list(outcomes) if each.version is version), None)
     if found is None:
         outcomes.append(found := Outcome.of(version, progress))
@@ -87,22 +87,22 @@ def _outcome(version: Version) -> Outcome:
 def start_job() -> None:
     g.job = Job()
     if request.endpoint != "app.job" and "Job" in request.headers:
-        _desk().jobs[request.headers["Job"]] = g.job
+        _store().jobs[request.headers["Job"]] = g.job
 
 
 @routes.teardown_request
 def end_job(_: BaseException | None) -> None:
     if (job := g.get("job")) is None:
         return
-    if _desk().jobs.get(name := request.headers.get("Job", "")) is job:
-        _desk().jobs.pop(name, None)
+    if _store().jobs.get(name := request.headers.get("Job", "")) is job:
+        _store().jobs.pop(name, None)
     if job.cancelled:
         clear_caches()
 
 
 @routes.get("/")
 def start() -> str:
-    opened = {key: each[0].upload.name for key, each in list(_desk().versions.items())}
+    opened = {key: each[0].upload.name for key, each in list(_store().versions.items())}
     return render_template("open.html", step="open", version=None, opened=opened)
 
 
@@ -116,7 +116,7 @@ def upload() -> ResponseReturnValue:
             uploaded = {example.name: example.read_bytes()}
     if not uploaded:
         abort(422, "Choose a file, or paste some cells first.")
-    return redirect(url_for(".page", key=_desk().open(uploaded), step="check", v=0), 303)
+    return redirect(url_for(".page", key=_store().open(uploaded), step="check", v=0), 303)
 
 
 @routes.get(_STEP)
@@ -138,12 +138,13 @@ def page(key: str, step: str) -> str:
 @routes.post(_STEP)
 def change(key: str, step: str) -> ResponseReturnValue:
     version = CHANGES[request.form["change"]](_version(key), request.form)
-    # A sheet may take several changes to put right. Later, one that spoils the table is refused.
+    # On Check a sheet may need several changes to come right, so it only has to open. On the later
+    # steps, a change that makes the table unreadable is refused.
     if step == "check":
         version.book.grid(version.sheets[0])
     elif (error := steps.attempt(version.table)[1]) and not error.doubts:
         raise error
-    versions = _desk().versions[key]
+    versions = _store().versions[key]
     versions.append(version := attrs.evolve(version, previous=_number()))
     view: dict[str, Any] = {
         **request.args.to_dict(),
@@ -186,7 +187,7 @@ def _attachment(content: bytes, name: str) -> Response:
 
 @routes.route("/job", methods=["GET", "DELETE"])
 def job() -> Response:
-    jobs, name = _desk().jobs, request.headers.get("Job", "")
+    jobs, name = _store().jobs, request.headers.get("Job", "")
     if request.method == "DELETE" and (cancelled := jobs.pop(name, None)):
         cancelled.cancel()
     return Response(found.stage if (found := jobs.get(name)) else "", mimetype="text/plain")
@@ -194,7 +195,7 @@ def job() -> Response:
 
 @routes.route("/drafts", methods=["GET", "PUT"])
 def drafts() -> Response:
-    kept, tab = _desk().drafts, request.headers["Tab"]
+    kept, tab = _store().drafts, request.headers["Tab"]
     if request.method == "PUT":
         kept[tab] = request.get_data()
         return Response(status=204)
@@ -204,5 +205,5 @@ def drafts() -> Response:
 @routes.post("/quit")
 def close() -> Response:
     response = Response(render_template("closed.html", step="closed", version=None))
-    response.call_on_close(_desk().quit)
+    response.call_on_close(_store().quit)
     return response

@@ -19,7 +19,7 @@ from werkzeug.serving import make_server
 
 import ifsclust as ic
 from ifsclust_cli.app import wording
-from ifsclust_cli.app.routes import MOST_MEGABYTES, Desk, routes
+from ifsclust_cli.app.routes import MOST_MEGABYTES, Store, routes
 
 _HOST = "127.0.0.1"
 _HEADERS = {
@@ -41,8 +41,8 @@ class _InMemory(Request):
 
 def serve(files: Mapping[str, bytes], port: int, browse: bool) -> None:
     """Run until the user quits."""
-    desk, token = Desk(), secrets.token_urlsafe(24)
-    start = f"/{desk.open(files)}/check" if files else "/"
+    store, token = Store(), secrets.token_urlsafe(24)
+    start = f"/{store.open(files)}/check" if files else "/"
     # Other users can see a browser's command line, so the token that it holds works only once.
     once = [secrets.token_urlsafe(24)]
     try:
@@ -51,25 +51,25 @@ def serve(files: Mapping[str, bytes], port: int, browse: bool) -> None:
         raise ic.InputError(f"Port {port} is not free. Give another, or leave it out.") from None
     with listener:
         port = listener.getsockname()[1]
-        app = _app(desk, port, token, once)
+        app = _app(store, port, token, once)
         server = make_server(_HOST, port, app, threaded=True, fd=listener.fileno())
     address = f"http://{_HOST}:{port}{start}?token="
     click.echo(address + token)
     if browse:
         # A browser that runs in the terminal would keep the server from starting.
         threading.Thread(target=webbrowser.open, args=[address + once[0]], daemon=True).start()
-    desk.quit = server.shutdown
+    store.quit = server.shutdown
     server.serve_forever(poll_interval=0.1)
 
 
-def _app(desk: Desk, port: int, token: str, once: list[str]) -> Flask:
+def _app(store: Store, port: int, token: str, once: list[str]) -> Flask:
     app = Flask(__package__ or "")
     most = MOST_MEGABYTES * 10**6
     app.config.update(MAX_CONTENT_LENGTH=most, MAX_FORM_MEMORY_SIZE=most, MAX_FORM_PARTS=100_000)
     app.jinja_options = {"undefined": StrictUndefined, "trim_blocks": True, "lstrip_blocks": True}
     app.jinja_env.globals.update(wording=wording, most_megabytes=MOST_MEGABYTES)
     app.request_class = _InMemory
-    app.extensions["desk"] = desk
+    app.extensions["store"] = store
     app.register_blueprint(routes)
 
     # A cookie would be sent to every other server on this computer, so each address has the token.

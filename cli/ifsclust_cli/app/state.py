@@ -41,7 +41,7 @@ class Version:
 
     Attributes:
         previous: The number of the version that this one was made from.
-        comparisons: The answers in pairs from which the weights came, if they did.
+        comparisons: The pairwise comparisons that the user gave, if the weights came from those.
     """
 
     upload: Upload
@@ -139,7 +139,7 @@ class Version:
 
     @property
     def command(self) -> str:
-        """What repeats the run, in a folder with the table and the downloaded settings."""
+        """The command that repeats the run, in a folder with the table and its settings."""
         words = ["ifsclust", self.goal, self.upload.name, "--config", self.file_name(".toml")]
         # Windows knows only double quotes, and a POSIX shell takes them too around most names.
         quoted = (

@@ -22,8 +22,8 @@ def attempt(work: Callable[[], T]) -> tuple[T | None, ic.InputError | None]:
         return None, error
 
 
-def standing(version: Version) -> dict[str, Any]:
-    """The table, the ranking if there is one yet, and what stands in its way.
+def progress_so_far(version: Version) -> dict[str, Any]:
+    """The table and its ranking so far, or else the questions or the error that prevent them.
 
     While the reader has a question, `table` is what the likeliest answers would give.
     """
@@ -47,7 +47,7 @@ def standing(version: Version) -> dict[str, Any]:
 
 
 def check(version: Version, query: Query) -> dict[str, Any]:
-    found = standing(version)
+    found = progress_so_far(version)
     table, book = found["table"], version.book
     read = [block.sheet for block in table.as_read.blocks] if table else []
     doubted = [doubt.cells for doubt in found["questions"][:1] if doubt.cells]
@@ -77,7 +77,7 @@ def check(version: Version, query: Query) -> dict[str, Any]:
 
 
 def weigh(version: Version, query: Query) -> dict[str, Any]:
-    found = standing(version)
+    found = progress_so_far(version)
     if not found["settled"]:
         return found
     table, options = found["table"], version.options("rank")

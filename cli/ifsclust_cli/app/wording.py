@@ -4,7 +4,8 @@ import re
 
 import ifsclust as ic
 
-# Each role's color, its label on the sheet, and how it is offered. One with no offer only shows.
+# For each role: its color, its label on the sheet, and its text in the menu. A role with no such
+# text is shown, but cannot be chosen.
 ROLES = {
     "item": ("plain", "Item", "An item, such as a bidder or a product"),
     "criterion": ("plain", "Criterion", "A criterion to judge them on"),
@@ -69,14 +70,14 @@ def plain(message: str, file: str = "") -> str:
     first, *rest = re.split(r"(?<=[.?])\s+", text)
     kept = (sentence for sentence in rest if not re.search(_FLAG, sentence))
     first = re.sub(rf"[,;] (?:unless|by|or|and|so|but) [^,;.]*{_FLAG}[^,;.]*", "", first)
-    # An option that the sentence cannot do without stays, in the app's words if it has any.
+    # An option that is still in the first sentence is replaced by the app's name for it, if any.
     first = re.sub(_FLAG, lambda flag: _OPTIONS.get(flag[0], flag[0]), first)
     text = " ".join([first, *kept])
     return text if re.match(r"\S+\.\w", text) else text[:1].upper() + text[1:]
 
 
 def label(choice: ic.Choice) -> str:
-    """Several sheets are told by their names, and not by their cells."""
+    """A choice's label. One that joins several sheets lists their names and not their ranges."""
     sheets = choice.keywords.get("sheet")
     if isinstance(sheets, list | tuple) and len(sheets) > 1 and len(choice.keywords) == 1:
         return f"These {len(sheets)} sheets together: {', '.join(sheets)}"

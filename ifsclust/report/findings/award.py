@@ -47,7 +47,7 @@ def of_award(answer: Answer, most: int) -> Iterator[Finding]:
 
 def _winners(answer: Answer) -> Iterator[Finding]:
     """Each winner's describing cells and then its criteria, if the table has describing cells."""
-    winners = np.flatnonzero(answer.named.ranks == 1)
+    winners = np.flatnonzero(answer.named.first)
     for row in winners[:3].tolist():
         texts = [f"{c.name}: {shortened(c[row], NAME_WIDTH)}" for c in answer.described if c[row]]
         criteria = answer.table.criteria
@@ -62,7 +62,7 @@ def _winners(answer: Answer) -> Iterator[Finding]:
 def _why_first(ranking: Ranking) -> str:
     """The winner's score, and the criteria on which it stands above or below the mean item."""
     row = int(ranking.order[0])
-    tied = np.count_nonzero(ranking.ranks == 1)
+    tied = np.count_nonzero(ranking.first)
     if (criterion := sole_amount(ranking)) is not None:
         who = f"{tied:,} items share" if tied > 1 else f"{ranking.table.names[row]} has"
         best = "least" if criterion.direction == "cost" else "greatest"
@@ -118,7 +118,7 @@ def _quoted(criterion: Criterion, value: Floats) -> str:
 
 def safety(ranking: Ranking) -> str:
     """How safe the winner is: its lead, and the least change of a weight that undoes it."""
-    names, first = ranking.table.names, ranking.ranks == 1
+    names, first = ranking.table.names, ranking.first
     if first.sum() > 1:
         return f"First place is shared by {named_items(names, first)}."
     winner = int(first.argmax())
@@ -157,7 +157,7 @@ def _upsets(weights: WeightRange) -> Iterator[tuple[float, str]]:
 def weight_limits(ranking: Ranking) -> dict[str, str]:
     """By criterion, the weights at which others win, as in "Below 10.2%, Fir wins."."""
     limits = {}
-    tied = np.count_nonzero(ranking.ranks == 1) > 1
+    tied = np.count_nonzero(ranking.first) > 1
     for each in ranking.sensitivity or ():
         ends = (each.below, "Below", each.low), (each.above, "Above", each.high)
         said = " ".join(f"{side} {end:.1%}, {rival} wins." for rival, side, end in ends if rival)

@@ -96,7 +96,7 @@ def _members(comparison: "Comparison", k: int) -> str:
 def of_rankings(comparison: RankingComparison) -> Iterator[Finding]:
     """The items that some method ranks high, with their rank under each."""
     rankings, first = comparison.rankings, comparison.rankings[0]
-    wins = np.sum([each.ranks == 1 for each in rankings], axis=0)
+    wins = np.sum([each.first for each in rankings], axis=0)
     winner, count = first.table.names[int(wins.argmax())], counted(len(rankings), "method")
     agreed = f"{winner} is first under {wins.max()} of {count}"
     if np.isin(wins, (0, len(rankings))).all():

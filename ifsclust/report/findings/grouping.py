@@ -30,7 +30,7 @@ _STEADY = 0.8
 
 def of_grouping(answer: Answer, grouping: Grouping, most: int) -> Iterator[Finding]:
     yield Finding("answer", "Shares", _totals(grouping))
-    # Without a ranking, these lines say how to get one, which is no part of the answer.
+    # Without a ranking, this finding says how to get one, so the reader should act on it.
     section: Section = "check" if grouping.ranking is None else "basis"
     yield Finding(section, "Ranking", best_groups(answer, grouping))
     if (ranking := grouping.ranking) is not None:
@@ -159,7 +159,7 @@ def _between(answer: Answer, grouping: Grouping, item: Borderline) -> str:
 
 
 def best_groups(answer: Answer, grouping: Grouping, most: int = 6) -> list[str]:
-    """The groups from best to worst, each with its best item; or how to get a ranking."""
+    """The groups from best to worst, each with its best item, or else how to get a ranking."""
     standing = grouping.group_ranking
     if grouping.sample_of is not None or grouping.recipe.precomputed:
         return []

@@ -63,7 +63,7 @@ def headline(answer: Answer) -> str:
     if answer.ranking is None or (answer.grouping and answer.grouping.classes):
         assert answer.grouping is not None
         return "No clear groups" if answer.grouping.clear_groups is False else size(answer.grouping)
-    first = np.flatnonzero(answer.ranking.ranks == 1)
+    first = np.flatnonzero(answer.ranking.first)
     if len(first) > 1:
         return f"{listed(list(map(answer.name, first[:3])), 3, len(first))} share first place"
     return f"{answer.hinted(first[0])} ranks first"

@@ -74,7 +74,7 @@ def findings(answer: Answer, most: int) -> list[Finding]:
         table.disputes(answer.table, disputed[: min(most, 5)]),
         table.left_out(answer.table),
         *_of_record(answer, most),
-        table.warnings(warnings),
+        table.warnings(each for each in warnings if each not in answer.table.answers),
     ]
     order = get_args(Section)
     return sorted((x for x in found if not x.is_empty), key=lambda x: order.index(x.section))

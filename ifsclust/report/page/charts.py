@@ -50,7 +50,7 @@ class Charts:
 
 def _spots(scene: Scene, ax: "Axes") -> dict[int, list[float]]:
     """Each dot's place on a map that has been drawn, in the SVG's points from the top left."""
-    dots = np.column_stack([line.items for line in map_axes(scene, [], 2)[1]])
+    dots = np.column_stack([coordinate.items for coordinate in map_axes(scene, [], 2)[1]])
     known = np.isfinite(dots).all(axis=1)
     x, y = ax.transData.transform(dots[known]).T
     places = np.column_stack([x, ax.figure.bbox.height - y]) * 72 / ax.figure.dpi
@@ -85,7 +85,8 @@ def _svg(ax: "Axes", about: str, size: str) -> str:
 
     drawing = io.StringIO()
     render(ax, drawing, "svg", dpi=130, salt=about + size)
-    # Matplotlib escapes the text. Its prologue goes, and so do the ids that would repeat in a page.
+    # Matplotlib has already escaped the text. The XML prologue is removed, and so are the ids of
+    # groups, which would repeat from one chart to the next.
     head, _, body = drawing.getvalue().partition("</metadata>")
     box = re.findall(r'viewBox="[^"]*"', head)[0]
     body = re.sub(r'<g id="[^"]*"', "<g", body)

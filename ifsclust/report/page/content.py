@@ -27,21 +27,21 @@ _PRINTED_IN_FULL, _PRINTED = 200, 36
 
 
 def cards(answer: Answer, grouping: Grouping) -> list[Row]:
-    """The groups in their order; of too many, the best."""
+    """The groups to show, in their order. If there are too many, only the best are shown."""
     ranked = grouping.group_ranking
     shown = range(grouping.c) if ranked is None or grouping.c <= _GROUPS else ranked.order
     return [_group(answer, grouping, k) for k in shown[:_GROUPS]]
 
 
 def profiles(scene: Scene) -> Row:
-    """The criteria that differ most. With many groups the table turns, and holds fewer."""
+    """The criteria on which the groups differ most. Few groups are columns, and many are rows."""
     across = len(scene.groups) <= _GROUPS_ACROSS
     shown: list[Profile] = [profile(scene, j) for j in scene.leading(15 if across else 6)]
     return {"across": across, "criteria": shown}
 
 
 def heat_map(answer: Answer, listing: Listing) -> Row:
-    """The heaviest columns with their places in the listing, and each group's run of items."""
+    """The heat map's columns, its rows group by group, and how many of each group to print."""
     shown = set(heaviest(answer)[:_CRITERIA].tolist())
     count, grouping = len(listing.rows), answer.grouping
     labels = [None] * count if grouping is None else grouping.labels[listing.rows].tolist()
@@ -54,7 +54,7 @@ def heat_map(answer: Answer, listing: Listing) -> Row:
 
 
 def marks(answer: Answer, most_cells: int) -> Row | None:
-    """The evaluators' marks, as a run of rows for each item."""
+    """The evaluators' marks, with the rows of each item together."""
     if (given := answer.marks) is None:
         return None
     rows = given.rows(most_cells)

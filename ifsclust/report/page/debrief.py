@@ -1,7 +1,7 @@
 """One bidder's debrief: its own marks beside the winner's.
 
 The template is given only the texts that are made here, and never the result, the findings or the
-command, since any of those can name an evaluator or tell of another bidder.
+command, since any of those can name an evaluator or reveal another bid.
 """
 
 import re
@@ -24,10 +24,10 @@ from ifsclust.system.atomic import PathLike, replacing
 from ifsclust.table import DecisionTable
 from ifsclust.text.labels import rows_named
 
-# Of a larger panel, one item's marks are too many to list in a cell.
+# With more evaluators than this, an item's marks are too many to list in a cell.
 _MOST_MARKS = 15
 _MOST_CRITERIA = 1000
-# The usual words for this rule quote a figure that comes from the other bids.
+# This replaces the usual wording of the rule "offset", which quotes a figure from the other bids.
 _OFFSET = "full points for the least amount, and fewer the farther an amount lies above it"
 
 
@@ -41,10 +41,10 @@ def write_debrief(
     answer = Answer.of(result, "A debrief")
     if (ranking := answer.ranking) is None:
         raise InputError("A debrief needs a ranking. Give the criteria directions, as with --cost.")
-    table, winners = ranking.table, np.flatnonzero(ranking.ranks == 1)
+    table, winners = ranking.table, np.flatnonzero(ranking.first)
     excluded = rows_named(table.excluded.names, name)
     if len(excluded) == 1 and not len(rows_named(table.names, name)):
-        # As a table of their own, the excluded items' cells can be put into words.
+        # `cell` needs a table, so one is made of the excluded items.
         out = table.excluded
         own = attrs.evolve(table, names=out.names, columns=out.columns, truth=None)
         row, place = int(excluded[0]), int(out.rows[excluded[0]])
@@ -81,8 +81,9 @@ def write_debrief(
         "Points": [*_rules(ranking, places), *record.sums(table)],
         "Input": [f"SHA-256 {table.fingerprint[1]}"] if table.fingerprint else [],
     }
-    page = templates(answer).get_template("debrief.html")
+    page = templates().get_template("debrief.html")
     text = page.render(
+        short=answer.short,
         title=title,
         name=name,
         outcome=answer.public(outcome.rstrip(".") + "."),
@@ -101,7 +102,7 @@ def _heading(criterion: Criterion) -> str:
 
 
 def _without_names(text: str, table: DecisionTable, shown: set[str]) -> str:
-    """The buyer's own words, less the names of evaluators and of other items."""
+    """The buyer's own words, with the names of evaluators and of other items replaced."""
     kinds = dict.fromkeys(table.all_names(), "another bidder")
     kinds |= dict.fromkeys(table.panel.experts if table.panel else (), "an evaluator")
     # A name that is a number, one letter or a column's header probably means something else in this
@@ -118,7 +119,7 @@ def _without_names(text: str, table: DecisionTable, shown: set[str]) -> str:
 
 
 def _winner(ranking: Ranking) -> list[str]:
-    names = ranking.table.names.filter(ranking.ranks == 1).to_list()
+    names = ranking.table.names.filter(ranking.first).to_list()
     return [f"{listed(names)}, scoring {_score(ranking, int(ranking.order[0]))}."]
 
 

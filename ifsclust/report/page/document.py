@@ -3,6 +3,7 @@
 import base64
 import hashlib
 import re
+from functools import cache
 from importlib.resources import files
 from typing import TYPE_CHECKING, Any
 
@@ -22,7 +23,7 @@ from ifsclust.report.page.charts import Charts
 from ifsclust.report.page.provenance import calls, facts, rank_command
 from ifsclust.report.plots.data import Scene
 from ifsclust.report.plots.style import group_color, ink_on
-from ifsclust.report.points import estimate_key, percent, score_text
+from ifsclust.report.points import estimate_key, out_of_100, percent
 from ifsclust.system.atomic import PathLike, replacing
 from ifsclust.text.labels import Cols
 
@@ -62,6 +63,7 @@ def _page(answer: Answer, command: str | None, code: list[str], title: str | Non
     charts = Charts() if grouping is None else Charts.of(grouping)
     fixed = {
         "answer": answer,
+        "short": answer.short,
         "headline": groups.headline(answer),
         "table": answer.table,
         "grouping": grouping,
@@ -79,7 +81,8 @@ def _page(answer: Answer, command: str | None, code: list[str], title: str | Non
         **({} if grouping is None else _of_groups(answer, grouping)),
     }
     offered = answer.public(rank_command(answer.table, command))
-    template, most = templates(answer).get_template("page.html"), MOST_ITEMS
+    template, most = templates().get_template("page.html"), MOST_ITEMS
+    # List half as many items each time, until the page is small enough.
     while True:
         listing = Listing.of(answer, most)
         board = live.scoreboard(answer, listing)
@@ -115,8 +118,10 @@ def _script() -> str:
     return re.sub(r"(?m)^import [^;]*;\n|^export ", "", "\n".join(modules))
 
 
-def templates(answer: Answer) -> "Environment":
-    from jinja2 import Environment, PackageLoader, StrictUndefined
+@cache
+def templates() -> "Environment":
+    """The page's templates, compiled once. Each needs `short`, which cuts a name to fit."""
+    from jinja2 import Environment, PackageLoader, StrictUndefined, pass_context
     from markupsafe import Markup, escape
 
     def finalize(value: object) -> object:
@@ -141,9 +146,9 @@ def templates(answer: Answer) -> "Environment":
     }
     pages.globals.update(fills=JUDGED + NEUTRAL, estimate_key=estimate_key)
     pages.filters.update(
-        name=answer.short,
+        name=pass_context(lambda context, name: context["short"](name)),
         options=options,
-        score=lambda score: score_text(ranking, score) if (ranking := answer.ranking) else "",
+        score=out_of_100,
         percent="{:.0%}".format,
         weight=percent,
         counted=counted,

@@ -11,15 +11,16 @@ from ifsclust.errors import listed
 from ifsclust.ranking.dominance import LISTED_IN_FULL
 from ifsclust.ranking.methods import ROUNDING
 from ifsclust.report.answer import NAME_WIDTH, SENTENCE_WIDTH, Answer
-from ifsclust.report.listing import Listing, WeightedSum, why_fixed
+from ifsclust.report.listing import Listing, WeightedSum, why_not_adjustable
 from ifsclust.report.names import shortened
 from ifsclust.report.page.charts import Charts
 from ifsclust.report.page.content import Row
 from ifsclust.report.points import apportioned, as_points, item_score, lumped, sole_amount, tenths
 from ifsclust.values import Floats
 
+# A ranking of up to _IN_FULL items is shown whole. Of a longer one, the first _LEADERS are.
 _IN_FULL, _LEADERS = 25, 15
-# As many as page.css has colors for. The last also stands for all the rest.
+# How many segments a score's bar may have, which is as many as page.css has colors for.
 _PARTS = 9
 _NEAREST = 3
 # A name that --weights reads as it is, and that any shell leaves alone in double quotes.
@@ -31,10 +32,10 @@ class Scoreboard:
     """The best items, and how their scores add up.
 
     Attributes:
-        leaders: The best items' places in the listing.
+        leaders: The best items' positions in the listing.
         fixed: Why there are no sliders, if there are none.
         card: The numbers behind the sliders.
-        parts: The segments of a score's bar: each one's name, and its places in the card.
+        parts: The segments of a score's bar. Each has a name and its criteria's indices in `card`.
     """
 
     leaders: list[int]
@@ -61,7 +62,7 @@ def scoreboard(answer: Answer, listing: Listing) -> Scoreboard | None:
     ranks = ranking.ranks[listing.rows]
     order = [at for at in np.lexsort([listing.rows, ranks]).tolist() if ranks[at]]
     leaders = order[: _shown(len(ranks))]
-    if reason := why_fixed(ranking):
+    if reason := why_not_adjustable(ranking):
         return Scoreboard(leaders, reason)
     card = WeightedSum.of(ranking, listing.rows)
     return Scoreboard(leaders, "", card, _parts(card))
@@ -72,7 +73,7 @@ def _shown(count: int) -> int:
 
 
 def _parts(card: WeightedSum) -> list[tuple[str, list[int]]]:
-    """The categories, or else the criteria; and of too many, the lightest as one."""
+    """The segments are the categories, or else the criteria. If many, the lightest are joined."""
     parts = {name: list(range(run.start, run.stop)) for name, run in card.categories.items()}
     parts = parts or {criterion.name: [k] for k, criterion in enumerate(card.criteria)}
     return lumped(parts, card.weights, _PARTS)
@@ -81,7 +82,7 @@ def _parts(card: WeightedSum) -> list[tuple[str, list[int]]]:
 def data(
     answer: Answer, listing: Listing, board: Scoreboard | None, charts: Charts, command: str
 ) -> Row:
-    """Items are in the listing's order, and refer to each other by their place in it."""
+    """The JSON for the script. Items refer to each other by their position in the listing."""
     grouping, columns = answer.grouping, listing.columns
     sole = answer.ranking and sole_amount(answer.ranking)
     places = {row: at for at, row in enumerate(listing.rows.tolist())}
@@ -112,7 +113,7 @@ def data(
 
 
 def _order(scores: Floats) -> list[int | None]:
-    """Each cell's place among the distinct ones, to sort by."""
+    """Each cell's rank among the distinct cells, by which the script sorts a column."""
     places = np.unique(scores, return_inverse=True)[1].tolist()
     return [None if np.isnan(score) else at for score, at in zip(scores, places, strict=True)]
 

@@ -74,7 +74,8 @@ def _as_lines(reading: dict[str, Any]) -> Iterator[str]:
 def rank_command(table: DecisionTable, command: str | None) -> str:
     """The command that reads the table as it was read, from the folder that holds its file.
 
-    No option spells a saved reading, so its settings file is taken from the run's own `command`.
+    A saved reading cannot be written as options, so its settings file's name is taken from the
+    run's own `command`.
     """
     words = ["ifsclust", "rank", _quoted(table.file.name) if table.file else "FILE"]
     if table.options.reading is not None:
@@ -105,7 +106,7 @@ def _entries(value: Any) -> list[str]:
 
 
 def _quoted(word: str) -> str:
-    """In double quotes where a POSIX shell allows them, since Windows knows no others."""
+    """Quote a word for a shell. Double quotes are preferred, since Windows knows no others."""
     quoted = shlex.quote(word)
     return quoted if quoted == word or set(word) & set('"$`\\!') else f'"{word}"'
 

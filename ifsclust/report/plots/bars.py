@@ -97,7 +97,8 @@ def _bars(ax: "Axes", scene: Scene, rows: Ints, grades: Floats) -> None:
 def _columns(ax: "Axes", scene: Scene, labels: Ints, grades: Floats) -> None:
     from matplotlib.colors import to_rgb
 
-    # One image, with each item's own group at the foot of its column, serves any c.
+    # The columns are drawn as one image, which is fast for any number of groups. Each item's own
+    # group is at the foot of its column.
     count, c = grades.shape
     order = np.argsort(np.arange(c) != labels[:, None], axis=1, kind="stable")
     tops = np.take_along_axis(grades, order, axis=1).cumsum(axis=1)
@@ -105,7 +106,7 @@ def _columns(ax: "Axes", scene: Scene, labels: Ints, grades: Floats) -> None:
     heights = (np.arange(200) + 0.5) / 200 * tallest
     layers = np.array([(tops <= height).sum(axis=1) for height in heights])
     groups = np.column_stack([order, np.full(count, c)])[np.arange(count), layers]
-    if c > _KEYED_GROUPS:  # Colors repeat, so they could not tell the other groups apart.
+    if c > _KEYED_GROUPS:  # The colors would repeat, so an item's other groups are all gray.
         groups[(layers > 0) & (groups < c)] = -1
     palette = np.array([*(to_rgb(group_color(k)) for k in range(c)), (1, 1, 1), to_rgb(FAINT)])
     box = (0, count, 0, tallest)

@@ -7,7 +7,7 @@ import numpy as np
 from ifsclust.criteria.conditions.condition import Subject
 from ifsclust.criteria.scaling import known_cells
 from ifsclust.report.names import shortened
-from ifsclust.report.plots.data import Line, Scene
+from ifsclust.report.plots.data import Coordinate, Scene
 from ifsclust.report.plots.style import FIXED, MUTED, SMALL, literal
 
 if TYPE_CHECKING:
@@ -27,27 +27,29 @@ def defining(scene: Scene, chosen: list[int]) -> list[Subject]:
     return [Subject(scene.criteria[j].name) for j in chosen] or usual
 
 
-def class_axes(scene: Scene) -> list[Line]:
+def class_axes(scene: Scene) -> list[Coordinate]:
     """The items and each class's median on what defines the classes; empty for other groups."""
     if (classes := scene.classes) is None:
         return []
-    lines = []
+    coordinates = []
     for subject in defining(scene, []):
         column = classes.columns[subject]
         scores = column.kind.score(column.cells[scene.rows])
         members = (known_cells(scores[scene.labels == k]) for k in range(scene.partition.c))
         medians = np.array([np.median(each) if len(each) else np.nan for each in members])
-        lines.append(Line.of(column.criterion, scores, medians))
-    return lines
+        coordinates.append(Coordinate.of(column.criterion, scores, medians))
+    return coordinates
 
 
-def draw_thresholds(ax: "Axes", scene: Scene, chosen: list[int], lines: list[Line]) -> None:
+def draw_thresholds(
+    ax: "Axes", scene: Scene, chosen: list[int], coordinates: list[Coordinate]
+) -> None:
     if (classes := scene.classes) is None:
         return
     style: dict[str, Any] = {"color": MUTED, "fontsize": SMALL - 1, "ha": "right", "va": "top"}
     style["label"] = FIXED
-    for axis, subject, line in zip("xy", defining(scene, chosen), lines, strict=False):
-        known = known_cells(line.items)
+    for axis, subject, coordinate in zip("xy", defining(scene, chosen), coordinates, strict=False):
+        known = known_cells(coordinate.items)
         thresholds = {
             float(classes.columns[subject].kind.score(np.array(value))): condition.said
             for _, condition in classes.rules.conditions.get(subject, [])

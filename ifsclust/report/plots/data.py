@@ -29,14 +29,14 @@ _MOST_CELLS = 2_000_000
 
 
 @attrs.frozen(eq=False)
-class Line:
-    """One criterion as one number: itself, an IF number's score, or a level's index.
+class Coordinate:
+    """Positions along one axis of a plot: a number itself, an IF score, or a level's index.
 
     Attributes:
         label: What to call the axis.
         items: (n,) the sampled items, NaN where blank.
         centers: (c,) the groups.
-        ticks: The words for 0, 1, ... if the numbers only stand for them.
+        ticks: For a category or a yes/no, the words to show at the positions 0, 1, and so on.
     """
 
     label: str
@@ -153,16 +153,16 @@ class Scene:
         return centers
 
     def figures(self, j: int) -> Floats:
-        """Each group's mean or median, in the form of `centers`; of an array, the centers."""
+        """Each group's mean or median, shaped like `centers`. A Partition gives its centers."""
         if self.grouping is None:
             return self.centers(j)
         return usual_figures([g.summary[self.criteria[j].name] for g in self.grouping.groups])[0]
 
-    def line(self, j: int, centers: Floats | None = None) -> Line:
+    def coordinate(self, j: int, centers: Floats | None = None) -> Coordinate:
         criterion, cells = self.criteria[j], self.cells(j)
         centers = self.centers(j) if centers is None else centers
         kind = kind_of(criterion)
-        return Line.of(criterion, kind.score(cells), kind.score(centers))
+        return Coordinate.of(criterion, kind.score(cells), kind.score(centers))
 
     @cached_property
     def _restored(self) -> Floats:

@@ -46,7 +46,7 @@ def plot_objective(result: Result, *, ax: "Axes | None" = None) -> "Axes":
     ax, history = styled(ax, 3.4), partition.history
     marker = "o" if len(history) <= 40 else ""
     ax.plot(np.arange(1, len(history) + 1), history, color=INK, marker=marker, markersize=3.5)
-    # A run that starts at its answer would else show its last digits as a steep fall.
+    # If J hardly changes, widen the axis, so that its last digits do not look like a steep fall.
     if 0 < np.ptp(history) < (least := 1e-4 * abs(history[-1])):
         ax.set_ylim(history[-1] - least, history[-1] + 2 * least)
     ax.locator_params(axis="x", integer=True, min_n_ticks=1)
@@ -58,9 +58,9 @@ def plot_objective(result: Result, *, ax: "Axes | None" = None) -> "Axes":
 
 
 def plot_indices(result: Grouping | CountChoice, *, ax: "Axes | None" = None) -> "Axes":
-    """The voting indices against c, each with a ring at its best. Up is better for each.
+    """The indices that chose c, against c. Up is better for each, and a ring marks its best.
 
-    Counts that were passed over as too fine are left off.
+    A value of c that was ruled out for giving too small groups is left off.
     """
     choice = result.choice if isinstance(result, Grouping) else result
     if not isinstance(choice, CountChoice):
@@ -76,7 +76,7 @@ def plot_indices(result: Grouping | CountChoice, *, ax: "Axes | None" = None) ->
         values, on = frame[index].to_numpy(), ax
         if sign < 0:
             on = styled(ax.twinx())
-            # One bad count can score thousands of times worse than the rest.
+            # Limit the axis, since one bad c can score thousands of times worse than the rest.
             known = values[values > 0]
             on.set_ylim(1.1 * min(known.max(), 4 * np.median(known)) if len(known) else 1, 0)
             caption(on, y=f"{INDEX_NAMES[index]} (reversed)")

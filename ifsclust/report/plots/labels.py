@@ -18,7 +18,7 @@ from ifsclust.values import Bools, Floats
 _SIDES = np.array([(1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (-1, 1), (1, -1), (-1, -1)])
 # The extra distances from its dot, in typographic points, at which a name is tried.
 _OFFSETS = np.array([0, 3.5, 9, 16, 25])
-# A name that stands at least this much farther gets a line to its point.
+# A name at this offset or more gets a leader line to its dot.
 _LEADER_FROM = 9
 _ALONG_LEADER = np.linspace(0, 1, 8)[:, None]
 
@@ -77,7 +77,7 @@ class Labels(Artist):
             paths = starts[:, None] + _ALONG_LEADER * (ends - starts)[:, None]
             clearance = np.hypot(*np.maximum(np.abs(middles[:, None] - dots) - half, 0).T).T
             covered = (clearance < radii).sum(axis=1)
-            # Without a line, a reader takes a name for that of the nearest point.
+            # Without a leader line, a name must lie nearer to its own dot than to any other.
             misleading = (clearance - radii < scale * (offsets[:, None] + 1)).any(axis=1)
             free = ((middles - half >= frame.min) & (middles + half <= frame.max)).all(axis=1)
             free &= _clear_of(taken, middles, half) & _clear_of(taken, paths, 0).all(axis=1)
@@ -86,7 +86,7 @@ class Labels(Artist):
             text.set_visible(bool(free.any()))
             if not free.any():
                 continue
-            # In a dense cloud, a step outward is not worth a few dots fewer covered.
+            # Prefer a near position that covers few dots. Any count over four is equally bad.
             place = np.where(free, np.minimum(covered, 4) + offsets / 6, np.inf).argmin()
             text.set_position(tuple((middles[place] - at) / scale))
             taken = np.vstack([taken, [*middles[place], *half]])

@@ -9,7 +9,7 @@ from ifsclust.criteria.kinds import kind_of
 from ifsclust.errors import InputError, counted
 from ifsclust.report.names import shortened
 from ifsclust.report.plots.classes import class_axes, defining, draw_thresholds
-from ifsclust.report.plots.data import Line, Result, Scene, at_most
+from ifsclust.report.plots.data import Coordinate, Result, Scene, at_most
 from ifsclust.report.plots.style import (
     FAINT,
     INK,
@@ -58,22 +58,24 @@ def plot_map(
     if dimensions is None:
         dimensions = 3 if len(chosen) == 3 or getattr(ax, "name", "") == "3d" else 2
     check_map(chosen, dimensions)
-    chosen, lines = map_axes(scene, chosen, dimensions)
+    chosen, coordinates = map_axes(scene, chosen, dimensions)
     ax = styled(ax, 5.6 if dimensions == 3 else 4.8, dimensions)
-    items = np.column_stack([line.items for line in lines])
-    draw_groups(ax, scene, items, np.column_stack([line.centers for line in lines]))
-    caption(ax, *(line.label for line in lines))
-    for name, line in zip("xyz", lines, strict=False):
-        places = range(0, len(line.ticks), 1 + len(line.ticks) // (_MOST_TICKS + 1))
-        if line.ticks:
-            words = [shortened(line.ticks[at], 12) for at in places]
+    items = np.column_stack([coordinate.items for coordinate in coordinates])
+    draw_groups(
+        ax, scene, items, np.column_stack([coordinate.centers for coordinate in coordinates])
+    )
+    caption(ax, *(coordinate.label for coordinate in coordinates))
+    for name, coordinate in zip("xyz", coordinates, strict=False):
+        places = range(0, len(coordinate.ticks), 1 + len(coordinate.ticks) // (_MOST_TICKS + 1))
+        if coordinate.ticks:
+            words = [shortened(coordinate.ticks[at], 12) for at in places]
             slanted: dict[str, Any] = {"rotation": 30, "ha": "right"}
             crowded = name == "x" and len(words) > 5
             name_ticks(getattr(ax, f"{name}axis"), places, words, **(slanted if crowded else {}))
     if dimensions == 3:
         _frame_box(ax, to_scale=not chosen)
     elif chosen or defining(scene, chosen):
-        draw_thresholds(ax, scene, chosen, lines)
+        draw_thresholds(ax, scene, chosen, coordinates)
         ax.margins(0.1)
         ax.grid(color=FAINT, linewidth=0.5)
         if len(chosen or defining(scene, chosen)) == 1:
@@ -83,15 +85,21 @@ def plot_map(
     return ax
 
 
-def map_axes(scene: Scene, chosen: list[int], dimensions: int) -> tuple[list[int], list[Line]]:
-    """The criteria on the axes, if they are not components, and the places along each axis."""
-    lines = [] if chosen or dimensions == 3 else class_axes(scene)
-    if not (chosen or lines) and _shows_as_it_is(scene, dimensions):
+def map_axes(
+    scene: Scene, chosen: list[int], dimensions: int
+) -> tuple[list[int], list[Coordinate]]:
+    """The criteria on the axes (none for principal components), and the positions on each."""
+    coordinates = [] if chosen or dimensions == 3 else class_axes(scene)
+    if not (chosen or coordinates) and _shows_as_it_is(scene, dimensions):
         chosen = list(range(len(scene.criteria)))
-    lines = lines or [scene.line(j) for j in chosen] or _components(scene, dimensions)
-    if len(lines) == 1:
-        lines.append(Line("", 1.0 * scene.labels, np.arange(scene.partition.c) * 1.0, scene.groups))
-    return chosen, [_spread_out(line, seed) for seed, line in enumerate(lines)]
+    coordinates = (
+        coordinates or [scene.coordinate(j) for j in chosen] or _components(scene, dimensions)
+    )
+    if len(coordinates) == 1:
+        coordinates.append(
+            Coordinate("", 1.0 * scene.labels, np.arange(scene.partition.c) * 1.0, scene.groups)
+        )
+    return chosen, [_spread_out(coordinate, seed) for seed, coordinate in enumerate(coordinates)]
 
 
 def check_map(chosen: list[int], dimensions: int) -> None:
@@ -161,7 +169,7 @@ def draw_groups(ax: "Axes", scene: Scene, items: Floats, centers: Floats) -> "La
 
 
 def _frame_plane(ax: "Axes") -> None:
-    """Both components to one scale, with no numbers: they have no unit that a reader knows."""
+    """Draw both components to one scale. They get no ticks, as they have no familiar unit."""
     ax.margins(0.1)
     ax.set(xticks=[], yticks=[])
     ax.set_aspect("equal", adjustable="datalim")
@@ -191,15 +199,15 @@ def _shows_as_it_is(scene: Scene, dimensions: int) -> bool:
     return len(scene.criteria) in counts and all(each.kind == "number" for each in scene.criteria)
 
 
-def _spread_out(line: Line, seed: int) -> Line:
-    """Scatter the items across the strip of each word, where they would hide each other."""
-    if not line.ticks:
-        return line
-    spread = np.random.default_rng(seed).uniform(-0.25, 0.25, len(line.items))
-    return attrs.evolve(line, items=line.items + spread)
+def _spread_out(coordinate: Coordinate, seed: int) -> Coordinate:
+    """Add jitter along an axis of words, where equal items would otherwise hide each other."""
+    if not coordinate.ticks:
+        return coordinate
+    spread = np.random.default_rng(seed).uniform(-0.25, 0.25, len(coordinate.items))
+    return attrs.evolve(coordinate, items=coordinate.items + spread)
 
 
-def _components(scene: Scene, count: int) -> list[Line]:
+def _components(scene: Scene, count: int) -> list[Coordinate]:
     space = scene.partition.data.space
     middle = scene.points.mean(axis=0)
     points = (scene.points - middle) * (space.shares > 0)
@@ -208,7 +216,7 @@ def _components(scene: Scene, count: int) -> list[Line]:
     real = int((spreads[:count] > 1e-7 * spreads[0]).sum())
     directions[:real], shares[:real] = found[:real], spreads[:real] ** 2 / (spreads**2).sum()
     blank = np.isnan(scene.partition.memberships[scene.rows, 0])
-    lines = []
+    coordinates = []
     for number, (direction, share) in enumerate(zip(directions, shares, strict=True), start=1):
         direction = direction * np.sign(direction[np.abs(direction).round(9).argmax()])
         loads = np.add.reduceat(direction**2, space.layout.starts)
@@ -219,13 +227,15 @@ def _components(scene: Scene, count: int) -> list[Line]:
             label = f"Component {number}, {share:.0%} of the spread"
             if rising := [_rising(scene, j, places) for j in leading]:
                 label = f"{', '.join(rising)} →\n{label}"
-        lines.append(Line(label, places, (scene.partition.prototypes.centers - middle) @ direction))
-    return lines
+        coordinates.append(
+            Coordinate(label, places, (scene.partition.prototypes.centers - middle) @ direction)
+        )
+    return coordinates
 
 
 def _rising(scene: Scene, j: int, places: Floats) -> str:
-    """What becomes of a criterion along a component, as in "lower price"."""
-    criterion, values = scene.criteria[j], scene.line(j).items
+    """How a criterion changes along a component, as in "lower price"."""
+    criterion, values = scene.criteria[j], scene.coordinate(j).items
     name, known = shortened(criterion.name, 16), np.isfinite(values + places)
     kind = kind_of(criterion)
     if not (kind.ordered and known.any()):

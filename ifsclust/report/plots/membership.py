@@ -167,17 +167,17 @@ def _curves(ax: "Axes", sets: list[Any], over: Any) -> list[tuple[Floats, Floats
 def _groups_over(ax: "Axes", scene: Scene, criteria: Any) -> tuple[list[str], list[Any]]:
     chosen = scene.find(criteria)
     at_most(chosen, 1, "functions")
-    line = scene.line((chosen or scene.leading(1))[0])
+    coordinate = scene.coordinate((chosen or scene.leading(1))[0])
     grades, handles = scene.partition.memberships[scene.rows], []
     size = 6 if len(grades) <= _NAMED else 3
     for k in range(len(scene.groups)):
         # With many groups, nearly every membership is about 0.
         seen = grades[:, k] >= (0.02 if len(scene.groups) > _KEYED else 0)
-        x, y = line.items[seen], grades[seen, k]
+        x, y = coordinate.items[seen], grades[seen, k]
         handles += ax.plot(x, y, group_marker(k), color=group_color(k), markersize=size, alpha=0.8)
-    if line.ticks:
-        places = range(0, len(line.ticks), 1 + len(line.ticks) // 7)
-        name_ticks(ax.xaxis, places, [shortened(line.ticks[at], 12) for at in places])
-    caption(ax, line.label)
+    if coordinate.ticks:
+        places = range(0, len(coordinate.ticks), 1 + len(coordinate.ticks) // 7)
+        name_ticks(ax.xaxis, places, [shortened(coordinate.ticks[at], 12) for at in places])
+    caption(ax, coordinate.label)
     footnote(ax, scene.sampling)
     return list(scene.groups), handles

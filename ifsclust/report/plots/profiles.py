@@ -61,18 +61,18 @@ def profile(scene: Scene, j: int) -> Profile:
         return Profile(
             f"{criterion.name}: {criterion.levels[level]}", shares, words, ("0%", "100%")
         )
-    line = scene.line(j, centers)
-    # The outer hundredths are left off, so that one far-out item does not flatten the rest.
-    order = np.argsort(line.items)[: np.isfinite(line.items).sum()]
-    trim = len(order) // 100 if not line.ticks else 0
+    coordinate = scene.coordinate(j, centers)
+    # The lowest and highest 1% are left off, so that an outlier does not flatten the rest.
+    order = np.argsort(coordinate.items)[: np.isfinite(coordinate.items).sum()]
+    trim = len(order) // 100 if not coordinate.ticks else 0
     kept = order[trim : len(order) - trim]
-    numbers = np.concatenate([line.items[kept], line.centers])
+    numbers = np.concatenate([coordinate.items[kept], coordinate.centers])
     values = np.concatenate([cells[kept], centers])
     low = np.where(np.isnan(numbers), np.inf, numbers).argmin()
     high = np.where(np.isnan(numbers), -np.inf, numbers).argmax()
     span = numbers[high] - numbers[low]
     flat = not span > 1e-12 * np.abs(numbers[[low, high]]).max()
-    places = 0 * line.centers + 0.5 if flat else (line.centers - numbers[low]) / span
+    places = 0 * coordinate.centers + 0.5 if flat else (coordinate.centers - numbers[low]) / span
     (least,), (greatest,) = kind.say(values[low]), kind.say(values[high])
     return Profile(
         criterion.name, places, tuple(kind.say(each)[0] for each in centers), (least, greatest)
@@ -103,7 +103,7 @@ def plot_profiles(result: Result, criteria: Cols = (), *, ax: "Axes | None" = No
 def _dots(ax: "Axes", profiles: list[Profile], places: Floats) -> None:
     rows, count = np.arange(len(profiles)), places.shape[1]
     ax.hlines(rows, 0, 1, color=FAINT, linewidth=2, zorder=1)
-    # Markers that would hide each other step off the line.
+    # Markers that would hide each other are moved a little above or below the line.
     near = np.abs(places[:, :, None] - places[:, None]) < 0.035
     crowd, before = near.sum(axis=2), np.tril(near, -1).sum(axis=2)
     steps = (before - (crowd - 1) / 2) * min(0.3, 0.08 * len(rows)) / np.maximum(crowd / 2.5, 1)

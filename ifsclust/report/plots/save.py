@@ -110,7 +110,7 @@ def render(ax: "Axes", target: Path | IO[Any], form: str, dpi: int = 200, salt: 
     style: Any = {"svg.fonttype": "none", "svg.hashsalt": f"ifsclust{salt}"}
     fonts = (findfont(text.get_fontproperties()) for text in figure.figure.findobj(Text))
     if form == "pdf" and all(font.lower().endswith(".ttf") for font in fonts):
-        # Many journals refuse the default, Type 3, but only TrueType can be embedded otherwise.
+        # Many journals refuse Type 3 fonts, the default. Type 42 works only for TrueType files.
         style["pdf.fonttype"] = 42
     with matplotlib.rc_context(style), warnings.catch_warnings(record=True) as caught:
         warnings.filterwarnings("always", "Glyph .* missing from")

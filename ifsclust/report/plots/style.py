@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 WIDTH = 7.0
 SMALL = 9
-# The label of a text that no name may cover.
+# A text with this matplotlib label is never covered by an item's name.
 FIXED = "_fixed"
 _ROW_HEIGHT = 0.24
 # Okabe and Ito's colors without their faint yellow, then three of Paul Tol's and a dark gray.
@@ -32,7 +32,7 @@ UNGROUPED = "#9aa3ad"
 
 
 def new_axes(width: float, height: float, dimensions: int = 2) -> "Axes":
-    """Axes on a figure of that many inches, which pyplot knows nothing of."""
+    """Axes on a new figure of that many inches. The figure is not registered with pyplot."""
     from matplotlib import rc_context
     from matplotlib.layout_engine import ConstrainedLayoutEngine
 

@@ -6,7 +6,7 @@ from functools import partial
 from ifsclust.io.worksheet import Worksheet
 from ifsclust.report.answer import Answer
 from ifsclust.report.findings.result import public_findings
-from ifsclust.report.listing import MOST_ITEMS, why_fixed
+from ifsclust.report.listing import MOST_ITEMS, why_not_adjustable
 from ifsclust.report.workbook.answer import write_answer
 from ifsclust.report.workbook.marks import write_marks
 from ifsclust.report.workbook.notes import write_notes
@@ -22,7 +22,7 @@ def front_sheets(answer: Answer, title: str | None) -> dict[str, Callable[[Works
     sheets: dict[str, Callable[[Worksheet], None]] = {
         "answer": partial(write_answer, answer, found, title, most)
     }
-    if answer.ranking is not None and not why_fixed(answer.ranking):
+    if answer.ranking is not None and not why_not_adjustable(answer.ranking):
         sheets["scorecard"] = partial(write_scorecard, answer, most)
     if answer.marks is not None:
         sheets["marks"] = partial(write_marks, answer, answer.marks)

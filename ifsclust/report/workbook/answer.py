@@ -11,7 +11,7 @@ from ifsclust.io.worksheet import Worksheet
 from ifsclust.report.answer import NAME_WIDTH, Answer
 from ifsclust.report.finding import Finding
 from ifsclust.report.findings.groups import headline
-from ifsclust.report.listing import Column, Listing, decimals, why_fixed
+from ifsclust.report.listing import Column, Listing, decimals, why_not_adjustable
 from ifsclust.report.names import shortened
 from ifsclust.report.points import sole_amount
 from ifsclust.report.workbook.layout import (
@@ -81,7 +81,7 @@ def _criterion(column: Column) -> Field:
         )
     if (places := decimals(column.cells)) > 3:
         places = max(0, 2 - int(np.log10(np.nanmedian(np.abs(column.cells)) or 1) // 1))
-    # Thousands are parted only from five digits up, which leaves years alone.
+    # Thousands separators start at five digits, so that a year gets none.
     whole = "#,##0" if (np.abs(column.cells) >= 10_000).any() else "0"
     digits = f"{whole}.{'0' * places}".rstrip(".") if places <= 6 else "0.00E+00"
     heading = f"{criterion.name} ({criterion.unit})" if criterion.unit else criterion.name
@@ -93,6 +93,6 @@ def _asides(answer: Answer, found: list[Finding], listing: Listing) -> Iterator[
     if listing.note:
         yield f"{listing.note} The sheet “items” has all."
     if answer.ranking is not None:
-        yield why_fixed(answer.ranking) or "Try other weights on the sheet “scorecard”."
+        yield why_not_adjustable(answer.ranking) or "Try other weights on the sheet “scorecard”."
     warnings = sum(len(each.lines) for each in found if each.section == "warning")
     yield f"See “notes” for {counted(warnings, 'warning') if warnings else 'the details'}."

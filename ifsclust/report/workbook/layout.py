@@ -30,7 +30,7 @@ _PARAGRAPH = 115
 
 @attrs.frozen
 class Field:
-    """A column of a sheet: its heading, its cells, their style, and what each adds to that."""
+    """A column of a sheet: its heading, its cells, their `style`, and extra style for `each`."""
 
     heading: str
     cells: Sequence[Formula | float | str | None]
@@ -39,7 +39,7 @@ class Field:
 
     @property
     def width(self) -> float:
-        """Enough for the cells, and for the heading on two lines beside its filter's button."""
+        """A width that fits the cells, and the heading on two lines beside its filter button."""
         texts = (cell for cell in self.cells if isinstance(cell, str))
         numbers = (f"{cell:,.2f}" for cell in self.cells if isinstance(cell, float))
         words = max(map(text_width, self.heading.split()), default=0)
@@ -83,7 +83,7 @@ class Layout:
             self.paragraph(line, " " if number else label)
 
     def table(self, fields: Sequence[Field], names: int) -> None:
-        """The fields, of which the first `names` say which item a row is."""
+        """Write the fields as a table. The first `names` of them stay in view as it scrolls."""
         sheet, header, count = self.sheet, self.row, len(fields[0].cells)
         sheet.raw.set_row(header, 32)
         headings = shortened_apart([field.heading for field in fields], NAME_WIDTH)
@@ -104,7 +104,7 @@ class Layout:
 
 
 def name_fields(answer: Answer, rows: Ints) -> list[Field]:
-    """The items' names, and the hints that go with mere numbers."""
+    """The items' names. Items that are only numbered also get a column that describes them."""
     names = Field("Item", list(map(answer.name, rows)), {"bold": True})
     if not answer.is_hinted:
         return [names]

@@ -25,7 +25,7 @@ from ifsclust.report.workbook.layout import (
     name_fields,
 )
 
-# Rows from 0. A title, a paragraph and the row of categories come first.
+# The sheet's rows, counted from 0. A title and a paragraph come before these.
 _CATEGORIES, _WEIGHTS, _SHARES, _HEADER = 2, 3, 4, 5
 _INPUT = {"bg_color": "#fff4c2", "border": 1, "bold": True, "num_format": "0.0", **CENTER}
 _PERCENT = {"num_format": "0.0%", **CENTER}
@@ -87,7 +87,7 @@ class _Formulas:
         self.every = slice(0, len(card.places))
 
     def across(self, row: int, part: slice) -> str:
-        """Some criteria's cells in a row. An item's row is relative, so that the rows may sort."""
+        """The range of some criteria in one row. An item's row is relative, to allow sorting."""
         ends = self.first + part.start, self.first + part.stop - 1
         return ":".join(xl_rowcol_to_cell(row, end, row < _HEADER, True) for end in ends)
 
@@ -99,7 +99,7 @@ class _Formulas:
         return f"=IF({total}>0,{xl_rowcol_to_cell(_WEIGHTS, self.first + k)}/{total},0)"
 
     def score(self, at: int) -> str:
-        # Rounded, so that items which differ by rounding alone share a rank.
+        # The score is rounded so that floating-point error cannot break a tie.
         return f'=IF({self._counts(at)},ROUND({self._sum(at, self.every)},10),"")'
 
     def points(self, at: int, part: slice) -> str:
@@ -119,7 +119,7 @@ class _Formulas:
         return f"100*SUMPRODUCT({self.across(_SHARES, part)},{self.across(_HEADER + 1 + at, part)})"
 
     def _counts(self, at: int) -> str:
-        """Whether the item has a known cell with weight."""
+        """A formula that is true if the item has a known cell on a criterion with weight."""
         if (known := self.card.known[:, at]).all():
             return f"SUM({self.across(_SHARES, self.every)})>0"
         places = (self.first + np.flatnonzero(known)).tolist()

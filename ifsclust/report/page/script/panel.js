@@ -210,7 +210,7 @@ export function startChoosing() {
   document.addEventListener("keydown", ({ key }) => {
     if (key === "Escape" && state.chosen.length) close();
   });
-  // For the keyboard, the panel stands right beside the name that opened it.
+  // Tabbing out of the panel at either end returns to the name that opened it.
   panel.addEventListener("keydown", (event) => {
     const ends = event.shiftKey ? [panel, one("#close")] : [all("button", panel).at(-1)];
     if (event.key !== "Tab" || !ends.includes(event.target) || !state.opener.type) return;

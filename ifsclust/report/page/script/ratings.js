@@ -17,7 +17,7 @@ import { scoreText } from "./scores.js";
 
 const ratingRows = all("#ratings tr[data-at]");
 const bands = new Map(all("#ratings .band").map((band) => [band.dataset.group, band]));
-// Without accents or thousands marks, and with a space on each side of every number.
+// Text for matching: lower case, with no accents or thousands marks, and spaces around numbers.
 const folded = (text) =>
   text
     .normalize("NFKD")
@@ -63,7 +63,8 @@ function closeness(wanted) {
     return fields.some(startsWord) ? 2 : undefined;
   });
   if (words.length > 1 && close.some((each) => each !== undefined)) return close;
-  // Words may lie apart in a name, a maker and a type. In ratings they would mean something else.
+  // The words may match separately in a name and its descriptions, but not in ratings, where
+  // "very good" would then match "very bad" beside "good".
   const holdsAll = (at) => words.every((word) => searched[at].about.includes(word));
   return close.map((each, at) => each ?? (holdsAll(at) ? 3 : undefined));
 }
