@@ -46,8 +46,9 @@ class Doubt:
             Any other doubt stops only a run whose winner depends on it.
         cells: Where on the sheet it arises, such as "B3:H9" or "Scores!B3:H9"; else empty.
         criteria: The names of the criteria that it is about, if any.
-        topic: "scales" or "directions", if it arises from a table that has been read, and so is
-            raised afresh when the table changes. The reader's own doubts have none.
+        topic: "scales" or "directions" for the doubts that arise from the values of a finished
+            table, and are raised afresh whenever it changes. It is empty for a doubt about how
+            the file is read.
     """
 
     question: str = attrs.field(converter=spelled)

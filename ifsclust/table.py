@@ -3,7 +3,6 @@
 import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any, Self, Unpack
@@ -16,7 +15,6 @@ from numpy.typing import ArrayLike
 from ifsclust.algebra import FuzzyMatrix
 from ifsclust.algebra.display import default_columns
 from ifsclust.algebra.matrix import Matrix, require_matrix
-from ifsclust.algebra.validation import as_floats
 from ifsclust.criteria.cells import check_cells
 from ifsclust.criteria.conditions.requirements import Excluded, failures
 from ifsclust.criteria.criterion import Code, Criterion, Direction, Ignored, Reason, Role, find_role
@@ -25,10 +23,9 @@ from ifsclust.criteria.kinds import KINDS, kind_name, kind_of
 from ifsclust.criteria.terms import is_order
 from ifsclust.criteria.weights import WeightsRow
 from ifsclust.doubts import Choice, Doubt, unanswered
-from ifsclust.errors import InputError, counted, listed, suggestion
+from ifsclust.errors import InputError, counted, listed
 from ifsclust.options import documented, given, options_of
 from ifsclust.reading.formats import Book, frame_book, open_book
-from ifsclust.reading.formats.frames import is_frame
 from ifsclust.reading.formats.source import Source, file_of
 from ifsclust.reading.guess.fields.scales import propose_scales
 from ifsclust.reading.instructions import (
@@ -36,11 +33,11 @@ from ifsclust.reading.instructions import (
     corrected,
     exclusions,
     find_items,
-    instructed,
     merged,
     scale_answers,
+    with_stated_scales_and_directions,
 )
-from ifsclust.reading.options import AnswerKeywords, ReadKeywords, ReadOptions, as_entries
+from ifsclust.reading.options import ReadKeywords, ReadOptions, as_entries
 from ifsclust.reading.reader import as_settled, read
 from ifsclust.reading.record import Reading
 from ifsclust.reading.terms_file import read_terms
@@ -81,9 +78,10 @@ class DecisionTable(Value, Tabular):
         options: The options that it was read with.
         notes: Choices made in reading that the user should hear of.
         roles: What the reader made of each of the table's columns, in file order.
-        doubts: What is still open. A ranking tries each choice, and asks if the winner changes.
+        doubts: The open questions. A ranking tries each choice, and asks if the winner changes.
         assumed: The doubts that were answered by `assume`, and would otherwise have stopped it.
-        as_read: The reading that gave the cells. `reading` adds what was said of them since.
+        as_read: The reading that gave the cells. The property `reading` adds the directions and
+            scales that were settled afterwards.
         answers: The answers that were given to doubts, or assumed, in words.
         reread: Reads the same source under other options, if a doubt's choices need that.
     """
@@ -230,9 +228,9 @@ class DecisionTable(Value, Tabular):
         return [values[at] for at in self.excluded.places(len(self)).tolist()]
 
     def with_costs(self, cost: Cols | None, benefit: Cols | None = None) -> Self:
-        """The table with these criteria as costs, or "none" or "all", and these as benefits.
+        """The table with new directions. `cost` lists criteria, or is "none" or "all".
 
-        Once `cost` is given, the rest are benefits, but for those that their headers mark as costs.
+        Once `cost` is given, every other criterion is a benefit, unless its header marks a cost.
         """
         return self.with_options(read_options({"cost": cost, "benefit": benefit}))
 
@@ -242,12 +240,12 @@ class DecisionTable(Value, Tabular):
         columns, panel, answers = corrected(
             self.names, self.criteria, self.columns, self.panel, self.find_criterion, options
         )
-        criteria, notes, doubts = instructed(
+        criteria, notes, doubts = with_stated_scales_and_directions(
             self.criteria, columns, self.roles, self.find_criteria, every
         )
 
         def all_marks(j: int) -> Floats:
-            """Each expert's cells, with those of excluded items, which show the scale too."""
+            """All the evidence of a criterion's scale: each expert's cells, and excluded items'."""
             cells = columns[j] if panel is None else panel.columns[j]
             return np.concatenate([cells, *self.excluded.columns[j : j + 1]])
 
@@ -338,66 +336,11 @@ class DecisionTable(Value, Tabular):
         return pl.DataFrame([part.alias(h) for h, (_, part) in zip(headers, parts, strict=True)])
 
 
-# A DecisionTable, a data frame, a matrix of the algebra or an array. They share no static type.
-TableLike = Any
-
-
-# With a frame, `cluster`, `rank` and their like take the keywords of `read_table`.
-TableKeywords = ReadKeywords
-# With any other table they take these, which need no reading.
-_AFTER_READING = {*AnswerKeywords.__annotations__, "cost", "benefit", "range", "require", "assume"}
-
-
-def as_table(given: TableLike, taker: str, keywords: Mapping[str, Any]) -> DecisionTable:
-    """What the function `taker` was given, as a table under its `TableKeywords`."""
-    if unknown := sorted(keywords.keys() - TableKeywords.__annotations__):
-        advice = suggestion(unknown[0], sorted(TableKeywords.__annotations__))
-        raise InputError(f"{taker} has no keyword {unknown[0]!r}. {advice}")
-    if is_frame(given):
-        return DecisionTable.from_frame(given, **keywords)
-    if late := sorted(keywords.keys() - _AFTER_READING):
-        raise InputError(f"{taker} takes {late[0]!r} only with a frame. Pass it to read_table.")
-    options = read_options(keywords)
-    if isinstance(given, DecisionTable):
-        table = given
-    elif isinstance(given, Matrix):
-        table = DecisionTable.from_matrix(given)
-    else:
-        table = _from_array(given, taker)
-    # Only a table that has been through the reader has a scale for each amount.
-    unscaled = (c.direction and kind_of(c).is_amount and not c.value_scale for c in table.criteria)
-    return table.with_options(options) if options != ReadOptions() or any(unscaled) else table
-
-
-def table_keywords(options: Any) -> dict[str, Any]:
-    """Take the `TableKeywords` out of a function's own dictionary of keywords."""
-    return {name: options.pop(name) for name in TableKeywords.__annotations__ if name in options}
-
-
-def _from_array(given: ArrayLike, taker: str) -> DecisionTable:
-    """Every row is an item and every column a criterion, so nothing is guessed."""
-    cells: Floats = np.empty(0)
-    with suppress(InputError):
-        cells = as_floats(given, "The array")
-    if cells.ndim == 1:
-        cells = cells[:, None]
-    if not (cells.size and cells.ndim and cells.shape[2:] in ((), (2,))):
-        raise InputError(
-            f"{taker} takes a DecisionTable, a data frame, a matrix such as an IFMatrix, or an "
-            f"array of n x s numbers or n x s x 2 IF pairs. This {type(given).__name__} is none of "
-            "them. For a file, pass read_table(path)."
-        )
-    criteria = [
-        Criterion(name, "if", "benefit") if cells.ndim == 3 else Criterion(name, "number")
-        for name in default_columns(cells.shape[1])
-    ]
-    columns = [cells[:, at].copy() for at in range(len(criteria))]
-    return DecisionTable(range(1, len(cells) + 1), criteria, columns, source="the array")
-
-
 def table_of(
     book: Book, options: ReadOptions, file: Path | None = None, terms_file: Path | None = None
 ) -> DecisionTable:
+    """The table in a book. `file` and `terms_file` are only recorded."""
+
     def finish(fields: dict[str, Any], final: ReadOptions) -> DecisionTable:
         # Only a table with open doubts keeps the file's cells, to try their choices on.
         again = (

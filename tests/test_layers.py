@@ -11,8 +11,9 @@ import pytest
 ROOT = Path(__file__).parent.parent
 # Each layer may import those before it. A top-level module that is not listed is shared by all.
 LAYERS = [
-    *("algebra", "judgments", "criteria", "reading", "table", "clustering", "ranking", "decision"),
-    *("io", "distributed", "report", "__init__", "sklearn", "strategies", "ifsclust_cli"),
+    *("algebra", "judgments", "criteria", "reading", "table", "table_like", "clustering"),
+    *("ranking", "decision", "io", "distributed", "report", "__init__", "sklearn", "strategies"),
+    "ifsclust_cli",
 ]
 MODULES = {
     ".".join(path.relative_to(base).with_suffix("").parts).removesuffix(".__init__"): path

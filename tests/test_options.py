@@ -17,7 +17,7 @@ from ifsclust.decision.pipeline import ClusterKeywords, ClusterOptions
 from ifsclust.options import given, options_of
 from ifsclust.reading.options import ReadKeywords, ReadOptions
 from ifsclust.report.page.provenance import calls
-from ifsclust.table import TableKeywords
+from ifsclust.table_like import TableKeywords
 
 ROOT = Path(__file__).parent.parent
 

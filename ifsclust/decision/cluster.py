@@ -32,7 +32,8 @@ from ifsclust.options import documented, options_of
 from ifsclust.ranking.changes import Earlier
 from ifsclust.ranking.rank import qualified, rank_or_ask, rankable
 from ifsclust.ranking.weighting import constant_warning
-from ifsclust.table import DecisionTable, TableLike, as_table, table_keywords
+from ifsclust.table import DecisionTable
+from ifsclust.table_like import TableLike, as_table, table_keywords
 
 Count = int | str | range
 

@@ -32,7 +32,8 @@ from ifsclust.errors import InputError
 from ifsclust.options import options_of
 from ifsclust.ranking.rank import qualified
 from ifsclust.ranking.weighting import resolve_weights
-from ifsclust.table import DecisionTable, TableLike, as_table, table_keywords
+from ifsclust.table import DecisionTable
+from ifsclust.table_like import TableLike, as_table, table_keywords
 from ifsclust.text.labels import distinct, split_names
 from ifsclust.values import Floats, Ints, Tabular, Value, seal
 

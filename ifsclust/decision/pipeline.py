@@ -36,7 +36,8 @@ from ifsclust.ranking.weighting import Weighting, WeightOptions, check_entropy, 
 from ifsclust.system.atomic import PathLike
 from ifsclust.system.memory import require_memory
 from ifsclust.system.parallel import allowed_threads
-from ifsclust.table import DecisionTable, TableKeywords
+from ifsclust.table import DecisionTable
+from ifsclust.table_like import TableKeywords
 from ifsclust.text.labels import Cols, split_names
 from ifsclust.text.spelling import option_name
 from ifsclust.values import Floats, seal

@@ -17,7 +17,8 @@ from ifsclust.reading.formats.source import Source
 from ifsclust.reading.options import ReadKeywords, ReadOptions
 from ifsclust.reading.record import Reading
 from ifsclust.system.atomic import PathLike
-from ifsclust.table import DecisionTable, TableLike, as_table, read_table
+from ifsclust.table import DecisionTable, read_table
+from ifsclust.table_like import TableLike, as_table
 from ifsclust.text.labels import fold, split_names
 from ifsclust.text.spelling import option_name
 

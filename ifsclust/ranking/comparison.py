@@ -13,7 +13,7 @@ from ifsclust.ranking.methods import OwnRanking, name_of
 from ifsclust.ranking.rank import RANKINGS, rank_or_ask
 from ifsclust.ranking.result import NO_RANK, Ranking
 from ifsclust.ranking.weighting import GivenWeights, check_entropy, resolve_weights
-from ifsclust.table import TableKeywords, TableLike, as_table
+from ifsclust.table_like import TableKeywords, TableLike, as_table
 from ifsclust.text.labels import split_names
 from ifsclust.values import Floats, Tabular, Value
 

@@ -44,7 +44,8 @@ from ifsclust.ranking.weighting import (
 )
 from ifsclust.reading.guess.fields.directions import missing_directions
 from ifsclust.system.atomic import PathLike
-from ifsclust.table import DecisionTable, TableKeywords, TableLike, as_table
+from ifsclust.table import DecisionTable
+from ifsclust.table_like import TableKeywords, TableLike, as_table
 from ifsclust.text.labels import named_items
 from ifsclust.values import Bools, Floats, seal
 

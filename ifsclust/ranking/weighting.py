@@ -34,7 +34,8 @@ from ifsclust.criteria.weights import (
 from ifsclust.errors import InputError, choose, listed
 from ifsclust.options import option
 from ifsclust.ranking.stated_weights import stated_weights
-from ifsclust.table import DecisionTable, TableKeywords, TableLike, as_table
+from ifsclust.table import DecisionTable
+from ifsclust.table_like import TableKeywords, TableLike, as_table
 from ifsclust.text.labels import fold
 from ifsclust.text.spelling import all_spelled
 from ifsclust.values import Bools, Floats, Value

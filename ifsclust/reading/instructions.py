@@ -5,7 +5,7 @@ Each is kept in the table's `options`, so that reading the source again gives th
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 import attrs
 import numpy as np
@@ -52,20 +52,14 @@ def merged(
     return options.adding({name: new[name] for name in new.keys() - {"cost", "benefit", *RULES}})
 
 
-class Criteria(NamedTuple):
-    criteria: list[Criterion]
-    notes: list[str]
-    doubts: list[Doubt]
-
-
-def instructed(
+def with_stated_scales_and_directions(
     criteria: Sequence[Criterion],
     columns: Sequence[Floats],
     roles: Sequence[Role],
     find: Finder,
     options: ReadOptions,
-) -> Criteria:
-    """The criteria with the scales and directions that the options state."""
+) -> tuple[list[Criterion], list[str], list[Doubt]]:
+    """The criteria as the options describe them, with any notes and doubts that arise."""
     scales = stated_scales(find, given(options))
     criteria = [with_scale(criterion, scales.get(criterion.name)) for criterion in criteria]
     for each, cells in zip(criteria, columns, strict=True):
@@ -73,23 +67,17 @@ def instructed(
             raise InputError(f"{each.name!r} is in %, so give its {scale.rule} out of 100.")
     criteria, said, notes = with_directions(criteria, roles, find, options.cost, options.benefit)
     if options.cost is None or not (doubt := lookalikes(criteria, columns, said)):
-        return Criteria(criteria, notes, [])
+        return criteria, notes, []
     likeliest = [
         attrs.evolve(c, direction="cost") if c.name in doubt.criteria else c for c in criteria
     ]
-    return Criteria(likeliest, notes, [doubt])
+    return likeliest, notes, [doubt]
 
 
 def scale_answers(find: Finder, options: ReadOptions) -> list[str]:
-    """What the options say of marks and amounts, for the record."""
+    """A sentence for the report that records any --marks and --amount."""
     scales = stated_scales(find, {"marks": options.marks, "amount": options.amount})
     return [f"Stated: {described(scales)}."] if scales else []
-
-
-class Cells(NamedTuple):
-    columns: Sequence[Floats]
-    panel: Panel | None
-    answers: list[str]
 
 
 def corrected(
@@ -99,8 +87,8 @@ def corrected(
     panel: Panel | None,
     find: Callable[[Col], int],
     options: ReadOptions,
-) -> Cells:
-    """The cells without the slips, and without the experts who are not to count."""
+) -> tuple[Sequence[Floats], Panel | None, list[str]]:
+    """Apply --slip and --raters-of. Return the cells, the panel, and each answer as a sentence."""
     answers = [] if options.blanks is None else [_BLANKS[options.blanks]]
     if raters_of := as_entries(options.raters_of):
         if panel is None:
@@ -117,7 +105,7 @@ def corrected(
         for entry in as_entries(getattr(options, option)):
             rows, column = split_item(names, str(entry), ":")
             kind = kind_of(criteria[j := find(column)])
-            # Of several items with one name, it is the one whose number lies farthest out.
+            # If several items have this name, take the one that lies farthest from the median.
             scores = kind.score(columns[j])
             row = int(rows[np.nan_to_num(abs(scores[rows] - np.nanmedian(scores))).argmax()])
             cell = kind.say(columns[j][row])[0]
@@ -125,11 +113,14 @@ def corrected(
             if option == "slip":
                 columns = with_cells(columns, row, {j: np.nan})
                 panel = panel and panel.blanked(row, j)
-    return Cells(columns, panel, answers)
+    return columns, panel, answers
 
 
 def exclusions(options: ReadOptions, names: pl.Series, gone: pl.Series) -> Iterator[pl.Series]:
-    """For each NAME=REASON, why each item is left out, or null. Those `gone` are out already."""
+    """For each --exclude, a series with the reason at the excluded item and null elsewhere.
+
+    `gone` names the items that were excluded earlier. Naming one of those again is no error.
+    """
     for entry in as_entries(options.exclude):
         rows, reason = split_item(pl.concat([names, gone]), str(entry), "=")
         reasons = pl.repeat(None, len(names), dtype=pl.String, eager=True)
@@ -144,7 +135,7 @@ def find_items(names: pl.Series, name: str) -> Ints:
 
 
 def split_item(names: pl.Series, text: str, sign: str) -> tuple[Ints, str]:
-    """The rows of the item that the text begins with, and what follows its sign.
+    """Split a text such as "Acme:price" at the `sign`, into the item's rows and the rest.
 
     A name may itself hold the sign, so the longest name that fits is taken.
     """

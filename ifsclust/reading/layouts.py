@@ -64,6 +64,7 @@ def plain_sheet(book: Book, title: str, options: ReadOptions) -> Sheet:
 
 
 def _reshaped(book: Book, title: str, options: ReadOptions) -> Grid:
+    """One sheet after the registered layouts. Messages still point at its original cells."""
     grid = book.grid(title)
     try:
         sheet = plain = plain_sheet(book, title, options)

@@ -262,7 +262,7 @@ class ReadOptions:
             if name not in known:
                 raise InputError(f"There is no keyword {name!r}. {suggestion(name, known)}")
             if value is not None:
-                # A table keeps its options, so none may be an iterator or a view.
+                # A table keeps its options for later, so an iterator or a view is copied.
                 several = isinstance(value, Iterable) and not isinstance(value, str | Mapping)
                 spent = isinstance(value, Iterator | MappingView)
                 values[name] = (

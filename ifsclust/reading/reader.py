@@ -47,9 +47,10 @@ def read(book: Book, options: ReadOptions, finish: Finish[T]) -> T:
 
 
 def prepared(book: Book, options: ReadOptions) -> tuple[Book, ReadOptions]:
-    """The sheets that a reading refers to: those of the user's own layouts, or of priorities.
+    """The book with the sheets that a reading refers to, which may differ from the file's.
 
-    A workbook that compares its items in pairs is read as the table of their priorities.
+    Registered layouts reshape their sheets. A workbook that compares its items in pairs, as in
+    AHP, becomes one sheet of the items' priorities, and the options then hold a reading of it.
     """
     book, blocks = with_layouts(book, options), options.reading.blocks if options.reading else ()
     if (
@@ -173,11 +174,8 @@ def as_settled(
             terms=field.terms or own,
         )
 
-    unequal = panel is not None and len(set(panel.weights.tolist())) > 1
-    typed = any(field.role == "expert weights" for field in reading.fields)
-    weights = (
-        zip(panel.experts, panel.weights.tolist(), strict=True)
-        if panel and unequal and not typed
-        else ()
-    )
+    weights = {}
+    has_column = any(field.role == "expert weights" for field in reading.fields)
+    if panel is not None and len(set(panel.weights.tolist())) > 1 and not has_column:
+        weights = dict(zip(panel.experts, panel.weights.tolist(), strict=True))
     return attrs.evolve(reading, fields=map(settled, reading.fields), expert_weights=weights)

@@ -14,7 +14,8 @@ from ifsclust.criteria.value_scale import ValueScale
 from ifsclust.errors import InputError, choose, suggestion
 
 VERSION = 1
-# In a line's key, this stands for any text. In a label, it stands for the text that it matched.
+# A wildcard. The key "Quality [{}]" matches the header "Quality [Acme]", and item = "{}" then
+# gives that column the item Acme.
 ANY = "{}"
 NO_LABEL, EMPTY_LINE = "(no label)", "(empty)"
 
@@ -85,7 +86,7 @@ class Line:
             "row 3", "row -1" (the last) or "column B". "(no label)" finds the lines without
             one, and "(empty)" the empty ones.
         role: A name in `LINE_ROLES`.
-        item, criterion, expert: What its values belong to, where no other line says so.
+        item, criterion, expert: What its values belong to, if no header or label names that.
     """
 
     key: str
@@ -114,9 +115,9 @@ class Block:
             the edge of the sheet or to a line whose role is "end".
         first_cell: The first text in its top row. If rows are added above it, this finds it again.
         rows, columns: The lines that hold no values, or whose values need a label.
-        item, criterion, expert, category: What its values belong to, where no line says so. The
-            expert "Expert {}" makes each row an expert of its own.
-        separator: What parts the experts' values, where one cell lists them all.
+        item, criterion, expert, category: What all its values belong to, unless a line names
+            another. The expert "Expert {}" makes each row an expert of its own.
+        separator: The text between the experts' values, if one cell lists them all.
     """
 
     sheet: str = ""
@@ -168,7 +169,7 @@ class Field:
         role: A name in `FIELD_ROLES`.
         columns: The headers that it is made from, if those are not just its name.
         kind: What its cells are: the name of a `Kind`, or "text", "date" or "blank".
-        direction: "benefit" if more is better, "cost" if less is, or None if nobody has said.
+        direction: "benefit" if more is better, "cost" if less is, or None if that is unknown.
         scale: How its numbers earn points, such as "marks 1..5"; empty if that is not settled.
         weight: Its weight, if no line of the sheet gives one.
         category: Its category, if no line of the sheet gives one.
@@ -235,7 +236,7 @@ class RollUp:
         by: The column that names the items.
         columns: The other columns of the list, each with its `rule`. One that has `columns` of its
             own is their product.
-        orders: The column that tells which lines make one order, if any orders have several.
+        orders: The column of order numbers, if some orders take several rows.
     """
 
     by: str
@@ -318,6 +319,7 @@ class Reading:
 
 
 def _stated(record: attrs.AttrsInstance, *without: str) -> dict[str, Any]:
+    """The attributes of a record that differ from their defaults."""
     values = ((each, getattr(record, each.name)) for each in attrs.fields(type(record)))
     return {f.name: v for f, v in values if v != f.default and f.name not in without}
 

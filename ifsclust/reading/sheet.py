@@ -17,7 +17,10 @@ from ifsclust.values import Bools, Ints
 
 
 class Trait(NamedTuple):
-    """What one line says of each criterion, such as its weight, and which expert says so."""
+    """A row or column that describes the criteria, such as that of their weights.
+
+    `cells` holds its text for each criterion. `expert` is empty unless it is one expert's.
+    """
 
     role: str
     expert: str
@@ -31,9 +34,10 @@ class Sheet:
     Attributes:
         cells: The body as typed, under distinct column names.
         source: The file's name, for messages.
-        place: Gives the user's own place of a row by its index, or of its cell in a column.
+        place: Takes a row's index and a column's name, and describes where that cell is in the
+            user's file, as in "row 7".
         separator: As for a `Grid`.
-        moved: Whether the cells stand otherwise than in the user's table.
+        moved: Whether the user's table had to be reshaped to give each item a row.
         roles: The role that the blocks give some columns, by name.
         traits: The lines that describe the criteria.
         unnamed, index, nominal: The columns that have no header, that were a frame's index, and
@@ -70,7 +74,7 @@ class Sheet:
         return {each.name: each for each in numbers if each.null_count() <= empty[each.name]}
 
     def trait(self, role: str) -> dict[str, str]:
-        """What the first line with this role says of each criterion."""
+        """The cells of the first `Trait` with this role, by criterion."""
         return next((trait.cells for trait in self.traits if trait.role == role), {})
 
     def noted(self, note: str) -> Self:

@@ -55,7 +55,7 @@ class SheetView:
 def view_sheet(
     book: Book, title: str, reading: Reading | None = None, most: tuple[int, int] = (100, 60)
 ) -> SheetView:
-    """One sheet of a book. Of its rows and its columns, the `most` first and a few last show."""
+    """One sheet of a book: its first `most` rows and columns, and the last few of each."""
     grid = with_header_row(book.grid(title))
     blocks = [
         (
@@ -93,7 +93,7 @@ def view_sheet(
 
 
 def _shown(numbers: Ints, most: int) -> tuple[dict[int, LineView], dict[int, int]]:
-    """The lines to show, with one empty line for each gap, and the index of each filled one."""
+    """The lines to show by number, with an empty one for each gap, and each filled one's index."""
     places = np.arange(len(numbers))
     places = np.union1d(places[:most], places[-_LAST:])
     filled = dict(zip(numbers[places].tolist(), places.tolist(), strict=True))

@@ -78,13 +78,15 @@ def _value_columns(
         column.kind
         for column in classify(attrs.evolve(sheet, cells=pl.DataFrame(columns[:4])), Vocabulary())
     ]
+    # The number is in one cell in brackets, or else in the leading columns of plain numbers.
     count = 1 if kinds[0] == "if" else max(2, [*(k == "number" for k in kinds), False].index(False))
     parts = [tidy(as_text(column)) for column in columns[:count]]
     if len(parts) == 4 and not all(
         part.str.contains("^(0|1$|1[.,]0*$|[.,])").all() for part in parts
     ):
         parts.pop()  # They are not the four grades of an interval-valued IF number.
-    # In square brackets, two numbers that always rise are not taken for mu and nu unasked.
+    # The parts are joined into one cell, to be judged as a table's cells are. A pair gets square
+    # brackets, so that it raises a doubt if it could be an interval as well as mu and nu.
     cell = {1: "{}", 2: "[{}; {}]", 3: "({}; {}; {})", 4: "([{}; {}], [{}; {}])"}[len(parts)]
     cells = pl.select(pl.format(cell, *map(pl.lit, parts))).to_series().drop_nulls()
     if (held := kind_held(cells, asked, Vocabulary())) is None:

@@ -33,7 +33,7 @@ class LineView:
 
 @attrs.frozen
 class BlockView:
-    """Some lines of a block, with their roles and their cells' text. `shape` counts them all."""
+    """The shown rows and columns of a block, with their text. `shape` is the whole block's."""
 
     sheet: str
     area: str
@@ -54,7 +54,7 @@ class BlockView:
 def view_blocks(
     book: Book, reading: Reading, most: tuple[int, int] = (200, 100)
 ) -> list[BlockView]:
-    """Each block of a reading. Of long runs of values, the `most` first rows and columns show."""
+    """Each block of a reading. `most` limits how many rows and columns of values are shown."""
     views = []
     book, _ = prepared(book, ReadOptions(reading=reading))
     for block in reading.blocks:
@@ -72,6 +72,7 @@ def view_blocks(
 def _lines(
     found: Located, axis: int, reading: Reading, most: int
 ) -> tuple[tuple[LineView, ...], list[int]]:
+    """The rows or the columns to show, and their indices in the block."""
     fields = {name: field for field in reading.fields for name in field.headers}
     if (plan := reading.roll_up) is not None:
         roles = {
@@ -81,6 +82,8 @@ def _lines(
     labels, numbers = labels_along(found, axis), found.numbers(axis)
     others = np.flatnonzero(~found.values(axis))[:most]
     shown = np.union1d(others, np.flatnonzero(found.values(axis))[:most]).tolist()
+    # These are what the lines' labels name: some of "item", "criterion" and "expert". Rows whose
+    # labels name none of them are the items of a plain table.
     keys = labels.keys() - {"category"}
     plain = axis == ROWS and not keys
     lines = []

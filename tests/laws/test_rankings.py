@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 import ifsclust as ic
 from ifsclust.ranking.rank import RANKINGS, rank_under
 from ifsclust.ranking.weighting import resolve_weights
-from ifsclust.table import as_table
+from ifsclust.table_like import as_table
 
 # Coarse grids make ties and constant columns common; the last numbers are far out.
 TENTHS = [(mu / 10, nu / 10) for mu in range(11) for nu in range(11 - mu)]

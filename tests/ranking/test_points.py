@@ -177,7 +177,7 @@ def test_a_column_named_like_a_cost_that_moves_with_it_is_asked_about():
 
 
 def test_benefit_alone_guesses_no_other_direction():
-    with pytest.raises(ic.InputError, match=r"better on: y\."):
+    with pytest.raises(ic.InputError, match=r"better on which of y\?"):
         ic.rank(read("name,x,y / a,20,4 / b,40,3", benefit="x"))
     assert ic.rank(read("name,x,y (cost) / a,20,4 / b,40,3", benefit="x")).ranks.tolist() == [2, 1]
 

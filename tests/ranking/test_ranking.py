@@ -76,7 +76,7 @@ def test_one_item_or_equal_items_come_first(method, count):
 @pytest.mark.parametrize("column", [["3", "5"], ["yes", "no"], ["high", "low"]])
 def test_no_direction_is_guessed(column):
     rated = table("name,fit,x", f"a,good,{column[0]}", f"b,bad,{column[1]}")
-    with pytest.raises(ic.InputError, match=r"better on: x\. .*--cost"):
+    with pytest.raises(ic.InputError, match=r"better on which of x\? .*--cost"):
         ic.rank(rated)
     assert ic.cluster(rated, 2).ranking is None
     assert ic.rank(rated, weights="fit=1,x=0").ranks.tolist() == [1, 2]

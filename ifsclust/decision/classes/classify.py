@@ -30,7 +30,8 @@ from ifsclust.ranking.result import Ranking
 from ifsclust.ranking.trials import settle_doubts
 from ifsclust.ranking.weighting import GivenWeights, resolve_weights
 from ifsclust.system.atomic import PathLike
-from ifsclust.table import DecisionTable, TableKeywords, TableLike, as_table
+from ifsclust.table import DecisionTable
+from ifsclust.table_like import TableKeywords, TableLike, as_table
 from ifsclust.text.labels import Cols
 from ifsclust.values import Bools, Floats, Ints, seal
 

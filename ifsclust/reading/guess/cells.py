@@ -29,10 +29,11 @@ from ifsclust.values import Bools, Floats, Ints
 T = TypeVar("T")
 
 EMPTY, BLANK, TEXT, NUMBER, RATING = range(5)
-# Sheets that people lay out by hand are small. Of a larger one, only both ends are looked at.
+# Sheets that people lay out by hand are small. In a larger one, the guesser sees only a sample of
+# the rows, most of them at the top and the bottom.
 _MOST_CELLS, _MOST_ROWS, _TOP_ROWS, _BOTTOM_ROWS = 30_000, 400, 100, 20
 _LABEL_COLUMNS = 4
-# A formula that divides by a column's sum or least value does not weigh by that column.
+# In =B2/SUM(B2:B9)*B1 only B1 is a weight, so references inside such a statistic are skipped.
 _STATISTIC = r"\b(MIN|MAX|SUM|SUMSQ|AVERAGE)\([^()*^]*\)"
 _CORNER = r"\$?([A-Z]{1,3})\$?([0-9]+)"
 _REFERENCE = re.compile(rf"(?:('[^']+'|[\w.]+)!)?(?<![\w.]){_CORNER}(?::{_CORNER})?(?![\w(])")
@@ -128,7 +129,7 @@ class Cells:
         return gaps
 
     def part(self, rows: Any = slice(None), columns: Any = slice(None)) -> Self:
-        """These lines, less those that are empty there. A frame keeps its empty lines."""
+        """These rows and columns, without any that are left empty. A data frame keeps those."""
         at = np.arange(self.shape[ROWS])[rows], np.arange(self.shape[COLUMNS])[columns]
         if self.grid.headers is None:
             filled = self.kind[np.ix_(*at)] != EMPTY
@@ -157,7 +158,7 @@ class Cells:
         return [line for line in np.flatnonzero(used).tolist() if line != at]
 
     def holds(self, sheet: str, area: Area) -> bool:
-        """Whether any of these cells lies in this rectangle."""
+        """Whether an area of some sheet overlaps this rectangle."""
         own = self.area
         rows = area.top <= own.bottom and own.top <= area.bottom
         return (
@@ -243,25 +244,29 @@ def _uses(factors: Iterable[Area], numbers: tuple[Ints, Ints]) -> Ints:
 
 
 def _settle_by_neighbors(text: NDArray[Any], kind: Ints) -> None:
-    """Correct the kinds of the cells that can be told only beside others."""
+    """Correct the `kind` of each cell whose meaning depends on the cells around it."""
     for at in range(min(text.shape[COLUMNS], _LABEL_COLUMNS)):
-        # In "1.1 Staffing" and "1.2 Method" the words differ, so they are no units.
+        # "1.1 Staffing" parses as a number with a unit. If the words differ from row to row, as
+        # units do not, then the cells are numbered labels.
         numbers = text[kind[:, at] == NUMBER, at][:_TOP_ROWS]
         worded = [cell for cell in numbers if re.search(r"[^\W\d]{4}", cell)]
         if 2 * len({re.sub(r"[\d\W]|s$", "", cell) for cell in worded}) > max(len(worded), 2):
             kind[np.isin(text[:, at], worded), at] = TEXT
     kind[_among_ratings(text, kind)] = RATING
-    # Below a rating, a letter such as G is one too, and no name.
+    # A single letter such as G counts as a rating only if a surer rating stands above it.
     below = np.logical_or.accumulate(kind == RATING) & (kind == TEXT)
     kind[below] = [RATING if cell.lower() in built_in() else TEXT for cell in text[below]]
-    # Over ratings, "1a" and "2b" are headers and no amounts.
+    # Directly above a rating, "1a" is a header, although it parses as a number with a unit.
     for row, column in np.argwhere((kind[:-1] == NUMBER) & (kind[1:] == RATING))[:_TOP_ROWS]:
         if re.fullmatch(r"[0-9][^\W\d]", text[row, column]):
             kind[row, column] = TEXT
 
 
 def _among_ratings(text: NDArray[Any], kind: Ints) -> Bools:
-    """Words on an unknown scale: a patch of cells in which the same words fill several columns."""
+    """The cells of text that are most likely ratings in words that we do not know.
+
+    Such words repeat in neighboring columns and fill a patch of the sheet, which names do not.
+    """
     worded = kind == TEXT
     worded[0] = False
     if worded.sum() > _MOST_CELLS / 10:
@@ -269,30 +274,35 @@ def _among_ratings(text: NDArray[Any], kind: Ints) -> Bools:
     columns = Counter(word for word, _ in {*zip(text[worded], np.nonzero(worded)[1], strict=True)})
     shared = np.zeros_like(worded)
     shared[worded] = [columns[word] > 1 for word in text[worded]]
-    # Names also come again in a table further along, but not in the very next column.
-    said = [set(text[worded[:, at], at]) for at in range(text.shape[COLUMNS])]
-    alike = [bool(left & right) for left, right in pairwise([set(), *said, set()])]
+    # Names may repeat in a second table further right, so only adjacent columns are compared.
+    in_column = [set(text[worded[:, at], at]) for at in range(text.shape[COLUMNS])]
+    alike = [bool(left & right) for left, right in pairwise([set(), *in_column, set()])]
     shared &= np.logical_or(alike[:-1], alike[1:]) | (kind == RATING).any(axis=0)
 
     def surrounded(by: Bools) -> Bools:
+        """The cells that have such a neighbor both above or below, and to the left or right."""
         around = np.pad(by, 1)
         return np.asarray(
             (around[:-2, 1:-1] | around[2:, 1:-1]) & (around[1:-1, :-2] | around[1:-1, 2:])
         )
 
     patch = shared & surrounded(shared | (kind == RATING))
-    # One header may come again above another, but no word of a header stands twice in a column.
+    # A header of two rows can look like such a patch. So some word must also repeat within a
+    # column, unless the sheet has known ratings too.
     rows = Counter(zip(text[patch], np.nonzero(patch)[1], strict=True))
     patch &= max(rows.values(), default=0) > 1 or bool((kind == RATING).any())
     return np.asarray(patch | (worded & surrounded(patch | (kind == RATING))))
 
 
-# The sheets of a panel of experts mostly hold the same words.
+# The result is cached because the sheets of a panel of experts mostly hold the same words.
 @lru_cache(maxsize=16)
 def _kinds_and_values(
     spellings: tuple[str, ...], terms: tuple[Term, ...], missing: tuple[str, ...], registered: int
 ) -> tuple[Ints, Floats]:
-    """The number of `registered` kinds is there so that a new kind gets a new answer."""
+    """The kind and the number of each distinct text.
+
+    `registered` counts the kinds of cell. It only keeps the cache from outliving `register_kind`.
+    """
     cells, vocabulary = pl.Series(spellings, dtype=pl.String), Vocabulary(terms, missing)
     key = pl.col("key")
     # Alone, a letter such as G or T is as likely to be a name as a rating.

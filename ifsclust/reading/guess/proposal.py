@@ -48,7 +48,7 @@ def guess(book: Book, options: ReadOptions) -> Guess:
     if plan := propose_roll_up(sheet, options, given.roll_up):
         proposal.notes.append(roll_up_note(plan, sheet.cells.height))
         sheet = rolled_up(sheet, plan, options.vocabulary())
-    # The saved fields describe other columns if the lines are now added up for other items.
+    # The saved fields no longer fit if transactions are now rolled up by another column.
     kept = given.fields if (plan and plan.by) == (given.roll_up and given.roll_up.by) else ()
     fields, missing = guess_fields(sheet, options, proposal, kept, saved and bool(kept))
     _check_names(sheet, options, proposal)
@@ -86,7 +86,7 @@ def _check_names(sheet: Sheet, options: ReadOptions, proposal: Proposal) -> None
 
 
 def _moves_table(options: ReadOptions, saved: Reading) -> bool:
-    """Whether an option puts the table elsewhere than a saved reading has it, or turns it."""
+    """Whether an option such as --area or --layout contradicts the blocks of a saved reading."""
     turned = any(line.role == "criteria" for block in saved.blocks for line in block.columns)
     turns = options.layout and turned == (options.layout == "rows")
     # Where each expert has a sheet, --sheet adds one more.

@@ -13,6 +13,7 @@ from ifsclust.reading.apply.roll_up import dates_of
 from ifsclust.reading.guess.fields.column_types import Column, classify
 from ifsclust.reading.guess.fields.decimal_mark import DecimalMark
 from ifsclust.reading.guess.fields.identifiers import as_identifier
+from ifsclust.reading.guess.words import spaced
 from ifsclust.reading.options import ReadOptions, as_entries
 from ifsclust.reading.record import Field, RollUp
 from ifsclust.reading.sheet import Sheet, quoted
@@ -33,13 +34,17 @@ _ORDER = (
 _QUANTITY = r"(order )?(qty|quantity|units)( ordered| sold)?"
 _PRICE = r"(unit (price|cost)|price( each| per unit)?)( ?\(.*\))?"
 _PARTY = r"(customer|client|account|supplier|vendor|product|sku)( ?(name|id|no\.?|number|code))?"
-# A catalogue may hold two products of one name. With this many rows to a name, it is no catalogue.
+# A catalogue may list a name twice. With this many rows for each name on average, the rows are
+# more likely transactions.
 _ROWS_PER_NAME = 1.5
 _FEWEST_LINES = 10
 
 
 def propose_roll_up(sheet: Sheet, options: ReadOptions, saved: RollUp | None) -> RollUp | None:
-    """The saved plan, under what --roll-up says, and with a rule for each column that lacks one."""
+    """How to add up each column for each item, or None if no roll-up was asked for.
+
+    A rule comes from --roll-up, or else from the `saved` plan, or else from the column itself.
+    """
     headers, entries = sheet.cells.columns, list(map(str, as_entries(options.roll_up)))
     keys = [each for each in entries if "=" not in each or each in headers]
     if len(set(keys)) > 1 or (entries and not (keys or saved)):
@@ -56,7 +61,7 @@ def propose_roll_up(sheet: Sheet, options: ReadOptions, saved: RollUp | None) ->
     columns = classify(sample, options.vocabulary())
     numbers = [column.cells for column in columns if column.kind == "number"]
     marks, fields = DecimalMark(sheet, numbers, options.decimal), []
-    numbering = (name for name in headers if re.fullmatch(_ORDER, _words(name)))
+    numbering = (name for name in headers if re.fullmatch(_ORDER, spaced(name)))
     needed = "sum per order" in stated.values()
     found = (name for name in numbering if needed or _has_long_orders(sheet, name, by))
     orders = (saved.orders if saved else "") or next(found, "")
@@ -92,7 +97,10 @@ def _has_long_orders(sheet: Sheet, name: str, by: int) -> bool:
 
 
 def _ask_if_repeated(sheet: Sheet, by: str, orders: str, name: str) -> None:
-    """Many exports repeat an order's total on each of its lines."""
+    """Ask whether to count an amount once for each order, if all its rows repeat that amount.
+
+    Many exports repeat an order's total on each of its rows, and a plain sum would multiply it.
+    """
     cells = sheet.cells
     lines = pl.DataFrame({"item": cells[by], "order": cells[orders], "amount": cells[name]})
     for part in (lines.head(_SAMPLE_ROWS).drop_nulls(), lines.drop_nulls()):
@@ -111,18 +119,19 @@ def _usual_product(fields: Sequence[Field]) -> dict[str, list[str]]:
     """A list with a quantity and a unit price, and no amount, gets their product."""
     numbers = [f for f in fields if f.kind == "number" and f.rule != "none"]
     quantities, prices = (
-        [f.name for f in numbers if re.fullmatch(words, _words(f.name))]
+        [f.name for f in numbers if re.fullmatch(words, spaced(f.name))]
         for words in (_QUANTITY, _PRICE)
     )
-    others = (_words(f.name) for f in fields if f.name not in quantities)
+    others = (spaced(f.name) for f in fields if f.name not in quantities)
     if len(quantities) == len(prices) == 1 and not any(re.search(_SUMMED, x) for x in others):
         return {"Amount": [*quantities, *prices]}
     return {}
 
 
 def _usual_rule(sheet: Sheet, sample: Sheet, columns: Sequence[Column], at: int, by: int) -> str:
+    """Sum quantities and amounts, average prices and ratings, and leave identifiers out."""
     cells, kind = columns[at].cells, columns[at].kind
-    header = _words(cells.name)
+    header = spaced(cells.name)
     if kind == "date":
         return _date_rule(sheet, cells.name)
     if kind in ("if", "yes/no"):
@@ -140,13 +149,8 @@ def _usual_rule(sheet: Sheet, sample: Sheet, columns: Sequence[Column], at: int,
     return "mean" if averaged or steady else "sum"
 
 
-def _words(header: str) -> str:
-    """A header as folded words. Databases write "unit price" as UnitPrice."""
-    return fold(re.sub("(?<=[a-z])(?=[A-Z])", " ", header))
-
-
 def _date_rule(sheet: Sheet, name: str) -> str:
-    """The order of day and month that reads the most cells. If both do, only the user knows."""
+    """The rule for dates, in the order of day and month that parses most cells. A tie asks."""
     cells = sheet.cells[name]
     if dates_of(cells.head(_SAMPLE_ROWS), "ymd").count():
         return "days since ymd"
@@ -177,16 +181,17 @@ def roll_up_note(plan: RollUp, lines: int) -> str:
 
 
 def ask_about_repeated_names(sheet: Sheet, fields: Sequence[Field], given: bool) -> None:
-    """Grouping such rows would put one customer in several groups.
+    """Ask whether to roll up a table in which the items' names repeat.
 
-    Unless the user has `given` the names, it asks only of dated amounts for customers and the like.
+    Grouping its rows would put one customer in several groups. Unless the user has `given` the
+    column of names, this asks only about a list of dated amounts for customers or the like.
     """
     naming = named = [field.headers[0] for field in fields if field.role == "items"]
     if not given:
         dated = any(field.kind == "date" for field in fields)
         long = sheet.cells.height >= _FEWEST_LINES
-        summed = any(re.search(_SUMMED, _words(field.name)) for field in fields)
-        parties = [name for name in sheet.cells.columns if re.fullmatch(_PARTY, _words(name))]
+        summed = any(re.search(_SUMMED, spaced(field.name)) for field in fields)
+        parties = [name for name in sheet.cells.columns if re.fullmatch(_PARTY, spaced(name))]
         naming = parties if dated and summed and long else []
     if len(named) > 1 or sheet.moved or any(f.role == "experts" for f in fields):
         return

@@ -15,9 +15,9 @@ from ifsclust.reading.apply.locate import COLUMNS, ROWS, Area, Located, locate, 
 from ifsclust.reading.formats import Book
 from ifsclust.reading.formats.grid import Grid
 from ifsclust.reading.guess.cells import BLANK, Cells
+from ifsclust.reading.guess.lines.arrangement import find_lines
 from ifsclust.reading.guess.lines.draft import NONE, Draft
 from ifsclust.reading.guess.lines.header import check_widths
-from ifsclust.reading.guess.lines.roles import find_lines
 from ifsclust.reading.guess.lines.working import Working
 from ifsclust.reading.guess.stated import stated_as_ignored, stated_roles
 from ifsclust.reading.guess.tables.joining import Proposal, named_sheets
@@ -26,7 +26,7 @@ from ifsclust.reading.record import EMPTY_LINE, LINE_ROLES, NO_LABEL, Block, Lin
 from ifsclust.reading.sheet import named_rows, quoted
 from ifsclust.text.labels import fold
 
-# Without a line that has one of these roles, the others would be read as something else.
+# If a saved line with one of these roles is missing from the file, the rest would be misread.
 _NEEDED = ("items", "criteria", "experts", *TRAITS)
 
 
@@ -54,7 +54,7 @@ def saved_blocks(book: Book, reading: Reading, options: ReadOptions) -> Proposal
         for axis, at in sorted(draft.stated):
             line = draft.lines[axis][at]
             if at not in saved[axis] or line.role != saved[axis][at].role:
-                key = _key(draft, axis, at)
+                key = draft.unique_label(axis, at) or draft.cells.position(axis, at)
                 lines[axis][key] = attrs.evolve(line, key=key)
         # New items for a model need no weights, and so may come without their line.
         for axis in (ROWS, COLUMNS) if options.like is None else ():
@@ -111,13 +111,16 @@ def _with_adjoining_lines(
 
 
 def _unplaced(lines: Iterable[Line], placed: dict[int, Line], roles: Sequence[str]) -> list[Line]:
-    """Those with one of these roles whose labels found nothing."""
+    """The saved lines with one of these roles whose labels are not in today's file."""
     found = {NO_LABEL, *(line.key for line in placed.values())}
     return [x for x in lines if x.role in roles and x.key not in found and not position_of(x.key)]
 
 
 def _absent(draft: Draft, axis: int, lines: Iterable[Line], placed: dict[int, Line]) -> list[str]:
-    """The keys of needed lines that the sheet lacks. Each is a doubt until it is answered."""
+    """The keys of the needed lines that the sheet lacks, and that --role has replaced or dropped.
+
+    Any other needed line that is missing raises a doubt.
+    """
     restated = {draft.lines[axis][at].role for side, at in draft.stated if side == axis}
     absent = []
     for line in _unplaced(lines, placed, _NEEDED):
@@ -142,7 +145,7 @@ def _absent(draft: Draft, axis: int, lines: Iterable[Line], placed: dict[int, Li
 
 
 def _left_out(draft: Draft) -> list[str]:
-    """A note on the lines that would be items, and that the reading drops without knowing them."""
+    """A note on the lines that the reading drops by position, since an item may now stand there."""
     axis = draft.items
     lines = [
         draft.describe(axis, at)
@@ -153,12 +156,8 @@ def _left_out(draft: Draft) -> list[str]:
     return [f"As the saved reading says, left out {listed(lines)}."] if lines else []
 
 
-def _key(draft: Draft, axis: int, at: int) -> str:
-    key = draft.as_role(axis, at, "values")["role"][0].rpartition("=")[0]
-    return line if position_of(line := key.rpartition("!")[2]) else key
-
-
 def _as_draft(found: Located, options: ReadOptions) -> Draft:
+    """A saved block as a draft, so that the guesser's own checks can run on it."""
     cells = Cells.of(found.grid, options)
     draft = Draft(cells, options)
     for axis in ROWS, COLUMNS:
@@ -168,17 +167,11 @@ def _as_draft(found: Located, options: ReadOptions) -> Draft:
                 draft.lines[axis][place] = line
     draft.items = COLUMNS if draft.having(COLUMNS, "criteria") else ROWS
     heads = draft.having(ROWS, "criteria", "items")
-    draft.top = max(
-        [
-            *heads,
-            *(
-                at
-                for at in draft.having(ROWS, "labels")
-                if at - 1 in heads and draft.items == COLUMNS
-            ),
-        ],
-        default=NONE,
-    )
+    # Where the items run across the top, a row of labels under their names is part of the header.
+    below = [
+        at for at in draft.having(ROWS, "labels") if at - 1 in heads and draft.items == COLUMNS
+    ]
+    draft.top = max([*heads, *below], default=NONE)
     draft.upper = heads[0] if heads and heads[0] != draft.top else NONE
     texts = (at for at in draft.free(COLUMNS) if not draft.valued[at])
     draft.side = next(iter(draft.having(COLUMNS, "criteria", "items")), next(texts, NONE))
@@ -194,7 +187,7 @@ def _ask_about_new_lines(draft: Draft) -> None:
     find_lines(draft, Working.of(draft))
     filled = (draft.along(axis, draft.cells.kind) > BLANK).sum(axis=1)
     for at, line in draft.lines[axis].items():
-        # A column with only a header is an item that has no marks here. Such a row is a remark.
+        # A column that has only its header is an item without marks, and needs no question.
         if at in known or line.role == "values" or (axis == COLUMNS and filled[at] < 2):
             continue
         choices = {
@@ -210,7 +203,10 @@ def _ask_about_new_lines(draft: Draft) -> None:
 
 
 def _with_new_sheets(book: Book, reading: Reading, options: ReadOptions) -> list[Block]:
-    """Where each expert has a sheet, a sheet that the reading does not know may be another's."""
+    """The saved blocks, and one more for each new expert's sheet that --sheet adds.
+
+    Where each expert has a sheet, any other sheet that the reading does not know raises a doubt.
+    """
     blocks, asked = list(reading.blocks), named_sheets(book, options)
     model = next((block for block in blocks if block.expert and block.expert == block.sheet), None)
     known = {*map(fold, (*reading.other_sheets, *(block.sheet for block in blocks)))}

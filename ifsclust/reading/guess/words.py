@@ -19,18 +19,18 @@ WORDS = {
         "id": "id|uuid|identifier|sku",
         "always name": "name|id",
         "saved index": "unnamed: 0|index level 0",
-        # Past the first column these may head a score, or the count of those who said no.
+        # These head row numbers in the first column. Further right, "No." may count votes.
         "index": r"#|no\.?|nr\.?|s/n|s\.? ?no\.?|index|idx|row|row (no\.?|number)|serial",
         "code": "(?!.* of )(.* )?code",
         # These head a code only if the numbers are long: "phone" may head a score or a count.
         "long code": r"(.* )?(zip|zipcode|postcode|barcode|ean|upc|gtin|isbn|ssn"
         r"|(tele)?phone( no\.?| number)?)|(?!.* to )(.* )?(date|timestamp)",
         "number": r"no\.?|nr\.?|#|number|num|key|ref\.?|id",
-        # These may also head a category or a count, so their cells must be distinct.
+        # These head the items' names only if the cells are distinct. "Product" may be a category.
         "item": "item|product|option|candidate|supplier|vendor|object|sample|subject|patient"
         "|customer|project|car|title|code",
         "numbered": "part|order|invoice|account|serial|employee|student|user|member|store|case",
-        # Over 1, 2, 3 these head the items' numbers, though "alt" may also be an altitude.
+        # These head the items' numbers only if the cells count 1, 2, 3. "Alt" may be an altitude.
         "counted": "alt|respondent|participant|person|site|obs|observation",
         "year": "year",
         "rank": "rank|ranking",
@@ -60,7 +60,8 @@ WORDS = {
         "description": "descriptions?|details?|definition|guidance",
         "reasons": "rationale|justification|reasoning",
         "no item": "scale|target|threshold|benchmark|best|worst|winner|ref|rank",
-        # These never decide which way a table runs. They only show that it is in doubt.
+        # Common names of criteria. As labels of rows, they raise the doubt whether the items run
+        # across the top, but they never settle it.
         "usual criterion": "price|pricing|cost|fee|quality|delivery|service|support|warranty|weight"
         "|size|height|width|length|speed|time|capacity|battery|range|power|performance|reliability"
         "|safety|security|risk|return|comfort|design|experience|flexibility|usability|ease"
@@ -85,7 +86,7 @@ WORDS = {
         "remarks suffix": "if any",
         "expert suffix": "name|id|no",
         "expert": "expert|rater|judge|reviewer|evaluator|assessor|decision ?maker|dm",
-        # These list experts only where each has several rows.
+        # These head a column of experts only if each name in it has several rows.
         "repeating expert": "voter|panell?ist|juror|taster",
         "expert weight": "weights?|importance",
         # Labels of the rows that are not items.
@@ -100,10 +101,10 @@ WORDS = {
         "ideal": "i?f?[pn]is|((posi|nega)tive |anti-?)ideal( solution)?"
         "|ideal (solution|best|worst)",
         "weights": r"weight(s|ings?|age)?|importance|wts?\.?|wgt\.?",
-        # These give the weights if they add up to 1 or 100, and are no item if they do not.
+        # A line with such a label holds the weights if it adds up to 1 or 100. Else it is a doubt.
         "maybe weights": "priorit(y|ies)|share|points|factor"
         "|%( of (total|score))?|percent(age)?( of total)?",
-        # So do these, which are also the most points that each criterion can earn.
+        # Labels of the most points that each criterion can earn.
         "maxima": r"max(imum|\.)? (points|pts|score|marks)|out of"
         "|(points|marks) (available|possible)|(possible|available) points",
         "quantity": r"(.* )?(qty\.?|quantity|volume|units)",
@@ -111,7 +112,7 @@ WORDS = {
         "no bid": "no (bid|quote|offer)|not (bid|quoted|offered)|declined",
         "weights prefix": "criteri(on|a)|attribute|relative|importance|entropy",
         "weights suffix": "(factor|score|value|level|vector|rating)s?",
-        # Titles of the sheets that are no expert's, or are one table at several times.
+        # Titles of sheets that are no expert's: results, steps of working, and versions.
         "summary sheet": "summary|totals?|average|mean|overall|merged|results?|template|example"
         "|(aggregate|normali[sz]|weighted|collective|combined).*",
         "working": "normali[sz]|weighted|standardi[sz]|scaled",
@@ -122,7 +123,7 @@ WORDS = {
         "mu": "mu|μ|membership",
         "nu": "nu|ν|v|υ|γ|non membership|nonmembership|non",
         "pi": "pi|π|hesitancy|hesitation",
-        # These also stand for metres, memory or north, so they count only over grades.
+        # These also stand for metres, memory or north, so their cells must lie from 0 to 1.
         "short mu": "u|m|mem",
         "short nu": "n|non mem|nonmem",
         "cost": "cost|min|minimize|minimise",
@@ -244,7 +245,7 @@ CRITERION = rf"(.* )?{words('criterion')}( {words('name')})?:?( ?\(.*\))?|{words
 CATEGORY_WEIGHTS = f"{words('category')} {WEIGHTS}"
 MAXIMA = rf"{words('maxima')}(?: ?\(.*\))? ?:?"
 _SUM = f"(?:{words('total prefix')} ?)?{words('total', 'unspaced total')}"
-# A line across the items that sums up the criteria, and one along them that sums up the items.
+# TOTAL labels each item's sum over the criteria. SUMMARY labels a statistic over the items.
 TOTAL = (
     rf"(?:{_SUM}(?: {words('value')})?|{words('total score')}|score"
     r"|sub ?total .*|.* (?:sub ?)?total)"
@@ -257,7 +258,8 @@ SIGNS = {"++": 2, "+": 1, "+1": 1, "s": 0, "=": 0, "0": 0, "-": -1, "–": -1, "
 PASSING = dict.fromkeys(("pass", "passed", "compliant"), 1.0)
 PASSING |= dict.fromkeys(("fail", "failed", "non compliant", "not compliant"), 0.0)
 _NAME_HEADER = words("name", "id", "index", "saved index", "item")
-# For each maker of forms: the headers that tell its exports, and its other columns.
+# For Google Forms, Microsoft Forms, Qualtrics and SurveyMonkey in turn: the headers that must all
+# be present to identify an export, and the other columns that the service adds.
 _FORMS = (
     ((words("timestamp"),), r"e ?mail( address)?|username|total score|.* \[(score|feedback)\]"),
     (
@@ -281,8 +283,8 @@ _FORMS = (
 
 
 def header_matches(pattern: str, header: str) -> bool:
-    """Whether a whole header matches once it is folded and split: SupplierID is supplier id."""
-    return bool(_compiled(pattern).fullmatch(_spaced(header)))
+    """Whether a whole header matches, once it is `spaced`."""
+    return bool(_compiled(pattern).fullmatch(spaced(header)))
 
 
 @lru_cache(maxsize=512)
@@ -291,14 +293,15 @@ def _compiled(pattern: str) -> re.Pattern[str]:
 
 
 @lru_cache(maxsize=2**14)
-def _spaced(header: str) -> str:
+def spaced(header: str) -> str:
+    """A header as folded words, so that "SupplierID" and "supplier.id" are "supplier id"."""
     return fold(re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[a-z]{3})\.(?=[A-Za-z])", " ", header))
 
 
 def bookkeeping(headers: Sequence[str]) -> set[int]:
     """The columns that a form adds to the answers; none if the table is no form's export."""
     found: set[int] = set()
-    lines = "\n".join(map(_spaced, headers))
+    lines = "\n".join(map(spaced, headers))
     for signs, others in _FORMS:
         if all(re.search(f"(?m)^(?:{sign})$", lines) for sign in signs):
             own = "|".join([*signs, others])
@@ -332,7 +335,11 @@ def direction_word(cell: str) -> Direction | None:
 
 
 def direction_of(label: str, cells: Iterable[str], strict: bool) -> bool:
-    """Whether a line gives directions. If `strict`, codes such as "+" count only under a label."""
+    """Whether a line with this label and these cells gives the criteria's directions.
+
+    Words such as "max" and "cost" need no label. Signs and words such as "+" and "high" need a
+    label such as "Type" if `strict`, and the codes 1 and -1 always do.
+    """
     said = [cell for cell in cells if cell]
     if not said or not all(map(direction_word, said)):
         return False

@@ -27,7 +27,7 @@ _OPTIONS |= dict.fromkeys(("use", "category", "number"), "criterion")
 
 @attrs.define
 class Assignment:
-    """The fields so far. Each is keyed by the index of its first column.
+    """The fields of a sheet while their roles are decided, by the index of their first columns.
 
     Attributes:
         free: The columns that no rule has given a role yet.
@@ -46,6 +46,7 @@ class Assignment:
     matched: set[StatedRole] = attrs.Factory(set)
 
     def give(self, at: int, role: str, code: Code, detail: str = "", **changes: Any) -> None:
+        """Give a field its role. `code` and `detail` are the reason that `inspect` shows."""
         self.fields[at] = attrs.evolve(
             self.fields[at], role=role, why=Reason(code, detail), **changes
         )
@@ -71,7 +72,7 @@ class Assignment:
         return next(at for at, field in self.fields.items() if header in field.headers)
 
     def named(self, wanted: Any) -> list[int]:
-        """The fields that an option names, of those that there are."""
+        """The fields that an option names. Names that match none are skipped."""
         found = []
         for name in () if wanted is None else split_names(wanted, self.sheet.cells.columns):
             try:
@@ -88,7 +89,10 @@ def stated_fields(
     given: Sequence[Field],
     saved: bool,
 ) -> Assignment:
-    """A field for each column or set of columns. A `saved` reading leaves nothing to guess."""
+    """A field for each column or set of columns, with the roles that are stated and not guessed.
+
+    Under a `saved` reading nothing is guessed, so a column that is new or has gone raises a doubt.
+    """
     places = {fold(name): at for at, name in reversed(list(enumerate(sheet.cells.columns)))}
     settled = {}
     for field in given:
@@ -116,13 +120,12 @@ def _grouped(
     known = {fold(criterion.name): criterion.kind for criterion in like}
 
     def graded(index: int) -> bool:
-        return (
-            fold(headers[index]) not in known
-            if known
-            else grades(columns[index]).is_between(0, 1).all()
-        )
+        """Whether a column could hold mu or nu."""
+        if known:
+            return fold(headers[index]) not in known
+        return grades(columns[index]).is_between(0, 1).all()
 
-    # A known number keeps its column, even if it is headed like the end of an interval.
+    # A known criterion such as "price_low" stays one column, and joins no pair or interval.
     numeric = [
         column.kind in ("number", "blank")
         and known.get(fold(name)) != "number"
@@ -137,12 +140,10 @@ def _grouped(
         kinds, own = {columns[index].kind for index in at}, [headers[index] for index in at]
         if own[0] not in taken:
             kind = kinds.pop() if len(at) == 1 or kinds == {"blank"} else joint
-            form = (
-                form
-                if form
-                and _holds_counts([columns[index] for index in at], graded(at[0]) and graded(at[1]))
-                else ""
-            )
+            if form and not _holds_counts(
+                [columns[j] for j in at], graded(at[0]) and graded(at[1])
+            ):
+                form = ""
             parts = () if own == [name] else own
             found[at[0]] = Field(name, "criterion", parts, kind, direction, form=form)
     return found
@@ -187,7 +188,7 @@ def _ask_about_new(state: Assignment) -> None:
 
 
 def follow_options(state: Assignment) -> None:
-    """What the user states wins over a saved reading, and over what the blocks say."""
+    """Give the roles that the blocks, `like` and the options state. The options overrule all."""
     said, sheet = _said(state), state.sheet
     for at, field in state.fields.items():
         role = sheet.roles.get(field.headers[0])
@@ -206,6 +207,7 @@ def follow_options(state: Assignment) -> None:
     for at, (option, role) in said.items():
         field = state.fields[at]
         if role in ("items", "experts", "truth"):
+            # The named column replaces the one that had this role in the saved reading.
             for other in state.given - said.keys():
                 if state.fields[other].role == role:
                     state.give(other, "describes", Code.TEXT)
@@ -248,7 +250,7 @@ def _said(state: Assignment) -> dict[int, tuple[str, str]]:
             and option in ("id", "expert")
             and (state.sheet.moved or not state.named(value))
         ):
-            continue  # The blocks have followed it.
+            continue  # The option was already used to lay out the blocks.
         for name in wanted:
             try:
                 at = state.find(name)
@@ -264,7 +266,7 @@ def _said(state: Assignment) -> dict[int, tuple[str, str]]:
             if (earlier, option) in (("use", "category"), ("use", "number")):
                 said[at] = option, role
             elif earlier == "ignore" and option in ("category", "number"):
-                continue  # Leaving a column out is a later answer than saying what it holds.
+                continue  # A user who tried --number may then give up and add --ignore.
             elif earlier != option and option != "ignore":
                 raise InputError(
                     f"The column {state.fields[at].name!r} is named by both "
@@ -310,5 +312,5 @@ def _match_known(
 
 
 def grades(column: Column) -> pl.Series:
-    """Small numbers under either decimal mark, null where a cell is none."""
+    """A column of numbers such as 0.3 or 0,3 as floats. Any other cell is null."""
     return as_text(column.cells).str.replace(",", ".", literal=True).cast(pl.Float64, strict=False)

@@ -1,4 +1,7 @@
-"""What headers say: a criterion's direction, and which columns hold its mu and nu."""
+"""What can be read from headers alone: directions, weights, and the columns that belong together.
+
+Several columns make one criterion if they hold its mu and nu, its votes, or an interval's ends.
+"""
 
 import re
 from collections import Counter
@@ -21,7 +24,7 @@ from ifsclust.text.labels import distinct, fold
 _MARK = rf"(?is)(.*[^\s_])[\s_]*[(\[（]\s*({'|'.join(DIRECTIONS)})\s*[)\]）]"
 _PART = "|".join(part.replace(" ", "[ _-]") for part in PARTS | SHORT_PARTS)
 _GAP = r"[\s_.:/(\[-]"
-# A Greek, Chinese or capitalized part needs no gap before it, but "menu" is not the nu of "me".
+# "priceμ" and "priceMu" split without a separator. Other headers need one, or "menu" would split.
 _BREAK = r"(?=[^\x00-\x7f])|(?-i:(?<=[a-z0-9])(?=[A-Z][a-z]))"
 _SUFFIXED = rf"(?is)(?P<stem>.*?)(?:^|{_GAP}+|{_BREAK})(?P<part>{_PART})[)\]]?"
 _PREFIXED = rf"(?is)(?P<part>{_PART})(?:{_GAP}+|(?=[0-9]))(?P<stem>.*?)[)\]]?"
@@ -101,7 +104,7 @@ def fields(
 
 def result_columns(headers: Sequence[str]) -> list[range]:
     """The runs of columns that are headed as those which an export adds."""
-    # A membership's header has its group's number, and a clash with the input's adds "_input".
+    # G1, G2 and so on all become G. The "_input" that an export adds to a clashing name is cut.
     plain = (re.sub(r"^(G)[0-9]+|_input|,", r"\1", header) for header in headers)
     line = "".join(f",{header}" for header in plain) + ","
     runs = re.finditer(f"(?<=,){_RESULTS}", line)
@@ -117,6 +120,7 @@ def header_weights(headers: Sequence[str]) -> dict[int, tuple[str, str]]:
     }
     names = {at: (match["name"] + match["rest"], match["weight"]) for at, match in found.items()}
     total = sum(float(match["weight"].strip(" %").replace(",", ".")) for match in found.values())
+    # The numbers are weights if a word says so, if they add up, or if every criterion has one.
     said = all(match["word"] for match in found.values())
     # "Quantile (25%)" beside "Quantile (75%)" is one thing measured twice.
     apart = len({fold(name) for name, _ in names.values()}) == len(names) > 1
@@ -139,7 +143,10 @@ def part_of(header: str) -> str | None:
 
 
 def _bracketed_directions(headers: Sequence[str]) -> list[str]:
-    """Headers with "(lower is better)" as "(min)", and "fee MIN" too if all criteria end so."""
+    """The headers, with each way to state a direction rewritten as "(min)" or "(max)".
+
+    "fee MIN" counts only if nearly every header ends in MIN or MAX, since it may mean minutes.
+    """
     said = [re.sub(r"(?i)\((?:lower|less) is better\)$|\(?↓\)?$", "(min)", h) for h in headers]
     said = [re.sub(r"(?i)\((?:higher|more) is better\)$|\(?↑\)?$", "(max)", h) for h in said]
     ends = [re.fullmatch(r"(?is)(.*\S)[ _](max|min)", header) for header in said]
@@ -152,7 +159,7 @@ def _bracketed_directions(headers: Sequence[str]) -> list[str]:
 def _lettered_pairs(
     names: dict[int, str], graded: Callable[[int], bool]
 ) -> list[tuple[str, tuple[int, ...]]]:
-    """q1 and then q1n."""
+    """Adjacent columns such as q1 and q1n, which hold mu and nu if both lie from 0 to 1."""
     return [
         (name, (at, at + 1))
         for at, name in names.items()
@@ -162,7 +169,7 @@ def _lettered_pairs(
 
 
 def numbered_pairs(names: dict[int, str]) -> list[tuple[str, tuple[int, ...]]]:
-    """x_1 and then x_2, with no x_3. Only the user can tell whether they are mu and nu."""
+    """Adjacent columns such as x_1 and x_2, with no x_3. They may hold mu and nu."""
     stems = ((name[:-2], at) for at, name in names.items() if name.endswith("_1"))
     return [
         (x, (at, at + 1))
@@ -172,7 +179,10 @@ def numbered_pairs(names: dict[int, str]) -> list[tuple[str, tuple[int, ...]]]:
 
 
 def _vote_counts(names: dict[int, str]) -> list[tuple[str, tuple[int, ...]]]:
-    """Counts of yes, no and abstain. Without abstentions, "for" and "against" may count goals."""
+    """The sets of columns that count the votes for, against and abstaining.
+
+    Two columns suffice only under "yes" and "no", since "for" and "against" may count goals.
+    """
     questions: dict[str, dict[str, int]] = {}
     for at, name in names.items():
         if said := vote_of(name):
@@ -187,6 +197,7 @@ def _vote_counts(names: dict[int, str]) -> list[tuple[str, tuple[int, ...]]]:
 
 
 def _unmarked(header: str) -> tuple[str, Direction | None]:
+    """Split a header such as "Price (cost)" into its name and its direction."""
     match = re.fullmatch(_MARK, header) if len(header) < _LONGEST else None
     return (match[1], cast(Direction, DIRECTIONS.get(fold(match[2])))) if match else (header, None)
 
@@ -194,6 +205,7 @@ def _unmarked(header: str) -> tuple[str, Direction | None]:
 def _pairs(
     names: dict[int, str], pattern: str, graded: Callable[[int], bool]
 ) -> list[tuple[str, tuple[int, ...]]]:
+    """The columns of mu, nu and perhaps pi that share a stem, as price_mu and price_nu do."""
     stems: dict[str, tuple[str, dict[str, int]]] = {}
     bare = {fold(name): index for index, name in names.items()}
     for index, name in names.items():

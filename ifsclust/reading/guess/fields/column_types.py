@@ -62,6 +62,7 @@ def voters(cells: pl.Series, vocabulary: Vocabulary) -> pl.Series:
 
 
 def _vote(voting: dict[int, pl.Series], vocabulary: Vocabulary) -> dict[int, str]:
+    """For each sampled column, the kind that at least half of its filled cells are, or "text"."""
     owners = np.repeat(list(voting), [len(cells) for cells in voting.values()])
     key = pl.col("key")
     worded = ~key.str.contains("[0-9]") | key.is_in(vocabulary.own)
@@ -87,7 +88,7 @@ def _vote(voting: dict[int, pl.Series], vocabulary: Vocabulary) -> dict[int, str
     for at, column in enumerate(columns):
         winner = max(reversed(votes), key=lambda name: votes[name][at])
         if 2 * votes[winner][at] < column["filled"]:
-            # One word among numbers, however often it stands there, is a way to write a blank.
+            # Numbers mixed with a single word, such as "tbd", are numbers with many blanks.
             winner = "number" if column["others"] == 1 < column["numbers"] else "text"
         kinds[column["column"]] = winner
     return kinds

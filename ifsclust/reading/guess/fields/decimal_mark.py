@@ -51,7 +51,10 @@ class DecimalMark:
     given: str | None = None
 
     def of(self, cells: pl.Series, plain: bool) -> str:
-        """The decimal mark of a column. `plain` says that all its cells read as Python floats."""
+        """The decimal mark of a column. `plain` means that all its cells parse as Python floats.
+
+        The evidence is the column's own cells, then the other columns, then a currency sign.
+        """
         separator = self.sheet.separator
         if plain and separator == WORKBOOK:
             return "."
@@ -63,7 +66,7 @@ class DecimalMark:
         own = marks(marked.gather_every(1 + len(marked) // _MARK_SAMPLE))
         settled = own.point.any() or own.comma.any()
         if own.either.any() and (not settled or marked.head(100).str.contains(CURRENCY).any()):
-            self._refuse_both_marks(cells, marked)
+            self._ask_about_both_marks(cells, marked)
         if settled:
             return "," if own.comma.sum() > own.point.sum() else "."
         if not own.either.any():
@@ -84,8 +87,8 @@ class DecimalMark:
             [Doubt(question, choices[::-1] if self.sheet.separator == ";" else choices)]
         )
 
-    def _refuse_both_marks(self, cells: pl.Series, marked: pl.Series) -> None:
-        """Beside 1,299, the cell 1.450 is more likely a slip than a thousand times smaller."""
+    def _ask_about_both_marks(self, cells: pl.Series, marked: pl.Series) -> None:
+        """Ask if a column has both 1,299 and 1.450. One of the two marks is probably a slip."""
         forms = [rf"^[^0-9.,]*[1-9][0-9]{{0,2}}[{mark}][0-9]{{3}}[^0-9.,]*$" for mark in ".,"]
         counts = [int(marked.str.contains(form).sum()) for form in forms]
         if min(counts):

@@ -10,6 +10,7 @@ from ifsclust.criteria.kinds import kind_of
 from ifsclust.criteria.sampling import sampled_rows
 from ifsclust.doubts import Choice, Doubt
 from ifsclust.errors import listed
+from ifsclust.reading.guess.words import spaced
 from ifsclust.text.labels import fold
 from ifsclust.values import Floats
 
@@ -27,7 +28,8 @@ COST_WORDS = (
 # Less is better on these too, but they are marks as often as amounts.
 RISK_WORDS = r"\b(?:risk|risque|riesgo|risco|rischio|risico|effort)s?\b|risiko\b|риск|风险"
 _CURRENCY = r"[$€£¥₹₽₩]|\b(?:usd|eur|gbp|chf|jpy|cny|inr|aud|cad|sek|nok|dkk|pln|brl|kr|zł)\b"
-# These turn a cost's word or a currency around, as in "on-time", "cost savings" and "revenue ($)".
+# With one of these, a header is a benefit despite a cost's word or a currency: "on-time", "cost
+# savings", "revenue ($)".
 _GAIN_WORDS = (
     r"\b(?:(?:on|up|run|battery|life) time|return on|(?:annual|expected) return|saving|reduction"
     r"|discount|rebate|free|revenue|sale|turnover|profit|margin|income|salary|salarie|benefit|npv"
@@ -44,16 +46,12 @@ _PLACEHOLDER = (
     r"[a-zα-ω]|cr|crit(eri(on|a))?|attr(ibute)?|factor|feature|var(iable)?|indicator|col(umn)?"
     r"|question|[指标属性准则]"
 )
-_TOGETHER = 0.5
+_LEAST_CORRELATION = 0.5
 
 
 def missing_directions(names: Sequence[str], criteria: Sequence[Criterion]) -> Doubt:
     """The doubt about these criteria, which would count in a ranking but have no direction."""
-    question = (
-        "Cannot rank without knowing whether more or less is better on: "
-        f"{listed(names, most=20)}. On which is less better? If no choice fits, name any "
-        "columns with --cost COLS, separated by commas."
-    )
+    question = f"Less is better on which of {listed(names, most=20)}? Name any with --cost COLS."
     likely = tuple(c.name for c in criteria if c.name in names and _is_likely_cost(c))
     choices = []
     for costs in dict.fromkeys([likely, (), tuple(names)]):
@@ -79,7 +77,11 @@ def _is_likely_cost(criterion: Criterion) -> bool:
 def lookalikes(
     criteria: Sequence[Criterion], columns: Sequence[Floats], said: Collection[str]
 ) -> Doubt | None:
-    """The doubt about criteria that bear a cost's name and move with it, unless they are `said`."""
+    """The doubt about benefits that are named like a cost and correlate with it.
+
+    `--cost Price` makes "Min.Price" a benefit, which the user hardly means. `said` names the
+    criteria whose directions were stated, and those raise no doubt.
+    """
     pairs = [(c, cells) for c, cells in zip(criteria, columns, strict=True) if kind_of(c).ordered]
     costs = [(c, _stem(c.name), x) for c, x in pairs if c.direction == "cost" and c.name in said]
     found: dict[str, str] = {}
@@ -105,13 +107,13 @@ def lookalikes(
 
 
 def _words(name: str) -> set[str]:
-    """Scripts without spaces count by the character."""
-    spaced = fold(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name))
-    words = re.findall(r"[\u3040-\u9fff]|[0-9]+|[^\W\d\u3040-\u9fff]+", spaced)
+    """The words of a name, without plurals. In Chinese and Japanese, each character is a word."""
+    words = re.findall(r"[\u3040-\u9fff]|[0-9]+|[^\W\d\u3040-\u9fff]+", spaced(name))
     return {word.removesuffix("s") if len(word) > 4 else word for word in words}
 
 
 def _stem(name: str) -> set[str]:
+    """The words that say what a criterion measures: "price" for "Unit price (EUR)"."""
     bare = re.sub(r"[(\[（].*?[)\]）]", " ", name)
     return {word for word in _words(bare) if not re.fullmatch(f"{_QUALIFIER}|{_PLACEHOLDER}", word)}
 
@@ -122,4 +124,4 @@ def _together(one: Criterion, cells: Floats, other: Criterion, others: Floats) -
     both = np.array([kind_of(one).score(cells[rows]), kind_of(other).score(others[rows])])
     both = both[:, ~np.isnan(both).any(axis=0)]
     ranks = np.array([np.unique(values, return_inverse=True)[1] for values in both])
-    return bool(ranks.any(axis=1).all() and np.corrcoef(ranks)[0, 1] > _TOGETHER)
+    return bool(ranks.any(axis=1).all() and np.corrcoef(ranks)[0, 1] > _LEAST_CORRELATION)

@@ -1,4 +1,4 @@
-"""What headers and the lines of traits say of each criterion: its weight, direction and scale."""
+"""Each criterion's weight, direction and top mark, from its header or from a line of traits."""
 
 import re
 from collections.abc import Mapping
@@ -27,7 +27,7 @@ _USUAL_TOPS = {"5", "10", "100"}
 
 
 def add_weights_and_directions(state: Assignment, cell_tops: Mapping[int, str]) -> None:
-    """`cell_tops` holds the 40 of each column whose cells are like "35/40"."""
+    """Complete the guessed criteria. `cell_tops` has "40" for a column of cells like "35/40"."""
     sheet, headers = state.sheet, state.sheet.cells.columns
     guessed = {
         at: field
@@ -43,13 +43,15 @@ def add_weights_and_directions(state: Assignment, cell_tops: Mapping[int, str]) 
                 maxima.add(at)
     weighed = any(trait.role in ("weights", "order", "maxima") for trait in sheet.traits)
     weights = {} if weighed else {at: weight for at, (_, weight) in header_weights(headers).items()}
-    # "stars /5" beside "score /100" gives two scales, but "max 50" and "max 20" give points.
+    # Top marks such as "max 50" and "max 20" are the criteria's weights too. The usual tops in
+    # "stars /5" and "score /100" are only scales.
     are_scales = set(tops.values()) <= _USUAL_TOPS and not maxima
     whole = len(tops) == len(guessed) or sum(map(int, tops.values())) == 100
     if len(tops) > 1 and whole and not (weighed or weights or are_scales):
         weights, maxima = tops, set(tops)
     if weights and not tops and all(map(str.isdecimal, weights.values())):
-        # Under "Technical (60)" and "Price (40)", numbers past 10 that stay within them are points.
+        # Under "Technical (60)" and "Price (40)", cells such as 48 and 35 are points out of those
+        # weights. Cells of at most 10 are marks, which the weights multiply.
         highest = {at: np.nanmax(numbers_of(state.columns[at].cells), initial=0) for at in weights}
         if max(highest.values()) > 10 and all(highest[at] <= int(weights[at]) for at in weights):
             tops, maxima = weights, set(weights)

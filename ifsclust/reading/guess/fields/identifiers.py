@@ -23,7 +23,7 @@ _NAME, _INDEX = words("name"), words("index")
 _NUMBERED, _NUMBER, _LONG_CODE = words("item", "numbered"), words("number"), words("long code")
 _COUNTED = f"{words('name', 'item', 'numbered', 'counted')}s?|i"
 _ENDS_IN_NAME = f"(.* )?{words('name', 'id')}"
-# "Brand name" and "Clean code" may be scored, but "Product code" is not.
+# "Brand name" and "Clean code" may be criteria that are scored, but "Product code" is not one.
 _SCORED_NAME = f"(?!{words('item', 'numbered', 'coded', 'class', 'counted')} ).* ({_NAME}|code)"
 _COUNTER = f"{_INDEX}|{words('item', 'numbered', 'counted')} ?{_NUMBER}"
 _REMARKS = (
@@ -46,7 +46,7 @@ class Priority(IntEnum):
 
 
 def holds_remarks(column: Column) -> bool:
-    """Whether a column is headed as remarks. Filled with numbers, it is a count or a grade."""
+    """Whether a column holds remarks. If it is full of numbers, "Notes" is a count or a grade."""
     cells = column.cells
     if not header_matches(_REMARKS, cells.name):
         return False
@@ -54,14 +54,14 @@ def holds_remarks(column: Column) -> bool:
 
 
 def is_open_question(column: Column) -> bool:
-    """Whether a form's column holds free answers, which differ as names do."""
+    """Whether a form's column holds free answers. Those are all distinct, but are no names."""
     header = column.cells.name
     asks = "?" in header or len(header.split()) > 3
     return asks and not header_matches(rf".*\b({words('name', 'id')}|who are)\b.*", header)
 
 
 def names_versions(header: str) -> bool:
-    """A version such as 1.2.3.4 looks like a network address."""
+    """Whether a header is that of versions, since 1.2.3.4 would pass for a network address."""
     return header_matches("(.* )?(version|release|build)", header)
 
 
@@ -100,7 +100,7 @@ def name_column(
 
 
 class _Fitness(NamedTuple):
-    """How well a column would name the items. The least, field by field, is the best."""
+    """How well a column would name the items. These sort as tuples, with the best first."""
 
     repeats_for_one_expert: bool
     priority: Priority
@@ -113,6 +113,7 @@ class _Fitness(NamedTuple):
 def _fitness(
     index: int, column: Column, labels: Mapping[int, Code], experts: pl.Series | None
 ) -> _Fitness | None:
+    """None if the column cannot name the items. With `experts`, each name must repeat."""
     header, text, labelling = column.cells.name, column.kind == "text", index in labels
     # Beside a column of experts, the items' numbers repeat, so only a header can show them.
     headed = is_name_header(header) and experts is not None and not _has_fractions(column)
@@ -186,6 +187,7 @@ def _holds_names(column: Column) -> bool:
 
 
 def _numeric_identifier(sheet: Sheet, index: int, columns: Sequence[Column]) -> Code | None:
+    """Numbers are identifiers by their header, by their leading zeros, or by counting the rows."""
     column = columns[index]
     header = column.cells.name
     if _is_code(column, index) and not _has_fractions(column):
@@ -216,7 +218,8 @@ def _numeric_identifier(sheet: Sheet, index: int, columns: Sequence[Column]) -> 
 def _first_column_identifier(sheet: Sheet, columns: Sequence[Column], whole: Floats) -> Code | None:
     """A first column of whole numbers labels the rows if it has no header, counts, or is long."""
     header, unique = columns[0].cells.name, _unique(columns[0].cells)
-    # An export heads it "column 1", and the next "column 2" only if there was no header at all.
+    # Our own export writes "column 1" over a first column that had no header. If "column 2"
+    # follows, then the input had no header at all, and the first column is like the others.
     exported = header == "column 1" and "column 2" not in sheet.cells and unique
     if sheet.headed and (header in sheet.unnamed or exported):
         return Code.UNNAMED_INDEX
@@ -235,7 +238,7 @@ def _first_column_identifier(sheet: Sheet, columns: Sequence[Column], whole: Flo
 
 
 def _fewest_to_count(sheet: Sheet, columns: Sequence[Column]) -> int:
-    """How many rows 1, 2, 3 must run through to be their numbers, and not scores by chance."""
+    """How long a run of 1, 2, 3 must be to count as row numbers. A short one may be scores."""
     if header_matches(_COUNTED, columns[0].cells.name):
         return 2
     rated = any(c.kind == "if" or part_of(c.cells.name) == "mu" for c in columns)
@@ -251,6 +254,7 @@ def _counts_up(column: Column) -> bool:
 
 
 def _is_code(column: Column, index: int) -> bool:
+    """Whether a column is headed like a code. A vaguer header also needs four digits or more."""
     header = column.cells.name
     if header_matches(f"{words('code', 'saved index')}|{_NUMBERED}id", header):
         return True
@@ -265,7 +269,7 @@ def _is_code(column: Column, index: int) -> bool:
 
 
 def _names_like_ratings(cells: pl.Series, index: int) -> bool:
-    """Whether words stand under a header for names, or the first column runs A, B, C."""
+    """Whether cells that parse as ratings are names: they are headed as names, or run A, B, C."""
     labels = labels_of(cells.head(100)).drop_nulls()
     if header_matches(words("name", "item"), cells.name):
         return not labels.str.contains("[0-9]").any()
@@ -322,10 +326,13 @@ def lists_experts(
     experts = labels_of(column.cells).forward_fill()
     if experts.n_unique() < 2:
         return False
+    # These are the best columns of names if this column lists experts, and if it does not.
     shared, alone = name_column(others, labels, experts), name_column(others, labels)
     if shared is None:
-        # Experts who rate no named item are an error, unless the column may be their scores.
+        # No names repeat. If no column names the items at all, this one still counts as experts,
+        # so that an error asks for --id. Numbers other than 1, 2 may be an expert's scores.
         counted = experts.unique(maintain_order=True).head(2).to_list() == ["1", "2"]
         return alone is None and (column.kind == "text" or counted)
-    # Where each row has a name of its own before it, a label that repeats is only a category.
+    # If an earlier column gives each row a name of its own, each row is an item, and the column
+    # that repeats is only a category.
     return alone is None or alone[0] >= shared[0] or others[alone[0]].kind != "text"

@@ -49,7 +49,10 @@ def holds_codes(column: Column, columns: Sequence[Column]) -> bool:
 
 
 def weighs_items(column: Column, columns: Sequence[Column]) -> bool:
-    """Whether a column is a survey's weight. Among scores, so is a "weight" that averages 1."""
+    """Whether a column holds a survey's weights for its respondents.
+
+    A plain "weight" may be a mass, so it must average about 1 and stand among scores.
+    """
     header = column.cells.name
     if column.kind != "number":
         return False
@@ -74,7 +77,10 @@ def holds_ranks(column: Column) -> bool:
 
 
 def sums_others(column: Column, others: Sequence[Column]) -> bool:
-    """Whether the numbers bear out a TOTALLED header, as far as they can."""
+    """Whether a column with a TOTALLED header is a weighted sum of the others, by least squares.
+
+    A clear header such as "Total score" needs only a rough fit, and none if there are few rows.
+    """
     header = column.cells.name
     sure = header_matches(_TOTAL, header)
     if column.kind != "number":
@@ -116,8 +122,8 @@ def on_unknown_scale(column: Column, vocabulary: Vocabulary) -> bool:
     return bool(2 * graded.sum() >= len(labels) or letters or said)
 
 
-def refuse_no_answer_codes(state: Assignment) -> None:
-    """Surveys write "don't know" as 99, which among scores would be a far-out value."""
+def ask_about_no_answer_codes(state: Assignment) -> None:
+    """Ask about a 99 or the like among scores from 0 to 10. Surveys code "don't know" that way."""
     numbers, vocabulary = {}, state.options.vocabulary()
     for at, field in state.fields.items():
         cells, plain = state.columns[at].cells, state.columns[at].plain
@@ -154,7 +160,7 @@ def refuse_no_answer_codes(state: Assignment) -> None:
 
 
 def _single_digit_codes(scores: dict[str, Floats]) -> dict[str, list[float]]:
-    """An 8 or a 9 in several columns of scores from 1 to 5, where nothing lies between."""
+    """The codes 8 and 9, if several columns have a few of them among scores of at most 5."""
     found = {}
     for name, values in scores.items():
         seen = np.unique(head := values[:_SAMPLE_ROWS])

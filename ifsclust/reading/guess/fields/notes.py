@@ -1,4 +1,4 @@
-"""Reading notes: where the rules were followed, but the author may have meant otherwise."""
+"""Notes on columns that were read by the rules, but that the author may have meant otherwise."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -89,7 +89,7 @@ def reading_notes(state: Assignment) -> Iterator[str]:
 
 
 def _left_out(sheet: Sheet, fields: Sequence[Field]) -> Iterator[str]:
-    """Numbers that are no criteria, which a user would not expect."""
+    """Notes on the columns that a user might expect to be criteria, and on the weights' source."""
     codes = {field.name: field.why and field.why.code for field in fields}
     for field in fields:
         name, code = field.name, codes[field.name]
@@ -113,7 +113,7 @@ def _left_out(sheet: Sheet, fields: Sequence[Field]) -> Iterator[str]:
 
 
 def _unmerged_experts(texts: Sequence[pl.Series]) -> Iterator[str]:
-    """A note if two text columns cross as experts and items do, though no header says so."""
+    """A note if each pair of labels from two columns has one row, as experts and items do."""
     for one, other in combinations(texts[:3], 2):
         if not 4 <= len(one) <= _TYPED_BY_HAND:
             return
@@ -128,7 +128,7 @@ def _unmerged_experts(texts: Sequence[pl.Series]) -> Iterator[str]:
 
 
 def refuse_pairs_in_rows(sheet: Sheet, columns: Sequence[Column]) -> None:
-    """A row for mu and a row for nu would pass for two items."""
+    """Refuse a table that has one row for mu and one for nu. They would pass for two items."""
     for column in columns[:3]:
         if column.kind == "text":
             said = map(fold, column.cells.head(_SAMPLE_ROWS).cast(pl.String).drop_nulls().unique())

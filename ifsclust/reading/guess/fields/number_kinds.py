@@ -21,7 +21,7 @@ from ifsclust.reading.sheet import quoted
 from ifsclust.text.labels import folded, tidy
 from ifsclust.values import Bools
 
-# Pairs that fall no more often than this may be intervals, some of them mistyped.
+# Pairs in square brackets may be intervals even if this share of them has its ends reversed.
 _SLIPS = 0.25
 # A square bracket, or three numbers.
 _NO_PLAIN_PAIR = r"[\[【［]|[0-9０-９](?:[^0-9０-９.．]+[0-9０-９.．]+){2}"
@@ -90,11 +90,12 @@ def kind_held(
     if asked.name == "interval" and _most(cells.str.contains(RANGE).to_numpy()):
         return "interval"
     if _is_square(cells) and unclear_commas(cells).any():
-        return "interval"  # Its parser names them.
+        return "interval"  # The parser of intervals has a message for cells such as [1,200,300].
     values = parse_pairs(cells)
     if not _most(known := ~np.isnan(values[:, 0])):
         return "if"  # Built-in words.
     first, second, third = values[known].T
+    # Three numbers are a triangular number, or mu, nu and pi.
     if not _most(np.isnan(third)):
         total = first + second + third
         # IF grades with their pi add up to 1, or as percentages to 100.
@@ -113,8 +114,6 @@ def kind_held(
     if asked.name == "interval":
         # Beside intervals in square brackets, valid pairs in round ones are IF numbers.
         return "if" if any_square and valid and not square else "interval"
-    if square and _most((np.abs(values[known, :2] - 0.5) > 0.5).any(axis=1) & (first <= second)):
-        return "interval"
     if square and np.mean(first > second) <= _SLIPS:
         return "interval" if _most(invalid_pairs(first, second)) else None
     return "if"

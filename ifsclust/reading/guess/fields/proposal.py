@@ -17,11 +17,11 @@ from ifsclust.reading.guess.fields.column_types import classify
 from ifsclust.reading.guess.fields.decimal_mark import DecimalMark
 from ifsclust.reading.guess.fields.headers import add_weights_and_directions
 from ifsclust.reading.guess.fields.identifiers import names_versions
-from ifsclust.reading.guess.fields.measurements import refuse_no_answer_codes
+from ifsclust.reading.guess.fields.measurements import ask_about_no_answer_codes
 from ifsclust.reading.guess.fields.notes import reading_notes, refuse_pairs_in_rows
 from ifsclust.reading.guess.fields.number_kinds import settle_kinds, with_ranges
 from ifsclust.reading.guess.fields.role_rules import ROLE_RULES
-from ifsclust.reading.guess.fields.written_forms import Form, written_forms
+from ifsclust.reading.guess.fields.written_forms import Notation, written_forms
 from ifsclust.reading.guess.tables.joining import Proposal
 from ifsclust.reading.options import ReadOptions
 from ifsclust.reading.record import Field
@@ -60,16 +60,16 @@ def guess_fields(
         proposal.notes.append(f"Read {said} as a blank, where an expert stood aside.")
     _add_decimal_marks(state)
     if options.like is None and not saved:
-        questions.refuse_other_initials(state)
-        questions.refuse_numbered_pairs(state)
-        refuse_no_answer_codes(state)
+        questions.ask_about_initials(state)
+        questions.ask_about_numbered_pairs(state)
+        ask_about_no_answer_codes(state)
         proposal.notes += reading_notes(state)
     blanks = (word for form in forms.values() for word in form.blanks)
     return list(state.fields.values()), tuple(dict.fromkeys([*vocabulary.missing, *blanks, *aside]))
 
 
-def _as_written(state: Assignment, at: int, form: Form | None, blank: float | None) -> Field:
-    """A field with what its cells show of how to read them. A saved field already says that."""
+def _as_written(state: Assignment, at: int, form: Notation | None, blank: float | None) -> Field:
+    """The field, with the notation of its cells. A saved field keeps the one that it has."""
     field = state.fields[at]
     if field.role == "items" and names_versions(field.name):
         return attrs.evolve(field, form="as typed")
@@ -88,7 +88,7 @@ def _as_written(state: Assignment, at: int, form: Form | None, blank: float | No
 
 
 def _move_weights_from_remarks(state: Assignment) -> None:
-    """One weight may stand over "Cost rationale" and "Cost score", in the first column."""
+    """Give "Cost score" the weight that stands over "Cost rationale", the column before it."""
     weights = state.sheet.trait("weights")
     for (_, remarks), (at, field) in pairwise(list(state.fields.items())):
         stem = remarks.name.rpartition(" ")[0]

@@ -61,7 +61,10 @@ def find_must_haves(state: Assignment) -> Iterator[Doubt]:
 
 
 def words_for_no_mark(state: Assignment) -> list[str]:
-    """The words with which an expert stood aside, such as "COI". "No bid" is a doubt."""
+    """The words, such as "COI", that an expert wrote in place of marks. They count as blanks.
+
+    "No bid" and the like raise a doubt instead.
+    """
     sheet, blanks = state.sheet, state.options.vocabulary().blanks
     numbers = (f for f in state.fields.values() if f.role == "criterion" and f.kind == "number")
     headers = [name for field in numbers if not field.terms for name in field.headers]
@@ -76,7 +79,7 @@ def words_for_no_mark(state: Assignment) -> list[str]:
         raise _no_bid(state, no_bids, [(row, worded[at], text[row, at]) for row, at in places])
     if state.column_of("experts") is None:
         return []
-    # Whoever stands aside does so for most of an item's criteria.
+    # An expert who stands aside writes the word in most cells of a row. A typo stands alone.
     counts = {word: (text == word).sum(axis=1) for word in stray}
     return [word for word, n in counts.items() if (2 * n[n > 0] > max(len(headers), 2)).all()]
 
@@ -101,8 +104,8 @@ def _no_bid(state: Assignment, said: list[str], cells: list[tuple[int, str, str]
     return unanswered([Doubt(f"{found} How should that count?", choices, criteria=about)])
 
 
-def refuse_other_initials(state: Assignment) -> None:
-    """MB and B are "medium bad" and "bad" in English, but "very good" and "good" in Spanish."""
+def ask_about_initials(state: Assignment) -> None:
+    """Ask about MB and B: "medium bad" and "bad" in English, "very good" and "good" in Spanish."""
     if state.options.terms or state.options.like:
         return
     said: set[str] = set()
@@ -121,8 +124,8 @@ def refuse_other_initials(state: Assignment) -> None:
         raise unanswered([Doubt(question, choices)])
 
 
-def refuse_numbered_pairs(state: Assignment) -> None:
-    """Columns such as x_1 and x_2 that never add up to over 1 may be mu and nu."""
+def ask_about_numbered_pairs(state: Assignment) -> None:
+    """Ask whether columns such as x_1 and x_2, which never add up to over 1, are mu and nu."""
     plain = Reason(Code.KIND, "numbers")
     numbers = {at: field.name for at, field in state.fields.items() if field.why == plain}
     pairs = [columns for _, columns in numbered_pairs(numbers)]

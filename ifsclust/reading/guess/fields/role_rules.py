@@ -34,7 +34,7 @@ RoleRule = Callable[[Assignment], None]
 
 
 def ignore_earlier_results(state: Assignment) -> None:
-    """The columns that --out added. Its memberships and scores lie between -1 and 1."""
+    """Leave out the columns that --out added. Their memberships and scores lie from -1 to 1."""
     for run in result_columns(state.sheet.cells.columns):
         own = grades(state.columns[run[1]])
         if own.count() and own.is_between(-1, 1).all():
@@ -43,7 +43,7 @@ def ignore_earlier_results(state: Assignment) -> None:
 
 
 def ignore_bookkeeping(state: Assignment) -> None:
-    """A form's own columns, but for those that may name the responses."""
+    """Leave out the columns that a form adds, except those that may name the responses."""
     for at in sorted(bookkeeping(state.sheet.cells.columns) & state.free.keys()):
         naming = header_matches("(respon(se|dent) ?)?id|name", state.fields[at].name)
         if not (naming and state.column_of("items") is None) and not state.options.use:
@@ -105,7 +105,10 @@ def _unless_directed(
     header: str,
     applies: Callable[[Column, list[Column]], bool],
 ) -> Callable[[Assignment, int], bool]:
-    """A test of a column so headed, among the other free ones. A direction overrules it."""
+    """A test that a column's header matches and that `applies` holds for its cells.
+
+    `applies` gets the other free columns too. A column with a stated direction never passes.
+    """
 
     def test(state: Assignment, at: int) -> bool:
         field, options = state.fields[at], state.options
@@ -122,7 +125,7 @@ def _unless_directed(
 
 
 def take_criteria(state: Assignment) -> None:
-    """All that is left. But a mu and a nu column whose names differ are a slip, not two numbers."""
+    """Make a criterion of each remaining column. A mu and a nu that did not pair are an error."""
     halves = {}
     for at, field in [(at, state.fields[at]) for at in state.free]:
         state.give(at, "criterion", Code.KIND, KINDS[field.kind].holds)

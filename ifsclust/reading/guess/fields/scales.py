@@ -1,8 +1,9 @@
-"""Which numbers are marks, such as 1 to 5, and which are amounts, where nobody has said.
+"""Which numbers are marks, such as 1 to 5, and which are amounts, if the user has not stated that.
 
-Where that is open, one doubt covers all the columns. "All are amounts" is always among its choices,
-and so is each reading that one better cell or one more item would make certain. Two tables that
-differ so little therefore have the same winner, or one of them asks.
+Here a *reading* is one way to give each column a scale. If several are possible, one doubt offers
+them all. Its choices always include "all are amounts", and every reading that would be certain if
+one cell were better or one item were added. So two tables that differ that little either have the
+same winner, or one of them asks.
 """
 
 import re
@@ -29,14 +30,14 @@ _STATED = (
     r"(?:[(\[](?:[^\d()\[\]]*[ :])?([01]) ?(?:-|–|\.\.|to|bis|à|a|tot|до) ?"
     rf"|{OUT_OF} ?)([3-9]|[1-9]0|[1-4]5|100)\b ?[)\]]?$"
 )
-# Marks out of these are too rare to be proposed unless they are stated, but they are tried.
+# These top marks are rarer than 5, 10 and 100, so they are mostly offered as later choices.
 _RARER_TOPS = (20, 25, 30, 40, 50)
 _UNITS = (
     r"\b(?:minutes|hours|hrs|days|weeks|months|years|yrs|kg|km|cm|mm|gb|tb|usd|eur|gbp|count|qty"
     r"|age|number of|no\.? of)\b|[$€£¥₹]|[(\[](?:h|g|m|l|s|w|kw|kwh|ghz|mb)[)\]]"
 )
 _MARK_WORDS = r"\b(?:score|rating|points|mark|level)s?\b"
-# So many marks do not all stay at 7 or under by chance.
+# If this many marks out of 10 all stay at 7 or under, the scale probably ends at 7.
 _TELLING_CELLS = 16
 _MANY_VALUES = 50
 _CELLS_CHECKED = 10_000
@@ -48,8 +49,12 @@ Tops = dict[int, int]
 class _Column(NamedTuple):
     """A column of numbers without a unit.
 
-    `whole` allows half marks, and `round` two decimals. It is `measured` if it has so many
-    different fractions that, if it held marks, its greatest would be near their top anyway.
+    Attributes:
+        whole: Whether its numbers are all whole or halves.
+        round: Whether they have at most two decimals.
+        measured: Whether it has many distinct fractions. Even if those are marks, the greatest is
+            then near the top mark, so that scaling them as amounts changes little.
+        over_ten: How many of its numbers exceed 10.
     """
 
     header: str
@@ -73,11 +78,15 @@ class _Column(NamedTuple):
         return self.least >= 0 and self.greatest <= top
 
     def reaches(self, top: int) -> bool:
-        """Whether it fits this scale and gets into its upper half, by more than one stray cell."""
+        """Whether it fits this scale and gets into its upper half.
+
+        For a scale of 100, one cell over 10 is not enough, since it may be 65 typed for 6.5.
+        """
         return self.fits(top) and self.greatest > top / 2 and (top < 100 or self.over_ten > 1)
 
     @property
     def is_flag(self) -> bool:
+        """Whether it codes a yes or no, as 0 and 1 or as 1 and 2, in a long table."""
         return self.size >= MANY_ITEMS and self.fits(2) and self.greatest - self.least <= 1
 
 
@@ -146,6 +155,7 @@ def _readings(
     costs = {j: column for j, column in columns.items() if criteria[j].direction == "cost"}
     benefits = {j: column for j, column in columns.items() if j not in costs}
     directed = sum(criterion.direction is not None for criterion in criteria)
+    # `alone` means that the table has no other criteria, such as a price or rating words.
     alone = len(benefits) == directed - (len(unitless) - len(varied))
     if certain := _certain(benefits, stated, weighted, alone):
         readings = [*_out_of_seven(certain, benefits), certain]
@@ -180,10 +190,11 @@ def _in_header(criterion: Criterion, cells: Floats) -> ValueScale | None:
 
 
 def _certain(benefits: Columns, stated: list[int], weighted: bool, alone: bool) -> Tops:
-    """Two or more columns that all reach the upper half of one scale are marks on it.
+    """The reading that needs no question, if two or more columns all reach one scale.
 
-    Among a few items, a column of marks often stays low by chance. So it need not reach that half
-    in a table of whole marks `alone`, if that has its own weights or most of its columns do.
+    Among a few items, a column of marks often stays low by chance. So in a table of nothing but
+    whole marks, one column that reaches the scale is enough if the scale is 5 or the table has
+    weights. Otherwise most columns must reach it.
     """
     columns = benefits.values()
     # Zeros and ones are a yes or no, unless other marks start at zero too.
@@ -199,6 +210,7 @@ def _certain(benefits: Columns, stated: list[int], weighted: bool, alone: bool) 
 
 
 def _out_of_seven(tops: Tops, benefits: Columns) -> list[Tops]:
+    """The reading as a Likert scale of 1 to 7, if many whole marks end exactly at 7."""
     columns = benefits.values()
     telling = sum(c.size for c in columns) >= _TELLING_CELLS and all(c.whole for c in columns)
     return [dict.fromkeys(tops, 7)] if telling and max(c.greatest for c in columns) == 7 else []
@@ -243,10 +255,11 @@ def _on_rarer_scales(benefits: Columns, others: Tops) -> list[Tops]:
 
 
 def _evidence(tops: Tops, benefits: Columns, stated: list[int], weighted: bool) -> tuple[int, int]:
-    """How many columns reach the one scale of this reading, and how many are on it.
+    """A key by which to sort the readings, with the likeliest greatest.
 
-    Amounts count (0, 0), and a reading counts less unless the table then looks like a scorecard:
-    several columns of round marks that make up half of the benefits, or headers such as "score".
+    If the reading makes the table look like a scorecard, the key counts the columns that reach
+    its scale, and those on it. That takes round numbers on one scale, in several columns or under
+    headers such as "score". "All are amounts" has the key (0, 0), and other readings have less.
     """
     if not tops:
         return 0, 0

@@ -22,14 +22,14 @@ _VOTES = {term.word for term in BALLOT}
 
 
 @attrs.frozen
-class Form:
+class Notation:
     """How one column is written.
 
     Attributes:
         kind: The kind of value that it holds.
         parts: The other attributes of its `Field` that say how to read it.
         top: The 40 of "35/40", if every cell gives the same.
-        blanks: Its answers that are none, such as "6 - Don't know".
+        blanks: Its cells that mean no answer, such as "6 - Don't know".
     """
 
     kind: str
@@ -46,7 +46,7 @@ def spellings(column: Column) -> list[str]:
 
 def written_forms(
     columns: Sequence[Column], vocabulary: Vocabulary, legends: Sequence[Legend]
-) -> dict[int, Form]:
+) -> dict[int, Notation]:
     """The form of each column that is not written plainly."""
     typed = {
         at: spellings(column)
@@ -65,8 +65,8 @@ def written_forms(
     return found
 
 
-def _signs(columns: Sequence[Column], typed: Mapping[int, list[str]]) -> dict[int, Form]:
-    """In a Pugh matrix, a dash is no blank, and all criteria share one scale."""
+def _signs(columns: Sequence[Column], typed: Mapping[int, list[str]]) -> dict[int, Notation]:
+    """The columns of a Pugh matrix, whose cells are +, S and -. They all share one scale."""
     said = {at: set(map(fold, cells)) for at, cells in typed.items()}
     signed = [at for at, own in said.items() if own and own <= SIGNS.keys()]
     numbers = {
@@ -84,18 +84,18 @@ def _signs(columns: Sequence[Column], typed: Mapping[int, list[str]]) -> dict[in
         for sign, number in SIGNS.items()
         if sign in used or (abs(number) <= max(most, 1) and sign.isascii())
     }
-    # The datum is often left empty, since it is the same as itself.
+    # The baseline item is often left empty, so a blank counts as "the same".
     parts = {
         "direction": "benefit",
         "scale": f"range -{most}..{most}",
         "terms": terms,
         "blank": 0.0,
     }
-    return dict.fromkeys([*signed, *zeros], Form("number", parts))
+    return dict.fromkeys([*signed, *zeros], Notation("number", parts))
 
 
-def _by_legend(said: list[str], legends: Sequence[Legend]) -> Form | None:
-    """The first legend that explains every word, each by as many numbers."""
+def _by_legend(said: list[str], legends: Sequence[Legend]) -> Notation | None:
+    """The notation of the first legend that gives all these words the same kind of number."""
     for legend in legends:
         known = {fold(word): cell for word, cell in legend.items()}
         sizes = {len(known.get(fold(word), ())) for word in said}
@@ -106,27 +106,27 @@ def _by_legend(said: list[str], legends: Sequence[Legend]) -> Form | None:
         terms = {word: cell for word, cell in legend.items() if len(cell) == size}
         grades = all(min(cell) >= 0 and sum(cell) <= 1.011 for cell in terms.values())
         if size == 1:
-            return Form("number", {"terms": terms})
+            return Notation("number", {"terms": terms})
         # Three grades that add up to 1 are mu, nu and pi.
         if grades and (size == 2 or all(sum(cell) > 0.989 for cell in terms.values())):
-            return Form("if", {"terms": {word: cell[:2] for word, cell in terms.items()}})
+            return Notation("if", {"terms": {word: cell[:2] for word, cell in terms.items()}})
         if all(list(cell) == sorted(cell) for cell in terms.values()):
-            return Form("interval" if size == 2 else "triangular", {"terms": terms})
+            return Notation("interval" if size == 2 else "triangular", {"terms": terms})
     return None
 
 
-def _by_words(said: list[str], kind: str, vocabulary: Vocabulary) -> Form | None:
+def _by_words(said: list[str], kind: str, vocabulary: Vocabulary) -> Notation | None:
     """Ballots, marks out of some top, and numbers that carry a rating word."""
     if not any(re.search("[0-9]", cell) or fold(cell) in _VOTES for cell in said):
         return None
     labels = folded(pl.Series(said))
     if is_ballot(labels.unique()):
-        return Form("if")
+        return Notation("if")
     tops = labels.str.extract(OUT_OF, 2).unique()
     if len(tops) == tops.count() == 1 and numbers_of(labels.str.extract(OUT_OF, 1)).max() <= int(
         tops[0]
     ):
-        return Form("number", {} if kind == "number" else {"form": "points"}, top=tops[0])
+        return Notation("number", {} if kind == "number" else {"form": "points"}, top=tops[0])
     meanings, numbers = (labels.str.replace(NUMBERED_WORD, x) for x in ("${2}${3}", "${1}${4}"))
     cells = [(cell, word, n) for cell, word, n in zip(said, meanings, numbers, strict=True)]
     rated = [
@@ -134,12 +134,15 @@ def _by_words(said: list[str], kind: str, vocabulary: Vocabulary) -> Form | None
     ]
     if not rated:
         return None
+    # Words such as "good" show which end of the numbers is better. "High" and "often" do not.
     judged = [(term.mu - term.nu, number) for term, scale, number in rated if scale.judges]
     if not judged or min(judged)[1] <= max(judged)[1]:
-        return Form("number", {"form": "points", **({"direction": "benefit"} if judged else {})})
+        return Notation(
+            "number", {"form": "points", **({"direction": "benefit"} if judged else {})}
+        )
     # In "4 - Poor" the word shows that the scale runs downward, so each cell becomes a term.
     blanks = [cell for cell, word, _ in cells if word in vocabulary.blanks]
     marks = {cell: int(n) for cell, _, n in cells if n.isdecimal() and cell not in blanks}
     top = max(5, *marks.values())
     terms = {x: [round((top + 1 - n) / top, 9), round((n - 1) / top, 9)] for x, n in marks.items()}
-    return Form("if", {"terms": terms}, blanks=blanks)
+    return Notation("if", {"terms": terms}, blanks=blanks)

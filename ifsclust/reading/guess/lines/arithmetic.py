@@ -1,7 +1,7 @@
 """Lines that are worked out from others: sums, means, extremes, products and weighted sums.
 
-Each function takes numbers with a row for each line, and NaN for a cell that has none. Small whole
-numbers often add up by chance, so each finding comes with the weight of its evidence.
+The argument `lines` is an array with a row for each line of the sheet, and NaN for a cell without a
+number. Small whole numbers often add up by chance, so `evidence` scores how much a match proves.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -11,14 +11,14 @@ import numpy as np
 
 from ifsclust.values import Bools, Floats, Ints
 
-# A matching cell counts 3 if it does not look like the other lines' cells, and a few ordinary ones
-# count 1. From DOUBTFUL on a finding is worth a question, and from SURE on it is taken as a fact.
+# A match whose `evidence` reaches DOUBTFUL is worth a question. From SURE on it is taken as a fact.
 DOUBTFUL, SURE = 7, 9
 _MOST_LINES, _MOST_PAIRED = 300, 60
+# Authors scale weighted points by these, as when they divide marks by 5 or show a percentage.
 _FACTORS = np.array([1, 100, 10, 20, 25, 1 / 3, 1 / 4, 1 / 5, 1 / 10, 1 / 100])
 
 
-class Finding(NamedTuple):
+class Derivation(NamedTuple):
     """A line that is the "sum", "mean", "extreme" or "product" of others, its `parts`."""
 
     line: int
@@ -27,7 +27,10 @@ class Finding(NamedTuple):
 
 
 def matches(typed: Floats, exact: Floats) -> Bools:
-    """Whether typed numbers are these, as far as they were rounded. Broadcasts over lines."""
+    """Which `typed` numbers equal the `exact` ones, once those are rounded to as many decimals.
+
+    `exact` may have a row for each of several candidates.
+    """
     known = typed[np.isfinite(typed)]
     digits = next((d for d in range(7) if (np.abs(known.round(d) - known) < 1e-9).all()), 7)
     # Whole numbers are taken as exact, unless they are so large that they may be rounded.
@@ -36,7 +39,12 @@ def matches(typed: Floats, exact: Floats) -> Bools:
 
 
 def evidence(lines: Floats, found: Sequence[int]) -> int:
-    """How unlikely it is that these lines match by chance. A repeated line counts once."""
+    """A score for how unlikely it is that the `found` lines match a calculation by chance.
+
+    A cell scores 3 if it is unlike the other lines' cells: larger than they are, or with more
+    decimals. Any other cell scores 1, but all of those together stay below DOUBTFUL. Lines and
+    cells that repeat others count once.
+    """
     if not 0 < len(set(found)) < len(lines):
         return 0
     lines = np.unique(np.nan_to_num(lines), axis=1)
@@ -52,16 +60,16 @@ def evidence(lines: Floats, found: Sequence[int]) -> int:
     return 3 * int(unusual.sum()) + min(ordinary, DOUBTFUL - 2)
 
 
-def summaries(lines: Floats, among: Sequence[int]) -> list[Finding]:
+def summaries(lines: Floats, among: Sequence[int]) -> list[Derivation]:
     """The lines that sum up an adjacent run of others, or give the mean or extreme of them all."""
-    found: list[Finding] = []
+    found: list[Derivation] = []
     left = [at for at in among if np.isfinite(lines[at]).any()]
     while len(left) > 2:
         new = list(_sums(lines, left)) or list(_statistics(lines, left))
         if not new:
             break
         found += new
-        left = [at for at in left if at not in {finding.line for finding in new}]
+        left = [at for at in left if at not in {each.line for each in new}]
     return found
 
 
@@ -72,7 +80,8 @@ def _agrees(typed: Floats, exact: Floats) -> Bools:
     return np.asarray(matches(typed, exact)[..., known].all(axis=-1) & telling)
 
 
-def _sums(lines: Floats, left: list[int]) -> Iterator[Finding]:
+def _sums(lines: Floats, left: list[int]) -> Iterator[Derivation]:
+    """Those of the lines `left` that are the sum of a run of their neighbors, by running sums."""
     values = lines[left]
     running = np.vstack([np.zeros(values.shape[1]), np.nan_to_num(values).cumsum(axis=0)])
     varying = np.append(0, np.nan_to_num(values).any(axis=1).cumsum())
@@ -96,47 +105,52 @@ def _sums(lines: Floats, left: list[int]) -> Iterator[Finding]:
         for which in np.flatnonzero(_agrees(values[at], running[ends] - running[starts])):
             if not taken & {*(run := range(starts[which], ends[which]))}:
                 taken.add(at)
-                yield Finding(left[at], "sum", tuple(left[j] for j in run))
+                yield Derivation(left[at], "sum", tuple(left[j] for j in run))
                 break
 
 
-def _statistics(lines: Floats, left: list[int]) -> Iterator[Finding]:
-    """The first of the last few lines that sums up all before it, by sums, means or both."""
+def _statistics(lines: Floats, left: list[int]) -> Iterator[Derivation]:
+    """The first of the last few lines that is the mean or an extreme of all the lines before it.
+
+    A line may also mix sums and means, as a foot with a total price and an average mark does.
+    """
     for at in range(max(2, len(left) - 8), len(left)):
         typed, above = lines[left[at]], lines[left[:at]]
         total, count = np.nansum(above, axis=0), np.isfinite(above).sum(axis=0).clip(1)
         mixed = np.where(matches(typed, total), total, total / count)
         length = np.sqrt(np.nansum(above**2, axis=0))
         low, high = np.fmin.reduce(above, axis=0), np.fmax.reduce(above, axis=0)
-        # An item may be the best or the worst on everything. So an extreme needs its twin.
+        # A real item may be the best on everything. So a line of best values counts only if the
+        # next line holds the opposite extremes, as the two ideal solutions of TOPSIS do.
         twin = at + 1 < len(left) and _agrees(typed + lines[left[at + 1]], low + high)
         # Where all the lines are alike, each is the mean of the others.
         varied = np.count_nonzero((high > low)[np.isfinite(typed)]) > 1
         if varied and (_agrees(typed, mixed) or _agrees(typed, length)):
-            yield Finding(left[at], "mean", tuple(left[:at]))
+            yield Derivation(left[at], "mean", tuple(left[:at]))
             return
         if twin and at > 2 and _agrees(typed, np.asarray(np.where(typed == low, low, high))):
-            yield from (Finding(left[j], "extreme", tuple(left[:at])) for j in (at, at + 1))
+            yield from (Derivation(left[j], "extreme", tuple(left[:at])) for j in (at, at + 1))
             return
 
 
-def products(lines: Floats, weights: int, among: Sequence[int]) -> list[Finding]:
+def products(lines: Floats, weights: int, among: Sequence[int]) -> list[Derivation]:
     """The lines that are an earlier one times the weights, on one of the usual scales."""
-    w, found = lines[weights], list[Finding]()
+    w, found = lines[weights], list[Derivation]()
     rows = np.flatnonzero(w > 0)
     if len(rows) < 2 or (w[rows] == 1).all() or len(among) > _MOST_PAIRED:
         return found
     used: set[int] = set()
     exact = lines[:, rows] * w[rows]
     for at, line in enumerate(among):
-        # Points stand next to their marks, or as far from them as the last points found.
+        # An item's points stand one or two lines after its marks, or in the second half of the
+        # table, or as far from its marks as the previous item's points were from theirs.
         gaps = {1, 2, len(among) // 2, (len(among) + 1) // 2}
         gaps |= {among.index(last.line) - among.index(last.parts[0]) for last in found[-1:]}
         earlier = [among[at - gap] for gap in sorted(gaps) if 0 < gap <= at]
         earlier = [marks for marks in earlier if marks not in used]
         for marks in earlier:
             if is_scaled(lines[line, rows], exact[marks], w[rows].sum()):
-                found.append(Finding(line, "product", (marks,)))
+                found.append(Derivation(line, "product", (marks,)))
                 used |= {line, marks}
                 break
     return found
@@ -151,7 +165,7 @@ def crossing_products(lines: Floats, weights: Floats) -> list[int]:
     for at in weighed:
         if at in found:
             continue
-        # Over its points, the weight is left out or else repeated.
+        # A column of points has no weight, or repeats that of its marks.
         later = (j for j in range(at + 1, len(weights)) if j not in found)
         later = (j for j in later if np.isnan(weights[j]) or weights[j] == weights[at])
         exact = lines[:, at] * weights[at]
@@ -164,9 +178,10 @@ def crossing_products(lines: Floats, weights: Floats) -> list[int]:
 
 
 def weighted_total(lines: Floats, weights: int, among: Sequence[int]) -> Iterator[int]:
-    """The columns that hold each line's weighted sum of the columns before them, or of all others.
+    """The columns that hold each line's weighted sum.
 
-    Where a line has its marks and its points side by side, the sum may stand in either.
+    Only the last few columns are tried, against the columns before them, and the first column,
+    against all the others.
     """
     w, values = lines[weights], lines[list(among)]
     for column in {0, *range(max(0, lines.shape[1] - 6), lines.shape[1])}:
@@ -174,7 +189,7 @@ def weighted_total(lines: Floats, weights: int, among: Sequence[int]) -> Iterato
         parts &= (np.arange(len(w)) < column) | (column == 0)
         if w[column] > 0 and not np.isclose(w[column], w[parts].sum()):
             continue  # It has a weight of its own, so it is a criterion.
-        # A copy of a column is its weighted mean too, if the others are equal to it or are 0.
+        # A column that merely repeats another can pass for a weighted mean, so it is skipped.
         copy = (values[:, parts] == values[:, [column]]).all(axis=0).any()
         if np.count_nonzero(w[parts]) > 1 and (w[parts] != 1).any() and not copy:
             exact = np.nan_to_num(values[:, parts]) @ w[parts]
@@ -183,7 +198,7 @@ def weighted_total(lines: Floats, weights: int, among: Sequence[int]) -> Iterato
 
 
 def is_scaled(typed: Floats, exact: Floats, whole: float) -> bool:
-    """Whether a line is another times a usual factor, such as 100, or one over the weights' sum."""
+    """Whether `typed` is `exact` times a usual factor, perhaps divided by the weights' sum."""
     known = np.isfinite(typed) & np.isfinite(exact)
     if known.sum() < 2 or known.sum() < 0.7 * np.isfinite(typed).sum() or not exact[known].any():
         return False
@@ -194,7 +209,7 @@ def is_scaled(typed: Floats, exact: Floats, whole: float) -> bool:
 
 
 def ranks_of(typed: Floats, total: Floats) -> bool:
-    """Whether a line gives the places of another's numbers, from either end."""
+    """Whether `typed` ranks the numbers in `total`, with 1 for the highest or for the lowest."""
     known = np.isfinite(typed) & np.isfinite(total)
     places, totals = typed[known], total[known]
     if len(places) < 2 or places.min() != 1 or places.max() > len(places):
@@ -215,8 +230,8 @@ def follows(later: Floats, earlier: Floats) -> bool:
     return bool(alike) and sum(alike) >= 0.8 * len(alike)
 
 
-def is_whole(values: Floats) -> bool:
-    """Whether these are shares of 1 or of 100. Fractions are typed rounded, as 0.33 thrice is."""
+def are_shares(values: Floats) -> bool:
+    """Whether these add up to 1 or to 100. Rounding is allowed for, so three times 0.33 do."""
     known = values[np.isfinite(values)]
     if len(known) < 2 or (known < 0).any() or np.count_nonzero(known) < 2:
         return False

@@ -6,14 +6,17 @@ from collections.abc import Collection, Mapping
 from ifsclust.errors import InputError, listed
 from ifsclust.reading.apply.locate import COLUMNS, ROWS
 from ifsclust.reading.guess.cells import Cells
-from ifsclust.reading.guess.lines import naming
+from ifsclust.reading.guess.lines import leftovers, naming, traits
+from ifsclust.reading.guess.lines.categories import find_categories
+from ifsclust.reading.guess.lines.derived_criteria import find_derived_criteria
+from ifsclust.reading.guess.lines.derived_items import find_derived_items
 from ifsclust.reading.guess.lines.draft import NONE, Draft
 from ifsclust.reading.guess.lines.forms import as_form
 from ifsclust.reading.guess.lines.header import find_header
 from ifsclust.reading.guess.lines.long_form import as_long_table
 from ifsclust.reading.guess.lines.orientation import find_items
-from ifsclust.reading.guess.lines.roles import find_lines
 from ifsclust.reading.guess.lines.sections import find_sections
+from ifsclust.reading.guess.lines.totals import check_totals
 from ifsclust.reading.guess.lines.working import Working
 from ifsclust.reading.options import ReadOptions
 
@@ -33,7 +36,11 @@ def guess_block(
     known_items: Collection[str] = (),
     roles: Mapping[tuple[int, int], str] | None = None,
 ) -> Draft:
-    """The roles of a block's lines. Other blocks may show its items, or some `roles` by line."""
+    """Give a role to each row and column of a block.
+
+    Other blocks of the file may supply the names of the `known_items`, or the `roles` of some
+    lines by their axis and index.
+    """
     draft = Draft(cells, options)
     draft.follow_roles(by_label=False)
     for (axis, at), role in (roles or {}).items():
@@ -67,8 +74,23 @@ def guess_block(
     return draft
 
 
+def find_lines(draft: Draft, working: Working) -> None:
+    """Once it is known which way the items run, find the lines that are no item or criterion."""
+    leftovers.ask_about_unnamed_rows(draft)
+    traits.find_stated_traits(draft, working)
+    if draft.items == COLUMNS:
+        traits.find_weights_within_categories(draft)
+    find_derived_criteria(draft, working)
+    if draft.items == COLUMNS:
+        find_categories(draft)
+    traits.find_weights_by_shape(draft, working)
+    find_derived_items(draft, working)
+    leftovers.leave_out_lines_without_values(draft)
+    check_totals(draft, working)
+
+
 def notes_on(draft: Draft) -> list[str]:
-    """What the user should hear of the lines that were given a role unasked."""
+    """The notes that tell the user which roles were guessed."""
     notes = list(draft.notes)
     for role, sentence in _NOTES.items():
         lines = [(axis, at) for axis in (ROWS, COLUMNS) for at in draft.having(axis, role)[:20]]
@@ -84,7 +106,11 @@ def notes_on(draft: Draft) -> list[str]:
 
 
 def _is_news(draft: Draft, axis: int, at: int) -> bool:
-    """Nobody needs telling of their own roles, a ruled line, or a form's unused columns."""
+    """Whether a line's role deserves a note.
+
+    It does not if the user stated it, or if the line is a row of dashes, a copy of the header, or
+    an unused column of a form.
+    """
     text = draft.along(axis, draft.cells.text)[at]
     unused = draft.reshaped and axis == COLUMNS and draft.lines[axis][at].role == "ignored"
     copy = axis == ROWS and draft.top != NONE and (text == draft.cells.text[draft.top]).all()

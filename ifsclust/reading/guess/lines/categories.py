@@ -4,14 +4,14 @@ import numpy as np
 
 from ifsclust.reading.apply.locate import COLUMNS, ROWS
 from ifsclust.reading.guess.cells import BLANK, NUMBER
-from ifsclust.reading.guess.lines.arithmetic import is_whole
+from ifsclust.reading.guess.lines.arithmetic import are_shares
 from ifsclust.reading.guess.lines.draft import NONE, Draft
 from ifsclust.reading.guess.words import SIGNS
 from ifsclust.values import Bools, Floats
 
 
 def find_categories(draft: Draft) -> None:
-    """A row without marks heads the criteria below it. Rows of working follow the last one."""
+    """Find the headings of categories, which are rows without marks, and the working below."""
     labels, (weights, weighed) = draft.labels(ROWS), draft.weights()
     items = [at for at in draft.body(COLUMNS) if at > draft.side] or draft.body(COLUMNS)
     items = [at for at in items if draft.valued[at]] or items
@@ -22,8 +22,8 @@ def find_categories(draft: Draft) -> None:
     last = max((at for at in rows if scored[at]), default=NONE)
     for at in [at for at in rows if not scored[at]]:
         heads = labels[at] and at < last and (scored[at + 1] or not weighed[at])
-        # Where its weight is one of those that make up the whole, it is a criterion left unrated.
-        unrated = weighed[at] and scored[rows[0]] and is_whole(weights[rows])
+        # If the weights add up to 100% with this row's, then it is a criterion that nobody rated.
+        unrated = weighed[at] and scored[rows[0]] and are_shares(weights[rows])
         draft.give(ROWS, at, "category heading" if heads and not unrated else "ignored")
     _pass_over_rows_below(draft, items, weighed)
     rows = draft.body(ROWS)
@@ -33,7 +33,10 @@ def find_categories(draft: Draft) -> None:
 
 
 def _headings_by_weight(rows: list[int], weights: Floats) -> list[int]:
-    """Categories that have marks of their own, found by weights that count everything twice."""
+    """The rows whose weights are each the sum of the weights that follow, and add up to 100%.
+
+    Such rows head categories, even if they hold subtotals that look like marks.
+    """
     headings: list[int] = []
     at = 0
     while at < len(rows):
@@ -42,8 +45,8 @@ def _headings_by_weight(rows: list[int], weights: Floats) -> list[int]:
             return []
         headings.append(rows[at])
         at += int(ends[-1]) + 2
-    nested = 2 < 2 * len(headings) < len(rows) and not is_whole(weights[rows])
-    return headings if nested and is_whole(weights[headings]) else []
+    nested = 2 < 2 * len(headings) < len(rows) and not are_shares(weights[rows])
+    return headings if nested and are_shares(weights[headings]) else []
 
 
 def _pass_over_rows_below(draft: Draft, items: list[int], weighed: Bools) -> None:
@@ -52,6 +55,7 @@ def _pass_over_rows_below(draft: Draft, items: list[int], weighed: Bools) -> Non
     numeric = np.asarray((cells.kind[:, items] == NUMBER).any(axis=1))
 
     def below(criteria: Bools) -> list[int]:
+        """The unweighted rows of numbers after these criteria, if those fill the rows above."""
         own = [at for at in rows if criteria[at]]
         if len(own) < 2 or 4 * len(own) <= 3 * rows.index(own[-1]):
             return []
@@ -61,6 +65,6 @@ def _pass_over_rows_below(draft: Draft, items: list[int], weighed: Bools) -> Non
         draft.give(ROWS, below(weighed), "derived")
     signs = [sign for sign in SIGNS if sign != "0"]
     tallies = below(np.asarray(np.isin(cells.text[:, items], signs).any(axis=1)))
-    # A row of zeros is one more criterion, on which every item is like the datum.
+    # A row of zeros is one more criterion, on which every item equals the baseline.
     if np.nan_to_num(cells.value[np.ix_(tallies, items)]).any():
         draft.give(ROWS, tallies, "derived")

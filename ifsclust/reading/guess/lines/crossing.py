@@ -31,7 +31,10 @@ _LONGEST_HEADER = 500
 
 
 class Crossing(NamedTuple):
-    """In `Quality [Acme]`, Quality is the stem and Acme the label. Each pair has a column."""
+    """Headers such as `Quality [Acme]`, in which Quality is the stem and Acme is the label.
+
+    `columns` gives the index of the column for each pair of a stem and a label.
+    """
 
     stems: list[str]
     labels: list[str]
@@ -106,7 +109,7 @@ def _spelled_out(draft: Draft, exported: bool) -> list[str]:
 
 
 def without_shared_words(labels: Sequence[str]) -> list[str]:
-    """Of "How do you rate Acme?" and "How do you rate Borealis?", the names."""
+    """The labels without the words that all start or end with: "Acme" for "How is Acme?"."""
     parts = [label.rstrip("?:").split() for label in labels]
 
     def shared(lists: Sequence[list[str]]) -> int:

@@ -15,7 +15,10 @@ from ifsclust.values import Floats
 
 
 def find_derived_criteria(draft: Draft, working: Working) -> None:
-    """The sheet's last total gets the role "total", so that it can check the reading."""
+    """Mark the lines that are derived from the criteria.
+
+    The final one gets the role "total" instead, since `check_totals` tests the reading against it.
+    """
     axis, weighing = 1 - draft.items, working.weighing[draft.items]
     items = [at for at in working.lines[draft.items] if axis == ROWS or at > draft.top]
     lines, numbers = draft.body(axis), draft.numbers(axis, items)
@@ -47,7 +50,10 @@ def find_derived_criteria(draft: Draft, working: Working) -> None:
 
 
 def _choose_total(draft: Draft, working: Working, numbers: Floats) -> None:
-    """The total is the last derived line that is named so, that another ranks, or that is a sum."""
+    """Choose the total among the derived lines that follow the criteria.
+
+    It is the last that is labelled as a total, or else that the next line ranks, or else a sum.
+    """
     axis = 1 - draft.items
     labels, formulas = draft.labels(axis), draft.along(axis, draft.cells.formula)
     last = max(working.criteria(draft), default=0)
@@ -80,8 +86,9 @@ def _find_sums(draft: Draft, working: Working, numbers: Floats) -> None:
         if any(
             line in draft.cells.sources_of(axis, at) for at in working.computed[axis] & {*parts}
         ):
-            continue  # A price is also the sum of a discount and the net price that it gives.
-        # The weights fit a sum that has none of its own, or that of its parts together.
+            # The parts are computed from it, as a discount and a net price are from a price.
+            continue
+        # A true sum has no weight of its own, or else has the weight of its parts together.
         fits = not weighed[line] or np.isclose(weights[list(parts)].sum(), weights[line])
         if not (named or fits):
             continue
@@ -90,7 +97,7 @@ def _find_sums(draft: Draft, working: Working, numbers: Floats) -> None:
             meanings = {"Worked out from the criteria": "derived", "A criterion": "criterion"}
             draft.ask_role(axis, line, question, meanings)
         if how == "sum" and line in directed and directed.isdisjoint(parts):
-            # Whoever names a total as a cost means the total, and not its parts as well.
+            # With --cost "Total price", the total is the criterion and its parts are left out.
             draft.give(axis, line, "values")
             draft.give(axis, parts, "derived")
         earlier = {at for at in working.criteria(draft) if at < line}
@@ -108,7 +115,7 @@ def _directed(draft: Draft) -> set[int]:
     lines, labels = draft.body(axis), draft.labels(axis)
     said = draft.directed_among(labels)
     if axis == ROWS and not draft.weights()[1][lines[-1:]].any():
-        lines = lines[:-1]  # The last row may be the sum of a price's lines, which `totals` reads.
+        lines = lines[:-1]  # A last row that adds up a price list is left to `check_totals`.
     return {
         at
         for at in lines
@@ -119,7 +126,7 @@ def _directed(draft: Draft) -> set[int]:
 
 
 def _find_computed(draft: Draft, working: Working, lines: list[int]) -> None:
-    """A line of formulas is derived, unless it has a typed weight, as a price's points have."""
+    """Mark the lines of formulas as derived. One with a typed weight of its own is a criterion."""
     axis, (weights, weighed) = 1 - draft.items, draft.weights()
     formulas = draft.along(axis, draft.cells.formula)
     weighing = draft.having(draft.items, "weights", "maxima")[:1]
@@ -132,5 +139,5 @@ def _find_computed(draft: Draft, working: Working, lines: list[int]) -> None:
             heads = axis == ROWS and at + 1 in sources
             draft.give(axis, at, "category heading" if heads else "derived")
         else:
-            # It counts in place of what it is worked out from, as a cost does for its fees.
+            # It replaces its unweighted inputs, as a three-year cost replaces the yearly fees.
             draft.give(axis, [line for line in sources if not weighed[line]], "ignored")

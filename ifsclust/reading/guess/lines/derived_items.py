@@ -35,7 +35,8 @@ def find_derived_items(draft: Draft, working: Working) -> None:
     if numbers.size and draft.cells.whole:
         suspects = _by_arithmetic(draft, numbers)
     elif numbers.size and lines:
-        # A long table's last row is its total if it outweighs all the rows that were looked at.
+        # Only a sample of a long table is known. Its last row is a total if it is at least the
+        # sum of the sampled rows in most columns.
         outweighs = numbers[lines[-1]] >= np.nansum(np.abs(numbers[lines[:-1]]), axis=0)
         draft.give(axis, lines[-1:] if outweighs.mean() > 0.6 else [], "derived")
     count = len(draft.body(axis))
@@ -56,10 +57,10 @@ def _by_arithmetic(draft: Draft, numbers: Floats) -> Suspects:
     suspects = {}
     for line, how, parts in found:
         label = labels[line]
-        # A label counts only if no item has it too.
+        # A label such as "Total" is evidence only if every line that has it adds up.
         named = header_matches(_HOLDS_SUMMARY_WORD, label)
         named = named and labels.count(label) == found_labels.count(label)
-        # One item may well lie halfway between two others, or amid unnamed points.
+        # A real item may be the mean of two others, or the center of a cloud of unnamed points.
         halfway = len(parts) < 3 and line != lines[-1]
         if how == "mean" and not named and (halfway or draft.side == NONE):
             continue
@@ -75,7 +76,11 @@ def _by_arithmetic(draft: Draft, numbers: Floats) -> Suspects:
 
 
 def _by_label(draft: Draft, working: Working, numbers: Floats) -> Suspects:
-    """Lines that are named like working. They get the role where their cells or place agree."""
+    """The lines that are suspect for a label such as "Average", or for standing below the totals.
+
+    A line with such a label is marked as derived at once if there is more evidence: it is empty,
+    it follows a proven total, or it holds the extremes of the items.
+    """
     axis = draft.items
     lines, labels = draft.body(axis), draft.labels(axis)
     filled = (draft.along(axis, draft.cells.kind)[:, working.criteria(draft)] > BLANK).any(axis=1)
@@ -89,7 +94,7 @@ def _by_label(draft: Draft, working: Working, numbers: Floats) -> Suspects:
     for at in lines[-1:] + lines[:1] if axis == ROWS else ():
         if header_matches(NO_ITEM, labels[at]):
             suspects.setdefault(at, "is named like a line of working")
-    # To the left of the criteria stand no items.
+    # Columns to the left of the criteria's names are never items.
     for at in [at for at in lines if axis == ROWS or at > draft.side]:
         if labels[at] and header_matches(pattern, labels[at]):
             items = [j for j in lines if j < at and not header_matches(SUMMARY, labels[j])]
@@ -99,7 +104,7 @@ def _by_label(draft: Draft, working: Working, numbers: Floats) -> Suspects:
                 draft.give(axis, at, "derived")
             elif axis == COLUMNS or at in (lines[0], *lines[-8:]) or not draft.cells.whole:
                 suspects[at] = "is named like a line of working"
-    # A+ and A- may follow A1 and A2, but beside A and B they are grades.
+    # After the items A1 and A2, A+ and A- are ideal solutions. After A and B they may be items.
     if lines and labels[lines[0]][-1:].isdigit():
         ideals = (at for at in lines[-2:] if re.fullmatch(_IDEAL, labels[at]))
         suspects |= dict.fromkeys(ideals, "is named like an ideal solution")

@@ -32,18 +32,19 @@ class Draft:
     """A guess at one block. A line keeps the first role that it is given.
 
     Attributes:
-        lines: The role of each row, and of each column, by index. Keys are chosen at the end.
+        lines: The roles of the rows, and of the columns, by index. `keys.py` adds the keys later.
         stated: The lines whose roles the user gave, as (axis, index).
         matched: The entries of --role that named one of its lines.
-        top, side: The row of the header and the column of the rows' labels; NONE for none.
+        top: The index of the header's row, or NONE.
+        side: The index of the column that labels the rows, or NONE.
         upper: The header's upper row, if it has two.
-        items: The axis whose lines are the items.
+        items: ROWS if each item has a row, or COLUMNS if the items run across the top.
         block: Fields of the `Block`, such as an expert whose sheet it is.
         blank: The number that a blank counts as, if the block's own totals show that.
         direction: The direction of every criterion, if the block's own totals show that.
         sum_name: If its criteria are parts of one amount, the name of their sum.
         reshaped: Whether it is a long table or a form, whose lines are neither items nor criteria.
-        repeats_header: Whether the header comes again among rows that were not looked at.
+        repeats_header: Whether a long table repeats its header outside the sampled rows.
     """
 
     cells: Cells
@@ -74,6 +75,7 @@ class Draft:
     def give(
         self, axis: int, lines: int | Iterable[int], role: str = "values", **labels: str
     ) -> None:
+        """Give a role to those of these lines that have none yet."""
         for at in lines if isinstance(lines, Iterable) else [lines]:
             self.lines[axis].setdefault(int(at), Line("", role, **labels))
 
@@ -90,7 +92,7 @@ class Draft:
         return [at for at in range(self.cells.shape[axis]) if at not in self.lines[axis]]
 
     def body(self, axis: int) -> list[int]:
-        """The lines that hold values, or may yet."""
+        """The lines past the header and the labels that have the role "values", or none yet."""
         edge = self.top if axis == ROWS else NONE
         lines = sorted([*self.free(axis), *self.having(axis, "values")])
         return [at for at in lines if at > edge and (axis, at) != (COLUMNS, self.side)]
@@ -115,11 +117,11 @@ class Draft:
         return list(texts[np.arange(len(texts)), (texts != "").argmax(axis=1)])
 
     def along(self, axis: int, array: Any) -> Any:
-        """An array of the cells with a row for each line of this axis."""
+        """One of the cells' arrays, transposed if need be to have a row for each of these lines."""
         return array if axis == ROWS else array.T
 
     def numbers(self, axis: int, across: Sequence[int]) -> Floats:
-        """The numbers of each line, in these crossing lines."""
+        """The values of every line of this axis, at the lines `across` of the other axis."""
         return np.asarray(self.along(axis, self.cells.value)[:, list(across)])
 
     @property
@@ -147,7 +149,7 @@ class Draft:
         return next((at for at in columns if header_matches(pattern, headers[at])), None)
 
     def named(self, wanted: Cols | None) -> list[int]:
-        """The columns that an option names. It may also name some of the reshaped table."""
+        """The columns that an option names. Other names may be those of the reshaped table."""
         found, headers = [], self.headers if wanted is not None else []
         for name in () if wanted is None else split_names(wanted, headers):
             try:
@@ -158,7 +160,7 @@ class Draft:
 
     @property
     def unused(self) -> list[int]:
-        """The columns that --ignore names. Positions count in the reshaped table, so not here."""
+        """The columns that --ignore names by header. Its positions refer to the reshaped table."""
         names = split_names(self.options.ignore, self.headers)
         return self.named([name for name in names if not str(name).isdecimal()])
 
@@ -169,14 +171,17 @@ class Draft:
 
     def as_role(self, axis: int, lines: int | Iterable[int], role: str) -> dict[str, list[str]]:
         """The keyword that gives these lines a role, by their labels where those are unique."""
-        keys, labels = [], self.labels(axis)
-        for at in lines if isinstance(lines, Iterable) else [lines]:
-            label = labels[at]
-            plain = re.fullmatch(r"[^\W\d][^!=]{1,40}", label) and not position_of(label)
-            if not (plain and self._found_by(label) == [(axis, at)]):
-                label = self.cells.grid.address(self.cells.position(axis, at))
-            keys.append(f"{label}={role}")
-        return {"role": keys}
+        keys = (
+            self.unique_label(axis, at) or self.cells.grid.address(self.cells.position(axis, at))
+            for at in (lines if isinstance(lines, Iterable) else [lines])
+        )
+        return {"role": [f"{key}={role}" for key in keys]}
+
+    def unique_label(self, axis: int, at: int) -> str:
+        """A line's label if it is short, is easy to type in --role and finds no other line."""
+        label = self.labels(axis)[at]
+        plain = re.fullmatch(r"[^\W\d][^!=]{1,40}", label) and not position_of(label)
+        return label if plain and self._found_by(label) == [(axis, at)] else ""
 
     def ask(
         self,
@@ -213,7 +218,7 @@ class Draft:
         return InputError(f"{source} has a header and no items. Add one row for each item.")
 
     def follow_roles(self, by_label: bool) -> None:
-        """Take what --role says. Labels can be looked up only once the header is known."""
+        """Apply --role by position, and also `by_label` once the header is known."""
         for stated in stated_roles(self.options):
             sheet, key, role = stated
             role = "values" if role in _VALUES else role

@@ -1,6 +1,7 @@
 """Exports of online forms, and headers that cross criteria with items or with experts.
 
-A form's `bookkeeping` columns, such as its timestamp, show that a table is such an export.
+A form adds columns of its own to the answers, such as a timestamp. They show that a table is such
+an export. `bookkeeping` finds them, and the functions here take them as the argument `own`.
 """
 
 import re
@@ -68,7 +69,7 @@ def as_form(draft: Draft) -> bool:
 
 
 def _is_grid(draft: Draft, crossing: Crossing, own: set[int]) -> bool:
-    """Whether crossed headers may be a grid. Unless it is plain what the items are, this asks."""
+    """Whether crossed headers may be a grid. If the items are unclear, this raises a doubt too."""
     options, headers = draft.options, draft.headers
     form = bool(own) or any(is_expert_header(x) or header_matches(_RESPONDENT, x) for x in headers)
     rated = _hold_marks(draft, list(crossing.columns.values()))
@@ -174,7 +175,8 @@ def _item_column(draft: Draft, own: set[int]) -> tuple[int | None, bool]:
         return None, False
     if (stated := labels[0] if given else draft.headed(_ASKS_FOR_ITEM, labels)) is not None:
         return stated, True
-    # Where people answer several times, one column tells each person's answers apart.
+    # If each person answered several times, the items are in the column that differs among all
+    # the answers of one person.
     if person is not None and 3 * len(set(text[:, person])) <= 2 * len(text):
         for at in labels:
             if len(set(map(tuple, text[:, [person, at]]))) == len(text):
@@ -187,7 +189,7 @@ def _respondent(draft: Draft, among: Sequence[int]) -> int | None:
     if given := draft.named(draft.options.expert):
         return given[0]
     text, headers = draft.cells.text[draft.body(ROWS)], draft.headers
-    # A long number of the form's own is no name to show.
+    # SurveyMonkey's "Respondent ID" is a long number, which would make a poor name.
     filled = [at for at in among if all(text[:, at]) and fold(headers[at]) != "respondent id"]
     found = [
         *(at for at in filled if is_expert_header(headers[at])),
@@ -198,7 +200,11 @@ def _respondent(draft: Draft, among: Sequence[int]) -> int | None:
 
 
 def _name_experts(draft: Draft, among: Sequence[int], *item: int) -> None:
-    """By the column that says who answered, unless that leaves many answers under one name."""
+    """Name the experts by the column that says who answered, or else number them.
+
+    If a few people answered twice about one `item`, their last answers count, and that is a doubt.
+    If many did, the names are not of single people, so the experts are numbered.
+    """
     person, rows = _respondent(draft, among), draft.body(ROWS)
     if person is not None and draft.cells.whole:
         keys = [tuple(map(fold, row)) for row in draft.cells.text[np.ix_(rows, [person, *item])]]

@@ -58,10 +58,15 @@ def find_header(draft: Draft) -> None:
 
 
 def _choose(draft: Draft, asked: int | None) -> None:
-    """The header is the last row above the values that labels many of their columns."""
+    """Take as the header the last row above the values that labels over a third of their columns.
+
+    `asked` is the row that --header gives. The row above the header may become its upper row, or
+    may turn out to be the header itself.
+    """
     text, kind = draft.cells.text, draft.cells.kind
     rows, filled = draft.free(ROWS), (kind != EMPTY).sum(axis=1)
     full = [at for at in rows if 2 * filled[at] > np.median(filled[len(filled) // 2 :])]
+    # The lower half of the block is past any titles, so it shows which columns hold values.
     lower = kind[full[len(full) // 2 :]]
     numbers, ratings = ((lower == each).sum(axis=0) for each in (NUMBER, RATING))
     valued = (numbers + ratings > 0) & (numbers + ratings >= (lower == TEXT).sum(axis=0))
@@ -96,14 +101,14 @@ def _choose(draft: Draft, asked: int | None) -> None:
             header_matches(CRITERION, x) for x in text[draft.top, :2]
         )
         if complete and corners[0] >= corners[1] and not stated:
-            # The lower row only glosses the header, as a row of units does.
+            # The row above names every column, so the lower one only adds units or the like.
             draft.give(ROWS, draft.top, "labels")
             draft.notes.append(
                 f"Read {draft.cells.position(ROWS, draft.top)} as part of the header."
             )
             draft.top = above
             continue
-        # A header is merged over two rows, or over several columns.
+        # Otherwise the row above groups the columns, as "Acme" does over "Score" and "Points".
         if not (complete and corners[1]) and (text[above] != text[draft.top]).any():
             draft.upper = above
         break
@@ -127,7 +132,10 @@ def _find_spanning_row(draft: Draft) -> None:
 
 
 def _labelling_rows(draft: Draft, valued: Bools, usual: Ints) -> list[int]:
-    """The rows above the items that have other things than values over the `valued` columns."""
+    """The top rows that have labels, and not values, in the `valued` columns.
+
+    `usual` is the kind of cell that each column mostly holds.
+    """
     text, kind = draft.cells.text[:_TOP_ROWS, valued], draft.cells.kind[:_TOP_ROWS, valued]
     found: list[int] = []
     # One row of values, such as the weights, may stand between two rows of the header.
@@ -140,7 +148,7 @@ def _labelling_rows(draft: Draft, valued: Bools, usual: Ints) -> list[int]:
             labels &= [not cell[:1].isdigit() for cell in text[at]]  # "242 kbps" is a value.
         directions = [fold(cell) for cell in text[at, said]]
         if len(directions) > 1 and LABELLED_DIRECTIONS.keys() >= set(directions):
-            # "High" and "Low" may also head prices, once each and beside a header for the names.
+            # A row of directions is no header. But a first row such as "Name, High, Low" is one.
             repeats = len(set(directions)) < len(directions)
             if repeats or found or not draft.cells.text[at, 0]:
                 continue
@@ -150,7 +158,7 @@ def _labelling_rows(draft: Draft, valued: Bools, usual: Ints) -> list[int]:
             if rows_of_values > (1 if found else 2):
                 break
             continue
-        # One odd cell in the first item's row is its name among numbered ones, or a slip.
+        # Below a complete header, a named row with one cell of text is an item with a typo.
         named = draft.cells.text[at, ~valued].any() or draft.cells.kind[at, 0] == TEXT
         slip = found and labels.sum() == 1 and named and text[found[-1]].all()
         if slip or rows_of_values > (0 if mixed else 1):
@@ -161,7 +169,10 @@ def _labelling_rows(draft: Draft, valued: Bools, usual: Ints) -> list[int]:
 
 
 def _unlike_the_cells_below(text: NDArray[Any], kinds: Ints, usual: Ints) -> Bools:
-    """Which cells of the first row are no values, as "High" over prices or "1Y" over shares."""
+    """Which cells of the first row differ in kind from those below, as "High" does over prices.
+
+    A number differs too if no cell below has its unit, as with the header "1Y" over percentages.
+    """
     unlike = np.asarray((kinds > BLANK) & (kinds != usual))
     for at in np.flatnonzero(kinds == NUMBER):
         if (unit := text[0, at][-1]).isalpha():
@@ -192,14 +203,14 @@ def _numbers_head(draft: Draft, row: int, valued: Bools) -> bool:
     # The row counts the columns. But a short run such as 1, 2, 3 may also be an item's scores.
     fractions = len(text) > row + 3 and not any(x.isdecimal() for x in text[row + 1 :, at].ravel())
     worded = header_matches(f"{words('counted', 'numbered', 'expert')}s?", corner)
-    # P1 and P2 below "Pupil" show that it is none of them.
+    # If the names below are P1, P2 and so on, then a first cell such as "Pupil" is their header.
     numbered = all(re.search(r"\D[0-9]+$", name) for name in text[row + 1 :, 0])
     unlike = (numbered and not corner[-1:].isdecimal()) or TEXT in kind[row][valued]
     return worded or unlike or fractions or len(names) > 5
 
 
 def _survey_header(draft: Draft) -> bool:
-    """Qualtrics puts the questions in a second row, and SurveyMonkey their parts."""
+    """Set the header of an export from Qualtrics or SurveyMonkey, which takes several rows."""
     if draft.cells.shape[ROWS] < 3:
         return False
     codes, texts, third = draft.cells.text[:3].tolist()
@@ -213,7 +224,7 @@ def _survey_header(draft: Draft) -> bool:
 
 
 def _find_side(draft: Draft) -> None:
-    """The rows' labels stand under a header such as "Criterion", or else differ most."""
+    """Choose the column of the rows' labels: one headed "Criterion", or else the most varied."""
     rows = draft.body(ROWS)
     kind, text, valued = draft.cells.kind[rows], draft.cells.text[rows], draft.valued
     if stated := draft.having(COLUMNS, "criteria", "items"):
@@ -232,7 +243,7 @@ def _find_side(draft: Draft) -> None:
 
 
 def check_widths(draft: Draft) -> None:
-    """Refuse rows of text that have more cells than the header, and note those that have fewer."""
+    """In a text file, refuse rows with more cells than the header, and note those with fewer."""
     grid, (rows, columns) = draft.cells.grid, draft.cells.numbers
     if grid.widths is None or draft.options.area:
         return

@@ -7,7 +7,7 @@ import numpy as np
 
 from ifsclust.reading.apply.locate import COLUMNS, ROWS
 from ifsclust.reading.guess.cells import BLANK, EMPTY, NUMBER, TEXT
-from ifsclust.reading.guess.lines.arithmetic import is_whole
+from ifsclust.reading.guess.lines.arithmetic import are_shares
 from ifsclust.reading.guess.lines.draft import NONE, Draft
 from ifsclust.reading.guess.words import header_matches, words
 
@@ -15,7 +15,10 @@ _REMARKS = rf"(.* )?{words('remarks', 'reasons', 'unit', 'description')}"
 
 
 def ask_about_unnamed_rows(draft: Draft) -> None:
-    """Below a gap, rows that have lost their labels are most often the steps of a calculation."""
+    """Ask whether the table ends at a gap after which most rows have no label.
+
+    Such rows are usually the steps of a calculation.
+    """
     if NONE in (draft.side, draft.top) or not draft.cells.whole:
         return
     rows = np.array(draft.body(ROWS), dtype=int)
@@ -61,7 +64,7 @@ def _leave_out_columns(draft: Draft) -> None:
                 draft.give(COLUMNS, at, "category weights")
             draft.give(COLUMNS, at, "categories" if groups else "ignored")
             continue
-        # The datum of a Pugh matrix is often left empty, since it is the same as itself.
+        # The datum, which is the baseline item of a Pugh matrix, is often left empty.
         datum = has_signs and labels[at] and filled < 2 and draft.side < at < columns[-1]
         rated = filled and 3 * values >= rated_rows
         # In German and French, "Note" heads marks.
@@ -71,7 +74,7 @@ def _leave_out_columns(draft: Draft) -> None:
 
 
 def _weighs_categories(draft: Draft, column: int) -> bool:
-    """Whether a column has one number beside each category's name, and those make a whole."""
+    """Whether a column has one number for each category, and those add up to 100%."""
     categories = draft.having(COLUMNS, "categories")
     if not categories or draft.having(COLUMNS, "category weights"):
         return False
@@ -79,12 +82,14 @@ def _weighs_categories(draft: Draft, column: int) -> bool:
     pairs = {(draft.cells.text[at, categories[0]], draft.cells.value[at, column]) for at in rows}
     weights = dict(pairs)
     return (
-        len(weights) == len(pairs) and "" not in weights and is_whole(np.array([*weights.values()]))
+        len(weights) == len(pairs)
+        and "" not in weights
+        and are_shares(np.array([*weights.values()]))
     )
 
 
 def _ask_about_headings(draft: Draft) -> None:
-    """Names without values that stand first and between the items most likely head them."""
+    """Ask about rows that hold only a name. If the first row is one, they are likely headings."""
     rows = draft.body(ROWS)
     alone = (draft.cells.kind != EMPTY).sum(axis=1) == 1
     headings = [at for at, below in pairwise(rows) if alone[at] and not alone[below]]
@@ -107,7 +112,7 @@ def _is_sentence(text: str, names: list[str]) -> bool:
 
 
 def _leave_out_rows(draft: Draft) -> None:
-    """Where each row is an item: a row of units, footnotes, and rows with words for values."""
+    """Where each item has a row, leave out units and footnotes, and ask about rows of words."""
     rows, labels, cells = draft.body(ROWS), draft.labels(ROWS), draft.cells
     values, filled = (
         (cells.kind[rows] >= NUMBER).sum(axis=0),

@@ -46,7 +46,9 @@ class _Columns:
     Attributes:
         labels: Each column's cells, where a merged cell labels the rows below it too.
         traits: The role of each column that describes the criteria, such as "weights".
+        criterion, values: The column that names the criteria, and those that hold the values.
         jobs: The column of the "items" and that of the "experts", once they are known.
+        keys: The columns whose labels repeat, and so may name the items or the experts.
         others: The columns that are none of these.
     """
 
@@ -63,6 +65,7 @@ class _Columns:
         return 1 < len(set(self.labels[at])) <= 0.7 * len(self.labels[at])
 
     def tell_rows_apart(self, *columns: int) -> bool:
+        """Whether no two rows have the same labels in all these columns."""
         rows = list(zip(*(self.labels[at] for at in columns), strict=True))
         return len(set(rows)) == len(rows)
 
@@ -73,7 +76,10 @@ class _Columns:
         return len(pairs) == len(dict(pairs))
 
     def measures(self, at: int, keys: Iterable[int], unless: str) -> bool:
-        """Whether a column has a value of its own in each row, as those of a flat table have."""
+        """Whether a column holds values that none of the `keys` determines.
+
+        That suggests a plain table, and no long one, `unless` its header matches that pattern.
+        """
         fixed = any(self.depends_on(at, key) for key in keys)
         named = header_matches(unless, self.draft.headers[at])
         return bool(self.draft.valued[at]) and not (fixed or named)
@@ -214,7 +220,7 @@ def _ask_items_or_experts(draft: Draft, first: str, second: str) -> None:
 
 
 def _find_experts(table: _Columns, item: int, criterion: int) -> None:
-    """An item has several values for one criterion, so some column tells those apart."""
+    """Where an item has several values for one criterion, find the column that separates them."""
     draft, keys = table.draft, table.free_keys
     for at in *keys, *table.others:
         if table.repeats(at) and table.tell_rows_apart(item, criterion, at):
@@ -228,7 +234,7 @@ def _find_experts(table: _Columns, item: int, criterion: int) -> None:
 
 
 def _several_values(table: _Columns, criterion: int) -> bool:
-    """Each row holds a value for each expert, or, if its key is an expert, for each item."""
+    """Read rows that have a value for each expert, or for each item if a row is an expert's."""
     draft, headers = table.draft, table.draft.headers
     table.values = [
         at

@@ -32,7 +32,11 @@ def prefer_names_to_codes(draft: Draft) -> None:
 
 
 def name_items_down(draft: Draft) -> None:
-    """The header names the criteria. Its upper row names their categories, or starts each name."""
+    """Where each item has a row, the header names the criteria.
+
+    An upper row names their categories, unless the lower row repeats, as with mu and nu. Then the
+    two rows make up each name together.
+    """
     if draft.top == NONE:
         return
     draft.give(ROWS, draft.top, "criteria")
@@ -49,7 +53,7 @@ def name_items_down(draft: Draft) -> None:
 
 
 def _ask_about_tall_items(draft: Draft) -> None:
-    """Where a name and most values stand only in every few rows, an item may take several."""
+    """Ask whether each item takes several rows, if names and values fill only some of the rows."""
     rows, options = np.array(draft.body(ROWS), dtype=int), draft.options
     kind = draft.cells.kind[rows]
     named = kind[:, 0] == TEXT
@@ -70,7 +74,7 @@ def _ask_about_tall_items(draft: Draft) -> None:
 
 
 def name_items_across(draft: Draft) -> None:
-    """The side names the criteria, and the header the items."""
+    """Where the items run across the top, the header names them, and one column the criteria."""
     text, items = draft.cells.text, draft.body(COLUMNS)
     if not items:
         raise InputError(f"{draft.cells.grid.source} has no columns of items. Pass --layout rows")
@@ -94,7 +98,11 @@ def name_items_across(draft: Draft) -> None:
 
 
 def _name_by_both_rows(draft: Draft, lower: list[str], upper: list[str]) -> None:
-    """The lower row repeats under each name of the upper: one word, or a list of its own."""
+    """Read a header whose lower row repeats under each name in its upper row.
+
+    If the lower row is one word, such as "Score", the upper names the items. Otherwise one row
+    names the items and the other the experts.
+    """
     if len(set(lower)) == 1 or draft.having(ROWS, "items", "experts"):
         draft.give(ROWS, draft.upper, "items")
         draft.give(ROWS, draft.top, "labels")

@@ -1,7 +1,11 @@
 """Whether a block's items are its rows or its columns.
 
-The sheet's own working decides first, and then what its headers state. The look of the values and
-of the labels only gives hints, which raise a doubt and never turn a table unasked.
+Three kinds of evidence count, strongest first:
+
+1. *Proof*: the sheet's own working uses a row, or a column, of weights.
+2. *Statements*: a header such as "Criterion", or a line labelled "Weight".
+3. *Hints*: the look of the values and of the labels. These can raise a doubt, but a table is never
+   read with its items across the top on hints alone.
 """
 
 import re
@@ -14,7 +18,7 @@ from ifsclust.criteria.kinds.intuitionistic import is_ballot
 from ifsclust.criteria.terms import BALLOT
 from ifsclust.reading.apply.locate import COLUMNS, ROWS
 from ifsclust.reading.guess.cells import NUMBER
-from ifsclust.reading.guess.lines.arithmetic import SURE, are_marks, is_whole, spread
+from ifsclust.reading.guess.lines.arithmetic import SURE, are_marks, are_shares, spread
 from ifsclust.reading.guess.lines.draft import NONE, Draft
 from ifsclust.reading.guess.lines.working import MOST_BY_HAND, Working
 from ifsclust.reading.guess.words import (
@@ -81,6 +85,7 @@ def _likeliest(
     draft: Draft, working: Working, down: Sequence[str], across: Sequence[str]
 ) -> tuple[int, bool]:
     """The axis whose lines are the items, and whether that is sure."""
+    # `proof`, `stated` and `hints` each have an entry for ROWS and one for COLUMNS.
     proof = [
         max(
             0 if weighing is None else weighing.evidence,
@@ -96,7 +101,8 @@ def _likeliest(
     if max(proof) >= SURE and max(proof) > 1.5 * min(proof):
         if proof[ROWS] > proof[COLUMNS]:
             return ROWS, True
-        # A flat table may end in a weighted mean, or hold a quantity and two prices.
+        # A table with a row for each item may only look weighted: its last row may be a weighted
+        # mean, or a column may be a quantity times a price. So contrary evidence still asks.
         return COLUMNS, bool(stated[COLUMNS] or not (stated[ROWS] and hints[ROWS]))
     if stated[COLUMNS] > stated[ROWS]:
         if worded <= -1 and stated[COLUMNS] == 1:
@@ -135,10 +141,11 @@ def _statements(draft: Draft, working: Working) -> Sequence[int]:
             if direction_of(labels[at], text[at], strict=True):
                 counts[axis] += 2
             if states_weights(labels[at]):
-                # "Weight" may also be a mass. Then it is no share, and stands among other amounts.
+                # "Weight" may also be a mass. It counts only if it adds up to 100%, or if it
+                # stands at the edge of a table of marks.
                 others = numbers[[j for j in lines if j != at and j not in working.computed[axis]]]
                 at_an_end = at in (*lines[:3], lines[-1])
-                if is_whole(numbers[at]) or (at_an_end and are_marks(others, 0.8)):
+                if are_shares(numbers[at]) or (at_an_end and are_marks(others, 0.8)):
                     counts[axis] += 1
     return counts
 
@@ -148,13 +155,13 @@ def _hints(draft: Draft, working: Working) -> Sequence[int]:
     rows, columns = (_own_lines(draft, working, axis) for axis in (ROWS, COLUMNS))
     valued, labels = draft.valued, draft.labels(ROWS)
     columns = [at for at in columns if valued[at] and at > draft.side]
-    if rows and is_whole(draft.numbers(ROWS, columns)[rows[0]]):
+    if rows and are_shares(draft.numbers(ROWS, columns)[rows[0]]):
         rows = rows[1:]
     rows = [at for at in rows if labels[at]]
     if len(rows) < 2 or len(columns) < 2:
         return 0, 0
     by_hand = len(rows) <= MOST_BY_HAND / 2
-    wholes = [at for at in columns if by_hand and is_whole(draft.cells.value[rows, at])]
+    wholes = [at for at in columns if by_hand and are_shares(draft.cells.value[rows, at])]
     shares = wholes if wholes in (columns[:1], columns[-1:]) else []
     weights = shares or [
         at for at in columns[:1] if header_matches(_MAYBE_WEIGHTS, draft.headers[at])

@@ -35,7 +35,7 @@ def find_sections(draft: Draft) -> None:
         titles.insert(0, above)
     sections = np.searchsorted(titles, body).tolist()
     if repeated and len(set(zip(sections, labels, strict=True))) < 0.9 * len(labels):
-        # The labels repeat within a section too, so the sections do not explain them.
+        # The labels repeat within a section too, so the sections are no copies of one table.
         repeated = False
         titles = [at for at in titles if copies and (at + 1 in copies or at < draft.top)]
     if titles:
@@ -54,7 +54,7 @@ def find_sections(draft: Draft) -> None:
 
 
 def _copies_of_header(draft: Draft) -> list[int]:
-    """The rows that repeat a row of the header, but perhaps for its corner."""
+    """The rows that repeat a row of the header. The cell over the labels may differ."""
     text = draft.cells.text
     if text.shape[COLUMNS] > 2:
         text = np.delete(text, max(draft.side, 0), axis=1)
@@ -63,7 +63,7 @@ def _copies_of_header(draft: Draft) -> list[int]:
 
 
 def _has_unseen_copies(draft: Draft) -> bool:
-    """In a long file, copies of the header may stand among the rows that were not looked at."""
+    """Whether a long file repeats its header, perhaps outside the sampled rows."""
     grid, corner = draft.cells.grid, draft.cells.text[draft.top, 0]
     if draft.cells.whole or grid.headers is not None or not corner:
         return False
@@ -72,7 +72,7 @@ def _has_unseen_copies(draft: Draft) -> bool:
 
 
 def _role_of_titles(draft: Draft, names: list[str], labels: list[str], titles: list[int]) -> str:
-    """Whether sections that have the same rows are each an "expert's" or each an "item's"."""
+    """What the titles name, "expert" or "item", when all the sections have the same rows."""
     if stated := draft.having(ROWS, "expert heading", "item heading"):
         return draft.lines[ROWS][stated[0]].role.removesuffix(" heading")
     by_section = re.fullmatch("sections?", fold(str(draft.options.expert)))

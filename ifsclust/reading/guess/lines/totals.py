@@ -7,7 +7,7 @@ import numpy as np
 from ifsclust.criteria.criterion import Direction
 from ifsclust.reading.apply.locate import COLUMNS, ROWS
 from ifsclust.reading.guess.fields.directions import RISK_WORDS
-from ifsclust.reading.guess.lines.arithmetic import is_whole, ranks_of
+from ifsclust.reading.guess.lines.arithmetic import are_shares, ranks_of
 from ifsclust.reading.guess.lines.draft import Answers, Draft
 from ifsclust.reading.guess.lines.working import MOST_BY_HAND, Working
 from ifsclust.reading.guess.words import header_matches, states_weights, words
@@ -19,6 +19,11 @@ _HIGHEST_MARK = 100
 
 
 def check_totals(draft: Draft, working: Working) -> None:
+    """Note that the reading reproduces the totals, or else ask whether they should count instead.
+
+    Totals that add up prices make the table one criterion. Totals that add up marks show what a
+    blank counts as, and perhaps the direction of the criteria.
+    """
     axis, weighing = 1 - draft.items, working.weighing[draft.items]
     items, totals = draft.body(draft.items), draft.having(axis, "total")
     numbers = draft.numbers(axis, items)
@@ -46,8 +51,9 @@ def check_totals(draft: Draft, working: Working) -> None:
             draft.notes.append("A blank counts as 0, as it does in those totals.")
         if marks and by_hand and (summed or draft.weights()[1][working.criteria(draft)].all()):
             draft.direction = _direction_of_total(draft, total, numbers)
-    # A ranking follows the sheet's totals only if those weigh marks. Points that are just added
-    # up may each have their own top. In a long table, or among amounts, a sum is no verdict.
+    # Our ranking is sure to agree with the totals only if they are weighted sums of marks. A plain
+    # sum of marks may differ, as each criterion may have its own top, so that is a doubt. But a
+    # column that adds up amounts, or the rows of a long table, is not meant to name a winner.
     plain_sum = summed and axis == COLUMNS and not (marks and len(items) <= MOST_BY_HAND)
     if known and not ((marks and weighed) or plain_sum or draft.options.use):
         alone = {"use": name}
@@ -81,11 +87,11 @@ def _direction_of_total(draft: Draft, total: int, numbers: Floats) -> Direction 
 def _has_weights(draft: Draft) -> bool:
     """Whether the rows are weighed by shares or maxima, and not multiplied by quantities."""
     factors = draft.numbers(COLUMNS, draft.body(ROWS))[draft.having(COLUMNS, "weights")]
-    return any(map(is_whole, factors)) or bool(draft.having(COLUMNS, "maxima"))
+    return any(map(are_shares, factors)) or bool(draft.having(COLUMNS, "maxima"))
 
 
 def _has_quantities(draft: Draft, cells: Floats) -> bool:
-    """Whether what multiplies the rows is how many are bought, beside their unit prices."""
+    """Whether the column that was taken for weights holds quantities, beside unit prices."""
     columns = draft.having(COLUMNS, "weights")
     if not columns or states_weights(label := draft.headers[columns[0]]):
         return False
@@ -95,7 +101,7 @@ def _has_quantities(draft: Draft, cells: Floats) -> bool:
 
 
 def _read_as_one_amount(draft: Draft, working: Working, total: int, name: str) -> None:
-    """Rows that add up to a price are one criterion. With quantities, the products add up."""
+    """Make one criterion of rows that add up to a price, each times any quantity."""
     joined = len(split_names(draft.options.sheet or ())) > 1
     if joined and " " not in name and fold(name) not in draft.directed_among([name]):
         # Beside the criteria of other sheets, a plain "Total" would read as the sum of them all.
@@ -111,7 +117,8 @@ def _read_as_one_amount(draft: Draft, working: Working, total: int, name: str) -
     draft.sum_name = name
     draft.lines[ROWS].pop(total)
     draft.give(ROWS, total, "derived")
-    draft.stated.add((ROWS, total))  # It is worked out afresh, so no note says that it is unused.
+    # The sum is computed again from the rows, so no note should call the total unused.
+    draft.stated.add((ROWS, total))
     if (weighing := working.weighing[COLUMNS]) and weighing.points:
         for at in weighing.weights, *(each.line for each in weighing.points):
             del draft.lines[COLUMNS][at]

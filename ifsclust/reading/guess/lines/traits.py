@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ifsclust.reading.apply.locate import COLUMNS, ROWS
-from ifsclust.reading.guess.lines.arithmetic import SURE, are_marks, is_whole
+from ifsclust.reading.guess.lines.arithmetic import SURE, are_marks, are_shares
 from ifsclust.reading.guess.lines.draft import NONE, Draft
 from ifsclust.reading.guess.lines.working import MOST_BY_HAND, Working
 from ifsclust.reading.guess.words import (
@@ -24,7 +24,7 @@ _MAYBE_WEIGHTS = rf"{words('maybe weights')}(?: ?\(.*\))? ?:?"
 
 
 def find_stated_traits(draft: Draft, working: Working) -> None:
-    """Lines whose labels state their role, and the weights that the sheet's own working uses."""
+    """Find the weights that the sheet's working uses, and the lines whose labels state a role."""
     axis = draft.items
     header = (draft.top, draft.upper) if axis == ROWS else (draft.side,)
     lines = [at for at in draft.free(axis) if at not in header]
@@ -67,7 +67,7 @@ def find_stated_traits(draft: Draft, working: Working) -> None:
         elif has_experts:
             draft.give(axis, at, "weights")
         elif axis == ROWS and at > draft.top and labels[draft.top + 1 :].count(label) > 1:
-            continue  # A label that comes again among the items is a kind of item.
+            continue  # Several rows have this label, so it names a kind of item.
         elif draft.having(axis, "weights"):
             draft.give(axis, at, "derived")
         else:
@@ -78,7 +78,7 @@ def find_stated_traits(draft: Draft, working: Working) -> None:
 
 
 def find_weights_within_categories(draft: Draft) -> None:
-    """Beside one weight for each category, the next numbers may make a whole within each."""
+    """Find two columns of weights: one for the categories, and one that is 100% within each."""
     rows, outer = draft.body(ROWS), draft.having(COLUMNS, "weights")
     inner = [at for at in draft.body(COLUMNS) if at > draft.side and draft.valued[at]][:1]
     if not (outer and inner) or draft.having(COLUMNS, "category weights"):
@@ -98,7 +98,7 @@ def _names_weights(label: str, others: Sequence[str]) -> bool:
 
 
 def find_weights_by_shape(draft: Draft, working: Working) -> None:
-    """A first or last line of shares may be the weights, whatever its label."""
+    """Look for weights in the first and last lines, by their numbers and whatever their labels."""
     axis = draft.items
     numbers = draft.numbers(axis, working.criteria(draft))
     lines = [
@@ -117,7 +117,10 @@ def find_weights_by_shape(draft: Draft, working: Working) -> None:
 
 
 def _give_if_weights(draft: Draft, at: int, numbers: Floats, items: Sequence[int]) -> bool:
-    """Take a line as the weights if it is plainly no item, and ask if it may be either."""
+    """Take a line as the weights if it is plainly no item, and ask if it may be either.
+
+    Return whether the line was given a role.
+    """
     axis, labels = draft.items, draft.labels(draft.items)
     own, others = numbers[at], numbers[[other for other in items if other != at]]
     known, worded = own[np.isfinite(own)], header_matches(_MAYBE_WEIGHTS, labels[at])
@@ -130,7 +133,7 @@ def _give_if_weights(draft: Draft, at: int, numbers: Floats, items: Sequence[int
         draft.give(axis, at, "order")
         return True
     named, above = draft.side != NONE, at not in items
-    shares = is_whole(own) and 2 * sum(map(is_whole, others[:20])) < min(len(others), 20)
+    shares = are_shares(own) and 2 * sum(map(are_shares, others[:20])) < min(len(others), 20)
     fractions = np.fmin.reduce(others, None, initial=np.inf) >= 1 > known.max()
     unlike = fractions or (are_marks(others) and not are_marks(own))
     unnamed = named and not labels[at] and sum(not labels[other] for other in items) < 2
@@ -139,7 +142,7 @@ def _give_if_weights(draft: Draft, at: int, numbers: Floats, items: Sequence[int
         draft.give(axis, at, "weights")
         return True
     first_column = axis == COLUMNS and at == items[0] and len(items) > 2
-    # The upper row of a header names the items, and may start only after this column.
+    # If the items' names in the header's upper row start only after this column, it is no item.
     outside = (
         axis == COLUMNS
         and draft.upper != NONE
@@ -148,6 +151,8 @@ def _give_if_weights(draft: Draft, at: int, numbers: Floats, items: Sequence[int
     outside = outside and len(set(labels)) < len(labels)
     by_hand = named and 2 < len(items) <= MOST_BY_HAND / 2
     totalled = np.isfinite(draft.numbers(axis, draft.having(1 - axis, "total"))).sum(axis=1)
+    # A line is suspect if it alone has no total, if it is an odd first column, if its label may
+    # mean weights, if it adds up to 100%, if it alone has fractions, or if it is above the header.
     suspicious = (
         (by_hand and [other for other in items if not totalled[other]] == [at])
         or (first_column and (unlike or outside))
@@ -175,11 +180,11 @@ def _give_if_weights(draft: Draft, at: int, numbers: Floats, items: Sequence[int
 def _pass_over_rescaled_weights(
     draft: Draft, weights: int, numbers: Floats, lines: Sequence[int]
 ) -> None:
-    """A sheet often gives its weights twice: as typed and as shares, or above each item."""
+    """Mark the lines that repeat the weights, as they are or as shares of their sum."""
     axis, labels = draft.items, draft.labels(draft.items)
     for at in lines:
         like_an_item = axis == ROWS and at > draft.top and labels[at] and (numbers[at] > 1).any()
-        if is_whole(numbers[at]) and not like_an_item:
+        if are_shares(numbers[at]) and not like_an_item:
             own, typed = (x / np.nansum(x) for x in numbers[[at, weights]])
             if np.allclose(own, typed, atol=0.006, equal_nan=True):
                 draft.give(axis, at, "derived")

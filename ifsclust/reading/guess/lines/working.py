@@ -8,7 +8,7 @@ import numpy as np
 from ifsclust.reading.apply.locate import COLUMNS, ROWS
 from ifsclust.reading.guess.cells import NUMBER, references
 from ifsclust.reading.guess.lines import arithmetic
-from ifsclust.reading.guess.lines.arithmetic import DOUBTFUL, SURE, Finding, evidence, is_whole
+from ifsclust.reading.guess.lines.arithmetic import DOUBTFUL, SURE, Derivation, are_shares, evidence
 from ifsclust.reading.guess.lines.draft import NONE, Draft
 from ifsclust.reading.guess.words import header_matches, states_weights, words
 from ifsclust.values import Bools, Floats
@@ -18,16 +18,18 @@ MOST_BY_HAND = 60
 
 
 class Weighing(NamedTuple):
-    """A line of weights, and what the sheet works out with it.
+    """A line of weights, and what the sheet's author worked out with it.
 
     Attributes:
-        points: The lines along it that are an item's marks times the weights.
-        crossing_points: The lines across it that are a criterion's marks times its weight.
-        totals: The lines across it that hold each item's weighted sum.
+        weights: The index of the line.
+        points: The parallel lines that hold one item's marks times the weights.
+        crossing_points: The crossing lines that hold one criterion's marks times its weight.
+        totals: The crossing lines that hold each item's weighted sum.
+        evidence: How much those prove, on the scale of `arithmetic.evidence`.
     """
 
     weights: int
-    points: list[Finding]
+    points: list[Derivation]
     crossing_points: list[int]
     totals: list[int]
     evidence: int
@@ -35,7 +37,7 @@ class Weighing(NamedTuple):
 
 @attrs.frozen
 class Working:
-    """What formulas and arithmetic show, for the rows and for the columns.
+    """What formulas and arithmetic show. Each attribute has an entry for ROWS and for COLUMNS.
 
     Attributes:
         lines: The lines that hold numbers or formulas.
@@ -46,7 +48,7 @@ class Working:
 
     lines: tuple[list[int], list[int]]
     computed: tuple[set[int], set[int]]
-    summaries: tuple[list[Finding], list[Finding]]
+    summaries: tuple[list[Derivation], list[Derivation]]
     weighing: tuple[Weighing | None, Weighing | None] = (None, None)
 
     @classmethod
@@ -65,13 +67,13 @@ class Working:
         numeric[:, [at for at in [draft.side, *_counters(draft)] if at != NONE]] = False
         rows, columns = (np.flatnonzero(numeric.any(axis=axis)).tolist() for axis in (1, 0))
         body = [at for at in rows if at > draft.top]
-        summaries = list[Finding](), list[Finding]()
+        summaries = list[Derivation](), list[Derivation]()
         if rows:
             summaries[COLUMNS].extend(arithmetic.summaries(draft.numbers(COLUMNS, body), columns))
         if rows and cells.whole:
             numbers = draft.numbers(ROWS, columns)
             summaries[ROWS].extend(arithmetic.summaries(numbers, body))
-            # The sheet's total still counts a line that the user has left out.
+            # A row that the user left out with --role is still part of the sheet's own total.
             left_out = [at for at in draft.having(ROWS, "ignored") if (ROWS, at) in draft.stated]
             if left_out and not summaries[ROWS]:
                 sums = arithmetic.summaries(numbers, sorted([*body, *left_out]))
@@ -90,7 +92,11 @@ class Working:
         return lines or draft.body(axis)
 
     def _weighing(self, draft: Draft, axis: int) -> Weighing | None:
-        """Try as the weights the line that is stated or that formulas use, or else the ends."""
+        """The line of this axis that best explains the others as weighted points or totals.
+
+        It tries the line that --role states, or else the one that formulas multiply by, or else
+        the first and last few.
+        """
         lines, most = self.lines[axis], 2 * MOST_BY_HAND
         if len(lines) < 2 or not 1 < len(self.lines[1 - axis]) <= most:
             return None
@@ -98,20 +104,20 @@ class Working:
             return None
         stated, used = draft.having(axis, "weights"), self._most_used(draft, axis)
         ends = [at for at in sorted({*lines[:4], *lines[-3:]}) if at not in draft.lines[axis]]
-        means = {finding.line for finding in self.summaries[axis] if finding.how != "sum"}
+        means = {each.line for each in self.summaries[axis] if each.how != "sum"}
         # Values above the last row of labels are weights or their working, and no item's.
         start = max([draft.top, *draft.having(ROWS, "labels")]) if axis == ROWS else NONE
         items = [at for at in lines if at > start and at not in means][: 2 * most]
         numbers, labels = draft.numbers(axis, self.lines[1 - axis]), draft.labels(axis)
         if max(len(lines), len(self.lines[1 - axis])) > MOST_BY_HAND / 2:
             # The search is slow, so a larger table is spared it unless a line looks like weights.
-            ends = [at for at in ends if states_weights(labels[at]) or is_whole(numbers[at])]
+            ends = [at for at in ends if states_weights(labels[at]) or are_shares(numbers[at])]
         found = []
         for line in stated or used or ends:
             weighing = self._weighed_by(numbers, axis, line, [at for at in items if at != line])
             named = states_weights(labels[line]) and (weighing.totals or weighing.points)
-            if is_whole(numbers[line]) and (weighing.totals or weighing.points):
-                # That the line also makes a whole counts as much as one unusual cell.
+            if are_shares(numbers[line]) and (weighing.totals or weighing.points):
+                # Adding up to 100% is as much evidence as one unusual cell.
                 weighing = weighing._replace(evidence=weighing.evidence + 3)
             if used or (weighing.totals and header_matches(words("quantity"), labels[line])):
                 found.append(weighing._replace(evidence=weighing.evidence + SURE))
@@ -149,7 +155,7 @@ class Working:
         ):
             strength = of_totals + 1
         strength = max(strength, evidence(numbers[marks].T, crossing))
-        # A plain total is also the weighted total by any item whose marks are all alike.
+        # If an item's marks are all equal, a plain total looks like a total weighted by that item.
         plain = {each.line for each in self.summaries[1 - axis]} >= {across[at] for at in totals}
         alike = np.nanmax(weights, initial=0) == np.nanmin(weights, initial=np.inf) >= 1
         if plain and alike and not points:
@@ -158,7 +164,7 @@ class Working:
         return Weighing(line, points, crossing, totals, strength)
 
     def _weights_in(self, numbers: Floats, axis: int, line: int) -> Floats:
-        """A line's numbers, without the sums of them, which weigh nothing."""
+        """A line's numbers as weights. Its subtotals and its total become NaN."""
         across = self.lines[1 - axis]
         sums = [
             each.line
@@ -168,12 +174,15 @@ class Working:
         weights = np.where(
             np.isin(across, [*sums, *self.computed[1 - axis]]), np.nan, numbers[line]
         )
-        if len(weights) > 2 and is_whole(weights[:-1]) and is_whole(weights / 2):
+        if len(weights) > 2 and are_shares(weights[:-1]) and are_shares(weights / 2):
             weights[-1] = np.nan
         return weights
 
     def _most_used(self, draft: Draft, axis: int) -> list[int]:
-        """Formulas multiply by each mark once, but by a weight once for each item."""
+        """The line that formulas multiply by far more often than any other, as a list of 0 or 1.
+
+        Formulas use each mark once, but each weight once for every item.
+        """
         if not draft.cells.uses.any():
             return []
         across = [at for at in self.lines[1 - axis] if at not in self.computed[1 - axis]]
@@ -200,7 +209,10 @@ def _counters(draft: Draft) -> list[int]:
 
 
 def _computed(draft: Draft, numeric: Bools) -> tuple[set[int], set[int]]:
-    """Lines of formulas. A link to another table, or a formula such as =1/3, is an input."""
+    """The rows and the columns that are mostly formulas on this block's own cells.
+
+    A link to another table, or a formula such as =1/3, counts as a typed value.
+    """
     cells, found = draft.cells, (set[int](), set[int]())
     inside = np.zeros(cells.shape, dtype=bool)
     for row, column in np.argwhere(cells.formula != ""):
@@ -213,7 +225,8 @@ def _computed(draft: Draft, numeric: Bools) -> tuple[set[int], set[int]]:
         counts = draft.along(axis, inside & left).sum(axis=1)
         return np.where(counts > 0.7 * draft.along(axis, left).sum(axis=1), counts, 0.0)
 
-    # Where a row and a column cross in one formula, the longer run of formulas owns it.
+    # Each formula lies in a row and in a column, but shows only one of them to be computed. So the
+    # line with the most formulas is taken first, and its cells no longer count for the others.
     while (inside & left).any():
         counts = formulas_in(ROWS), formulas_in(COLUMNS)
         axis = COLUMNS if counts[COLUMNS].max() > counts[ROWS].max() else ROWS

@@ -54,7 +54,8 @@ def _new_tables_below(cells: Cells, at_gaps: bool) -> Iterator[int]:
             row for row in np.flatnonzero(gap).tolist() if (filled[row] != filled[row - 1]).any()
         )
         return
-    # The current table starts at row `top`. The rows after `last` have one text each, as titles do.
+    # The current table starts at the row `top`, and has reached the row `last`. Any rows between
+    # `last` and `row` hold one text each, so they may be the titles of the next table.
     top, last, holds_values = 0, 0, values & ~heads
     for row in range(1, len(gap)):
         if gap[row] and last < row - 1 and counts[last + 1 : row].max() > 1:
@@ -81,13 +82,15 @@ def _starts_table(cells: Cells, top: int, start: int, row: int, heads: bool) -> 
     before, after = kind[top:start], kind[row : row + 4]
     side = int((before == TEXT).sum(axis=0).argmax())
     labels = text[top:start, side][before[:, side] == TEXT]
-    # Its first two labels are those of the table above, where labels do not otherwise repeat.
+    # `again` means that the labels start over: the next two were used above, where few repeat.
     again = np.isin(text[row + heads :][:2, side], labels).sum() == 2
     again = again and len(set(labels)) > 0.7 * len(labels)
     if heads:
         # Files that were joined repeat their header, with no gap and no title.
         same = any(np.array_equal(header, text[row]) for header in text[top:start][:3])
         return bool(apart or start < row or (again and not same))
+    # After a gap, a table without a header starts if it lists the headers above (as a list of
+    # weights does), if it is much narrower, or if it mostly fills other columns.
     headers = set(text[top:start][:3].flat) - {"", *labels}
     lists_headers = len(headers.intersection(text[row : row + 2, side])) == 2
     if again or lists_headers or ((kind[row] < NUMBER).all() and (kind[row] == TEXT).sum() > 1):
@@ -116,7 +119,7 @@ def _stands_apart(cells: Cells, left: slice, right: slice) -> bool:
     on_left, on_right = filled[:, left].any(axis=1), filled[:, right].any(axis=1)
     wide = filled[:, left].sum(axis=1) > 1
     if not wide.any():
-        # A column of names may stand apart from its values, but so may a few remarks.
+        # The left part is one column. It names the rows on the right if it fills half of them.
         return bool(2 * (on_left & on_right).sum() < on_right.sum())
     if not values[:, left].any():
         return False

@@ -75,7 +75,7 @@ class Candidate:
 
     @cached_property
     def size(self) -> int:
-        """How many values it holds, counting those of a long table that were not looked at."""
+        """How many values it holds. This is an estimate if only a sample of its rows is known."""
         seen = int((self.array("kind") > BLANK).sum())
         if self.cells.whole:
             return seen
@@ -125,6 +125,7 @@ class Candidate:
         return {source for formula in formulas for source in references(formula, self.sheet)}
 
     def uses(self, other: "Candidate") -> bool:
+        """Whether its formulas refer to another candidate's cells."""
         return other is not self and any(other.cells.holds(*each) for each in self.sources)
 
     def shares_items(self, other: "Candidate") -> bool:
@@ -134,14 +135,14 @@ class Candidate:
         return _overlap(list(map(fold, self.criteria)), list(map(fold, other.criteria)))
 
     def keep_items(self, items: Collection[str]) -> None:
-        """Take back the lines that were left out for want of marks, but are others' items."""
+        """Restore the lines that were left out as empty, if other experts rated those `items`."""
         draft, labels = self.draft, self.draft.labels(self.draft.items)
         for at in draft.having(draft.items, "ignored"):
             if labels[at] and _key(labels[at]) in items:
                 draft.change(draft.items, at, "values")
 
     def legend_in(self, cells: Cells) -> Legend:
-        """What a block says of its words, unless the block rates the same items."""
+        """Another block read as a legend of words. It is empty if that block rates our items."""
         labels = set(map(_key, cells.text[:, :3].flat))
         same_items = _overlap(self.items, labels) and len(labels.intersection(self.items)) > 1
         return {} if same_items else legend_of(cells)

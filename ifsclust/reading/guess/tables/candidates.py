@@ -117,7 +117,10 @@ def _continues(lower: Candidate, upper: Candidate) -> bool:
 
 
 def _weights_shown_by(step: Draft, table: Draft) -> tuple[int, int] | None:
-    """The axis and index of a table's line by which a later block multiplies the others."""
+    """The axis and index of the weights in a `table`, if a later `step` shows which line they are.
+
+    The step shows it if it lacks just that line, and holds the other lines times that one.
+    """
     if NONE in (step.top, step.side, table.top, table.side) or not table.cells.whole:
         return None
     places = []

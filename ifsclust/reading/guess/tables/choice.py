@@ -25,7 +25,11 @@ Group = list[Candidate]
 def choose_tables(
     book: Book, found: list[Candidate], options: ReadOptions, asked: Sequence[str]
 ) -> Group:
-    """The one table, or the tables that are one for each expert, or those of the `asked` sheets."""
+    """The candidates to read: one table, one for each expert, or those of the `asked` sheets.
+
+    Steps of working, legends, pairwise matrices and lists of weights are ruled out first, as long
+    as something remains. If several rivals are left, it raises a doubt.
+    """
     inputs = [each for each in found if not is_working(each, found)] or found
     computed = [each for each in found if each.sources]
     inputs = [each for each in inputs if not _is_legend(each, inputs)] or inputs
@@ -165,7 +169,7 @@ def _lists_criteria(candidate: Candidate, tables: Sequence[Candidate]) -> bool:
 
 
 def _adds_criteria(candidate: Candidate, main: Candidate) -> bool:
-    """Whether a block gives the same items other values than results, as a list of prices does."""
+    """Whether a block has criteria of its own for the same items, as a list of prices has."""
     results = f"{TOTAL}|{words('place', 'value')}|"
     own = [name for name in candidate.criteria if not header_matches(results, name)]
     if header_matches(words("summary sheet"), candidate.sheet):
@@ -174,7 +178,7 @@ def _adds_criteria(candidate: Candidate, main: Candidate) -> bool:
 
 
 def _is_minor(candidate: Candidate, main: Candidate) -> bool:
-    """A cover, a list or a summary of results is small beside the table that it belongs to."""
+    """Whether a block is so small beside the main one that it must be a cover or a summary."""
     if _adds_criteria(candidate, main):
         return False
     narrow = min(map(len, candidate.lines)) < 3

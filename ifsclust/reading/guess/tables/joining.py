@@ -34,7 +34,7 @@ from ifsclust.reading.options import ReadOptions
 from ifsclust.reading.record import FIELD_ROLES, Block, Field
 from ifsclust.text.labels import distinct, find_column, fold, split_names
 
-# In a workbook that ifsclust wrote, the other sheets are for people.
+# A workbook with these sheets was written by ifsclust. Only its sheet "items" holds the table.
 _EXPORTED = {"answer", "items", "settings"}
 _MOST_SIDE_TABLES, _MOST_RIVALS = 100, 5
 
@@ -86,7 +86,7 @@ def propose_blocks(book: Book, options: ReadOptions) -> Proposal:
     found, blocks, drafter = list[Candidate](), list[Cells](), Drafter(options)
     for grid in grids:
         wanted = grid.title in asked or not asked
-        sheet, own = _looked_at(book, grid, grids, options if wanted else ReadOptions())
+        sheet, own = _cells_and_blocks(book, grid, grids, options if wanted else ReadOptions())
         blocks += own
         if wanted and not options.area:
             found += candidates_in(sheet, own, drafter)
@@ -127,7 +127,7 @@ def propose_blocks(book: Book, options: ReadOptions) -> Proposal:
 
 
 def _refuse_matrices(book: Book, found: Sequence[Candidate]) -> None:
-    """A file whose only tables compare the criteria in pairs has no items."""
+    """Refuse a file whose only tables compare the criteria in pairs, since it has no items."""
     sheets = []
     for each in found:
         if each.is_table and not is_working(each, found):
@@ -138,7 +138,7 @@ def _refuse_matrices(book: Book, found: Sequence[Candidate]) -> None:
         refuse_pairwise(book.grid(sheet))
 
 
-def _looked_at(
+def _cells_and_blocks(
     book: Book, grid: Grid, grids: Sequence[Grid], options: ReadOptions
 ) -> tuple[Cells, list[Cells]]:
     """A sheet's cells and its blocks. The book keeps them for when another answer is tried."""
@@ -255,7 +255,10 @@ def _join(proposal: Proposal, chosen: Sequence[Candidate], options: ReadOptions)
 
 
 def _read_alike(tables: Sequence[Candidate]) -> None:
-    """Copies of one form get the roles that most of them have, as one may add up by chance."""
+    """Give all copies of one form the roles that most of them have.
+
+    In one expert's copy, a row of marks may look like a total by chance.
+    """
     forms: dict[tuple[str, ...], list[Draft]] = {}
     for draft in (each.draft for each in tables if not each.draft.stated):
         forms.setdefault((*draft.labels(ROWS)[1:], "", *draft.headers[1:]), []).append(draft)

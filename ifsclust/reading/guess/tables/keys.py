@@ -1,4 +1,8 @@
-"""A draft as a `Block`. Its lines are found by label where they can be, to fit next time too."""
+"""A draft written down as a `Block`, in a way that still fits the sheet next quarter.
+
+So each line gets its label as its key if it can, and its position only otherwise. The block's
+bottom and right sides stay open if they can, so that new items are read.
+"""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -56,7 +60,7 @@ def _far_corner(cells: Cells, block: Block) -> tuple[int, int]:
 
 
 def _first_cell(draft: Draft, spans: Sequence[list[int]]) -> str:
-    """The block's first text, if it is a header that will be the same next time and no name."""
+    """The block's first text if it is a header, or "" if it may be the name of an item."""
     top, left, cells = spans[ROWS][0], spans[COLUMNS][0], draft.cells
     first: str = next(filter(None, cells.text[top, spans[COLUMNS]]), "")
     heads_criteria = draft.items == ROWS and top in (draft.top, draft.upper)
@@ -82,7 +86,10 @@ def _span(draft: Draft, axis: int) -> list[int]:
 def _ends(
     draft: Draft, axis: int, area: Area, spans: Sequence[list[int]]
 ) -> Iterator[tuple[Line, ...] | None]:
-    """The ways to end a side, best first: the sheet's edge, a gap, a label, or None to fix it."""
+    """The ways to end the block at its bottom or its right, best first, as lines to add to it.
+
+    They are the sheet's edge, the first gap, and the next label. None stands for a fixed area.
+    """
     grid = draft.cells.grid
     numbers: Ints = (grid.rows, grid.columns)[axis]
     edge = (area.bottom, area.right)[axis]
@@ -101,7 +108,7 @@ def _ends(
 
 
 def _keyed(draft: Draft, axis: int, spans: Sequence[list[int]]) -> Iterator[Line]:
-    """A key for each line that has a role, which finds only lines with that same role."""
+    """The lines that have a role, each with the most general key that finds no wrong line."""
     lines = {at: line for at, line in draft.lines[axis].items() if at in spans[axis]}
     lines = {
         at: line for at, line in lines.items() if line != _VALUES or (axis, at) in draft.stated
@@ -111,7 +118,7 @@ def _keyed(draft: Draft, axis: int, spans: Sequence[list[int]]) -> Iterator[Line
     crossing = {at for at in draft.having(1 - axis, *LABELLING) if at in spans[1 - axis]}
     crossing |= {spans[COLUMNS][0]} if axis == ROWS else set()
     text = draft.along(axis, draft.cells.text)[:, sorted(crossing)]
-    # The header's rows have no labels of their own to be found by.
+    # The header's rows are always given by position.
     placed = {
         at for at in lines if axis == ROWS and (lines[at].role in LABELLING or at <= draft.top)
     }

@@ -10,7 +10,7 @@ import numpy as np
 
 from ifsclust.reading.apply.locate import COLUMNS, ROWS, Area
 from ifsclust.reading.guess.cells import NUMBER, Cells
-from ifsclust.reading.guess.lines.arithmetic import is_whole
+from ifsclust.reading.guess.lines.arithmetic import are_shares
 from ifsclust.reading.guess.words import WEIGHTS, direction_of, header_matches, words
 from ifsclust.reading.record import Block, Line
 from ifsclust.text.labels import fold
@@ -22,7 +22,13 @@ _MOST_CELLS = 2_000
 
 
 class SideLine(NamedTuple):
-    """A line of a side table, with the place of each criterion's cell in it."""
+    """A row or column of a side table that may give the criteria's weights or directions.
+
+    Attributes:
+        evidence: A score by which several such lines are ordered.
+        names: The criterion of each of its cells, by the cell's index.
+        sure: Whether it may be taken without a doubt.
+    """
 
     role: str
     evidence: float
@@ -86,7 +92,7 @@ def _lines(criteria: Sequence[str], cells: Cells, axis: int) -> list[SideLine]:
             continue
         stated = any(header_matches(rf"(.* )?{WEIGHTS}( .*)?|w", label) for label in labels)
         # Formulas multiply by a weight once for each item.
-        used, whole = bool((uses[at, own] > 1).all()), is_whole(numbers)
+        used, whole = bool((uses[at, own] > 1).all()), are_shares(numbers)
         # Among several lines of numbers, one may add up to 1 by chance.
         rivals = (kind[:, own] >= NUMBER).all(axis=1).sum()
         alone = rivals <= 2
@@ -103,7 +109,7 @@ def _lines(criteria: Sequence[str], cells: Cells, axis: int) -> list[SideLine]:
 
 
 def _in_order(criteria: Sequence[str], kinds: Ints, values: Floats) -> dict[int, str]:
-    """A line that names no criteria may have a number for each, in their order, and their sum."""
+    """Match a line's numbers to the criteria by order, if there is one each and perhaps a sum."""
     places = np.flatnonzero(kinds == NUMBER).tolist()
     if len(places) == len(criteria) + 1 and np.isclose(
         values[places[:-1]].sum(), values[places[-1]]
