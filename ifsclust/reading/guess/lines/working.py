@@ -54,7 +54,7 @@ class Working:
     @classmethod
     def of(cls, draft: Draft) -> Self:
         roles = tuple(frozenset(lines.items()) for lines in draft.lines)
-        key = cls, draft.top, draft.upper, draft.side, roles, frozenset(draft.stated)
+        key = "working", draft.top, draft.upper, draft.side, roles, frozenset(draft.stated)
         return draft.cells.cached(key, lambda: cls._found_in(draft))
 
     @classmethod

@@ -68,7 +68,7 @@ def traits_beside(criteria: Sequence[str], blocks: Sequence[Cells], role: str) -
     for cells, axis in product(blocks, (ROWS, COLUMNS)):
         if cells.text.size <= _MOST_CELLS:
             lines += cells.cached(
-                (SideLine, axis, *criteria), partial(_lines, criteria, cells, axis)
+                ("side lines", axis, *criteria), partial(_lines, criteria, cells, axis)
             )
     return sorted((line for line in lines if line.role == role), key=lambda line: -line.evidence)
 
