@@ -19,7 +19,7 @@ class InputError(ValueError):
     doubts: tuple[Any, ...] = ()
 
     def __str__(self) -> str:
-        # A doubt has already spelled its own text.
+        # Flags become keywords in Python. The text of a doubt has been through that already.
         return super().__str__() if self.doubts else spelled(super().__str__())
 
 

@@ -1,4 +1,4 @@
-"""Options declared once. The commands, `help()`, the report's script and the checks read these.
+"""Options declared once. The commands, `help()`, the report's script and the checks use them.
 
 A record is an attrs class whose fields come from `option`. A TypedDict beside it repeats the names
 and types for type checkers, and a test holds the two together.
@@ -15,7 +15,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 @attrs.frozen
 class Option:
-    """What a user is told of an option, and where it applies.
+    """An option's help, and where it applies.
 
     Attributes:
         help: One or two sentences, without the default.
@@ -27,7 +27,7 @@ class Option:
         in_command: The command offers it. Otherwise it is for the library alone.
         on_dask: It works on Parquet parts too.
         file_only: It says how to open a text file or a workbook.
-        fixed_by_model: A model has settled it, so `assign` does not take it.
+        fixed_by_model: A model fixes it, so `assign` does not take it.
         saved: A model keeps it, and `assign` reads new items by it.
     """
 
@@ -51,7 +51,7 @@ class Option:
 
     @property
     def keyword_help(self) -> str:
-        """As `described`, with the choices, which the command shows apart."""
+        """As `described`, with the choices, which the command's help shows by itself."""
         if not self.choices:
             return self.described
         return f"{self.described} One of: {', '.join(self.choices)}."

@@ -90,6 +90,7 @@ def _same(left: Any, right: Any) -> bool:
 
 
 def _digest(part: object) -> object:
+    """A hashable stand-in for a field, which is equal wherever `_same` is true."""
     if isinstance(part, np.ndarray):
         # Adding zero turns -0.0 into 0.0, which compares equal to it.
         return part.shape, (np.nan_to_num(part.astype(np.float64)) + 0.0).tobytes()

@@ -21,8 +21,8 @@ Direction = Literal["benefit", "cost", "target"]
 class Term:
     """A rating word and the IF number that it stands for.
 
-    It may stand for a `number` of another kind. Then <mu, nu> only sums that up, to order the
-    scale and to serve as a weight.
+    A word may instead stand for another kind of `number`, such as a triangle. <mu, nu> is then an
+    approximation of it, used only to order the words and as a weight.
     """
 
     word: str
@@ -64,7 +64,7 @@ class Criterion:
         levels: A category's labels, which its cells index.
         terms: The scale that a column of rating words was read with. Where several words
             share a grade, the first is the one to show.
-        words: Where the terms hold several scales, the words of the column's own.
+        words: If `terms` holds several scales, the words of the one that this column uses.
         value_scale: How its numbers earn points. A number has one once it has a direction.
         category: The heading that a scorecard puts it under, such as "Technical"; else empty.
         q: The rung of "q-rung" pairs.
@@ -179,7 +179,7 @@ class Role:
 
     Attributes:
         name: The header, without its direction mark or pair suffix.
-        positions: Where it stands among the table's columns, from 1.
+        positions: Its positions among the table's columns, counted from 1.
         job: What it is used for.
         kind: What its cells are: a criterion's kind, or "text", "date" or "blank".
         blanks: How many of its cells are blank.
@@ -205,7 +205,7 @@ class Role:
 def find_role(
     wanted: Col, roles: Sequence[Role], headers: Sequence[str], by_word: bool = False
 ) -> int:
-    """The index of the role with this name, or else of the one that holds this column."""
+    """The index of the role with this name, or else of the role of the column that it names."""
     try:
         return find_column(wanted, [role.name for role in roles], by_position=False)
     except InputError:

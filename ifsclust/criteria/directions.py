@@ -1,4 +1,4 @@
-"""What the user says of the criteria for a ranking: their directions, and their scales."""
+"""Applying the options that give the criteria their directions and their value scales."""
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
@@ -31,9 +31,10 @@ def with_directions(
     cost: Cols | None,
     benefit: Cols | None,
 ) -> Directed:
-    """Once `cost` is given, the rest are benefits, but for those that their headers mark as costs.
+    """The criteria with the directions that `cost`, `benefit` and their headers give them.
 
-    Beside columns, `cost` may hold "all", or "none", which on its own overrides those headers.
+    Once `cost` is given, every other criterion is a benefit, unless its header marks it as a cost.
+    `cost` may also be "all", or "none", which overrides such headers.
     """
     headers = [role.name for role in roles] or [criterion.name for criterion in criteria]
     words = {"none", "all"} - set(map(fold, headers))
@@ -85,7 +86,7 @@ def stated_scales(find: Finder, keywords: Mapping[str, Any]) -> dict[str, ValueS
         ):
             for criterion in find(names):
                 if not kind_of(criterion).is_amount:
-                    raise InputError(f"--{rule}: {criterion.name!r} holds no numbers.")
+                    raise InputError(f"--{rule} cannot apply: {criterion.name!r} holds no numbers.")
                 if (first := scales.setdefault(criterion.name, scale)) != scale:
                     raise InputError(
                         f"{criterion.name!r} has two scales, {first} and {scale}. Keep one."
@@ -94,7 +95,10 @@ def stated_scales(find: Finder, keywords: Mapping[str, Any]) -> dict[str, ValueS
 
 
 def with_scale(criterion: Criterion, scale: ValueScale | None) -> Criterion:
-    """The criterion on this scale, or else on its own. A target takes the place of a direction."""
+    """The criterion with this scale, or with its own if that is None.
+
+    A target scale also sets the direction to "target".
+    """
     if (scale := scale or criterion.value_scale) is None:
         return criterion
     direction = None if criterion.direction == "target" else criterion.direction

@@ -19,7 +19,7 @@ from ifsclust.values import Bools, Floats, Ints, Value, seal
 
 
 def read_only(columns: Iterable[Any]) -> tuple[Floats, ...]:
-    """Copy the columns that their owner could still change."""
+    """The columns as read-only floats. Any that the caller could still change is copied."""
     return tuple(
         cells
         if isinstance(cells, np.ndarray) and cells.dtype == np.float64 and not cells.flags.writeable
@@ -128,8 +128,8 @@ class Disagreement:
 def merge_panel(panel: Panel, weights: ArrayLike | None = None) -> tuple[Floats, ...]:
     """A table's `columns` from its panel, under (experts,) weights or else the panel's own.
 
-    A cell merges over those who filled it. A rating that only experts of weight 0 gave is blank,
-    but a number, a yes or no and a category are kept: they may be facts that were typed once.
+    A cell is merged over the experts who filled it. A rating that only experts of weight 0 gave is
+    blank. A number, a yes or no and a category are kept, since they may be facts such as a price.
     """
     shares = panel.weights if weights is None else weights_along(weights, len(panel.experts), None)
     count = int(panel.item_of.max()) + 1
@@ -144,8 +144,8 @@ def merge_panel(panel: Panel, weights: ArrayLike | None = None) -> tuple[Floats,
 def disagreements(panel: Panel, names: pl.Series, most: int = 5) -> tuple[Disagreement, ...]:
     """The cells on which experts differ most, widest gap first.
 
-    The gap between ratings is the mean of their ranges in mu and in nu; between numbers, their
-    range over that of their scale, or else of the whole column; between categories, 1.
+    For ratings, the gap is the mean of the experts' ranges in mu and in nu. For numbers it is their
+    range divided by that of the scale, or else of the whole column. For categories it is 1.
     """
     gaps = np.zeros((len(names), len(panel.criteria)))
     for items, rows in _by_rater_count(panel.item_of):

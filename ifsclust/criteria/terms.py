@@ -20,7 +20,7 @@ _GRADES = (
     *((1.0, 0.0), (0.9, 0.1), (0.8, 0.1), (0.7, 0.2), (0.6, 0.3), (0.5, 0.4)),
     *((0.4, 0.5), (0.25, 0.6), (0.1, 0.75), (0.1, 0.9), (0.0, 1.0)),
 )
-# For each grade, its name and then its synonyms and initials.
+# Each scale has one entry for each grade: the grade's name, and then its synonyms and initials.
 _QUALITY = (
     "extremely good, perfect, eg",
     "very very good, excellent, outstanding, vvg",
@@ -126,8 +126,8 @@ _STARS = tuple(
 )
 # The marks of Japanese comparison tables. The circle is typed in several ways.
 _CIRCLES = ("◎", "○, 〇, ◯", "△", "×, ✕")
-# Each scale's words, its places among the grades, and whether its top is best. Agreeing with a
-# statement, or doing a thing often, may be good or bad.
+# Each scale's words, their indices into `_GRADES`, and whether its top is always best. That is not
+# so for agreement or frequency: agreeing with a statement, or doing a thing often, may be bad.
 _SCALES: tuple[tuple[tuple[str, ...], Sequence[int], bool], ...] = (
     (_QUALITY, range(11), True),
     (_LEVEL, range(11), False),
@@ -157,8 +157,8 @@ BALLOT = tuple(
 class TermSet(NamedTuple):
     """A built-in scale, with one term for each grade.
 
-    It `judges` if its words say what is better, as "good" does. It `measures` if they say only how
-    much, as "high" does. A scale of agreement or frequency does neither.
+    `judges` is true if its words say what is better, as "good" does. `measures` is true if they say
+    only how much, as "high" does. Both are false for a scale of agreement or frequency.
     """
 
     terms: tuple[Term, ...]
@@ -203,7 +203,7 @@ def is_order(terms: object) -> bool:
 
 
 def _in_order(text: str) -> Iterator[Term]:
-    """Evenly spaced grades from best to worst. ";" parts two scales, and "=" joins synonyms."""
+    """Evenly spaced grades from best to worst. ";" separates scales, "=" joins synonyms."""
     for scale in text.split(";"):
         steps = scale.split(">")
         for mu, step in zip(
@@ -231,6 +231,7 @@ def as_terms(terms: str | Mapping[str, Any] | Iterable[Term]) -> tuple[Term, ...
 
 
 def _term(word: str, value: Any, ends: Floats) -> Term:
+    """A word's Term. An interval or a triangle is graded by its place among all their `ends`."""
     if isinstance(value, Amounts) and isinstance(value, Single):
         share = float(np.clip((value.score - ends.min()) / (np.ptp(ends) or 1.0), 0, 1))
         return Term(word.strip(), share, 1 - share, number=value)
@@ -247,7 +248,8 @@ def _term(word: str, value: Any, ends: Floats) -> Term:
 def words_of_scale(terms: Sequence[Term], used: Collection[Term]) -> tuple[str, ...]:
     """The words that a column uses, then the rest of their scale.
 
-    A terms file may hold several scales. Each is a run of terms whose scores rise, or fall.
+    A terms file may hold several scales. A new scale starts wherever the scores stop rising or stop
+    falling. The column's scale is the one that holds most of its words.
     """
     runs, way = [[terms[0]]], 0.0
     for before, term in pairwise(terms):

@@ -101,7 +101,7 @@ def as_keywords(scales: Mapping[str, ValueScale]) -> dict[str, tuple[str, ...]]:
     """The keywords of `read_table` that state these criteria's scales."""
     keywords: dict[str, tuple[str, ...]] = {}
     for scale, names in _by_scale(scales).items():
-        # A name that holds a comma cannot stand in a list.
+        # A name that holds a comma gets an entry of its own, since commas separate the names.
         lists = names if re.search("[,，]", "".join(names)) else [",".join(names)]
         entries = (f"{each}={scale.ends}" if scale.ends else each for each in lists)
         keywords[scale.rule] = (*keywords.get(scale.rule, ()), *entries)

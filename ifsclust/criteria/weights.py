@@ -32,7 +32,7 @@ _SYNONYMS = (
 )
 _PAIR = r"[(<\[]\s*([\d.]+)[\s,;]+([\d.]+)\s*[)>\]]"
 _TRIANGLE = r"[(<\[]\s*([\d.]+)[\s,;]+([\d.]+)[\s,;]+([\d.]+)\s*[)>\]]"
-# Shares are typed rounded, as 33%, 33% and 33%.
+# Shares may miss their total by this much, since people round them, as in 33%, 33% and 33%.
 _ROUNDING = 0.0101
 
 
@@ -42,9 +42,9 @@ class TypedWeights(NamedTuple):
     Attributes:
         values: (s,) the weights, which sum to 1.
         importances: (s, 2) as IF numbers, if any was given as one or as a word; else None.
-        sharing: (s,) those that were not named, and share what is left of 100% equally.
+        sharing: (s,) which criteria were not named, and share what is left of 100% equally.
         total: The sum of the weights as they were typed.
-        warning: Says that a weight may not do what was meant; else empty.
+        warning: A warning that a weight may not do what was meant, or "".
         judgments: The order, ranges or comparisons that gave the weights, if any did.
         spread: (k, s) how each of the judgments' k weights is shared among the criteria.
     """
@@ -71,10 +71,12 @@ def parse_weights(
     `given` is text such as "price=3,quality=very important" or "3,1", a mapping from names, or a
     sequence in the order of `names`.
 
-    If `optional` is given, some names may be left out. Those where `optional` is false get 0. The
-    rest keep the table's weights, which `own` returns. If it has none they count 1, or "medium"
-    if the given weights are words. If the given weights are percentages, the rest share what is
-    left of 100% in those proportions. The weight of one of the `categories` is shared likewise.
+    Without `optional`, every name needs a weight. With it, a name that is left out gets 0 where
+    `optional` is false. The other unnamed ones keep the table's weights, which `own` returns. If
+    the table has none they count 1, or "medium" beside importance words. Beside percentages they
+    share what is left of 100%, in those proportions.
+
+    A weight may also be given to one of the `categories`. Its criteria share it in the same way.
     """
     entries = _by_place(given, names, what, categories)
     absent = ~np.isin(np.arange(len(names)), [j for places in entries for j in places])
@@ -147,13 +149,14 @@ def _unnamed_weights(
 
 
 def _share(full: list[float | IFN], places: list[int], amount: float, proportions: Floats) -> None:
+    """Divide an amount among these entries of `full`, in proportion, or else equally."""
     parts = proportions[places] if proportions[places].any() else np.ones(len(places))
     for j, part in zip(places, parts, strict=True):
         full[j] = amount * part / parts.sum()
 
 
 def places_of(name: str, names: Sequence[str], what: str, categories: Sequence[str]) -> list[int]:
-    """The place of a name, or else the places of all that are in the category of that name."""
+    """The index of a name, or else the indices of all names in the category of that name."""
     headings = [each for each in dict.fromkeys(categories) if each and each not in names]
     at = find_column(name, [*names, *headings], what, by_position=False, by_word=True)
     if at < len(names):
@@ -218,7 +221,8 @@ def _from_text(text: str) -> float | tuple[float, float]:
     except ValueError:
         hint = suggestion(word, IMPORTANCE)
         raise InputError(f"{text.strip()!r} is no number or importance word. {hint}") from None
-    if triangle and abs(sum(parts) - 1) > _ROUNDING:  # Else they are mu, nu and pi.
+    # Three numbers that add up to 1 are mu, nu and pi. Any others are a triangular number.
+    if triangle and abs(sum(parts) - 1) > _ROUNDING:
         return TFN(*parts).score
     if pair and word.startswith("[") and parts[0] < parts[1]:
         raise InputError(
@@ -231,6 +235,7 @@ def _from_text(text: str) -> float | tuple[float, float]:
 def _by_place(
     given: object, names: Sequence[str], what: str, categories: Sequence[str]
 ) -> dict[tuple[int, ...], object]:
+    """Each weight as it was given, by the indices of the names that it is for."""
     entries = named_entries(given)
     if all(name is None for name, _ in entries):
         if len(entries) != len(names):
@@ -264,13 +269,14 @@ def named_entries(given: Any) -> list[tuple[str | None, object]]:
         return [(None, value) for value in given]
     if "=" not in given:
         return [(None, part) for part in re.findall(r"(?:[(<\[][^)>\]]*[)>\]]|[^,])+", given)]
-    # A name runs up to its "=", so it may hold commas. Text after the last weight has no name.
+    # A name is all the text before its "=", so it may hold commas. Any text after the last weight
+    # is returned without a name, for the caller to refuse.
     found = re.findall(r"([^=]*)=(\s*[(<\[][^)>\]]*[)>\]]\s*|[^,]*),?|(.+)", given.rstrip(", "))
     return [(None, rest) if rest else (name, value) for name, value, rest in found]
 
 
 class WeightsRow(NamedTuple):
-    """A row of weights in the table: whose it is, if any expert's, and each criterion's text."""
+    """A row of weights in the table: its expert's name or "", and each criterion's typed cell."""
 
     expert: str
     cells: tuple[tuple[str, str], ...]

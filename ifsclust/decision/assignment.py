@@ -20,7 +20,6 @@ from ifsclust.decision.classes.boundaries import Classes
 from ifsclust.decision.classes.rules import Rules, columns_of
 from ifsclust.decision.model import GroupRadii, Model
 from ifsclust.errors import InputError, counted, listed
-from ifsclust.ranking.requirements import Points
 from ifsclust.ranking.result import NO_RANK, standings
 from ifsclust.table import DecisionTable
 from ifsclust.text.labels import find_column, fold, named_items
@@ -118,9 +117,9 @@ def place(model: Model, new: DecisionTable) -> Placement:
     """Place new items by the saved centers or rules. They change no scale and no weight."""
     table, saved = matched(_in_saved_percent(new, model), model.criteria), model.ranking
     if table.deferred:
-        if (points := Points.of(saved)) is None:
+        if saved is None:
             raise InputError(f"--require {table.deferred[0]!r}: The model holds no scores.")
-        table = points.qualifying(table)
+        table = saved.qualifying(table)
     finite = attrs.evolve(table, columns=list(map(_bounded, table.columns, model.ranges)))
     graded = _by_centers(model, finite) if model.rules is None else _by_rules(model.rules, table)
     scores = ranks = None

@@ -1,8 +1,7 @@
-"""What an item must improve to come first, or to join a better group. Each answer is tried out."""
+"""What an item must improve to come first, or to join a better group. Each change is tested."""
 
 from bisect import bisect_left
 from collections.abc import Iterator
-from typing import Any
 
 import attrs
 import numpy as np
@@ -14,6 +13,7 @@ from ifsclust.criteria.kinds import kind_of
 from ifsclust.criteria.sampling import extreme_rows
 from ifsclust.criteria.scaling import blanks
 from ifsclust.decision.grouping import Grouping
+from ifsclust.ranking.cell_change import CellChange
 from ifsclust.ranking.rank import rank_under
 from ifsclust.ranking.result import Ranking
 from ifsclust.ranking.weighting import WEIGHTINGS, resolve_weights
@@ -22,41 +22,17 @@ from ifsclust.values import Floats
 
 _CRITERIA_TRIED = 12
 _CONTENDERS = 2_000
-# An amount may go this many times past the best in its column.
+# An amount is tried up to this many times the column's greatest, or down to this part of its least.
 _BEYOND = 2
-
-
-@attrs.frozen
-class Improvement:
-    """One cell, changed.
-
-    Attributes:
-        criterion: Its name.
-        before, after: The cell as a reader would say it.
-        value: The new cell as plain values.
-        size: The change as a share of the column's range.
-        group: The better group that it leads to, if that is its aim.
-    """
-
-    criterion: str
-    before: str
-    after: str
-    value: Any
-    size: float
-    group: str | None = None
-
-    def to_dict(self) -> dict[str, Any]:
-        aim = {} if self.group is None else {"group": self.group}
-        change = {"from": self.before, "to": self.after, "value": self.value}
-        return {"criterion": self.criterion, **change, **aim}
 
 
 def to_first_place(
     ranking: Ranking, row: int, entropy: Entropy | None = None
-) -> list[list[Improvement]]:
-    """Ways to be first alone, the least first. Each is one change, unless no single one will do.
+) -> list[list[CellChange]]:
+    """Ways for an item to be first alone, the smallest first.
 
-    The whole ranking is worked out again, since one cell can move a scale or a weight.
+    Each way is a change to one cell, unless no single change is enough. The table is ranked again
+    for each change that is tried, since one cell can move a scale or a weight.
     """
     if not ranking.ranks[row] or _wins_alone(ranking, row):
         return []
@@ -74,12 +50,13 @@ def to_first_place(
         )
         return _wins_alone(rank_under(trial, weighting), at)
 
-    def least(j: int, steps: Floats, others: dict[int, Floats]) -> list[Improvement]:
+    def least(j: int, steps: Floats, others: dict[int, Floats]) -> list[CellChange]:
+        """The first step on criterion j that wins together with the `others`, by bisection."""
         if not wins(others | {j: steps[-1]}):
             return []
         index = bisect_left(steps[:-1], True, key=lambda cell: wins(others | {j: cell}))
         changes = others | {j: steps[index]}
-        return [_improvement(table, row, k, cell) for k, cell in changes.items()]
+        return [_change(table, row, k, cell) for k, cell in changes.items()]
 
     candidates = dict(_candidate_cells(ranking, row))
     if singles := [way for j, steps in candidates.items() if (way := least(j, steps, {}))]:
@@ -93,7 +70,7 @@ def to_first_place(
     return []
 
 
-def to_better_group(grouping: Grouping, row: int) -> list[Improvement]:
+def to_better_group(grouping: Grouping, row: int) -> list[CellChange]:
     """For each criterion, the least improvement that alone leads to a better ranked group.
 
     The groups stay as they are. The smallest change comes first.
@@ -110,22 +87,21 @@ def to_better_group(grouping: Grouping, row: int) -> list[Improvement]:
         labels = grouping.partition.predict(grouping.encoding.features(trial))
         if (arrived := np.isin(labels, better)).any():
             first = int(arrived.argmax())
-            change = _improvement(table, row, j, steps[first])
-            found.append(attrs.evolve(change, group=grouping.groups[labels[first]].name))
+            found.append(_change(table, row, j, steps[first], grouping.groups[labels[first]].name))
     return sorted(found, key=lambda change: change.size)
 
 
 def _candidate_cells(
     ranking: Ranking, row: int, beyond: float = _BEYOND
 ) -> Iterator[tuple[int, Floats]]:
-    """For the criteria with the most points to gain, cells to try, each better than the last."""
+    """The criteria with the most points to gain, each with ever better cells to try on it."""
     room = ranking.weights.values * (1 - ranking.values[:, row])
     for j in sorted(ranking.value_functions, key=lambda j: -room[j])[:_CRITERIA_TRIED]:
         function, column = ranking.value_functions[j], ranking.table.columns[j]
         kind, up = kind_of(function.criterion), not function.cost
         limit, worst = (function.high, function.low) if up else (function.low, function.high)
         if function.rule == "ratio":
-            # Half of the limit leaves room for the far end of an interval.
+            # An interval's high end lies beyond its score, and must stay below LARGEST too.
             limit = min(limit * beyond, LARGEST / 2) if up else limit / beyond
         if function.rule == "target":
             scores = kind.score(column)
@@ -143,13 +119,10 @@ def _wins_alone(ranking: Ranking, row: int) -> bool:
     return bool(ranking.first[row] and ranking.first.sum() == 1)
 
 
-def _improvement(table: DecisionTable, row: int, j: int, cell: Floats) -> Improvement:
-    kind, old = kind_of(table.criteria[j]), table.columns[j][row]
+def _change(
+    table: DecisionTable, row: int, j: int, cell: Floats, group: str | None = None
+) -> CellChange:
+    kind = kind_of(table.criteria[j])
     scores = kind.score(table.columns[j])
     size = abs(kind.score(cell) - scores[row]) / (np.nanmax(scores) - np.nanmin(scores) or 1.0)
-    before, after = kind.say(old)[0], kind.format_cell(cell)
-    if kind.is_amount and not np.isnan(old).any():
-        before = kind.format_cell(old)
-    return Improvement(
-        kind.criterion.name, before, after, kind.to_plain(cell), float(np.nan_to_num(size, nan=1))
-    )
+    return CellChange.of(table, row, j, cell, np.nan_to_num(size, nan=1), group)

@@ -7,9 +7,10 @@ import numpy as np
 
 from ifsclust.criteria.kinds import kind_of
 from ifsclust.decision.grouping import Grouping
-from ifsclust.decision.improvement import Improvement, to_better_group, to_first_place
+from ifsclust.decision.improvement import to_better_group, to_first_place
 from ifsclust.decision.traits import leading
 from ifsclust.errors import require
+from ifsclust.ranking.cell_change import CellChange
 from ifsclust.values import Floats, Ints
 
 _NEAREST, _REASONS = 3, 3
@@ -20,9 +21,9 @@ class ItemProfile:
     """One item of a grouping.
 
     Attributes:
-        grouping, row: Where it is.
+        grouping, row: The result, and the item's row in its table.
         runner_up: The group that would suit it next best, if any. Classes have none.
-        why: The places of the criteria that keep it from that group, the strongest first.
+        why: The indices of the criteria that most set it apart from that group, in that order.
         nearest: The rows of the items most like it, the nearest first.
         dominated_by: The items that are nowhere worse and somewhere better; None with no ranking.
         to_first: Ways to come first, the least first. Each lists the cells that must change.
@@ -35,8 +36,8 @@ class ItemProfile:
     why: tuple[int, ...]
     nearest: tuple[int, ...]
     dominated_by: tuple[str, ...] | None
-    to_first: tuple[tuple[Improvement, ...], ...]
-    to_better_group: tuple[Improvement, ...]
+    to_first: tuple[tuple[CellChange, ...], ...]
+    to_better_group: tuple[CellChange, ...]
 
     @property
     def name(self) -> str:
@@ -60,8 +61,8 @@ class ItemProfile:
             "score": ranked and float(ranked.scores[row]),
             "nearest": [table.names[other] for other in self.nearest],
             "dominated_by": None if self.dominated_by is None else list(self.dominated_by),
-            "to_first": [[change.to_dict() for change in way] for way in self.to_first],
-            "to_better_group": [change.to_dict() for change in self.to_better_group],
+            "to_first": [list(map(_as_dict, way)) for way in self.to_first],
+            "to_better_group": list(map(_as_dict, self.to_better_group)),
         }
         if (classes := grouping.classes) is not None:
             unsure = classes.open_item(row)
@@ -74,8 +75,15 @@ class ItemProfile:
         return f"<ItemProfile of {self.name!r}>"
 
 
+def _as_dict(change: CellChange) -> dict[str, Any]:
+    cells = {"from": change.before, "to": change.after, "value": change.value}
+    return {"criterion": change.criterion, **cells} | (
+        {"group": change.group} if change.group else {}
+    )
+
+
 def item(grouping: Grouping, name: str) -> ItemProfile:
-    """All that a grouping says of the item with this name."""
+    """Explain one item of a `cluster` or `classify` result: its group, rank and prospects."""
     require(grouping, Grouping, "item", "Pass what cluster or classify returns.")
     row, ranking = grouping.table.find_item(name), grouping.ranking
     own, runner_up, why = int(grouping.labels[row]), None, []
@@ -100,7 +108,7 @@ def item(grouping: Grouping, name: str) -> ItemProfile:
 
 
 def nearest_items(grouping: Grouping, row: int, count: int, among: Ints | None = None) -> Ints:
-    """The rows nearest to one, in the grouping's space. A blank counts as a usual gap."""
+    """The rows of the items nearest to one. A blank counts as the mean gap on its criterion."""
     points = grouping.partition.data.rows.points
     rows = np.arange(len(points)) if among is None else among
     gaps = _gaps(grouping, row, points if among is None else points[among])

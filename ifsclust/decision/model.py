@@ -21,7 +21,6 @@ from ifsclust.decision.grouping import Grouping
 from ifsclust.decision.pipeline import FeatureScaler, method_of
 from ifsclust.errors import InputError, counted
 from ifsclust.options import given, options_of
-from ifsclust.ranking.requirements import Points
 from ifsclust.ranking.saved import SavedRanking
 from ifsclust.reading.options import ReadOptions
 from ifsclust.skew.outliers import tukey_fences
@@ -143,7 +142,7 @@ class Model(Value, Tabular):
                 for g, radius, rank in zip(grouping.groups, radii, ranks, strict=True)
             ),
             ranking=ranking,
-            rules=None if rules is None else attrs.evolve(rules, points=Points.of(ranking)),
+            rules=None if rules is None else attrs.evolve(rules, points=ranking),
         )
 
     @property

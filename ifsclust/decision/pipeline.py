@@ -1,4 +1,4 @@
-"""From a table to weighted features, by options that are kept with the result."""
+"""The options of a grouping, and how they turn a table into scaled and weighted features."""
 
 from collections import ChainMap
 from collections.abc import Mapping, Sequence
@@ -47,7 +47,7 @@ FOR_ANY_METHOD = frozenset({"seed", "threads", "progress"})
 
 
 def method_of(name: str | MembershipFunction) -> Method:
-    """As `as_method`. Auto takes the options of IFS-FCM, and can do all that it can."""
+    """The method of this name. For "auto" it is IFS-FCM, whose options auto accepts."""
     return as_method(PLAIN_METHOD if name == AUTO else name)
 
 
@@ -282,7 +282,10 @@ class ClusterOptions(WeightOptions):
 
 
 def _given_distances(table: DecisionTable, precomputed: bool) -> Floats | None:
-    """The table as distances, if it is said to hold them. If it plainly does, that must be said."""
+    """The table's cells as distances, if `precomputed` says that they are.
+
+    Otherwise a table that looks like a distance matrix is refused.
+    """
     features = _as_square(table)
     if features is None:
         if precomputed:
@@ -301,7 +304,8 @@ def _as_square(table: DecisionTable) -> Features | None:
     """The table's own numbers, if it has a column of them for each item."""
     n, names, columns = len(table), tuple(each.name for each in table.criteria), table.columns
     if n != len(names):
-        # The reader takes a column such as 0, 1, 2 for row numbers, so the items' names decide.
+        # The reader may have taken a column of distances such as 0, 1, 2 for row numbers. So the
+        # columns are looked up again among the original ones, by the items' names.
         if n > table.original.width or not set(table.names) <= set(table.original.columns):
             return None
         names = tuple(table.names)

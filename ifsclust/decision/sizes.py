@@ -16,8 +16,8 @@ from ifsclust.values import Bools, Floats, Ints
 
 SizeRange = str | tuple[int, int] | range
 
-# The most groups that are tried when c is chosen. If the sizes call for more than half as many, c
-# is simply the count that puts the mean size in the middle of the range.
+# When c is not given, counts up to this are compared. If the sizes need more than half as many
+# groups, c is simply the count that puts the mean size in the middle of the range.
 _MOST_CHOSEN = 10
 _MOST_UPDATES, _SETTLED = 20, 2e-3
 _SOLVER_ROUNDING = 1e-9
@@ -44,7 +44,7 @@ class Sizes(NamedTuple):
         return cls(low, high)
 
     def counts(self, items: int, asked: int | range | None) -> int | range:
-        """The numbers of groups to choose from, of those that can hold the items."""
+        """The number of groups, or a range to choose it from, such that the items can fit."""
         fitting = range(math.ceil(items / self.high), items // self.low + 1)
         problem = f"of {self.low:,} to {self.high:,} can hold {counted(items, 'item')}"
         if not fitting:
@@ -86,7 +86,7 @@ class SizeLimit:
 
 
 def limited(free: Partition, sizes: Sizes) -> tuple[Partition, SizeLimit]:
-    """Carry k-means on from its result, with each assignment the best that keeps the sizes."""
+    """Continue k-means from a `free` result, but assign the items only within the sizes."""
     placed, c = np.flatnonzero(free.labels >= 0), free.c
     ends = int(free.sizes.min()), int(free.sizes.max())
     if sizes.low <= ends[0] and ends[1] <= sizes.high:
@@ -135,7 +135,7 @@ def cheapest_assignment(costs: Floats, sizes: Sizes, prices: Floats) -> tuple[In
         gains = own - priced[everyone, rivals]
         if solved and gains.max() <= _SOLVER_ROUNDING:
             return labels, prices * scale
-        # Those that nearly gain are added too, as the next round would likely ask for them.
+        # Pairs that are almost cheaper are added too, since the next round would likely need them.
         rows = np.argsort(-gains)[:batch]
         allowed[rows, rivals[rows]] = True
         labels, prices = _solve(costs, allowed, sizes)
@@ -154,8 +154,8 @@ def _solve(costs: Floats, allowed: Bools, sizes: Sizes) -> tuple[Ints, Floats]:
     pairs, count, eye = np.arange(len(items)), int(free.sum()), sparse.eye_array(c)
     by_item = sparse.coo_array((np.ones(len(items)), (items, pairs)), (count, len(items)))
     by_group = sparse.coo_array((np.ones(len(items)), (groups, pairs)), (c, len(items)))
-    # The variables are the pairs, and each group's size, shortfall and excess. Passing an item on
-    # through all the groups costs less than c, since no cost is over 1.
+    # The variables are the pairs, and each group's size, shortfall and excess. The last two cost
+    # c + 1 an item. That is dearer than any chain of moves between groups, as no cost is over 1.
     bounds = np.repeat([[0, np.inf], sizes, [0, np.inf]], [len(items), c, 2 * c], axis=0)
     result = linprog(
         np.concatenate([costs[free][items, groups], np.zeros(c), np.full(2 * c, c + 1.0)]),

@@ -20,7 +20,7 @@ _RATE = r"\b(per|average|avg|mean|median|rate|ratio|share|growth|score|rating|ra
 
 def _adds_up(criterion: Criterion, table: DecisionTable) -> bool:
     name = fold(criterion.name)
-    # In a scorecard, "Total" is a sum of marks. Those have no unit and are not transactions.
+    # "Total" is money only if it has a unit or comes from transactions. Else it is a sum of marks.
     is_total = name.endswith("total") and (criterion.unit not in ("", "%") or table.as_read.roll_up)
     named = is_total or re.search(_ADDS_UP, name)
     return bool(kind_of(criterion).is_amount and named and not re.search(_RATE, name))
@@ -31,7 +31,8 @@ def group_totals(
 ) -> dict[str, Floats]:
     """By column, the (c + 1,) sums of each group and then of the items in none.
 
-    Unless some are `wanted`, the columns are those that their headers suggest, and `also` these.
+    The columns are those `wanted`. By default they are those in `also`, and those whose headers
+    name money that adds up, such as spend.
     """
     if wanted is None:
         names = [*also, *(each.name for each in table.criteria if _adds_up(each, table))]

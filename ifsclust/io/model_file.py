@@ -26,7 +26,6 @@ from ifsclust.decision.model import Model, SavedGroup
 from ifsclust.decision.pipeline import FeatureScaler
 from ifsclust.errors import InputError
 from ifsclust.options import given, options_of
-from ifsclust.ranking.requirements import Points
 from ifsclust.ranking.saved import SavedRanking
 from ifsclust.reading.options import ReadOptions
 from ifsclust.reading.record import Reading
@@ -106,7 +105,7 @@ def from_document(document: Document) -> Model:
             for g in document["groups"]
         ),
         ranking=ranking,
-        rules=classes and Rules.from_dicts(classes, Points.of(ranking)),
+        rules=classes and Rules.from_dicts(classes, ranking),
     )
 
 

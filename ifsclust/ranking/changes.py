@@ -308,7 +308,7 @@ class Earlier:
         for j, column in enumerate(self.columns):
             cells = table.columns[j].copy()
             cells[has_cells] = column.cells[rows[has_cells]]
-            aligned[j] = column.holding(cells)
+            aligned[j] = column.with_cells(cells)
         return aligned, has_cells
 
 

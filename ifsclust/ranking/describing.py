@@ -1,4 +1,4 @@
-"""Which of a table's unused columns may be shown to whoever reads the result."""
+"""The unused columns that describe the items, and are safe to show beside a result."""
 
 import re
 from typing import Any

@@ -1,8 +1,8 @@
 """The ranking methods other than points. A higher score is better.
 
 The distances of TOPSIS, VIKOR and the mean leave hesitancy out, so that an item which is no better
-on any criterion never scores higher. Each method returns its working: (n,) columns by name, of
-which the last is the `score`.
+on any criterion never scores higher. Each method returns a `Working`, which holds its
+intermediate (n,) columns by name, and last the `score`.
 """
 
 from collections.abc import Callable
@@ -64,8 +64,9 @@ def vikor(matrix: NormalizedMatrix, v: float = 0.5) -> Working:
 def compromise_set(working: Working) -> Bools:
     """(n,) the items that VIKOR proposes (Opricovic and Tzeng 2004), given its S, R and Q.
 
-    The best by Q stands alone if it leads by 1 / (n - 1) and is also best by S or by R. Without
-    that lead, all who are closer join it. With the lead alone, the second joins it.
+    The best by Q is proposed alone if it leads by at least 1 / (n - 1), and is also best by S or by
+    R. Without that lead, every item within 1 / (n - 1) of it is proposed too. If it has the lead
+    but is best by neither S nor R, the second item is proposed too.
     """
     q, best = working["Q"], are_first(-working["Q"])
     lead_needed = 1 / max(int(np.count_nonzero(~np.isnan(q))) - 1, 1)
@@ -89,7 +90,8 @@ def topsis_boran(matrix: NormalizedMatrix) -> Working:
     squares = np.zeros((2, matrix.gaps[0].shape[1]))
     each = zip(matrix.criteria, matrix.importances, matrix.gaps, matrix.ranges, strict=True)
     for criterion, (a, b), gaps, extent in each:
-        # A rating's first parts are its mu and the rest its nu. Any other part is both.
+        # The first half of a rating's parts are mu, and the second half nu. A number x stands for
+        # <x, 1 - x>, so its gap is that of both.
         halves = 2 if kind_of(criterion).rated else 1
         for total, parts in zip(squares, (gaps, extent - gaps), strict=True):
             mu, nu = np.array([[[a]], [[1 - b]]]) * parts.reshape(halves, -1, len(total))
@@ -202,6 +204,7 @@ FORMULAS: dict[str, Formula] = {
 
 
 def are_first(scores: Floats) -> Bools:
+    """(n,) which scores are the highest, but for rounding. NaN never is."""
     return np.asarray(scores >= np.fmax.reduce(scores) - ROUNDING)
 
 
@@ -216,6 +219,7 @@ def _closeness(to_ideal: Floats, to_anti_ideal: Floats) -> Working:
 
 
 def _stretched(values: Floats) -> Floats:
+    """Min-max scaling to [0, 1]. Equal values all become 0."""
     above: Floats = values - np.fmin.reduce(values)
     span = float(np.fmax.reduce(above))
     return above / span if span > ROUNDING else 0 * above

@@ -17,9 +17,9 @@ from ifsclust.values import Floats
 class NormalizedMatrix:
     """The normalized decision matrix, as each cell's distance from the ideal solution.
 
-    An IF criterion has two parts, mu and nu, and its ideal is <max mu, min nu>. A number has one,
-    over the larger of its range and its largest magnitude: over the range alone, a price of 101
-    against 100 would count as worst against best.
+    An IF criterion has two parts, mu and nu, and its ideal is <max mu, min nu>. A number has one
+    part, and its distances are divided by the larger of its range and its largest magnitude. If
+    they were divided by the range alone, a price of 101 against 100 would be worst against best.
 
     Attributes:
         gaps: For each of s criteria, (parts, n) distances from the ideal, with blanks imputed.
@@ -47,7 +47,7 @@ class NormalizedMatrix:
         importances: Floats | None = None,
         worst: bool = False,
     ) -> Self:
-        """Of those criteria that have weight. Each needs a direction and a known cell.
+        """The matrix of the criteria that have weight. Each needs a direction and a known cell.
 
         With `worst`, a blank counts as the worst in its column, and is not estimated.
         """
@@ -67,7 +67,7 @@ class NormalizedMatrix:
 
     @property
     def rated(self) -> bool:
-        """Whether all cells are ratings, on which a method may have an IF form."""
+        """Whether all cells are ratings, so that a method can use its IF variant."""
         return all(kind_of(criterion).rated for criterion in self.criteria)
 
     @property
@@ -124,7 +124,11 @@ def _monotone(criterion: Criterion, cells: Floats) -> tuple[Criterion, Floats]:
 
 
 def _ideal(criterion: Criterion, cells: Floats) -> tuple[Floats, Floats, Floats, float]:
-    """The ideal, the range, and +1 or -1 for the better way, each (parts, 1); and the unit."""
+    """A criterion's ideal, range, signs and unit.
+
+    The first three are (parts, 1). A sign is +1 where more of a part is better, and else -1. The
+    unit is what distances are divided by.
+    """
     kind, parts = kind_of(criterion), cells.reshape(len(cells), -1).T
     ends = np.array([(np.fmin.reduce(part), np.fmax.reduce(part)) for part in parts])
     signs = (-1 if criterion.direction == "cost" else 1) * kind.signs[:, None]
@@ -138,6 +142,7 @@ def _ideal(criterion: Criterion, cells: Floats) -> tuple[Floats, Floats, Floats,
 
 
 def _from_ideal(criterion: Criterion, cells: Floats) -> tuple[Floats, Floats, float]:
+    """One criterion's entries for `gaps`, `ranges` and `ideal_scores`."""
     kind, (ideal, extent, _, unit) = kind_of(criterion), _ideal(criterion, cells)
     way = -1 if criterion.direction == "cost" else 1
     score = way * float(kind.score(ideal[:, 0])) if kind.rated else 1.0

@@ -10,11 +10,11 @@ from ifsclust.criteria.criterion import Criterion
 from ifsclust.criteria.kinds import kind_of
 from ifsclust.criteria.scaling import blanks
 from ifsclust.criteria.value_scale import ValueScale
-from ifsclust.ranking.imputation import Line, fit_lines, impute, worst_lines
+from ifsclust.ranking.imputation import Regression, fit_lines, impute, worst_lines
 from ifsclust.table import DecisionTable
 from ifsclust.values import Floats, Value
 
-# Model files hold these names.
+# Model files store these names, so they must not change.
 Rule = Literal["rating", "yes/no", "score", "range", "ratio", "min-max", "offset", "target"]
 # A cost is valued as least / x, unless some amount is over this many times the least. The rule
 # "offset" then takes over, so that one tiny cost does not flatten all the other values.
@@ -23,7 +23,7 @@ _WIDEST_RATIO = 10
 
 @attrs.frozen
 class ValueFunction:
-    """How one criterion's cells become values from 0 to 1.
+    """How one criterion's cells become values from 0 to 1. x is a cell's score.
 
     | rule                   | benefit                  | cost                      |
     | rating                 | (1 + mu - nu) / 2        | 1 less that               |
@@ -33,7 +33,8 @@ class ValueFunction:
     | yes/no, range, min-max | (x - low) / (high - low) | 1 less that               |
     | target                 | 1 - (distance of x from low..high) / span            |
 
-    `low` and `high` are the ends of the criterion's scale, or those of an amount's column.
+    The rule "score" is for marks out of a top. `low` and `high` are the ends of the criterion's
+    scale, or for an amount the least and the greatest in its column.
     """
 
     criterion: Criterion = attrs.field(eq=False)
@@ -44,7 +45,7 @@ class ValueFunction:
 
     @classmethod
     def of(cls, criterion: Criterion, cells: Floats) -> Self:
-        """The function that the criterion's scale asks for, with the ends that these cells give."""
+        """The function for the criterion's scale. An amount's ends are taken from these cells."""
         scale = criterion.value_scale or ValueScale()
         if kind_of(criterion).is_amount and scale.rule in ("marks", "range"):
             rule: Rule = "score" if scale.rule == "marks" else "range"
@@ -52,7 +53,7 @@ class ValueFunction:
         linear = cls.linear(criterion, cells)
         least, greatest = linear.low, linear.high
         if scale.rule == "target":
-            # As with an amount, 99 against a target of 100 falls 1% short, and no more.
+            # The span is at least the target's size, so that 99 against 100 loses only 1%.
             span = max(abs(scale.low), abs(scale.high), scale.low - least, greatest - scale.high)
             return cls(criterion, "target", scale.low, scale.high, span or 1.0)
         span = (greatest - min(least, 0)) / _WIDEST_RATIO
@@ -62,7 +63,10 @@ class ValueFunction:
 
     @classmethod
     def linear(cls, criterion: Criterion, cells: Floats) -> Self:
-        """The textbooks' normalization, whatever the scale: x / max or min / x, else min-max."""
+        """The textbook normalization, which ignores any stated scale.
+
+        It is x / max or min / x for positive amounts, and min-max for any others.
+        """
         kind = kind_of(criterion)
         if not kind.is_amount:
             return cls(criterion, "rating", -1.0) if kind.rated else cls(criterion, "yes/no")
@@ -79,7 +83,7 @@ class ValueFunction:
 
     @property
     def formula(self) -> str:
-        """The function as a reader would type it, of a cell x."""
+        """The function of a cell x, as a reader would type it into a spreadsheet."""
         numbers = self.low, self.high, self.span or self.high - self.low or 1.0
         low, high, span = (f"{number:.8g}" for number in numbers)
         above = "x" if self.low == 0 else f"x - {low}"
@@ -129,16 +133,17 @@ class ValueFunction:
 
 @attrs.frozen(eq=False)
 class Scorecard(Value):
-    """The scales of a table, on which it or any other can be given points.
+    """A table's value functions, by which its items or any others can be given points.
 
     Attributes:
-        functions: One for each criterion that has a direction, by its place.
-        lines: What a blank counts as on each of those, if that is settled. A model keeps them.
+        functions: One for each criterion that has a direction, by its index.
+        lines: For each function, the regression that estimates its blanks. If this is empty, they
+            are fitted to the cells that are being scored.
         worst: Whether a blank counts as the worst in its column, and is not estimated.
     """
 
     functions: dict[int, ValueFunction]
-    lines: tuple[Line, ...] = attrs.field(default=(), eq=False)
+    lines: tuple[Regression, ...] = attrs.field(default=(), eq=False)
     worst: bool = False
 
     @classmethod
@@ -156,7 +161,7 @@ class Scorecard(Value):
     def values(self, columns: Sequence[Floats], weights: Floats) -> Floats:
         """(s, n) each cell's value, with blanks imputed; NaN if no cell that counts is known.
 
-        The weights have no say in the estimates, so that scores are exactly linear in them.
+        The estimates do not depend on the weights, so that scores are exactly linear in those.
         """
         values, parts = self._known(columns)
         unknown = np.logical_and.reduce([np.isnan(values[j]) for j in np.flatnonzero(weights)])
@@ -167,14 +172,14 @@ class Scorecard(Value):
     def scores(self, columns: Sequence[Floats], weights: Floats) -> Floats:
         return weights @ self.values(columns, weights)
 
-    def settled(self, columns: Sequence[Floats]) -> Self:
-        """A copy that keeps the imputation lines of these cells, for scoring other items."""
+    def fitted(self, columns: Sequence[Floats]) -> Self:
+        """A copy that keeps the regressions of these cells, to estimate other items' blanks by."""
         parts = self._known(columns)[1]
         lines = worst_lines(parts) if self.worst else fit_lines(parts, np.ones(len(parts)))
         return attrs.evolve(self, lines=tuple(lines))
 
     def bounds(self, columns: Sequence[Floats], weights: Floats, values: Floats) -> Floats:
-        """(2, n) how far each score falls or rises if all that is open goes one way.
+        """(2, n) how far each score can fall and rise, given its hesitancy and its blanks.
 
         Hesitancy may go to mu or to nu, and a blank may be the column's worst or its best.
         """

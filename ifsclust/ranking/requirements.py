@@ -1,36 +1,34 @@
 """Conditions on points: an item's score, or its share of the points under a category."""
 
 from collections.abc import Sequence
-from typing import NamedTuple, Self
 
 import attrs
 import numpy as np
 
 from ifsclust.criteria.conditions.condition import Column, Subject
-from ifsclust.criteria.conditions.parsing import Typed
+from ifsclust.criteria.conditions.parsing import TypedCondition
 from ifsclust.criteria.conditions.requirements import reasons
+from ifsclust.criteria.criterion import Criterion
 from ifsclust.errors import InputError
 from ifsclust.ranking.points import Scorecard
-from ifsclust.ranking.saved import SavedRanking
 from ifsclust.table import DecisionTable
-from ifsclust.values import Floats
+from ifsclust.values import Floats, Value, sealed_floats
 
 
-class Points(NamedTuple):
+@attrs.frozen(eq=False)
+class Points(Value):
     """The scales and the weights by which items earn points."""
 
     scorecard: Scorecard
-    weights: Floats
-
-    @classmethod
-    def of(cls, saved: SavedRanking | None) -> Self | None:
-        return None if saved is None else cls(saved.scorecard, saved.weights)
+    weights: Floats = attrs.field(converter=sealed_floats)
 
     def column(self, subject: Subject, cells: Sequence[Floats]) -> Column:
-        return Column.of_points(subject.name, self.scorecard.scores(cells, self._within(subject)))
+        """The percentage of the subject's points that each item earns with these cells."""
+        shares = self.scorecard.scores(cells, self._within(subject))
+        return Column(Criterion(subject.name, "number", unit="%"), 100 * shares)
 
     def shifts(self, subject: Subject, cells: Sequence[Floats]) -> Floats:
-        """(2, n) how far those points fall and rise if blanks and hesitancy all go one way."""
+        """(2, n) how far that percentage can fall and rise, given the blanks and the hesitancy."""
         weights = self._within(subject)
         return 100 * self.scorecard.bounds(cells, weights, self.scorecard.values(cells, weights))
 
@@ -44,7 +42,9 @@ class Points(NamedTuple):
     def qualifying(self, table: DecisionTable) -> DecisionTable:
         """The items that meet the table's `deferred` requirements. The rest are `excluded`."""
         found = [
-            reasons(text, self.column(Typed.parse(text, table).subject, table.columns), table)
+            reasons(
+                text, self.column(TypedCondition.parse(text, table).subject, table.columns), table
+            )
             for text in table.deferred
         ]
         return attrs.evolve(table, deferred=()).excluding(found, table.deferred)

@@ -142,10 +142,10 @@ class Ranking(Value, Tabular):
 
     @cached_property
     def winners_without(self) -> dict[str, str] | None:
-        """Rank reversals: each loser whose removal would change the winner, and who then wins.
+        """Rank reversals: each loser whose removal would change the winner, with the new winner.
 
         An amount is measured against the best in its column, so a third item can decide between two
-        others. Up to 25 items are tried, first those that are extreme on the heaviest criteria. It
+        others. Up to 25 items are tried, starting with the extremes of the heaviest criteria. It
         is None beyond 1,024 items, and under the user's own method.
         """
         table, first = self.table, self.first
@@ -224,7 +224,7 @@ class Ranking(Value, Tabular):
 
     @cached_property
     def compromise(self) -> tuple[str, ...] | None:
-        """Under "vikor", its compromise set, the best first. A clear winner stands alone."""
+        """Under "vikor", its compromise set, the best first. A clear winner is its only member."""
         if "Q" not in self.working:
             return None
         return tuple(self.table.names.gather(self.order[compromise_set(self.working)[self.order]]))
@@ -255,7 +255,7 @@ class Ranking(Value, Tabular):
         return NormalizedMatrix.of(criteria, columns, weights, importances, worst)
 
     def sweep(self, weights: Iterable[float] = (0.1, 0.3, 0.5, 0.7, 0.9)) -> pl.DataFrame:
-        """Who wins as each criterion in turn takes these weights, and the rest keep proportion."""
+        """Who wins as each criterion in turn takes these weights. The rest keep their ratios."""
         now, names = self.weights.values, self.table.names
         places = [j for j in np.flatnonzero(now).tolist() if now[j] < 1]
         frame: dict[str, list[Any]] = {
@@ -386,7 +386,7 @@ class Difference(Tabular):
 
 
 def standings(scores: Floats) -> tuple[Floats, Ints]:
-    """The scores with those that differ by rounding alone made equal, and their ranks."""
+    """The scores and their ranks. Scores that differ by rounding alone are made equal, and tie."""
     order = np.argsort(-scores)[: np.count_nonzero(~np.isnan(scores))]
     ordered = scores[order]
     falls = np.diff(ordered, prepend=np.inf) < -ROUNDING

@@ -1,4 +1,4 @@
-"""What a model keeps of a ranking, by which new items get points on the same scales."""
+"""The part of a ranking that a model keeps, so that new items get points on the same scales."""
 
 from typing import Any, Self
 
@@ -6,33 +6,35 @@ import attrs
 import numpy as np
 
 from ifsclust.criteria.criterion import Criterion
-from ifsclust.ranking.imputation import Line
+from ifsclust.ranking.imputation import Regression
 from ifsclust.ranking.methods import ROUNDING
 from ifsclust.ranking.points import Scorecard, ValueFunction
+from ifsclust.ranking.requirements import Points
 from ifsclust.ranking.result import NO_RANK, Ranking
-from ifsclust.values import Floats, Ints, Value, sealed_floats
+from ifsclust.values import Floats, Ints, sealed_floats
 
 _SCORES_KEPT = 1000
 
 
 @attrs.frozen(eq=False)
-class SavedRanking(Value):
+class SavedRanking(Points):
     """The scales and weights of a points ranking, with the best `scores` of its `size` items."""
 
-    scorecard: Scorecard
-    weights: Floats = attrs.field(converter=sealed_floats)
     scores: Floats = attrs.field(converter=sealed_floats)
     size: int
 
     @classmethod
     def of(cls, ranking: Ranking) -> Self:
-        scorecard, order = ranking.scorecard.settled(ranking.table.columns), ranking.order
+        scorecard, order = ranking.scorecard.fitted(ranking.table.columns), ranking.order
         return cls(
             scorecard, ranking.weights.values, ranking.scores[order[:_SCORES_KEPT]], len(order)
         )
 
     def ranks(self, scores: Floats) -> Ints:
-        """The rank that each score would have among the saved items; 0 below the ones kept."""
+        """The rank that each score would have among the saved items.
+
+        It is 0 for a score below all that were kept, unless every item's score was kept.
+        """
         ahead = np.searchsorted(-self.scores, -scores - ROUNDING)
         known = ~np.isnan(scores) & ((ahead < len(self.scores)) | (len(self.scores) == self.size))
         return np.where(known, ahead + 1, NO_RANK)
@@ -62,9 +64,10 @@ class SavedRanking(Value):
         functions, lines = {}, []
         for scale in saved["scales"]:
             j, (mean, *line) = scale["criterion"], scale["blank"]
+            # Model files of versions 1 and 2 have no span, and none of their rules needs one.
             ends = scale["low"], scale["high"], scale.get("span", 0.0)
             functions[j] = ValueFunction(criteria[j], scale["rule"], *ends)
-            lines.append(Line(mean, *np.reshape(line, (-1, 1, 1))))
+            lines.append(Regression(mean, *np.reshape(line, (-1, 1, 1))))
         return cls(
             Scorecard(functions, tuple(lines)), saved["weights"], saved["scores"], saved["size"]
         )

@@ -41,9 +41,9 @@ class WeightRange:
 def weight_ranges(
     criteria: dict[int, str], weights: Floats, values: Floats, scores: Floats, names: pl.Series
 ) -> tuple[WeightRange, ...]:
-    """A range for each of the criteria, by place, from (s, n) values and (n,) scores.
+    """A range for each of the `criteria`, given by index, from (s, n) values and (n,) scores.
 
-    Of several winners, the first is followed.
+    If several items tie for first place, the ranges are those of the first in the file.
     """
     winner = int(np.nanargmax(scores))
     leads = scores[winner] - scores
@@ -63,13 +63,15 @@ def weight_ranges(
         meet = weight + (1 - weight) / (1 + ratio) if way * (1 + ratio) > 0 else end
         if not ROUNDING < meet < 1 - ROUNDING:
             return end, None
-        # Of those that draw level together, the one that was farthest behind rises fastest.
+        # If several items draw level at the same t, the one that started farthest behind is
+        # rising fastest, and so wins just beyond it.
         rivals: Ints = np.flatnonzero(
             ratios >= ratio - 1e-9 * abs(ratio) if way > 0 else ratios <= ratio - 1e-9 * ratio
         )
         return float(meet), names[int(rivals[leads[rivals].argmax()])]
 
     for j, name in criteria.items():
+        # This is d / g for every item, worked out in place since the table may be long.
         np.subtract(values[j], values[j, winner], out=ratios)
         ratios *= reciprocals
         ratios[unranked] = 0

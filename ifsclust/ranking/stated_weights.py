@@ -22,7 +22,7 @@ from ifsclust.values import Bools, Floats
 
 _SHARE = r"([0-9]*\.?[0-9]+)"
 _RANGE = rf"{_SHARE} ?%?(?: ?\.\. ?{_SHARE} ?%?)?"
-# Other ways to type a range, as >=50%, <=20% and =50-60%, and how each is respelled.
+# Other ways to type a range (>=50%, <=20% and =50-60%), each with its rewriting as LOW..HIGH.
 _OTHER_RANGES = (
     (rf">=? ?{_SHARE}", r"=\1..100%"),
     (rf"<=? ?{_SHARE}", r"=0..\1%"),
@@ -48,7 +48,11 @@ def judgments_file(given: object) -> tuple[str, str] | None:
 def stated_weights(
     table: DecisionTable, given: Any, varied: Bools, own: Callable[[], TypedWeights | None]
 ) -> TypedWeights:
-    """`own` gives the table's own weights, which keep their proportions where none are stated."""
+    """The weights that the user gave, in any of their forms.
+
+    `varied` is false for a constant criterion. `own` returns the table's own weights, if it has
+    any; the criteria that the user leaves out keep those proportions.
+    """
     names = [criterion.name for criterion in table.criteria]
     categories = [criterion.category for criterion in table.criteria]
     if callable(given):
@@ -62,7 +66,7 @@ def stated_weights(
     if isinstance(given, str):
         for typed, meant in _OTHER_RANGES:
             given = re.sub(rf"{typed} ?%(?= *(,|$))", meant, given)
-        # A sign within a name, as in "uptime >99%", is no sign of an order or a range.
+        # A criterion named like "uptime >99%" must not make the text look like an order or a range.
         signs = fold(given)
         for name in (fold(name) for name in names if re.search(r"[<>]|\.\.", name)):
             signs = signs.replace(name, "")
@@ -83,7 +87,10 @@ def stated_weights(
 
 @attrs.frozen
 class _Criteria:
-    """A table's criteria, which judgments name one by one or by their category."""
+    """A table's criteria, which judgments name one by one or by their category.
+
+    `counted` says which of them get a weight even if the judgments do not name them.
+    """
 
     names: Sequence[str]
     categories: Sequence[str]
@@ -98,17 +105,21 @@ class _Criteria:
         return sorted(set(np.flatnonzero(self.counted).tolist()).difference(*places))
 
     def in_order(self, order: Order) -> TypedWeights:
-        """Those that the order leaves out come after it, by category if it names categories."""
+        """Weights from an order. The criteria that it leaves out share the last place.
+
+        If the order names categories, each category that it leaves out counts as one name.
+        """
         places, rest = list(map(self.places, order.names)), dict[str, list[int]]()
-        whole = any(len(each) > 1 for each in places)
+        by_category = any(len(each) > 1 for each in places)
         for j in self.others(places):
-            rest.setdefault((whole and self.categories[j]) or self.names[j], []).append(j)
+            rest.setdefault((by_category and self.categories[j]) or self.names[j], []).append(j)
         full = dict(zip(order.names, order.places, strict=True)) | dict.fromkeys(rest, np.inf)
         notes = [f"The order leaves out {listed(list(rest))}, which share its last place."]
         judgments = Judgments([Order(full)], notes=tuple(notes if len(rest) > 1 else ()))
         return self.judged(judgments, [*places, *rest.values()])
 
     def in_ranges(self, text: str) -> TypedWeights:
+        """Weights from text such as "price=50..60%". The other criteria may have any weight."""
         ranges, places = {}, []
         for name, typed in named_entries(text):
             found = re.fullmatch(_RANGE, str(typed).strip())
@@ -121,13 +132,14 @@ class _Criteria:
             ranges[name.strip()] = float(found[1]) / whole, float(found[2] or found[1]) / whole
             places.append(self.places(name))
         others = self.others(places)
+        # If the table has weights, the others share one range, and keep their proportions in it.
         for rest in [others] if others and self.own() else ([j] for j in others):
             ranges[listed([self.names[j] for j in rest])] = 0, 1
             places.append(rest)
         return self.judged(Judgments([WeightRanges(ranges)]), places)
 
     def judged(self, judgments: Judgments, places: Sequence[Sequence[int]]) -> TypedWeights:
-        """`places` holds the table's criteria for each name that the judgments weigh."""
+        """Weights from judgments. `places` holds the criteria's indices for each judged name."""
         covered = [j for each in places for j in each]
         if twice := sorted({self.names[j] for j in covered if covered.count(j) > 1}):
             raise InputError(f"{listed(twice)} would get two weights. Name each criterion once.")

@@ -1,1 +1,1 @@
-"""The one language of --require and --class, as in "price<=500". It is parsed, and never run."""
+"""Conditions such as "price<=500", for --require and --class. They are never run as code."""

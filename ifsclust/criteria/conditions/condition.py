@@ -1,4 +1,4 @@
-"""A condition whose threshold is settled, and which cells meet it."""
+"""A condition with a fixed threshold, and the test of which cells meet it."""
 
 import operator
 from collections.abc import Callable
@@ -39,7 +39,7 @@ class Subject(NamedTuple):
     Attributes:
         name: A column's name, a category's, or "score".
         as_text: Whether the column is compared as text.
-        points: For a score or a category, the places of the criteria whose points it adds up.
+        points: For a score or a category, the indices of the criteria whose points it adds up.
     """
 
     name: str
@@ -49,15 +49,14 @@ class Subject(NamedTuple):
 
 @attrs.frozen(eq=False)
 class Column:
-    """A subject's value for each item: a criterion's cells, or else text with null for a blank."""
+    """A subject's value for each item: a criterion's cells, or else text with null for a blank.
+
+    Numbers that differ by less than `rounding`, as a share of their size, count as equal.
+    """
 
     criterion: Criterion
     cells: Any
     rounding: float = ROUNDING
-
-    @classmethod
-    def of_points(cls, name: str, shares: Floats) -> Self:
-        return cls(Criterion(name, "number", unit="%"), 100 * shares)
 
     @property
     def kind(self) -> Kind:
@@ -69,7 +68,7 @@ class Column:
             return with_unit(f"{cell:,.12g}", self.criterion.unit)
         return self.kind.format_cell(cell)
 
-    def holding(self, cells: Any) -> Self:
+    def with_cells(self, cells: Any) -> Self:
         return attrs.evolve(self, cells=cells)
 
 
@@ -81,7 +80,7 @@ class Condition:
         subject: What is compared.
         sign: A key of `SIGN_WORDS`.
         values: The threshold, or the alternatives, as text or as the numbers of a cell.
-        said: The same as a reader would say it.
+        said: The values in words, as in "$1,200 (median)".
         top: Whether the threshold came from a share of the column's total.
     """
 
@@ -97,20 +96,22 @@ class Condition:
     def holds(self, column: Column, upward: float | None = None) -> Bools:
         """(n,) whether each cell meets it. A blank does not.
 
-        With `upward`, hesitancy is first settled as `Kind.resolved` does. The threshold's is
-        settled alike, so that "good" is always at least "good".
+        With `upward`, hesitancy is first given to mu or to nu, as in `Kind.resolved`. The same is
+        done to the threshold, so that "good" is always at least "good".
         """
         if self.subject.as_text:
             return self._holds_of_text(column.cells)
-        kind, cells, bars = column.kind, column.cells, np.array(self.values, float)
+        kind, cells, thresholds = column.kind, column.cells, np.array(self.values, float)
         if upward is not None:
-            cells, bars = kind.resolved(cells, upward), kind.resolved(bars, upward)
-        scores, bars = kind.score(cells), kind.score(bars)
-        slack = column.rounding * (np.abs(bars) if kind.is_amount else np.ones(len(bars)))
+            cells, thresholds = kind.resolved(cells, upward), kind.resolved(thresholds, upward)
+        scores, thresholds = kind.score(cells), kind.score(thresholds)
+        slack = column.rounding * (
+            np.abs(thresholds) if kind.is_amount else np.ones(len(thresholds))
+        )
         if self.sign in _ORDERS:
             way = 1 if self.sign in ("<=", ">") else -1
-            return np.asarray(_ORDERS[self.sign](scores, bars[0] + way * slack[0]))
-        level = (np.abs(scores - bars[:, None]) <= slack[:, None]).any(axis=0)
+            return np.asarray(_ORDERS[self.sign](scores, thresholds[0] + way * slack[0]))
+        level = (np.abs(scores - thresholds[:, None]) <= slack[:, None]).any(axis=0)
         return np.asarray(level if self.sign == "=" else ~level & ~np.isnan(scores))
 
     def _holds_of_text(self, cells: pl.Series) -> Bools:

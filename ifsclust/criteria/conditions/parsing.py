@@ -23,7 +23,7 @@ _SPELLINGS = {"≤": "<=", "=<": "<=", "≥": ">=", "=>": ">=", "<>": "!=", "≠
 SIGN = "|".join([*_SPELLINGS, "<=|>=|!=|[=<>]", r"(?i:\s(?:contains|in\s+(?:the\s+)?top)\s)"])
 _TOP, _SCORE = "in top", "score"
 _FLOAT32_ROUNDING = 1e-7
-# Only the ISO form leaves no doubt which is the day.
+# Only ISO dates are compared, since other forms may swap the day and the month.
 _ISO_DATE = r"^[0-9]{4}[-_ ][0-9]{2}[-_ ][0-9]{2}"
 
 
@@ -66,7 +66,7 @@ def split_conditions(text: str) -> list[str]:
     return [part.strip() for part in parts]
 
 
-class Typed(NamedTuple):
+class TypedCondition(NamedTuple):
     """A condition whose subject is found, and whose value is still as it was typed."""
 
     subject: Subject
@@ -152,11 +152,11 @@ def typed_cells(table: Table, name: str) -> pl.DataFrame:
 
 
 def column_of(subject: Subject, table: Table) -> Column:
-    """The cells of a subject that is a column, be it a criterion or not."""
+    """The cells of a subject that is a column. One that is no criterion is parsed here."""
     pairs = zip(table.criteria, table.columns, strict=True)
     found = next((Column(c, cells) for c, cells in pairs if c.name == subject.name), None)
     if found is not None and not found.kind.ordered:
-        return found.holding(found.kind.to_columns(found.cells)[""])
+        return found.with_cells(found.kind.to_columns(found.cells)[""])
     if found is not None and not (table.roles or subject.as_text):
         return found
     typed, options = typed_cells(table, subject.name), table.options
@@ -245,7 +245,7 @@ def _cell(word: str, column: Column, subject: Subject, table: Table) -> Floats:
 
 
 def _number(word: str, column: Column, subject: Subject, table: Table) -> float:
-    """A number in the column's own unit, which may stand in its header; else NaN."""
+    """A typed number, converted to the unit of the column's cells or header; else NaN."""
     for mark in (_decimal_mark(table), ".", ","):
         (number,), units = parse_numbers(pl.Series([word]), mark)
         if not np.isnan(number):
@@ -262,10 +262,11 @@ def _number(word: str, column: Column, subject: Subject, table: Table) -> float:
     if unit_key(pl.Series([typed, unit])).n_unique() == 1:
         return float(number)
     (money, times), (own_money, own_times) = _multiple(typed), _multiple(unit)
-    # Without a currency, m may be metres.
+    # A suffix such as k or m is a multiple. But m may mean metres, so it needs a currency.
     if money in ("", own_money) and own_times and times and (own_money or times == 1e3):
         return float(number * times / own_times)
-    # Under `number`, the reader converts each cell to the commonest unit, if it can.
+    # The reader's option `number` converts each cell to the commonest unit, if it can. So it is
+    # given two cells in the column's unit and one in the typed unit, which yields the factor.
     cells = pl.DataFrame({"value": [f"1 {unit}", f"2 {unit}", f"1 {typed}"]})
     factor = 1.0
     with suppress(InputError):
@@ -274,14 +275,14 @@ def _number(word: str, column: Column, subject: Subject, table: Table) -> float:
 
 
 def _multiple(unit: str) -> tuple[str, float]:
-    """The currency and the size of a unit such as "$ k". The size is 0 for other units."""
+    """The currency and the multiple of a unit, as in ("$", 1000) for "$ k"; ("", 0) for "kg"."""
     pattern = f"^({CURRENCY})? ?((?i){'|'.join(MULTIPLES)}|) ?({CURRENCY})?$"
     before, letters, after = pl.Series([unit]).str.extract_groups(pattern)[0].values()
     return before or after or "", 0 if letters is None else MULTIPLES.get(letters.lower(), 1)
 
 
 def _check_bare(word: str, number: float, column: Column) -> None:
-    """Refuse 50,000 beside cells such as $35.8k, and 0.9 beside cells such as 89.7%."""
+    """Refuse a number whose unit is unclear: 50,000 beside $35.8k, or 0.9 beside 89.7%."""
     unit, sizes = column.criterion.unit, np.abs(known_cells(column.cells))
     money, times = _multiple(unit)
     if is_fraction(number, sizes, unit):

@@ -10,7 +10,7 @@ import polars as pl
 from ifsclust.criteria.conditions.condition import SIGN_WORDS, Column
 from ifsclust.criteria.conditions.parsing import (
     Table,
-    Typed,
+    TypedCondition,
     absent_words,
     column_of,
     quoting,
@@ -30,7 +30,7 @@ class Excluded:
     """The items that fail a requirement, and so are in no scale, group or ranking.
 
     Attributes:
-        rows: Their places among all the items, from 0, rising.
+        rows: Their rows among all the file's items, counted from 0, in rising order.
         names, reasons: Each one's name, and what it fails.
         original, columns: Their own columns, and their cells on each criterion, for an export.
         panel: The experts' ratings of all items, kept or not, in the file's order.
@@ -52,7 +52,7 @@ class Excluded:
         return np.argsort(np.concatenate([others, self.rows]))
 
     def among(self, cells: Floats, j: int) -> Floats:
-        """The kept items' cells on criterion j, with those of these items in their places."""
+        """All items' cells on criterion j in file order, given the `cells` of the kept items."""
         return (
             np.concatenate([cells, self.columns[j]])[self.places(len(cells))]
             if len(self)
@@ -89,14 +89,14 @@ class Excluded:
 
 
 def failures(texts: Iterable[str], table: Table) -> tuple[list[pl.Series], list[str]]:
-    """The `reasons` for each requirement on a column, and the texts of those on points.
+    """Apply requirements. Return the `reasons` of those on columns, and the texts of the rest.
 
-    Points need weights, so those have to wait for a ranking.
+    The rest are on points, which need weights, so they have to wait for a ranking.
     """
     found, deferred = [], []
     for text in (part for each in texts for part in split_conditions(str(each))):
         with quoting("--require", text):
-            typed = Typed.parse(text, table)
+            typed = TypedCondition.parse(text, table)
             column = None if typed.subject.points else column_of(typed.subject, table)
         if column is None:
             deferred.append(text)
@@ -108,7 +108,7 @@ def failures(texts: Iterable[str], table: Table) -> tuple[list[pl.Series], list[
 def reasons(text: str, column: Column, table: Table) -> pl.Series:
     """Why each item fails a requirement on this column, or null."""
     with quoting("--require", text):
-        condition = Typed.parse(text, table).settled(column, table)
+        condition = TypedCondition.parse(text, table).settled(column, table)
         for word, advice in absent_words(condition, column).items():
             raise InputError(f"No item has {word!r} there. {advice}")
     if not (met := condition.holds(column)).any():
@@ -117,7 +117,7 @@ def reasons(text: str, column: Column, table: Table) -> pl.Series:
     if subject.points:
         # Rounded to tenths, 59.96% would read as the 60% that it misses.
         tenths = column.cells.round(1)
-        shown = np.where(condition.holds(column.holding(tenths)), column.cells.round(4), tenths)
+        shown = np.where(condition.holds(column.with_cells(tenths)), column.cells.round(4), tenths)
         cells = pl.lit(as_text(pl.Series(shown)) + "%")
     elif not table.roles:
         # A matrix or an array has no cells as typed.

@@ -17,6 +17,7 @@ from ifsclust.values import Bools, Floats
 RANGE = r"^(-?[0-9][0-9.,]*?) ?(?:-|–|~|\.\.|to) ?(-?[0-9][0-9.,]*)$"
 # In a cell such as [1,200; 1,500], the comma could mark either thousands or decimals.
 _THOUSANDS = r"(?:^|[^0-9.,])[1-9][0-9]{0,2},[0-9]{3}(?:[^0-9.]|$)"
+# The comma is unclear only if something else separates the cell's numbers.
 _PARTED = r"[0-9](?:,? +|.*[-–~;/]|\.\.).*[0-9]"
 
 
@@ -61,9 +62,9 @@ class Amounts(Compound):
         return np.repeat((low + upward * (high - low))[:, None], len(self.parts), axis=1)
 
     def path(self, cell: Floats, column: Floats, up: bool, limit: float) -> Floats:
-        """The cell shifted by round numbers, keeping its width.
+        """The cell shifted by ever larger round numbers, keeping its width.
 
-        It stays at or above 0 if the column does, and likewise at or below 1 or 10.
+        It stays at or above 0 if all the column's cells do, and likewise at or below 1 or 10.
         """
         last = limit + cell[0] - float(self.score(cell))
         last = max(last, 0) if np.nanmin(column) >= 0 else last
@@ -74,11 +75,6 @@ class Amounts(Compound):
     @property
     def score_formula(self) -> str:
         return self.axis[0]
-
-    def toward(self, more: bool) -> str:
-        if self.criterion.terms and self.criterion.direction == "benefit":
-            return "better" if more else "worse"
-        return super().toward(more)
 
 
 class Intervals(Amounts):
@@ -109,7 +105,7 @@ class Triangles(Amounts):
     example, rule = "(5, 7, 9)", "a triangular number in decimals, with low <= peak <= high"
 
     def resolved(self, cells: Floats, upward: float | Floats) -> Floats:
-        """By the quantiles of the triangle, so that draws gather at its peak."""
+        """The triangle's quantile `upward`, so that random draws gather at its peak."""
         low, peak, high = cells.T
         rising = low + np.sqrt(upward * (high - low) * (peak - low))
         falling = high - np.sqrt((1 - upward) * (high - low) * (high - peak))

@@ -160,8 +160,8 @@ class Kind:
     def steps(self, cell: Floats, column: Floats, up: bool, limit: float) -> Floats:
         """The values that an item could be asked to reach from this cell, nearest first.
 
-        They rise if `up`, and else fall. They end at the column's extreme, unless a kind of
-        amount overrides this to go on as far as the score `limit`.
+        They rise if `up`, and else fall. Here they end at the column's extreme. The built-in
+        amounts go on as far as the score `limit`.
         """
         known = known_cells(column)
         last = known[self.score(known).argmax() if up else self.score(known).argmin()]
@@ -190,7 +190,7 @@ class Kind:
     # Describing
 
     def mean_and_order(self, cells: Floats) -> tuple[Floats, Floats]:
-        """The mean figure, and the known cells in rising order, if they have one."""
+        """The mean figure, and the known cells in rising order. A category gives no cells."""
         known = known_cells(cells)
         if not len(known):
             return np.full(self.shape, np.nan), known
@@ -212,10 +212,12 @@ class Kind:
 
     def toward(self, more: bool) -> str:
         """The word for more of the criterion, or for less."""
+        if (self.rated or self.criterion.terms) and self.criterion.direction == "benefit":
+            return "better" if more else "worse"
         return "higher" if more else "lower"
 
     def tag(self, comparison: str, figure: Floats, others: Floats) -> str:
-        """A word or two for a group's label, from what `compare` said of its figure."""
+        """A word or two for a group's label, given the result of `compare` for its figure."""
         return f"{_TAGS.get(comparison, comparison)} {self.short_name}"
 
     @property
@@ -225,7 +227,7 @@ class Kind:
         return re.sub(r"\b[A-Z][a-z]+\b", lambda word: word[0].lower(), name) or self.criterion.name
 
     def format(self, figure: Floats) -> str:
-        """A known figure as a reader would say it."""
+        """A known figure as short text."""
         parts = [f"{part:.3g}" for part in np.ravel(figure)]
         return f"({', '.join(parts)})" if self.parts else parts[0]
 
@@ -275,7 +277,7 @@ class Kind:
 
 
 def known_shares(ratings: Floats, weights: Floats) -> Floats:
-    """Each expert's share of the known ratings; equal if all who gave one have weight 0."""
+    """Each expert's share of the known ratings; equal shares if those all have weight 0."""
     known = ~np.isnan(ratings)
     shares = weights * known
     shares = np.where(shares.any(axis=1, keepdims=True), shares, known)

@@ -54,7 +54,7 @@ class Category(Kind):
         return (cells < 0) | (cells >= self.width) | (cells > np.floor(cells))
 
     def merge(self, ratings: Floats, weights: Floats, how: str) -> Floats:
-        """The level with the most weight behind it; of equals, the first in order."""
+        """The level that has the most weight of experts behind it. A tie goes to the first."""
         shares = known_shares(ratings, weights)
         best, most = np.full(len(ratings), np.nan), np.zeros(len(ratings))
         for level in np.unique(ratings[~np.isnan(ratings)]):

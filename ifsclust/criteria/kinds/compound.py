@@ -98,13 +98,16 @@ class Compound(Kind):
         return self._beyond(cell, cells, up)
 
     def path(self, cell: Floats, column: Floats, up: bool, limit: float) -> Floats:
-        """Cells to choose `steps` from. Ratings go to the best or the worst, in hundredths."""
+        """The cells to choose `steps` from. A rating moves in hundredths to its best or worst."""
         end = (self.signs > 0) == up
-        # Rounded down, a valid rating stays valid.
+        # The grades are rounded down, so that mu + nu cannot pass 1.
         return np.asarray(np.floor(100 * np.linspace(cell, end, 101) + 1e-9) / 100)
 
     def as_weight(self, texts: Sequence[str]) -> str | None:
-        """A cell of this kind in a row of weights, or its parts, as a number or an IF pair."""
+        """A weight that was typed as this kind, rewritten as a number or an IF pair; else None.
+
+        `texts` holds the one cell, or a cell for each part.
+        """
         whole = self.numbers(pl.Series(texts[:1]))[0]
         cell = (
             whole if len(texts) == 1 else parse_numbers(pl.Series(texts).str.replace(",", "."))[0]

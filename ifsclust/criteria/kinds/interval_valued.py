@@ -21,7 +21,7 @@ from ifsclust.criteria.scaling import Scale
 from ifsclust.text.labels import tidy
 from ifsclust.values import Bools, Floats
 
-# a, b, c, d as the features <a, c> and <b, d>, and back.
+# The cell ([a, b], [c, d]) becomes the two IF numbers <a, c> and <b, d>.
 _AS_PAIRS = [0, 2, 1, 3]
 
 

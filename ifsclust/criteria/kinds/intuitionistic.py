@@ -36,7 +36,7 @@ from ifsclust.values import Bools, Floats
 # A column with more cells than this is first tried with the quick parser for plain pairs.
 _MANY = 1_000
 _GRADE = rf"(?:[01]?[.,][0-9]+|[01]\.?|[1-9][.,]?[0-9]*[eE]-[0-9]+){EXPONENT}"
-# An interval, as pandas, polars and R label their bins.
+# A half-open interval such as (0, 1] is the label of a bin from pandas, polars or R, and no pair.
 _HALF_OPEN = r"^(?:\(.*\]|\[.*\))$"
 _BARE_PAIR = rf"{_GRADE}(?:{GAP}{_GRADE}){{1,2}}"
 # How far a typed pi may be from 1 - mu - nu: three figures, each rounded to two decimals.
@@ -111,7 +111,7 @@ class Intuitionistic(Kind):
         return self.criterion if column.known else directed, valid_pairs(column, [cells], *values.T)
 
     def _meanings(self, column: TypedColumn, words: pl.Series) -> dict[str, Term]:
-        """The one term set that a column is read with: the user's own if it uses any of it."""
+        """The terms to read a column with, by word: the user's own if it uses any of those."""
         own = self.criterion.terms if column.known else column.vocabulary.terms
         if column.known:
             uses_own = not is_built_in(own)
@@ -174,11 +174,6 @@ class Intuitionistic(Kind):
             return "less doubt on" if accuracy[0] > 0 else "more doubt on"
         return super().compare(offsets)
 
-    def toward(self, more: bool) -> str:
-        if self.criterion.direction == "benefit":
-            return "better" if more else "worse"
-        return super().toward(more)
-
     def format(self, figure: Floats) -> str:
         if self.criterion.scale:
             return self._nearest_word(figure)
@@ -197,7 +192,7 @@ class Intuitionistic(Kind):
 
 
 def is_ballot(words: pl.Series) -> bool:
-    """Whether some of these distinct folded cells abstain, and most are votes."""
+    """Whether most of these distinct folded cells are votes, and one is an abstention."""
     said = set(words)
     cast = [term for term in BALLOT if term.word in said]
     return any(term.mu == term.nu for term in cast) and 2 * len(cast) > len(words.drop_nulls())
@@ -257,7 +252,8 @@ def _read_plain_pairs(cells: pl.Series, values: Floats) -> None:
         ignore_errors=True,
         truncate_ragged_lines=True,
     )
-    if parts.height == len(cells):  # Else some cell holds a line break.
+    # If a cell holds a line break, the rows no longer match, and the slow parser takes them all.
+    if parts.height == len(cells):
         mu, nu = parts["mu"].to_numpy(), parts["nu"].to_numpy()
         ended = (parts["more"].is_null() & parts["yet more"].is_null()).to_numpy()
         plain = np.isfinite(mu) & np.isfinite(nu) & ended
@@ -289,7 +285,10 @@ def _pairs_unless_words(cells: pl.Series, sample: pl.Series) -> Floats:
 def _term_set(
     used: list[str], meanings: dict[str, Term]
 ) -> tuple[tuple[Term, ...], Direction | None]:
-    """The terms to keep with a column, in the column's own words, and its direction."""
+    """The terms to store with a column that uses these words, and its direction if they give one.
+
+    A built-in scale is stored with the column's own synonyms, such as "poor" for "bad".
+    """
     known = [built_in()[word] for word in used if word in built_in()]
     off_middle = [scale for term, scale in known if (term.mu, term.nu) != MIDDLE]
     own = len(meanings) != len(built_in())
@@ -312,14 +311,17 @@ def _count(tally: Tally, words: Container[str]) -> int:
 
 
 def _are_ratings(tally: Tally, letters: bool) -> bool:
-    """Whether a column's built-in words are ratings, and not a chance likeness."""
+    """Whether a column's built-in words are ratings, and do not just happen to look like them.
+
+    Single letters count only if `letters` is true, and never if both M and F occur.
+    """
     words = [word for word in tally.words if word in built_in()]
     rated = tally.recognized - sum(tally.words.values()) + _count(tally, built_in())
     if 2 * rated < tally.filled or not (
         is_spelled(words) or (letters and not {"m", "f"} <= {*words})
     ):
         return False
-    # Beside other text, "medium" may be a size and "VP" a post.
+    # Beside other text, "medium" may be a size and "VP" a job title.
     grades = {(built_in()[word][0].mu, built_in()[word][0].nu) for word in words}
     spelled_out = any(not _is_initials(word) and is_spelled([word]) for word in words)
     return rated == tally.filled or len(grades) > 1 or (spelled_out and grades != {MIDDLE})

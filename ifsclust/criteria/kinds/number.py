@@ -13,12 +13,12 @@ from ifsclust.errors import InputError
 from ifsclust.text.labels import Text, tidy
 from ifsclust.values import Bools, Floats
 
-_SIGN = "[$¢-¥₠-₿￥]"
+_CURRENCY_SIGN = "[$¢-¥₠-₿￥]"
 _CODES = (
     "USD|EUR|GBP|JPY|CNY|RMB|INR|CHF|CAD|AUD|NZD|HKD|SGD|TWD|KRW|SEK|NOK|DKK|PLN|CZK|HUF|RUB|"
     "TRY|BRL|MXN|ZAR|AED|SAR|IDR|MYR|THB|VND|PKR"
 )
-CURRENCY = rf"(?:[A-Za-z]{{0,2}}{_SIGN}|(?i-u:{_CODES}|Rs\.?|Rp))"
+CURRENCY = rf"(?:[A-Za-z]{{0,2}}{_CURRENCY_SIGN}|(?i-u:{_CODES}|Rs\.?|Rp))"
 _LETTER = r"[A-Za-z%$\x{a1}-\x{b1}\x{b5}\x{c0}-\x{2012}\x{2030}-\x{ffff}]"
 _WORD = rf"/?{_LETTER}(?:{_LETTER}|[/.·²³])*(?:/100 ?km)?"
 _UNIT = rf"""(?:{_WORD}|[ck]?m[23]|(?i-u:sq\.? (?:ft|m))|/ ?(?:5|10|100)|["'])"""
@@ -78,11 +78,12 @@ class Number(Kind):
         if odd.any():
             usual = f"are in {unit}" if unit else "have no unit"
             raise column.error(odd, f"The column's other numbers {usual}. Give them all one unit.")
-        # Whether bare numbers are percentages or fractions takes the saved values to tell.
+        # If only the saved or only the new cells have a % sign, `percent_factor` converts them
+        # later, since that needs the saved values.
         if not column.known or {unit, criterion.unit} == {"", "%"}:
             return attrs.evolve(criterion, unit=unit), values
         if not criterion.unit and pl.Series([unit]).str.contains(f"^{CURRENCY}$")[0]:
-            # A workbook's only currency is a format, so it is not saved with the criterion.
+            # In a workbook a currency is only a cell format, so the saved criterion may lack it.
             column.note(f"Took the saved {cells.name!r}, which has no unit, to be in {unit}.")
         elif unit and unit_key(pl.Series([unit, criterion.unit])).n_unique() > 1:
             saved = f"in {criterion.unit}" if criterion.unit else "without a unit"
@@ -93,9 +94,9 @@ class Number(Kind):
         return criterion, values
 
     def steps(self, cell: Floats, column: Floats, up: bool, limit: float) -> Floats:
-        """Round numbers, in steps of the fourth digit of the column's range.
+        """Round numbers, a step apart that is 1 in the fourth digit of the column's range.
 
-        If the column is typed with fewer decimals than that, the steps are of its last decimal.
+        If the column is typed with fewer decimals, the step is 1 in its last decimal.
         """
         known, way = known_cells(column), 1 if up else -1
         digits = min(3 - int(np.floor(np.log10(np.ptp(known) or 1.0))), _MOST_DIGITS)
@@ -215,7 +216,7 @@ def percent_factor(name: str, cells: Floats, unit: str, saved: Floats, saved_uni
 
 
 def is_fraction(number: float, cells: Floats, unit: str) -> bool:
-    """Whether a number that is stated for cells in % looks like 0.9 for 90%."""
+    """Whether a threshold or a scale for cells in % looks like a fraction, as 0.9 for 90%."""
     cells = cells[cells > 0]
     far_below = number < cells.min(initial=np.inf) or 20 * number < cells.max(initial=0)
     return unit == "%" and 0 < number <= 1 and bool(far_below)
@@ -232,7 +233,7 @@ def main_unit(values: Floats, units: pl.DataFrame) -> tuple[str, Bools]:
     spellings = units["unit"].value_counts().sort("count", "unit", descending=[True, False])
     unit = str(spellings["unit"][0])
     same = spellings["unit"].filter(unit_key(spellings["unit"]) == unit_key(spellings["unit"])[0])
-    if re.match("[mM][A-Z]", unit):  # Here the case tells milli from mega.
+    if re.match("[mM][A-Z]", unit):  # In mW and MW, the letter case matters.
         same = same.filter(same != unit[0].swapcase() + unit[1:])
     odd[rows] = ~units["unit"].is_in(same.implode()).to_numpy()
     if pl.Series([unit]).str.contains(f"^{CURRENCY}$")[0]:

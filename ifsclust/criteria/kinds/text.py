@@ -1,4 +1,4 @@
-"""Typed cells, whatever their kind: blanks, spelling, and the column that a kind parses."""
+"""What all kinds need to parse text: blanks, spellings, and the column as it was typed."""
 
 from collections.abc import Callable, Sequence
 
@@ -80,6 +80,7 @@ def canonical_labels(cells: pl.Series) -> pl.Series:
 
 
 def looked_up(cells: pl.Series, table: dict[str, float]) -> Floats:
+    """Each cell's value in a table of folded words; NaN if it is not there."""
     spellings = cells.drop_nulls().unique()
     if not (table and len(spellings)):
         return np.full(len(cells), np.nan)
@@ -98,8 +99,8 @@ class TypedColumn:
         known: Whether the criterion is already known, as from a model, and the cells must fit it.
         first: Whether it is the table's first column, which may name the items.
         decimal_mark: "." or ",".
-        fault: Makes the error for some bad cells of some columns, with their rows and a problem.
-        note: Takes a choice that the user should hear of.
+        fault: Makes an error that quotes bad cells, given their columns, a mask and the problem.
+        note: Records a note for the user.
     """
 
     cells: pl.Series
@@ -116,7 +117,7 @@ class TypedColumn:
         return as_text(self.cells)
 
     def refuse_unread(self, unread: Bools, hint: str | Callable[[str], str]) -> None:
-        """Stop at cells that gave no value and are not blank. `hint` may depend on the first."""
+        """Stop at cells that gave no value and are not blank. `hint` may take the first one."""
         if not unread.any():
             return
         bad = unread.copy()
@@ -146,6 +147,6 @@ class TypedColumn:
 
 
 def with_choices(fault: InputError, choices: Sequence[Choice], criterion: str) -> InputError:
-    """The error for some bad cells as a doubt, if there is a way to go on without mending them."""
+    """The error for some bad cells as a doubt, if some choice lets the run go on."""
     doubt = Doubt(f"{fault} Or choose:", choices, criteria=(criterion,))
     return unanswered([doubt]) if choices else fault

@@ -30,7 +30,7 @@ class YesNo(Kind):
 
     @classmethod
     def votes(cls, tallies: Sequence[Tally], vocabulary: Vocabulary) -> list[int]:
-        def answers(filled: int, recognized: int, words: dict[str, int]) -> bool:
+        def are_answers(filled: int, recognized: int, words: dict[str, int]) -> bool:
             # Single letters are weak evidence, since F means female as often as false.
             both = {"t", "f"} <= {*words} or {"y", "n"} <= {*words}
             return (
@@ -39,7 +39,7 @@ class YesNo(Kind):
                 or recognized == filled
             )
 
-        return [tally.recognized if answers(*tally) else 0 for tally in tallies]
+        return [tally.recognized if are_answers(*tally) else 0 for tally in tallies]
 
     def parse(self, column: TypedColumn) -> Parsed:
         answers = YES_NO | {"1": 1.0, "0": 0.0}

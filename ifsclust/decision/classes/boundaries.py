@@ -1,4 +1,4 @@
-"""How firmly items sit in their classes: which are left open, and which are near a boundary."""
+"""How certain each item's class is: which could be in another, and which are near a boundary."""
 
 from collections.abc import Iterator
 from functools import cached_property
@@ -12,18 +12,19 @@ from ifsclust.criteria.conditions.condition import Column, Subject
 from ifsclust.criteria.sampling import sampled_rows
 from ifsclust.criteria.scaling import blanks, known_cells
 from ifsclust.decision.classes.rules import Columns, Masks, Rules
+from ifsclust.ranking.cell_change import CellChange
 from ifsclust.table import DecisionTable
 from ifsclust.text.labels import named_items
 from ifsclust.values import Bools, Floats, Ints
 
-# An item is near a boundary within this share of the column's interquartile range, and
-# for an amount also within this share of the threshold.
+# An item is near a boundary if it is within this share of the column's interquartile range from
+# it. An amount must also be within this share of the threshold itself.
 _NEAR = 0.1
 _EXPLAINED = 100
 
 
 class OpenItem(NamedTuple):
-    """An item, the classes other than its own that it could be in, and why. None is no class."""
+    """An item that could be in other classes, with the reasons. None stands for no class."""
 
     row: int
     could_be: tuple[str | None, ...]
@@ -34,30 +35,14 @@ class OpenItem(NamedTuple):
         return f"could be {classes}: {'; '.join(self.reasons)}"
 
 
-class LeastChange(NamedTuple):
-    """One cell, changed just enough to put its item in the class `group`.
-
-    `before` and `after` are in words, `value` is the new cell as plain values, and `size` is the
-    change in interquartile ranges of the column.
-    """
-
-    row: int
-    criterion: str
-    before: str
-    after: str
-    value: Any
-    size: float
-    group: str | None
-
-
 @attrs.frozen(eq=False, repr=False, slots=False)
 class Classes:
-    """A table's items under some rules. The thresholds stay where they are in all that follows.
+    """A table's items under some rules. Trying other cells never moves a median or a top share.
 
     Attributes:
         rules: The classes, with their thresholds as numbers.
         table: The items.
-        columns: What the conditions are about.
+        columns: The cells of each subject that a condition names.
         typed: The classes as they were given.
     """
 
@@ -83,10 +68,7 @@ class Classes:
 
     @cached_property
     def _masks(self) -> dict[Subject, Masks]:
-        return {each: self.rules.permitted(each, column) for each, column in self.columns.items()}
-
-    def _name(self, k: int) -> str | None:
-        return self.rules.names[k] if k >= 0 else None
+        return {each: self.rules.masks(each, column) for each, column in self.columns.items()}
 
     @cached_property
     def open_rows(self) -> Ints:
@@ -113,7 +95,11 @@ class Classes:
 
     @cached_property
     def _possible(self) -> tuple[Bools, dict[str, Bools]]:
-        """(c + 1, n) the other classes that an item could have, and the items under each cause."""
+        """Which other classes each item could be in, and why.
+
+        The first result is (c + 1, n), with a last row for "no class". The second gives, for each
+        reason in words, the (n,) items that it applies to.
+        """
         rules, count = self.rules, len(self.table)
         others = np.zeros((len(rules.names) + 1, count), bool)
         causes: dict[str, Bools] = {}
@@ -126,7 +112,8 @@ class Classes:
             causes[f"{subject.name} {unsure}"] = ((low != own) | (high != own)) & ~blank
             states += [blank, own, low, high]
             anything.append(rules.every_mask(subject, column))
-        # An item's state on a subject is whether it is blank, and its three masks. Items with equal
+        # An item's state on a subject is four numbers: whether the cell is blank, its own mask, and
+        # the masks at its low and its high end. A blank could have any mask. Items with equal
         # states can reach the same classes, so each distinct state is worked out once.
         rows = np.flatnonzero(np.logical_or.reduce(list(causes.values())))
         keys = pl.DataFrame([state[rows] for state in states]).hash_rows().to_numpy()
@@ -150,13 +137,16 @@ class Classes:
         rules = self.rules
         if rules.points and subject.points:
             ends = column.cells + rules.points.shifts(subject, self.table.columns)
-            return [rules.permitted(subject, column.holding(end)) for end in ends]
+            return [rules.masks(subject, column.with_cells(end)) for end in ends]
         if subject.as_text or not column.kind.parts:
             return [self._masks[subject]] * 2
-        return [rules.permitted(subject, column, upward) for upward in (0.0, 1.0)]
+        return [rules.masks(subject, column, upward) for upward in (0.0, 1.0)]
 
     def _by_each_expert(self) -> tuple[Ints, Ints]:
-        """Items and their classes by one expert's ratings, with the merged ones for any skipped."""
+        """For each expert's row of ratings, its item and the class that those ratings alone give.
+
+        A cell that the expert skipped takes the merged rating.
+        """
         table, panel = self.table, self.table.panel
         assert panel is not None
         counts = panel.weights[panel.expert_of] > 0
@@ -174,7 +164,7 @@ class Classes:
         for subject, crossings in self._crossings.items():
             column = self.columns[subject]
             scores, spread = column.kind.score(column.cells), _spread(self._sample(column))
-            masks = self.rules.permitted(subject, column.holding(crossings))
+            masks = self.rules.masks(subject, column.with_cells(crossings))
             for target, mask in zip(column.kind.score(crossings), masks, strict=True):
                 reach = _NEAR * (min(spread, abs(target)) if column.kind.is_amount else spread)
                 rows = np.flatnonzero((scores >= target - reach) & (scores <= target + reach))
@@ -186,31 +176,29 @@ class Classes:
         rows = np.flatnonzero(np.isfinite(gaps))
         return rows[np.argsort(gaps[rows], kind="stable")]
 
-    def near_items(self, most: int = _EXPLAINED) -> list[LeastChange]:
+    def near_items(self, most: int = _EXPLAINED) -> list[CellChange]:
         """The least change that moves each of the items nearest to a boundary."""
         changes = (self.least_changes(row) for row in self.near_rows[:most].tolist())
         return [each[0] for each in changes if each]
 
-    def least_changes(self, row: int) -> list[LeastChange]:
+    def least_changes(self, row: int) -> list[CellChange]:
         """For each criterion, the least change that leads to each other class; the least first."""
         table, found = self.table, []
         for j, steps in self._steps(row):
-            sample, cell = self._samples[j], table.columns[j][row]
-            kind = sample.kind
+            kind, cell = self._samples[j].kind, table.columns[j][row]
             gaps = np.abs(kind.score(steps) - kind.score(cell))
             steps, rows = steps[np.argsort(gaps, kind="stable")], np.full(len(steps), row)
             cells = [steps if k == j else each[rows] for k, each in enumerate(table.columns)]
             labels = self.rules.labels_with(table, self.columns, rows, cells)
-            sizes = np.sort(gaps) / _spread(sample)
+            sizes = np.sort(gaps) / self._spreads[j]
             for k, at in zip(*np.unique(labels, return_index=True), strict=True):
                 if k != self.labels[row]:
-                    said = kind.criterion.name, _in_words(sample, cell), sample.say(steps[at])
-                    value, size = kind.to_plain(steps[at]), float(sizes[at])
-                    found.append(LeastChange(row, *said, value, size, self._name(k)))
+                    name = self.rules.names[k] if k >= 0 else None
+                    found.append(CellChange.of(table, row, j, steps[at], sizes[at], name))
         return sorted(found, key=lambda change: change.size)
 
     def _steps(self, row: int) -> Iterator[tuple[int, Floats]]:
-        """The cells to try on each criterion that a rule names, or that earns points."""
+        """Each criterion that a rule names or that earns points, with the cells to try on it."""
         points = self.rules.points
         for j, sample in enumerate(self._samples):
             cell, subject = self.table.columns[j][row], Subject(sample.criterion.name)
@@ -224,9 +212,13 @@ class Classes:
     def _samples(self) -> list[Column]:
         return list(map(self._sample, map(Column, self.table.criteria, self.table.columns)))
 
+    @cached_property
+    def _spreads(self) -> list[float]:
+        return [_spread(each) if len(each.cells) else 1.0 for each in self._samples]
+
     def _sample(self, column: Column) -> Column:
-        """The known cells, or of a long table some of them."""
-        return column.holding(known_cells(column.cells[self._sampled_rows]))
+        """A column's known cells, or a sample of them if the table is long."""
+        return column.with_cells(known_cells(column.cells[self._sampled_rows]))
 
     @cached_property
     def _sampled_rows(self) -> Ints:
@@ -234,7 +226,7 @@ class Classes:
 
     @cached_property
     def _crossings(self) -> dict[Subject, Floats]:
-        """For each criterion or score, the values that lie nearest to its thresholds."""
+        """For each criterion or score, the values on its thresholds and just beside them."""
         names, found = {criterion.name for criterion in self.table.criteria}, {}
         for subject, column in self.columns.items():
             if not subject.as_text and (subject.points or subject.name in names):
@@ -259,30 +251,21 @@ class Classes:
         }
 
 
-def _in_words(column: Column, cell: Floats) -> str:
-    """A cell in words. A rating merged from several experts is placed by its nearest word."""
-    kind, terms = column.kind, {term.word: term.cell for term in column.criterion.scale}
-    if not terms or np.allclose(terms[word := kind.format(cell)], cell):
-        return kind.format(cell) if terms else column.say(cell)
-    return (
-        f"just {'over' if kind.score(cell) > kind.score(np.array(terms[word])) else 'under'} {word}"
-    )
-
-
 def _spread(column: Column) -> float:
+    """The interquartile range, or the standard deviation where that is 0."""
     scores = column.kind.score(column.cells)
     return float(np.ptp(np.quantile(scores, [0.25, 0.75])) or scores.std() or 1.0)
 
 
 def _steps_away(column: Column, cell: Floats) -> list[Floats]:
-    """Cells ever farther above this one, and ever farther below, up to the column's extremes."""
+    """The steps up from this cell to the column's greatest, and those down to its least."""
     kind, scores = column.kind, column.kind.score(column.cells)
     ends = (True, scores.max()), (False, scores.min())
     return [kind.steps(cell, column.cells, up, limit) for up, limit in ends]
 
 
 def _around(threshold: Floats, column: Column) -> Floats:
-    """The cells that one could type on a threshold and on either side of it."""
+    """The cells on a threshold and on either side of it, with no more digits than the column."""
     cells = column.cells
     if column.criterion.kind != "number":
         words: list[Any] = [term.cell for term in column.criterion.scale]

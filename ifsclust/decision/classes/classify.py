@@ -1,4 +1,4 @@
-"""From a table and the rules of some classes to a Grouping."""
+"""Sorting a table's items into classes that the user defines by rules."""
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -112,7 +112,7 @@ def _applied(
         # Fix the imputation now, so that a blank's estimate stays the same when other cells are
         # tried.
         if any(np.isnan(cells).any() for cells in table.columns):
-            card = card.settled(table.columns)
+            card = card.fitted(table.columns)
         points = Points(card, ranking.weights.values)
     columns = columns_of(subjects, table, points)
     rules = Rules.settled(typed, table, columns, points)
@@ -142,7 +142,7 @@ def _partition(prepared: Prepared, found: Classes) -> Partition:
 
 
 def _in_file_order(found: Classes) -> Ints:
-    """The labels, with -1 for an excluded item."""
+    """The labels of all items in the file, with -1 for an excluded one."""
     gone = found.table.excluded.rows
     return np.insert(found.labels, gone - np.arange(len(gone)), -1)
 

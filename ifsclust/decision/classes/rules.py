@@ -19,7 +19,7 @@ from ifsclust.clustering.engine.rows import NO_GROUP
 from ifsclust.criteria.conditions.condition import Column, Condition, Subject
 from ifsclust.criteria.conditions.parsing import (
     SIGN,
-    Typed,
+    TypedCondition,
     absent_words,
     column_of,
     quoting,
@@ -37,7 +37,7 @@ Columns = dict[Subject, Column]
 Masks = NDArray[np.uint64]
 
 MOST_RULES = 64
-# A result has a column for each class, beside these.
+# A result has a column named after each class, so a class cannot share a name with these columns.
 _TAKEN = {"item", "group", "rank", "score", "far", "outside", "could be", "group label", "excluded"}
 
 
@@ -51,7 +51,9 @@ class Rule(NamedTuple):
         return ", ".join(map(str, self.conditions)) or "the rest"
 
 
-def typed_rules(classes: Definitions, table: DecisionTable) -> list[tuple[str, dict[str, Typed]]]:
+def typed_rules(
+    classes: Definitions, table: DecisionTable
+) -> list[tuple[str, dict[str, TypedCondition]]]:
     """Each class's name and its conditions by their text, from "NAME: CONDITIONS" or a mapping."""
     if isinstance(classes, Mapping):
         pairs = [(str(name), ",".join(map(str, as_entries(own)))) for name, own in classes.items()]
@@ -68,7 +70,7 @@ def typed_rules(classes: Definitions, table: DecisionTable) -> list[tuple[str, d
         conditions = {}
         for part in filter(None, split_conditions(text)):
             with quoting("--class", part):
-                conditions[part] = Typed.parse(part, table)
+                conditions[part] = TypedCondition.parse(part, table)
         found.append((spellings.setdefault(fold(name), name.strip()), conditions))
     return found
 
@@ -97,14 +99,14 @@ class Rules:
     @classmethod
     def settled(
         cls,
-        typed: Sequence[tuple[str, dict[str, Typed]]],
+        typed: Sequence[tuple[str, dict[str, TypedCondition]]],
         table: DecisionTable,
         columns: Columns,
         points: Points | None,
     ) -> Self:
         """The rules with each median and top share worked out on this table."""
 
-        def settle(text: str, each: Typed) -> Condition:
+        def settle(text: str, each: TypedCondition) -> Condition:
             with quoting("--class", text):
                 condition = each.settled(columns[each.subject], table)
                 # A word that no item has is allowed, since a class may be empty. It is refused only
@@ -123,7 +125,7 @@ class Rules:
 
     @cached_property
     def conditions(self) -> dict[Subject, list[tuple[int, Condition]]]:
-        """Each subject's conditions, with the places of their rules."""
+        """Each subject's conditions, with the indices of their rules."""
         found: dict[Subject, list[tuple[int, Condition]]] = {}
         for place, rule in enumerate(self.rules):
             for condition in rule.conditions:
@@ -133,22 +135,20 @@ class Rules:
     def described(self, name: str) -> str:
         return "; or ".join(str(rule) for rule in self.rules if rule.name == name)
 
-    def permitted(self, subject: Subject, column: Column, upward: float | None = None) -> Masks:
-        """(n,) the rules that each cell permits. `upward` is as for `Condition.holds`."""
+    def masks(self, subject: Subject, column: Column, upward: float | None = None) -> Masks:
+        """(n,) each cell's mask. `upward` is as for `Condition.holds`."""
         failed = np.zeros(len(column.cells), np.uint64)
         for place, condition in self.conditions[subject]:
             failed |= ~condition.holds(column, upward) * np.uint64(1 << place)
         return ~failed
 
     def first(self, masks: Iterable[Masks]) -> Ints:
-        """(n,) the class of the first rule that all the masks permit, or -1."""
+        """(n,) each item's class, given its masks on all subjects; -1 if it meets no rule."""
         joined = reduce(np.bitwise_and, masks)
         classes = np.full(MOST_RULES + 1, NO_GROUP)
         classes[: len(self.rules)] = [self.names.index(rule.name) for rule in self.rules]
+        # The count of trailing zeros is the index of the lowest set bit, or 64 if none is set.
         return np.asarray(classes[np.bitwise_count(~joined & (joined - np.uint64(1)))])
-
-    def labels(self, columns: Columns) -> Ints:
-        return self.first(self.permitted(*each) for each in columns.items())
 
     def labels_with(
         self, table: DecisionTable, columns: Columns, rows: Ints, cells: Sequence[Floats]
@@ -160,22 +160,22 @@ class Rules:
             if self.points and subject.points:
                 return self.points.column(subject, cells)
             given = not subject.as_text and subject.name in by_name
-            return column.holding(by_name[subject.name] if given else column.cells[rows])
+            return column.with_cells(by_name[subject.name] if given else column.cells[rows])
 
-        return self.labels({subject: changed(subject, each) for subject, each in columns.items()})
+        return self.first(self.masks(s, changed(s, column)) for s, column in columns.items())
 
     def every_mask(self, subject: Subject, column: Column) -> Masks:
         """Every mask that a known value can have, found by trying values around each threshold."""
         values = [value for _, each in self.conditions[subject] for value in each.values]
         if subject.as_text:
-            # One text may contain any two of the words, or all of them.
+            # For "contains", texts that hold two of the words, or all of them, are tried too.
             joined = [f"{one}~{other}" for one in values for other in ["", *values]]
             probes: Any = pl.Series(["", *values, *joined, "~".join(values)])
         else:
             cells = np.array(values, float)
             step = 1e-6 * np.where(cells == 0, 1e-6, np.abs(cells)) * column.kind.signs
             probes = np.concatenate([cells - step, cells, cells + step])
-        return np.unique(self.permitted(subject, column.holding(probes)))
+        return np.unique(self.masks(subject, column.with_cells(probes)))
 
     def reachable(self, choices: Iterable[Masks]) -> set[int]:
         """The classes that can result when each subject takes any one of its masks."""
@@ -188,6 +188,7 @@ class Rules:
             raise InputError('Give a class a condition, as in --class "A: spend>=1000".')
         choices = []
         for subject, column in columns.items():
+            # A blank fails every rule that has a condition on its subject.
             named = sum({1 << place for place, _ in self.conditions[subject]})
             blank = ~np.array([named], np.uint64)
             choices.append(np.append(self.every_mask(subject, column), blank))

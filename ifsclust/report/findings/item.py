@@ -6,11 +6,11 @@ import numpy as np
 
 from ifsclust.criteria.conditions.condition import SIGN_WORDS, Condition
 from ifsclust.criteria.kinds import kind_of
-from ifsclust.decision.classes.boundaries import Classes, LeastChange
+from ifsclust.decision.classes.boundaries import Classes
 from ifsclust.decision.group_summary import usual_figures
-from ifsclust.decision.improvement import Improvement
 from ifsclust.decision.item import ItemProfile
 from ifsclust.errors import listed
+from ifsclust.ranking.cell_change import CellChange
 from ifsclust.report.answer import Answer
 from ifsclust.report.finding import Finding, heading
 from ifsclust.report.findings.award import safety
@@ -117,7 +117,7 @@ def _rank(profile: ItemProfile) -> Iterator[Finding]:
         yield _either("Better group", moves, "no single improvement is enough")
 
 
-def _change(change: Improvement | LeastChange) -> str:
+def _change(change: CellChange) -> str:
     return f"{change.criterion} from {change.before} to {change.after}"
 
 
