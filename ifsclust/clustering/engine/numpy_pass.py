@@ -183,7 +183,7 @@ def _one_hot(squares: Floats, nearest: Floats) -> Floats:
     is_nearest = squares == nearest[:, None]
     if np.count_nonzero(is_nearest) > len(squares):
         is_nearest &= is_nearest.cumsum(axis=1) == 1
-    return is_nearest.astype(np.float64)
+    return np.asarray(is_nearest, np.float64)
 
 
 class Part(Protocol):
