@@ -16,9 +16,9 @@ def best_splits(offsets: Floats, weights: Floats, labels: Ints, c: int) -> tuple
     """
     rows = np.argsort(labels, kind="stable")
     all_sizes = np.bincount(labels)
-    groups = all_sizes.nonzero()[0]
+    groups = np.flatnonzero(all_sizes)
     sizes = all_sizes[groups]
-    starts = sizes.cumsum() - sizes
+    starts: Ints = sizes.cumsum() - sizes
 
     # The items are sorted by group. These helpers go between one value per item and one per group.
     def summed(values: Floats) -> Floats:
@@ -28,7 +28,7 @@ def best_splits(offsets: Floats, weights: Floats, labels: Ints, c: int) -> tuple
         return np.asarray(values.repeat(sizes, axis=-1))
 
     def running(values: Floats) -> Floats:
-        sums = values.cumsum()
+        sums: Floats = values.cumsum()
         return sums - repeated((sums - values)[starts])
 
     def first_largest(values: Floats) -> Ints:

@@ -33,6 +33,10 @@ class Shape(NamedTuple):
     own: bool
     tail: float
 
+    def is_simpler_than(self, other: "Shape") -> bool:
+        """Whether these covariances are a special case of the other family's."""
+        return self != other and self.full <= other.full and self.own <= other.own
+
     def suited_to(self, variables: int) -> "Shape":
         """Fewer than two variables have no correlations."""
         return self._replace(full=self.full and variables > 1)

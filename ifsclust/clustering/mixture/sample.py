@@ -29,6 +29,8 @@ _CELLS, _ROWS_PER_CELL = 24, 8
 _MOST_FULL = 64
 # A fit stops after this many updates, or when the log-likelihood per row changes by this little.
 _UPDATES, _TOLERANCE = 12, 4e-4
+# A fit is given up if this many more updates as good as its last would leave it behind another.
+_PATIENCE = 2
 
 
 class Fit(NamedTuple):
@@ -94,17 +96,26 @@ class Sample:
         return int(self.z.shape[1] + len(np.unique(self.categories)))
 
     def fit(self, starts: Ints, c: int, shape: Shape) -> list[Fit]:
-        """Run EM from each of f starts, given as (f, n) labels."""
+        """Run EM from each of f starts, given as (f, n) labels, while it may become the best."""
         n, weights = len(self), self.weights / len(self)
         grades = one_hot(starts, c)
         tail_weights = np.ones_like(grades)
         likelihoods, moving = np.full(len(grades), -np.inf), np.arange(len(grades))
-        for _ in range(_UPDATES):
+        best = -np.inf
+        for done in range(_UPDATES):
             moments = self.moments(grades[moving], tail_weights[moving], shape)
             scores, tail_weights[moving] = self.scores(moments, shape)
-            grades[moving], per_row = posterior(scores)
-            before, likelihoods[moving] = likelihoods[moving], per_row @ weights
-            if not len(moving := moving[np.abs(likelihoods[moving] - before) > _TOLERANCE]):
+            updated, per_row = posterior(scores)
+            grades[moving], before = updated, likelihoods[moving]
+            likelihoods[moving] = per_row @ weights
+            changes = np.abs(likelihoods[moving] - before)
+            # This is the ICL, but for the cost of the parameters, which all starts share.
+            icls = np.einsum("fcn,fcn->fn", updated, scores) @ weights
+            if done:
+                has_no_strays = updated.sum(axis=2).min(axis=1) > most_strays(n) + 1
+                best = icls.max(where=has_no_strays, initial=best)
+            moving = moving[(changes > _TOLERANCE) & (icls + _PATIENCE * changes >= best)]
+            if not len(moving):
                 break
         bics = likelihoods - self._parameters(c, shape) * self._cost / n + self._refund(grades)
         entropies = -(grades * np.log(grades)).sum(axis=1) @ weights

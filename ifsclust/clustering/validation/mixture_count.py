@@ -11,8 +11,8 @@ import numpy as np
 
 from ifsclust.clustering.cmeans.robust_statistics import squared_gaps
 from ifsclust.clustering.methods.gath_geva import best_fits, vote
-from ifsclust.clustering.mixture.estimation import VOLUME_ROWS
-from ifsclust.clustering.mixture.sample import Sample
+from ifsclust.clustering.mixture.estimation import VOLUME_ROWS, Shape
+from ifsclust.clustering.mixture.sample import Fit, Sample
 from ifsclust.clustering.mixture.starts import best_kmeans
 from ifsclust.clustering.settings import Progress, Settings
 from ifsclust.clustering.validation.indices import silhouette_widths
@@ -64,7 +64,14 @@ def score_counts(
             scores[c] = CountScore(gain, likeliest.entropy, *_separation(sample, winner.labels))
             if gain >= best_gain:
                 best, best_gain = c, gain
+            shapes = [shape for shape in shapes if not _is_outdone(shape, fits)]
     return scores
+
+
+def _is_outdone(shape: Shape, fits: list[Fit]) -> bool:
+    """Whether a simpler family fits better. More groups would only make this one more costly."""
+    own = next((fit.icl for fit in fits if fit.shape == shape), np.inf)
+    return any(fit.shape.is_simpler_than(shape) and fit.icl > own for fit in fits)
 
 
 def best_count(scores: dict[int, CountScore], rows: int) -> int:
