@@ -1,14 +1,14 @@
 """Scores out of 100 as a reader sees them, rounded so that the parts add up to their total."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
 from ifsclust.criteria.criterion import Criterion
 from ifsclust.criteria.kinds.number import with_unit
 from ifsclust.ranking.result import Ranking
-from ifsclust.values import Floats
+from ifsclust.values import Bools, Floats
 
 
 def estimate_key(ranking: Ranking) -> str:
@@ -103,16 +103,32 @@ def margin(ranking: Ranking, first: int, second: int) -> str:
     return f"{as_points(apart)} points" if apart else "less than 0.1 points"
 
 
-def lumped(parts: dict[str, list[int]], weights: Floats, most: int) -> list[tuple[str, list[int]]]:
-    """Keep at most `most` parts, by joining the lightest into one called "all others".
+def score_parts(
+    criteria: Mapping[int, Criterion], weights: Floats, most: int
+) -> dict[str, list[int]]:
+    """The named parts in which a score is shown, each with the indices of its criteria.
 
-    A part is a name with the indices of its criteria in `weights`.
+    The parts are the categories if there are several, and otherwise the criteria. Beyond `most`
+    parts, the lightest are joined into one.
     """
-    if len(parts) <= most:
-        return list(parts.items())
-    kept = sorted(parts, key=lambda name: -round(weights[parts[name]].sum(), 9))[: most - 1]
-    rest = [k for name, places in parts.items() if name not in kept for k in places]
-    return [*(part for part in parts.items() if part[0] in kept), ("all others", rest)]
+    by_category = len({criterion.category for criterion in criteria.values()}) > 1
+    rest = uncategorized(criteria.values())
+    parts: dict[str, list[int]] = {}
+    for j, each in criteria.items():
+        parts.setdefault((each.category or rest) if by_category else each.name, []).append(j)
+    if len(parts) > most:
+        light = sorted(parts, key=lambda name: -round(weights[parts[name]].sum(), 9))[most - 1 :]
+        joined = sorted(j for name in light for j in parts.pop(name))
+        parts.setdefault("all others", []).extend(joined)
+    return parts
+
+
+def part_points(
+    parts: Sequence[list[int]], points: Floats, blank: Bools, score: float
+) -> list[str]:
+    """One item's `points` by criterion, summed by part and rounded so as to add up to its score."""
+    rounded = zip(parts, apportioned([points[x].sum() for x in parts], tenths(score)), strict=True)
+    return [("~" if blank[part].any() else "") + as_points(x) for part, x in rounded]
 
 
 def uncategorized(criteria: Iterable[Criterion]) -> str:

@@ -48,6 +48,24 @@ def compare(label, turns):
     print(f"{label}: {app:.2f} s against {peer:.2f} s, ratio {app / peer:.2f}")
 
 
+def steps(client, path, count):
+    """The steps that write a page, each against the command that writes the same page."""
+    page = ("--report", path.with_suffix(".html"))
+    turns = {"The ranking's page": [], "The groups' page": [], "A name for a group": []}
+    for _ in range(3):
+        client.open(path)
+        ranking, grouping = (seconds(command, goal, path, *page) for goal in ("rank", "cluster"))
+        times = (
+            (seconds(client.go, "decide"), ranking),
+            (seconds(client.post, change="goal", goal="cluster"), grouping),
+            (seconds(client.post, change="names", group="G1", label="Best"), grouping),
+        )
+        for found, pair in zip(turns.values(), times, strict=True):
+            found.append(pair)
+    for label, found in turns.items():
+        compare(f"{label} of {count:,} items, against --report", found)
+
+
 def main(rows=200_000):
     with tempfile.TemporaryDirectory() as folder, started("--no-browser") as (_, address):
         client = Client(address)
@@ -68,6 +86,9 @@ def main(rows=200_000):
             for k in range(2, 7)
         ]
         compare("A changed weight, against rank --help", turns)
+
+        for count in (1000, 10_000):
+            steps(client, write(Path(folder, "steps.csv"), count), count)
 
         long = write(Path(folder, "long.csv"), rows)
         turns = [

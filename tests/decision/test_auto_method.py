@@ -299,7 +299,7 @@ def test_the_command_says_what_ran_and_what_counted(run, frame, tmp_path):
     assert "gath-geva, learned shapes" in result.stdout
     assert "Grouped by" in result.stdout
     assert "What each criterion counted for" in result.stdout
-    assert "<th>In the grouping</th>" in page.read_text()
+    assert "<dt>Grouped by</dt>" in page.read_text()
 
 
 def test_a_number_of_resamples_is_obeyed(table):

@@ -45,24 +45,18 @@ def best_items(answer: Answer, ranking: Ranking) -> Iterator[Finding]:
 def _points(ranking: Ranking, rows: list[int]) -> list[list[str]]:
     """A column of points, under its heading, for each category or else each criterion."""
     counting = {j: function.criterion for j, function in ranking.value_functions.items()}
-    by_category = len({criterion.category for criterion in counting.values()}) > 1
-    rest = points.uncategorized(counting.values())
-    named: dict[str, list[int]] = {}
-    for j, criterion in counting.items():
-        title = (criterion.category or rest) if by_category else criterion.name
-        named.setdefault(title, []).append(j)
-    if len(named) < 2:
-        return []
     weights = ranking.weights.values
-    parts = points.lumped(named, weights, _PARTS_SHOWN)
-    blank = np.array([blanks(cells[rows]) for cells in ranking.table.columns])
-    columns = [[name] for name, _ in parts]
-    for at, row in enumerate(rows):
-        exact = [float(weights[places] @ ranking.values[places, row]) for _, places in parts]
-        shown = points.apportioned(exact, points.tenths(ranking.scores[row]))
-        for column, (_, places), tenths in zip(columns, parts, shown, strict=True):
-            column.append(("~" if blank[places, at].any() else "") + points.as_points(tenths))
-    return columns
+    parts = points.score_parts(counting, weights, _PARTS_SHOWN)
+    if len(parts) < 2:
+        return []
+    blank = np.array([blanks(cells[rows]) for cells in ranking.table.columns]).T
+    shown = (
+        points.part_points(
+            [*parts.values()], weights * ranking.values[:, row], own, ranking.scores[row]
+        )
+        for row, own in zip(rows, blank, strict=True)
+    )
+    return list(map(list, zip(parts, *shown, strict=True)))
 
 
 def of_difference(ranking: Ranking, difference: Difference) -> Iterator[Finding]:

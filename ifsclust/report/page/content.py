@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from ifsclust.criteria.kinds import kind_of
 from ifsclust.decision.grouping import Grouping
 from ifsclust.report.answer import Answer
 from ifsclust.report.findings.groups import LISTED_IN_FULL
@@ -15,11 +14,6 @@ from ifsclust.report.plots.profiles import Profile, profile
 
 Row = dict[str, Any]
 
-_DIRECTIONS = {
-    "benefit": ", more is better",
-    "cost": ", less is better",
-    "target": ", a target is best",
-}
 _GROUPS = 60
 _GROUPS_ACROSS = 6
 _CRITERIA = 25
@@ -64,28 +58,6 @@ def marks(answer: Answer, most_cells: int) -> Row | None:
         "shown": len(rows),
         "total": len(given.panel.item_of),
     }
-
-
-def criteria(answer: Answer) -> list[Row]:
-    """The criteria that count most, with their weight, and their separation or importance."""
-    result, table = answer.grouping or answer.ranking, answer.table
-    assert result is not None
-    shares = [result.weights.values]
-    if (grouping := answer.grouping) is not None and grouping.learned:
-        shares = [grouping.importances, *(shares if answer.ranking else [])]
-    elif grouping is not None and grouping.c > 1:
-        shares.append(grouping.explanation.separation)
-    order = np.lexsort([-each.round(9) for each in reversed(shares)])
-    # A criterion of little weight still belongs here if it is what splits the groups.
-    shown = {*order[: _CRITERIA - 5], *np.argsort(-shares[-1])[:5]}
-    rows = []
-    for j in order:
-        if j in shown or len(order) <= _CRITERIA:
-            criterion = table.criteria[j]
-            kind = kind_of(criterion).title + _DIRECTIONS.get(criterion.direction or "", "")
-            bars = [(each[j], each[j] / np.max(shares)) for each in shares]
-            rows.append({"name": criterion.name, "kind": kind, "shares": bars})
-    return rows
 
 
 def _group(answer: Answer, grouping: Grouping, k: int) -> Row:

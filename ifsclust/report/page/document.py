@@ -72,7 +72,6 @@ def _page(answer: Answer, command: str | None, code: list[str], title: str | Non
         "title": title,
         "file": source.name if source else "",
         "charts": charts.markup,
-        "criteria": content.criteria(answer),
         "facts": facts(answer),
         "code": Markup("\n").join(printable(answer.public(line, "{}")) for line in code),
         "command": printable(answer.public(command or "")),

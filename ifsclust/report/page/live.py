@@ -15,7 +15,7 @@ from ifsclust.report.listing import Listing, WeightedSum, why_not_adjustable
 from ifsclust.report.names import shortened
 from ifsclust.report.page.charts import Charts
 from ifsclust.report.page.content import Row
-from ifsclust.report.points import apportioned, as_points, item_score, lumped, sole_amount, tenths
+from ifsclust.report.points import item_score, part_points, score_parts, sole_amount
 from ifsclust.values import Floats
 
 # A ranking of up to _IN_FULL items is shown whole. Of a longer one, the first _LEADERS are.
@@ -41,19 +41,17 @@ class Scoreboard:
     leaders: list[int]
     fixed: str
     card: WeightedSum | None = None
-    parts: list[tuple[str, list[int]]] = attrs.field(factory=list)
+    parts: dict[str, list[int]] = attrs.field(factory=dict)
 
     def points(self, at: int, score: float) -> list[tuple[float, str]]:
         """A listed item's points on each part: exact, and as shown, so that they add up."""
         assert self.card is not None
-        points, known = self.card.weights * self.card.values[:, at], self.card.known[:, at]
-        exact = [float(points[places].sum()) for _, places in self.parts]
-        marks = ["" if known[places].all() else "~" for _, places in self.parts]
-        shown = map(as_points, apportioned(exact, tenths(score)))
-        return [(x, mark + text) for x, mark, text in zip(exact, marks, shown, strict=True)]
+        points, parts = self.card.weights * self.card.values[:, at], [*self.parts.values()]
+        shown = part_points(parts, points, ~self.card.known[:, at], score)
+        return [(points[part].sum(), text) for part, text in zip(parts, shown, strict=True)]
 
     def part_of(self, k: int) -> int:
-        return next(part for part, (_, places) in enumerate(self.parts) if k in places)
+        return next(part for part, places in enumerate(self.parts.values()) if k in places)
 
 
 def scoreboard(answer: Answer, listing: Listing) -> Scoreboard | None:
@@ -65,18 +63,12 @@ def scoreboard(answer: Answer, listing: Listing) -> Scoreboard | None:
     if reason := why_not_adjustable(ranking):
         return Scoreboard(leaders, reason)
     card = WeightedSum.of(ranking, listing.rows)
-    return Scoreboard(leaders, "", card, _parts(card))
+    parts = score_parts(dict(enumerate(card.criteria)), card.weights, _PARTS)
+    return Scoreboard(leaders, "", card, parts)
 
 
 def _shown(count: int) -> int:
     return count if count <= _IN_FULL else _LEADERS
-
-
-def _parts(card: WeightedSum) -> list[tuple[str, list[int]]]:
-    """The segments are the categories, or else the criteria. If many, the lightest are joined."""
-    parts = {name: list(range(run.start, run.stop)) for name, run in card.categories.items()}
-    parts = parts or {criterion.name: [k] for k, criterion in enumerate(card.criteria)}
-    return lumped(parts, card.weights, _PARTS)
 
 
 def data(
@@ -154,7 +146,8 @@ def _card(answer: Answer, board: Scoreboard, card: WeightedSum) -> Row:
         "values": card.values.T.tolist(),
         "blanks": [np.flatnonzero(~known).tolist() for known in card.known.T],
         "parts": [
-            {"name": shortened(name, NAME_WIDTH), "places": places} for name, places in board.parts
+            {"name": shortened(name, NAME_WIDTH), "places": places}
+            for name, places in board.parts.items()
         ],
         "categories": [
             {"name": shortened(name, NAME_WIDTH), "places": list(range(run.start, run.stop))}
