@@ -1,6 +1,7 @@
 """Simple additive weighting: each cell has a value from 0 to 1, and earns that times its weight."""
 
 from collections.abc import Sequence
+from functools import cache
 from typing import Literal, Self
 
 import attrs
@@ -178,18 +179,21 @@ class Scorecard(Value):
         lines = worst_lines(parts) if self.worst else fit_lines(parts, np.ones(len(parts)))
         return attrs.evolve(self, lines=tuple(lines))
 
-    def bounds(self, columns: Sequence[Floats], weights: Floats, values: Floats) -> Floats:
+    def bounds(self, columns: Sequence[Floats], weights: Floats) -> Floats:
         """(2, n) how far each score can fall and rise, given its hesitancy and its blanks.
 
         Hesitancy may go to mu or to nu, and a blank may be the column's worst or its best.
         """
-        shifts = np.zeros((2, values.shape[1]))
+        shifts, values = (
+            np.zeros((2, len(columns[0]))),
+            cache(lambda: self.values(columns, weights)),
+        )
         for j, function in self.functions.items():
             kind, blank = kind_of(function.criterion), blanks(columns[j])
             if kind.parts or blank.any():
                 ends = np.sort([function(kind.resolved(columns[j], way)) for way in (0.0, 1.0)], 0)
                 ends[:, blank] = [[np.nanmin(ends)], [np.nanmax(ends)]]
-                shifts += weights[j] * (ends - values[j])
+                shifts += weights[j] * (ends - values()[j])
         return shifts
 
     def _known(self, columns: Sequence[Floats]) -> tuple[Floats, list[Floats]]:

@@ -29,8 +29,7 @@ class Points(Value):
 
     def shifts(self, subject: Subject, cells: Sequence[Floats]) -> Floats:
         """(2, n) how far that percentage can fall and rise, given the blanks and the hesitancy."""
-        weights = self._within(subject)
-        return 100 * self.scorecard.bounds(cells, weights, self.scorecard.values(cells, weights))
+        return 100 * self.scorecard.bounds(cells, self._within(subject))
 
     def _within(self, subject: Subject) -> Floats:
         """The weights of the subject's criteria alone, adding up to 1."""

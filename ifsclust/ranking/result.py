@@ -127,8 +127,7 @@ class Ranking(Value, Tabular):
         """Under "points", the (2, n) lowest and highest scores that hesitancy and blanks allow."""
         if self.method != "points":
             return None
-        shifts = self.scorecard.bounds(self.table.columns, self.weights.values, self.values)
-        return seal(self.scores + shifts)
+        return seal(self.scores + self.scorecard.bounds(self.table.columns, self.weights.values))
 
     @cached_property
     def sensitivity(self) -> tuple[WeightRange, ...] | None:

@@ -2,6 +2,7 @@
 
 import operator
 from collections.abc import Callable
+from functools import cached_property
 from typing import Any, NamedTuple, Self
 
 import attrs
@@ -61,6 +62,11 @@ class Column:
     @property
     def kind(self) -> Kind:
         return kind_of(self.criterion)
+
+    @cached_property
+    def in_order(self) -> Floats:
+        """The known cells in rising order. Several medians and top shares may need them."""
+        return self.kind.mean_and_order(self.cells)[1]
 
     def say(self, cell: Floats) -> str:
         """A known cell with all its digits, and with commas in a long number."""

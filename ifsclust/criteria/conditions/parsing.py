@@ -106,7 +106,7 @@ class TypedCondition(NamedTuple):
         if sign != _TOP and fold(value) != "median":
             cells = tuple(_cell(word, column, subject, table).tolist() for word in words)
             return Condition(subject, sign, cells, " or ".join(words))
-        if not len(known := column.kind.mean_and_order(column.cells)[1]):
+        if not len(known := column.in_order):
             raise InputError(f"{subject.name!r} is blank.")
         if sign == _TOP:
             sign, cell, how = ">=", _least_in_top(value, known, column, subject), f"top {value}"
@@ -218,7 +218,7 @@ def span(column: Column) -> str:
     """A sentence that gives the column's range of values, or nothing for text."""
     if isinstance(column.cells, pl.Series):
         return ""
-    cells = column.kind.mean_and_order(column.cells)[1]
+    cells = column.in_order
     ends = dict.fromkeys(map(column.kind.format_cell, [*cells[:1], *cells[-1:]]))
     return f"The items have {' to '.join(ends)}." if ends else ""
 

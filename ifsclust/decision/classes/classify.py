@@ -127,6 +127,16 @@ def _partition(prepared: Prepared, found: Classes) -> Partition:
     names, labels, grades = found.rules.names, seal(found.labels), found.memberships
     sizes = np.bincount(labels + 1, minlength=len(names) + 1)[1:]
     empty = [name for name, size in zip(names, sizes, strict=True) if not size]
+
+    def means(coordinate: Floats) -> Floats:
+        """Each class's mean of the known values, or else 0, which is the mean of all items."""
+        known = ~np.isnan(coordinate)
+        sums, counts = (
+            np.bincount(labels + 1, x, len(names) + 1)
+            for x in (np.where(known, coordinate, 0), known)
+        )
+        return np.asarray(sums[1:] / counts[1:].clip(min=1))
+
     return Partition(
         method="rules",
         labels=labels,
@@ -134,7 +144,7 @@ def _partition(prepared: Prepared, found: Classes) -> Partition:
         converged=True,
         warnings=(f"No item is in {listed(empty)}.",) if empty else (),
         data=data,
-        prototypes=Prototypes(data.rows.whole.sums(np.fmax(grades, 0), 0.0).means, 1.0),
+        prototypes=Prototypes(np.transpose([means(x) for x in data.rows.points.T]), 1.0),
         assignment=Assignment(),
         fixed=seal(grades),
         names=names,
