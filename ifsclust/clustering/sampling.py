@@ -52,7 +52,9 @@ def canonical_order(rows: MemoryRows) -> Ints:
     moments = [(squares * points).mean(axis=0), lengths @ squares / len(points), squares.mean(0)]
     columns = np.lexsort(np.round(moments, 10))[-_SORT_KEYS:]
     keys = np.round([rows.whole.weights, rows.whole.stretch, lengths, *points[:, columns].T], 10)
-    return np.lexsort(keys)
+    # The last two keys come first in the sort, and usually leave no ties for the others to break.
+    order = np.lexsort(keys[-2:])
+    return order if np.diff(keys[-2:, order]).any(axis=0).all() else np.lexsort(keys)
 
 
 def require_distinct(rows: MemoryRows, c: int) -> None:

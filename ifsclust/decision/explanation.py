@@ -1,6 +1,6 @@
 """Why the groups are what they are: what sets each apart, and what pulls an item two ways."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Self
 
 import attrs
@@ -123,10 +123,8 @@ def explain(
             )
         )
     labels = labels_from([group.traits for group in groups], partition.sizes)
-    borderline = tuple(
-        geometry.borderline(int(row), partition.memberships[row])
-        for row in between[:_BORDERLINE_EXPLAINED]
-    )
+    explained = between[:_BORDERLINE_EXPLAINED]
+    borderline = tuple(geometry.borderline(explained, partition.memberships[explained]))
     if partition.data.distances is not None:  # The columns are items, and so give no reasons.
         groups = [attrs.evolve(group, traits=()) for group in groups]
         labels = [
@@ -162,7 +160,7 @@ class _Geometry:
             space = Space.fit(centers, prepared.features.layout, prepared.weights.values)
         return cls(prepared, warp, space, centers, partition.sizes)
 
-    def features(self, rows: Ints | list[int]) -> Floats:
+    def features(self, rows: Ints) -> Floats:
         values = self.prepared.features.values[rows]
         return values if self.warp is None else self.warp.apply(values)
 
@@ -209,13 +207,21 @@ class _Geometry:
         distances = np.where(np.isnan(gaps), usual, gaps).sum(axis=1)
         return int(members[distances.astype(np.float32).argmin()])
 
-    def borderline(self, row: int, memberships: Floats) -> Borderline:
-        first, second = np.argsort(-memberships, kind="stable")[:2].tolist()
-        gaps = self.gaps(self.features([row]), self.centers[[first, second]])
-        lean = np.nan_to_num(gaps[1] - gaps[0])
-        toward, away = (tuple(self.criteria[j].name for j in leading(s, 2)) for s in (lean, -lean))
-        grades = float(memberships[first]), float(memberships[second])
-        return Borderline(row, (first, second), grades, (toward, away))
+    def borderline(self, rows: Ints, memberships: Floats) -> Iterator[Borderline]:
+        """Explain these items, given their (r, c) memberships."""
+        if not len(rows):
+            return
+        pairs, values = np.argsort(-memberships, axis=1, kind="stable")[:, :2], self.features(rows)
+        to_first, to_second = (self.gaps(values, self.centers[groups]) for groups in pairs.T)
+        # A criterion has a positive lead if the item is nearer to its first group on it.
+        leads = np.nan_to_num(to_second - to_first)
+        for row, (first, second), grades, lead in zip(
+            rows.tolist(), pairs.tolist(), memberships.tolist(), leads, strict=True
+        ):
+            toward, away = (
+                tuple(self.criteria[j].name for j in leading(x, 2)) for x in (lead, -lead)
+            )
+            yield Borderline(row, (first, second), (grades[first], grades[second]), (toward, away))
 
 
 def _two_largest(memberships: Floats) -> tuple[Floats, Floats]:

@@ -64,10 +64,10 @@ def kmeans_plus_plus_batch(
 ) -> Floats:
     """(count, c, d) several k-means++ starts, which take hardly longer to draw than one."""
     block, each, tries = sample.whole, np.arange(count), 2 + int(np.log(c))
-    chosen = _weighted_choice(np.tile(block.weights, (count, 1)), 1, rng).T.tolist()
+    chosen = weighted_choice(np.tile(block.weights, (count, 1)), 1, rng).T.tolist()
     gaps = block.squared_distances(block.points[chosen[0]]).T
     while len(chosen) < c:
-        drawn = _weighted_choice(gaps * block.weights, tries, rng)
+        drawn = weighted_choice(gaps * block.weights, tries, rng)
         after = block.squared_distances(block.points[drawn.ravel()]).T.reshape(count, tries, -1)
         np.minimum(after, gaps[:, None], out=after)
         best = _without_rounding(after @ block.weights).argmin(axis=1)
@@ -110,11 +110,11 @@ def _subsample(sample: MemoryRows, size: int, rng: np.random.Generator) -> Memor
     return sample.take(np.sort(rng.choice(len(sample), size, replace=False)))
 
 
-def _weighted_choice(odds: Floats, count: int, rng: np.random.Generator) -> Ints:
-    """(b, count) items drawn by each row of (b, n) odds."""
-    edges = odds.cumsum(axis=1)[:, None]
-    draws = rng.random((len(odds), count, 1)) * edges[..., -1:]
-    return np.asarray((edges[..., :-1] <= draws).sum(axis=2))
+def weighted_choice(odds: Floats, count: int, rng: np.random.Generator) -> Ints:
+    """(..., count) items, drawn with chances in proportion to (..., n) odds."""
+    edges = odds.cumsum(axis=-1)[..., None, :]
+    draws = rng.random((*odds.shape[:-1], count, 1)) * edges[..., -1:]
+    return np.asarray((edges[..., :-1] <= draws).sum(axis=-1))
 
 
 def _without_rounding(values: Floats) -> Floats:

@@ -201,8 +201,9 @@ class Mixture(NonEuclideanPrototypes):
             weighted = points * masses[..., None]
             floors = masses @ ~np.isnan(z[part.rows]) * self.variables.floors
             squares = weighted.mT @ points + floors[..., None] * np.eye(z.shape[1])
-            cells: Any = (slice(None), part.blanks[:, :, None], part.blanks[:, None, :])
-            np.add.at(squares, cells, grades[..., None, None] * part.residuals)
+            if part.blanks.size:
+                cells: Any = (slice(None), part.blanks[:, :, None], part.blanks[:, None, :])
+                np.add.at(squares, cells, grades[..., None, None] * part.residuals)
             squares = squares if self.shape.full else squares.diagonal(axis1=1, axis2=2)
             totals = grades.sum(axis=1), masses.sum(axis=1), weighted.sum(axis=1)
             parts.append(Moments(*totals, squares, grades @ levels[part.rows]))

@@ -25,6 +25,8 @@ from ifsclust.values import Floats, Ints
 
 SAMPLE_ROWS = 800
 _CELLS, _ROWS_PER_CELL = 24, 8
+# Under min-max scaling, this puts two levels of a category half a range apart.
+_LEVEL_LENGTH = 0.35
 # With more variables than this, full covariances take too long to compare.
 _MOST_FULL = 64
 # A fit stops after this many updates, or when the log-likelihood per row changes by this little.
@@ -94,6 +96,23 @@ class Sample:
     def width(self) -> int:
         """The number of variables, of which a category is one."""
         return int(self.z.shape[1] + len(np.unique(self.categories)))
+
+    @cached_property
+    def scalings(self) -> Floats:
+        """(t, n, d + l) the rows in several scalings. In each, k-means finds groups that others hide."""
+        z, (n, d) = self.z, self.z.shape
+        if d < 2:
+            return self.points[None]
+        scaled = np.zeros((4, *self.points.shape))
+        scaled[0] = self.points
+        # Min-max scaling favors the variables whose values fall into separate clumps.
+        scaled[1] = np.hstack([z / np.ptp(z, axis=0).clip(1e-9), _LEVEL_LENGTH * self.levels])
+        # A variable that depends on no other is likely to be noise, and so is shrunk.
+        scaled[2, :, :d] = z * np.sqrt(_dependence(z))
+        # The first principal axis is left out. It is often overall size, which hides other groups.
+        axes = np.linalg.eigh((z.T * self.weights) @ z / n + np.diag(self.floors))[1]
+        scaled[3, :, : d - 1] = z @ axes[:, :-1]
+        return scaled
 
     def fit(self, starts: Ints, c: int, shape: Shape) -> list[Fit]:
         """Run EM from each of f starts, given as (f, n) labels, while it may become the best."""
@@ -199,6 +218,19 @@ class Sample:
         matrix = d * (d + 1) / 2 if shape.full else d
         each = 1 + d + len(self.categories) - len(np.unique(self.categories))
         return float(c * each - 1 + (c * matrix if shape.own else matrix + c - 1))
+
+
+def _dependence(z: Floats) -> Floats:
+    """(d,) each variable's largest chi-square against another, with both cut into quartiles."""
+    n, d = z.shape
+    quartiles = (z[..., None] > np.quantile(z, [0.25, 0.5, 0.75], axis=0).T).sum(axis=2)
+    cells = (quartiles[..., None] == np.arange(4)).reshape(n, -1).astype(np.float64)
+    expected = np.outer(cells.sum(axis=0), cells.sum(axis=0)) / n
+    terms = (cells.T @ cells - expected) ** 2 / expected.clip(1e-9)
+    chi_squares = terms.reshape(d, 4, d, 4).sum(axis=(1, 3))
+    np.fill_diagonal(chi_squares, 0)
+    # Chance alone gives 9, the degrees of freedom of a 4 x 4 table.
+    return np.asarray((chi_squares.max(axis=1) - 9).clip(1))
 
 
 def covering_rows(points: Floats, size: int, rng: np.random.Generator) -> tuple[Ints, Floats]:

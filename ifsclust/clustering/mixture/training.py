@@ -61,7 +61,7 @@ class TrainingSet:
         @cache
         def rough_groups() -> Ints:
             points = unlogged.whole.points[order]
-            return best_kmeans(points, weights, _ROUGH_GROUPS, settings.generator())
+            return best_kmeans(points[None], weights, _ROUGH_GROUPS, settings.generator()).ravel()
 
         space, variables = standardize(values, layout, used, rough_groups)
         rows = MemoryRows(space.embed(values), space.shares, weights, settings.threads)

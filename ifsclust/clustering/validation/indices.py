@@ -240,6 +240,16 @@ def silhouettes(rows: MemoryRows, labels: Ints, squared: bool = False) -> Floats
     return silhouette_widths(totals, counts, members)
 
 
+def all_distances(points: Floats) -> Floats:
+    """(..., n, n) distances between (..., n, d) points, to the few digits that a comparison needs."""
+    lengths = np.vecdot(points, points)[..., None]
+    ones = np.ones_like(lengths)
+    left = np.concatenate([-2 * points, lengths, ones], axis=-1)
+    right = np.concatenate([points, ones, lengths], axis=-1)
+    squares = np.abs(left @ right.mT, dtype=np.float32)
+    return np.asarray(np.sqrt(squares, out=squares))
+
+
 def silhouette_widths(totals: Floats, counts: Floats, members: Floats) -> Floats:
     """Silhouette widths, (..., n): (b - a) / max(a, b), or 0 for an item alone in its group.
 

@@ -9,13 +9,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ifsclust.clustering.cmeans.robust_statistics import squared_gaps
 from ifsclust.clustering.methods.gath_geva import best_fits, vote
 from ifsclust.clustering.mixture.estimation import VOLUME_ROWS, Shape
 from ifsclust.clustering.mixture.sample import Fit, Sample
 from ifsclust.clustering.mixture.starts import best_kmeans
 from ifsclust.clustering.settings import Progress, Settings
-from ifsclust.clustering.validation.indices import silhouette_widths
+from ifsclust.clustering.validation.indices import all_distances, silhouette_widths
 from ifsclust.values import Floats, Ints
 
 ROWS_PER_GROUP = 8
@@ -111,7 +110,8 @@ def may_have_more(scores: dict[int, CountScore], sample: Sample, seed: int) -> b
         return True
     if len(sample) < _FINE_COUNT * ROWS_PER_GROUP // 2:
         return False
-    labels = best_kmeans(sample.points, sample.weights, _FINE_COUNT, np.random.default_rng(seed))
+    rng = np.random.default_rng(seed)
+    (labels,) = best_kmeans(sample.points[None], sample.weights, _FINE_COUNT, rng)
     return _silhouette(sample.points, labels, sample.weights) > _SOME_STRUCTURE
 
 
@@ -165,5 +165,5 @@ def _silhouette(points: Floats, labels: Ints, weights: Floats) -> float:
     weighed = members * weights[:, None]
     # An item takes its own weight, not 1, out of its group.
     sizes = weighed.sum(axis=0) + members - weighed
-    widths = silhouette_widths(np.sqrt(squared_gaps(points)) @ weighed, sizes, members)
+    widths = silhouette_widths(all_distances(points) @ weighed.astype(np.float32), sizes, members)
     return float(np.average(widths, weights=weights))

@@ -9,7 +9,7 @@ import numpy as np
 
 from ifsclust.clustering.mixture.estimation import one_hot
 from ifsclust.clustering.mixture.starts import batch_kmeans
-from ifsclust.clustering.validation.indices import silhouette_widths
+from ifsclust.clustering.validation.indices import all_distances, silhouette_widths
 from ifsclust.clustering.validation.normal_scores import normal_scores
 from ifsclust.values import Bools, Floats
 
@@ -47,11 +47,10 @@ def _z_scores(points: Floats, drawn: Floats, rng: np.random.Generator) -> Floats
 
 def _kmeans_silhouettes(tables: Floats, counts: list[int], rng: np.random.Generator) -> Floats:
     """(counts, t) the mean silhouette of k-means on each of (t, n, d) tables."""
-    lengths = (tables * tables).sum(axis=2, keepdims=True)
-    distances = np.sqrt((lengths + lengths.mT - 2 * tables @ tables.mT).clip(0), dtype=np.float32)
+    distances = all_distances(tables)
     means = []
     for c in counts:
-        members = one_hot(batch_kmeans(tables, np.ones(tables.shape[1]), c, rng)[0], c).mT
+        members = one_hot(batch_kmeans(tables, np.ones(tables.shape[1]), c, rng)[0][:, 0], c).mT
         sizes = members.sum(axis=1, keepdims=True)
         means.append(silhouette_widths(distances @ members, sizes, members).mean(axis=1))
     return np.array(means)

@@ -8,7 +8,7 @@ import numpy as np
 from ifsclust.clustering.dataset import Dataset
 from ifsclust.clustering.mixture.estimation import Shape
 from ifsclust.clustering.mixture.sample import SAMPLE_ROWS, Sample
-from ifsclust.clustering.mixture.starts import best_kmeans, scalings
+from ifsclust.clustering.mixture.starts import best_kmeans
 from ifsclust.clustering.mixture.variables import MOST_COLUMNS, standardize
 from ifsclust.clustering.mixture.warp import FEW_VALUES
 from ifsclust.clustering.partition import Partition
@@ -144,14 +144,14 @@ def _mixture_gain(scores: Sample, points: Floats, rng: np.random.Generator) -> f
     """By how much BIC a mixture beats one cloud, on scores in which no one column shows groups."""
     n, d = scores.z.shape
 
-    def best(starts: list[Ints], c: int, tails: tuple[float, ...]) -> float:
+    def best(starts: Ints, c: int, tails: tuple[float, ...]) -> float:
         shapes = (Shape(d > 1, False, tail) for tail in tails)
-        return max(fit.bic for shape in shapes for fit in scores.fit(np.array(starts), c, shape))
+        return max(fit.bic for shape in shapes for fit in scores.fit(starts, c, shape))
 
-    views = [*scalings(scores)[::3], points[:n]]
+    views = scores.scalings[::3], points[None, :n]
     mixed = max(
-        best([best_kmeans(view, scores.weights, c, rng) for view in views], c, (200, 8))
+        best(np.vstack([best_kmeans(view, scores.weights, c, rng) for view in views]), c, (200, 8))
         for c in (2, 3, 5)
         if 5 * c <= n
     )
-    return float(n * (mixed - best([np.zeros(n, np.intp)], 1, (200, 8, 4))))
+    return float(n * (mixed - best(np.zeros((1, n), np.intp), 1, (200, 8, 4))))
