@@ -44,7 +44,7 @@ def classify(
       ifsclust classify spend.csv --class "A: spend in top 80%" --class B
       ifsclust classify spend.csv --class "Watch: spend>=median, risk>=3" --class Routine
     """
-    outputs.check([*source.inputs, *filter(None, [options.get("since")])], AUTO)
+    outputs.check(source.inputs, AUTO)
     table = source.read()
     outputs.check_table(table, AUTO, "auto")
     grouping = ic.classify(table, classes, **options)

@@ -147,7 +147,7 @@ def _in_memory(
 ) -> ic.Grouping:
     if "*" in source.path and not local_path(source.path).exists():
         raise ic.InputError(f"{source.path} is a pattern. For Parquet parts, add --dask local.")
-    outputs.check([*source.inputs, *filter(None, [options.get("since")])], method)
+    outputs.check(source.inputs, method)
     table = source.read()
     outputs.check_table(table, method, c)
     with progress_line() as progress:

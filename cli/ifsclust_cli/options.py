@@ -104,8 +104,9 @@ class TableSource:
     @property
     def inputs(self) -> tuple[str, ...]:
         """The files that no output may overwrite."""
-        judgments = judgments_file(click.get_current_context().params.get("weights")) or ("",)
-        paths = self.path, self.options.get("terms"), judgments[0]
+        given = click.get_current_context().params
+        judgments = judgments_file(given.get("weights")) or ("",)
+        paths = self.path, self.options.get("terms"), given.get("since"), judgments[0]
         return tuple(
             str(path) for path in paths if isinstance(path, str | Path) and path not in ("", "-")
         )

@@ -69,7 +69,7 @@ def rank(
       ifsclust rank examples/suppliers.csv --require "quality>=good" --why Cedar,Alder
       ifsclust rank laptops.csv --cost price,weight --weights price=40%
     """
-    documents.check_paths([*source.inputs, *filter(None, [since])])
+    documents.check_paths(source.inputs)
     table = source.read()
     documents.check_size(table)
     result = ranking.rank(table, method, stability=stability, v=v, lam=lam, since=since, **weighing)

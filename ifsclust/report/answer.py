@@ -58,12 +58,9 @@ class Answer:
         """Whether the items have numbers for names, which a reader would take for figures."""
         return are_numbers(self.table.names)
 
-    def full_name(self, row: SupportsInt) -> str:
-        name = self.table.names[int(row)]
-        return f"Item {name}" if self.numbered else str(name)
-
     def name(self, row: SupportsInt) -> str:
-        return self.short(self.full_name(row))
+        name = self.table.names[int(row)]
+        return self.short(f"Item {name}" if self.numbered else name)
 
     def short(self, name: str) -> str:
         """An item's or a criterion's name, cut to fit a table but still distinct from the rest."""
@@ -135,10 +132,6 @@ class Answer:
     def is_hinted(self) -> bool:
         return self.numbered and self.described.width > 0
 
-    def hinted(self, row: SupportsInt) -> str:
-        """An item's name, with its hint if it has one."""
-        return f"{self.name(row)} ({hint})" if (hint := self.hint(row)) else self.name(row)
-
     @property
     def rivals(self) -> Ints:
         """The rows of the items that would win if one weight moved, or took all the weight."""
@@ -150,7 +143,7 @@ class Answer:
 
     @cached_property
     def named(self) -> Ranking:
-        """The ranking, with the names that `full_name` gives."""
+        """The ranking, with "Item" before any names that are only numbers."""
         assert self.ranking is not None
         if not self.numbered:
             return self.ranking

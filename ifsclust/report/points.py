@@ -10,6 +10,9 @@ from ifsclust.criteria.kinds.number import with_unit
 from ifsclust.ranking.result import Ranking
 from ifsclust.values import Bools, Floats
 
+# The rules that measure an amount against the best among the items.
+RELATIVE_RULES = ("ratio", "offset", "min-max")
+
 
 def estimate_key(ranking: Ranking) -> str:
     if ranking.scorecard.worst:
@@ -50,9 +53,7 @@ def sole_amount(ranking: Ranking) -> Criterion | None:
     take that for full marks, and is therefore shown the numbers themselves.
     """
     criterion, *others = ranking.table.criteria
-    relative = any(
-        x.rule in ("ratio", "offset", "min-max") for x in ranking.value_functions.values()
-    )
+    relative = any(x.rule in RELATIVE_RULES for x in ranking.value_functions.values())
     return criterion if relative and not others and criterion.kind == "number" else None
 
 

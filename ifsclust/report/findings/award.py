@@ -17,7 +17,7 @@ from ifsclust.report.finding import Finding
 from ifsclust.report.findings.committee import agreement
 from ifsclust.report.formulas import cell, shares
 from ifsclust.report.names import shortened
-from ifsclust.report.points import item_score, margin, percent, sole_amount
+from ifsclust.report.points import RELATIVE_RULES, item_score, margin, percent, sole_amount
 from ifsclust.text.labels import named_items
 from ifsclust.values import Floats
 
@@ -33,7 +33,8 @@ def of_award(answer: Answer, most: int) -> Iterator[Finding]:
     missed = answer.marks.missed(leaders) if answer.marks else []
     unstated = open_weights(ranking) if alone else []
     yield Finding("answer", "How safe", [safety(ranking), *missed, *unstated, *_wins(ranking)])
-    yield Finding("answer", "Benchmark", _best_excluded(ranking))
+    moved = list(_best_excluded(ranking))
+    yield Finding("answer", "Benchmark", moved[:most], len(moved))
     yield Finding("check", "First", _central_weights(ranking, min(most, 5)))
     if (typed := ranking.resolved.typed) is not None and typed.judgments is not None:
         yield Finding("check", "Committee", agreement(typed.judgments, ranking.member_winners))
@@ -207,28 +208,22 @@ def _wins(ranking: Ranking) -> list[str]:
     return [f"Wins when weights and ratings are varied at random: {listed(often, 5, len(rows))}."]
 
 
-def _best_excluded(ranking: Ranking) -> list[str]:
-    """Say if an excluded item had the best amount, since that changes the others' points."""
-    excluded, found = ranking.table.excluded, []
-    if ranking.method != "points" or not len(excluded):
-        return []
+def _best_excluded(ranking: Ranking) -> Iterator[str]:
+    """Say where an excluded item had the best amount, since that changes the others' points."""
+    excluded = ranking.table.excluded
     for j, function in ranking.value_functions.items():
-        if ranking.weights.values[j] and function.rule in ("ratio", "offset", "min-max"):
-            amounts = kind_of(function.criterion).score(excluded.columns[j])
-            lead = function.low - amounts if function.cost else amounts - function.high
-            if (lead > 0).any():
-                found.append((j, function, int(np.nanargmax(lead))))
-    if not found:
-        return []
-    (j, function, row), *others = sorted(found, key=lambda x: -ranking.weights.values[x[0]])
-    end, best = (function.low, "least") if function.cost else (function.high, "greatest")
-    said = (
-        f"{function.criterion.name} is scored against the {best} among those who compete "
-        f"({end:,.10g}), and not against that of {excluded.names[row]}, which is excluded "
-        f"({float(kind_of(function.criterion).score(excluded.columns[j])[row]):,.10g})."
-    )
-    alike = listed([each.criterion.name for _, each, _ in others])
-    return [f"{said} An excluded item was also best on {alike}." if others else said]
+        if function.rule not in RELATIVE_RULES or not len(excluded):
+            continue
+        end, best = (function.low, "least") if function.cost else (function.high, "greatest")
+        amounts = kind_of(function.criterion).score(excluded.columns[j])
+        lead = end - amounts if function.cost else amounts - end
+        if (lead > 0).any():
+            row = int(np.nanargmax(lead))
+            yield (
+                f"{function.criterion.name} is scored against the {best} among those who compete "
+                f"({end:,.10g}), and not against that of {excluded.names[row]}, which is excluded "
+                f"({amounts[row]:,.10g})."
+            )
 
 
 def _dominated(ranking: Ranking) -> list[str]:

@@ -66,4 +66,5 @@ def headline(answer: Answer) -> str:
     first = np.flatnonzero(answer.ranking.first)
     if len(first) > 1:
         return f"{listed(list(map(answer.name, first[:3])), 3, len(first))} share first place"
-    return f"{answer.hinted(first[0])} ranks first"
+    name, hint = answer.name(first[0]), answer.hint(first[0])
+    return f"{name} ({hint}) ranks first" if hint else f"{name} ranks first"

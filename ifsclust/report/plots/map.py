@@ -35,8 +35,6 @@ if TYPE_CHECKING:
 _NAMED_ITEMS = 60
 _NAMED_GROUPS = 100
 _MOST_TICKS = 12
-# By these factors, markers of different shapes look the same size.
-_AREA_FACTORS = {"s": 0.85, "D": 0.7, "^": 1.3, "v": 1.3, "<": 1.3, "p": 1.2}
 # Beyond this, an SVG or PDF file holds the dots as one image.
 _VECTOR_DOTS = 500
 
@@ -130,9 +128,7 @@ def draw_groups(ax: "Axes", scene: Scene, items: Floats, centers: Floats) -> "La
     for k in groups[np.argsort(-sizes, kind="stable")]:
         members = items[known & (scene.labels == k)]
         name = scene.groups[k] if k >= 0 else "no group"
-        marker = group_marker(k)
-        size = area * _AREA_FACTORS.get(marker, 1)
-        style |= {"s": size, "color": group_color(k), "marker": marker, "label": name}
+        style |= {"s": area, "color": group_color(k), "marker": group_marker(k), "label": name}
         ax.scatter(*members.T, **style)
         if few and k >= 0:
             hub = np.broadcast_to(centers[k], members.shape)
