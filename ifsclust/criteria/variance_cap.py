@@ -10,7 +10,7 @@ from ifsclust.criteria.scaling import Scale, is_constant, is_two_valued, known_c
 from ifsclust.values import Floats
 
 # The variance that a column may have, as a multiple of the typical one.
-_NUMBER, _SHAPELESS_NUMBER, _TWO_VALUES = 1.5, 0.5, 1.0
+_NUMBER, _EVEN_NUMBER, _TWO_VALUES = 1.5, 0.5, 1.0
 # Tiers are measured by the squared error of k-means, divided by that for evenly spread values.
 _NO_TIERS, _CLEAR_TIERS = 0.7, 0.35
 
@@ -24,26 +24,19 @@ def variance_caps(
     rated = varied & [kind_of(criterion).rated for criterion in criteria]
     graded = np.array(list(map(_is_graded, criteria, columns)))
     # A number that is nearly always the same has no fences, and does not set the typical variance.
-    spread = graded & [scale.fences is not None for scale in scales]
-    norms = next((kind for kind in (rated, spread, varied) if kind.any()), None)
-    if norms is None:
+    fenced = graded & [scale.fences is not None for scale in scales]
+    # The typical variance is the median of the first of these sets that the table has.
+    references = next((kind for kind in (rated, fenced, varied) if kind.any()), None)
+    if references is None:
         return [1.0] * len(criteria)
 
     allowances = np.where(graded, _NUMBER, _TWO_VALUES)
-    if rated.any() and graded.any():
-        # Beside ratings, a number may have more variance if it falls into tiers, or correlates with
-        # a rating. Otherwise it is likely to be noise.
-        scores = np.array(
-            [
-                _standard(kind_of(criteria[j]).score(columns[j]))
-                for j in np.flatnonzero(rated).tolist()
-            ]
-        )
+    if rated.any():
+        # Beside ratings, an evenly spread number is likely to be noise, unlike one in tiers.
         for j in np.flatnonzero(graded).tolist():
-            values = scales[j].unit(kind_of(criteria[j]).score(columns[j]))
-            shape = max(_tiers(values), float(np.abs(scores @ _standard(values)).max()) ** 2)
-            allowances[j] = _SHAPELESS_NUMBER + shape * (_NUMBER - _SHAPELESS_NUMBER)
-    caps = np.median(variances[norms]) * allowances
+            tiers = _tiers(scales[j].unit(kind_of(criteria[j]).score(columns[j])))
+            allowances[j] = _EVEN_NUMBER + tiers * (_NUMBER - _EVEN_NUMBER)
+    caps = np.median(variances[references]) * allowances
     return [float(by) for by in np.where(rated, 1.0, np.sqrt(caps / np.maximum(variances, caps)))]
 
 
@@ -77,9 +70,3 @@ def _tiers(values: Floats) -> float:
             means = np.divide(np.diff(sums[edges]), sizes, out=means, where=sizes > 0)
         least = min(least, count**2 * (1 - sizes @ means**2 / total))
     return float(min(1.0, (_NO_TIERS - least) / (_NO_TIERS - _CLEAR_TIERS)))
-
-
-def _standard(values: Floats) -> Floats:
-    """Centered and of length 1, with 0 for a blank, so that a dot product is a correlation."""
-    centered: Floats = np.nan_to_num(values - known_cells(values).mean())
-    return centered / max(float(np.linalg.norm(centered)), 1e-9)

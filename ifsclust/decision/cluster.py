@@ -8,19 +8,16 @@ import attrs
 import numpy as np
 
 from ifsclust.clustering.cmeans.noise import is_noise
-from ifsclust.clustering.features import Features
 from ifsclust.clustering.partition import Partition
 from ifsclust.clustering.settings import check_count
 from ifsclust.clustering.validation.agreement import agreement
 from ifsclust.clustering.validation.choose_count import CountChoice, choose_count
 from ifsclust.clustering.validation.indices import validity
 from ifsclust.clustering.validation.tendency import clear_groups
-from ifsclust.criteria.kinds import kind_of
 from ifsclust.criteria.scaling import is_constant
 from ifsclust.decision import auto_method as auto
 from ifsclust.decision.explanation import explain
-from ifsclust.decision.far_out import far_out_warnings
-from ifsclust.decision.group_labels import own_labels, parse_names
+from ifsclust.decision.far_out import far_out_warnings, without_likely_typos
 from ifsclust.decision.group_ranking import rank_groups
 from ifsclust.decision.grouping import Grouping
 from ifsclust.decision.pipeline import AUTO, PLAIN_METHOD, ClusterKeywords, ClusterOptions, Prepared
@@ -36,11 +33,6 @@ from ifsclust.table import DecisionTable
 from ifsclust.table_like import TableLike, as_table, table_keywords
 
 Count = int | str | range
-
-# An isolated outlier is left out of the choice of c only in tables of these sizes. In a smaller
-# table a single item can be a real group, and in a larger one it cannot move the indices.
-_OUTLIER_MIN_ITEMS, _OUTLIER_MAX_ITEMS = 10, 10_000
-_ITEMS_PER_OUTLIER = 10
 
 
 class Fitted(NamedTuple):
@@ -158,27 +150,9 @@ def settle_count(
         default = ClusterOptions().algorithm
         keywords, method = {k: v for k, v in keywords.items() if k in default.options}, default.name
     weighted = "item_weights" in keywords
-    features = prepared.features if weighted else _drop_isolated_outliers(table, prepared)
+    features = prepared.features if weighted else without_likely_typos(table, prepared)
     choice = choose_count(features, counts, method=method, **keywords)
     return choice.c, choice
-
-
-def _drop_isolated_outliers(table: DecisionTable, prepared: Prepared) -> Features:
-    """Drop each item whose one far-out cell is the only one in its column: a likely typo."""
-    features = prepared.features
-    if not _OUTLIER_MIN_ITEMS <= len(table) <= _OUTLIER_MAX_ITEMS:
-        return features
-    far, alone = np.zeros((2, len(table)), dtype=np.intp)
-    for j, scale in enumerate(prepared.encoding.scales):
-        if scale.fences is not None:
-            cells = kind_of(table.criteria[j]).score(table.columns[j])
-            beyond = scale.far_out(cells)
-            far += beyond
-            alone += beyond & (beyond.sum() == 1) & (not is_constant(cells[~beyond]))
-    isolated = (far == 1) & (alone == 1)
-    if not 0 < _ITEMS_PER_OUTLIER * isolated.sum() <= len(table):
-        return features
-    return features.take(np.flatnonzero(~isolated))
 
 
 def describe(
@@ -198,22 +172,15 @@ def describe(
     said = _warnings(table, prepared, partition, sampled=len(table) < (sample_of or 0))
     if recipe.algorithm.learns_space and auto.weights_are_given(recipe, table):
         said += (f"The weights are for the ranking alone: {recipe.method} learns its own.",)
-    labels = own_labels(recipe.names, partition, table)
-    if lost := {label for _, label in parse_names(recipe.names)} - {*labels.values()}:
-        said += (f"No group now holds most of the items labelled {listed(sorted(lost))}.",)
-    if earlier is not None:
-        labels = {
-            g: old for g, old in earlier.names.items() if old and old not in labels.values()
-        } | labels
     truth = None if table.truth is None else agreement(partition.labels, table.truth)
-    return Grouping(
+    grouping = Grouping(
         table=table,
         recipe=recipe,
         encoding=prepared.encoding,
         weighting=prepared.weighting.name,
         weights=prepared.weights,
         partition=partition,
-        explanation=explain(table, prepared, partition, labels),
+        explanation=explain(table, prepared, partition),
         choice=choice,
         validity=validity(partition, recipe.seed),
         clear_groups=clear,
@@ -229,6 +196,7 @@ def describe(
         first_c=count,
         method_reason=reason,
     )
+    return grouping.named(recipe.names, earlier.names if earlier is not None else {})
 
 
 def _parsed(c: Count | None) -> int | range | None:

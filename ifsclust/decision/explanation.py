@@ -90,11 +90,18 @@ class Explanation(Value):
     between: Ints
     borderline: tuple[Borderline, ...]
 
+    def labelled(self, labels: Mapping[str, str]) -> Self:
+        """With the user's labels, which are given by the groups' names."""
+        groups = tuple(
+            attrs.evolve(group, label=labels[group.name], named=True)
+            if group.name in labels
+            else group
+            for group in self.groups
+        )
+        return attrs.evolve(self, groups=groups)
 
-def explain(
-    table: DecisionTable, prepared: Prepared, partition: Partition, own_labels: Mapping[str, str]
-) -> Explanation:
-    """`own_labels` holds the labels that the user gave, by the groups' names."""
+
+def explain(table: DecisionTable, prepared: Prepared, partition: Partition) -> Explanation:
     geometry = _Geometry.of(prepared, partition)
     first, second = _two_largest(partition.memberships)
     noise = is_noise(partition.prototypes, partition.memberships)
@@ -131,10 +138,7 @@ def explain(
             "empty" if g.typical is None else f"near {table.names[g.typical]}" for g in groups
         ]
         borderline = tuple(attrs.evolve(item, pulls=((), ())) for item in borderline)
-    groups = [
-        attrs.evolve(group, label=own_labels.get(group.name, label), named=group.name in own_labels)
-        for group, label in zip(groups, labels, strict=True)
-    ]
+    groups = [attrs.evolve(g, label=label) for g, label in zip(groups, labels, strict=True)]
     separation = geometry.separation(known)
     return Explanation(tuple(groups), seal(separation), seal(between), borderline)
 

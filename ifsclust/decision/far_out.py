@@ -1,16 +1,43 @@
-"""The warning that names far-out values, which are often typos."""
+"""Far-out values, which are often typos: leaving them out of the choice of c, and naming them."""
 
 import numpy as np
 
+from ifsclust.clustering.features import Features
 from ifsclust.clustering.partition import Partition
 from ifsclust.criteria.kinds import kind_of
 from ifsclust.criteria.kinds.number import with_unit
+from ifsclust.criteria.scaling import is_constant
 from ifsclust.decision.pipeline import Prepared
 from ifsclust.errors import counted, listed
 from ifsclust.table import DecisionTable
 from ifsclust.values import Bools, Floats
 
 _NAMED = 4
+# Typos are left out of the choice of c only if they are at most one item in ten, and only up to
+# this many items. In a longer table, one item cannot move the indices.
+_ITEMS_PER_TYPO, _MOST_ITEMS = 10, 10_000
+
+
+def without_likely_typos(table: DecisionTable, prepared: Prepared) -> Features:
+    """The features without each item whose only far-out cell is also the only one in its column.
+
+    Otherwise a price of 3000 among prices near 30 would be counted as one more group.
+    """
+    features = prepared.features
+    if len(table) > _MOST_ITEMS:
+        return features
+    far, alone = np.zeros((2, len(table)), dtype=np.intp)
+    for j, scale in enumerate(prepared.encoding.scales):
+        if scale.fences is not None:
+            cells = _numbers(table, j)
+            beyond = scale.far_out(cells)
+            far += beyond
+            if beyond.sum() == 1 and not is_constant(cells[~beyond]):
+                alone += beyond
+    is_typo = (far == 1) & (alone == 1)
+    if not 0 < _ITEMS_PER_TYPO * is_typo.sum() <= len(table):
+        return features
+    return features.take(np.flatnonzero(~is_typo))
 
 
 def far_out_warnings(table: DecisionTable, prepared: Prepared, partition: Partition) -> list[str]:

@@ -1,6 +1,7 @@
 """The answer to the main job: which items belong together, why, and how sure that is."""
 
-from typing import Any
+from collections.abc import Mapping
+from typing import Any, Self
 
 import attrs
 import numpy as np
@@ -15,6 +16,7 @@ from ifsclust.clustering.validation.indices import Validity
 from ifsclust.criteria.experts import Disagreement
 from ifsclust.decision.classes.boundaries import Classes
 from ifsclust.decision.explanation import Explanation, Group
+from ifsclust.decision.group_labels import Names, own_labels, parse_names
 from ifsclust.decision.group_ranking import GroupRanking
 from ifsclust.decision.pipeline import ClusterOptions, FeatureScaler
 from ifsclust.decision.sizes import SizeLimit
@@ -121,6 +123,22 @@ class Grouping(Value, Tabular):
         """The names in a group, counted from 0, in file order."""
         rows = np.flatnonzero(self.labels == check_whole("group", group, 0, self.c - 1))
         return self.table.names.gather(rows[:most]).to_list()
+
+    def named(self, names: Names, earlier: Mapping[str, str] | None = None) -> Self:
+        """The same groups with your labels, given as for the option `names`.
+
+        A group that gets none keeps its label in `earlier`, unless another group now has that one.
+        """
+        labels, warnings = own_labels(names, self.partition, self.table), self.warnings
+        if lost := {label for _, label in parse_names(names)} - {*labels.values()}:
+            warnings += (f"No group now holds most of the items labelled {listed(sorted(lost))}.",)
+        kept = {g: old for g, old in (earlier or {}).items() if old and old not in labels.values()}
+        return attrs.evolve(
+            self,
+            recipe=attrs.evolve(self.recipe, names=names),
+            explanation=self.explanation.labelled(kept | labels),
+            warnings=warnings,
+        )
 
     def to_frame(self) -> pl.DataFrame:
         """A row per item: `item`, `group`, and a membership column per group."""

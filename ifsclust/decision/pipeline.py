@@ -59,7 +59,8 @@ class FeatureScaler:
     scales: tuple[Scale, ...]
 
     @classmethod
-    def fit(cls, table: DecisionTable, scale: str = "auto") -> Self:
+    def fit(cls, table: DecisionTable, scale: str = "auto", guards: bool = True) -> Self:
+        """Without `guards`, no far-out value is compressed and no criterion is shrunk."""
         for criterion in table.criteria:
             if len(criterion.levels) > MAX_CRITERIA:
                 raise InputError(
@@ -71,15 +72,12 @@ class FeatureScaler:
             kind_of(criterion).fit_scale(cells, fit)
             for criterion, cells in zip(table.criteria, columns, strict=True)
         ]
-        if scale == "auto":
+        if not guards:
+            scales = [attrs.evolve(each, fences=None) for each in scales]
+        elif scale == "auto":
             factors = variance_caps(table.criteria, columns, scales)
             scales = [attrs.evolve(s, shrink=by) for s, by in zip(scales, factors, strict=True)]
         return cls(table.criteria, tuple(scales))
-
-    def unguarded(self) -> Self:
-        """The same scales, with no far-out value compressed and no criterion shrunk."""
-        scales = tuple(attrs.evolve(scale, fences=None, shrink=1.0) for scale in self.scales)
-        return attrs.evolve(self, scales=scales)
 
     @property
     def layout(self) -> Layout:
@@ -250,9 +248,8 @@ class ClusterOptions(WeightOptions):
         distances = _given_distances(table, self.precomputed)
         if self.precomputed and (self.weights is not None or self.scale != "auto"):
             raise InputError("--weights and --scale have no effect on precomputed distances.")
-        encoding = FeatureScaler.fit(table, "none" if self.precomputed else self.scale)
-        if self.algorithm.learns_space:
-            encoding = encoding.unguarded()
+        scale = "none" if self.precomputed else self.scale
+        encoding = FeatureScaler.fit(table, scale, guards=not self.algorithm.learns_space)
         weighting = resolve_weights(table, self.weights, self.entropy, self.algorithm.weights)
         check_entropy(weighting.name, self.entropy)
         features = attrs.evolve(encoding.features(table), distances=distances)

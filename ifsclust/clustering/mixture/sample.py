@@ -99,7 +99,7 @@ class Sample:
 
     @cached_property
     def scalings(self) -> Floats:
-        """(t, n, d + l) the rows in several scalings. In each, k-means finds groups that others hide."""
+        """(t, n, d + l) the rows in t scalings, each of which shows k-means different groups."""
         z, (n, d) = self.z, self.z.shape
         if d < 2:
             return self.points[None]

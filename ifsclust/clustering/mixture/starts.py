@@ -12,6 +12,7 @@ from ifsclust.clustering.mixture.sample import Sample
 from ifsclust.values import Floats, Ints
 
 _UPDATES, _SEEDS_TRIED, _SPARE_GROUPS = 8, 4, 8
+# Each center counts as this much farther than the one before, so that a tie goes to the first.
 _TIE = 1e-9
 
 
@@ -69,13 +70,13 @@ def batch_kmeans(
 
     def squares_from(centers: Floats) -> Floats:
         """(t, runs, k, n) squared distances from (t, runs, k, d) centers."""
-        # The slight surcharge on later centers gives an item to the first of two equally near ones.
         own = np.vecdot(centers, centers)[..., None] + _TIE * np.arange(centers.shape[2])[:, None]
         forms = np.concatenate([-2 * centers, own, np.ones_like(own)], axis=3)
         return np.asarray(forms.reshape(t, -1, d + 2) @ columns).reshape(t, runs, -1, n)
 
     table, run = np.ogrid[:t, :runs]
-    seeds, gaps = [], np.ones((t, runs, n))
+    seeds: list[Floats] = []
+    gaps = np.ones((t, runs, n))
     while len(seeds) < c:
         drawn = weighted_choice(gaps * weights, _SEEDS_TRIED if seeds else 1, rng)
         tried = squares_from(tables[table[..., None], drawn]).clip(

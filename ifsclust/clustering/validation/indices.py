@@ -241,7 +241,7 @@ def silhouettes(rows: MemoryRows, labels: Ints, squared: bool = False) -> Floats
 
 
 def all_distances(points: Floats) -> Floats:
-    """(..., n, n) distances between (..., n, d) points, to the few digits that a comparison needs."""
+    """(..., n, n) distances between (..., n, d) points, in single precision."""
     lengths = np.vecdot(points, points)[..., None]
     ones = np.ones_like(lengths)
     left = np.concatenate([-2 * points, lengths, ones], axis=-1)

@@ -82,8 +82,8 @@ def classify(
         weighting=prepared.weighting.name,
         weights=prepared.weights,
         partition=partition,
-        explanation=explain(
-            table, prepared, partition, {n: found.rules.described(n) for n in names}
+        explanation=explain(table, prepared, partition).labelled(
+            {n: found.rules.described(n) for n in names}
         ),
         choice=None,
         validity=Validity(**dict.fromkeys(attrs.fields_dict(Validity))),
