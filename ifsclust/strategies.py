@@ -26,25 +26,6 @@ from ifsclust.algebra import (
     Weights,
 )
 
-__all__ = [
-    "fuzzy_matrices",
-    "fuzzy_sets",
-    "grades",
-    "if_matrices",
-    "if_sets",
-    "ifns",
-    "interval_matrices",
-    "intervals",
-    "ivif_matrices",
-    "ivifns",
-    "qrung_matrices",
-    "qrungs",
-    "tfn_matrices",
-    "tfns",
-    "tolerances",
-    "weights",
-]
-
 T = TypeVar("T")
 Size = int | st.SearchStrategy[int]
 

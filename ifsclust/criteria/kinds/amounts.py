@@ -73,8 +73,8 @@ class Amounts(Compound):
         return np.asarray((cell + (lows - cell[0])[:, None]).round(12).clip(max=top))
 
     @property
-    def score_formula(self) -> str:
-        return self.axis[0]
+    def axis(self) -> tuple[str, tuple[str, ...]]:
+        return self.score_formula, ()
 
 
 class Intervals(Amounts):
@@ -83,6 +83,7 @@ class Intervals(Amounts):
     name, title, holds = "interval", "interval", "intervals"
     parts: ClassVar[tuple[str, ...]] = Interval._PARTS
     number, matrix = Interval, IntervalMatrix
+    score_formula = "middle"
     example, rule = "[3, 5]", "an interval, with low <= high"
 
     def numbers(self, text: pl.Series) -> Floats:
@@ -91,10 +92,6 @@ class Intervals(Amounts):
             values[rest] = super().numbers(tidy(text.gather(rest)).str.replace(RANGE, "[$1; $2]"))
         return values
 
-    @property
-    def axis(self) -> tuple[str, tuple[str, ...]]:
-        return "middle", ()
-
 
 class Triangles(Amounts):
     """A triangular fuzzy number, whose score is its centroid."""
@@ -102,6 +99,7 @@ class Triangles(Amounts):
     name, title, holds = "triangular", "triangular number", "triangular numbers"
     parts: ClassVar[tuple[str, ...]] = TFN._PARTS
     number, matrix = TFN, TFNMatrix
+    score_formula = "centroid"
     example, rule = "(5, 7, 9)", "a triangular number in decimals, with low <= peak <= high"
 
     def resolved(self, cells: Floats, upward: float | Floats) -> Floats:
@@ -111,7 +109,3 @@ class Triangles(Amounts):
         falling = high - np.sqrt((1 - upward) * (high - low) * (high - peak))
         drawn = np.where(upward * (high - low) < peak - low, rising, falling)
         return np.repeat(drawn[:, None], 3, axis=1)
-
-    @property
-    def axis(self) -> tuple[str, tuple[str, ...]]:
-        return "centroid", ()
