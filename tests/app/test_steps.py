@@ -5,6 +5,7 @@ import json
 import threading
 import tomllib
 from concurrent.futures import ThreadPoolExecutor
+from unittest.mock import Mock
 
 import numpy as np
 import openpyxl
@@ -234,3 +235,21 @@ def test_a_price_line_that_is_left_out_leaves_the_sum_of_the_others(client, case
     result = repeated()
     score = result["scores"][result["items"].index("Alpha FM")]
     assert 100 * score == pytest.approx(alpha, abs=0.1)
+
+
+def test_naming_a_group_does_not_group_again(monkeypatch):
+    monkeypatch.setattr(ic, "cluster", cluster := Mock(wraps=ic.cluster))
+    browser, address = _app(Store(), 1, "t", []).test_client(), "http://localhost:1/?token=t"
+    forms = [
+        {"example": "suppliers.csv"},
+        {"change": "goal", "goal": "cluster"},
+        {"change": "names", "group": "G1", "label": "Premium"},
+        {"change": "names", "group": "G1", "label": ""},
+        {"change": "count", "c": "2"},
+    ]
+    seen = []
+    for form in forms:
+        page = browser.post(address, data=form, headers={"Job": "a"}, follow_redirects=True)
+        address = page.request.url.replace("/check?", "/decide?")
+        seen.append(("Premium" in page.text, cluster.call_count))
+    assert seen == [(False, 0), (False, 1), (True, 1), (False, 1), (False, 2)]

@@ -22,18 +22,26 @@ _BLANK_SCORECARD = [
 
 @attrs.frozen
 class Outcome:
-    """A version's result and its report page."""
+    """A version's result and its report page. `unnamed` is the result without group labels."""
 
     version: Version
     result: ic.Ranking | ic.Grouping
     page: bytes
+    unnamed: ic.Ranking | ic.Grouping
 
     @classmethod
-    def of(cls, version: Version, progress: Callable[[ic.Progress], None]) -> "Outcome":
-        result = version.result(progress)
+    def of(
+        cls, version: Version, progress: Callable[[ic.Progress], None], earlier: list["Outcome"]
+    ) -> "Outcome":
+        """If an `earlier` outcome differs only in the groups' labels, its groups are reused."""
+        bare = version.changed(names=None)
+        alike = (x.unnamed for x in earlier if x.version.changed(names=None).is_like(bare))
+        result = unnamed = next(alike, None) or bare.result(progress)
+        if version.goal == "cluster" and isinstance(unnamed, ic.Grouping):
+            result = unnamed.named(version.options("cluster").get("names", ()))
         progress(ic.Progress("writing the page", 0))
         page = _written(".html", lambda path: ic.write_report(result, path, version.command))
-        return cls(version, result, page)
+        return cls(version, result, page, unnamed)
 
     def file(self, kind: str) -> bytes:
         """The page, the workbook, the model or the settings, by the file's ending."""

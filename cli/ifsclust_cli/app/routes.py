@@ -79,7 +79,7 @@ def _outcome(version: Version) -> Outcome:
     outcomes = _store().outcomes
     found = next((each for each in list(outcomes) if each.version is version), None)
     if found is None:
-        outcomes.append(found := Outcome.of(version, progress))
+        outcomes.append(found := Outcome.of(version, progress, list(outcomes)))
     return found
 
 

@@ -80,6 +80,9 @@ class Version:
         kept = {k: v for k, v in (self.settings | changes).items() if v or v == 0}
         return attrs.evolve(self, settings=kept)
 
+    def is_like(self, other: Self) -> bool:
+        return (self.upload, self.settings, self.goal) == (other.upload, other.settings, other.goal)
+
     def adding(self, **entries: list[str]) -> Self:
         more = {name: [*dict.fromkeys(self.entries(name) + new)] for name, new in entries.items()}
         return self.changed(**more)
