@@ -26,6 +26,8 @@ _NEARLY_BEST = 0.9
 # Two groups lie apart if their means are this many deviations apart, and the count of items halfway
 # is this many standard errors below that at the means. The halves of one Gaussian are 2.7 apart.
 _APART = 3.0
+# Groups count as lying apart only if the smallest has this share of their mean size.
+_LEAST_SHARE = 0.25
 # Kass and Raftery's bar for very strong evidence, as a log Bayes factor.
 _VERY_STRONG = 5.0
 # A silhouette over this, with k-means groups this fine, hints at groups beyond the scan.
@@ -143,7 +145,8 @@ def _lie_apart(z: Floats, weighed: Floats, means: Floats, covariances: Floats) -
     groups. The dip is needed since the halves of an even cloud have distant means too.
     """
     d, sizes = means.shape[1], weighed.sum(axis=0)
-    if sizes.min() <= d:  # So few items lie apart in some direction, whichever they are.
+    # Any d items lie apart in some direction, and so does the tail of a skewed group.
+    if sizes.min() <= max(d, _LEAST_SHARE * sizes.mean()):
         return False
     for a, b in combinations(range(len(means)), 2):
         n, step = sizes[a] + sizes[b], means[a] - means[b]

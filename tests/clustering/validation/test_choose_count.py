@@ -144,3 +144,9 @@ def test_progress_counts_up_to_its_total():
 def test_bad_input_is_named(data, arguments, message):
     with pytest.raises(ic.InputError, match=message):
         ic.choose_count(data, **arguments)
+
+
+def test_the_tail_of_a_skewed_group_is_not_counted_as_another(public_data):
+    # Wolberg's tumors are benign or malignant. A few of the malignant have many mitoses.
+    table = ic.read_table(public_data / "medical" / "breast-cancer-wisconsin.data", truth=11)
+    assert ic.cluster(table).c == 2
