@@ -39,7 +39,7 @@ except ImportError as error:
 
 __all__ = ["FuzzyCMeans", "GathGeva", "IFSFuzzyCMeans"]
 
-# Up to this many rows, the methods do not depend on the order of the rows.
+# Whole sample weights become copies up to this many rows, beyond which row order would matter.
 _MOST_REPEATED = 50_000
 
 
@@ -64,7 +64,7 @@ class _Clusterer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin
 
         def distances(block: Block) -> Floats:
             squares = block.squared_distances(self._prototypes.centers)
-            return np.where(block.stretch[:, None] > 0, np.sqrt(squares), np.nan)
+            return np.where(block.has_known[:, None], np.sqrt(squares), np.nan)
 
         found: Floats = rows.each(distances, self._n_features_out) * self._data.space.unit
         return found.astype(rows.points.dtype, copy=False)
@@ -154,12 +154,12 @@ class FuzzyCMeans(_Clusterer):
         """Find the groups of (n, s) rows, in which NaN is a blank. `y` is ignored."""
         rows = self._rows(X, reset=True)
         c = self._count(rows)
-        counted, item_weights = _counted(rows, sample_weight)
+        fitted, item_weights = _weighted_rows(rows, sample_weight)
         init = self.init
         if not isinstance(init, str):
             init = self._shaped(np.asarray(self._aligned(*self._columns(init))))
         found = self._method(
-            counted,
+            fitted,
             c,
             init=init,
             weights=self._weights(rows.shape[1]),
@@ -230,7 +230,7 @@ class IFSFuzzyCMeans(FuzzyCMeans):
 class GathGeva(_Clusterer):
     """Groups with learned shapes, as `ifsclust.gath_geva`. It needs no scaler.
 
-    The attributes are FuzzyCMeans's; `weights_` is what each column counted for.
+    The attributes are FuzzyCMeans's; `weights_` holds the columns' learned importances.
     """
 
     n_clusters: int = 3
@@ -247,8 +247,8 @@ class GathGeva(_Clusterer):
         return self._keep(found, rows)
 
 
-def _counted(rows: Floats, sample_weight: Data) -> tuple[Floats, Floats | None]:
-    """Whole weights as repeated rows, so that the start and the entropies count them too."""
+def _weighted_rows(rows: Floats, sample_weight: Data) -> tuple[Floats, Floats | None]:
+    """Rows and item weights. Whole weights become copies, to affect the start and entropies too."""
     if sample_weight is None:
         return rows, None
     weights = _check_sample_weight(sample_weight, rows[:, 0], ensure_non_negative=True)

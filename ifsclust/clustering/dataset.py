@@ -46,9 +46,10 @@ def _is_same(one: object, other: object) -> bool:
 
 @attrs.frozen(eq=False)
 class Dataset(Value):
-    """The one copy of the data that a method works on, and the names that travel with it.
+    """The one copy of the data that a method works on, with the names of its items and criteria.
 
-    `source` provides the passes, from memory or from a Dask array. Work that needs the rows at
+    `source` holds the rows, in memory or in a Dask array. Code that needs them in memory reads
+    `rows`, which raises an InputError for a Dask array. Work that needs the rows at
     hand asks for `rows`, and so refuses a Dask array.
     """
 
@@ -129,8 +130,9 @@ class Dataset(Value):
 def _in_memory(rows: Rows) -> MemoryRows:
     if not isinstance(rows, MemoryRows):
         raise InputError(
-            "This needs the data in memory. Only fcm (with the Euclidean norm), ifs_fcm and kmeans "
-            "run on a Dask array: use one of those, or pass array.compute() or a sample of rows."
+            "This needs the data in memory. Only fcm (with the Euclidean norm), ifs_fcm, kmeans "
+            "and gath_geva run on a Dask array: use one of those, or pass array.compute() or a "
+            "sample of rows."
         )
     return rows
 
@@ -174,7 +176,7 @@ def _entropies(features: Features, threads: int | None) -> Floats:
 
 
 def _grade_scales(features: Features, threads: int | None) -> Floats:
-    """(2, k) where each column's grades start and what they span; NaN if it cannot be graded."""
+    """(2, k) the offset and span that map each column to [0, 1]; NaN if it has no range."""
     layout, (low, high) = features.layout, column_ranges(features.values, threads)
     low = layout.per_column(np.fmin.reduceat(low, layout.starts))
     high = layout.per_column(np.fmax.reduceat(high, layout.starts))
@@ -194,7 +196,7 @@ def checked_item_weights(given: Data, features: Features) -> Floats | None:
     if features.items is not None and (labels := index_labels(given)):
         values = values[order_of(tuple(features.items), labels, "The items and item_weights")]
 
-    def any_counts(part: MemoryRows, start: int) -> bool:
+    def check_part(part: MemoryRows, start: int) -> bool:
         weights = part.points[:, 0]
         if len(bad := np.flatnonzero(~(np.isfinite(weights) & (weights >= 0)))):
             raise InputError(
@@ -203,7 +205,7 @@ def checked_item_weights(given: Data, features: Features) -> Floats | None:
             )
         return bool(weights.any())
 
-    if not rows_of(values).fold(any_counts, max, count):
+    if not rows_of(values).fold(check_part, max, count):
         raise InputError("item_weights are all zero; at least one item must count.")
     weights = values[:, 0].astype(np.float64)
     return weights if is_lazy(weights) else seal(weights)

@@ -73,7 +73,8 @@ class Layout:
         A level has half, since two categories differ in two columns.
         """
         widths = self.per_column(self.widths)
-        return np.where(self.has_form("levels"), 0.5, (1 + self.has_form("pair")) / widths)
+        columns_per_component = np.where(self.has_form("pair"), 2, 1)
+        return np.where(self.has_form("levels"), 0.5, columns_per_component / widths)
 
     def has_form(self, form: Form) -> Bools:
         """(k,) whether each column belongs to a criterion of this form."""
@@ -96,11 +97,11 @@ class Layout:
         if isinstance(self.example, Graded):
             pairs = list(zip(parts[::2], parts[1::2], strict=True))
             return self.example._like(self.example._from_pairs(pairs), (rows, columns))
-        # Rounding may have crossed two equal ends.
+        # Sort the parts, since rounding may have swapped two equal ends.
         return self.example._like(np.sort(parts, axis=0), (rows, columns))
 
 
-def _sized(values: Floats) -> Floats:
+def _with_known_chunks(values: Floats) -> Floats:
     return in_whole_rows(values) if is_lazy(values) else values
 
 
@@ -113,10 +114,11 @@ class Features(Value):
         layout: Which columns make up each criterion.
         items: The rows' names, if they have any.
         criteria: The criteria's names, if they have any.
-        distances: (n, n) between the items, if the user gave them. `values` then only describe.
+        distances: (n, n) between the items, if the user gave them. `values` are then not used
+            to find the groups.
     """
 
-    values: Floats = attrs.field(converter=_sized)
+    values: Floats = attrs.field(converter=_with_known_chunks)
     layout: Layout
     items: pl.Series | None = None
     criteria: tuple[str, ...] | None = None
@@ -170,7 +172,7 @@ def as_features(data: Data, what: str = "data") -> Features:
             f"The {what} must be numbers, not the file name {str(data)!r}. "
             f"For a file, call cluster(read_table({str(data)!r}), c)."
         )
-    # The type is asked, since pandas answers for any attribute that is the name of a column.
+    # Look at the type, since a pandas frame has an attribute for each of its column names.
     kind = type(data)
     if hasattr(kind, "criteria"):
         raise InputError(f"The {what} is a table: call cluster(table, c, method=...) for it.")
@@ -187,7 +189,7 @@ def as_features(data: Data, what: str = "data") -> Features:
 
 
 def _of_matrix(matrix: Matrix[Any, Any], what: str) -> Features:
-    """A graded cell becomes the IF pairs that it stands for, and an amount becomes its parts."""
+    """A graded cell becomes its equivalent IF pairs, and an amount becomes its parts."""
     items = None if matrix.rows is None else pl.Series(matrix.rows, dtype=pl.String)
     if isinstance(matrix, FuzzyMatrix):
         return _laid_out(seal(matrix.values.view()), what, items, matrix.columns)
@@ -223,7 +225,7 @@ def as_frame_or_array(data: Data) -> Data:
 
 
 def column_names(data: Data) -> tuple[str, ...] | None:
-    """Those of a frame or a fuzzy matrix. A frame's are of no use if one repeats."""
+    """The column names of a frame or a fuzzy matrix; None if a frame repeats a name."""
     if isinstance(data, Matrix):
         return data.columns
     names = tuple(map(str, data.columns)) if _is_frame(data) else ()
@@ -343,7 +345,7 @@ def _check_pairs(part: MemoryRows, start: int) -> None:
     mu, nu = (part.points[:, half::2].astype(np.float64) for half in (0, 1))
     blank = np.isnan(mu)
     if invalid_pairs(mu, nu).any() or (blank != np.isnan(nu)).any():
-        # The algebra words the error; a blank stands in as <0, 0> for that.
+        # `checked_pairs` raises the error. Blanks become <0, 0>, so that it does not blame them.
         blank &= np.isnan(nu)
         mu[blank] = nu[blank] = 0
         checked_pairs(mu, nu, lambda at: f" at row {start + at[0]}, column {at[1]}")

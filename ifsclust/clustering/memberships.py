@@ -10,7 +10,8 @@ from ifsclust.clustering.settings import MAX_GROUPS
 from ifsclust.errors import InputError
 from ifsclust.values import Floats, Ints
 
-# Each membership may have been printed to two places.
+# Memberships may have been rounded to two places, so a row's sum may be off by this much for each
+# group, and by this much in all.
 _ROUNDING, _MOST_ROUNDING = 0.005, 0.05
 
 
@@ -24,11 +25,8 @@ def checked_memberships(
     grades = np.array(features.values, np.float64)
     rows, columns = grades.shape
     wanted = n or rows, c or columns
-    if (
-        grades.shape != wanted
-        or not features.layout.is_all("number")
-        or grades.max() > 1 == columns
-    ):
+    are_labels = columns == 1 and grades.max() > 1
+    if grades.shape != wanted or not features.layout.is_all("number") or are_labels:
         advice = " Transpose them." if grades.shape != wanted and columns == n else ""
         if columns == 1:
             advice += " For labels, give np.eye(c)[labels]."
@@ -48,9 +46,8 @@ def checked_memberships(
             f"is {grades[row, column]:g}."
         )
     sums = grades.sum(axis=1)
-    if len(
-        off := np.flatnonzero(np.abs(sums - 1) > min(_ROUNDING * columns, _MOST_ROUNDING) + 1e-9)
-    ):
+    tolerance = min(_ROUNDING * columns, _MOST_ROUNDING) + 1e-9
+    if len(off := np.flatnonzero(np.abs(sums - 1) > tolerance)):
         raise InputError(
             f"The {what} must sum to 1 for each item, but row {off[0]} (counting from 0) sums to "
             f"{sums[off[0]]:g}. Divide each row by its sum."

@@ -13,7 +13,7 @@ from ifsclust.errors import InputError, choose
 from ifsclust.values import Floats
 
 NORMS = ("euclidean", "diagonal", "mahalanobis")
-# A full matrix costs the cube of this to factor.
+# Factoring a full norm matrix takes cubic time, so its size is limited.
 MOST_COORDINATES = 2000
 # A smaller eigenvalue of a correlation matrix is rounding error: the data does not vary that way.
 _SINGULAR = 1e-10
@@ -39,7 +39,7 @@ def under_norm(given: Data, settings: Settings, norm: Data) -> Dataset:
 
 
 def refuse_blanks(features: Features, shares: Floats, who: str) -> None:
-    """Name the first blank in a column whose share is above 0."""
+    """Raise an InputError that names the first blank in a column of positive weight, if any."""
     blank = np.isnan(features.values) & (shares > 0)
     if not blank.any():
         return
@@ -62,7 +62,7 @@ def require_narrow(features: Features, most: int, who: str) -> None:
 
 
 def variances(data: Dataset) -> Floats:
-    """(k,) each coordinate's variance; 0 if it does not count or varies by rounding alone."""
+    """(k,) each coordinate's variance; 0 if it has no weight or varies by rounding alone."""
 
     def moments(block: Block) -> Floats:
         known = np.ones_like(block.points) if block.known is None else block.known
@@ -94,7 +94,7 @@ def covariance(data: Dataset) -> Floats:
 
 def _require_full_matrix(features: Features, data: Dataset, who: str) -> None:
     require_narrow(features, MOST_COORDINATES, who)
-    # The matrix mixes all coordinates, so a blank would spread even from one that does not count.
+    # The matrix mixes all coordinates, so a blank would spread even from one that has no weight.
     refuse_blanks(features, np.ones_like(data.rows.shares), who)
 
 
@@ -111,8 +111,7 @@ def _mahalanobis(data: Dataset) -> Space:
     """The Mahalanobis norm, by ZCA-cor whitening: z = W^(1/2) R^(-1/2) (x / sigma).
 
     R holds the correlations and W the weights; equal ones give the inverse covariance, up to a
-    factor.
-    The symmetric root keeps each coordinate closest to its own criterion, in any column order.
+    factor. The symmetric root keeps each coordinate closest to its criterion, in any column order.
     """
     space, deviations = data.space, np.sqrt(variances(data))
     varies = deviations > 0
@@ -126,7 +125,7 @@ def _mahalanobis(data: Dataset) -> Space:
 
 
 def _by_name(norm: Features, criteria: tuple[str, ...] | None) -> Floats:
-    """A matrix in the order of the criteria. Rows with no names go as the columns do."""
+    """A matrix in the order of the criteria. Unnamed rows are taken to be in column order."""
     if norm.criteria is None or len(norm) != len(norm.criteria):
         return norm.values
     rows = norm.criteria if norm.items is None else tuple(norm.items)
@@ -141,7 +140,7 @@ def _couplings(layout: Layout) -> Floats:
     means. A number is coupled with a pair's mu - nu.
     """
     slots = np.arange(sum(layout.widths)) - layout.starts[layout.owners]
-    component, axis = np.divmod(slots, 1 + layout.has_form("pair"))
+    component, axis = np.divmod(slots, np.where(layout.has_form("pair"), 2, 1))
     shares = layout.component_shares
     by_means = np.sqrt(np.outer(shares, shares))
     couplings = np.where(shares == shares[:, None], component == component[:, None], by_means)
@@ -163,14 +162,14 @@ def _given(space: Space, norm: Floats) -> Space:
     scaled = matrix / np.where(sizes > 0, sizes, 1) / np.where(sizes > 0, sizes, 1)[:, None]
     if not np.allclose(scaled, scaled.T, atol=1e-8) or np.linalg.eigvalsh(scaled)[0] <= 1e-14:
         raise InputError("norm must be a symmetric, positive definite matrix.")
-    criterion, counts = layout.owners, space.shares > 0
+    criterion, has_weight = layout.owners, space.shares > 0
     linked = scaled[np.ix_(criterion, criterion)] * _couplings(layout)
-    full = np.where(counts & counts[:, None], linked, np.eye(len(criterion)))
+    full = np.where(has_weight & has_weight[:, None], linked, np.eye(len(criterion)))
     values, vectors = np.linalg.eigh(full)
-    largest = float(2.0 ** np.floor(np.log2(sizes[criterion][counts].max())))
+    largest = float(2.0 ** np.floor(np.log2(sizes[criterion][has_weight].max())))
     return attrs.evolve(
         space,
-        factors=space.factors * np.where(counts, sizes[criterion] / largest, 1),
+        factors=space.factors * np.where(has_weight, sizes[criterion] / largest, 1),
         unit=space.unit * largest,
         norm=(vectors * np.sqrt(values)) @ vectors.T,
     )

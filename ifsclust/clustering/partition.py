@@ -65,7 +65,7 @@ class Partition(Value, Tabular):
         warnings: What the user should know about this result.
         tree: The merges, for a tree method.
         data: The items in their space.
-        prototypes: The centers in that space, with the rule that grades items.
+        prototypes: The centers in that space, with the membership function.
         start: The first centers in that space, before any search, for a method that runs once.
         fixed: The (n, c) memberships, where the prototypes do not give them.
         medoids: (c,) the row that is each group's center, for `fcmedoids`.
@@ -239,7 +239,7 @@ class Partition(Value, Tabular):
         """The memberships as a fuzzy relation. An item with no known cell is in no group."""
         items = self.data.items
         names = None if items is None else tuple(distinct(items.to_list()))
-        return FuzzyMatrix(np.nan_to_num(self._held()), names, self.names)
+        return FuzzyMatrix(np.nan_to_num(self._memberships_in_memory()), names, self.names)
 
     def renamed(self, names: Sequence[str], order: Ints) -> Self:
         """With the groups in this order, under these names, which the warnings then use too."""
@@ -258,7 +258,9 @@ class Partition(Value, Tabular):
 
     def fuzzy_set(self, group: int) -> FuzzySet:
         """One group, counted from 0, as a fuzzy set over the items' names or row indices."""
-        grades = np.nan_to_num(self._held()[:, check_whole("group", group, 0, self.c - 1)])
+        grades = np.nan_to_num(
+            self._memberships_in_memory()[:, check_whole("group", group, 0, self.c - 1)]
+        )
         return FuzzySet(dict(zip(distinct(self._names().to_list()), grades.tolist(), strict=True)))
 
     def predict(self, new: Data) -> Ints:
@@ -271,7 +273,7 @@ class Partition(Value, Tabular):
 
     def to_frame(self) -> pl.DataFrame:
         """A row per item: `item`, `group`, and a membership column per group."""
-        memberships = self._held()
+        memberships = self._memberships_in_memory()
         return membership_frame(self._names(), self.labels, memberships, self.names)
 
     def __repr__(self) -> str:
@@ -284,7 +286,7 @@ class Partition(Value, Tabular):
     def _repr_html_(self) -> str:
         return repr(self) if is_lazy(self.labels) else Tabular._repr_html_(self)
 
-    def _held(self) -> Floats:
+    def _memberships_in_memory(self) -> Floats:
         if is_lazy(self.labels):
             raise InputError(
                 "This would bring every row of a Dask array into memory. Use .labels and "
@@ -327,7 +329,7 @@ def _label_rows(labels: DaskArray) -> Rows:
 
 
 def _first_members(labels: Ints, c: int) -> Ints:
-    """Each group's first row, or n if it has none. Most groups show up early."""
+    """Each group's first row, or n if it has none. The leading rows usually suffice."""
     count = len(labels)
 
     def firsts_in(part: MemoryRows, start: int) -> Ints:

@@ -13,7 +13,7 @@ from ifsclust.values import Floats, Ints, Value, sealed_floats
 
 P = TypeVar("P", bound="Prototypes")
 P_co = TypeVar("P_co", bound="Prototypes", covariant=True)
-# The metadata of a field that only steers the fit. It needs a default, for loaded models.
+# This marks a field that only the fit uses. Such a field needs a default, for loaded models.
 NOT_SAVED = {"saved": False}
 
 
@@ -134,17 +134,17 @@ class NonEuclideanPrototypes(Prototypes):
         return reduce(add, rows.map(add_up, len(self.centers)))
 
     def remoteness(self, block: Block) -> Floats:
-        """(b, c) what an item's label minimizes. Memberships will not do, as they round to ties."""
+        """(b, c) the costs whose least gives an item's label. Memberships could round to a tie."""
         return self.dissimilarities(block)
 
     def memberships(self, rows: Rows) -> Floats:
         def grade(block: Block) -> Floats:
-            return np.where(block.stretch[:, None] > 0, self.grade(block), np.nan)
+            return np.where(block.has_known[:, None], self.grade(block), np.nan)
 
         return rows.each(grade, len(self.centers))
 
     def labels(self, rows: Rows) -> Ints:
         def label(block: Block) -> Ints:
-            return np.where(block.stretch > 0, self.remoteness(block).argmin(axis=1), NO_GROUP)
+            return np.where(block.has_known, self.remoteness(block).argmin(axis=1), NO_GROUP)
 
         return rows.each(label, len(self.centers))

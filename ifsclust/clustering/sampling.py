@@ -12,11 +12,12 @@ from ifsclust.clustering.engine.rows import MemoryRows, Rows
 from ifsclust.errors import InputError, counted
 from ifsclust.values import Floats, Ints
 
+# Up to this many rows are sorted by `canonical_order`, so their given order cannot matter.
 CANONICAL_ROWS = 50_000
 _SAMPLE_ROWS = 8192
-_SORT_KEYS = 12
+_SORT_KEYS = 12  # `canonical_order` sorts by at most this many columns.
 _LEAST_PER_GROUP = 8
-_NO_ITEM = "No item has a known value on a criterion that counts."
+NO_USABLE_ITEM = "No item has a known value on a criterion that counts."
 
 
 def sample_size(c: int) -> int:
@@ -83,12 +84,12 @@ def row_keys(points: Floats) -> NDArray[np.void]:
 def _usable(rows: MemoryRows) -> MemoryRows:
     usable = rows.whole.weights > 0
     if not usable.any():
-        raise InputError(_NO_ITEM)
+        raise InputError(NO_USABLE_ITEM)
     return rows if usable.all() else rows.take(np.flatnonzero(usable))
 
 
 def _coreset(rows: Rows, c: int, rng: np.random.Generator) -> MemoryRows:
-    """A coreset: a weighted sample with every small, distant group, and c distinct items."""
+    """A weighted sample that keeps small, distant groups. Its anchors are k-means++ centers."""
     even = rows.take(np.sort(rng.choice(len(rows), sample_size(c) // 4, replace=False)))
     anchors, before = kmeans_plus_plus(even, c, rng), np.inf
     while True:
@@ -112,7 +113,7 @@ def _importance_sample(
     and the last if it has one. Inverse-probability weights keep J unbiased.
     """
     if not sums.weight:
-        raise InputError(_NO_ITEM)
+        raise InputError(NO_USABLE_ITEM)
     run, seed = rows.pass_at(anchors, 1.0), int(rng.integers(2**63))
     masses = sums.masses.max(axis=1)
     by_anchor = 1 / np.where(masses > 0, masses * np.count_nonzero(masses), np.inf)
@@ -124,7 +125,7 @@ def _importance_sample(
         chances = gaps * by_gap + by_label[labels]
         if part.weights is not None:
             chances *= part.weights
-        # Each row has its own place in one stream, so the draw does not depend on the parts.
+        # Row i gets the i-th number of one random stream, however the rows are split into parts.
         draws = np.random.Generator(np.random.PCG64(seed).advance(start)).random(len(part))
         drawn = np.flatnonzero((draws < chances) & (labels >= 0))
         weights = (1.0 if part.weights is None else part.weights[drawn]) / chances[drawn].clip(0, 1)
@@ -140,7 +141,7 @@ def shuffled_rows(rows: MemoryRows, size: int, rng: np.random.Generator) -> Ints
 
 
 def by_group(labels: Ints, shuffled: Ints, size: int) -> tuple[Ints, Floats]:
-    """A stratified sample of about `size` shuffled rows, and how many items each stands for."""
+    """A stratified sample of about `size` shuffled rows, and their sampling weights."""
     strata = labels + 1
     sizes = np.bincount(strata)
     quotas = np.maximum(sizes * size // len(labels), np.minimum(sizes, _LEAST_PER_GROUP))

@@ -21,7 +21,7 @@ ASSIGNMENTS = ("membership", "nearest")
 
 @attrs.frozen
 class Progress:
-    """What a `progress` callback hears. `total` is None where it is not known ahead."""
+    """What a `progress` callback receives. `total` is None where it is not known ahead."""
 
     stage: str
     done: int
@@ -145,5 +145,6 @@ def _out_of_range(
     return InputError(f"{name} must be {kind} {span}{also}; got {shown}.")
 
 
+# The keywords that a fuzzy method accepts, and those that a hard one does.
 FUZZY = frozenset(FitKeywords.__annotations__)
 HARD = FUZZY - {"m", "assign", "threshold"}

@@ -15,7 +15,7 @@ from ifsclust.clustering.engine.dask_rows import is_lazy, rows_of
 from ifsclust.clustering.engine.numpy_pass import block_rows
 from ifsclust.clustering.engine.rows import MemoryRows
 from ifsclust.clustering.features import Layout
-from ifsclust.clustering.mixture.warp import Warp
+from ifsclust.clustering.mixture.transform import Transform
 from ifsclust.errors import InputError
 from ifsclust.values import Bools, Floats, Value, seal, sealed_floats
 
@@ -35,11 +35,11 @@ class Space(Value):
         layout: Which feature columns make up each criterion.
         origin: (k,) the features' mean, which maps to 0.
         factors: (k,) what each coordinate is multiplied by.
-        shares: (k,) each coordinate's share of the weight; 0 if it does not count.
+        shares: (k,) each coordinate's share of the weight, which may be 0.
         unit: The true length of one coordinate step; a power of two, so it adds no rounding.
         norm: (k, k) Cholesky factor L of an A-norm, A = L L', or None.
         multipliers: (k,) Li and Yu's weights, applied to each cell as w * <mu, nu>, or None.
-        warp: The log scales and fences that apply before all else, or None.
+        transform: The log scales and fences that apply before all else, or None.
     """
 
     layout: Layout
@@ -53,7 +53,7 @@ class Space(Value):
     multipliers: Floats | None = attrs.field(
         default=None, converter=attrs.converters.optional(sealed_floats)
     )
-    warp: Warp | None = None
+    transform: Transform | None = None
 
     @classmethod
     def fit(
@@ -61,7 +61,7 @@ class Space(Value):
     ) -> Self:
         """The space for (n, k) features under (s,) criterion weights."""
         values = _fit_sample(values)
-        # `embed` refuses an infinite value, and can say in which row it is.
+        # `embed` refuses an infinite value, and can name its row.
         if (infinite := np.isinf(values)).any():
             values = np.where(infinite, np.nan, values)
         if multipliers is not None:
@@ -76,8 +76,10 @@ class Space(Value):
         factors: Floats = np.sqrt(layout.per_column(weights) * _squared_factors(layout))
         longest = float((extents * factors).max())
         unit = float(2.0 ** np.floor(np.log2(longest))) if longest > 0 else 1.0
-        carried = _ZERO_WEIGHT_SCALE / np.where(extents > 0, extents, np.maximum(np.abs(origin), 1))
-        factors = np.where(shares > 0, factors / unit, carried)
+        unweighted = _ZERO_WEIGHT_SCALE / np.where(
+            extents > 0, extents, np.maximum(np.abs(origin), 1)
+        )
+        factors = np.where(shares > 0, factors / unit, unweighted)
         return cls(layout, origin, factors, shares, unit, None, multipliers)
 
     def embed(self, values: Floats, threads: int | None = None, in_place: bool = False) -> Floats:
@@ -94,8 +96,8 @@ class Space(Value):
         def place(part: MemoryRows, start: int) -> Floats:
             block = part.points
             _refuse(np.isinf(block), block, self.layout, start, "Give a finite number, or")
-            if self.warp is not None:
-                block = self.warp.apply(block)
+            if self.transform is not None:
+                block = self.transform.apply(block)
             if self.multipliers is not None:
                 block = multiplied(block, self.layout, self.multipliers)
             with np.errstate(over="ignore"):
@@ -127,11 +129,11 @@ class Space(Value):
             values = multiplied(values, self.layout, 1 / self.multipliers)
         values[:, mu] = np.clip(values[:, mu], 0, 1)
         values[:, mu + 1] = np.clip(values[:, mu + 1], 0, 1 - values[:, mu])
-        return values if self.warp is None else self.warp.restore(values)
+        return values if self.transform is None else self.transform.restore(values)
 
 
 def _fit_sample(values: Floats) -> Floats:
-    """Enough of the rows, in memory, to show the data's middle and its size."""
+    """Enough of the rows, in memory, to estimate each column's mean and extent."""
     rows = rows_of(values)
     step = 1 if len(rows) <= _FIT_ROWS else len(rows) // 4096
     seen = rows.take(np.arange(0, len(rows), step)).points.astype(np.float64, copy=False)

@@ -31,7 +31,7 @@ def extreme_rows(columns: Sequence[Floats]) -> Ints:
 
 
 def typical_cells(columns: Sequence[Floats]) -> Sequence[Floats]:
-    """The sampled rows with the extreme ones, so that no rare value makes a column look flat."""
+    """The sampled rows with the extreme ones, so that no column wrongly looks constant."""
     count = len(columns[0])
     if count <= _SHORT_TABLE:
         return columns

@@ -9,8 +9,8 @@ from ifsclust.skew.log_scale import from_log, skewness, to_log, unskewing_shift
 from ifsclust.skew.outliers import tukey_fences
 from ifsclust.values import Bools, Floats
 
-_WIDE_FENCES_FROM = 1000
-_COMPRESSION = 10.0
+_WIDE_FENCES_FROM = 1000  # From this many rows, the fences enclose the 1st to 99th percentiles.
+_COMPRESSION = 10.0  # See `Scale.fences`.
 # If the logs are skewed to the left by more than this, a few tiny amounts would dominate them.
 _LONG_TAIL = 1.0
 # Keeps a value that lies on a fence inside it, in whatever unit it was typed.
@@ -47,7 +47,7 @@ class Scale:
         """Numbers on the unit interval, before any shrinking."""
         excess = to_log(cells, self.low, self.shift) if self.shift else cells - self.low
         with np.errstate(over="ignore"):
-            return self._bent(np.clip(excess / self.span, -1e300, 1e300), np.log1p)
+            return self._map_excess(np.clip(excess / self.span, -1e300, 1e300), np.log1p)
 
     def apply(self, cells: Floats) -> Floats:
         values = self.unit(cells)
@@ -55,20 +55,20 @@ class Scale:
 
     def restore(self, features: Floats) -> Floats:
         values = features.copy() if self.shrink == 1 else 0.5 + (features - 0.5) / self.shrink
-        excess = self.span * self._bent(values, np.expm1)
+        excess = self.span * self._map_excess(values, np.expm1)
         return from_log(excess, self.low, self.shift) if self.shift else self.low + excess
 
     def far_out(self, cells: Floats) -> Bools:
         low, high = self.fences or (-np.inf, np.inf)
         return (cells < low) | (cells > high)
 
-    def _bent(self, values: Floats, bend: Callable[[Floats], Floats]) -> Floats:
+    def _map_excess(self, values: Floats, function: Callable[[Floats], Floats]) -> Floats:
         if self.fences is not None:
             outside = np.flatnonzero((values < 0) | (values > 1))
             edge = values[outside].clip(0, 1)
             excess = values[outside] - edge
-            bent = bend(_COMPRESSION * np.abs(excess)) / _COMPRESSION
-            values[outside] = edge + np.sign(excess) * bent
+            mapped = function(_COMPRESSION * np.abs(excess)) / _COMPRESSION
+            values[outside] = edge + np.sign(excess) * mapped
         return values
 
 
@@ -124,15 +124,14 @@ def z_score(cells: Floats) -> Scale:
 
 
 def logarithmic(cells: Floats) -> Scale:
-    """Min-max of ln x, shifted first by what unskews it best if x reaches or trails off to 0."""
+    """Min-max of ln x. If x reaches 0, or its logs have a long left tail, x is shifted first."""
     known, plain = known_cells(cells), min_max(cells)
     if is_constant(known):
         return plain
     shift = plain.low
     # A shift that is too small for the range would make their ratio overflow.
-    if (
-        shift <= plain.span * 1e-300
-        or skewness(plain.unit(known)) > 0 > skewness(np.log(known)) + _LONG_TAIL
+    if shift <= plain.span * 1e-300 or (
+        skewness(plain.unit(known)) > 0 and skewness(np.log(known)) < -_LONG_TAIL
     ):
         shift = max(shift, unskewing_shift(np.sort(known)))
     return Scale(plain.low, float(np.log1p(plain.span / shift)), shift=shift)

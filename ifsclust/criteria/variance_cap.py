@@ -11,7 +11,8 @@ from ifsclust.values import Floats
 
 # The variance that a column may have, as a multiple of the typical one.
 _NUMBER, _EVEN_NUMBER, _TWO_VALUES = 1.5, 0.5, 1.0
-# Tiers are measured by the squared error of k-means, divided by that for evenly spread values.
+# Tiers are clumps of one column's values. They are measured by the squared error of k-means,
+# divided by that for evenly spread values, and these ratios mean no tiers and clear tiers.
 _NO_TIERS, _CLEAR_TIERS = 0.7, 0.35
 
 
@@ -22,18 +23,18 @@ def variance_caps(
     variances = np.array(list(map(_variance, criteria, columns, scales)))
     varied = variances > 0
     rated = varied & [kind_of(criterion).rated for criterion in criteria]
-    graded = np.array(list(map(_is_graded, criteria, columns)))
+    many_valued = np.array(list(map(_is_many_valued, criteria, columns)))
     # A number that is nearly always the same has no fences, and does not set the typical variance.
-    fenced = graded & [scale.fences is not None for scale in scales]
+    fenced = many_valued & [scale.fences is not None for scale in scales]
     # The typical variance is the median of the first of these sets that the table has.
     references = next((kind for kind in (rated, fenced, varied) if kind.any()), None)
     if references is None:
         return [1.0] * len(criteria)
 
-    allowances = np.where(graded, _NUMBER, _TWO_VALUES)
+    allowances = np.where(many_valued, _NUMBER, _TWO_VALUES)
     if rated.any():
         # Beside ratings, an evenly spread number is likely to be noise, unlike one in tiers.
-        for j in np.flatnonzero(graded).tolist():
+        for j in np.flatnonzero(many_valued).tolist():
             tiers = _tiers(scales[j].unit(kind_of(criteria[j]).score(columns[j])))
             allowances[j] = _EVEN_NUMBER + tiers * (_NUMBER - _EVEN_NUMBER)
     caps = np.median(variances[references]) * allowances
@@ -45,7 +46,7 @@ def _variance(criterion: Criterion, cells: Floats, scale: Scale) -> float:
     return 0.0 if is_constant(known) else kind_of(criterion).variance(known, scale)
 
 
-def _is_graded(criterion: Criterion, cells: Floats) -> bool:
+def _is_many_valued(criterion: Criterion, cells: Floats) -> bool:
     """Whether it is an amount with more than two values."""
     kind = kind_of(criterion)
     return kind.is_amount and not is_two_valued(kind.score(cells))

@@ -77,7 +77,7 @@ class Placement(Value, Tabular):
             far=self.far, outside=outside.scatter(named["row"], named["criterion"])
         )
         labels = pl.Series("group_label", [None, *(g.label or None for g in groups)], pl.String)
-        return frame.with_columns(*self._standings(), labels.gather(self.labels + 1))
+        return frame.with_columns(*self._ranking_columns(), labels.gather(self.labels + 1))
 
     def to_dict(self) -> dict[str, Any]:
         """What `assign --json` prints."""
@@ -87,7 +87,10 @@ class Placement(Value, Tabular):
             "labels": table.in_file_order(self.labels.tolist(), self.labels != NO_GROUP),
             "memberships": table.in_file_order(self.memberships.tolist(), graded),
             "far": table.in_file_order(self.far.tolist()),
-            **{f"{each.name}s": table.in_file_order(each.to_list()) for each in self._standings()},
+            **{
+                f"{each.name}s": table.in_file_order(each.to_list())
+                for each in self._ranking_columns()
+            },
             "outside": self.outside.to_dicts(),
             "groups": [
                 {"name": g.name, "label": g.label, "rank": g.rank, "traits": [*g.traits]}
@@ -99,7 +102,7 @@ class Placement(Value, Tabular):
             "notes": list(table.notes),
         }
 
-    def _standings(self) -> list[pl.Series]:
+    def _ranking_columns(self) -> list[pl.Series]:
         if self.scores is None or self.model.ranking is None:
             return []
         return [
@@ -121,7 +124,7 @@ def place(model: Model, new: DecisionTable) -> Placement:
             raise InputError(f"--require {table.deferred[0]!r}: The model holds no scores.")
         table = saved.qualifying(table)
     finite = attrs.evolve(table, columns=list(map(_bounded, table.columns, model.ranges)))
-    graded = _by_centers(model, finite) if model.rules is None else _by_rules(model.rules, table)
+    found = _by_centers(model, finite) if model.rules is None else _by_rules(model.rules, table)
     scores = ranks = None
     if saved is not None:
         scores, ranks = standings(saved.scorecard.scores(finite.columns, saved.weights))
@@ -130,22 +133,22 @@ def place(model: Model, new: DecisionTable) -> Placement:
         ranks=ranks,
         model=model,
         table=table,
-        labels=seal(graded.labels),
-        memberships=seal(graded.memberships),
-        far=seal(graded.far),
+        labels=seal(found.labels),
+        memberships=seal(found.memberships),
+        far=seal(found.far),
         outside=_outside(model, table),
-        warnings=tuple(graded.warnings),
+        warnings=tuple(found.warnings),
     )
 
 
-class _Graded(NamedTuple):
+class _Assigned(NamedTuple):
     labels: Ints
     memberships: Floats
     far: Bools
     warnings: Iterable[str]
 
 
-def _by_rules(rules: Rules, table: DecisionTable) -> _Graded:
+def _by_rules(rules: Rules, table: DecisionTable) -> _Assigned:
     columns = columns_of(rules.conditions, table, rules.points)
     criteria = {each.name for each in table.criteria}
     for subject, conditions in rules.conditions.items():
@@ -157,11 +160,14 @@ def _by_rules(rules: Rules, table: DecisionTable) -> _Graded:
     if len(rows := found.open_rows):
         items = [f"{table.names[each.row]} ({each})" for each in found.open_items(6)]
         warnings.append(f"These could be in another class: {listed(items, total=len(rows))}.")
-    return _Graded(found.labels, found.memberships, np.zeros(len(table), bool), warnings)
+    return _Assigned(found.labels, found.memberships, np.zeros(len(table), bool), warnings)
 
 
 def _check_percent(condition: Condition, column: Column) -> None:
-    """A column that is no criterion has no saved range, so only its threshold shows its unit."""
+    """Refuse fractions where the saved rule has percentages, or the other way round.
+
+    A column that is no criterion has no saved range, so it is compared with the rule's threshold.
+    """
     if column.criterion.kind == "number":
         bar, unit, cells = condition.values[0], column.criterion.unit, known_cells(column.cells)
         lacks_sign = not unit and "%" in condition.said and 0 < cells.max(initial=0) <= 1 < bar
@@ -169,7 +175,7 @@ def _check_percent(condition: Condition, column: Column) -> None:
             raise InputError(f"Write the cells as they were for the saved rule '{condition}'.")
 
 
-def _by_centers(model: Model, table: DecisionTable) -> _Graded:
+def _by_centers(model: Model, table: DecisionTable) -> _Assigned:
     space, features = model.space, model.encoding.features(table)
     if space.norm is not None:
         refuse_blanks(features, np.ones_like(space.shares), "A model with a full norm")
@@ -183,9 +189,9 @@ def _by_centers(model: Model, table: DecisionTable) -> _Graded:
     stretch = rows.each(lambda block: block.stretch)
     del rows, points
     measure = GroupRadii.of(model.encoding, model.weights, space.restore(model.prototypes.centers))
-    far = measure.remoteness(table.columns, np.array([g.radius for g in model.groups])) > 1
+    far = measure.relative_distances(table.columns, np.array([g.radius for g in model.groups])) > 1
     noise = is_noise(model.prototypes, memberships)
-    return _Graded(labels, memberships, far, _warnings(table, labels, far, stretch, noise))
+    return _Assigned(labels, memberships, far, _warnings(table, labels, far, stretch, noise))
 
 
 def _bounded(cells: Floats, ends: tuple[float, float] | None) -> Floats:
@@ -207,7 +213,7 @@ def _outside(model: Model, table: DecisionTable) -> pl.DataFrame:
 def _warnings(
     table: DecisionTable, labels: Ints, far: Bools, stretch: Floats, noise: Bools
 ) -> Iterator[str]:
-    """`stretch` is the total weight over the known weight, and 0 with no known cell."""
+    """Name the items that were placed badly or not at all. `stretch` is as in `Block`."""
     unsure = (labels == NO_GROUP) & (stretch > 0) & ~noise
     for rows, finding in (
         (far, "Far from every group, so the memberships say little"),
@@ -231,8 +237,8 @@ def _in_saved_percent(table: DecisionTable, model: Model) -> DecisionTable:
                 new.name, columns[j], new.unit, np.array(ends or (), float), known.unit
             )
             if len(cells := known_cells(columns[j])):
-                said = f"{cells[0]:g}{new.unit} in {new.name!r} as {factor * cells[0]:g}"
-                notes.append(f"Took {said}{known.unit}, to match the saved items.")
+                example = f"{cells[0]:g}{new.unit} in {new.name!r} as {factor * cells[0]:g}"
+                notes.append(f"Took {example}{known.unit}, to match the saved items.")
             criteria[j] = attrs.evolve(new, unit=known.unit)
             if factor != 1:
                 columns[j] = seal(pl.Series(factor * columns[j]).round_sig_figs(15).to_numpy())
@@ -293,7 +299,7 @@ def _check_alike(new: Criterion, known: Criterion) -> None:
 def _relevelled(
     cells: Floats, levels: Sequence[str], known: Sequence[str]
 ) -> tuple[Floats, list[str]]:
-    """Cells that index `levels` as indices into `known`, and the levels that it lacks."""
+    """Recode indices into `levels` as indices into `known`, and list the levels not in `known`."""
     place = {fold(level): index for index, level in enumerate(known)}
     codes = np.array([*(place.get(fold(level), np.nan) for level in levels), np.nan])
     indices = np.nan_to_num(cells, nan=len(levels)).astype(np.intp)

@@ -1,6 +1,6 @@
 """The choice that `method="auto"` makes between Gath-Geva and IFS-FCM.
 
-Gath-Geva is the default. Each function here returns a reason to use IFS-FCM instead, or None.
+Gath-Geva is the default. Each `objection_to_` function returns a reason for IFS-FCM, or None.
 """
 
 import attrs
@@ -11,8 +11,8 @@ from ifsclust.clustering.features import Features
 from ifsclust.clustering.methods.gath_geva import MOST_GROUPS
 from ifsclust.clustering.methods.registry import METHODS
 from ifsclust.clustering.mixture.training import design_effect
+from ifsclust.clustering.mixture.transform import FEW_VALUES, most_strays
 from ifsclust.clustering.mixture.variables import MOST_COLUMNS
-from ifsclust.clustering.mixture.warp import FEW_VALUES, most_strays
 from ifsclust.clustering.partition import Assignment, Partition
 from ifsclust.clustering.sampling import count_distinct
 from ifsclust.clustering.settings import Settings
@@ -41,7 +41,7 @@ def weights_are_given(recipe: ClusterOptions, table: DecisionTable) -> bool:
 
 
 def objection_to_options(recipe: ClusterOptions, table: DecisionTable) -> str | None:
-    """An option decides only if Gath-Geva cannot honor it, and it is not at its default."""
+    """An option rules out Gath-Geva only if that method lacks it, and it is not at its default."""
     if weights_are_given(recipe, table) or recipe.entropy:
         return "the criteria's weights were given"
     if recipe.scale not in ("auto", "log"):
@@ -86,7 +86,7 @@ def objection_to_count(c: int, items: int) -> str | None:
 
 
 def objection_to_groups(partition: Partition) -> str | None:
-    # A threshold takes doubtful items out of their groups, which must not change the method.
+    # Label without any threshold, since leaving doubtful items out must not change the method.
     labels = partition.labels
     if partition.assignment != Assignment():
         labels = partition.prototypes.labels(partition.data.source)

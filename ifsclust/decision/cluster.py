@@ -38,7 +38,7 @@ Count = int | str | range
 class Fitted(NamedTuple):
     """A run, and what led to it. The recipe names the method that ran, never auto.
 
-    `reason` says why auto ran IFS-FCM and not Gath-Geva, if it did.
+    `reason` is why auto ran IFS-FCM and not Gath-Geva, if it did.
     """
 
     recipe: ClusterOptions
@@ -77,17 +77,16 @@ def cluster(table: TableLike, c: Count = "auto", **options: Unpack[ClusterKeywor
     if not recipe.stability:
         return grouping
     draws = None if isinstance(recipe.stability, bool | np.bool_) else recipe.stability
-    held = resample(
+    resampled = resample(
         table, fitted.recipe, grouping.partition, resamples=draws, ranking=grouping.ranking
     )
-    return attrs.evolve(grouping, stability=held)
+    return attrs.evolve(grouping, stability=resampled)
 
 
 def fit(
     table: DecisionTable, recipe: ClusterOptions, c: Count, run: Runner = ClusterOptions.run
 ) -> Fitted:
     """Settle the method and the count, and run. `run` must return a partition of the table."""
-
     reason = None
     if recipe.method == AUTO:
         outcome = _try_gath_geva(table, recipe, c, run)
@@ -164,14 +163,14 @@ def describe(
     """Judge and explain a partition of the table, which may be a sample of that many rows."""
     recipe, prepared, partition, count, choice, reason = fitted
     clear = clear_groups(partition, recipe.seed) if partition.data.distances is None else None
-    ranking = standing = None
+    ranking = group_ranking = None
     if sample_of is None and not recipe.precomputed and rankable(table, prepared.weighting.weights):
         ranking = rank_or_ask(table, prepared.weighting)
         table = ranking.table
-        standing = rank_groups(ranking, partition.labels, partition.names)
-    said = _warnings(table, prepared, partition, sampled=len(table) < (sample_of or 0))
+        group_ranking = rank_groups(ranking, partition.labels, partition.names)
+    warnings = _warnings(table, prepared, partition, sampled=len(table) < (sample_of or 0))
     if recipe.algorithm.learns_space and auto.weights_are_given(recipe, table):
-        said += (f"The weights are for the ranking alone: {recipe.method} learns its own.",)
+        warnings += (f"The weights are for the ranking alone: {recipe.method} learns its own.",)
     truth = None if table.truth is None else agreement(partition.labels, table.truth)
     grouping = Grouping(
         table=table,
@@ -189,9 +188,9 @@ def describe(
         if earlier is None
         else earlier.group_changes(table, partition, prepared.encoding.features),
         ranking=ranking,
-        group_ranking=standing,
+        group_ranking=group_ranking,
         disagreements=table.disagreements(),
-        warnings=(NO_CLEAR_GROUPS, *said) if clear is False else said,
+        warnings=(NO_CLEAR_GROUPS, *warnings) if clear is False else warnings,
         sample_of=sample_of,
         first_c=count,
         method_reason=reason,

@@ -39,7 +39,7 @@ from ifsclust.values import Floats, Ints, Tabular, Value, seal
 
 Methods = str | MembershipFunction | Iterable[str | MembershipFunction] | None
 
-_ALL_PAIRS_UP_TO = 5_000
+_ALL_PAIRS_UP_TO = 5_000  # On more items, the tree methods run only if they are named.
 
 
 @attrs.frozen(eq=False)
@@ -147,8 +147,8 @@ def compare(
     if on_distances := is_precomputed(options.get("distance")):
         chosen = [each for each in chosen if methods or "distance" in as_method(each).options]
     recipes = _recipes(chosen, {k: v for k, v in options.items() if k != "progress"})
-    lead = "fcmedoids" if on_distances else PLAIN_METHOD
-    main = ClusterOptions.from_keywords({"method": lead, **_taken_by(lead, options)})
+    chooser = "fcmedoids" if on_distances else PLAIN_METHOD
+    main = ClusterOptions.from_keywords({"method": chooser, **_taken_by(chooser, options)})
     settings = Settings(**{name: v for name, v in main.options.items() if name in FUZZY})
     table = qualified(table, main.weights, main.entropy)
     prepared = main.prepare(table)
@@ -176,7 +176,7 @@ def compare(
     if not outcomes:
         raise InputError(skipped[next(iter(recipes))])
     agreements = seal(adjusted_rand_matrix([outcome.labels for outcome in outcomes]))
-    return Comparison(table.names, count, choice, tuple(outcomes), agreements, skipped, lead)
+    return Comparison(table.names, count, choice, tuple(outcomes), agreements, skipped, chooser)
 
 
 def _methods(methods: Methods) -> tuple[list[str | MembershipFunction], dict[str, str]]:
@@ -202,7 +202,7 @@ def _taken_by(method: str | MembershipFunction, options: Mapping[str, Any]) -> d
 def _recipes(
     methods: list[str | MembershipFunction], options: dict[str, Any]
 ) -> dict[str, ClusterOptions]:
-    """By a name of its own for each, since two functions may share one."""
+    """Each method's options, under a unique name, since two functions may share one."""
     taken = [_taken_by(method, options) for method in methods]
     # An option that no method acts on goes to them all, so that it is refused by name.
     unused = {key: v for key, v in options.items() if not any(key in each for each in taken)}

@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from ifsclust.clustering.cmeans.noise import is_noise
-from ifsclust.clustering.mixture.warp import Warp
+from ifsclust.clustering.mixture.transform import Transform
 from ifsclust.clustering.partition import Partition
 from ifsclust.clustering.space import Space
 from ifsclust.criteria.criterion import Criterion
@@ -17,7 +17,7 @@ from ifsclust.criteria.sampling import sampled_rows
 from ifsclust.decision.group_summary import Summary, summarize
 from ifsclust.decision.pipeline import Prepared
 from ifsclust.decision.short_names import short_names
-from ifsclust.decision.traits import Trait, find_traits, labels_from, leading
+from ifsclust.decision.traits import Trait, find_traits, labels_from, largest_parts
 from ifsclust.table import DecisionTable
 from ifsclust.values import Bools, Floats, Ints, Value, seal
 
@@ -26,7 +26,7 @@ Center = float | list[float] | dict[str, float] | None
 # An item is between groups if its second membership is at least this share of its first.
 _BETWEEN = 2 / 3
 _BORDERLINE_EXPLAINED = 100
-_MOSTLY = 0.6
+_MOSTLY = 0.6  # A text value describes a group if this share of the members have it.
 
 
 @attrs.frozen(eq=False)
@@ -42,7 +42,7 @@ class Group(Value):
             yes, [mu, nu], or the share of each level.
         summary: By criterion, the `mean`, `median`, `min` and `max` of its own members.
         traits: What sets it apart, the strongest first.
-        mostly: What unused text columns say of it, as (column, value, share of the members).
+        mostly: Values of unused text columns that most members have, as (column, value, share).
         typical: The row of its most typical item, or None if it is empty.
         certainty: Its members' mean membership.
     """
@@ -115,7 +115,7 @@ def explain(table: DecisionTable, prepared: Prepared, partition: Partition) -> E
     groups, names = [], short_names(table.criteria)
     for k, name in enumerate(partition.names):
         others = drawn[~np.isin(partition.labels[drawn], (k, -1))]
-        # A criterion counts in proportion to the members who have a value on it.
+        # Weigh each criterion by the share of the members that have a value on it.
         gaps = np.nan_to_num(geometry.gaps(means, means[k : k + 1])) * np.minimum(known, known[k])
         groups.append(
             Group(
@@ -147,26 +147,29 @@ def explain(table: DecisionTable, prepared: Prepared, partition: Partition) -> E
 class _Geometry:
     """Centers under the plain weighted distance, in which each criterion has its own share.
 
-    After learning, the weights are the learned ones, and features are on their log scales.
+    For Gath-Geva, the weights are the learned ones, and features are on their log scales.
     """
 
     prepared: Prepared
-    warp: Warp | None
+    transform: Transform | None
     space: Space
     centers: Floats
     sizes: Ints
 
     @classmethod
     def of(cls, prepared: Prepared, partition: Partition) -> Self:
-        warp, space = partition.data.space.warp, attrs.evolve(partition.data.space, warp=None)
+        transform, space = (
+            partition.data.space.transform,
+            attrs.evolve(partition.data.space, transform=None),
+        )
         centers = space.restore(partition.prototypes.centers)
-        if warp is None:
+        if transform is None:
             space = Space.fit(centers, prepared.features.layout, prepared.weights.values)
-        return cls(prepared, warp, space, centers, partition.sizes)
+        return cls(prepared, transform, space, centers, partition.sizes)
 
     def features(self, rows: Ints) -> Floats:
         values = self.prepared.features.values[rows]
-        return values if self.warp is None else self.warp.apply(values)
+        return values if self.transform is None else self.transform.apply(values)
 
     @property
     def criteria(self) -> tuple[Criterion, ...]:
@@ -175,8 +178,7 @@ class _Geometry:
     def gaps(self, left: Floats, right: Floats) -> Floats:
         """(n, s) each criterion's part of the squared distance; NaN where a cell is blank."""
         squares = (self.space.embed(left) - self.space.embed(right)) ** 2 * (self.space.shares > 0)
-        parts: Floats = np.add.reduceat(squares, self.space.layout.starts, axis=1)
-        return parts
+        return self.space.layout.per_criterion(squares)
 
     def moments(self, rows: Ints) -> tuple[Floats, Floats, Floats]:
         """The rows' (k,) mean features, and each criterion's variance and known share."""
@@ -195,7 +197,7 @@ class _Geometry:
     def center(self, k: int, known: Bools) -> dict[str, Center]:
         center = self.centers[k : k + 1]
         values = self.prepared.encoding.decode(
-            center if self.warp is None else self.warp.restore(center)
+            center if self.transform is None else self.transform.restore(center)
         )
         return {
             criterion.name: kind_of(criterion).to_plain(value) if is_known else None
@@ -206,7 +208,7 @@ class _Geometry:
         if not len(members):
             return None
         gaps = self.gaps(self.features(members), self.centers[k : k + 1])
-        # An item that is mostly blank is near every center, so a blank counts as a usual gap.
+        # Give a blank the members' mean gap, or a mostly blank item would seem the nearest.
         usual = np.nansum(gaps, axis=0) / np.maximum((~np.isnan(gaps)).sum(axis=0), 1)
         distances = np.where(np.isnan(gaps), usual, gaps).sum(axis=1)
         return int(members[distances.astype(np.float32).argmin()])
@@ -217,13 +219,13 @@ class _Geometry:
             return
         pairs, values = np.argsort(-memberships, axis=1, kind="stable")[:, :2], self.features(rows)
         to_first, to_second = (self.gaps(values, self.centers[groups]) for groups in pairs.T)
-        # A criterion has a positive lead if the item is nearer to its first group on it.
-        leads = np.nan_to_num(to_second - to_first)
-        for row, (first, second), grades, lead in zip(
-            rows.tolist(), pairs.tolist(), memberships.tolist(), leads, strict=True
+        # A margin is positive on a criterion on which the item is nearer to its first group.
+        margins = np.nan_to_num(to_second - to_first)
+        for row, (first, second), grades, margin in zip(
+            rows.tolist(), pairs.tolist(), memberships.tolist(), margins, strict=True
         ):
             toward, away = (
-                tuple(self.criteria[j].name for j in leading(x, 2)) for x in (lead, -lead)
+                tuple(self.criteria[j].name for j in largest_parts(x, 2)) for x in (margin, -margin)
             )
             yield Borderline(row, (first, second), (grades[first], grades[second]), (toward, away))
 

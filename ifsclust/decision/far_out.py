@@ -41,19 +41,19 @@ def without_likely_typos(table: DecisionTable, prepared: Prepared) -> Features:
 
 
 def far_out_warnings(table: DecisionTable, prepared: Prepared, partition: Partition) -> list[str]:
-    """What became of the cells beyond the fences of their scales, or of the learned space."""
-    warp, features = partition.data.space.warp, prepared.features
-    counting = np.flatnonzero(prepared.weights.values).tolist()
-    if warp is None:
+    """Warnings that name the far-out cells, and state how the grouping treated them."""
+    transform, features = partition.data.space.transform, prepared.features
+    weighted = np.flatnonzero(prepared.weights.values).tolist()
+    if transform is None:
         scales = prepared.encoding.scales
-        fenced = (j for j in counting if scales[j].fences is not None)
+        fenced = (j for j in weighted if scales[j].fences is not None)
         far = {j: scales[j].far_out(_numbers(table, j)) for j in fenced}
         return _warning(table, prepared, far, "counted for less")
-    if not (beyond := warp.beyond(features.values)).any():
+    if not (beyond := transform.beyond(features.values)).any():
         return []
-    typos, owners = warp.typos(features.values), features.layout.owners
+    typos, owners = transform.typos(features.values), features.layout.owners
     blanked, kept = (
-        {j: np.asarray(cells[:, owners == j].any(axis=1)) for j in counting}
+        {j: np.asarray(cells[:, owners == j].any(axis=1)) for j in weighted}
         for cells in (typos, beyond & ~typos)
     )
     return [

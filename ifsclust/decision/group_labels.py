@@ -13,7 +13,7 @@ Names = str | Iterable[str] | Mapping[str, str]
 
 
 def parse_names(names: Names) -> list[tuple[str, str]]:
-    """(group or member, label) pairs. A comma parts two of them only between two "=" signs."""
+    """(group or member, label) pairs. Only the last comma between two "=" separates pairs."""
     if isinstance(names, Mapping):
         pairs = [(str(key), str(label)) for key, label in names.items()]
     else:
@@ -31,7 +31,7 @@ def own_labels(names: Names, partition: Partition, table: DecisionTable) -> dict
     """Labels by the groups' names. A group is given by its name, by one member, or by several.
 
     Several members may have moved or left since they were listed. The label goes to the group that
-    holds most of those that remain, unless another label has a better claim to it.
+    holds most of those that remain, unless another label has more members there.
     """
     groups, labels = {fold(name): name for name in partition.names}, dict[str, str]()
     keys: dict[str, list[str]] = {}

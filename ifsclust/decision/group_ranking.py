@@ -18,7 +18,7 @@ class GroupRanking(Value, Tabular):
 
     Attributes:
         scores: (c,) the mean score of the members; NaN if none has a score.
-        ranks: (c,) 1 is best, and groups that are level share a rank; 0 where there is no score.
+        ranks: (c,) 1 is best, and groups that tie share a rank; 0 where there is no score.
         best: The row of each group's best item, or None.
         names: The groups' names.
     """
@@ -47,24 +47,24 @@ class GroupRanking(Value, Tabular):
 def rank_groups(ranking: Ranking, labels: Ints, names: tuple[str, ...]) -> GroupRanking:
     """Rank the named groups, given (n,) labels.
 
-    A group is level with the first of the rank above if their means are within two standard errors.
+    A group shares the current rank if its mean is within two standard errors of that rank's best.
     """
     c = len(names)
     rows, n = np.flatnonzero((labels >= 0) & (ranking.ranks != NO_RANK)), len(labels)
     scores, groups = ranking.scores[rows], labels[rows]
     means, sizes = group_means(scores, groups, c), np.bincount(groups, minlength=c)
     squares = np.bincount(groups, (scores - means[groups]) ** 2, minlength=c)
-    # A small group's own variance says little, so the pooled one counts as two more members.
+    # Shrink each group's variance toward the pooled one, as if the group had two more members.
     pooled = squares.sum() / max(len(rows) - np.count_nonzero(sizes), 1)
-    errors = (squares + 2 * pooled) / (sizes + 1) / sizes.clip(min=1)
+    squared_errors = (squares + 2 * pooled) / (sizes + 1) / sizes.clip(min=1)
     ranks, leader = np.full(c, NO_RANK), None
     for place, k in enumerate(np.argsort(-means, kind="stable")[: np.count_nonzero(sizes)]):
         if leader is None or means[leader] - means[k] > max(
-            _STANDARD_ERRORS * np.sqrt(errors[leader] + errors[k]), _LEAST_GAP
+            _STANDARD_ERRORS * np.sqrt(squared_errors[leader] + squared_errors[k]), _LEAST_GAP
         ):
             leader, ranks[k] = k, place + 1
         ranks[k] = ranks[leader]
-    # One number that orders by rank and then by row.
+    # Each group's best item has the least rank * n + row, which breaks ties by row.
     places = np.full(c, np.iinfo(np.int64).max)
     np.minimum.at(places, groups, ranking.ranks[rows] * n + rows)
     best = (int(place % n) if size else None for size, place in zip(sizes, places, strict=True))

@@ -40,7 +40,7 @@ class Summary:
         median = ordered[(count - 1) // 2] / 2 + ordered[count // 2] / 2
         shift, middle = kind.score(mean - median), kind.score(median)
         skewed = kind.is_amount and abs(shift) > _NOTICEABLE * abs(middle)
-        # A spread that overflows is far larger than the shift, and infinity compares rightly.
+        # Overflow is harmless here: an infinite spread rightly makes the shift look small.
         with np.errstate(over="ignore", invalid="ignore"):
             skewed = skewed and _SKEW * ((kind.score(ordered) - middle) / shift).std() < 1
         return cls(mean, median, ordered[0], ordered[-1], bool(skewed))
@@ -60,7 +60,7 @@ def summarize(table: DecisionTable, members: Sequence[Ints]) -> list[list[Summar
 def usual_figures(summaries: Sequence[Summary]) -> tuple[Floats, bool]:
     """Each group's figure on one criterion, and whether those are medians.
 
-    They are where some group is skewed, unless most members tie, as on a column of mostly zeros.
+    Medians are used if some group is skewed, unless all are equal, as in a column of mostly zeros.
     """
     medians = np.array([summary.median for summary in summaries])
     if any(summary.skewed for summary in summaries):

@@ -37,7 +37,7 @@ class Grouping(Value, Tabular):
         recipe: How.
         encoding: The scales measured on the table.
         weighting: The name of the weights' formula, "your own" or "the table's own".
-        weights: The criteria's weights and entropies. After learning, only the ranking uses them.
+        weights: The criteria's weights and entropies. Gath-Geva uses them only for the ranking.
         partition: Labels, memberships and the run itself.
         explanation: What sets the groups apart, and which items sit between them.
         choice: The counts tried, if c was chosen.
@@ -54,7 +54,8 @@ class Grouping(Value, Tabular):
         disagreements: The cells on which the experts differ most.
         warnings: What the user should know about this result.
         sample_of: From `cluster_parts`, the number of rows of which `table` is a sample.
-        first_c: The c that the method was given, which isodata may leave; None after a cut.
+        first_c: The c that the method was given, which isodata may change; None if a tree was
+            cut at a level.
         method_reason: Why auto ran IFS-FCM and not Gath-Geva, if it did.
     """
 
@@ -102,12 +103,12 @@ class Grouping(Value, Tabular):
 
     @property
     def learned(self) -> bool:
-        """Whether the groups' shapes, and what each criterion counts for, came from the data."""
+        """Whether the groups' shapes, and the criteria's importances, came from the data."""
         return self.recipe.algorithm.learns_space
 
     @property
     def importances(self) -> Floats:
-        """(s,) what each criterion counted for in the grouping: learned, or else its weight."""
+        """(s,) each criterion's weight in the grouping, whether it was learned or given."""
         learned = self.partition.weights if self.learned else None
         return (self.weights if learned is None else learned).values
 
@@ -115,8 +116,8 @@ class Grouping(Value, Tabular):
     def log_scaled(self) -> tuple[str, ...]:
         """The criteria that were grouped on a log scale."""
         space, logged = self.partition.data.space, [s.shift > 0 for s in self.encoding.scales]
-        if space.warp is not None:
-            logged = list((space.layout.per_criterion(space.warp.shifts) > 0) | logged)
+        if space.transform is not None:
+            logged = list((space.layout.per_criterion(space.transform.shifts) > 0) | logged)
         return tuple(c.name for c, log in zip(self.table.criteria, logged, strict=True) if log)
 
     def members(self, group: int, most: int | None = None) -> list[str]:
@@ -213,7 +214,7 @@ def _record(grouping: Grouping) -> dict[str, Any]:
             "confusion": truth.confusion.tolist(),
         }
     if grouping.sample_of is not None:
-        # A sample's lists would pass for the whole's.
+        # Drop the lists of items, which cover only the sample and could be taken for all rows.
         for key in ("items", "labels", "memberships"):
             del result[key]
         for group in result["groups"]:
@@ -223,12 +224,12 @@ def _record(grouping: Grouping) -> dict[str, Any]:
 
 
 def _group(grouping: Grouping, k: int) -> dict[str, Any]:
-    group, standing = grouping.groups[k], grouping.group_ranking
+    group, ranking = grouping.groups[k], grouping.group_ranking
     ranked: dict[str, Any] = {}
-    if standing is not None and (best := standing.best[k]) is not None:
-        rank, score = int(standing.ranks[k]), float(standing.scores[k])
+    if ranking is not None and (best := ranking.best[k]) is not None:
+        rank, score = int(ranking.ranks[k]), float(ranking.scores[k])
         ranked = {"rank": rank, "score": score, "best": grouping.table.names[best]}
-        ranked["level_with"] = [grouping.groups[other].name for other in standing.level_with(k)]
+        ranked["level_with"] = [grouping.groups[other].name for other in ranking.level_with(k)]
     return {
         "name": group.name,
         "label": group.label,

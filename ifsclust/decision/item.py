@@ -8,7 +8,7 @@ import numpy as np
 from ifsclust.criteria.kinds import kind_of
 from ifsclust.decision.grouping import Grouping
 from ifsclust.decision.improvement import to_better_group, to_first_place
-from ifsclust.decision.traits import leading
+from ifsclust.decision.traits import largest_parts
 from ifsclust.errors import require
 from ifsclust.ranking.cell_change import CellChange
 from ifsclust.values import Floats, Ints
@@ -92,7 +92,7 @@ def item(grouping: Grouping, name: str) -> ItemProfile:
         # Hard memberships tie at 0, and the distance then decides.
         order = np.lexsort([np.nansum(gaps, axis=1), -grouping.memberships[row]])
         runner_up = int(order[order != own][0])
-        why = leading(np.nan_to_num(gaps[runner_up] - gaps[own]), _REASONS)
+        why = largest_parts(np.nan_to_num(gaps[runner_up] - gaps[own]), _REASONS)
     ranked = ranking if ranking is not None and ranking.ranks[row] else None
     ways = to_first_place(ranked, row, grouping.recipe.entropy) if ranked else []
     return ItemProfile(

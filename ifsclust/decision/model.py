@@ -53,7 +53,7 @@ def _saved_reading(table: DecisionTable) -> ReadOptions:
     declared, headers = options_of(ReadOptions), {role.job: role.name for role in table.roles}
     saved = {name: value for name, value in given(table.options).items() if declared[name].saved}
     saved |= {"id": headers.get("names"), "missing": table.missing}
-    # The experts' weights are saved beside it, since new items may have other experts.
+    # The experts' weights are saved outside the reading, since new items may have other experts.
     saved |= {"reading": attrs.evolve(table.reading, expert_weights=(), merge="mean")}
     saved |= {"expert": None, "expert_weights": ()}
     if table.as_read is not None and (plan := table.as_read.roll_up) is not None:
@@ -77,7 +77,7 @@ class Model(Value, Tabular):
         ranges: For each number criterion its least and greatest value; None for any other.
         weights: The criteria's weights.
         space: The map from scaled cells to coordinates.
-        prototypes: The centers there, with the rule that grades items.
+        prototypes: The centers there, with the membership function.
         assignment: How memberships become labels.
         groups: Each group's name, size, radius, traits and rank.
         ranking: The scales on which items got points, if they were ranked.
@@ -121,11 +121,11 @@ class Model(Value, Tabular):
             )
         require_centers(grouping.recipe.method)
         table, partition, weights = grouping.table, grouping.partition, grouping.weights.values
-        space, standing = partition.data.space, grouping.group_ranking
+        space, group_ranking = partition.data.space, grouping.group_ranking
         centers = space.restore(partition.prototypes.centers)
         measure = GroupRadii.of(grouping.encoding, weights, centers)
         radii = measure.radii(table.columns, partition.labels).tolist()
-        ranks = [0] * partition.c if standing is None else standing.ranks.tolist()
+        ranks = [0] * partition.c if group_ranking is None else group_ranking.ranks.tolist()
         ranking = None if grouping.ranking is None else SavedRanking.of(grouping.ranking)
         rules = None if grouping.classes is None else grouping.classes.rules
         return cls(
@@ -214,12 +214,12 @@ class GroupRadii:
             ** 0.5
             for rows, center in zip(members, self.centers, strict=True)
         ]
-        # A group of one item, or of copies, has no spread of its own.
+        # The radii get a floor, since a group of one item, or of copies, has no spread of its own.
         room = closest_gap(self.centers) / 4 if len(self.centers) > 1 else 0.0
         least = max(_fence(np.concatenate(gaps)), room, _ROUNDING)
         return np.maximum(list(map(_fence, gaps)), least) * self.space.unit
 
-    def remoteness(self, columns: Sequence[Floats], radii: Floats) -> Floats:
+    def relative_distances(self, columns: Sequence[Floats], radii: Floats) -> Floats:
         """(n,) the least distance to a center, in radii of its group; 0 with no known cell."""
         reaches = (radii / self.space.unit) ** 2
         ratios = self._rows(columns).each(
@@ -229,7 +229,7 @@ class GroupRadii:
 
     def _rows(self, columns: Sequence[Floats]) -> MemoryRows:
         points = self.space.embed(self.encoding.encode(columns))
-        # A criterion of weight 0 is carried at a tiny size, which a wild value could outgrow.
+        # Zero the criteria of weight 0. `Space` only makes them tiny, and an outlier could show.
         return MemoryRows(points * (self.space.shares > 0), self.space.shares)
 
 

@@ -19,24 +19,24 @@ from ifsclust.ranking.weighting import Weighting
 from ifsclust.table import DecisionTable
 from ifsclust.values import Bools, Floats, Ints, Tabular, Value, seal
 
-_FITTED_ROWS = 2000
-_LEAST_PER_GROUP = 20
+# A resample has up to about this many rows, and at least this many of each group that has them.
+_FITTED_ROWS, _LEAST_PER_GROUP = 2000, 20
 _MOST_RESAMPLES, _FEWEST_RESAMPLES = 100, 20
 # Resamples x items x groups x coordinates that take a second or two.
 _BUDGET = 4_000_000
-# Labels settle long before the centers do.
+# Resamples are fitted to this loose tolerance, since labels settle long before the centers do.
 _TOLERANCE = 1e-3
 
 
 @attrs.frozen(eq=False)
 class Stability(Value, Tabular):
-    """Shares of resamples. They are not memberships: those hold for this one table alone.
+    """How often the result held under resampling. Memberships, in contrast, describe one fit.
 
     Attributes:
         items: (n,) how often each item kept its group; NaN for an item with no group.
         groups: (c,) the mean over each group's members; NaN for an empty group.
         best_group: How often the best group stayed the best; None if nothing was ranked.
-        resamples: How many resamples the shares are of.
+        resamples: How many resamples could be grouped.
     """
 
     items: Floats
@@ -96,7 +96,7 @@ def stability(
         try:
             found = trial.regroup(columns, weights, rows)
         except InputError as error:
-            # Such as too few distinct items, or no cut level with c groups.
+            # Skip a resample that has, say, too few distinct items or no cut with c groups.
             if not done and number == resamples - 1:
                 raise InputError(f"No resample of this table can be grouped. {error}") from None
             continue
@@ -129,7 +129,7 @@ class _Resampler:
         self.sizes = np.bincount(self.partition.labels - NO_GROUP)
 
     def draw(self, rng: np.random.Generator) -> tuple[tuple[Floats, ...], Weights, Ints]:
-        """All items' cells under other experts' weights, other weights, and the rows to fit."""
+        """One resample: the cells under reweighted experts, the criteria's weights and the rows."""
         columns, weights = draw_experts(self.table, rng), self.prepared.weights
         if self.recipe.algorithm.takes_weights(self.recipe.options):
             weights = Weights(draw_weights(weights.values, rng), names=weights.names)
@@ -175,7 +175,7 @@ class _Resampler:
 
 
 def _matched_groups(labels: Ints, found: Ints, c: int) -> Ints:
-    """Hungarian matching: the original group of each group found, and last NO_GROUP."""
+    """Hungarian matching: each found group's original group. Index -1 holds NO_GROUP."""
     from scipy.optimize import linear_sum_assignment
 
     width = int(found.max()) - NO_GROUP + 1

@@ -1,4 +1,4 @@
-"""What tells each group from every other, in its members' own figures."""
+"""What separates each group from every other, in its members' own figures."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -15,13 +15,13 @@ from ifsclust.values import Bools, Floats, Ints
 
 # A group usually gets the first number of traits, and at most the second.
 _USUAL, _MOST = 3, 6
-# A criterion is mentioned if its share is at least this fraction of the leading criterion's.
+# A criterion is mentioned if its share is at least this fraction of the largest share.
 _WORTH_MENTION = 0.15
 # Two groups differ on a criterion from this many deviations on: Cohen's medium effect.
 _CLEAR = 0.5
 # From this many deviations on, they do not overlap at all.
 _STARK = 4
-_NEARLY_ALL = 0.9
+_NEARLY_ALL = 0.9  # A group with over this share of the items is labelled "most items".
 
 
 @attrs.frozen
@@ -32,10 +32,10 @@ class Trait:
         criterion: Its name.
         comparison: "higher", "lower", "better", "worse", "middle", "more doubt on",
             "less doubt on", or "" for yes/no and categories.
-        value: The members' mean, or their median where it says so, in the table's units or words.
+        value: The members' mean, or their median if so marked, in the table's units or words.
             For a yes/no or a category, the share of the members.
-        others: The same for the other groups together. Their two ends for a middle group, or
-            where only a few of the other items differ from this group.
+        others: The same for the other groups together. It is the lowest and the highest group's
+            figure for a middle group, or where only a few of the other items differ from this one.
         share: Its part of the squared distance to the other groups.
         range: The members' least and greatest, as in "90 to 120"; empty if that adds nothing.
         tag: A word or two for the group's label, as in "cheap".
@@ -103,37 +103,38 @@ def find_traits(
         found = _trait(table.criteria[j], names[j], groups, k, rest, clear[:, j], is_diluted)
         return attrs.evolve(found, share=float(shares[j]))
 
-    # An extreme says more of a group than a place in the middle does.
+    # Halve the strength of a "middle" trait, since an extreme describes a group better.
     strengths = np.zeros_like(shares)
-    for j in leading(shares, 2 * _MOST):
+    for j in largest_parts(shares, 2 * _MOST):
         strengths[j] = shares[j] / (2 if trait(j).comparison == "middle" else 1)
-    # A criterion on which the group overlaps every other does not stand out, if some other does.
+    # Drop the criteria on which the group overlaps every other group, unless none would remain.
     if (distinctive := strengths * clear[rivals].any(axis=0)).any():
         strengths = distinctive
     # A criterion on which the group overlaps no other is mentioned, however small its share.
     stark = ((gaps > _STARK**2 * spreads) & (spreads > 0))[rivals].all(axis=0)
-    for j in np.flatnonzero(stark & (strengths <= _WORTH_MENTION * strengths.max()))[
-        :_MOST
-    ].tolist():
+    overlooked = np.flatnonzero(stark & (strengths <= _WORTH_MENTION * strengths.max()))
+    for j in overlooked[:_MOST].tolist():
         if trait(j).comparison != "middle":
             strengths[j] = 1.01 * _WORTH_MENTION * strengths.max()
-    return tuple(map(trait, _telling(strengths, parts, clear[rivals])))
+    return tuple(map(trait, _covering_criteria(strengths, parts, clear[rivals])))
 
 
-def leading(parts: Floats, most: int) -> list[int]:
+def largest_parts(parts: Floats, most: int) -> list[int]:
     """The places of the largest few parts that are worth a mention."""
     order = np.argsort(-parts.astype(np.float32), kind="stable")[:most]
     return [int(j) for j in order if parts[j] > max(1e-12, _WORTH_MENTION * parts.max())]
 
 
-def _telling(strengths: Floats, parts: Floats, clear: Bools) -> list[int]:
-    """Greedy set cover: criteria until each rival is told apart, then the next strongest."""
+def _covering_criteria(strengths: Floats, parts: Floats, clear: Bools) -> list[int]:
+    """Pick criteria until each other group differs on one (greedy set cover), then by strength."""
     largest = parts.max(axis=1, keepdims=True)
-    tells = (clear & (parts >= largest / 3)) | (parts == largest)
-    chosen = leading(strengths, 1)
-    while len(chosen) < _MOST and (untold := ~tells[:, chosen].any(axis=1)).any():
-        chosen += leading((parts * tells)[untold].sum(axis=0), 1)
-    return list(dict.fromkeys(chosen + leading(strengths, _USUAL)))[: max(len(chosen), _USUAL)]
+    separates = (clear & (parts >= largest / 3)) | (parts == largest)
+    chosen = largest_parts(strengths, 1)
+    while len(chosen) < _MOST and (uncovered := ~separates[:, chosen].any(axis=1)).any():
+        chosen += largest_parts((parts * separates)[uncovered].sum(axis=0), 1)
+    return list(dict.fromkeys(chosen + largest_parts(strengths, _USUAL)))[
+        : max(len(chosen), _USUAL)
+    ]
 
 
 def _trait(

@@ -14,7 +14,7 @@ import attrs
 import numpy as np
 
 from ifsclust.clustering.methods.registry import load_installed, prototypes_by_rule
-from ifsclust.clustering.mixture.warp import Warp
+from ifsclust.clustering.mixture.transform import Transform
 from ifsclust.clustering.partition import Assignment
 from ifsclust.clustering.space import Space
 from ifsclust.criteria.criterion import Criterion
@@ -44,7 +44,7 @@ def to_document(model: Model) -> Document:
     kind = type(model.prototypes)
     if prototypes_by_rule().get(kind.rule) is not kind:
         raise InputError(f"To save {kind.__name__}, give it to register_method as `prototypes`.")
-    warp = model.space.warp
+    transform = model.space.transform
     per_criterion = model.criteria, model.weights.tolist(), model.ranges, model.encoding.scales
     return {
         "format": FORMAT,
@@ -72,7 +72,7 @@ def to_document(model: Model) -> Document:
             for criterion, weight, ends, scale in zip(*per_criterion, strict=True)
         ],
         "space": _values(model.space, *_SPACE)
-        | {"warp": warp and _values(warp, *attrs.fields_dict(Warp))},
+        | {"warp": transform and _values(transform, *attrs.fields_dict(Transform))},
         "grading": model.prototypes.to_dict(),
         "assignment": _values(model.assignment, "rule", "threshold"),
         "ranking": None if model.ranking is None else model.ranking.to_dict(),
@@ -87,7 +87,7 @@ def from_document(document: Document) -> Model:
         tuple(_scale(criterion["scale"]) for criterion in criteria),
     )
     space = {key: document["space"][key] for key in _SPACE}
-    warp, classes = document["space"].get("warp"), document.get("classes")
+    saved, classes = document["space"].get("warp"), document.get("classes")
     ranking = ranking and SavedRanking.from_dict(ranking, encoding.criteria)
     return Model(
         method=document["method"],
@@ -95,7 +95,7 @@ def from_document(document: Document) -> Model:
         encoding=encoding,
         ranges=tuple(_ends(criterion["range"]) for criterion in criteria),
         weights=sealed_floats([criterion["weight"] for criterion in criteria]),
-        space=Space(encoding.layout, unit=1.0, warp=warp and Warp(**warp), **space),
+        space=Space(encoding.layout, unit=1.0, transform=saved and Transform(**saved), **space),
         prototypes=prototypes_by_rule()[grading["rule"]].from_dict(grading),
         assignment=Assignment(document["assignment"]["rule"], document["assignment"]["threshold"]),
         groups=tuple(

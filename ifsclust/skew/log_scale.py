@@ -9,7 +9,7 @@ _SHIFTS = np.array([0.03, 0.1, 0.3, 1, 3])
 
 
 def to_log(x: Floats, low: Floats | float, shift: Floats | float) -> Floats:
-    """Below `low` the scale runs on straight, so that any new value has a place."""
+    """The log scale, continued linearly below `low` so that it is defined for any new value."""
     excess = (x - low) / shift
     return np.asarray(np.log1p(np.maximum(excess, 0)) + np.minimum(excess, 0))
 
@@ -19,7 +19,7 @@ def from_log(y: Floats, low: Floats | float, shift: Floats | float) -> Floats:
 
 
 def winsorized(ordered: Floats) -> Floats:
-    """Sorted values with the outer 2% drawn in, so that a small far group does not count."""
+    """Sorted values clipped at 2% from each end, to limit the effect of a small far group."""
     outer = max(int(len(ordered) > 5), len(ordered) // 50)
     return ordered.clip(ordered[outer], ordered[-1 - outer])
 

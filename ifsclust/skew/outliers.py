@@ -1,4 +1,4 @@
-"""The one rule for calling a value an outlier."""
+"""Tukey's rule for calling a value an outlier."""
 
 from typing import Literal
 

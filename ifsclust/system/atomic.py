@@ -11,7 +11,7 @@ from pathlib import Path
 from ifsclust.errors import InputError
 
 PathLike = str | os.PathLike[str]
-# The files that an output must not replace. None stands for an input that is no file.
+# The files that an output must not replace. None marks an input that is no file.
 Inputs = Iterable[PathLike | None]
 
 
@@ -102,7 +102,7 @@ def _obstacle(target: Path, keep: Inputs) -> str | None:
         return "it is read-only."
     try:
         os.close(os.open(target, os.O_WRONLY))
-    except PermissionError:  # How Windows says that another program holds the file.
+    except PermissionError:  # Windows raises this if another program holds the file.
         return "it is locked. If it is open in Excel or another program, close it there."
     return None
 

@@ -12,7 +12,7 @@ from numba.core.caching import FunctionCache
 
 
 class KernelCache(FunctionCache):
-    """Keyed on every source file of the kernel's folder, where numba looks at one file alone."""
+    """It expires if any source file in the kernel's folder changes; numba checks only one file."""
 
     def _index_key(self, sig: Any, codegen: Any) -> Any:
         folder = Path(inspect.getfile(self._py_func)).parent

@@ -27,7 +27,7 @@ def require_memory(bytes_needed: float, what: str) -> None:
 def available_memory(root: Path = Path("/")) -> int | None:
     """Bytes that this process can still take, within any container's limit and `ulimit -v`.
 
-    None on a system other than Linux: those swap or raise MemoryError, and do not kill.
+    It is None outside Linux. Other systems swap or raise MemoryError, and do not kill the process.
     """
     try:
         machine = _numbers(root / "proc/meminfo")

@@ -27,7 +27,7 @@ def jit(**options: Any) -> Callable[[F], F]:
 
     def decorate(function: F) -> F:
         kernel: Any = numba.njit(nogil=True, **options)(function)
-        with suppress(RuntimeError):  # How numba says that it has nowhere to cache.
+        with suppress(RuntimeError):  # numba raises this if it has nowhere to cache.
             kernel._cache = KernelCache(function)  # type: ignore[no-untyped-call]
         return cast(F, kernel)
 
@@ -56,8 +56,8 @@ def allowed_threads(threads: int | None) -> int:
 def in_threads(function: Callable[[J], R], jobs: Iterable[J], threads: int) -> list[R]:
     """`[function(job) for job in jobs]`, shared between the caller and `threads - 1` helpers.
 
-    No pool is kept, so a fork inherits no dead one. After an error or Ctrl-C no further job
-    starts: keep each job short, and the call and its helpers end promptly.
+    No pool is kept, since its threads would be dead in a forked process. After an error or Ctrl-C
+    no further job starts, so the call ends promptly if each job is short.
     """
     waiting = list(enumerate(jobs))[::-1]
     results: list[Any] = [None] * len(waiting)
@@ -97,7 +97,7 @@ _SMALL = 2048
 
 @contextmanager
 def one_blas_thread(cells: int) -> Iterator[None]:
-    """Hold BLAS to one thread while working on this many cells; the parts run side by side."""
+    """Limit BLAS to one thread for work on this many cells, since we run our own threads."""
     # Only what this call lowers is put back, so calls may nest or overlap across threads.
     counts = [(library, library.num_threads) for library in _libraries()] if cells > _SMALL else []
     lowered = [(library, count) for library, count in counts if count and count > 1]

@@ -42,7 +42,7 @@ def _fit(
     quick, unit = trial_settings(settings), data.space.unit
 
     def searched(run: Run[P]) -> Run[P]:
-        return improve(run, sample, settings) if settings.search else run
+        return improve(run, sample, settings)
 
     if settings.m == "auto":
         hard = searched(iterate(family(start, 1.0), sample, quick)).prototypes

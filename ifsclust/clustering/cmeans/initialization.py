@@ -37,7 +37,7 @@ def _densest_and_farthest(sample: MemoryRows, c: int, neighbors: int, keep: int)
     points = sample.whole.points
 
     def radius(part: MemoryRows, _: int) -> Floats:
-        squares = np.ascontiguousarray(_without_rounding(part.whole.squared_distances(points)))
+        squares = np.ascontiguousarray(_with_exact_ties(part.whole.squared_distances(points)))
         squares.partition(neighbors - 1, axis=1)
         return squares[:, neighbors - 1].copy()
 
@@ -50,7 +50,7 @@ def _densest_and_farthest(sample: MemoryRows, c: int, neighbors: int, keep: int)
         gaps = np.minimum(gaps, ranked.squared_distances(ranked.points[chosen[-1:]])[:, 0])
         # If all the dense items are copies of chosen centers, choose among the other items too.
         pool = gaps[:keep] if gaps[:keep].any() else gaps
-        chosen.append(int(_without_rounding(pool).argmax()))
+        chosen.append(int(_with_exact_ties(pool).argmax()))
     return ranked.points[chosen]
 
 
@@ -70,7 +70,7 @@ def kmeans_plus_plus_batch(
         drawn = weighted_choice(gaps * block.weights, tries, rng)
         after = block.squared_distances(block.points[drawn.ravel()]).T.reshape(count, tries, -1)
         np.minimum(after, gaps[:, None], out=after)
-        best = _without_rounding(after @ block.weights).argmin(axis=1)
+        best = _with_exact_ties(after @ block.weights).argmin(axis=1)
         chosen.append(drawn[each, best])
         gaps = after[each, best]
     return np.asarray(block.points[np.transpose(chosen)])
@@ -117,6 +117,6 @@ def weighted_choice(odds: Floats, count: int, rng: np.random.Generator) -> Ints:
     return np.asarray((edges[..., :-1] <= draws).sum(axis=-1))
 
 
-def _without_rounding(values: Floats) -> Floats:
+def _with_exact_ties(values: Floats) -> Floats:
     """Make near ties exact, so that the canonical row order breaks them and not rounding error."""
     return values.astype(np.float32)

@@ -25,8 +25,8 @@ _SMALL_JOB = 200_000
 # Up to this many rows x groups, several starts are faster as one batch than one by one.
 _TINY_JOB = 8_000
 _RESTARTS_IN_BATCH, _RESTARTS_ONE_BY_ONE = 10, 6
-# A batch gets this many updates before each halving. If the user asks for an m near 1, J falls in
-# irregular jumps, so a start needs the longer round to show its worth.
+# A batch gets _SHORT_ROUND updates before each halving. For a given m below _NEARLY_HARD, J falls
+# in irregular jumps, so it takes _LONG_ROUND updates to tell the good starts from the bad.
 _SHORT_ROUND, _LONG_ROUND, _NEARLY_HARD = 3, 12, 1.3
 # The cost of dropping a center is estimated before the other centers move to take over its items,
 # so it may be this many times too high.
@@ -54,7 +54,7 @@ def beats(objective: float, best: Run[P]) -> bool:
 
 
 def improve(run: Run[P], sample: MemoryRows, settings: Settings) -> Run[P]:
-    """The best run that swaps and restarts find, which may be the given one."""
+    """The best run that swaps and restarts find. Without `settings.search`, the given one."""
     c = len(run.prototypes.centers)
     if c == 1 or not settings.search:
         return run
@@ -65,34 +65,39 @@ def improve(run: Run[P], sample: MemoryRows, settings: Settings) -> Run[P]:
         settings.tell(Progress("searching", done))
         starts = _swaps(run.prototypes, sample)
         # If no swap looks promising, the groups are well separated and fuzzy restarts gain nothing.
-        if restart := is_small and is_final and not done and (bool(starts) or settings.m == 1):
-            count = _RESTARTS_IN_BATCH if _can_race(run, sample) else _RESTARTS_ONE_BY_ONE
+        restart = is_small and is_final and done == 0 and (bool(starts) or settings.m == 1)
+        if restart:
+            count = _RESTARTS_IN_BATCH if _can_batch(run, sample) else _RESTARTS_ONE_BY_ONE
             starts += list(kmeans_plus_plus_batch(sample, c, settings.generator(), count))
         slight = 0.0 if is_small else min(_SLIGHT_DROP, _SLIGHT_SHARE / c) * run.objective
-        better = _better(run, starts, sample, settings, slight)
-        before, run = run.objective, [run, *better][-1] if restart else next(better, run)
+        before = run.objective
+        # A round with restarts tries every start. Any other takes the first that lowers J.
+        for better in _improvements(run, starts, sample, settings, slight):
+            run = better
+            if not restart:
+                break
         if before - run.objective <= slight:
             break
     return run
 
 
-def _better(
+def _improvements(
     best: Run[P], starts: list[Floats], sample: MemoryRows, settings: Settings, slight: float
 ) -> Iterator[Run[P]]:
     """Run from each start, and yield every run that is the best so far.
 
     A fuzzy run is given up once it cannot hope to lower the best J by more than `slight`.
     """
-    if starts and _can_race(best, sample):
+    if starts and _can_batch(best, sample):
         is_nearly_hard = settings.m != "auto" and settings.m < _NEARLY_HARD
         updates = _LONG_ROUND if is_nearly_hard else _SHORT_ROUND
-        centers, objective = _race(starts, best.prototypes.m, sample.whole, updates)
+        centers, objective = _successive_halving(starts, best.prototypes.m, sample.whole, updates)
         starts = [centers] if beats(objective, best) else []
 
     def is_hopeless(run: Run[P]) -> bool:
-        # With hard groups, the last step predicts nothing.
-        hoped = run.objective - _PATIENCE * (run.history[-2] - run.objective)
-        return run.prototypes.m > 1 and hoped >= best.objective - slight
+        # Extrapolate the last drop in J. A hard run is never given up, as its J falls in jumps.
+        projected = run.objective - _PATIENCE * (run.history[-2] - run.objective)
+        return run.prototypes.m > 1 and projected >= best.objective - slight
 
     for centers in starts:
         start = best.prototypes.moved(centers)
@@ -101,13 +106,15 @@ def _better(
             yield (best := trial)
 
 
-def _can_race(run: Run[P], sample: MemoryRows) -> bool:
+def _can_batch(run: Run[P], sample: MemoryRows) -> bool:
     """Whether starts can be updated as one batch, which only plain c-means allows."""
     cells = len(sample) * len(run.prototypes.centers)
     return type(run.prototypes) is Prototypes and cells <= _TINY_JOB
 
 
-def _race(starts: list[Floats], m: float, block: Block, updates: int) -> tuple[Floats, float]:
+def _successive_halving(
+    starts: list[Floats], m: float, block: Block, updates: int
+) -> tuple[Floats, float]:
     """The best of the starts and its J, by successive halving (Jamieson and Talwalkar 2016).
 
     All starts get a few updates as one batch, then the worse half is dropped, and so on. On a
@@ -172,11 +179,11 @@ def _swaps(prototypes: Prototypes, sample: MemoryRows) -> list[Floats]:
         net_gains[costs[:, None] > _OVERSTATED * possible_gains] = -np.inf
     best = np.argsort(-net_gains, axis=None, kind="stable")[:_SWAPS_TRIED]
     singles = [[divmod(int(flat), c)] for flat in best if np.isfinite(net_gains.flat[flat])]
-    together = _independent(centers, costs, gains) if c > _SWAPS_TRIED else []
+    together = _independent_swaps(centers, costs, gains) if c > _SWAPS_TRIED else []
     return list(map(swapped, [together, *singles] if len(together) > 1 else singles))
 
 
-def _independent(centers: Floats, costs: Floats, gains: Floats) -> list[tuple[int, int]]:
+def _independent_swaps(centers: Floats, costs: Floats, gains: Floats) -> list[tuple[int, int]]:
     """Profitable swaps that can be made at once, as none moves a dropped center's neighbor."""
     gaps = squared_gaps(centers)
     np.fill_diagonal(gaps, np.inf)

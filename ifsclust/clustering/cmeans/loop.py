@@ -18,7 +18,7 @@ DEFAULT_TOLERANCE = 1e-7
 _ROUNDING = 1e-14
 # On fewer rows than this, J of hard c-means is not smooth enough for L-BFGS to help.
 _SMOOTH_FROM = 4096
-_ASK_EVERY = 3
+_GIVE_UP_CHECK_EVERY = 3  # updates
 
 
 @attrs.frozen
@@ -57,7 +57,7 @@ def iterate(
     settled = False
     for done in range(1, settings.max_iter + 1):
         before = step.objective
-        # The last update is a plain one, because L-BFGS neglects columns that barely count in J.
+        # The last update is a plain one, because L-BFGS neglects columns that add little to J.
         may_accelerate = not settled and done < settings.max_iter
         prototypes, step, accelerated = _advance(prototypes, step, rows, curvature, may_accelerate)
         history.append(step.objective)
@@ -72,7 +72,7 @@ def iterate(
             return Run(step.updated, tuple(history), converged=True)
         if (
             give_up is not None
-            and done % _ASK_EVERY == 0
+            and done % _GIVE_UP_CHECK_EVERY == 0
             and give_up(Run(prototypes, tuple(history), False))
         ):
             break
@@ -82,7 +82,7 @@ def iterate(
 def _advance(
     current: P, step: Step[P], rows: Rows, curvature: LBFGS | None, may_accelerate: bool
 ) -> tuple[P, Step[P], bool]:
-    """Take the L-BFGS step if it lowers J, or else the plain update, and say if it was L-BFGS."""
+    """Take the L-BFGS step if it lowers J, or else the plain update. The flag marks the former."""
     plain = step.updated.centers - current.centers
 
     def step_from(moved: P, share: float) -> Step[P]:

@@ -50,7 +50,7 @@ class NoisePrototypes(NonEuclideanPrototypes):
     def labels(self, rows: Rows) -> Ints:
         def label(block: Block) -> Ints:
             nearest = self._with_noise(block).argmin(axis=1)
-            return np.where((block.stretch > 0) & (nearest < len(self.centers)), nearest, NO_GROUP)
+            return np.where(block.has_known & (nearest < len(self.centers)), nearest, NO_GROUP)
 
         return rows.each(label, len(self.centers))
 
@@ -102,7 +102,7 @@ def _default_distance(start: Prototypes, sample: MemoryRows, settings: Settings)
     means, nearest, weights = squares.mean(axis=1), squares.min(axis=1), block.weights
     while True:
         square = float(np.average(means, weights=weights))
-        # Leave out the outliers, which would make delta so large that they dragged the centers too.
+        # Repeat without the outliers. They would inflate delta until they were no longer noise.
         if not (dragged and weights[nearest > square * (1 + 1e-9)].any()):
             return square**0.5 or 1.0
         weights = weights * (nearest <= square)

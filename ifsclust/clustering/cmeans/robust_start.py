@@ -13,10 +13,10 @@ from ifsclust.clustering.cmeans.local_search import improve, trial_settings
 from ifsclust.clustering.cmeans.loop import Run, iterate
 from ifsclust.clustering.cmeans.robust_statistics import (
     APART,
-    bulk,
     gaps,
     groups_around,
     least_separation,
+    median_and_spread,
 )
 from ifsclust.clustering.dataset import Dataset
 from ifsclust.clustering.engine.numpy_pass import Block
@@ -32,7 +32,7 @@ from ifsclust.values import Floats, seal
 _FAR = 2.0
 # A far item's weight falls with this power of its distance, faster than its d^2 rises.
 _DISCOUNT_POWER = 4
-_CLEARLY_LESS = 0.98
+_CLEARLY_LESS = 0.98  # Other centers win if their error is below this share of the first fit's.
 # Two parts of one Gaussian have a `separation` below this. Groups 3 deviations apart are above it.
 _ONE_CLOUD = 1.5
 # This many far-out items can be a real group.
@@ -40,7 +40,7 @@ _REAL_GROUP = 20
 
 
 def sample_for(data: Dataset, c: int, settings: Settings) -> MemoryRows:
-    """The rows that a method's own scales are measured on."""
+    """The rows on which a method is started, and on which its widths or radii are measured."""
     return draw_sample(data.rows, check_count(c, len(data.rows)), settings.generator())
 
 
@@ -55,18 +55,21 @@ def fit_robustly(
     """As `fit_cmeans`, but outliers get their full weight only after the search."""
     if not settings.search:
         return fit_cmeans(data, c, settings, family)
-    lead, warnings = robust_start(data, sample, c, settings, family)
-    return finish(lead, data, sample, settings), warnings
+    start, warnings = robust_start(data, sample, c, settings, family)
+    return finish(start, data, sample, settings), warnings
 
 
 def robust_start(
     data: Dataset, sample: MemoryRows, c: int, settings: Settings, family: Family[P]
 ) -> tuple[P, tuple[str, ...]]:
-    """Fit the bulk of the items, unless a group among the far-out ones is worth a center."""
+    """Fit with the far-out items weighted down, unless they hold a group that is worth a center.
+
+    To find such a group, hard c-means is rerun with a milder discount, and with none.
+    """
     if not settings.search:
         run, warnings = fit_cmeans(data, c, settings, family)
         return run.prototypes, warnings
-    median, spread = bulk(sample)
+    median, spread = median_and_spread(sample)
     radius = _FAR * spread
 
     def fit(around: Floats, radius: float, settings: Settings) -> tuple[P, tuple[str, ...]]:
@@ -81,15 +84,15 @@ def robust_start(
     )
     own = iterate(Prototypes(found.centers, 1.0), steep, quick).prototypes
     candidates = [improve(iterate(own, rows, quick), rows, settings).prototypes for rows in milder]
-    better = _better(own.centers, [each.centers for each in candidates], sample)
+    better = _better_centers(own.centers, [each.centers for each in candidates], sample)
     if better is None:
         return found, warnings
     unsearched = starting_at(better, data, attrs.evolve(settings, search=False))
     return fit(better, _fence(gaps(sample.whole, better)), unsearched)
 
 
-def _better(own: Floats, candidates: list[Floats], sample: MemoryRows) -> Floats | None:
-    """The candidate centers, if any, that serve the items clearly better than those of the bulk."""
+def _better_centers(own: Floats, candidates: list[Floats], sample: MemoryRows) -> Floats | None:
+    """The candidate centers, if any, that serve the items clearly better than `own` do."""
     block = sample.whole
     fence = _fence(gaps(block, own))
 

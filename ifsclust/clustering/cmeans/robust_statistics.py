@@ -39,16 +39,16 @@ def cell_weights(block: Block) -> Floats:
     return weights * block.known
 
 
-def typical(lengths: Floats, weights: Floats) -> float:
+def positive_median(lengths: Floats, weights: Floats) -> float:
     """The median of the (n,) lengths, without the zeros that copies give; 0 if all are zero."""
-    counts = (lengths > 0) & (weights > 0)
-    if not counts.any():
+    kept = (lengths > 0) & (weights > 0)
+    if not kept.any():
         return 0.0
-    return float(weighted_medians(lengths[counts, None], weights[counts, None])[0])
+    return float(weighted_medians(lengths[kept, None], weights[kept, None])[0])
 
 
-def counting(sample: MemoryRows) -> MemoryRows:
-    """The sample with 0 on the coordinates that do not count, so that copies are 0 apart."""
+def zero_unweighted(sample: MemoryRows) -> MemoryRows:
+    """The sample with 0 on the coordinates that have no weight, so that copies are 0 apart."""
     if sample.shares.all():
         return sample
     return attrs.evolve(sample, points=np.where(sample.shares > 0, sample.points, 0.0))
@@ -64,11 +64,11 @@ def squared_gaps(centers: Floats) -> Floats:
     return Block.of(centers, None, np.ones(centers.shape[1])).squared_distances(centers)
 
 
-def bulk(sample: MemoryRows) -> tuple[Floats, float]:
+def median_and_spread(sample: MemoryRows) -> tuple[Floats, float]:
     """The (1, d) median of each coordinate, and the median distance from it (1 if that is 0)."""
-    block = counting(sample).whole
+    block = zero_unweighted(sample).whole
     middle = np.nan_to_num(weighted_medians(block.points, cell_weights(block)))[None]
-    return middle, typical(gaps(block, middle), block.weights) or 1.0
+    return middle, positive_median(gaps(block, middle), block.weights) or 1.0
 
 
 def in_coordinates(name: str, length: float, unit: float) -> float:
@@ -126,6 +126,7 @@ def least_separation(groups: list[Cluster]) -> float:
 
 
 def neighbors(groups: list[Cluster]) -> list[tuple[Cluster, Cluster]]:
+    """Each group paired with each of its few nearest groups."""
     squares = squared_gaps(np.array([group.mean for group in groups]))
     np.fill_diagonal(squares, np.inf)
     nearest = np.argsort(squares, axis=1)[:, : min(_NEIGHBORS, len(groups) - 1)]
@@ -134,5 +135,5 @@ def neighbors(groups: list[Cluster]) -> list[tuple[Cluster, Cluster]]:
 
 def separation(first: Cluster, second: Cluster) -> float:
     """|mean_1 - mean_2| / (s_1 + s_2), with each spread s widened by 1 + 2/n for a small n."""
-    room = sum(group.spread * (1 + 2 / len(group.points)) for group in (first, second))
-    return float(np.linalg.norm(first.mean - second.mean)) / room if room else np.inf
+    spreads = sum(group.spread * (1 + 2 / len(group.points)) for group in (first, second))
+    return float(np.linalg.norm(first.mean - second.mean)) / spreads if spreads else np.inf

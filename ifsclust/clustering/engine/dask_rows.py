@@ -22,7 +22,7 @@ S = TypeVar("S", bound=np.generic)
 # Dask is optional, so its types cannot be named here.
 DaskArray = Any
 
-_FAN_IN = 16
+_FAN_IN = 16  # One task joins this many summaries.
 
 
 def is_lazy(array: object) -> bool:
@@ -60,7 +60,7 @@ class DaskRows(Rows):
 
     Attributes:
         points: (n, d) coordinates in known chunks of whole rows.
-        shares: (d,) each coordinate's share of the weight; 0 if it does not count.
+        shares: (d,) each coordinate's share of the weight, which may be 0.
         weights: (n, 1) item weights in the same chunks, or None for equal ones.
         threads: The most threads for Dask's local scheduler. A cluster has its own setting.
     """
@@ -83,7 +83,7 @@ class DaskRows(Rows):
         # As blocks of an array, reading a chunk and summarizing it fuse into one task.
         blocks = self._map_chunks(fold_chunk, np.empty((0, 0))).to_delayed().ravel()
         tasks = [block for block, rows in zip(blocks, self.points.chunks[0], strict=True) if rows]
-        # A fixed tree on the workers: one summary reaches the client, whichever worker did what.
+        # The workers join the summaries in a fixed tree, so the result is the same on every run.
         join_all = delayed(partial(_join_all, join), name="join", pure=False)
         while len(tasks) > 1:
             tasks = [join_all(*tasks[at : at + _FAN_IN]) for at in range(0, len(tasks), _FAN_IN)]

@@ -37,7 +37,7 @@ ITEM_ROWS = 5
 _LOG2 = np.array([2 / math.log(2) / (2 * k + 1) for k in range(9)][::-1])
 _EXP2 = np.array([math.log(2) ** k / math.factorial(k) for k in range(12)][::-1])
 _ROOT_TWO = math.sqrt(2)
-_ROUNDER = 1.5 * 2.0**52
+_ROUNDER = 1.5 * 2.0**52  # Adding and then subtracting this rounds a float to a whole number.
 
 _inner = jit(error_model="numpy", no_cpython_wrapper=True, no_cfunc_wrapper=True)
 
@@ -111,7 +111,7 @@ def sweep(
 
 @_inner
 def _transpose(points: Floats, start: int, count: int, tile: Floats) -> bool:
-    """Copy rows into the tile's columns, and say whether a cell may be blank."""
+    """Copy rows into the tile's columns, and return whether a cell may be blank."""
     n, d = points.shape
     # Four cells at a time can run into the next three rows. What that puts in the tile is
     # overwritten, but the array's last rows must go one cell at a time.

@@ -13,7 +13,7 @@ from typing import Protocol, Self
 import attrs
 import numpy as np
 
-from ifsclust.values import Floats, Ints
+from ifsclust.values import Bools, Floats, Ints
 
 NO_GROUP = -1
 _BLOCK_CELLS = 2**16
@@ -86,6 +86,11 @@ class Block:
         stretch = np.divide(shares.sum(), share, out=np.zeros_like(share), where=share > 0)
         return cls(np.where(blank, 0.0, points), weights * (share > 0), known, stretch)
 
+    @property
+    def has_known(self) -> Bools:
+        """(b,) whether each item has a known cell on a coordinate that has weight."""
+        return self.stretch > 0
+
     @cached_property
     def total_weight(self) -> float:
         return float(self.weights.sum())
@@ -95,7 +100,7 @@ class Block:
         """A column for each item: its coordinates, which of them are known, and its squared length.
 
         Since |x - v|^2 = -2 v.x + |v|^2 + |x|^2, all distances are one matrix product with these
-        terms, and so are all sums. Without blanks, a single row of ones says that all are known.
+        terms, and so are all sums. Without blanks, one row of ones replaces the known marks.
         """
         x = self.points
         known = np.ones(len(x)) if self.known is None else self.known.T
@@ -222,12 +227,12 @@ class NumpyPass:
 
     def nearest(self, part: Part) -> tuple[Ints, Floats]:
         squares = part.whole.squared_distances(self._centers)
-        labels = np.where(part.whole.stretch > 0, squares.argmin(axis=1), NO_GROUP)
+        labels = np.where(part.whole.has_known, squares.argmin(axis=1), NO_GROUP)
         return labels, squares.min(axis=1)
 
     def memberships(self, part: Part) -> Floats:
         grades = memberships(part.whole.squared_distances(self._centers), self._m)
-        grades[part.whole.stretch == 0] = np.nan
+        grades[~part.whole.has_known] = np.nan
         return grades.astype(part.points.dtype, copy=False)
 
 

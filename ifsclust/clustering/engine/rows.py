@@ -30,7 +30,7 @@ _BATCH = 64
 
 
 class Rows(Value, ABC):
-    """A provider of passes. It says how to visit its parts, and every pass follows from that.
+    """Rows that are processed in parts. A subclass visits the parts, and all passes build on that.
 
     A part is a `MemoryRows` of at most `size` rows, and comes with the number of its first row.
     Parts may be visited in any order, in other threads and in other processes.
@@ -101,7 +101,7 @@ class MemoryRows(Rows):
 
     Attributes:
         points: (n, d) coordinates, NaN where blank.
-        shares: (d,) each coordinate's share of the weight; 0 if it does not count.
+        shares: (d,) each coordinate's share of the weight, which may be 0.
         weights: (n,) item weights, or None for equal ones.
         threads: The most threads for a pass; None for all allowed cores.
         compiled: Run the compiled pass however few the rows, as for a large job's sample.

@@ -3,8 +3,6 @@
 Left to itself, the compiler vectorizes one loop at a time and keeps the sums in memory. With this
 type a kernel holds a block of sums in registers, as BLAS does, and compiles in a fraction of the
 time. `+ - * /` work lane by lane, and a plain number is broadcast.
-
-numba's cache notices changes to kernel.py alone, so touch that file after editing this one.
 """
 
 import operator

@@ -24,7 +24,7 @@ from ifsclust.errors import InputError, choose
 from ifsclust.options import Option
 from ifsclust.values import Floats, seal
 
-# Similarities keep 12 places, which would not tell apart numbers of a narrower range.
+# Numbers of a narrower range than this are rescaled, since similarities keep only 12 places.
 _NARROW = 1e-6
 _UNWEIGHTED = [name for name, formula in SIMILARITIES.items() if not formula.weighted]
 
@@ -57,7 +57,7 @@ def equivalence(
     """Transitive closure clustering (Tamura, Higuchi and Tanaka 1971), by a lambda-cut.
 
     Two items share a group if a chain of similarities of at least `level` links them. Give that,
-    or a c that some level yields; the result's `tree` holds them all. A distance's name stands for
+    or a c that some level yields; the result's `tree` holds them all. A distance's name means
     1 minus that distance. `data` is as for `fcm`, without blanks, and of at most 20,000 items.
     Numbers that are not grades in [0, 1] are all divided by the widest range among them.
     A function's `distance`, or a precomputed one, is divided by its largest value if that passes 1.
@@ -101,7 +101,7 @@ def _similarities(
     matrix, unit = square_distances(job, distance), job.data.space.unit
     largest = float(matrix.max()) * unit
     matrix *= unit / (1.0 if largest == 0 or _NARROW <= largest <= 1 else largest)
-    # Rounded past the error of the distances, so that 1 - 0.1 is in the cut at 0.9.
+    # Round away floating-point error, so that 1 - 0.1 is in the cut at 0.9.
     return lambda item: (1 - matrix[item]).round(10)
 
 
@@ -121,14 +121,14 @@ def _grades(job: PairwiseJob, similarity: str) -> tuple[Floats, Floats]:
         widest = float(np.ptp(values, axis=1).max())
         if np.abs(values - 0.5).max() > 0.5 + 1e-9 or (numbers.all() and widest < _NARROW):
             values = (values - values.min(axis=1, keepdims=True)) / (widest or 1.0)
-            if similarity in DISTANCES:  # IF criteria shrink with the numbers, to keep their say.
+            if similarity in DISTANCES:  # Scale IF criteria alike, to keep their relative weight.
                 terms /= widest or 1.0
         terms[0, numbers], terms[1, numbers] = values, 1 - values
     return terms, weights / job.data.space.shares.sum()
 
 
 def _merges(spanning: SpanningTree) -> Floats:
-    """The linkage over the places of `order`, in which every group is one run of places."""
+    """SciPy's linkage over the items in `spanning.order`, where every group is a contiguous run."""
     n = len(spanning.order)
     # At both ends of each run: the place of its other end, and its number in the linkage.
     other_end, cluster = list(range(n)), list(range(n))

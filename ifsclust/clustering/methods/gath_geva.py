@@ -1,14 +1,15 @@
 """Fuzzy maximum-likelihood clustering (Gath and Geva 1989), which is the default method.
 
-For groups of sizes p_k, centers v_k and covariances F_k, with f_k the density of a group:
+A group has a mixing proportion p_k, a center v_k, a covariance F_k and so a density f_k. The method
+is EM for this mixture. It lowers J = -sum_i ln sum_k p_k f_k(x_i) by alternating two steps:
 
-    d_ik^2 = 1 / (p_k f_k(x_i)),    u_ik = (1 / d_ik^2) / sum_j (1 / d_ij^2)
-    p_k = sum_i u_ik / n,    v_k = sum_i u_ik x_i / sum_i u_ik
-    F_k = sum_i u_ik (x_i - v_k)(x_i - v_k)' / sum_i u_ik
+    E   d_ik^2 = 1 / (p_k f_k(x_i)),    u_ik = (1 / d_ik^2) / sum_j (1 / d_ij^2)
+    M   p_k = sum_i u_ik / n,    v_k = sum_i u_ik x_i / sum_i u_ik
+        F_k = sum_i u_ik (x_i - v_k)(x_i - v_k)' / sum_i u_ik
 
-These are the steps of EM, which lower J = -sum_i ln sum_k p_k f_k(x_i). `_fit` shows the method
-from start to finish. The package `mixture` holds what real tables need: Student's tails, shrinkage,
-rounding floors, categories and blanks. `validation.mixture_count` chooses the number of groups.
+`_fit` shows the method from start to finish. The two steps are `posterior` and `estimate` in
+`mixture.estimation`, which add Student's tails, shrinkage and categories to these formulas.
+`validation.mixture_count` chooses the number of groups.
 """
 
 from collections.abc import Sequence
@@ -45,9 +46,10 @@ from ifsclust.options import Option
 from ifsclust.system.parallel import one_blas_thread
 from ifsclust.values import Floats, Ints
 
-MOST_GROUPS, _FEW_GROUPS = 100, 12
-_VOTE_TEMPERATURE = 0.05
-# Every modelled coordinate keeps some length, so that its values can be recovered.
+MOST_GROUPS = 100
+_FULL_KMEANS_ABOVE = 12  # groups
+_VOTE_TEMPERATURE = 0.05  # T in `vote`
+# A modelled coordinate is never scaled to 0, since its values could then not be restored.
 _LEAST_IMPORTANCE = 1e-6
 
 
@@ -73,11 +75,11 @@ def gath_geva(
     """Gath-Geva clustering (1989): c groups, each with a size and a shape of its own.
 
     `data` is as for `fcm`, in any units. Skewed amounts get a log scale, and a row's one far-out
-    number is read as a blank. The result's `weights` are what each criterion counted for; a given
-    weight of 0 leaves a criterion out. Beyond 50,000 rows, it learns from a random 50,000.
+    number is read as a blank. The result's `weights` are the criteria's learned importances; a
+    given weight of 0 leaves a criterion out. Beyond 50,000 rows, it learns from a random 50,000.
 
-    By default four families of covariances vote, and the winner is iterated until J falls by at
-    most `tol` per item. With `shape`, that family alone is fitted.
+    By default four covariance models are fitted, and the fit that agrees most with the others is
+    iterated until J falls by at most `tol` per item. With `shape`, only that model is fitted.
     """
     settings, features = METHODS["gath-geva"].settings(options), as_features(data)
     named = None if shape is None else choose("shape", shape, SHAPES)
@@ -90,7 +92,7 @@ def gath_geva(
 def _fit(features: Features, c: int, shape: Shape | None, settings: Settings) -> Partition:
     # 1. Put skewed amounts on a log scale, and turn all numbers into z-scores.
     if (training := TrainingSet.of(features, settings)) is None:
-        # Equal items have no shape, and make one group at most.
+        # All items are equal, so there is no covariance. FCM returns one group, or refuses c > 1.
         return attrs.evolve(fcm(features, c, weights=settings.weights), method="gath-geva")
     require_distinct(training.rows, c)
 
@@ -99,52 +101,54 @@ def _fit(features: Features, c: int, shape: Shape | None, settings: Settings) ->
     shapes = sample.shapes if shape is None else [shape.suited_to(sample.z.shape[1])]
     fit = vote(best_fits(sample, c, shapes, settings.seed), sample.width)
 
-    # 3. Continue EM on all rows, with their blanks, until it converges.
+    # 3. From that fit, run EM (`Mixture.step`) on all training rows, integrating out the blanks.
     moments = sample.moments(fit.memberships, fit.tail_weights, fit.shape)
-    first = Mixture.of(moments, fit.shape, training.variables)
-    first = attrs.evolve(first, offset=training.offset, population=training.population)
+    initial = Mixture.of(moments, fit.shape, training.variables)
+    initial = attrs.evolve(initial, offset=training.offset, population=training.population)
     if settings.stop == "objective" and settings.tol is not None:
         # As is usual for EM, the tolerance is on the log-likelihood per item.
         settings = attrs.evolve(settings, tol=settings.tol * training.population)
-    run = iterate(first, training.rows, settings)
+    run = iterate(initial, training.rows, settings)
 
     # 4. Temper the posterior probabilities into fuzzy memberships.
     mixture = run.prototypes.softened(training.rows)
 
     # 5. Weigh each variable by how well it tells the groups apart, and label all items.
     importances = mixture.importances()
-    space, gains = _weighted(training.space, importances)
+    space, factors = _weighted(training.space, importances)
     weights = Weights(features.layout.per_criterion(importances), names=features.criteria)
     dataset = Dataset.within(space, features, settings, weights)
-    run = attrs.evolve(run, prototypes=mixture.stretched(gains))
+    run = attrs.evolve(run, prototypes=mixture.rescaled(factors))
     return Partition.of("gath-geva", dataset, settings, run)
 
 
 def best_fits(sample: Sample, c: int, shapes: Sequence[Shape], seed: int) -> list[Fit]:
     """For each covariance model, its fit of the highest ICL (integrated completed likelihood).
 
-    Each model starts from several k-means partitions, and then from each model's best result, since
-    one model often reaches groups that another fits better.
+    EM runs in two rounds. The first starts from several k-means partitions. The second starts from
+    every model's best labels, since one model often finds groups that another then fits better.
     """
     starts = kmeans_starts(sample, c, np.random.default_rng([seed, c]))
-    if c > _FEW_GROUPS and len(np.unique(sample.points, axis=0)) >= c:
-        # Among many groups a short k-means misses some. The full one searches for them.
+    if c > _FULL_KMEANS_ABOVE and len(np.unique(sample.points, axis=0)) >= c:
+        # Short runs of k-means miss some of many groups, so add a run with the local search.
         starts.append(kmeans(sample.points, c, item_weights=sample.weights, tol=1e-3).labels)
     for _ in range(2):
         found = [sample.fit(_distinct(starts), c, shape) for shape in shapes]
-        # A group of a few stray items raises the likelihood, but is no answer.
-        sound = [[fit for fit in fits if not fit.has_strays] for fits in found]
-        candidates = filter(None, sound) if any(sound) else found
+        # A group of a few outliers raises the likelihood, so such fits are only a last resort.
+        without_strays = [[fit for fit in fits if not fit.has_strays] for fits in found]
+        candidates = [fits for fits in without_strays if fits] or found
         best = [max(fits, key=lambda fit: round(fit.icl, 5)) for fits in candidates]
         starts = [fit.labels for fit in best]
     return best
 
 
 def _distinct(labelings: list[Ints]) -> Ints:
-    """(f, n) the labelings that differ by more than the numbers of their groups."""
-    keys = (np.unique(each, return_index=True, return_inverse=True)[1:] for each in labelings)
-    by_key = zip((firsts[inverse].tobytes() for firsts, inverse in keys), labelings, strict=True)
-    return np.array(list(dict(by_key).values()))
+    """(f, n) the labelings, without those that repeat another under other group numbers."""
+    distinct = {}
+    for labels in labelings:
+        _, first_members, groups = np.unique(labels, return_index=True, return_inverse=True)
+        distinct[first_members[groups].tobytes()] = labels
+    return np.array(list(distinct.values()))
 
 
 def vote(fits: Sequence[Fit], variables: int) -> Fit:
@@ -160,12 +164,14 @@ def vote(fits: Sequence[Fit], variables: int) -> Fit:
 
 
 def _weighted(standard: Space, importances: Floats) -> tuple[Space, Floats]:
-    """The space in which each z-score is weighted by its importance, and its (k,) stretch factors.
+    """The space in which each z-score is weighted by its importance, and the (k,) multipliers.
 
-    Maps, reasons and silhouettes then see the groups as the mixture does.
+    Maps, reasons and silhouettes use Euclidean distances, which then reflect what the fit learned.
     """
     layout, modelled = standard.layout, standard.shares > 0
     shares = importances.clip(_LEAST_IMPORTANCE) * modelled
-    whole = layout.per_column(layout.per_criterion(shares))
-    gains = np.sqrt(np.where(modelled, np.where(layout.has_form("levels"), whole, shares), 1))
-    return attrs.evolve(standard, factors=standard.factors * gains, shares=shares), gains
+    of_criterion = layout.per_column(layout.per_criterion(shares))
+    # Each level of a category gets the importance of the whole category.
+    weights = np.where(layout.has_form("levels"), of_criterion, shares)
+    factors = np.sqrt(np.where(modelled, weights, 1))
+    return attrs.evolve(standard, factors=standard.factors * factors, shares=shares), factors

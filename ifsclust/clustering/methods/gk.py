@@ -24,8 +24,8 @@ from ifsclust.values import Floats, sealed_floats
 
 # Each pass factors a matrix of this size for every group.
 MOST_COORDINATES = 200
-_CLEAR_MARGIN = 0.25
-_WEAK, _STRONG = 1e-4, 0.3
+_CLEAR_MARGIN = 0.25  # Between an item's two largest memberships.
+_WEAK, _STRONG = 1e-4, 0.3  # The two default regularizations.
 _MOST_WORDS, _ITEMS_PER_COORDINATE = 12, 2
 
 
@@ -38,7 +38,7 @@ class Ellipsoids(NonEuclideanPrototypes):
 
     Attributes:
         factors: (c, k, k) L with A = L L'.
-        ridges: (c, k) the diagonal of R; 0 on a coordinate that does not count or vary.
+        ridges: (c, k) the diagonal of R; 0 on a coordinate that is constant or has no weight.
     """
 
     rule = "ellipsoids"
@@ -79,15 +79,17 @@ class Ellipsoids(NonEuclideanPrototypes):
 
     def shaped(self, scatters: Floats) -> Self:
         """With the best norms for these (c, k, k) scatter matrices."""
-        live = np.flatnonzero(self.ridges[0])
+        varying = np.flatnonzero(self.ridges[0])
         factors = np.zeros_like(self.factors)
-        if len(live):
-            scales = self.ridges[0, live] ** -0.5
-            ridged = scatters[:, live[:, None], live] * scales * scales[:, None] + np.eye(len(live))
+        if len(varying):
+            scales = self.ridges[0, varying] ** -0.5
+            ridged = scatters[:, varying[:, None], varying] * scales * scales[:, None] + np.eye(
+                len(varying)
+            )
             lower = np.linalg.cholesky(ridged)
             sizes = np.exp(np.log(lower.diagonal(axis1=1, axis2=2) / scales).mean(axis=1))
             inverse = np.linalg.inv(lower).swapaxes(1, 2)
-            factors[:, live[:, None], live] = sizes[:, None, None] * scales[:, None] * inverse
+            factors[:, varying[:, None], varying] = sizes[:, None, None] * scales[:, None] * inverse
         return attrs.evolve(self, factors=factors)
 
     def _penalty(self) -> float:
@@ -132,12 +134,12 @@ def gk(
         np.tile(np.diag(ridge > 0), (c, 1, 1)),
         np.tile(ridge, (c, 1)),
     )
-    lead = spheres
+    start = spheres
     if settings.m == "auto" or settings.search:
-        lead = _best_start(spheres, dataset, sample, settings)
-    run = iterate(lead, dataset.rows, settings, dataset.space.unit)
+        start = _best_start(spheres, dataset, sample, settings)
+    run = iterate(start, dataset.rows, settings, dataset.space.unit)
     merged = settings.m != "auto" and not _decisive(run.prototypes, sample)
-    warning = f"The groups blur together at m = {lead.m:g}. Use a lower m, or leave m at auto."
+    warning = f"The groups blur together at m = {start.m:g}. Use a lower m, or leave m at auto."
     return Partition.of("gk", dataset, settings, run, (warning,) if merged else ())
 
 
@@ -161,8 +163,8 @@ def _best_start(
     quick = attrs.evolve(quick, max_iter=min(quick.max_iter, settings.max_iter))
     starts = [spheres]
     if settings.search:
-        # Round groups cut across parallel bands. Under the norm of the whole data, the gap
-        # between the bands is as long as they are.
+        # Round groups would cut across parallel bands. So also start under the Mahalanobis norm of
+        # the whole data, in which the gap between the bands is as long as the bands.
         scatter = covariance(data) * sample.whole.weights.sum() / c
         whitened = spheres.shaped(np.broadcast_to(scatter, spheres.factors.shape))
         starts = [_by_kmeans(each, sample, settings) for each in (spheres, whitened)]
@@ -189,7 +191,7 @@ def _by_kmeans(start: Ellipsoids, sample: MemoryRows, settings: Settings) -> Ell
 def _decisive(found: Ellipsoids, sample: MemoryRows) -> bool:
     """Whether each group has members that, on average, clearly prefer it to their next best.
 
-    Groups that cross may share a center, so the distance between centers says nothing here.
+    Groups that cross may share a center, so the distance between centers is no test here.
     """
     c = len(found.centers)
     if c == 1:

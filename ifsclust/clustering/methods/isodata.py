@@ -10,7 +10,12 @@ from ifsclust.clustering.cmeans.fit import FUZZIFIERS, first_centers, fit_cmeans
 from ifsclust.clustering.cmeans.local_search import trial_settings
 from ifsclust.clustering.cmeans.loop import iterate
 from ifsclust.clustering.cmeans.robust_start import sample_for, starting_at
-from ifsclust.clustering.cmeans.robust_statistics import APART, Cluster, counting, groups_around
+from ifsclust.clustering.cmeans.robust_statistics import (
+    APART,
+    Cluster,
+    groups_around,
+    zero_unweighted,
+)
 from ifsclust.clustering.dataset import Dataset
 from ifsclust.clustering.engine.rows import MemoryRows
 from ifsclust.clustering.features import Data
@@ -65,14 +70,14 @@ def isodata(
         min_size = min(n, max(2, round(n**0.5 / 4)))
     check_whole("min_size", min_size, 1, n, also=" (the number of items)")
     start = first_centers(dataset, sample, c, settings)
-    sample = counting(sample)
+    sample = zero_unweighted(sample)
     (whole,) = groups_around(np.zeros_like(start[:1]), sample)
     rules = Rules(min_size * whole.size / n, split_above * whole.spread, merge_below)
     centers, warnings = _settle(start, sample, rules, settings)
     run, merged = fit_cmeans(
         dataset, len(centers), starting_at(centers, dataset, settings), Prototypes
     )
-    # Given centers keep their order, which means nothing once groups have come and gone.
+    # Number the groups by first member, since the given centers may have been split or merged.
     numbered = attrs.evolve(settings, init="density")
     return Partition.of("isodata", dataset, numbered, run, warnings + merged)
 
@@ -80,7 +85,7 @@ def isodata(
 def _settle(
     centers: Floats, sample: MemoryRows, rules: Rules, settings: Settings
 ) -> tuple[Floats, tuple[str, ...]]:
-    """Apply each rule until it has no more to do, in rounds, until one ends as an earlier did."""
+    """Drop, split and merge in rounds, until a round ends with group sizes seen before."""
     quick = trial_settings(settings)
     # A fuzzier m can merge centers by itself, which would hide the groups from the rules.
     m = FUZZIFIERS[-2] if settings.m == "auto" else settings.m

@@ -49,11 +49,12 @@ class Rules:
     def _belong_together(self, first: Cluster, second: Cluster) -> bool:
         if (gap := separation(first, second)) >= self.apart:
             return False
-        # The halves of a round cloud are as wide as the whole, so no split would ever be enough.
+        # Strongly overlapping groups merge even if too wide. The halves of a round cloud are as
+        # wide as the whole, so it would otherwise be split without end.
         return gap < 1 or _joined(first, second).spread <= self.widest
 
     def _parts(self, group: Cluster, depth: int) -> list[Cluster]:
-        """The group whole, unless its halves do not belong together or hold parts that do not."""
+        """Halve the group up to `depth` times, and keep the cuts that lead to separate parts."""
         halves = [half for half in (_halves(group) if depth else ()) if not self._is_small(half)]
         parts = [part for half in halves for part in self._parts(half, depth - 1)]
         if len(parts) > len(halves) or (len(halves) == 2 and not self._belong_together(*halves)):

@@ -7,7 +7,7 @@ import attrs
 import numpy as np
 
 from ifsclust.clustering.cmeans.robust_start import fit_robustly, sample_for
-from ifsclust.clustering.cmeans.robust_statistics import bulk, in_coordinates
+from ifsclust.clustering.cmeans.robust_statistics import in_coordinates, median_and_spread
 from ifsclust.clustering.dataset import Dataset
 from ifsclust.clustering.engine.numpy_pass import Block, memberships, powers_and_costs
 from ifsclust.clustering.engine.rows import Rows
@@ -46,7 +46,7 @@ class Kernels(NonEuclideanPrototypes):
         return powers * (1 - gaps / 2), costs
 
     def step(self, rows: Rows) -> Step[Self]:
-        # J is in units of the kernel's width, and so is the spread that follows from it.
+        # J is in units of the kernel's width, so convert the spread back to coordinates.
         step = super().step(rows)
         return attrs.evolve(step, spread=step.spread * self.width / 2**0.5)
 
@@ -70,7 +70,7 @@ def kernel_fcm(
     dataset = Dataset.of(data, settings)
     sample = sample_for(dataset, c, settings)
     if width is None:
-        reach = 2**0.5 * bulk(sample)[1]
+        reach = 2**0.5 * median_and_spread(sample)[1]
     else:
         reach = in_coordinates("width", width, dataset.space.unit)
     fit = fit_robustly(dataset, sample, c, settings, partial(Kernels, width=reach))

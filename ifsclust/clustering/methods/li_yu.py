@@ -50,9 +50,9 @@ def li_yu(data: Data, c: int, **options: Unpack[FitKeywords]) -> Partition:
         )
     weights = criterion_weights(features, settings.weights)
     multipliers = np.ones(len(features.layout.forms)) if weights is None else weights.values
-    counts = multipliers > 0
+    used = multipliers > 0
     space = Space.fit(
-        features.values, features.layout, counts / counts.sum(), np.where(counts, multipliers, 1.0)
+        features.values, features.layout, used / used.sum(), np.where(used, multipliers, 1.0)
     )
     dataset = Dataset.within(space, features, settings, weights)
     return Partition.of("li-yu", dataset, settings, *fit_cmeans(dataset, c, settings, Prototypes))

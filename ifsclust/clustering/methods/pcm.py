@@ -11,8 +11,8 @@ from ifsclust.clustering.cmeans.robust_statistics import (
     closest_gap,
     gaps,
     in_coordinates,
+    positive_median,
     squared_gaps,
-    typical,
 )
 from ifsclust.clustering.dataset import Dataset
 from ifsclust.clustering.engine.numpy_pass import Block
@@ -96,15 +96,15 @@ def pcm(
 
 
 def _widths(start: Prototypes, sample: MemoryRows) -> Floats:
-    """Each group's median distance, where the paper's mean square would grow with each outlier."""
+    """Each group's median distance. The paper takes the mean square, which outliers inflate."""
     labels, weights = start.labels(sample), sample.whole.weights
     lengths = gaps(sample.whole, start.centers)
     widths = np.array(
-        [typical(lengths, weights * (labels == k)) for k in range(len(start.centers))]
+        [positive_median(lengths, weights * (labels == k)) for k in range(len(start.centers))]
     )
-    # A group of one item, or of copies, has no spread of its own.
+    # The widths get a floor, since a group of one item, or of copies, has no spread of its own.
     room = 1e-6 * closest_gap(start.centers) if len(widths) > 1 else 0.0
-    return np.asarray(widths.clip(min=max(typical(lengths, weights) / 4, room) or 1.0))
+    return np.asarray(widths.clip(min=max(positive_median(lengths, weights) / 4, room) or 1.0))
 
 
 def _coincident(before: Floats, after: Floats) -> Bools:

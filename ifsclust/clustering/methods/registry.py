@@ -75,7 +75,7 @@ class Method:
     def settings(self, options: Mapping[str, Any]) -> Settings:
         """A caller's shared keywords, checked, over this method's defaults."""
         for name in options.keys() - self.shared:
-            # Spelling out what the method does anyway, as in kmeans(m=1), asks for nothing more.
+            # Accept a keyword that only repeats the method's fixed value, as in kmeans(m=1).
             if name in self.defaults and options[name] == self.defaults[name]:
                 continue
             if name in FUZZY:

@@ -63,8 +63,9 @@ def _run(
     rows, unit, euclidean = job.data.rows, job.data.space.unit, distance == "euclidean"
     require_distinct(rows, check_count(c, len(rows)))
     matrix = square_distances(job, distance)
-    matrix **= 1 + euclidean
-    # The search compares sums in single precision, to make near ties exact.
+    power = 2 if euclidean else 1
+    matrix **= power
+    # Scale to at most 1, since the search compares sums in single precision.
     matrix /= (largest := float(matrix.max()) or 1.0)
     with one_blas_thread(matrix.size):
         fit, warnings = fit_relation(matrix, c, settings, fitter)
@@ -83,5 +84,5 @@ def _run(
         fixed=None if euclidean else grades,
         medoids=mixes.argmax(axis=0) if fitter is fit_medoids else None,
     )
-    history = np.array(fit.history) * largest * unit ** (1 + euclidean)
+    history = np.array(fit.history) * largest * unit**power
     return attrs.evolve(partition, history=seal(history))

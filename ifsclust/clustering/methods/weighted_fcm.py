@@ -10,7 +10,12 @@ from ifsclust.clustering.cmeans.fit import first_centers, fit_cmeans
 from ifsclust.clustering.cmeans.local_search import trial_settings
 from ifsclust.clustering.cmeans.loop import iterate
 from ifsclust.clustering.cmeans.robust_start import fit_robustly, sample_for, starting_at
-from ifsclust.clustering.cmeans.robust_statistics import counting, gaps, in_coordinates, typical
+from ifsclust.clustering.cmeans.robust_statistics import (
+    gaps,
+    in_coordinates,
+    positive_median,
+    zero_unweighted,
+)
 from ifsclust.clustering.dataset import Dataset
 from ifsclust.clustering.engine.numpy_pass import Block
 from ifsclust.clustering.engine.rows import MemoryRows
@@ -19,19 +24,14 @@ from ifsclust.clustering.methods.registry import METHODS, register_method
 from ifsclust.clustering.partition import Partition
 from ifsclust.clustering.prototypes import Prototypes
 from ifsclust.clustering.sampling import CANONICAL_ROWS, canonical_order
-from ifsclust.clustering.settings import (
-    FitKeywords,
-    Settings,
-    check_count,
-    check_whole,
-)
+from ifsclust.clustering.settings import FitKeywords, Settings, check_count, check_whole
 from ifsclust.errors import InputError, choose
 from ifsclust.options import Option
 from ifsclust.values import Floats, Ints, seal
 
 # Density is exact up to this many items, and beyond it is taken against this many of them.
 _NEIGHBORS = 1024
-_FEWEST = 5
+_FEWEST = 5  # The default radius holds at least this many neighbors, unless the table is tiny.
 # A neighbor nearer than this share of the radius counts as if it were that near.
 _NEAREST = 0.01
 # An item with no neighbor keeps this weight, so that it can still be a group of its own.
@@ -86,7 +86,7 @@ def weigh_by_density(
             raise InputError("item_weights replace the density; leave out density and radius.")
         return data
     closeness = choose("density", "gaussian" if density is None else density, DENSITIES)
-    rows = counting(data.rows)
+    rows = zero_unweighted(data.rows)
     drawn = _neighbors(rows, settings.generator())
     neighbors = rows.take(drawn).whole
     if radius is None:
@@ -96,7 +96,7 @@ def weigh_by_density(
 
     def density_of(block: Block) -> Floats:
         squares = block.squared_distances(neighbors.points)
-        return np.asarray(closeness(squares / reach**2).sum(axis=1) * (block.stretch > 0))
+        return np.asarray(closeness(squares / reach**2).sum(axis=1) * block.has_known)
 
     sums = rows.each(density_of, len(drawn))
     sums[drawn] -= closeness(np.zeros(1))  # An item is not its own neighbor.
@@ -110,7 +110,7 @@ def weigh_by_density(
 
 def _neighbors(rows: MemoryRows, rng: np.random.Generator) -> Ints:
     order = canonical_order(rows) if len(rows) <= CANONICAL_ROWS else np.arange(len(rows))
-    order = order[rows.each(lambda block: block.stretch > 0)[order]]
+    order = order[rows.each(lambda block: block.has_known)[order]]
     return order if len(order) <= _NEIGHBORS else rng.choice(order, _NEIGHBORS, replace=False)
 
 
@@ -122,7 +122,7 @@ def _usual_radius(neighbors: Block, c: int) -> float:
     # Where that ball holds only copies, it grows to the nearest item that differs.
     squares = np.where(squares > 0, squares, np.inf)[:, held:]
     radii = np.sqrt(squares.min(axis=1))
-    return typical(radii, np.isfinite(radii) * 1.0) or 1.0
+    return positive_median(radii, np.isfinite(radii) * 1.0) or 1.0
 
 
 @register_method(
@@ -162,12 +162,12 @@ def _through_stages(data: Dataset, c: int, settings: Settings, smoothing: int) -
     if m == "auto":
         unsearched = attrs.evolve(quick, search=False)
         m = fit_cmeans(attrs.evolve(data, rows=sample), c, unsearched, Prototypes)[0].prototypes.m
-    start = eased = Prototypes(first_centers(data, sample, c, settings), m)
+    start = smooth = Prototypes(first_centers(data, sample, c, settings), m)
     for exponent in range(smoothing, 1, -1):
-        eased = iterate(eased, smoothed(sample, exponent), quick).prototypes
+        smooth = iterate(smooth, smoothed(sample, exponent), quick).prototypes
     # Smoothing can merge groups that lie in the same direction from the mean, whatever the start.
     # So the unsmoothed run is tried too, and the lower J wins.
-    runs = (iterate(each, sample, quick) for each in (eased, start))
+    runs = (iterate(each, sample, quick) for each in (smooth, start))
     return min(runs, key=lambda run: run.objective).prototypes.centers
 
 

@@ -1,1 +1,1 @@
-"""Fuzzy maximum-likelihood clustering: the mixture, and the vote that learns its shape."""
+"""The mixture model behind Gath-Geva: its variables, its EM and the starts for that."""

@@ -15,9 +15,9 @@ def covariances(mixture: Mixture, space: Space) -> Floats:
     score, accuracy = steps[:, mu], steps[:, mu + 1]
     steps[:, mu], steps[:, mu + 1] = (accuracy + score) / 2, (accuracy - score) / 2
     unmodelled = ~steps.any(axis=0)
-    if space.warp is not None:
+    if space.transform is not None:
         # A log scale is replaced by its tangent at each group's center (the delta method).
-        steps = steps / space.warp.slopes(space.restore(mixture.centers))[:, None]
+        steps = steps / space.transform.slopes(space.restore(mixture.centers))[:, None]
     # Student's t with v degrees of freedom has v / (v - 2) times its scale matrix as covariance.
     scales, v = np.linalg.inv(mixture.factors @ mixture.factors.mT), mixture.shape.tail
     found: Floats = steps.mT @ scales @ steps * (v / (v - 2))

@@ -1,8 +1,8 @@
 """The two steps of EM for a mixture of Student's t (Peel and McLachlan 2000), with shrinkage.
 
 An item at the squared Mahalanobis distance q from a group has the tail weight (nu + d) / (nu + q),
-where nu is the degrees of freedom, so a far item counts for little. A center is the mean under
-memberships u times tail weights. A covariance is the scatter under the same weights, over sum u.
+where nu is the degrees of freedom, so a far item has little influence. A center is the mean
+weighted by memberships u times tail weights. A covariance is the scatter so weighted, over sum u.
 
 Any array may have leading axes, which then hold a batch of fits.
 """
@@ -21,7 +21,7 @@ _TINY = 1e-9
 
 
 class Shape(NamedTuple):
-    """A family of covariances (Celeux and Govaert 1995), with its tails.
+    """A covariance model (Celeux and Govaert 1995), with the weight of its tails.
 
     Attributes:
         full: Whether variables may be correlated within a group.
@@ -34,11 +34,11 @@ class Shape(NamedTuple):
     tail: float
 
     def is_simpler_than(self, other: "Shape") -> bool:
-        """Whether these covariances are a special case of the other family's."""
+        """Whether these covariances are a special case of the other model's."""
         return self != other and self.full <= other.full and self.own <= other.own
 
     def suited_to(self, variables: int) -> "Shape":
-        """Fewer than two variables have no correlations."""
+        """This model, made diagonal if there are too few variables to have a correlation."""
         return self._replace(full=self.full and variables > 1)
 
 
@@ -55,9 +55,9 @@ class Moments(NamedTuple):
 
     counts: Floats  # (c,) sums of memberships
     masses: Floats  # (c,) sums of memberships times tail weights
-    totals: Floats  # (c, d)
-    squares: Floats  # (c, d, d), or their diagonals (c, d) for a shape that is not full
-    levels: Floats  # (c, l)
+    totals: Floats  # (c, d) sums of z, with the same weights as the masses
+    squares: Floats  # (c, d, d) such sums of z z', or their diagonals (c, d) if not full
+    levels: Floats  # (c, l) sums of memberships over the items that have each level
 
     def plus(self, other: "Moments") -> "Moments":
         return Moments(*map(np.add, self, other))
@@ -78,7 +78,7 @@ def estimate(moments: Moments, shape: Shape, categories: Ints) -> Estimate:
     if shape.full:
         scatters = moments.squares - moments.totals[..., None] * means[..., None, :]
         pooled = scatters.sum(axis=-3, keepdims=True) / n[..., None] + _TINY * np.eye(d)
-        # Few rows show correlations by chance, so those are multiplied by n / (n + d).
+        # Shrink the correlations by n / (n + d), since few rows show some by chance.
         pooled *= (n[..., None] + d * np.eye(d)) / (n[..., None] + d)
         rows, prior = counts[..., None], _FULL_ROWS_PER_VARIABLE * d
     else:
@@ -98,10 +98,10 @@ def estimate(moments: Moments, shape: Shape, categories: Ints) -> Estimate:
 
 
 def student(squares: Floats, d: int, tail: float) -> tuple[Floats, Floats]:
-    """At these squared distances, ln(density sqrt(det(2 pi covariance))) and the tail weights."""
-    stretch = 1 + np.maximum(squares, 0) / tail
+    """ln(density sqrt(det(2 pi covariance))) and the tail weights, from squared distances q."""
+    base = 1 + np.maximum(squares, 0) / tail
     constant = lgamma((tail + d) / 2) - lgamma(tail / 2) - d / 2 * log(tail / 2)
-    return constant - (tail + d) / 2 * np.log(stretch), (1 + d / tail) / stretch
+    return constant - (tail + d) / 2 * np.log(base), (1 + d / tail) / base
 
 
 def posterior(scores: Floats) -> tuple[Floats, Floats]:

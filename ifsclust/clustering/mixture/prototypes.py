@@ -33,14 +33,15 @@ class _Conditioned(NamedTuple):
 class Mixture(NonEuclideanPrototypes):
     """Groups with densities f_k and sizes p_k. J = -sum_i ln sum_k p_k f_k(x_i).
 
-    A squared distance is (z - v)' A (z - v) + trace(A diag(floors)), its mean over the interval
-    that the rounded z stands for. Memberships are proportional to (p_k f_k)^softening.
+    A squared distance is (z - v)' A (z - v) + trace(A diag(floors)). The second term averages over
+    the error with which z was rounded. Memberships are proportional to (p_k f_k)^softening.
 
     Attributes:
         centers: (c, k) the means and the levels' shares, as coordinates.
         sizes: (c,) p.
         factors: (c, d, d) triangular L, where A = L L' is the inverse of the covariance.
-        offset: What J gains per item when densities are in the data's units and not z-scores.
+        softening: The exponent that tempers the posterior probabilities; 1 during EM.
+        offset: The log-Jacobian per item, which turns J of z-scores into J in the data's units.
         population: The summed weight of all items, of which a fit may see only a sample.
     """
 
@@ -89,7 +90,7 @@ class Mixture(NonEuclideanPrototypes):
         return objective
 
     def softened(self, rows: MemoryRows) -> Self:
-        """This mixture with the largest softening that keeps the median top membership to 0.97.
+        """Lower the exponent `softening` from 1 until the median top membership is at most 0.97.
 
         Posterior probabilities are nearly all 0 or 1. Once they are softened, a typical item still
         clearly belongs to its group, and one halfway between two groups is split between them.
@@ -101,16 +102,16 @@ class Mixture(NonEuclideanPrototypes):
                 break
         return attrs.evolve(self, softening=float(softening))
 
-    def stretched(self, gains: Floats) -> Self:
-        """The same groups, in a space whose coordinates are these (k,) gains times as long."""
-        variables = self.variables.stretched(gains)
-        return attrs.evolve(self, centers=self.centers * gains, variables=variables)
+    def rescaled(self, factors: Floats) -> Self:
+        """The same groups, in a space whose coordinates are multiplied by these (k,) factors."""
+        variables = attrs.evolve(self.variables, units=self.variables.units * factors)
+        return attrs.evolve(self, centers=self.centers * factors, variables=variables)
 
     def importances(self) -> Floats:
         """(k,) each coordinate's share of the divergence between two groups, averaged over pairs.
 
-        It is Jeffreys' divergence after ZCA whitening, which undoes the correlations within groups
-        and keeps each variable closest to itself.
+        Jeffreys' divergence is taken one variable at a time after ZCA whitening. That removes the
+        correlations within groups, and keeps each whitened variable closest to its original.
         """
         means, shares = self.variables.read(self.centers)
         left, right = np.triu_indices(len(self.sizes), len(self.sizes) > 1)
@@ -144,8 +145,8 @@ class Mixture(NonEuclideanPrototypes):
             block.points if known is None else np.where(known > 0, block.points, np.nan)
         )
 
-    def _priors(self, levels: Floats) -> Floats:
-        """(c, b) ln(p sqrt(det A)), plus the log of each level's share."""
+    def _log_constants(self, levels: Floats) -> Floats:
+        """(c, b) the terms of ln(p f) without z: ln(p sqrt(det A)), and the levels' log shares."""
         volumes = np.log(self.factors.diagonal(axis1=1, axis2=2)).sum(axis=1)
         shares = self.variables.read(self.centers)[1]
         return np.asarray((np.log(self.sizes) + volumes)[:, None] + _log(shares) @ levels.T)
@@ -163,10 +164,10 @@ class Mixture(NonEuclideanPrototypes):
             squares = diagonals @ (z * z).T - 2 * diagonals * means @ z.T
             squares += (diagonals * means * means).sum(axis=1, keepdims=True)
         squares += (diagonals @ self.variables.floors)[:, None]
-        return self._priors(levels) + student(squares, z.shape[1], self.shape.tail)[0]
+        return self._log_constants(levels) + student(squares, z.shape[1], self.shape.tail)[0]
 
     def _conditioned(self, z: Floats, levels: Floats) -> Iterator[_Conditioned]:
-        """Blanks are integrated out exactly, by a Schur complement no larger than their number."""
+        """Integrate out the blanks exactly. A row with m blanks needs only an m x m inverse."""
         means, floors = self.variables.read(self.centers)[0], self.variables.floors
         blank, inverses = np.isnan(z), self.factors @ self.factors.mT
         traces, missing = inverses.diagonal(axis1=1, axis2=2) @ floors, blank.sum(axis=1)
@@ -177,7 +178,7 @@ class Mixture(NonEuclideanPrototypes):
             offsets = np.where(blank[rows], 0, z[rows] - means[:, None])
             slopes = offsets @ inverses
             squares = np.einsum("crd,crd->cr", offsets, slopes) + traces[:, None]
-            scores, residuals = self._priors(levels[rows]), np.empty((*squares.shape, 0, 0))
+            scores, residuals = self._log_constants(levels[rows]), np.empty((*squares.shape, 0, 0))
             if m:
                 cells = (slice(None), at[:, :, None], at[:, None, :])
                 residuals = np.linalg.inv(inverses[cells])
@@ -190,7 +191,7 @@ class Mixture(NonEuclideanPrototypes):
             yield _Conditioned(rows, scores + densities, tail_weights, offsets, at, residuals)
 
     def _add_up(self, block: Block) -> tuple[Moments, Sums]:
-        """One block's moments, and its plain sums, which hold J."""
+        """One block's moments for the M step, and its `Sums` for J and the unmodelled columns."""
         (z, levels), means = self._read(block), self.variables.read(self.centers)[0]
         memberships, objective, parts = np.empty((len(means), len(z))), 0.0, []
         for part in self._conditioned(z, levels):

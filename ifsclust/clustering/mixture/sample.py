@@ -1,7 +1,7 @@
 """A few hundred weighted rows, on which many mixtures are fitted by EM as one batch.
 
-Choosing a model compares about thirty fits for each count. One at a time, through the shared loop,
-that would take several times as long as the rest of the job.
+Choosing a model compares about thirty fits for each number of groups. Running them one at a time
+through the shared loop would take several times as long as the rest of the job.
 """
 
 from functools import cached_property
@@ -20,18 +20,19 @@ from ifsclust.clustering.mixture.estimation import (
     posterior,
     student,
 )
-from ifsclust.clustering.mixture.warp import most_strays
+from ifsclust.clustering.mixture.transform import most_strays
 from ifsclust.values import Floats, Ints
 
 SAMPLE_ROWS = 800
-_CELLS, _ROWS_PER_CELL = 24, 8
+# `covering_rows` divides the rows into this many strata, and draws at least so many from each.
+_STRATA, _ROWS_PER_STRATUM = 24, 8
 # Under min-max scaling, this puts two levels of a category half a range apart.
 _LEVEL_LENGTH = 0.35
 # With more variables than this, full covariances take too long to compare.
 _MOST_FULL = 64
 # A fit stops after this many updates, or when the log-likelihood per row changes by this little.
 _UPDATES, _TOLERANCE = 12, 4e-4
-# A fit is given up if this many more updates as good as its last would leave it behind another.
+# A fit is abandoned if, after this many more gains like its last, its ICL would not be the best.
 _PATIENCE = 2
 
 
@@ -52,7 +53,7 @@ class Fit(NamedTuple):
 
     @property
     def has_strays(self) -> bool:
-        """Whether some group has too few items to be one."""
+        """Whether some group is so small that its items may just be outliers."""
         sizes = np.bincount(self.labels, minlength=len(self.memberships))
         return bool(sizes.min() <= most_strays(len(self.labels)))
 
@@ -99,7 +100,7 @@ class Sample:
 
     @cached_property
     def scalings(self) -> Floats:
-        """(t, n, d + l) the rows in t scalings, each of which shows k-means different groups."""
+        """(t, n, d + l) the rows scaled in t ways, under which k-means finds different groups."""
         z, (n, d) = self.z, self.z.shape
         if d < 2:
             return self.points[None]
@@ -115,34 +116,35 @@ class Sample:
         return scaled
 
     def fit(self, starts: Ints, c: int, shape: Shape) -> list[Fit]:
-        """Run EM from each of f starts, given as (f, n) labels, while it may become the best."""
+        """Run EM from each of f starts, given as (f, n) labels. Hopeless runs are ended early."""
         n, weights = len(self), self.weights / len(self)
         grades = one_hot(starts, c)
         tail_weights = np.ones_like(grades)
-        likelihoods, moving = np.full(len(grades), -np.inf), np.arange(len(grades))
+        likelihoods, active = np.full(len(grades), -np.inf), np.arange(len(grades))
         best = -np.inf
         for done in range(_UPDATES):
-            moments = self.moments(grades[moving], tail_weights[moving], shape)
-            scores, tail_weights[moving] = self.scores(moments, shape)
+            moments = self.moments(grades[active], tail_weights[active], shape)
+            scores, tail_weights[active] = self.scores(moments, shape)
             updated, per_row = posterior(scores)
-            grades[moving], before = updated, likelihoods[moving]
-            likelihoods[moving] = per_row @ weights
-            changes = np.abs(likelihoods[moving] - before)
+            grades[active], before = updated, likelihoods[active]
+            likelihoods[active] = per_row @ weights
+            changes = np.abs(likelihoods[active] - before)
             # This is the ICL, but for the cost of the parameters, which all starts share.
             icls = np.einsum("fcn,fcn->fn", updated, scores) @ weights
             if done:
                 has_no_strays = updated.sum(axis=2).min(axis=1) > most_strays(n) + 1
                 best = icls.max(where=has_no_strays, initial=best)
-            moving = moving[(changes > _TOLERANCE) & (icls + _PATIENCE * changes >= best)]
-            if not len(moving):
+            active = active[(changes > _TOLERANCE) & (icls + _PATIENCE * changes >= best)]
+            if not len(active):
                 break
-        bics = likelihoods - self._parameters(c, shape) * self._cost / n + self._refund(grades)
+        bics = likelihoods - self._parameters(c, shape) * self._penalty / n
+        bics = bics + self._pooling_gain(grades)
         entropies = -(grades * np.log(grades)).sum(axis=1) @ weights
         parts = zip(grades, tail_weights, grades.argmax(axis=1), bics, entropies, strict=True)
         return [Fit(shape, *fields) for fields in parts]
 
     def moments(self, grades: Floats, tail_weights: Floats, shape: Shape) -> Moments:
-        """From (..., c, n) memberships and tail weights."""
+        """The sufficient statistics, from (..., c, n) memberships and tail weights."""
         (n, d), grades = self.z.shape, grades * self.weights
         sums = (grades * tail_weights).reshape(-1, n) @ self._terms(shape)
         sums = sums.reshape(*grades.shape[:-1], -1)
@@ -195,22 +197,22 @@ class Sample:
         return np.triu_indices(self.z.shape[1])
 
     @property
-    def _cost(self) -> float:
-        """What BIC charges for a parameter."""
+    def _penalty(self) -> float:
+        """BIC's penalty for one parameter."""
         return self.design_effect * log(len(self)) / 2
 
-    def _refund(self, grades: Floats) -> Floats:
-        """(f,) the BIC per row that is gained by giving all groups one distribution of a category.
+    def _pooling_gain(self, grades: Floats) -> Floats:
+        """(f,) the BIC per row that is gained by pooling a category's level shares over the groups.
 
-        That is done where the groups do not differ on it. Otherwise an unrelated category of many
-        levels would make every further group look too costly.
+        A category is pooled only if that raises BIC. Without pooling, an unrelated category of many
+        levels would add a large penalty for every further group.
         """
         n, owners = len(self), self.categories[:, None] == np.unique(self.categories)
         counts = (grades * self.weights) @ self.levels + 1e-9
         shares = counts / (counts @ owners @ owners.T)
         common = counts.sum(axis=1, keepdims=True)
         gains = (counts * np.log(shares / common * (common @ owners @ owners.T))).sum(axis=1)
-        costs = (grades.shape[1] - 1) * (owners.sum(axis=0) - 1) * self._cost
+        costs = (grades.shape[1] - 1) * (owners.sum(axis=0) - 1) * self._penalty
         return np.asarray((costs - gains @ owners).clip(0).sum(axis=1) / n)
 
     def _parameters(self, c: int, shape: Shape) -> float:
@@ -237,18 +239,18 @@ def covering_rows(points: Floats, size: int, rng: np.random.Generator) -> tuple[
     """A weighted sample of about `size` rows, which misses no small, distant group.
 
     The rows are divided among farthest-first centers (Gonzalez 1985), so that such a group has a
-    cell of its own. Every cell gives at least a few rows.
+    stratum of its own. Every stratum gives at least a few rows.
     """
     if len(points) <= size:
         return np.arange(len(points)), np.ones(len(points))
     lengths = np.einsum("ij,ij->i", points, points)
-    gaps, cells = lengths, np.zeros(len(points), np.intp)
-    for cell in range(1, _CELLS):
+    gaps, strata = lengths, np.zeros(len(points), np.intp)
+    for stratum in range(1, _STRATA):
         farthest = gaps.round(8).argmax()
         new = lengths - 2 * (points @ points[farthest]) + lengths[farthest]
-        cells[new < gaps - 1e-8], gaps = cell, np.minimum(gaps, new)
-    chances = np.clip(_ROWS_PER_CELL / np.bincount(cells)[cells], 0.9 * size / len(points), 1)
-    order = np.lexsort([rng.random(len(points)), cells])
+        strata[new < gaps - 1e-8], gaps = stratum, np.minimum(gaps, new)
+    chances = np.clip(_ROWS_PER_STRATUM / np.bincount(strata)[strata], 0.9 * size / len(points), 1)
+    order = np.lexsort([rng.random(len(points)), strata])
     rows = order[np.diff(np.floor(chances[order].cumsum()), prepend=0) > 0]
     return rows, 1 / chances[rows] / (1 / chances[rows]).mean()
 

@@ -12,7 +12,7 @@ from ifsclust.clustering.mixture.sample import Sample
 from ifsclust.values import Floats, Ints
 
 _UPDATES, _SEEDS_TRIED, _SPARE_GROUPS = 8, 4, 8
-# Each center counts as this much farther than the one before, so that a tie goes to the first.
+# Center k's squared distances are raised by k times this, so that a tie goes to the first center.
 _TIE = 1e-9
 
 
@@ -26,21 +26,22 @@ def kmeans_starts(sample: Sample, c: int, rng: np.random.Generator) -> list[Ints
 def _merged(x: Floats, pieces: Ints, c: int) -> Ints:
     """Merge pieces into c groups, at the least loss of likelihood (Banfield and Raftery 1993).
 
-    Unlike k-means, this keeps a long group whole, and a small group that lies apart.
+    Unlike k-means, this neither cuts a long group in two nor absorbs a small, distant one.
     """
     groups, labels = np.unique(pieces, return_inverse=True)
     sums = np.tensordot(one_hot(labels, len(groups)), np.stack([x**0, x, x * x], axis=1), 1)
     within = (sums[:, 2] - sums[:, 1] ** 2 / sums[:, 0]).sum(axis=0) / len(x)
     prior = VOLUME_ROWS * (within + 0.05 * x.var(axis=0) + 1e-9)
 
-    def misfit(sums: Floats) -> Floats:
-        """Minus the log-likelihood of a diagonal Gaussian, from its count, sum and squares."""
+    def negative_log_likelihood(sums: Floats) -> Floats:
+        """For a diagonal Gaussian, from its items' count, sum and sum of squares."""
         n, totals, squares = np.moveaxis(sums, -2, 0)
         variances = (squares - totals * totals / n + prior) / (n + VOLUME_ROWS)
         return np.asarray(n[..., 0] * (np.log(variances).sum(axis=-1) / 2 - np.log(n[..., 0])))
 
     while len(sums) > c:
-        costs = misfit(sums[:, None] + sums) - misfit(sums)[:, None] - misfit(sums)
+        separate = negative_log_likelihood(sums)
+        costs = negative_log_likelihood(sums[:, None] + sums) - separate[:, None] - separate
         costs = np.where(np.tri(len(sums), dtype=bool), np.inf, costs.round(6))
         keep, drop = divmod(int(costs.argmin()), len(sums))
         sums[keep] += sums[drop]

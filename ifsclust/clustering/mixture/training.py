@@ -21,7 +21,8 @@ from ifsclust.errors import InputError
 from ifsclust.values import Bools, Floats, Ints
 
 _SAMPLE_PER_GROUP = 40
-_ROUGH_GROUPS = 8
+# Log scales are judged within this many k-means groups, which are found before taking any logs.
+_PRELIMINARY_GROUPS = 8
 
 
 @attrs.frozen(eq=False)
@@ -30,8 +31,8 @@ class TrainingSet:
 
     Attributes:
         rows: The items in `space`, with weights of mean 1.
-        offset: What J gains per item when densities are in the data's units, not in z-scores.
-        population: The summed weight of all the items that these rows stand for.
+        offset: The log-Jacobian per item, which turns J of z-scores into J in the data's units.
+        population: The summed weight of all items, including those that were not drawn.
     """
 
     space: Space
@@ -42,11 +43,11 @@ class TrainingSet:
 
     @classmethod
     def of(cls, features: Features, settings: Settings) -> Self | None:
-        """None if all items are equal."""
+        """Draw the rows and standardize them. The result is None if all items are equal."""
         require_narrow(features, MOST_COLUMNS, "gath-geva")
         layout, (drawn, weights, total_weight) = features.layout, _drawn(features, settings)
         values = rows_of(features.values).take(drawn).points.astype(np.float64)
-        # An infinite value is refused later, by code that can say in which row it is.
+        # An infinite value is refused later, by `Space.embed`, which can name its row.
         values[np.isinf(values)] = np.nan
         used = _in_use(features, settings)[layout.owners]
         space, variables = standardize(values, layout, used, None)
@@ -54,21 +55,23 @@ class TrainingSet:
             return None
         unlogged = MemoryRows(space.embed(values), space.shares, weights)
         order = canonical_order(unlogged)
-        order = order[unlogged.whole.stretch[order] > 0]
+        order = order[unlogged.whole.has_known[order]]
         population = total_weight * weights[order].sum() / weights.sum()
         values, weights = values[order], weights[order] / weights[order].mean()
 
         @cache
-        def rough_groups() -> Ints:
+        def preliminary_labels() -> Ints:
             points = unlogged.whole.points[order]
-            return best_kmeans(points[None], weights, _ROUGH_GROUPS, settings.generator()).ravel()
+            return best_kmeans(
+                points[None], weights, _PRELIMINARY_GROUPS, settings.generator()
+            ).ravel()
 
-        space, variables = standardize(values, layout, used, rough_groups)
+        space, variables = standardize(values, layout, used, preliminary_labels)
         rows = MemoryRows(space.embed(values), space.shares, weights, settings.threads)
 
         # By the change of variables, each known number adds ln(sqrt(2 pi) / |dz / dx|) to J.
-        assert space.warp is not None
-        slopes = (space.factors * space.warp.slopes(values))[:, variables.numeric]
+        assert space.transform is not None
+        slopes = (space.factors * space.transform.slopes(values))[:, variables.numeric]
         known = ~np.isnan(rows.points[:, variables.numeric])
         offsets = np.log(np.sqrt(2 * np.pi) / slopes).sum(axis=1, where=known)
         return cls(space, variables, rows, np.average(offsets, weights=weights), population)
@@ -98,7 +101,7 @@ def design_effect(weights: Floats) -> float:
 
 
 def _drawn(features: Features, settings: Settings) -> tuple[Ints, Floats, float]:
-    """Up to 50,000 random rows that count, their item weights, and the sum of all weights."""
+    """Up to 50,000 random rows of positive weight, their weights, and the sum of all weights."""
     n, rng = len(features), settings.generator()
     if (given := checked_item_weights(settings.item_weights, features)) is None:
         rows = np.sort(rng.choice(n, min(n, CANONICAL_ROWS), replace=False))

@@ -21,7 +21,7 @@ DISTANCE = Option(
     "The distance between items; precomputed if the table holds the distances themselves.",
     choices=(*DISTANCES, PRECOMPUTED),
 )
-_NOISE_BITS = 16
+_NOISE_BITS = 16  # `_round_off` clears this many low bits of each distance.
 
 
 def distance_name(distance: Distance) -> str:
@@ -103,12 +103,12 @@ def _by_function(
 ) -> Callable[[int], Floats]:
     """The function gets two IFSets if all criteria are IF numbers, and else two rows of numbers."""
     features, leaves = job.features, job.leaves
-    layout, counts = features.layout, job.data.space.shares > 0
-    rows = seal(features.values[np.ix_(leaves, counts)].astype(np.float64))
+    layout, used = features.layout, job.data.space.shares > 0
+    rows = seal(features.values[np.ix_(leaves, used)].astype(np.float64))
     items: list[Any] = list(rows)
-    weights = job.data.space.shares[counts] / job.data.space.shares.sum()
-    if set(layout.widths) == {2} and layout.has_form("pair")[counts].all():
-        names = [(features.criteria or range(len(counts)))[j] for j in layout.owners[counts][::2]]
+    weights = job.data.space.shares[used] / job.data.space.shares.sum()
+    if set(layout.widths) == {2} and layout.has_form("pair")[used].all():
+        names = [(features.criteria or range(len(used)))[j] for j in layout.owners[used][::2]]
         items = [IFSet(dict(zip(names, row.reshape(-1, 2).tolist(), strict=True))) for row in rows]
         weights = 2 * weights[::2]
     more = (seal(weights),) if weighted else ()

@@ -54,7 +54,7 @@ class PairwiseJob:
         return cls(method, features, dataset, settings, seal(canonical_order(dataset.rows)))
 
     def check_cut(self, c: int | None, name: str, level: float | None) -> None:
-        """Exactly one of c and the level must say where to cut."""
+        """Exactly one of c and the level must be given."""
         if (c is None) == (level is None):
             raise InputError(f"{self.method} cuts its tree by c or by {name}; give one of the two.")
         if c is not None:
@@ -63,9 +63,9 @@ class PairwiseJob:
     def terms(self) -> tuple[Floats, Floats, Bools]:
         """The algebra's (3, s, n) terms and (s,) weights, and (s,) which criteria are numbers.
 
-        Each component of a criterion that counts is a criterion here, and each level a number.
-        A number x has the terms x, -x and 0: it lacks the 1 of 1 - x, which no difference
-        needs and which would cost a small x its digits.
+        The terms are mu, nu and pi. Each component of a weighted criterion is a criterion here, and
+        each level a number. A number x has the terms x, -x and 0. Using 1 - x for nu would give the
+        same differences, but lose the digits of a small x.
         """
         layout, shares = self.features.layout, self.data.space.shares
         weights = layout.per_column(layout.per_criterion(shares)) * layout.component_shares

@@ -1,7 +1,7 @@
-"""C-means on an (n, n) matrix D of dissimilarities, which stand where FCM has d^2.
+"""C-means on an (n, n) matrix D of dissimilarities, which take the place of FCM's d^2.
 
-A prototype is a mix v of the items that sums to 1, and item i lies (D v)_i - v' D v / 2 from it
-(Hathaway, Davenport and Bezdek 1989). For a medoid, v is one item.
+A prototype is a convex combination, or mix, v of the items, and item i lies (D v)_i - v' D v / 2
+from it (Hathaway, Davenport and Bezdek 1989). For a medoid, v is one item.
 """
 
 from collections.abc import Callable
@@ -16,9 +16,9 @@ from ifsclust.clustering.settings import Progress, Settings
 from ifsclust.errors import InputError, counted
 from ifsclust.values import Floats, Ints
 
-# One round of swaps weighs this many items x candidates. Up to 512 items, all are candidates.
+# One round of swaps evaluates this many items x candidates. Up to 512 items, all are candidates.
 _SWAP_CELLS = 2**18
-_REAL_DROP = 1 - 1e-9
+_REAL_DROP = 1 - 1e-9  # A move is taken only if it brings J below this share of its last value.
 
 
 @attrs.frozen(eq=False)
@@ -50,7 +50,7 @@ def fit_relation(
     """Run from the best hard medoids. An "auto" m is the largest that keeps the groups apart."""
     hard = fit_medoids(matrix, _build(matrix, c, settings.generator()), 1.0, settings)
     start = hard.mixes.argmax(axis=0)
-    # D stands for d^2, so a quarter of the gap is half the distance.
+    # Centers must keep half their hard distance, which is a quarter in D, since D acts as d^2.
     least = min(_closest_gap(matrix, hard.grades), _closest_gap(matrix, hard.mixes)) / 4
     for m in FUZZIFIERS if settings.m == "auto" else (float(settings.m),):
         fit = fitter(matrix, start, m, settings)

@@ -18,7 +18,7 @@ class Tree(Value, Tabular):
 
     Attributes:
         linkage: (leaves - 1, 4) in SciPy's form: the two clusters joined, the height, the size.
-        leaves: The row of the data that each leaf stands for.
+        leaves: Each leaf's row in the data.
         measure: What the heights are, for an axis label.
         of_similarity: Whether a height is 1 - similarity, and a level the similarity itself.
     """

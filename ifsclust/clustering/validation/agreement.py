@@ -22,8 +22,8 @@ class Agreement(Value, Tabular):
     """Groups against known classes, over the items whose class is known.
 
     Attributes:
-        accuracy: The share of items that are right when each group stands for a different class,
-            matched in the best way. An item with no group counts as wrong.
+        accuracy: The share of items that are right under the best one-to-one matching of groups to
+            classes. An item with no group counts as wrong.
         ari: The adjusted Rand index: 1 for the same split, near 0 for a chance one. An item with
             no group counts as a group of its own.
         classes: The classes' names, sorted.
@@ -50,7 +50,7 @@ def agreement(labels: Data, truth: Data) -> Agreement:
     """Score (n,) labels, counted from 0 with -1 for no group, against (n,) known classes.
 
     A class may be text or a number. Items whose class is null or NaN are left out. A Partition or
-    a Grouping may stand on either side.
+    a Grouping may be given for either argument.
     """
     if known := partition_of(truth):
         truth = np.where(known.labels == NO_GROUP, np.nan, known.labels)
@@ -74,7 +74,7 @@ def class_codes(truth: Data, n: int) -> tuple[pl.Series, Bools, Ints]:
         raise InputError(f"truth has {counted(len(classes), 'value')} for {counted(n, 'item')}.")
     known = classes.drop_nulls()
     names = known.unique()
-    # Numbers by value even where they came as text, so that 2 stands before 10.
+    # Sort numbers by value even if they came as text, so that 2 comes before 10.
     names = names.to_frame().sort(names.cast(pl.Float64, strict=False), names).to_series()
     if not 0 < len(names) <= MAX_CLASSES:
         raise InputError(
@@ -108,7 +108,7 @@ def _contingency(labels: Ints, codes: Ints, c: int, width: int) -> Ints:
 
 def _adjusted_rand(both: Ints, first: Ints, second: Ints, n: int | None = None) -> float:
     """(index - expected) / (maximum - expected), from a contingency table and its margins."""
-    # Python's integers, since products of pair counts pass 2^63 from about 80,000 items.
+    # Use Python's integers, since products of pair counts pass 2^63 from about 80,000 items.
     together, left, right = (int((part * (part - 1) // 2).sum()) for part in (both, first, second))
     n = n or int(second.sum())
     pairs = n * (n - 1) // 2

@@ -19,14 +19,8 @@ from ifsclust.clustering.methods.registry import METHODS, Method
 from ifsclust.clustering.mixture.training import TrainingSet
 from ifsclust.clustering.pairwise.job import PairwiseJob
 from ifsclust.clustering.partition import Partition
-from ifsclust.clustering.sampling import require_distinct, row_keys, shuffled_rows
-from ifsclust.clustering.settings import (
-    FUZZY,
-    Progress,
-    Settings,
-    check_count,
-    check_whole,
-)
+from ifsclust.clustering.sampling import NO_USABLE_ITEM, require_distinct, row_keys, shuffled_rows
+from ifsclust.clustering.settings import FUZZY, Progress, Settings, check_count, check_whole
 from ifsclust.clustering.validation.indices import Validity, silhouettes, validity
 from ifsclust.clustering.validation.mixture_count import (
     best_count,
@@ -42,15 +36,17 @@ from ifsclust.values import Ints, Tabular, Value
 # The indices that vote, in the order in which they break ties, and the sign of a better value.
 VOTERS = {"modified_partition_coefficient": 1, "silhouette": 1, "xie_beni": -1}
 _MIXTURE_VOTERS = {"icl_gain": 1, "silhouette": 1}
-_EVERY_COUNT = range(2, 13)
-_COARSE_COUNTS = (14, 17, 20, 24, 29, 35, 42, 50)
+# The scan tries every small count and a grid of larger ones, and then fills in around the peaks.
+_SMALL_COUNTS = range(2, 13)
+_LARGE_COUNTS = (14, 17, 20, 24, 29, 35, 42, 50)
 _SAMPLE, _SAMPLE_PER_GROUP = 2000, 20
 # The indices are compared to about three digits, so the fits need not converge further.
-_QUICK = {"stop": "centers", "tol": 1e-3}
+_LOOSE_STOP = {"stop": "centers", "tol": 1e-3}
 # Kaufman and Rousseeuw's bar for a reasonable structure.
 _REASONABLE_SILHOUETTE = 0.5
-# The local search costs about ten runs, so only the counts near an index's peak get it.
-_ROUGH = {"search": False, "init": "kmeans++"}
+# Counts are first screened without the local search, which costs about ten runs. Only those near
+# an index's peak are then fitted in full.
+_SCREENING = {"search": False, "init": "kmeans++"}
 # The scan ends after this many counts in a row with less than this share of the best silhouette.
 _HOPELESS_COUNTS, _HOPELESS_SHARE = 3, 0.5
 
@@ -83,7 +79,7 @@ class CountChoice(Value, Tabular):
 
     @property
     def voters(self) -> dict[str, int]:
-        """The indices that had a say, each with the sign of a better value."""
+        """The indices that voted, each with the sign of a better value."""
         return VOTERS if self.gains is None else _MIXTURE_VOTERS
 
     def to_frame(self) -> pl.DataFrame:
@@ -122,15 +118,17 @@ def choose_count(
         fit, rows = _sample_fitter(algorithm, features, settings, options, size)
     distinct = np.unique(row_keys(rows.points[:, rows.shares > 0]), return_index=True)[1]
 
-    settings.tell(Progress("choosing c", 0, len(asked or _EVERY_COUNT)))
-    roughly = _ROUGH.keys() <= algorithm.options - options.keys() and not algorithm.finds_count
-    rough: dict[str, Any] = dict(_ROUGH) if roughly else {}
+    settings.tell(Progress("choosing c", 0, len(asked or _SMALL_COUNTS)))
+    can_screen = (
+        _SCREENING.keys() <= algorithm.options - options.keys() and not algorithm.finds_count
+    )
+    screening: dict[str, Any] = dict(_SCREENING) if can_screen else {}
     probe, m = fit, 1.0
-    if roughly and algorithm.brief:
-        rough |= {name: v for name, v in algorithm.brief.items() if name not in options}
-        probe = partial(fit, **rough)
+    if can_screen and algorithm.brief:
+        screening |= {name: v for name, v in algorithm.brief.items() if name not in options}
+        probe = partial(fit, **screening)
     if "m" in algorithm.options:
-        m = _common_fuzzifier(probe, asked or _EVERY_COUNT, len(distinct))
+        m = _common_fuzzifier(probe, asked or _SMALL_COUNTS, len(distinct))
 
     def choice_at(m: float) -> CountChoice:
         fit_at = partial(fit, m=m) if "m" in algorithm.options else fit
@@ -138,14 +136,14 @@ def choose_count(
         if asked:
             scan.run(asked)
         else:
-            scan.explore(rough)
+            scan.explore(screening)
         return scan.choice()
 
     choice = choice_at(m)
     # Among many groups, too high an m can leave a small group without a center, so that the indices
     # peak too early. If one more group needs a lower m, scan again at that m.
     beyond = max(choice.votes.values(), default=0) + 1
-    if m > 1 and beyond in choice.indices.keys() - _EVERY_COUNT and (lower := probe(beyond).m) < m:
+    if m > 1 and beyond in choice.indices.keys() - _SMALL_COUNTS and (lower := probe(beyond).m) < m:
         return choice_at(lower)
     return choice
 
@@ -153,7 +151,7 @@ def choose_count(
 def _mixture_choice(
     training: TrainingSet, asked: list[int] | None, settings: Settings
 ) -> CountChoice:
-    """Gath-Geva's count. Where its own scan may fall short, the c-means indices get a say."""
+    """Gath-Geva's count. Where its own scan may fall short, the c-means vote is consulted."""
     if asked:
         check_whole("c", asked[0], 1, MOST_GROUPS, " for gath-geva")
         asked = [c for c in asked if c <= MOST_GROUPS]
@@ -163,7 +161,7 @@ def _mixture_choice(
     if not scores or coarse or (not asked and may_have_more(scores, sample, settings.seed)):
         shared = {name: getattr(settings, name) for name in ("seed", "threads", "progress")}
         by_cmeans = choose_count(training.features, asked, weights="equal", **shared)
-        is_plausible = by_cmeans.c in _EVERY_COUNT and likelihood_allows(
+        is_plausible = by_cmeans.c in _SMALL_COUNTS and likelihood_allows(
             by_cmeans.c, scores, len(sample)
         )
         if not scores or (coarse and is_plausible):
@@ -182,13 +180,14 @@ def _mixture_choice(
 
 
 def _common_fuzzifier(fit: Fit, counts: Sequence[int], distinct: int) -> float:
-    """The least m that the method takes for the fewest groups, for a few, and for many."""
-    usual = [c for c in counts if 1 < c <= min(_usual_limit(distinct), _EVERY_COUNT[-1])]
+    """One m for all counts: the least that the method picks at a low, a middle and a high count."""
+    usual = [c for c in counts if 1 < c <= min(_usual_limit(distinct), _SMALL_COUNTS[-1])]
     usual = usual or [next((c for c in counts if c > 1), 1)]
     return min(fit(min(c, distinct)).m for c in {usual[0], usual[len(usual) // 3], usual[-1]})
 
 
 def _usual_limit(distinct: int) -> int:
+    """The rule of thumb that there are at most sqrt(n) groups."""
     return math.ceil(math.sqrt(distinct))
 
 
@@ -210,14 +209,14 @@ def _sample_fitter(
     drawn = shuffled_rows(whole.rows, size, settings.generator())
     drawn = drawn[whole.rows.take(drawn).whole.weights > 0]
     if not len(drawn):
-        raise InputError("No item has a known value on a criterion that counts.")
+        raise InputError(NO_USABLE_ITEM)
     sample, rows = SharedFeatures.of(features.take(drawn)), whole.rows.take(drawn)
     # A threshold would hide the doubtful items, which are what the indices look for.
     keywords = {name: v for name, v in options.items() if name not in ("progress", "threshold")}
     if rows.weights is not None:
         keywords["item_weights"] = rows.weights
-    if _QUICK.keys() <= algorithm.options - options.keys():
-        keywords |= _QUICK
+    if _LOOSE_STOP.keys() <= algorithm.options - options.keys():
+        keywords |= _LOOSE_STOP
 
     return partial(algorithm.run, sample, **keywords), rows
 
@@ -242,7 +241,7 @@ def _tree_cutter(
 
 @attrs.define
 class _Scan:
-    """The counts tried so far at one m."""
+    """The counts tried so far at one m. A peak is a count at which some voting index is best."""
 
     fit: Fit
     m: float
@@ -253,25 +252,26 @@ class _Scan:
     too_fine: set[int] = attrs.field(factory=set)
     refusals: dict[int, InputError] = attrs.field(factory=dict)
     tried: set[int] = attrs.field(factory=set)
-    rough: set[int] = attrs.field(factory=set)
+    screened: set[int] = attrs.field(factory=set)  # The counts that have had no full fit yet.
     fits: int = 0
 
-    def run(self, counts: Sequence[int], **rough: Any) -> None:
-        """Fit these counts, in place of any earlier fit of them. Keywords make the fits rough."""
+    def run(self, counts: Sequence[int], **screening: Any) -> None:
+        """Fit these counts, in place of any earlier fit of them. Keywords mark a screening run."""
         total = self.fits + len(counts)
         for c in counts:
-            if rough and c not in _EVERY_COUNT and self._is_past_hope():
+            if screening and c not in _SMALL_COUNTS and self._silhouette_has_fallen():
                 break
             self.tell(Progress("choosing c", self.fits, total))
             self.fits += 1
             self.tried.add(c)
-            self.rough.discard(c)
+            self.screened.discard(c)
             try:
-                partition = self.fit(c, **rough)
+                partition = self.fit(c, **screening)
             except InputError as refusal:
                 self.refusals[c] = refusal
                 continue
-            self.rough |= {c} if rough else set()
+            if screening:
+                self.screened.add(c)
             self.indices[partition.c] = validity(partition)
             self.too_fine.discard(partition.c)
             if self._is_too_fine(partition):
@@ -280,28 +280,28 @@ class _Scan:
         if not self.indices:
             raise self.refusals[min(self.refusals)]
 
-    def explore(self, rough: dict[str, Any]) -> None:
-        """Fit the usual counts roughly, then fit each peak and its neighbors in full."""
-        most = max(2, min(self.items // 2, len(self.distinct), _COARSE_COUNTS[-1]))
-        self.run(sorted({min(c, most) for c in (*_EVERY_COUNT, *_COARSE_COUNTS)}), **rough)
-        while closer := self._contenders() or self._around_peaks():
+    def explore(self, screening: dict[str, Any]) -> None:
+        """Screen the usual counts, then fit each peak and its neighbors in full."""
+        most = max(2, min(self.items // 2, len(self.distinct), _LARGE_COUNTS[-1]))
+        self.run(sorted({min(c, most) for c in (*_SMALL_COUNTS, *_LARGE_COUNTS)}), **screening)
+        while closer := self._to_refit() or self._around_peaks():
             self.run(closer)
 
     def best(self, index: str) -> int:
         """The least count at which an index is best, among those that are not too fine."""
-        return max(self._standing(), key=lambda c: self._score(index, c))
+        return max(self._eligible(), key=lambda c: self._score(index, c))
 
     def choice(self) -> CountChoice:
-        standing = self._standing()
+        eligible = self._eligible()
         votes = {name: self.best(name) for name in self._voters()}
         votes = {name: c for name, c in votes.items() if math.isfinite(self._score(name, c))}
-        c = Counter(votes.values()).most_common(1)[0][0] if votes else standing[-1]
-        too_fine = tuple(sorted(self.indices.keys() - standing))
+        c = Counter(votes.values()).most_common(1)[0][0] if votes else eligible[-1]
+        too_fine = tuple(sorted(self.indices.keys() - eligible))
         return CountChoice(
             c, self.m, dict(sorted(self.indices.items())), votes, too_fine, self.items
         )
 
-    def _is_past_hope(self) -> bool:
+    def _silhouette_has_fallen(self) -> bool:
         """Whether the last silhouettes lie far below the best, and are not on their way up."""
         widths = [self._score("silhouette", c) for c in sorted(self.indices)] or [0]
         last = widths[-_HOPELESS_COUNTS:]
@@ -313,7 +313,7 @@ class _Scan:
         if c <= _usual_limit(distinct):
             return False
         if c == distinct:
-            return c not in _EVERY_COUNT or partition.sizes.min() < 2
+            return c not in _SMALL_COUNTS or partition.sizes.min() < 2
         width = self.indices[c].silhouette or 0
         if distinct < self.items and width > _REASONABLE_SILHOUETTE:
             rows, labels = partition.data.rows.take(self.distinct), partition.labels[self.distinct]
@@ -321,10 +321,10 @@ class _Scan:
         return width <= _REASONABLE_SILHOUETTE
 
     def _voters(self) -> list[str]:
-        # A hard method's coefficient is 1 at every count, which says nothing.
+        # A hard method's partition coefficient is 1 at every count, so it gets no vote.
         return [name for name in VOTERS if self.m > 1 or "coefficient" not in name]
 
-    def _standing(self) -> list[int]:
+    def _eligible(self) -> list[int]:
         return sorted(self.indices.keys() - self.too_fine or self.indices)
 
     def _score(self, index: str, c: int) -> float:
@@ -340,10 +340,10 @@ class _Scan:
         peaks = self._peaks()
         return [pair for pair in pairwise(sorted(self.tried)) if peaks.intersection(pair)]
 
-    def _contenders(self) -> list[int]:
-        """The peaks that have only a rough fit, or else one such neighbor of a peak."""
-        beside = self.rough.intersection(chain(*self._beside_peaks()))
-        return sorted(self.rough & self._peaks()) or sorted(beside)[:1]
+    def _to_refit(self) -> list[int]:
+        """The peaks that were only screened, or else one such neighbor of a peak."""
+        beside = self.screened.intersection(chain(*self._beside_peaks()))
+        return sorted(self.screened & self._peaks()) or sorted(beside)[:1]
 
     def _around_peaks(self) -> list[int]:
         """The untried counts halfway from each peak to its tried neighbors."""

@@ -16,7 +16,7 @@ _COUNTS = (2, 3, 5, 8, 13, 21, 34)
 _ITEMS_PER_GROUP = 4
 _ITEMS_PER_AXIS, _MOST_AXES = 10, 30
 _UPDATES = 4
-# A gap counts as far as its density is below this share of the lower peak's.
+# The null hypothesis is that the density halfway is at least this share of the lower peak's.
 _DENSITY_RATIO = 0.8
 
 
@@ -37,7 +37,7 @@ def density_gap_score(points: Floats, rng: np.random.Generator) -> float:
 
 
 def _principal_components(points: Floats) -> Floats:
-    """The leading components. With many for each item, k-means can open a gap in any cloud."""
+    """The leading components. In too many dimensions, k-means finds a gap in any cloud."""
     most = min(len(points) // _ITEMS_PER_AXIS, _MOST_AXES)
     if points.shape[1] <= most:
         return points
@@ -49,7 +49,7 @@ def _principal_components(points: Floats) -> Floats:
 
 
 def _jitter(points: Floats) -> Floats:
-    """(d,) the deviation of noise that blurs the steps of a rating scale, which are no gaps."""
+    """(d,) the deviation of the noise to add, so that a rating's steps are not taken for gaps."""
     steps = np.sort(np.diff(np.sort(points, axis=0), axis=0), axis=0)
     ties = (steps <= 1e-9 * steps[-1]).sum(axis=0)
     typical: Floats = steps[(ties + len(steps) - 1) // 2, np.arange(points.shape[1])]
@@ -57,7 +57,7 @@ def _jitter(points: Floats) -> Floats:
 
 
 def _counts_along(block: Block, centers: Floats) -> Floats:
-    """(3, pairs) the items around one center, halfway and around the other, for neighbors."""
+    """(3, pairs) for neighboring centers, the number of items near one, halfway, and the other."""
     c = len(centers)
     spans = squared_gaps(centers)
     # Neighbors have no other center in the ball that has them at its poles (a Gabriel graph).
@@ -72,7 +72,7 @@ def _counts_along(block: Block, centers: Floats) -> Floats:
     across = squares[left] - along * along * span
     labels = squares.argmin(axis=0)
     members = (labels == left[:, None]) | (labels == right[:, None])
-    # Items are counted in a tube, since two groups' regions narrow where they meet, like a gap.
+    # Count within a cylinder. Two groups' regions narrow where they meet, which would mimic a gap.
     radius = (
         1.5 * (across * members).sum(axis=1) / members.sum(axis=1).clip(min=1) + 0.02 * span[:, 0]
     )
@@ -81,7 +81,7 @@ def _counts_along(block: Block, centers: Floats) -> Floats:
 
 
 def _signed_root_g(gap: Floats, peak: Floats, odds: float) -> Floats:
-    """The G-test of gap = odds * peak, as a z-score: sqrt(2 sum O ln(O / E)), > 0 if fewer."""
+    """The G-test of gap = odds * peak, as a z-score: sqrt(2 sum O ln(O / E)), > 0 for a dip."""
     seen, expected = np.array([gap, peak]), (gap + peak) / (1 + odds)
     ratios = np.divide(seen, [expected * odds, expected], out=np.ones_like(seen), where=seen > 0)
     g = 2 * (seen * np.log(ratios)).sum(axis=0)

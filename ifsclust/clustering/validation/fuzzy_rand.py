@@ -41,7 +41,7 @@ def fuzzy_rand(memberships: Data, truth: Data) -> FuzzyRand:
     """Score (n, c) memberships against (n,) known classes, or against other memberships.
 
     Items that are blank on either side are left out. It takes at most 20,000 items. A Partition
-    or a Grouping may stand on either side.
+    or a Grouping may be given for either argument.
     """
     memberships, truth = (
         held.memberships if (held := partition_of(side)) else side for side in (memberships, truth)
@@ -76,12 +76,14 @@ def fuzzy_rand(memberships: Data, truth: Data) -> FuzzyRand:
 
 
 class _Pairs:
+    """The degree to which two items are in one group (max-min), and in two different groups."""
+
     def __init__(self, grades: Floats) -> None:
         self._groups, self._labels = np.ascontiguousarray(grades.T), grades.argmax(axis=1)
         self._second, self._top = np.sort(np.pad(grades, ((0, 0), (1, 0))))[:, -2:].T.copy()
 
     def from_row(self, start: int, count: int) -> Floats:
-        """(2, count, n - start) how far some items are with, and apart from, all later ones."""
+        """(2, count, n - start) both degrees, for `count` items against all from `start` on."""
         i, j = np.s_[start : start + count, None], np.s_[start:]
         top, second = self._top, self._second
         together = np.zeros((len(top[i]), len(top[j])))

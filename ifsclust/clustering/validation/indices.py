@@ -18,7 +18,7 @@ from ifsclust.values import Bools, Floats, Ints, Tabular
 
 # Up to these many items the indices are exact. Beyond, they come from samples of these sizes.
 _EXACT_ITEMS, _SAMPLE = 50_000, 20_000
-_EXACT_PAIRS, _PAIR_SAMPLE = 5000, 2000
+_EXACT_PAIRS, _PAIR_SAMPLE = 5000, 2000  # The same for the silhouettes, which compare all pairs.
 _NEED_CENTERS = ("xie_beni", "fukuyama_sugeno", "davies_bouldin", "xu_tang")
 
 
@@ -67,7 +67,7 @@ class Validity(Tabular):
 
 @attrs.frozen(eq=False)
 class _Items:
-    """The rows that an index is taken over, with their labels and the items each stands for."""
+    """The rows that an index is taken over, with their labels, sampling weights and row numbers."""
 
     rows: MemoryRows
     labels: Ints
@@ -130,7 +130,7 @@ def validity_in(data: Dataset, partition: Partition, seed: int, squared: bool = 
 
 
 def _memberships(partition: Partition, items: _Items, part: slice) -> Floats:
-    """(b, c) memberships that sum to 1, which typicalities do not."""
+    """(b, c) memberships, scaled to sum to 1 since the typicalities of PCM do not."""
     if partition.tree is not None:
         return _one_hot(items.labels[part], partition.c)
     if partition.fixed is None:
@@ -214,14 +214,15 @@ def _silhouettes(
         widths = silhouettes(items.rows, items.labels, squared)
     else:
         members = np.asarray(items.labels[:, None] == np.unique(items.labels), np.float64)
-        totals = distances[np.ix_(items.places, items.places)] ** (1 + squared) @ members
+        among = distances[np.ix_(items.places, items.places)]
+        totals = (among**2 if squared else among) @ members
         widths = silhouette_widths(totals, members.sum(axis=0), members)
     fuzzy = float(np.average(widths, weights=margins * items.counts)) if margins.any() else None
     return float(np.average(widths, weights=items.counts)), fuzzy
 
 
 def silhouettes(rows: MemoryRows, labels: Ints, squared: bool = False) -> Floats:
-    """(n,) each row's width, for labels that name at least two groups and leave no row out."""
+    """(n,) silhouette widths, for labels that name at least two groups and leave no row out."""
     groups, labels = np.unique(labels, return_inverse=True)
     members = np.eye(len(groups))[labels]
     others = rows.whole
@@ -253,8 +254,8 @@ def all_distances(points: Floats) -> Floats:
 def silhouette_widths(totals: Floats, counts: Floats, members: Floats) -> Floats:
     """Silhouette widths, (..., n): (b - a) / max(a, b), or 0 for an item alone in its group.
 
-    a is the mean distance within the item's group, and b the least to another. All are (..., n, c):
-    summed distances, how many each sum holds (the item's own among them), and one-hot groups.
+    a is the mean distance within the item's group, and b the least to another. The arguments are
+    (..., n, c): summed distances, the items in each sum (counting itself), and one-hot labels.
     """
     counts = counts - members
     means = np.divide(totals, counts, out=np.full_like(totals, np.inf), where=counts > 0)

@@ -1,5 +1,6 @@
 """Choosing the number of groups for a mixture, by its likelihood and its silhouette together.
 
+A count is a number of groups. Its gain is its best ICL per row, less that of a single group.
 Likelihood alone keeps cutting skewed groups into pieces, and the silhouette alone stops at two.
 """
 
@@ -18,26 +19,26 @@ from ifsclust.clustering.validation.indices import all_distances, silhouette_wid
 from ifsclust.values import Floats, Ints
 
 ROWS_PER_GROUP = 8
-# The scan goes up to the first count, but ends the second number of counts after its best fit.
+# The scan goes up to _MOST_SCANNED groups, but ends _PATIENCE counts after the highest gain.
 _MOST_SCANNED, _PATIENCE = 20, 4
-# Gains of ICL per row below this vary from sample to sample, so the silhouette decides there.
+# Gains below this are mostly noise. It is added to every gain, so the silhouette decides there.
 _SLIGHT_GAIN = 0.2
-_NEARLY_BEST = 0.9
-# Two groups lie apart if their means are this many deviations apart, and the count of items halfway
+_NEARLY_BEST = 0.9  # As a share of the best gain x silhouette.
+# Two groups lie apart if their means are this many deviations apart, and the number of items midway
 # is this many standard errors below that at the means. The halves of one Gaussian are 2.7 apart.
 _APART = 3.0
 # Groups count as lying apart only if the smallest has this share of their mean size.
 _LEAST_SHARE = 0.25
 # Kass and Raftery's bar for very strong evidence, as a log Bayes factor.
 _VERY_STRONG = 5.0
-# A silhouette over this, with k-means groups this fine, hints at groups beyond the scan.
+# If k-means with this many groups has a silhouette over this, the scan may have stopped too early.
 _FINE_COUNT, _SOME_STRUCTURE = 24, 0.3
-# Only ratings and other coarse values have a rounding floor of this many variances.
+# Only ratings and other coarse values have a variance floor above this share of their variance.
 _COARSE = 0.02
 
 
 class CountScore(NamedTuple):
-    gain: float  # The ICL per row, less that of one group.
+    gain: float
     entropy: float  # That of the memberships, per row.
     silhouette: float
     apart: bool  # Whether every two groups lie apart.
@@ -65,37 +66,37 @@ def score_counts(
             scores[c] = CountScore(gain, likeliest.entropy, *_separation(sample, winner.labels))
             if gain >= best_gain:
                 best, best_gain = c, gain
-            shapes = [shape for shape in shapes if not _is_outdone(shape, fits)]
+            shapes = [shape for shape in shapes if not _loses_to_simpler(shape, fits)]
     return scores
 
 
-def _is_outdone(shape: Shape, fits: list[Fit]) -> bool:
-    """Whether a simpler family fits better. More groups would only make this one more costly."""
+def _loses_to_simpler(shape: Shape, fits: list[Fit]) -> bool:
+    """Whether a simpler model has a higher ICL. More groups would only add to this one's cost."""
     own = next((fit.icl for fit in fits if fit.shape == shape), np.inf)
     return any(fit.shape.is_simpler_than(shape) and fit.icl > own for fit in fits)
 
 
 def best_count(scores: dict[int, CountScore], rows: int) -> int:
-    """The least count with nearly the best gain x silhouette, or a higher one that is real.
+    """The least count with nearly the best gain x silhouette, unless a higher one is supported.
 
-    The silhouette overlooks further groups where one group lies far from the rest. They are real
-    if they raise the ICL and all lie apart, or raise it by much and add no overlap.
+    The silhouette overlooks further groups where one group lies far from the rest. So a higher
+    count wins if it raises the ICL and its groups lie apart, or raises it much and adds no overlap.
     """
     merits = {c: max(s.gain + _SLIGHT_GAIN, 0) * max(s.silhouette, 1e-3) for c, s in scores.items()}
     first = min(c for c in scores if merits[c] >= _NEARLY_BEST * max(merits.values()))
-    coarse = scores[first]
+    base = scores[first]
 
-    def is_real(finer: CountScore) -> bool:
-        lead = finer.gain - coarse.gain
-        by_much = lead > max(coarse.entropy / 2, _VERY_STRONG / rows)
-        return (lead > 0 and finer.apart) or (by_much and finer.entropy <= coarse.entropy + 0.005)
+    def is_supported(finer: CountScore) -> bool:
+        rise = finer.gain - base.gain
+        by_much = rise > max(base.entropy / 2, _VERY_STRONG / rows)
+        return (rise > 0 and finer.apart) or (by_much and finer.entropy <= base.entropy + 0.005)
 
-    real = [c for c in scores if c > first and is_real(scores[c])]
-    return max(real, key=lambda c: scores[c].gain, default=first)
+    supported = [c for c in scores if c > first and is_supported(scores[c])]
+    return max(supported, key=lambda c: scores[c].gain, default=first)
 
 
 def is_coarse(sample: Sample) -> bool:
-    """Whether all numbers are ratings or the like, whose rounding floors blur near groups."""
+    """Whether all numbers are ratings or the like, whose variance floors blur near groups."""
     return bool(sample.floors.size and sample.floors.min() > _COARSE)
 
 
@@ -124,27 +125,27 @@ def _last_count(sample: Sample) -> int:
 def _separation(sample: Sample, labels: Ints) -> tuple[float, bool]:
     """The groups' silhouette in units of their own deviations, and whether they all lie apart."""
     members = np.asarray(labels[:, None] == np.unique(labels), np.float64)
-    weighed = members * sample.weights[:, None]
-    sizes = weighed.sum(axis=0)
-    means = weighed.T @ sample.z / sizes[:, None]
+    weighted = members * sample.weights[:, None]
+    sizes = weighted.sum(axis=0)
+    means = weighted.T @ sample.z / sizes[:, None]
     offsets = sample.z - members @ means
-    scatters = np.array([(offsets.T * weights) @ offsets for weights in weighed.T])
+    scatters = np.array([(offsets.T * weights) @ offsets for weights in weighted.T])
     within = scatters.sum(axis=0) / len(sample)
     covariances = (scatters + VOLUME_ROWS * within) / (sizes + VOLUME_ROWS)[:, None, None]
     points = np.hstack([sample.z / np.sqrt(within.diagonal() + sample.floors), sample.levels])
     return (
         _silhouette(points, labels, sample.weights),
-        _lie_apart(sample.z, weighed, means, covariances + np.diag(sample.floors + 1e-9)),
+        _lie_apart(sample.z, weighted, means, covariances + np.diag(sample.floors + 1e-9)),
     )
 
 
-def _lie_apart(z: Floats, weighed: Floats, means: Floats, covariances: Floats) -> bool:
+def _lie_apart(z: Floats, weighted: Floats, means: Floats, covariances: Floats) -> bool:
     """Whether every two groups have distant means, and a dip in the density between those.
 
-    The distance is Mahalanobis', under the pair's mean covariance, less what chance adds in small
-    groups. The dip is needed since the halves of an even cloud have distant means too.
+    It takes the Mahalanobis distance under the pair's mean covariance, corrected for its bias in
+    small groups. The dip is needed since the halves of a uniform cloud have distant means too.
     """
-    d, sizes = means.shape[1], weighed.sum(axis=0)
+    d, sizes = means.shape[1], weighted.sum(axis=0)
     # Any d items lie apart in some direction, and so does the tail of a skewed group.
     if sizes.min() <= max(d, _LEAST_SHARE * sizes.mean()):
         return False
@@ -156,7 +157,7 @@ def _lie_apart(z: Floats, weighed: Floats, means: Floats, covariances: Floats) -
             return False
         along = (z - means[b]) @ direction / (step @ direction)
         windows = np.abs(along - np.array([[0], [0.5], [1]])) < 1 / 6
-        first, middle, last = windows @ (weighed[:, a] + weighed[:, b])
+        first, middle, last = windows @ (weighted[:, a] + weighted[:, b])
         if (peak := (first + last) / 2) - middle <= _APART * np.sqrt(peak / 2 + middle):
             return False
     return True
@@ -165,8 +166,8 @@ def _lie_apart(z: Floats, weighed: Floats, means: Floats, covariances: Floats) -
 def _silhouette(points: Floats, labels: Ints, weights: Floats) -> float:
     """The mean silhouette width of weighted points."""
     members = np.asarray(labels[:, None] == np.unique(labels), np.float64)
-    weighed = members * weights[:, None]
-    # An item takes its own weight, not 1, out of its group.
-    sizes = weighed.sum(axis=0) + members - weighed
-    widths = silhouette_widths(all_distances(points) @ weighed.astype(np.float32), sizes, members)
+    weighted = members * weights[:, None]
+    # `silhouette_widths` subtracts 1 for the item itself, so make that the item's own weight.
+    sizes = weighted.sum(axis=0) + members - weighted
+    widths = silhouette_widths(all_distances(points) @ weighted.astype(np.float32), sizes, members)
     return float(np.average(widths, weights=weights))

@@ -1,4 +1,4 @@
-"""Normal scores: each column made Gaussian by its ranks, which hides the lumps within it."""
+"""Normal scores: each column made Gaussian by its ranks, which removes its own modes."""
 
 from statistics import NormalDist
 from typing import NamedTuple, Self
@@ -23,7 +23,7 @@ class Scored(NamedTuple):
 
     @classmethod
     def of(cls, z: Floats, rng: np.random.Generator) -> Self:
-        """A blank gets the value that matches its drawn score. Means would pile up as a group."""
+        """Fill each blank by its drawn score. Blanks filled with the mean would form a group."""
         blank = np.isnan(z)
         tallies = [np.unique(x[~np.isnan(x)], return_counts=True)[1] for x in z.T]
         commonest = np.array([each.max() / each.sum() for each in tallies])
@@ -37,15 +37,16 @@ class Scored(NamedTuple):
 
     @property
     def untied(self) -> Floats:
-        """The values, but scores for a tied column, whose gaps would be mistaken for groups'."""
+        """The values, but scores for a tied column, whose steps would look like density gaps."""
         return np.where(self.tied, self.scores, self.values)
 
 
 def normal_scores(z: Floats, redrawn: Bools, rng: np.random.Generator) -> Floats:
-    """Ties fall in random order, and blanks get random scores.
+    """(n, d) normal scores. Ties are broken at random, and blanks get random scores.
 
-    In the (d,) `redrawn` columns both then follow the other columns, by Gibbs sampling under a
-    Gaussian copula (Hoff 2007). Else ties would weaken the correlations, and zeros form a block.
+    In the (d,) `redrawn` columns, those draws are conditioned on the other columns by Gibbs
+    sampling under a Gaussian copula (Hoff 2007). Independent draws would weaken the correlations,
+    and make a column's many zeros look like a group.
     """
     (n, d), blank = z.shape, np.isnan(z)
     quantiles = np.array([NormalDist().inv_cdf((rank + 0.5) / n) for rank in range(n)])

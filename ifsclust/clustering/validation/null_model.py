@@ -1,8 +1,8 @@
 """A Monte Carlo test: does k-means split the data better than similar tables without groups?
 
 The main null model is a Gaussian copula, which keeps each column's values and the rank
-correlations. It also keeps part of any real groups, so its bar is low. Two simpler models, with a
-higher bar, then stop most of the noise that passes it.
+correlations. It also keeps part of any real groups, so its threshold is low. A Gaussian and a
+shuffled model, with a higher threshold, then stop most of the noise that passes the first test.
 """
 
 import numpy as np
@@ -17,9 +17,9 @@ NULL_ITEMS = 300
 # How many tables are drawn, and how often k-means runs on the data itself.
 _TABLES, _OWN_RUNS = 20, 4
 _COUNTS, _ITEMS_PER_GROUP = (2, 3, 5, 8), 4
-# The drawn tables can all come out the same, as they do from one column.
+# A floor for the null silhouettes' deviation, which can be 0, as it is for a single column.
 _LEAST_DEVIATION = 0.002
-_COPULA_BAR, _SIMPLE_BAR = 2.0, 3.0
+_COPULA_BAR, _SIMPLE_BAR = 2.0, 3.0  # The z-scores that the data must exceed.
 
 
 def beats_null_models(points: Floats, tied: Bools, rng: np.random.Generator) -> bool:

@@ -9,8 +9,8 @@ from ifsclust.clustering.dataset import Dataset
 from ifsclust.clustering.mixture.estimation import Shape
 from ifsclust.clustering.mixture.sample import SAMPLE_ROWS, Sample
 from ifsclust.clustering.mixture.starts import best_kmeans
+from ifsclust.clustering.mixture.transform import FEW_VALUES
 from ifsclust.clustering.mixture.variables import MOST_COLUMNS, standardize
-from ifsclust.clustering.mixture.warp import FEW_VALUES
 from ifsclust.clustering.partition import Partition
 from ifsclust.clustering.sampling import row_keys, shuffled_rows
 from ifsclust.clustering.settings import check_whole
@@ -25,7 +25,7 @@ from ifsclust.values import Floats, Ints
 # So the answer True needs fewer items than the answer False.
 _ITEMS_FOR_YES, _ITEMS_FOR_NO = 10, 20
 _LEAST_DISTINCT = 10
-_MOST_ITEMS, _CELLS = 3000, 150_000
+_MOST_ITEMS, _CELLS = 3000, 150_000  # The limits on the sample's size.
 # A criterion whose spread is under this share of the widest did not affect the groups.
 _NEGLIGIBLE = 0.1
 # How far a gap's z-score must exceed the deepest that chance makes.
@@ -65,33 +65,33 @@ def clear_groups(partition: Partition, seed: int = 0) -> bool | None:
     )
     # The products are many and small, so BLAS threads would mostly wait for each other.
     with one_blas_thread(_CELLS):
-        gains = None if spreads is None else spreads[variables.numeric[order]]
-        if len(variables.columns) and any(_evidence(sample, gains, rng)):
+        scales = None if spreads is None else spreads[variables.numeric[order]]
+        if len(variables.columns) and any(_evidence(sample, scales, rng)):
             return True
-    # No test can say whether a handful of distinct rows, such as one rating's levels, are groups.
+    # No test can tell whether a handful of distinct rows, such as one rating's levels, are groups.
     distinct = len(np.unique(row_keys(values[:NULL_ITEMS])))
     return False if len(values) >= _ITEMS_FOR_NO and distinct >= _LEAST_DISTINCT else None
 
 
 def _sampled_features(data: Dataset, rng: np.random.Generator) -> tuple[Floats, Floats | None]:
-    """Some items' features in random order, with NaN on criteria that did not count.
+    """Some items' features in random order, with NaN on criteria of negligible weight.
 
-    Also the (k,) relative spreads of their coordinates; None where those were learned, since
-    weights that were fitted to the groups would make any groups look clear.
+    It also returns the (k,) relative spreads of the coordinates, or None if the weights were
+    learned. Weights that were fitted to the groups would make any groups look clear.
     """
     space, layout = data.space, data.space.layout
     size = int(np.clip(_CELLS // len(space.shares), NULL_ITEMS, _MOST_ITEMS))
     rows = data.rows.take(shuffled_rows(data.rows, size, rng))
-    rows = rows.take(np.flatnonzero(rows.whole.stretch))
+    rows = rows.take(np.flatnonzero(rows.whole.has_known))
     values, points = space.restore(rows.points.astype(np.float64)), rows.whole.points
     levels = layout.has_form("levels")
     values[:, levels] = np.sign(values[:, levels].round(5))
-    counts, spreads = layout.per_criterion(space.shares) > 0, None
-    if space.warp is None and len(points):
+    matters, spreads = layout.per_criterion(space.shares) > 0, None
+    if space.transform is None and len(points):
         points = points if space.norm is None else np.linalg.solve(space.norm.T, points.T).T
         spreads = points.std(axis=0) / (points.std(axis=0).max() or 1)
-        counts &= layout.per_criterion(spreads**2) >= _NEGLIGIBLE**2
-    return np.where(counts[layout.owners], values, np.nan), spreads
+        matters &= layout.per_criterion(spreads**2) >= _NEGLIGIBLE**2
+    return np.where(matters[layout.owners], values, np.nan), spreads
 
 
 def _without_copies(values: Floats) -> Ints:
@@ -111,12 +111,12 @@ def _without_copies(values: Floats) -> Ints:
     return np.sort(np.repeat(rows, copies))
 
 
-def _evidence(sample: Sample, gains: Floats | None, rng: np.random.Generator) -> Iterator[bool]:
-    """The outcome of each test in turn, the cheapest first. `gains` scale the (d,) z-scores."""
+def _evidence(sample: Sample, scales: Floats | None, rng: np.random.Generator) -> Iterator[bool]:
+    """The outcome of each test in turn, the cheapest first. `scales` multiply the z-scores."""
     scored = Scored.of(sample.z, rng)
     points, scores = scored.untied, scored.scores
     n, d = points.shape
-    scaled = points if gains is None else points * gains
+    scaled = points if scales is None else points * scales
     # More items give more places to look, and the deepest of n chance dips is about sqrt(2 ln n).
     chance = np.sqrt(2 * np.log(n))
     if d:
@@ -124,15 +124,18 @@ def _evidence(sample: Sample, gains: Floats | None, rng: np.random.Generator) ->
     axes = scores
     if d > (most := min(max(2, n // _ITEMS_PER_AXIS), _MOST_AXES)):
         axes = scores @ np.linalg.svd(scores[:SAMPLE_ROWS], full_matrices=False)[2][:most].T
-    yield _mixture_gain(_leading(sample, axes), np.hstack([scaled, sample.levels]), rng) > _STRONG
+    yield (
+        _mixture_gain(_first_rows_with(sample, axes), np.hstack([scaled, sample.levels]), rng)
+        > _STRONG
+    )
     if d:
-        # The null model has the same ties, so here those can stay.
+        # The null tables have the same ties, so tied columns keep their own values here.
         kept = np.s_[:NULL_ITEMS, :MOST_COLUMNS]
-        cloud = np.where(scored.tied, scored.values, points) * (1 if gains is None else gains)
+        cloud = np.where(scored.tied, scored.values, points) * (1 if scales is None else scales)
         yield beats_null_models(cloud[kept], scored.tied[:MOST_COLUMNS], rng)
 
 
-def _leading(sample: Sample, z: Floats) -> Sample:
+def _first_rows_with(sample: Sample, z: Floats) -> Sample:
     """The sample's first rows, with other values for its z-scores."""
     n, floors = min(len(z), SAMPLE_ROWS), np.full(z.shape[1], 1e-3)
     return attrs.evolve(
@@ -141,7 +144,7 @@ def _leading(sample: Sample, z: Floats) -> Sample:
 
 
 def _mixture_gain(scores: Sample, points: Floats, rng: np.random.Generator) -> float:
-    """By how much BIC a mixture beats one cloud, on scores in which no one column shows groups."""
+    """The log Bayes factor, by BIC, of the best mixture over one component, on normal scores."""
     n, d = scores.z.shape
 
     def best(starts: Ints, c: int, tails: tuple[float, ...]) -> float:
