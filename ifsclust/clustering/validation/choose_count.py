@@ -157,14 +157,13 @@ def _mixture_choice(
         asked = [c for c in asked if c <= MOST_GROUPS]
     sample = training.sample(max(asked or [0]), settings.generator())
     scores = score_counts(sample, settings, asked)
-    coarse = is_coarse(sample)
-    if not scores or coarse or (not asked and may_have_more(scores, sample, settings.seed)):
+    # On ratings the c-means vote decides, if it picks a count that the likelihood allows.
+    allowed = {c for c in _SMALL_COUNTS if likelihood_allows(c, scores, len(sample))}
+    vote_may_decide = not scores or (is_coarse(sample) and len(allowed) > 1)
+    if vote_may_decide or (not asked and may_have_more(scores, sample, settings.seed)):
         shared = {name: getattr(settings, name) for name in ("seed", "threads", "progress")}
         by_cmeans = choose_count(training.features, asked, weights="equal", **shared)
-        is_plausible = by_cmeans.c in _SMALL_COUNTS and likelihood_allows(
-            by_cmeans.c, scores, len(sample)
-        )
-        if not scores or (coarse and is_plausible):
+        if not scores or (vote_may_decide and by_cmeans.c in allowed):
             return by_cmeans
         if by_cmeans.c not in scores:
             sample = training.sample(by_cmeans.c, settings.generator())
