@@ -65,7 +65,8 @@ def _choose(draft: Draft, asked: int | None) -> None:
     """
     text, kind = draft.cells.text, draft.cells.kind
     rows, filled = draft.free(ROWS), (kind != EMPTY).sum(axis=1)
-    full = [at for at in rows if 2 * filled[at] > np.median(filled[len(filled) // 2 :])]
+    usual_width = np.median(filled[len(filled) // 2 :])
+    full = [at for at in rows if 2 * filled[at] > usual_width]
     # The lower half of the block is past any titles, so it shows which columns hold values.
     lower = kind[full[len(full) // 2 :]]
     numbers, ratings = ((lower == each).sum(axis=0) for each in (NUMBER, RATING))
