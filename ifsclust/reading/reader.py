@@ -1,7 +1,7 @@
 """Guessing and applying a reading, and trying each choice of a doubt before it is offered."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 import attrs
 
@@ -31,19 +31,19 @@ _PRIORITIES = "(priorities)"
 
 def read(book: Book, options: ReadOptions, finish: Finish[T]) -> T:
     """The table in a book. A doubt that stops the run is raised with the choices that work."""
+    assumed: list[Doubt] = []
     book, options = prepared(book, options)
-    trials, assumed, answers = _Trials(book, options, finish), list[Doubt](), list[Choice]()
     while True:
         try:
-            return trials.read(answers, assumed)
+            return _read_once(book, options, finish, assumed)
         except InputError as error:
             if not error.doubts or len(assumed) == _MOST_ANSWERS:
                 raise
-            doubts = [trials.with_working_choices(doubt, answers) for doubt in error.doubts]
+            doubts = [_tried(doubt, book, options, finish) for doubt in error.doubts]
         if not options.assume:
             raise unanswered(doubts)
         assumed.append(doubts[0])
-        answers.append(doubts[0].choices[0])
+        options = options.adding(doubts[0].choices[0].keywords)
 
 
 def prepared(book: Book, options: ReadOptions) -> tuple[Book, ReadOptions]:
@@ -79,79 +79,57 @@ def prepared(book: Book, options: ReadOptions) -> tuple[Book, ReadOptions]:
     return book.with_sheets({"": lambda: grid}, [""]), attrs.evolve(options, reading=reading)
 
 
-class _Stop(NamedTuple):
-    """Why a reading gave no table: the doubts that it raised, or else the text of its error."""
+def _read_once(book: Book, options: ReadOptions, finish: Finish[T], assumed: list[Doubt]) -> T:
+    reading, sheet, doubts, notes, direction = guess(book, options)
+    table = build(sheet, reading, options)
+    stated = options.cost or options.benefit or options.like or options.use
+    if direction and not (stated or any(each.direction for each in table["criteria"])):
+        options = options.adding({"cost": "all" if direction == "cost" else "none"})
+        better = "less" if direction == "cost" else "more"
+        notes.append(f"Took {better} as better on every criterion, as the sheet's totals do.")
+    answers = tuple(doubt.answer(doubt.choices[0], assumed=True) for doubt in assumed)
+    table |= {
+        "as_read": reading,
+        "doubts": tuple(doubts),
+        "assumed": tuple(assumed),
+        "answers": answers,
+        "notes": (*answers, *notes, *table["notes"]),
+        "fingerprint": book.fingerprint,
+    }
+    return finish(table, options)
 
-    doubts: tuple[Doubt, ...]
-    error: str
+
+def _tried(doubt: Doubt, book: Book, options: ReadOptions, finish: Finish[T]) -> Doubt:
+    """The doubt with only those choices that lead to a table. If none does, it is an error."""
+    faults = [_fault(doubt, choice, book, options, finish) for choice in doubt.choices]
+    choices = [c for c, fault in zip(doubt.choices, faults, strict=True) if fault is None]
+    if not choices:
+        reason = f" No answer gives a table. Under the likeliest: {faults[0]}" if faults[0] else ""
+        raise InputError(doubt.question.removesuffix(" Or choose:") + reason)
+    return attrs.evolve(doubt, choices=choices)
 
 
-@attrs.frozen
-class _Trials(Generic[T]):
-    """Reads one book under lists of answers, and remembers where each list stopped."""
+def _fault(
+    doubt: Doubt, choice: Choice, book: Book, options: ReadOptions, finish: Finish[T]
+) -> str | None:
+    """Why a choice gives no table, however later doubts are answered; None if it gives one.
 
-    book: Book
-    options: ReadOptions
-    finish: Finish[T]
-    stops: dict[tuple[Choice, ...], _Stop | None] = attrs.Factory(dict)
-
-    def read(self, answers: Sequence[Choice], assumed: Sequence[Doubt] = ()) -> T:
-        if (stop := self.stops.get(tuple(answers))) and stop.doubts:
-            raise unanswered(stop.doubts)
-        options = self.options
-        for choice in answers:
+    The reason is empty if the choice just leaves its question open.
+    """
+    untried, faults = [(doubt, choice, options)], list[str]()
+    while untried and len(faults) < _MOST_TRIES:
+        doubt, choice, options = untried.pop()
+        try:
             options = options.adding(choice.keywords)
-        reading, sheet, doubts, notes, direction = guess(self.book, options)
-        table = build(sheet, reading, options)
-        stated = options.cost or options.benefit or options.like or options.use
-        if direction and not (stated or any(each.direction for each in table["criteria"])):
-            options = options.adding({"cost": "all" if direction == "cost" else "none"})
-            better = "less" if direction == "cost" else "more"
-            notes.append(f"Took {better} as better on every criterion, as the sheet's totals do.")
-        said = tuple(doubt.answer(doubt.choices[0], assumed=True) for doubt in assumed)
-        table |= {
-            "as_read": reading,
-            "doubts": tuple(doubts),
-            "assumed": tuple(assumed),
-            "answers": said,
-            "notes": (*said, *notes, *table["notes"]),
-            "fingerprint": self.book.fingerprint,
-        }
-        return self.finish(table, options)
-
-    def with_working_choices(self, doubt: Doubt, answers: Sequence[Choice]) -> Doubt:
-        """The doubt with only those choices that lead to a table. If none does, it is an error."""
-        faults = [self._fault(doubt, (*answers, choice)) for choice in doubt.choices]
-        choices = [c for c, fault in zip(doubt.choices, faults, strict=True) if fault is None]
-        if not choices:
-            reason = faults[0] and f" No answer gives a table. Under the likeliest: {faults[0]}"
-            raise InputError(f"{doubt.question.removesuffix(' Or choose:')}{reason}")
-        return attrs.evolve(doubt, choices=choices)
-
-    def _fault(self, doubt: Doubt, answers: tuple[Choice, ...]) -> str | None:
-        """Why these answers give no table, however later doubts are answered; None if they do.
-
-        The reason is empty if the last answer just leaves its `doubt` open.
-        """
-        untried, errors = [(doubt, answers)], list[str]()
-        while untried and len(errors) < _MOST_TRIES:
-            doubt, answers = untried.pop()
-            if (stop := self._stop(answers)) is None:
-                return None
-            errors.append(stop.error)
-            if stop.doubts and doubt.question not in [each.question for each in stop.doubts]:
-                later = stop.doubts[0]
-                untried += [(later, (*answers, choice)) for choice in reversed(later.choices)]
-        return next(filter(None, errors), "")
-
-    def _stop(self, answers: tuple[Choice, ...]) -> _Stop | None:
-        if answers not in self.stops:
-            try:
-                self.read(answers)
-                self.stops[answers] = None
-            except InputError as error:
-                self.stops[answers] = _Stop(error.doubts, "" if error.doubts else str(error))
-        return self.stops[answers]
+            _read_once(book, options, finish, [])
+        except InputError as error:
+            faults.append("" if error.doubts else str(error))
+            if error.doubts and doubt.question not in [each.question for each in error.doubts]:
+                later = error.doubts[0]
+                untried += [(later, each, options) for each in reversed(later.choices)]
+        else:
+            return None
+    return next(filter(None, faults), "")
 
 
 def as_settled(

@@ -130,3 +130,14 @@ def test_only_the_first_copies_of_a_form_are_drafted(monkeypatch):
     }
     assert cells(read(workbook(sheets)))["fit"] == [11, 2, 70]
     assert len(drafted) == 8
+
+
+def test_a_total_that_is_named_as_a_cost_counts_in_place_of_its_parts(cases):
+    table = ic.read_table(cases / "awards" / "price_parts.csv", cost="Total price")
+    assert table.items[ic.rank(table).order[0]] == "Delta"
+
+
+def test_a_score_and_a_rank_are_no_criteria_even_if_no_cell_gives_their_weights():
+    # The score is 0.7 x + 0.3 y.
+    rows = "a,4,2,3.4,3 / b,1,5,2.2,5 / c,5,5,5,1 / d,2,3,2.3,4 / e,5,1,3.8,2"
+    assert list(cells(read(f"name,x,y,Overall,Rank / {rows}"))) == ["x", "y"]
