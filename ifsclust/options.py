@@ -10,6 +10,8 @@ from typing import Any, TypeVar
 
 import attrs
 
+from ifsclust.errors import InputError
+
 F = TypeVar("F", bound=Callable[..., Any])
 
 
@@ -60,7 +62,14 @@ class Option:
 def option(default: Any, help: str, metavar: str | None = None, **details: Any) -> Any:
     """A field of a record. `details` are attributes of `Option`."""
     declared = Option(help, metavar, default=default, **details)
-    return attrs.field(default=default, metadata={Option: declared})
+    check = _refuse_text if isinstance(default, bool) else None
+    return attrs.field(default=default, metadata={Option: declared}, validator=check)
+
+
+def _refuse_text(_: object, field: "attrs.Attribute[Any]", value: object) -> None:
+    """Python takes any text as true, so "no" would switch an option on."""
+    if isinstance(value, str):
+        raise InputError(f"{field.name} must be True or False; got {value!r}.")
 
 
 def options_of(record: type[attrs.AttrsInstance]) -> dict[str, Option]:

@@ -62,8 +62,8 @@ def _from_array(given: ArrayLike, taker: str) -> DecisionTable:
     if not (cells.size and cells.ndim and cells.shape[2:] in ((), (2,))):
         raise InputError(
             f"{taker} takes a DecisionTable, a data frame, a matrix such as an IFMatrix, or an "
-            f"array of n x s numbers or n x s x 2 IF pairs. This {type(given).__name__} is none of "
-            "them. For a file, pass read_table(path)."
+            f"array of n x s numbers or n x s x 2 IF pairs. This {type(given).__name__} is empty, "
+            "or none of them. For a file, pass read_table(path)."
         )
     criteria = [
         Criterion(name, "if", "benefit") if cells.ndim == 3 else Criterion(name, "number")

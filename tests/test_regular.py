@@ -156,3 +156,26 @@ def test_a_mixture_shows_the_covariances_that_were_planted():
     assert np.allclose(found[:, :2, :2], planted, rtol=0.2)
     assert np.isnan(found[:, 2]).all()
     assert ic.fcm(CELLS, 2).covariances is None
+
+
+def test_items_without_a_group_count_against_a_partition_on_either_side():
+    # The middle item is halfway, so the threshold leaves it out. Of the ten pairs, 2 are together
+    # in the partition, 4 in the classes and 2 in both: ARI = (2 - 0.8) / (3 - 0.8).
+    partition = ic.fcm([0, 1, 5, 9, 10], 2, threshold=0.8)
+    classes = np.array([0, 0, 0, 1, 1])
+    for found in ic.agreement(partition, classes), ic.agreement(classes, partition):
+        assert (found.accuracy, found.ari) == pytest.approx((0.8, 6 / 11))
+    assert ic.fuzzy_rand(classes, partition) == ic.fuzzy_rand(partition, classes)
+
+
+@pytest.mark.parametrize(
+    ("call", "keyword"), [(ic.fcm, "search"), (ic.cluster, "stability"), (ic.cluster, "assume")]
+)
+def test_text_is_refused_for_a_switch(call, keyword):
+    with pytest.raises(ic.InputError, match=f"{keyword} must be True or False; got 'no'"):
+        call(CELLS, 2, **{keyword: "no"})
+
+
+def test_negative_digits_are_refused():
+    with pytest.raises(ic.InputError, match="digits must be a whole number from 0"):
+        ic.to_latex(ic.fcm(CELLS, 2), digits=-1)

@@ -258,7 +258,7 @@ def matched(table: DecisionTable, known: Sequence[Criterion]) -> DecisionTable:
     try:
         places = [find_column(each.name, names, "criterion", by_position=False) for each in known]
     except InputError as error:
-        raise InputError(f"The new items do not fit the model. {error} {_ADVICE}") from None
+        raise InputError(f"The new items do not fit the model. {error}") from None
     columns, notes = [], []
     for criterion, j in zip(known, places, strict=True):
         _check_alike(table.criteria[j], criterion)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 import polars as pl
 
+from ifsclust.clustering.settings import check_whole
 from ifsclust.decision.grouping import Grouping
 from ifsclust.errors import InputError
 from ifsclust.ranking.comparison import RankingComparison
@@ -30,6 +31,7 @@ def to_latex(result: Tables, explain: bool = False, digits: int = 4, caption: st
 def marked_up(
     markup: str, result: Tables, explain: bool = False, digits: int = 4, caption: str = ""
 ) -> str:
+    check_whole("digits", digits, 0, 17)
     return "\n".join(
         MARKUPS[markup](frame, digits, ": ".join(filter(None, [caption, title])))
         for title, frame in _tables(result, explain)

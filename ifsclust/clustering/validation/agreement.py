@@ -50,7 +50,7 @@ def agreement(labels: Data, truth: Data) -> Agreement:
     """Score (n,) labels, counted from 0 with -1 for no group, against (n,) known classes.
 
     A class may be text or a number. Items whose class is null or NaN are left out. A Partition or
-    a Grouping may be given for either argument.
+    a Grouping may be given for either argument, and its items with no group count as wrong.
     """
     if known := partition_of(truth):
         truth = np.where(known.labels == NO_GROUP, np.nan, known.labels)
@@ -59,9 +59,11 @@ def agreement(labels: Data, truth: Data) -> Agreement:
     names, has_class, codes = class_codes(truth, len(groups))
     counts = _contingency(groups[has_class], codes, int(groups.max()) + 1, len(names))
     confusion = counts[1:]
+    scored = groups if known else groups[has_class]
+    n, sizes = len(scored), np.bincount(scored[scored != NO_GROUP])
     return Agreement(
-        _best_matching(confusion) / len(codes),
-        _adjusted_rand(confusion, confusion.sum(axis=1), counts.sum(axis=0)),
+        _best_matching(confusion) / n,
+        _adjusted_rand(confusion, sizes, counts.sum(axis=0), n),
         tuple(names.cast(pl.String)),
         seal(confusion),
     )
@@ -106,11 +108,10 @@ def _contingency(labels: Ints, codes: Ints, c: int, width: int) -> Ints:
     return np.bincount(cells, minlength=(c + 1) * width).reshape(c + 1, width)
 
 
-def _adjusted_rand(both: Ints, first: Ints, second: Ints, n: int | None = None) -> float:
+def _adjusted_rand(both: Ints, first: Ints, second: Ints, n: int) -> float:
     """(index - expected) / (maximum - expected), from a contingency table and its margins."""
     # Use Python's integers, since products of pair counts pass 2^63 from about 80,000 items.
     together, left, right = (int((part * (part - 1) // 2).sum()) for part in (both, first, second))
-    n = n or int(second.sum())
     pairs = n * (n - 1) // 2
     denominator = (left + right) * pairs - 2 * left * right
     return 2 * (together * pairs - left * right) / denominator if denominator else 1.0

@@ -43,6 +43,8 @@ def fuzzy_rand(memberships: Data, truth: Data) -> FuzzyRand:
     Items that are blank on either side are left out. It takes at most 20,000 items. A Partition
     or a Grouping may be given for either argument.
     """
+    if partition_of(truth) and not partition_of(memberships):
+        memberships, truth = truth, memberships
     memberships, truth = (
         held.memberships if (held := partition_of(side)) else side for side in (memberships, truth)
     )

@@ -46,8 +46,8 @@ def clear_groups(partition: Partition, seed: int = 0) -> bool | None:
     rng = np.random.default_rng(check_whole("seed", seed, 0))
     if len(partition.labels) < _ITEMS_FOR_YES:
         return None
-    values, spreads = _sampled_features(partition.data, rng)
-    values = values[rng.permutation(_without_copies(values))]
+    drawn, spreads = _sampled_features(partition.data, rng)
+    values = drawn[rng.permutation(_without_copies(drawn))]
     if len(values) < _ITEMS_FOR_YES:
         return None
     layout, used = partition.data.space.layout, ~np.isnan(values).all(axis=0)
@@ -68,6 +68,8 @@ def clear_groups(partition: Partition, seed: int = 0) -> bool | None:
         scales = None if spreads is None else spreads[variables.numeric[order]]
         if len(variables.columns) and any(_evidence(sample, scales, rng)):
             return True
+    if len(variables.columns) == 1 and len(values) < len(drawn) / 2:
+        return None  # In a single column, ties look like copies, so most of the evidence is gone.
     # No test can tell whether a handful of distinct rows, such as one rating's levels, are groups.
     distinct = len(np.unique(row_keys(values[:NULL_ITEMS])))
     return False if len(values) >= _ITEMS_FOR_NO and distinct >= _LEAST_DISTINCT else None

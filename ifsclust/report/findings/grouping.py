@@ -131,7 +131,7 @@ def _certainty(grouping: Grouping) -> str:
     verdict = {
         True: "The groups stand out from chance.",
         False: "Tables with no structure split about as well, so do not rely on these groups.",
-        None: "With so few items, these groups may be a coincidence.",
+        None: "With so little data, these groups may be a coincidence.",
     }[grouping.clear_groups]
     if grouping.partition.data.distances is not None:
         verdict = "Groups from distances alone are not tested against chance."

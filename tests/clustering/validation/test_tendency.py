@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from sklearn.datasets import load_iris
 
 import ifsclust as ic
 from tests.benchmarks.accuracy import NOISE, as_table, planted_numbers, planted_words, read
@@ -104,3 +105,9 @@ def test_too_few_items_or_distinct_items_get_no_verdict(rng):
     assert verdict(planted_numbers(rng, 9, 2, 3, 0.1)) is None
     assert verdict(rng.integers(5, size=100)) is None
     assert verdict(np.zeros(30), c=1) is None
+
+
+@pytest.mark.parametrize("column", [2, 3])
+def test_one_rounded_column_with_a_gap_is_not_said_to_have_no_groups(column):
+    # No petal of Iris setosa is as long or as wide as any of the other two species.
+    assert verdict(load_iris().data[:, column]) is not False
