@@ -1,5 +1,7 @@
 """No option is passed over silently, and the choice that `assume` takes drops nothing."""
 
+import numpy as np
+import pandas as pd
 import pytest
 
 import ifsclust as ic
@@ -141,3 +143,17 @@ def test_a_score_and_a_rank_are_no_criteria_even_if_no_cell_gives_their_weights(
     # The score is 0.7 x + 0.3 y.
     rows = "a,4,2,3.4,3 / b,1,5,2.2,5 / c,5,5,5,1 / d,2,3,2.3,4 / e,5,1,3.8,2"
     assert list(cells(read(f"name,x,y,Overall,Rank / {rows}"))) == ["x", "y"]
+
+
+@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("names", ["i{}", "{} st"])
+def test_measurements_in_groups_of_unlike_size_raise_no_doubt(seed, names):
+    values = np.random.default_rng(seed).normal(1, 0.1, (10, 3)) * np.repeat([[0.2], [40]], 5, 0)
+    frame = pd.DataFrame(values.round(3), map(names.format, "abcdefghij"), list("xyz"))
+    assert len(read(frame.to_csv().encode())) == 10
+    assert len(ic.DecisionTable.from_frame((frame * 1_000).round())) == 10
+
+
+def test_a_numbered_item_is_no_row_of_weights_although_it_adds_up_to_one():
+    table = read(",x,y,z / i1,0.2,0.3,0.5 / i2,0.1,0.3,0.2 / i3,0.4,0.1,0.1 / i4,0.3,0.6,0.8")
+    assert (len(table), table.weights_rows) == (4, ())

@@ -172,6 +172,9 @@ def _hints(draft: Draft, working: Working) -> Sequence[int]:
     in_rows, in_columns = spread(values, kinds), spread(values.T, kinds.T)
     flat = in_rows > max(0.25 if not shares else 0.6, 2 * in_columns)
     turned = in_columns > max(0.25, 2.5 * in_rows) and not draft.headers[columns[0]].isdecimal()
+    # Measurements of items in distinct groups look the same way. They are known by a data frame's
+    # index, or by fractions in every row. Rows of criteria include some whole prices or counts.
+    turned = turned and not (draft.cells.grid.index or (values % 1 > 0).any(axis=1).all())
     marks = are_marks(values) and bool((kinds >= NUMBER).mean() > 0.5)
     # Marks are added up over the criteria, and hardly ever over the items.
     sum_row, sum_column = (

@@ -1,5 +1,6 @@
 """The lines that describe the criteria: their weights, directions, maxima and categories."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -109,7 +110,10 @@ def find_weights_by_shape(draft: Draft, working: Working) -> None:
     if not draft.having(axis, "weights", "order") and len(lines) > 1:
         items = [at for at in lines if axis == COLUMNS or at > draft.top]
         above = [at for at in lines if at not in items]
-        for at in dict.fromkeys([*above, *items[:1], *items[-1:]]):
+        # Among the labels A1, A2 and A3, each names an item, whatever its numbers add up to.
+        stems = [re.fullmatch(r"(\D+)\d+", draft.labels(axis)[at]) for at in items[:3] + items[-3:]]
+        numbered = len(items) > 2 and all(stems) and len({x[1] for x in stems if x}) == 1
+        for at in dict.fromkeys(above if numbered else [*above, *items[:1], *items[-1:]]):
             if _give_if_weights(draft, at, numbers, items):
                 break
     for weights in draft.having(axis, "weights")[:1]:
