@@ -176,7 +176,8 @@ class DecisionTable(Value, Tabular):
         """The cells on which the experts differ most, widest gap first."""
         if self.panel is None:
             return ()
-        # Only the table's criteria know their scales.
+        # The panel's criteria lack their value scales, such as marks out of 10. Use the table's
+        # criteria, so that each gap is divided by the range of its scale.
         return disagreements(attrs.evolve(self.panel, criteria=self.criteria), self.names, most)
 
     def find_criterion(self, wanted: Col) -> int:

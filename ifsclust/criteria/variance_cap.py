@@ -24,7 +24,8 @@ def variance_caps(
     varied = variances > 0
     rated = varied & [kind_of(criterion).rated for criterion in criteria]
     many_valued = np.array(list(map(_is_many_valued, criteria, columns)))
-    # A number that is nearly always the same has no fences, and does not set the typical variance.
+    # A column of numbers that is nearly constant has no outlier fences. It counts toward the
+    # typical variance only if the table has no varying ratings and no fenced columns.
     fenced = many_valued & [scale.fences is not None for scale in scales]
     # The typical variance is the median of the first of these sets that the table has.
     references = next((kind for kind in (rated, fenced, varied) if kind.any()), None)

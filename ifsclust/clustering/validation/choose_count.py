@@ -44,8 +44,9 @@ _SAMPLE, _SAMPLE_PER_GROUP = 2000, 20
 _LOOSE_STOP = {"stop": "centers", "tol": 1e-3}
 # Kaufman and Rousseeuw's bar for a reasonable structure.
 _REASONABLE_SILHOUETTE = 0.5
-# Counts are first screened without the local search, which costs about ten runs. Only those near
-# an index's peak are then fitted in full.
+# The default counts are first fitted without the local search, which costs about ten runs. Counts
+# at or near an index's best value are then fitted in full. Nothing is screened if the caller lists
+# the counts, or sets `search` or `init`.
 _SCREENING = {"search": False, "init": "kmeans++"}
 # The scan ends after this many counts in a row with less than this share of the best silhouette.
 _HOPELESS_COUNTS, _HOPELESS_SHARE = 3, 0.5

@@ -46,6 +46,7 @@ def _pass_over_rows_below(draft: Draft, items: list[int], weighed: Bools) -> Non
         draft.give(ROWS, below(weighed), "derived")
     signs = [sign for sign in SIGNS if sign != "0"]
     tallies = below(np.asarray(np.isin(cells.text[:, items], signs).any(axis=1)))
-    # A row of zeros is one more criterion, on which every item equals the baseline.
+    # If these rows hold only zeros, they are criteria on which every item equals the baseline. If
+    # any holds another number, all of them are tallies.
     if np.nan_to_num(cells.value[np.ix_(tallies, items)]).any():
         draft.give(ROWS, tallies, "derived")
