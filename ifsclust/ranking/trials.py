@@ -96,9 +96,16 @@ def _missing_directions(doubt: Doubt, table: DecisionTable, ranker: Ranker) -> D
         with suppress(InputError):
             table = table if other.topic else table.answered(other.choices[0])
     doubt = _with_winners(doubt, table, ranker)
-    # Of the two likeliest choices, one that gives the winner of the sheet's own totals comes first.
-    likeliest = sorted(doubt.choices[:2], key=lambda choice: choice.winner not in table.leaders)
-    return attrs.evolve(doubt, choices=(*likeliest, *doubt.choices[2:]))
+    # The second choice moves up if it alone gives the winner of the sheet's own totals. Reversing
+    # every criterion does not, since that can give the same winner only by chance.
+    match doubt.choices:
+        case first, second, *others if (
+            first.winner not in table.leaders
+            and second.winner in table.leaders
+            and "all" not in as_entries(second.keywords.get("cost"))
+        ):
+            return attrs.evolve(doubt, choices=(second, first, *others))
+    return doubt
 
 
 def _deciding(ranker: Ranker, ranking: Ranking, table: DecisionTable) -> list[Doubt]:

@@ -92,6 +92,13 @@ def test_downloaded_settings_open_again_and_can_be_changed(client):
     assert "Bay" in dict(client.leaders())
 
 
+def test_a_new_area_is_not_held_up_by_the_role_of_a_row_outside_it(client):
+    client.open(VANS)
+    client.post(change="role", line="row 4", role="ignored")
+    client.post(change="area", area="A1:D3", sheet="")
+    assert "2 items, 3 criteria" in client.page
+
+
 def test_a_must_have_that_spoils_the_table_is_refused(client):
     client.open(VANS)
     client.go("weigh")

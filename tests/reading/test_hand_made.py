@@ -318,3 +318,10 @@ def test_a_line_that_no_item_exceeds_may_give_the_most_points():
 def test_the_likeliest_directions_give_the_winner_of_the_sheets_totals():
     text = "Criterion,Weight,a,b,c / Price,50%,5,1,3 / Fit,50%,3,4,3 / Total,,4,2.5,3"
     assert winner(read(text, assume=True)) == "a"
+
+
+def test_every_criterion_is_not_reversed_to_match_the_sheets_winner():
+    # The totals put a first, which it is under equal weights only if less is better on all.
+    text = "Bidder,Plan,Staff,Extras,Total / a,47,11,2,84 / b,35,13,5,83 / c,40,14,5,80"
+    ranking = ic.rank(read(text, role="Total=total", assume=True))
+    assert {criterion.direction for criterion in ranking.table.criteria} == {"benefit"}

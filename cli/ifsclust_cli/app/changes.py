@@ -100,7 +100,8 @@ def _without_weight(version: Version, field: str) -> Version:
 
 def area(version: Version, form: Form) -> Version:
     if "also" not in form:
-        version = version.changed(area=None, sheet=None, header=None)
+        # The roles go too, since one that names a row outside the new area would be an error.
+        version = version.changed(area=None, sheet=None, header=None, role=None)
     areas = form["area"].replace(",", " ").split()
     return version.adding(area=areas, sheet=[*filter(None, [form["sheet"]])] if areas else [])
 
@@ -110,7 +111,7 @@ def reading(version: Version, form: Form) -> Version:
     if ">" not in plain.get("terms", ">"):
         plain["terms"] = " > ".join(_listed(plain["terms"]))
     if set(form.getlist("sheet")) != set(form.getlist("read")):
-        version = version.changed(sheet=form.getlist("sheet"), area=None, reading=None)
+        version = version.changed(sheet=form.getlist("sheet"), area=None, reading=None, role=None)
     return version.changed(**plain, missing=_listed(form["missing"]))
 
 

@@ -30,7 +30,8 @@ class CompiledPass:
         tiles = min(_CALL // ((self._c + 4) * (self._d + 8) * TILE), _MOST_TILES)
         self.size = TILE << max(0, tiles.bit_length() - 1)
         power = 1 / (m - 1) if m > 1 else 0.0
-        # m = 1 + 1/3 does not give back exactly 3.
+        # The kernel has a faster path for whole exponents. Round away floating-point error, since
+        # 1 / (m - 1) is not exactly 3 for m = 1 + 1/3.
         self._power = float(round(power)) if abs(power - round(power)) < 1e-14 * power else power
 
     def sums(self, part: Part) -> Sums:

@@ -49,7 +49,8 @@ WORDS = {
         "total score": "(total|weighted|final|overall|composite|weighted total) (score|points)"
         "|weighted (total|sum|average|mean)|total weighted score|score total",
         "place": "((final|overall) )?(rank|ranking|place|position)",
-        # Where criteria run down a column.
+        # These entries match the headers of a sheet whose criteria run down a column: that
+        # column's own, and those beside it, such as values, categories and descriptions.
         "criterion": "(sub ?)?criteri(on|a|ons|as)",
         "maybe criterion": "attribute|feature|factor|requirement|spec|specification|parameter"
         "|metric|indicator|aspect|characteristic|kpi|question",

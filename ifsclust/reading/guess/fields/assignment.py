@@ -134,7 +134,9 @@ def _grouped(
     ]
     asked = {*known.values(), asked_kind(options.kind).name}
     if sheet.moved:
-        asked.add("triangular")  # A long table's columns l, m and u are the parts of one value.
+        # In a reshaped table, such as a pivoted long one, the columns l, m and u are read as one
+        # triangular number even if the user did not ask for that kind.
+        asked.add("triangular")
     found = {}
     for name, at, direction, joint, form in fields(headers, numeric, graded, asked):
         kinds, own = {columns[index].kind for index in at}, [headers[index] for index in at]
