@@ -264,6 +264,7 @@ def test_a_short_table_may_number_its_items(text):
         ("k,x / 1,5 / 2,9 / 3,4", "--id k"),
         ("column 1,column 2 / 1,5 / 2,9 / 3,4", "--id 'column 1'"),
         ("name,price,stars / a,1.299,4.5 / b,899,4.1", "--decimal ,"),
+        ("name,DM1,DM2 / a,good,bad / b,fair,good", "To merge experts"),
     ],
 )
 def test_a_doubtful_reading_names_the_way_to_the_other(text, way):

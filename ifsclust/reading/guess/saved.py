@@ -39,6 +39,9 @@ def saved_blocks(book: Book, reading: Reading, options: ReadOptions) -> Proposal
     for name in *book.titles, *saved_keys, *(field.name for field in reading.fields):
         proposal.matched.update(stated_as_ignored(options, name))
     for block in blocks:
+        if options.layout and not options.role:
+            proposal.blocks.append(block)
+            continue
         sheet, alone = sheet_of(book, block), sum(b.sheet == block.sheet for b in blocks) == 1
         if alone:
             block = _with_adjoining_lines(sheet, block, options, proposal)

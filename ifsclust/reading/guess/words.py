@@ -116,6 +116,7 @@ WORDS = {
         # Titles of sheets that are no expert's: results, steps of working, and versions.
         "summary sheet": "summary|totals?|average|mean|overall|merged|results?|template|example"
         "|(aggregate|normali[sz]|weighted|collective|combined).*",
+        "working": "normali[sz]|weighted|standardi[sz]|scaled",
         "default sheet": "(sheet|tabelle|feuil|hoja|planilha|arkusz|лист) ?[0-9]+",
         "version": "(19|20)[0-9]{2}|q[1-4]|v ?[0-9]+|version|draft|final|old|new|copy|backup"
         "|original|revised|before|after|scenario",

@@ -1,5 +1,6 @@
 """Notes on columns that were read by the rules, but that the author may have meant otherwise."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 
@@ -11,7 +12,7 @@ from ifsclust.reading.guess.fields.assignment import Assignment
 from ifsclust.reading.guess.fields.column_sets import column_sets
 from ifsclust.reading.guess.fields.column_types import Column
 from ifsclust.reading.guess.fields.identifiers import counts_rows
-from ifsclust.reading.guess.words import PARTS, header_matches, words
+from ifsclust.reading.guess.words import EXPERT, PARTS, header_matches, words
 from ifsclust.reading.record import Field
 from ifsclust.reading.sheet import Sheet
 from ifsclust.text.labels import flag, fold
@@ -49,6 +50,14 @@ def reading_notes(state: Assignment) -> Iterator[str]:
         yield (
             f"Read the numbers of {listed(graded, 12)} as ratings, by --terms. "
             "To keep one a number, type its unit in the cells."
+        )
+    raters = [
+        field.name for field, _ in used if re.fullmatch(f"{EXPERT} ?[0-9]+", fold(field.name))
+    ]
+    if len(raters) > 1:
+        yield (
+            f"Read {listed(raters)} as criteria. To merge experts, give each a row for each item, "
+            "with a column for each criterion."
         )
     yield from _left_out(sheet, list(state.fields.values()))
     numbers = {at: field.name for at, (field, _) in enumerate(singles) if field.kind == "number"}

@@ -118,13 +118,14 @@ def _statistics(lines: Floats, left: list[int]) -> Iterator[Derivation]:
         typed, above = lines[left[at]], lines[left[:at]]
         total, count = np.nansum(above, axis=0), np.isfinite(above).sum(axis=0).clip(1)
         mixed = np.where(matches(typed, total), total, total / count)
+        length = np.sqrt(np.nansum(above**2, axis=0))
         low, high = np.fmin.reduce(above, axis=0), np.fmax.reduce(above, axis=0)
         # A real item may be the best on everything. So a line of best values counts only if the
         # next line holds the opposite extremes, as the two ideal solutions of TOPSIS do.
         twin = at + 1 < len(left) and _agrees(typed + lines[left[at + 1]], low + high)
         # Where all the lines are alike, each is the mean of the others.
         varied = np.count_nonzero((high > low)[np.isfinite(typed)]) > 1
-        if varied and _agrees(typed, mixed):
+        if varied and (_agrees(typed, mixed) or _agrees(typed, length)):
             yield Derivation(left[at], "mean", tuple(left[:at]))
             return
         if twin and at > 2 and _agrees(typed, np.asarray(np.where(typed == low, low, high))):

@@ -7,7 +7,7 @@ from ifsclust.reading.guess.cells import BLANK, NUMBER
 from ifsclust.reading.guess.lines.arithmetic import are_shares
 from ifsclust.reading.guess.lines.draft import NONE, Draft
 from ifsclust.reading.guess.words import SIGNS
-from ifsclust.values import Bools
+from ifsclust.values import Bools, Floats
 
 
 def find_categories(draft: Draft) -> None:
@@ -16,6 +16,8 @@ def find_categories(draft: Draft) -> None:
     items = [at for at in draft.body(COLUMNS) if at > draft.side] or draft.body(COLUMNS)
     items = [at for at in items if draft.valued[at]] or items
     scored = np.asarray((draft.cells.kind[:, items] > BLANK).any(axis=1))
+    if weighed.any():
+        draft.give(ROWS, _headings_by_weight(draft.body(ROWS), weights), "category heading")
     rows = draft.body(ROWS)
     last = max((at for at in rows if scored[at]), default=NONE)
     for at in [at for at in rows if not scored[at]]:
@@ -28,6 +30,23 @@ def find_categories(draft: Draft) -> None:
     unnamed = [at for at in rows if not labels[at]]
     if 2 * len(unnamed) <= len(rows):
         draft.give(ROWS, [at for at in unnamed if not weighed[at]], "ignored")
+
+
+def _headings_by_weight(rows: list[int], weights: Floats) -> list[int]:
+    """The rows whose weights are each the sum of the weights that follow, and add up to 100%.
+
+    Such rows head categories, even if they hold subtotals that look like marks.
+    """
+    headings: list[int] = []
+    at = 0
+    while at < len(rows):
+        ends = np.flatnonzero(np.isclose(np.nancumsum(weights[rows[at + 1 :]]), weights[rows[at]]))
+        if not len(ends):
+            return []
+        headings.append(rows[at])
+        at += int(ends[-1]) + 2
+    nested = 2 < 2 * len(headings) < len(rows) and not are_shares(weights[rows])
+    return headings if nested and are_shares(weights[headings]) else []
 
 
 def _pass_over_rows_below(draft: Draft, items: list[int], weighed: Bools) -> None:

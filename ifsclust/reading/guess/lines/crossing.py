@@ -116,5 +116,7 @@ def without_shared_words(labels: Sequence[str]) -> list[str]:
         return len(list(takewhile(lambda said: len(set(said)) == 1, zip(*lists, strict=False))))
 
     start, end = shared(parts), shared([part[::-1] for part in parts])
+    if start and all(len(part) > start and len(part[start]) < 3 for part in parts):
+        start -= 1  # A number or a letter keeps its noun: "course 2".
     short = [" ".join(part[start : len(part) - end]) for part in parts]
     return short if start + end > 1 and all(short) else list(labels)

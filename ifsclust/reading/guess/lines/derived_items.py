@@ -40,7 +40,7 @@ def find_derived_items(draft: Draft, working: Working) -> None:
         outweighs = numbers[lines[-1]] >= np.nansum(np.abs(numbers[lines[:-1]]), axis=0)
         draft.give(axis, lines[-1:] if outweighs.mean() > 0.6 else [], "derived")
     count = len(draft.body(axis))
-    suspects = _by_label(draft, working) | suspects | _merged_experts(draft)
+    suspects = _by_label(draft, working, numbers) | suspects | _merged_experts(draft)
     suspects = {at: suspects[at] for at in sorted(suspects) if at not in draft.lines[axis]}
     if 0 < len(suspects) < count:
         _ask(draft, suspects)
@@ -75,10 +75,11 @@ def _by_arithmetic(draft: Draft, numbers: Floats) -> Suspects:
     return suspects
 
 
-def _by_label(draft: Draft, working: Working) -> Suspects:
+def _by_label(draft: Draft, working: Working, numbers: Floats) -> Suspects:
     """The lines that are suspect for a label such as "Average", or for standing below the totals.
 
-    A line with such a label is marked as derived at once if it is empty or follows a proven total.
+    A line with such a label is marked as derived at once if there is more evidence: it is empty,
+    it follows a proven total, or it holds the extremes of the items.
     """
     axis = draft.items
     lines, labels = draft.body(axis), draft.labels(axis)
@@ -96,7 +97,10 @@ def _by_label(draft: Draft, working: Working) -> Suspects:
     # Columns to the left of the criteria's names are never items.
     for at in [at for at in lines if axis == ROWS or at > draft.side]:
         if labels[at] and header_matches(pattern, labels[at]):
-            if not filled[at] or any(lines[0] < total < at for total in proven):
+            items = [j for j in lines if j < at and not header_matches(SUMMARY, labels[j])]
+            below_a_total = any(lines[0] < total < at for total in proven)
+            extreme = _is_extreme(numbers[at], numbers[items])
+            if not filled[at] or below_a_total or extreme or header_matches(_WEIGHTED, labels[at]):
                 draft.give(axis, at, "derived")
             elif axis == COLUMNS or at in (lines[0], *lines[-8:]) or not draft.cells.whole:
                 suspects[at] = "is named like a line of working"
@@ -105,6 +109,13 @@ def _by_label(draft: Draft, working: Working) -> Suspects:
         ideals = (at for at in lines[-2:] if re.fullmatch(_IDEAL, labels[at]))
         suspects |= dict.fromkeys(ideals, "is named like an ideal solution")
     return suspects
+
+
+def _is_extreme(line: Floats, others: Floats) -> bool:
+    """Whether each of a line's numbers is the least or the greatest of several others'."""
+    if len(others) < 3 or len(line) < 2:
+        return False
+    return bool(((line == np.fmin.reduce(others)) | (line == np.fmax.reduce(others))).all())
 
 
 def _merged_experts(draft: Draft) -> Suspects:

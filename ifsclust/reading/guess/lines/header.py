@@ -27,9 +27,8 @@ _TOP_ROWS = 40
 
 
 def find_header(draft: Draft) -> None:
-    """Set the draft's `top`, `upper` and `side`, and leave out opening comments."""
+    """Set the draft's `top`, `upper` and `side`, and leave out ruled lines."""
     cells, asked = draft.cells, draft.options.header
-    # A Markdown table has a row of dashes under its header.
     for at, row in enumerate(cells.text[:5]):
         if any(row) and all(re.fullmatch("[-=:+ ]{3,}|", cell) for cell in row):
             draft.give(ROWS, at, "ignored")
@@ -93,8 +92,10 @@ def _choose(draft: Draft, asked: int | None) -> None:
         sparse = [at for at in found if filled[at] > 1]
         draft.top = first if _numbers_head(draft, first, valued) else sparse[-1] if sparse else NONE
         return
-    draft.top = wide[-1]
+    draft.top, gaps = wide[-1], draft.cells.after_gap(ROWS)
     for above in reversed([at for at in found if at < draft.top and filled[at] > 1]):
+        if gaps[above + 1 : draft.top + 1].any() and distinct(draft.top):
+            break
         complete = distinct(above) and not (cover(draft.top) & ~cover(above)).any()
         corners = (text[[above, draft.top]][:, ~valued] != "").sum(axis=1)
         stated = asked == draft.top or any(

@@ -41,7 +41,7 @@ def find_sections(draft: Draft) -> None:
     if titles:
         names = list(filter(None, [first_title, *(next(filter(None, text[at])) for at in titles)]))
         if repeated or all(map(is_expert_title, names)):
-            role = _role_of_titles(draft, names, titles)
+            role = _role_of_titles(draft, names, labels, titles)
             if first_title or titles[0] > rows[0]:
                 draft.block[role] = first_title or "untitled"
             draft.give(COLUMNS, [side] if role == "item" else [], "experts")
@@ -71,13 +71,15 @@ def _has_unseen_copies(draft: Draft) -> bool:
     return bool((first_column == corner).sum() > 1)
 
 
-def _role_of_titles(draft: Draft, names: list[str], titles: list[int]) -> str:
+def _role_of_titles(draft: Draft, names: list[str], labels: list[str], titles: list[int]) -> str:
     """What the titles name, "expert" or "item", when all the sections have the same rows."""
     if stated := draft.having(ROWS, "expert heading", "item heading"):
         return draft.lines[ROWS][stated[0]].role.removesuffix(" heading")
     by_section = re.fullmatch("sections?", fold(str(draft.options.expert)))
     if by_section or all(map(is_expert_title, names)):
         return "expert"
+    if all(map(is_expert_title, labels)):
+        return "item"
     second = next(at for at in titles if at > draft.body(ROWS)[0])
     area = draft.cells.area._replace(bottom=int(draft.cells.numbers[ROWS][second - 1]))
     sheet = {"sheet": draft.cells.grid.title} if draft.cells.grid.title else {}

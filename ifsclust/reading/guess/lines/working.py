@@ -54,7 +54,7 @@ class Working:
     @classmethod
     def of(cls, draft: Draft) -> Self:
         roles = tuple(frozenset(lines.items()) for lines in draft.lines)
-        key = "working", draft.top, draft.upper, draft.side, roles
+        key = "working", draft.top, draft.upper, draft.side, roles, frozenset(draft.stated)
         return draft.cells.cached(key, lambda: cls._found_in(draft))
 
     @classmethod
@@ -71,7 +71,13 @@ class Working:
         if rows:
             summaries[COLUMNS].extend(arithmetic.summaries(draft.numbers(COLUMNS, body), columns))
         if rows and cells.whole:
-            summaries[ROWS].extend(arithmetic.summaries(draft.numbers(ROWS, columns), body))
+            numbers = draft.numbers(ROWS, columns)
+            summaries[ROWS].extend(arithmetic.summaries(numbers, body))
+            # A row that the user left out with --role is still part of the sheet's own total.
+            left_out = [at for at in draft.having(ROWS, "ignored") if (ROWS, at) in draft.stated]
+            if left_out and not summaries[ROWS]:
+                sums = arithmetic.summaries(numbers, sorted([*body, *left_out]))
+                summaries[ROWS].extend(each for each in sums if each.line in body)
         found = cls((rows, columns), _computed(draft, numeric), summaries)
         weighing = found._weighing(draft, ROWS), found._weighing(draft, COLUMNS)
         return attrs.evolve(found, weighing=weighing)
@@ -109,12 +115,13 @@ class Working:
         found = []
         for line in stated or used or ends:
             weighing = self._weighed_by(numbers, axis, line, [at for at in items if at != line])
+            named = states_weights(labels[line]) and (weighing.totals or weighing.points)
             if are_shares(numbers[line]) and (weighing.totals or weighing.points):
                 # Adding up to 100% is as much evidence as one unusual cell.
                 weighing = weighing._replace(evidence=weighing.evidence + 3)
             if used or (weighing.totals and header_matches(words("quantity"), labels[line])):
                 found.append(weighing._replace(evidence=weighing.evidence + SURE))
-            elif stated or weighing.evidence >= DOUBTFUL:
+            elif stated or named or weighing.evidence >= DOUBTFUL:
                 found.append(weighing)
         return max(found, key=lambda weighing: weighing.evidence, default=None)
 

@@ -58,6 +58,8 @@ def _new_tables_below(cells: Cells, at_gaps: bool) -> Iterator[int]:
     # `last` and `row` hold one text each, so they may be the titles of the next table.
     top, last, holds_values = 0, 0, values & ~heads
     for row in range(1, len(gap)):
+        if gap[row] and last < row - 1 and counts[last + 1 : row].max() > 1:
+            last = row - 1
         if counts[row] < 2 and not values[row]:
             continue
         start, last = last + 1, row
@@ -127,4 +129,8 @@ def _stands_apart(cells: Cells, left: slice, right: slice) -> bool:
     header = cells.text[wide.argmax()]
     if header[right.start] and header[right.start] in header[left]:
         return True
+    rated_left, rated_right = values[:, left].any(axis=1), values[:, right].any(axis=1)
+    most = max(rated_left.sum(), rated_right.sum())
+    if 4 * (rated_left & rated_right).sum() >= 3 * most:
+        return False
     return bool(4 * (on_left & on_right).sum() < 3 * max(on_right.sum(), wide.sum()))

@@ -1,5 +1,6 @@
 """The candidates in one sheet: stacked parts are joined, and steps of working are recognized."""
 
+import re
 from collections.abc import Hashable, Iterator, Sequence
 from itertools import takewhile
 
@@ -16,6 +17,7 @@ from ifsclust.reading.guess.tables.blocks import blocks_of
 from ifsclust.reading.guess.tables.candidate import Candidate
 from ifsclust.reading.guess.words import header_matches, words
 from ifsclust.reading.options import ReadOptions
+from ifsclust.text.labels import fold
 
 _MOST_COMPARED, _COPIES_DRAFTED = 20, 8
 
@@ -104,8 +106,8 @@ def _continues(lower: Candidate, upper: Candidate) -> bool:
     """Whether a block belongs under the header of the one above: it repeats it, or has none."""
     if lower.cells.area.top <= upper.cells.area.bottom or upper.draft.top == NONE:
         return False
-    if upper.is_square:
-        return False  # What follows a pairwise matrix is no part of it.
+    if upper.is_square or (upper.sources and not lower.sources):
+        return False  # Typed ratings are no part of a matrix, or of a step of working.
     pairs = _header_pairs(lower.draft, upper.draft)
     covered = [own for own, above in pairs if above]
     if not pairs or not lower.lines[0] or 3 * len(covered) < 2 * len(pairs):
@@ -169,4 +171,7 @@ def _follows(later: Candidate, earlier: Candidate) -> bool:
     agreeing = count < 30 and later.sheet != earlier.sheet and np.array_equal(new, old)
     if new.shape[1] >= old.shape[1] and not agreeing and follows(new[:, : old.shape[1]], old):
         return True
-    return any(header_matches(words("summary sheet"), title) for title in later.titles)
+    return any(
+        header_matches(words("summary sheet"), title) or re.search(words("working"), fold(title))
+        for title in later.titles
+    )

@@ -82,7 +82,7 @@ def _lines(criteria: Sequence[str], cells: Cells, axis: int) -> list[SideLine]:
     titled = any(re.search(rf"\b{words('weights')}\b", fold(title)) for title in cells.text[0])
     found = []
     for at, line in enumerate(text.tolist()):
-        names = places if named else _in_order(criteria, kind[at])
+        names = places if named else _in_order(criteria, kind[at], value[at])
         if len(own := list(names)) < 2:
             continue
         labels, numbers = list(filter(None, line[: min(own)])), value[at, own]
@@ -108,9 +108,13 @@ def _lines(criteria: Sequence[str], cells: Cells, axis: int) -> list[SideLine]:
     return found
 
 
-def _in_order(criteria: Sequence[str], kinds: Ints) -> dict[int, str]:
-    """Match a line's numbers to the criteria by order, if there is one each."""
+def _in_order(criteria: Sequence[str], kinds: Ints, values: Floats) -> dict[int, str]:
+    """Match a line's numbers to the criteria by order, if there is one each and perhaps a sum."""
     places = np.flatnonzero(kinds == NUMBER).tolist()
+    if len(places) == len(criteria) + 1 and np.isclose(
+        values[places[:-1]].sum(), values[places[-1]]
+    ):
+        places.pop()
     return dict(zip(places, criteria, strict=True)) if len(places) == len(criteria) else {}
 
 
