@@ -322,6 +322,7 @@ def test_the_likeliest_directions_give_the_winner_of_the_sheets_totals():
 
 def test_every_criterion_is_not_reversed_to_match_the_sheets_winner():
     # The totals put a first, which it is under equal weights only if less is better on all.
-    text = "Bidder,Plan,Staff,Extras,Total / a,47,11,2,84 / b,35,13,5,83 / c,40,14,5,80"
-    ranking = ic.rank(read(text, role="Total=total", assume=True))
+    rows = "a,47,11,2,60,84 / b,35,13,5,53,83 / c,40,14,5,59,80"
+    text = f"Bidder,Plan,Staff,Extras,Quality,Total / {rows}"
+    ranking = ic.rank(read(text, role=["Quality=total", "Total=total"], assume=True))
     assert {criterion.direction for criterion in ranking.table.criteria} == {"benefit"}
