@@ -59,9 +59,10 @@ def improve(run: Run[P], sample: MemoryRows, settings: Settings) -> Run[P]:
     if c == 1 or not settings.search:
         return run
     is_small = sample.points.size * c <= _SMALL_JOB
-    # With m = "auto", the hard run only prepares for a fuzzy one, which gets the restarts.
+    # With m = "auto", the hard run only prepares for a fuzzy one, so it gets fewer rounds of swaps
+    # and no restarts.
     is_final = run.prototypes.m > 1 or settings.m != "auto"
-    for done in range(2 * c if is_final else c - 1):
+    for done in range(2 * c if is_final else c // 2):
         settings.tell(Progress("searching", done))
         starts = _swaps(run.prototypes, sample)
         # If no swap looks promising, the groups are well separated and fuzzy restarts gain nothing.
@@ -151,7 +152,7 @@ def _swaps(prototypes: Prototypes, sample: MemoryRows) -> list[Floats]:
         rows, nearest = np.arange(len(squares)), squares.argmin(axis=1)
         first = squares[rows, nearest]
         squares[rows, nearest] = np.inf
-        return np.column_stack([nearest, first, squares.min(axis=1)])
+        return np.array([nearest, first, squares.min(axis=1)]).T
 
     nearest, first, second = sample.each(two_nearest, c).T
     labels = nearest.astype(np.intp)
