@@ -116,7 +116,7 @@ class Code(Enum):
     TOTAL = "it sums up other columns"
     DERIVED = "it is worked out from other columns"
     MUST_HAVE = "it is a must-have"
-    READING = "the reading says so"
+    READING = "the saved settings leave it out"
     RANK = "it holds ranks"
     LAYOUT = "the layout says so"
     BLANK = "it is blank"

@@ -104,6 +104,10 @@ class ValueFunction:
     @property
     def in_words(self) -> str:
         """The function for a reader who does not read formulas."""
+        if self.rule == "rating" and (terms := self.criterion.scale):
+            shares = self(np.array([term.cell for term in terms]))
+            pairs = zip(terms, 100 * shares, strict=True)
+            return ", ".join(f"{term.word} {share:.4g}%" for term, share in pairs)
         way = "against" if self.cost else "for"
         return {
             "rating": f"how far the rating speaks {way} it, plus half of what is undecided",

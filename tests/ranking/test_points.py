@@ -187,3 +187,16 @@ def test_an_instruction_that_may_mean_its_opposite_is_followed_and_spelled_out()
     assert "a good rating on 'price' counts against" in table.notes[-1]
     assert ic.rank(table, weights="price=0.5").warnings[0].startswith("price has 20% of the weight")
     assert ic.rank(table, weights="price=50%").warnings == ()
+
+
+def test_the_text_gives_the_share_that_each_word_earns():
+    # (1 + mu - nu) / 2 is 0.85 for <0.8, 0.1>, and 0.3 for <0.2, 0.6>.
+    terms = {"sound": (0.8, 0.1), "shaky": (0.2, 0.6)}
+    table = read("name,build,grip / a,sound,shaky / b,shaky,shaky", terms=terms)
+    assert "sound 85%, shaky 30%" in ic.summary(ic.rank(table))
+
+
+def test_high_marks_for_price_are_not_called_dear():
+    table = read("name,Price / a,38 / b,35 / c,12 / d,11", marks="Price=0..40", cost="none")
+    labels = [group.label for group in ic.cluster(table, 2).groups]
+    assert labels == ["high price marks", "low price marks"]

@@ -115,7 +115,11 @@ def test_average_is_a_rating_in_a_column_of_ratings():
 def test_a_short_list_below_a_wide_table_is_passed_over():
     table = read("name,x,y,z / a,1,2,3 / b,3,4,5 / c,5,6,8 /  / VAT,0.2,, / Rate,1.1,,")
     assert table.items == ("a", "b", "c")
-    assert len(read("name,x,y,z / a,1,2,3 / b,3,4,5 / c,5,6,8 /  / d,2,,")) == 4
+    # A single such row may be an item, so it is asked about.
+    text = "name,x,y,z / a,1,2,3 / b,3,4,5 / c,5,6,8 /  / d,2,,"
+    with pytest.raises(ic.InputError, match="is an item like the others"):
+        read(text)
+    assert len(read(text, role="d=item")) == 4
 
 
 def test_a_header_is_never_a_pattern():

@@ -157,3 +157,17 @@ def test_measurements_in_groups_of_unlike_size_raise_no_doubt(seed, names):
 def test_a_numbered_item_is_no_row_of_weights_although_it_adds_up_to_one():
     table = read(",x,y,z / i1,0.2,0.3,0.5 / i2,0.1,0.3,0.2 / i3,0.4,0.1,0.1 / i4,0.3,0.6,0.8")
     assert (len(table), table.weights_rows) == (4, ())
+
+
+BIDS = "Bidder,Price,Plan,Staff / a,1845,8,7 / b,1620,7,7 / c,1712,9,8 / ,,, / "
+
+
+@pytest.mark.parametrize("label", ["Budget", "Kostenrahmen"])
+def test_a_lone_amount_below_a_gap_is_asked_about_and_not_assumed_to_be_a_bid(label):
+    with pytest.raises(ic.InputError, match="below a gap, and is mostly blank"):
+        read(f"{BIDS}{label},1550,,", cost="Price")
+    assert read(f"{BIDS}{label},1550,,", cost="Price", assume=True).items == ("a", "b", "c")
+
+
+def test_a_full_row_below_a_gap_is_one_more_item():
+    assert read(f"{BIDS}d,1550,6,9", cost="Price").items == ("a", "b", "c", "d")

@@ -106,7 +106,10 @@ class Number(Kind):
         return np.asarray((way * steps / 10.0**digits).round(max(digits, 0)) + 0.0)
 
     def tag(self, comparison: str, figure: Floats, others: Floats) -> str:
-        words = _ADJECTIVES.get(self.short_name.lower(), ())
+        words, scale = _ADJECTIVES.get(self.short_name.lower(), ()), self.criterion.value_scale
+        if words and scale is not None and scale.rule == "marks":
+            # High marks for price go to the cheap item, so the adjectives would say the opposite.
+            return f"{super().tag(comparison, figure, others)} marks"
         tags = dict(zip(("lower", "middle", "higher"), words, strict=False))
         return tags.get(comparison) or super().tag(comparison, figure, others)
 

@@ -40,6 +40,7 @@ def of_result(
         yield from (x for x in findings(answer, _EXPLAINED_ITEMS) if x.section in details)
     if isinstance(result, Ranking) and why is not None:
         yield from scores.of_difference(result, why)
+        yield table.exclusions(result.table, _ITEMS)
         return
     if isinstance(result, Ranking):
         yield from scores.best_items(answer, result)

@@ -41,6 +41,7 @@ def find_derived_items(draft: Draft, working: Working) -> None:
         draft.give(axis, lines[-1:] if outweighs.mean() > 0.6 else [], "derived")
     count = len(draft.body(axis))
     suspects = _by_label(draft, working, numbers) | suspects | _merged_experts(draft)
+    suspects = _footers(draft, working) | suspects
     suspects = {at: suspects[at] for at in sorted(suspects) if at not in draft.lines[axis]}
     if 0 < len(suspects) < count:
         _ask(draft, suspects)
@@ -109,6 +110,19 @@ def _by_label(draft: Draft, working: Working, numbers: Floats) -> Suspects:
         ideals = (at for at in lines[-2:] if re.fullmatch(_IDEAL, labels[at]))
         suspects |= dict.fromkeys(ideals, "is named like an ideal solution")
     return suspects
+
+
+def _footers(draft: Draft, working: Working) -> Suspects:
+    """Mostly blank rows below the only gap among the items, such as a budget under the prices."""
+    rows, after_gap = draft.body(ROWS), draft.cells.after_gap(ROWS)
+    gaps = [place for place, at in enumerate(rows) if place and after_gap[at]]
+    if draft.items != ROWS or len(gaps) != 1:
+        return {}
+    filled = (draft.cells.kind[:, working.criteria(draft)] > BLANK).sum(axis=1)
+    above, below = rows[: gaps[0]], rows[gaps[0] :]
+    if len(above) < 2 or 2 * filled[below].max() > np.median(filled[above]):
+        return {}
+    return {at: "stands below a gap, and is mostly blank" for at in below if filled[at]}
 
 
 def _is_extreme(line: Floats, others: Floats) -> bool:
