@@ -58,7 +58,7 @@ def speed(rows=1_000_000):
     _, bare = timed("rank", lambda: ic.rank(table).order, ("NumPy", numpy_time))
     timed("rank, and how safe", lambda: safety(ic.rank(table)), ("rank", bare))
     timed("rank, and who dominates whom", lambda: ic.rank(table).dominated_by, ("rank", bare))
-    timed("the same with 5% blanks", lambda: ic.rank(gappy), ("NumPy", numpy_time))
+    timed("the same with 5% blanks", lambda: ic.rank(gappy).order, ("NumPy", numpy_time))
     ic.cluster(table, GROUPS)  # Loads the compiled pass, which would flatter the ratios.
     grouping, cluster_time = timed("cluster", lambda: ic.cluster(table, GROUPS))
     peer = "cluster", cluster_time

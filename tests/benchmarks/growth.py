@@ -15,7 +15,7 @@ import polars as pl
 from speed import COMMAND, points, usage
 
 WORDS = np.array(["very bad", "bad", "fair", "good", "very good"])
-COST = "--cost price"
+COST = "--cost price --amount speed"
 JOBS = {
     "rank": f"rank mixed.csv {COST}",
     "why": f"rank mixed.csv {COST} --why i1,i2 --require fit>=fair",
@@ -31,7 +31,7 @@ JOBS = {
     "page": f"cluster mixed.csv {COST} --c 4 --report page.html",
     "workbook": f"rank mixed.csv {COST} --out book.xlsx",
     "long": "rank long.csv",
-    "form": "rank form.csv",
+    "form": "rank form.csv --layout grid",
     "amounts": "rank amounts.csv --number disk --cost none",
     "interval-if": "cluster ivif.csv --c 4",
     "pythagorean": "cluster pairs.csv --c 4 --kind pythagorean",

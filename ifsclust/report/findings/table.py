@@ -1,5 +1,6 @@
 """Findings on the table itself, with which the text of every command ends."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 
 import numpy as np
@@ -63,7 +64,8 @@ def _opinions(table: DecisionTable, cell: Disagreement, most: int = 5) -> str:
     rated = panel.columns[j][panel.item_of == table.find_item(cell.item)]
     scores = kind.score(known_cells(rated))
     words = [said for _, said in cell.opinions]
-    usual, counts = max(words, key=words.count), np.array(list(map(words.count, words)))
+    tally = Counter(words)
+    usual, counts = tally.most_common(1)[0][0], np.array([tally[word] for word in words])
     apart = np.abs(scores - np.median(scores)) if kind.ordered else -counts
     farthest = np.argsort(-apart, kind="stable").tolist()
     ends = [int(scores.argmin()), int(scores.argmax())] if kind.ordered else []
