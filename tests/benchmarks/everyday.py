@@ -59,6 +59,16 @@ def wine():
     return against_kmeans(load_wine().data, 3, 10)
 
 
+def flat():
+    """fcm, 100 x 200, c = 4"""
+    return against_kmeans(points(100, 200, 4), 4, 10)
+
+
+def medium():
+    """fcm, 2,000 x 10, c = 4"""
+    return against_kmeans(points(2000, 10, 4), 4, 10)
+
+
 def sweep(rows, columns):
     def job():
         path = csv(points(rows, columns, 5))
@@ -161,7 +171,9 @@ def dask():
 JOBS = (
     small,
     wine,
-    *(sweep(*shape) for shape in ((200, 10), (2000, 10), (2000, 40), (20_000, 10))),
+    flat,
+    medium,
+    *(sweep(*shape) for shape in ((200, 10), (2000, 10), (2000, 40), (20_000, 10), (5000, 2))),
     s1,
     many_groups,
     kernel,
