@@ -14,7 +14,7 @@ import ifsclust as ic
 from ifsclust_cli.main import COMMANDS, main
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 MANUAL = "\n".join(page.read_text(encoding="utf-8") for page in PAGES)
 COMMAND_OBJECTS = {name: main.get_command(click.Context(main), name) for name in COMMANDS}
 

@@ -57,7 +57,7 @@ def type_errors(tmp_path_factory):
     """Mypy's errors on the Python of each page of the manual, and on a misspelt keyword."""
     folder = tmp_path_factory.mktemp("typed")
     scripts = {"slip": "import ifsclust as ic\nic.cluster(ic.read_table('t.csv'), mm=2)\n"}
-    for page in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]:
+    for page in [ROOT / "README.md", *(ROOT / "docs").rglob("*.md")]:
         blocks = re.findall(r"^```(python|pycon)\n(.*?)^```", page.read_text("utf-8"), re.M | re.S)
         code = (
             text if kind == "python" else doctest.script_from_examples(text)

@@ -5,14 +5,9 @@ Run: python tests/benchmarks/accuracy.py DATA_FOLDER [SECTION ...]
 The sections are listed at the end. The folder holds the public sets named below, and in classes/
 tables with a `class` column. The section `tables` instead scores every CSV file in the folder
 itself, each of which needs a `class` column. Tables of noise and of planted groups are synthetic.
-The section `cost` compares with another version, if IFSCLUST_EARLIER names its checkout.
 """
 
-import os
-import subprocess
 import sys
-import tempfile
-import time
 from itertools import product
 from pathlib import Path
 
@@ -41,11 +36,6 @@ PRODUCTS = {
 }
 WORDS = np.array(["very bad", "bad", "fair", "good", "very good"])
 SEEDS = range(3)
-CLUSTER = "-m", "ifsclust_cli", "cluster"
-KMEANS = (
-    "import sys, polars, sklearn.cluster; "
-    "sklearn.cluster.KMeans(8, random_state=0).fit(polars.read_csv(sys.argv[1]).to_numpy())"
-)
 
 
 def correlated(rng, shape):
@@ -351,62 +341,12 @@ def smoothing(folder):
         show(f"45 layouts in {columns} columns", *sum(hits(x, c, 2) for x, c in layouts))
 
 
-def seconds(*arguments, **options):
-    start, command = time.perf_counter(), [sys.executable, *map(str, arguments)]
-    subprocess.run(command, check=True, capture_output=True, **options)
-    return time.perf_counter() - start
-
-
-def wait(folder):
-    """What choosing c adds to the whole command, as the better of two runs."""
-    show("File", "Seconds, c chosen", "Seconds, c given", "Ratio")
-    with tempfile.TemporaryDirectory() as scratch:
-        million = Path(scratch) / "million.csv"
-        cells = planted_numbers(np.random.default_rng(0), 10**6, 6, 8, 1.5)
-        pl.DataFrame(cells).write_csv(million, float_precision=3)
-        files = {
-            folder / "labelled/iris.csv": 2,
-            folder / "labelled/wdbc.data": 2,
-            folder / "products/winequality-red.csv": 3,
-            folder / "benchmarks/s1.data.gz": 15,
-            million: 6,
-        }
-        for path, c in files.items():
-            runs = [[seconds(*CLUSTER, path, "--c", n) for n in ("auto", c)] for _ in range(2)]
-            auto, given = np.min(runs, axis=0)
-            show(path.name, *(f"{figure:.1f}" for figure in (auto, given, auto / given)))
-
-
-def cost(_):
-    """What learning shapes adds to the whole command, as the best of three runs in turns."""
-
-    def race(name, ours, peer, **options):
-        runs = [(seconds(*ours), seconds(*peer, **options)) for _ in range(3)]
-        default, other = np.min(runs, axis=0)
-        show(name, default, other, default / other)
-
-    plain, there, rng = ["--method", "ifs-fcm"], {}, np.random.default_rng(0)
-    if earlier := os.environ.get("IFSCLUST_EARLIER"):
-        paths = os.pathsep.join([".", "cli"])
-        there = {"cwd": earlier, "env": os.environ | {"PYTHONPATH": paths}}
-    show("Job", "Seconds", "Seconds of the peer", "Ratio")
-    with tempfile.TemporaryDirectory() as scratch:
-        path = Path(scratch) / "table.csv"
-        for gap, c in product((8, 3), (5, "auto")):
-            pl.DataFrame(blobs(rng, [400] * 5, 20, gap)[0]).write_csv(path, float_precision=4)
-            job = *CLUSTER, path, "--c", c
-            race(f"2,000 x 20, {gap} apart, c {c}, against ifs-fcm", job, [*job, *plain], **there)
-        pl.DataFrame(blobs(rng, [125_000] * 8, 12, 5)[0]).write_csv(path, float_precision=4)
-        job = *CLUSTER, path, "--c", 8, "--out", Path(scratch) / "groups.csv"
-        race("1,000,000 x 12, against polars and KMeans", job, ["-c", KMEANS, path])
-
-
 if __name__ == "__main__":
     if len(sys.argv) < 2:
         sys.exit(__doc__)
     parts = {
         part.__name__: part
-        for part in (ari, families, mixed, count, products, clear, small, smoothing, wait, cost)
+        for part in (ari, families, mixed, count, products, clear, small, smoothing)
     }
     for part in sys.argv[2:] or parts:
         (parts | {"tables": tables})[part](Path(sys.argv[1]))

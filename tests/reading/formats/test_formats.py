@@ -17,7 +17,7 @@ import ifsclust as ic
 from ifsclust.reading.formats import frame_book, ods, open_book, xls, xlsx, xlsx_bulk
 from ifsclust.reading.formats.calamine import Calamine
 
-CASES = Path(__file__).parents[1] / "cases"
+CASES = Path(__file__).parents[2] / "cases"
 
 
 def grid_of(source):
