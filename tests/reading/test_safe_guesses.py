@@ -164,10 +164,24 @@ BIDS = "Bidder,Price,Plan,Staff / a,1845,8,7 / b,1620,7,7 / c,1712,9,8 / ,,, / "
 
 @pytest.mark.parametrize("label", ["Budget", "Kostenrahmen"])
 def test_a_lone_amount_below_a_gap_is_asked_about_and_not_assumed_to_be_a_bid(label):
-    with pytest.raises(ic.InputError, match="below a gap, and is mostly blank"):
+    with pytest.raises(ic.InputError, match="stands below a gap"):
         read(f"{BIDS}{label},1550,,", cost="Price")
     assert read(f"{BIDS}{label},1550,,", cost="Price", assume=True).items == ("a", "b", "c")
 
 
 def test_a_full_row_below_a_gap_is_one_more_item():
     assert read(f"{BIDS}d,1550,6,9", cost="Price").items == ("a", "b", "c", "d")
+
+
+def test_a_full_row_named_budget_is_asked_about_and_not_assumed_to_be_a_bid():
+    with pytest.raises(ic.InputError, match="named like a total or a yardstick"):
+        read(f"{BIDS}Budget,1550,9,9", cost="Price")
+    assert read(f"{BIDS}Budget,1550,9,9", cost="Price", assume=True).items == ("a", "b", "c")
+
+
+def test_a_total_that_does_not_add_up_is_asked_about_if_it_decides_the_winner():
+    # By x and y, a has 17 marks and b has 16. The total would put b first.
+    text = "name,x,y,Total / a,9,8,{} / b,8,8,90 / c,5,7,61 / d,6,4,55"
+    with pytest.raises(ic.InputError, match="named like a total"):
+        ic.rank(read(text.format(52), cost="none"))
+    assert ic.rank(read(text.format(97), cost="none")).order[0] == 0

@@ -60,7 +60,8 @@ WORDS = {
         "weighted": "weighted|wtd",
         "description": "descriptions?|details?|definition|guidance",
         "reasons": "rationale|justification|reasoning",
-        "no item": "scale|target|threshold|benchmark|best|worst|winner|ref|rank",
+        "no item": "scale|target|threshold|benchmark|budget|best|worst|winner|ref|rank"
+        "|(lowest|highest) (bid|price|score)",
         # Common names of criteria. As labels of rows, they raise the doubt whether the items run
         # across the top, but they never settle it.
         "usual criterion": "price|pricing|cost|fee|quality|delivery|service|support|warranty|weight"

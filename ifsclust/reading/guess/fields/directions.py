@@ -18,7 +18,7 @@ TOPIC = "directions"
 
 # Amounts of which less is usually better. Such a word only puts a choice first.
 COST_WORDS = (
-    r"\b(?:price|cost|fee|spend|expense|tco|rent|time|delay|downtime|latency|distance|emission"
+    r"\b(?:price|cost|fee|spend|expense|tco|rent|time|delay|transit|downtime|latency|distance|emission"
     r"|defect|error|failure|complaint|return|incident|deliverie"
     r"|prix|co[uû]t|tarif|d[ée]lai|precio|cost[eo]|plazo|pre[cç]o|custo|prazo|prezz[oi]|costi"
     r"|prijs|levertijd|pris|cena|koszt|fiyat|maliyet|harga|biaya|jarak|цена|стоимость|срок)s?\b"

@@ -42,6 +42,12 @@ def find_derived_criteria(draft: Draft, working: Working) -> None:
             draft.give(axis, [score, place], "derived")
     if not draft.having(axis, "total"):
         _choose_total(draft, working, numbers)
+    # A last criterion that is headed "Total" may add up the others by weights that no cell shows.
+    for at in draft.body(axis)[2:][-1:] if axis == COLUMNS and not weighed.any() else ():
+        if header_matches(TOTAL, labels[at]) and draft.valued[at] and at not in _directed(draft):
+            question = f"{draft.describe(axis, at)} is named like a total. What is it?"
+            meanings = {"Worked out from the criteria": "derived", "A criterion": "criterion"}
+            draft.ask_role(axis, at, question, meanings, stops=False)
     for total in draft.having(axis, "total"):
         for at in draft.body(axis):
             follows = axis == ROWS or ranks_of(numbers[at], numbers[total])

@@ -94,7 +94,8 @@ def _by_label(draft: Draft, working: Working, numbers: Floats) -> Suspects:
         suspects = dict.fromkeys(filter(filled.__getitem__, below), "stands below the totals")
     for at in lines[-1:] + lines[:1] if axis == ROWS else ():
         if header_matches(NO_ITEM, labels[at]):
-            suspects.setdefault(at, "is named like a line of working")
+            apart = "stands below a gap, and " if draft.cells.after_gap(ROWS)[at] else ""
+            suspects.setdefault(at, f"{apart}is named like a total or a yardstick")
     # Columns to the left of the criteria's names are never items.
     for at in [at for at in lines if axis == ROWS or at > draft.side]:
         if labels[at] and header_matches(pattern, labels[at]):
@@ -104,7 +105,7 @@ def _by_label(draft: Draft, working: Working, numbers: Floats) -> Suspects:
             if not filled[at] or below_a_total or extreme or header_matches(_WEIGHTED, labels[at]):
                 draft.give(axis, at, "derived")
             elif axis == COLUMNS or at in (lines[0], *lines[-8:]) or not draft.cells.whole:
-                suspects[at] = "is named like a line of working"
+                suspects[at] = "is named like a total or a yardstick"
     # After the items A1 and A2, A+ and A- are ideal solutions. After A and B they may be items.
     if lines and labels[lines[0]][-1:].isdigit():
         ideals = (at for at in lines[-2:] if re.fullmatch(_IDEAL, labels[at]))
