@@ -44,7 +44,8 @@ def find_derived_criteria(draft: Draft, working: Working) -> None:
         _choose_total(draft, working, numbers)
     # A last criterion that is headed "Total" may add up the others by weights that no cell shows.
     for at in draft.body(axis)[2:][-1:] if axis == COLUMNS and not weighed.any() else ():
-        if header_matches(TOTAL, labels[at]) and draft.valued[at] and at not in _directed(draft):
+        is_named = header_matches(words("total"), labels[at])
+        if is_named and draft.valued[at] and at not in _directed(draft):
             question = f"{draft.describe(axis, at)} is named like a total. What is it?"
             meanings = {"Worked out from the criteria": "derived", "A criterion": "criterion"}
             draft.ask_role(axis, at, question, meanings, stops=False)
