@@ -247,9 +247,6 @@ def _in_saved_percent(table: DecisionTable, model: Model) -> DecisionTable:
     return attrs.evolve(table, criteria=criteria, columns=columns, panel=None, notes=notes)
 
 
-_ADVICE = "Read the new items with like=model.criteria, or pass their file to assign."
-
-
 def matched(table: DecisionTable, known: Sequence[Criterion]) -> DecisionTable:
     """The table with just the known criteria, in their order and with their levels."""
     if table.criteria == tuple(known):
@@ -293,7 +290,10 @@ def _check_alike(new: Criterion, known: Criterion) -> None:
         problem = f"gives {changed[0]!r} another meaning than the model does"
     else:
         return
-    raise InputError(f"The criterion {new.name!r} {problem}. {_ADVICE}")
+    raise InputError(
+        f"The criterion {new.name!r} {problem}. "
+        "Read the new items with like=model.criteria, or pass their file to assign."
+    )
 
 
 def _relevelled(

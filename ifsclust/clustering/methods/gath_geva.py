@@ -30,7 +30,7 @@ from ifsclust.clustering.mixture.sample import Fit, Sample
 from ifsclust.clustering.mixture.starts import kmeans_starts
 from ifsclust.clustering.mixture.training import TrainingSet
 from ifsclust.clustering.partition import Partition
-from ifsclust.clustering.sampling import require_distinct
+from ifsclust.clustering.sampling import require_distinct, row_keys
 from ifsclust.clustering.settings import (
     FUZZY,
     FitKeywords,
@@ -129,7 +129,7 @@ def best_fits(sample: Sample, c: int, shapes: Sequence[Shape], seed: int) -> lis
     every model's best labels, since one model often finds groups that another then fits better.
     """
     starts = kmeans_starts(sample, c, np.random.default_rng([seed, c]))
-    if c > _FULL_KMEANS_ABOVE and len(np.unique(sample.points, axis=0)) >= c:
+    if c > _FULL_KMEANS_ABOVE and len(np.unique(row_keys(sample.points))) >= c:
         # Short runs of k-means miss some of many groups, so add a run with the local search.
         starts.append(kmeans(sample.points, c, item_weights=sample.weights, tol=1e-3).labels)
     for _ in range(2):
